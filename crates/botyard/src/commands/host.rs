@@ -1,0 +1,123 @@
+use std::fmt::Display;
+use std::net::{IpAddr, Ipv4Addr, SocketAddr, ToSocketAddrs};
+use std::num::NonZero;
+use std::path::PathBuf;
+
+use botyard_core::InputError;
+use botyard_core::text::counted;
+use botyard_runner::host::{HostPlan, Keep, Record, Standings};
+
+use crate::match_flags::{BOT_HELP, GameArg, MatchFlags, game_parser, stop_on_signal};
+use crate::output::{Report, print, print_json, table};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[arg(value_parser = game_parser())]
+    game: GameArg,
+    #[arg(value_name = "BOT", help = format!("The host's own, which play every match: {BOT_HELP}"))]
+    bots: Vec<String>,
+    /// Seats in a match [default: one more than the bots named, and at least 2]
+    #[arg(long, value_name = "N")]
+    players: Option<usize>,
+    /// Where bots register: HOST:PORT, or one of the two [default: 127.0.0.1 and the game's port]
+    #[arg(long, value_name = "ADDR")]
+    listen: Option<String>,
+    /// Stop after this many matches [default: go on until Ctrl-C]
+    #[arg(long, value_name = "N")]
+    matches: Option<NonZero<u64>>,
+    /// Keep replays, results and standings here; a later run goes on from them
+    #[arg(long, value_name = "DIR", conflicts_with = "replay")]
+    out: Option<PathBuf>,
+    /// The most matches at once
+    #[arg(long, value_name = "N", default_value_t = 32, value_parser = clap::value_parser!(u16).range(1..=256))]
+    jobs: u16,
+    #[command(flatten)]
+    pub flags: MatchFlags,
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    let plan = plan(&args)?;
+    let stop = stop_on_signal()?;
+    let mut printed = Ok(());
+    let standings = args.game.host(&plan, &stop, &mut |record| {
+        if printed.is_ok() {
+            printed = print_record(record, args.flags.json).inspect_err(|_| stop.cancel());
+        }
+    })?;
+    printed?;
+    if args.flags.json { Ok(()) } else { print_standings(&standings) }
+}
+
+fn plan(args: &Args) -> anyhow::Result<HostPlan> {
+    let own = args.bots.len();
+    let players = args.players.unwrap_or((own + 1).max(2));
+    if players <= own {
+        let cause = format!("with {} named, no seat is left for others", counted(own, "bot"));
+        return Err(InputError::new(cause).within(format!("--players {players}")).into());
+    }
+    let matches = args.matches.map(NonZero::get);
+    let keep = match (args.out.clone(), args.flags.replay.clone()) {
+        (Some(folder), _) => Keep::Folder(folder),
+        (None, Some(file)) if matches == Some(1) => Keep::Replay(file),
+        (None, Some(_)) => {
+            let cause = "--replay holds one match; add --matches 1, or use --out DIR";
+            return Err(InputError::new(cause).into());
+        }
+        (None, None) => Keep::Nothing,
+    };
+    Ok(HostPlan {
+        listen: listen_address(args.listen.as_deref(), args.game.info().port)?,
+        spec: args.flags.spec(args.game, &args.bots, players)?,
+        seeded: args.flags.seed.is_some(),
+        players,
+        matches,
+        tables: args.jobs.into(),
+        keep,
+    })
+}
+
+fn listen_address(given: Option<&str>, usual_port: u16) -> Result<SocketAddr, InputError> {
+    let loopback = IpAddr::from(Ipv4Addr::LOCALHOST);
+    let Some(text) = given else { return Ok((loopback, usual_port).into()) };
+    let port_alone = text.parse().ok().map(|port| (loopback, port).into());
+    let ip_alone = text.parse().ok().map(|ip: IpAddr| (ip, usual_port).into());
+    // Bots that are told `localhost` mostly dial its IPv4 address.
+    let resolved = || text.to_socket_addrs().ok()?.min_by_key(SocketAddr::is_ipv6);
+    port_alone.or(ip_alone).or_else(resolved).ok_or_else(|| {
+        let cause = format!("expected an address such as 0.0.0.0:{usual_port}");
+        InputError::new(cause).within(format!("--listen {text}"))
+    })
+}
+
+fn print_record(record: &Record, json: bool) -> anyhow::Result<()> {
+    if json {
+        return print_json(record);
+    }
+    let report = Report { result: &record.result, replay: record.replay.clone() };
+    print(format!("match {}: {}\n", record.number, report.to_text()))
+}
+
+fn print_standings(standings: &Standings) -> anyhow::Result<()> {
+    let rows = standings.rows();
+    if rows.is_empty() {
+        return Ok(());
+    }
+    let rows = rows.iter().map(|row| {
+        let (percent, score) = (format!("{:.1}", row.percent), format!("{:.1}", row.mean_score));
+        let cells: [&dyn Display; 9] = [
+            &row.rank,
+            &row.name,
+            &row.matches,
+            &row.wins,
+            &row.draws,
+            &row.losses,
+            &percent,
+            &score,
+            &row.faults,
+        ];
+        cells.map(ToString::to_string)
+    });
+    let header =
+        ["rank", "name", "matches", "wins", "draws", "losses", "percent", "mean score", "faults"];
+    print(format!("standings\n\n{}", table(header, rows)))
+}

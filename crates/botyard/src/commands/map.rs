@@ -1,0 +1,35 @@
+use botyard_core::Seed;
+use botyard_runner::fresh_seed;
+use serde_json::json;
+
+use crate::match_flags::{GameArg, game_parser};
+use crate::output::{print, print_json};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[arg(value_parser = game_parser())]
+    game: GameArg,
+    /// Gives the map that a match with this seed is played on [default: a fresh one]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    #[arg(long, value_name = "N", default_value_t = 2)]
+    players: usize,
+    /// Print the map and its seed as one line of JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(Args { game, seed: given, players, json }: Args) -> anyhow::Result<()> {
+    game.info().check_players(players)?;
+    let seed = given.map_or_else(fresh_seed, Seed);
+    let (text, map) = game.generate_map(players, seed);
+    if json {
+        return print_json(
+            &json!({"game": game.info().name, "seed": seed, "players": players, "map": map}),
+        );
+    }
+    if given.is_none() {
+        tracing::info!("seed {}", seed.0);
+    }
+    print(text)
+}

@@ -1,0 +1,10 @@
+//! A file for each command: its arguments, and what it does with them.
+
+pub mod bot;
+pub mod completions;
+pub mod games;
+pub mod host;
+pub mod map;
+pub mod play;
+pub mod transcript;
+pub mod verify;

@@ -1,0 +1,25 @@
+use botyard_runner::files;
+
+use crate::match_flags::{BOT_HELP, GameArg, MatchFlags, game_parser, stop_on_signal};
+use crate::output::Report;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[arg(value_parser = game_parser())]
+    game: GameArg,
+    #[arg(value_name = "BOT", required = true, help = BOT_HELP)]
+    bots: Vec<String>,
+    #[command(flatten)]
+    pub flags: MatchFlags,
+}
+
+pub fn run(Args { game, bots, flags }: Args) -> anyhow::Result<()> {
+    let spec = flags.spec(game, &bots, bots.len())?;
+    let replay = game.play(&spec, &stop_on_signal()?)?;
+    let saved =
+        flags.replay.map(|path| files::write_replay(&path, &replay).map(|()| path)).transpose();
+    // A replay that cannot be saved does not cost the result too.
+    let path = saved.as_ref().ok().and_then(|path| Some(path.as_ref()?.display().to_string()));
+    let printed = Report { result: &replay.result, replay: path }.print(flags.json);
+    saved.and(printed)
+}

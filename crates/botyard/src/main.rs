@@ -1,0 +1,78 @@
+//! The command line: parse, call, print.
+
+mod commands;
+mod match_flags;
+mod output;
+
+use std::process::ExitCode;
+
+use botyard_core::InputError;
+use botyard_core::text::printable;
+use botyard_runner::Interrupted;
+use clap::{Parser, Subcommand};
+
+use commands::{bot, completions, games, host, map, play, transcript, verify};
+
+/// Referees, records and checks matches of bot-programming games.
+#[derive(Parser)]
+#[command(version, after_help = "Try: botyard play ants champion greedy")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Play one match
+    Play(play::Args),
+    /// Wait for bots that others start, seat them, and keep standings
+    Host(host::Args),
+    /// Run a built-in bot as a program that speaks its game's protocol
+    #[command(subcommand, subcommand_value_name = "GAME", subcommand_help_heading = "Games")]
+    Bot(bot::Args),
+    /// Play a replay's inputs again, and check every step and the result
+    Verify(verify::Args),
+    /// Show what one seat of a replay was sent, replied and logged
+    Transcript(transcript::Args),
+    /// List the games, or one game's bots and settings
+    Games(games::Args),
+    /// Print a generated map
+    Map(map::Args),
+    /// Print the completion script for a shell
+    Completions(completions::Args),
+}
+
+fn main() -> ExitCode {
+    botyard_link::keeper::take_over_if_asked();
+    let command = Cli::parse().command;
+    output::log_to_stderr(match &command {
+        Command::Play(args) => args.flags.logs,
+        Command::Host(args) => args.flags.logs,
+        _ => false,
+    });
+    let outcome = match command {
+        Command::Play(args) => play::run(args),
+        Command::Host(args) => host::run(args),
+        Command::Bot(args) => bot::run(args),
+        Command::Verify(args) => verify::run(args),
+        Command::Transcript(args) => transcript::run(args),
+        Command::Games(args) => games::run(args),
+        Command::Map(args) => map::run(args),
+        Command::Completions(args) => completions::run(args),
+    };
+    outcome.map_or_else(|error| report(&error), |()| ExitCode::SUCCESS)
+}
+
+fn report(error: &anyhow::Error) -> ExitCode {
+    if error.is::<output::ReaderGone>() {
+        return ExitCode::SUCCESS;
+    }
+    for line in format!("error: {error:#}").lines() {
+        tracing::error!("{}", printable(line));
+    }
+    ExitCode::from(match () {
+        () if error.is::<InputError>() => 2,
+        () if error.is::<Interrupted>() => 130,
+        () => 1,
+    })
+}

@@ -1,0 +1,98 @@
+//! The flags that say what kind of match to play.
+
+use std::path::PathBuf;
+
+use botyard_core::settings::Override;
+use botyard_core::{InputError, Seed};
+use botyard_runner::{AnyGame, Bot, GAMES, MatchSpec, Stop, files, fresh_seed};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+
+pub type GameArg = &'static dyn AnyGame;
+
+pub const BOT_HELP: &str = "idle, random, greedy, champion, a folder with a bot.toml, \
+    run:COMMAND or stdio:COMMAND, each with an optional NAME= in front";
+
+pub fn game_parser() -> impl TypedValueParser<Value = GameArg> {
+    let names = GAMES.iter().map(|game| PossibleValue::new(game.info().name));
+    PossibleValuesParser::new(names).try_map(|name| botyard_runner::game(&name))
+}
+
+#[derive(clap::Args)]
+pub struct MatchFlags {
+    /// The seed of the map, the rules' chance and the bots' own seeds [default: a fresh one]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// Play on this map instead of a generated one
+    #[arg(long, value_name = "FILE")]
+    map: Option<PathBuf>,
+    /// Change a setting; `botyard games GAME` lists them
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+    /// Read settings from a TOML file; --set wins over it
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// Save the replay
+    #[arg(long, value_name = "FILE")]
+    pub replay: Option<PathBuf>,
+    /// Wait for every bot for ever, so that one can sit in a debugger
+    #[arg(long)]
+    no_timeout: bool,
+    /// Show on stderr what the bots print
+    #[arg(long)]
+    pub logs: bool,
+    /// Print each result as one line of JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+impl MatchFlags {
+    /// Checks all that is quick to check before it builds any bot.
+    pub fn spec(
+        &self,
+        game: GameArg,
+        bots: &[String],
+        players: usize,
+    ) -> anyhow::Result<MatchSpec> {
+        game.info().check_players(players)?;
+        let settings = game.resolve_settings(&self.overrides()?)?;
+        let read_map = |path: &PathBuf| {
+            game.parse_map(&files::read_text(path)?, players).map_err(|e| e.within(path.display()))
+        };
+        let map = self.map.as_ref().map(read_map).transpose()?;
+        self.replay.as_deref().map(files::check_writable).transpose()?;
+        let bots = bots.iter().map(|spec| Bot::prepare(spec, game)).collect::<Result<_, _>>()?;
+        let seed = self.seed.map_or_else(fresh_seed, Seed);
+        Ok(MatchSpec {
+            settings,
+            map,
+            no_timeout: self.no_timeout,
+            ..MatchSpec::new(game, bots, seed)
+        })
+    }
+
+    fn overrides(&self) -> Result<Vec<Override>, InputError> {
+        let mut overrides = match &self.config {
+            Some(path) => {
+                Override::from_toml(&path.display().to_string(), &files::read_text(path)?)?
+            }
+            None => Vec::new(),
+        };
+        for flag in &self.set {
+            overrides.push(Override::from_flag(flag)?);
+        }
+        Ok(overrides)
+    }
+}
+
+/// The first Ctrl-C or `kill` lets the bots be told; a second one does not wait for that.
+pub fn stop_on_signal() -> anyhow::Result<Stop> {
+    let stop = Stop::new();
+    let signalled = stop.clone();
+    ctrlc::set_handler(move || {
+        if signalled.is_cancelled() {
+            std::process::exit(130);
+        }
+        signalled.cancel();
+    })?;
+    Ok(stop)
+}

@@ -1,0 +1,133 @@
+//! Results go to stdout, as tables or JSON; progress and logs go to stderr.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use anyhow::Context;
+use botyard_core::text::{counted, printable};
+use botyard_core::{End, MatchResult};
+use comfy_table::{CellAlignment, ContentArrangement, Table, presets};
+use serde::Serialize;
+use tracing::Level;
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::prelude::*;
+
+/// Whoever read stdout has seen enough, as `head` does.
+#[derive(Debug, thiserror::Error)]
+#[error("stdout was closed")]
+pub struct ReaderGone;
+
+pub fn log_to_stderr(with_bot_logs: bool) {
+    let bot_level = if with_bot_logs { Level::DEBUG } else { Level::INFO };
+    let filter =
+        Targets::new().with_default(Level::INFO).with_target(botyard_link::LOG_TARGET, bot_level);
+    let plain_lines =
+        tracing_subscriber::fmt::layer().without_time().with_level(false).with_target(false);
+    let layer = plain_lines.with_writer(io::stderr).log_internal_errors(false);
+    tracing_subscriber::registry().with(layer).with(filter).init();
+}
+
+pub fn print(text: impl Display) -> anyhow::Result<()> {
+    match writeln!(io::stdout(), "{text}") {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Err(ReaderGone.into()),
+        outcome => outcome.context("cannot write to stdout"),
+    }
+}
+
+pub fn print_json(value: &impl Serialize) -> anyhow::Result<()> {
+    print(serde_json::to_string(value)?)
+}
+
+/// Columns that hold only numbers are set flush right.
+pub fn table<const N: usize>(
+    header: [&str; N],
+    rows: impl IntoIterator<Item = [String; N]>,
+) -> String {
+    let rows = Vec::from_iter(rows);
+    let mut table = Table::new();
+    table.load_style(presets::NOTHING).set_content_arrangement(ContentArrangement::Dynamic);
+    table
+        .set_header(header)
+        .add_rows(rows.iter().map(|row| row.iter().map(|cell| printable(cell))));
+    for (index, column) in table.column_iter_mut().enumerate() {
+        column.set_padding((0, 2));
+        if rows.iter().all(|row| row[index].parse::<f64>().is_ok()) {
+            column.set_cell_alignment(CellAlignment::Right);
+        }
+    }
+    table.trim_fmt()
+}
+
+/// What `play` and `verify` print.
+#[derive(Serialize)]
+pub struct Report<'a> {
+    #[serde(flatten)]
+    pub result: &'a MatchResult,
+    pub replay: Option<String>,
+}
+
+impl Report<'_> {
+    pub fn print(&self, json: bool) -> anyhow::Result<()> {
+        if json { print_json(self) } else { print(self.to_text()) }
+    }
+
+    pub fn to_text(&self) -> String {
+        let result = self.result;
+        let mut players = Vec::from_iter(&result.players);
+        players.sort_by_key(|player| player.rank);
+        let rows = players.iter().map(|player| {
+            let cells: [&dyn Display; 6] = [
+                &player.rank,
+                &player.name,
+                &player.score,
+                &player.status,
+                &player.errors,
+                &player.seat,
+            ];
+            cells.map(ToString::to_string)
+        });
+        let mut lines = vec![
+            printable(&headline(result)).into_owned(),
+            String::new(),
+            table(["rank", "name", "score", "status", "errors", "seat"], rows),
+        ];
+        let notes = self.notes();
+        if !notes.is_empty() {
+            lines.push(String::new());
+        }
+        lines.extend(notes.iter().map(|note| printable(note).into_owned()));
+        lines.join("\n")
+    }
+
+    fn notes(&self) -> Vec<String> {
+        let mut notes = Vec::new();
+        for player in &self.result.players {
+            notes.extend(player.detail.clone());
+            if let Some(replay) = self.replay.as_ref().filter(|_| player.errors > 0) {
+                let (replay, seat) = (shell_words::quote(replay), player.seat);
+                notes.push(format!(
+                    "see what it was sent: botyard transcript {replay} --seat {seat}"
+                ));
+            }
+        }
+        notes.extend(self.replay.as_ref().map(|replay| format!("replay: {replay}")));
+        notes
+    }
+}
+
+fn headline(result: &MatchResult) -> String {
+    let firsts = result.players.iter().filter(|player| player.rank == 1);
+    let firsts = Vec::from_iter(firsts.map(|player| &*player.name));
+    let verdict = match (&firsts[..], &result.players[..]) {
+        (_, [alone]) => format!("{} scores {}", alone.name, alone.score),
+        ([winner], _) => format!("{winner} wins"),
+        _ => format!("{} draw", firsts.join(" and ")),
+    };
+    let end = match result.end {
+        End::RoundLimit => "played to the end",
+        End::LastStanding => "one player left",
+        End::AllOut => "every player out",
+    };
+    let steps = counted(result.steps as usize, "round");
+    format!("{verdict} ({}, seed {}, {steps}, {end})", result.game, result.seed.0)
+}

@@ -1,0 +1,49 @@
+use std::fmt;
+
+/// Something that a user typed or saved is wrong: where, and why.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub struct InputError {
+    /// The file or the flag.
+    pub origin: Option<String>,
+    /// Counted from 1.
+    pub line: Option<usize>,
+    pub cause: String,
+}
+
+impl InputError {
+    pub fn new(cause: impl fmt::Display) -> Self {
+        Self { origin: None, line: None, cause: cause.to_string() }
+    }
+
+    /// The error for a name that is not among the `valid` ones, which it lists.
+    pub fn unknown(kind: &str, name: &str, valid: impl IntoIterator<Item: AsRef<str>>) -> Self {
+        let valid: Vec<String> = valid.into_iter().map(|name| name.as_ref().to_owned()).collect();
+        let name = crate::text::excerpt(name.as_bytes());
+        Self::new(format!("unknown {kind} `{name}`; choose from {}", valid.join(", ")))
+    }
+
+    pub fn from_toml(text: &str, error: &toml::de::Error) -> Self {
+        let line = error.span().map(|span| crate::text::line_at(text, span.start));
+        Self { line, ..Self::new(error.message()) }
+    }
+
+    pub fn on_line(self, line: usize) -> Self {
+        Self { line: Some(line), ..self }
+    }
+
+    pub fn within(self, origin: impl fmt::Display) -> Self {
+        Self { origin: Some(origin.to_string()), ..self }
+    }
+}
+
+impl fmt::Display for InputError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (&self.origin, self.line) {
+            (Some(origin), Some(line)) => write!(f, "{origin}, line {line}: ")?,
+            (Some(origin), None) => write!(f, "{origin}: ")?,
+            (None, Some(line)) => write!(f, "line {line}: ")?,
+            (None, None) => {}
+        }
+        f.write_str(&self.cause)
+    }
+}

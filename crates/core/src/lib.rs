@@ -1,0 +1,35 @@
+//! What every game shares, with no clock, socket or file: the [`Rules`] contract, settings, seeds,
+//! results and the [`Replay`] format.
+//!
+//! ```
+//! use botyard_core::{Rng, Seed, ranks};
+//!
+//! // A seed gives one independent stream of chance for each purpose.
+//! let roll = |purpose| Rng::new(Seed(7), purpose).below(1_000_000);
+//! assert_eq!(roll("map"), roll("map"));
+//! assert_ne!(roll("map"), roll("rules"));
+//!
+//! // Ties share a rank.
+//! assert_eq!(ranks(&[40, 92, 92]), [3, 1, 1]);
+//! ```
+
+mod digest;
+mod error;
+mod outcome;
+mod recorder;
+pub mod replay;
+mod rules;
+mod seed;
+pub mod settings;
+pub mod text;
+mod verify;
+
+pub use digest::Digester;
+pub use error::InputError;
+pub use outcome::{End, Fault, MatchResult, PlayerResult, Standing, Status, ranks};
+pub use recorder::{Recorder, SeatReport};
+pub use replay::Replay;
+pub use rules::{IllegalInput, Map, Rules, Setup};
+pub use seed::{Rng, Seed};
+pub use settings::Settings;
+pub use verify::{Mismatch, verify};

@@ -1,0 +1,140 @@
+//! The replay format: one JSON document, compressed with zstd. `docs/replays.md` describes it.
+
+use std::io::{self, Read, Write};
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use serde_json::value::RawValue;
+
+use crate::digest::to_json;
+use crate::{Digester, InputError, MatchResult};
+
+pub const FORMAT: u32 = 1;
+/// The most that a replay may hold once unpacked. Each game's limits keep its matches below it.
+pub const MAX_BYTES: usize = 256 << 20;
+/// The most for the settings and for the map, which take more memory typed than as text.
+const MAX_PART_BYTES: usize = 1 << 20;
+const ZSTD_MAGIC: [u8; 4] = [0x28, 0xb5, 0x2f, 0xfd];
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Replay {
+    pub format: u32,
+    pub result: MatchResult,
+    pub settings: Box<RawValue>,
+    pub map: Box<RawValue>,
+    /// A list of the game's inputs.
+    pub inputs: Box<RawValue>,
+    /// The start of the digest after each input, which shows where a replay goes astray.
+    pub checks: Vec<u32>,
+    /// Guards what the digest leaves out: the seed, the deadlines, and the names and fates.
+    pub checksum: String,
+    /// Outside the digest and the checksum, so that it can be removed.
+    #[serde(default)]
+    pub seats: Vec<SeatNotes>,
+}
+
+/// What a bot's author needs for debugging. Inputs are numbered from 1; 0 is before the first.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SeatNotes {
+    pub seat: usize,
+    /// The bot as it was named, or the address that it joined from.
+    pub bot: String,
+    /// The hash of a folder bot's sources.
+    pub content_hash: Option<String>,
+    /// How messages reached the bot, which decides the bytes around each body; `None` if none did.
+    pub transport: Option<String>,
+    /// The body of the last message, which told the bot that its match was over.
+    pub farewell: Option<String>,
+    /// One for each request, answered or not.
+    pub reply_micros: Vec<u32>,
+    pub incidents: Vec<Incident>,
+    pub log: Vec<LogEntry>,
+}
+
+/// A reply that was missed or refused.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Incident {
+    pub input: u32,
+    pub problem: String,
+    /// The start of what came, if anything did.
+    pub reply: Option<String>,
+}
+
+/// What a bot printed while one input was being gathered.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct LogEntry {
+    pub input: u32,
+    pub text: String,
+}
+
+impl Replay {
+    pub fn write(&self, destination: impl Write) -> io::Result<()> {
+        let mut encoder = zstd::Encoder::new(destination, zstd::DEFAULT_COMPRESSION_LEVEL)?;
+        encoder.include_checksum(true)?;
+        let mut buffered = io::BufWriter::new(encoder);
+        serde_json::to_writer(&mut buffered, self)?;
+        buffered.into_inner()?.finish()?.flush()
+    }
+
+    pub fn read(source: impl Read) -> Result<Self, InputError> {
+        let json = unpack(source)?;
+        let malformed = |error| InputError::new(format!("not a replay: {error}"));
+
+        #[derive(Deserialize)]
+        struct Versioned {
+            format: u32,
+        }
+        let Versioned { format } = serde_json::from_slice(&json).map_err(malformed)?;
+        if format != FORMAT {
+            return Err(InputError::new(format!(
+                "the replay has format {format} and this Botyard reads format {FORMAT}; \
+                 open it with a newer Botyard"
+            )));
+        }
+        let replay: Self = serde_json::from_slice(&json).map_err(malformed)?;
+        if [&replay.settings, &replay.map].iter().any(|part| part.get().len() > MAX_PART_BYTES) {
+            return Err(InputError::new(format!(
+                "the replay is too large: its settings or its map pass the limit of {} MiB",
+                MAX_PART_BYTES >> 20
+            )));
+        }
+        Ok(replay)
+    }
+
+    /// Does not depend on spacing or the order of keys, so other tools may write a replay again.
+    pub(crate) fn expected_checksum(&self) -> serde_json::Result<String> {
+        let mut settings: Value = serde_json::from_str(self.settings.get())?;
+        settings.sort_all_objects();
+        let result = &self.result;
+        let fates: Vec<_> = (result.players.iter())
+            .map(|player| (player.seat, &player.name, player.status, &player.detail, player.errors))
+            .collect();
+        let mut digester = Digester::default();
+        digester.bytes(to_json(&(&result.game, result.seed, settings, fates)).as_bytes());
+        Ok(digester.close_link().to_hex().to_string())
+    }
+}
+
+fn unpack(mut source: impl Read) -> Result<Vec<u8>, InputError> {
+    let broken = |error: io::Error| match error.kind() {
+        io::ErrorKind::UnexpectedEof => InputError::new("the replay is cut off"),
+        _ if error.raw_os_error().is_some() => InputError::new(error),
+        _ => InputError::new(format!("the replay is damaged or was altered: {error}")),
+    };
+    let mut magic = [0; 4];
+    source.read_exact(&mut magic).map_err(broken)?;
+    if magic != ZSTD_MAGIC {
+        return Err(InputError::new("not a replay: a replay is JSON compressed with zstd"));
+    }
+    let mut json = Vec::new();
+    let decoder = zstd::Decoder::new(magic.chain(source)).map_err(broken)?;
+    decoder.take(MAX_BYTES as u64 + 1).read_to_end(&mut json).map_err(broken)?;
+    if json.len() > MAX_BYTES {
+        return Err(too_large());
+    }
+    Ok(json)
+}
+
+pub fn too_large() -> InputError {
+    InputError::new(format!("the replay is too large: the limit is {} MiB", MAX_BYTES >> 20))
+}

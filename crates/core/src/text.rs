@@ -1,0 +1,94 @@
+//! Making other people's text safe and short enough to show.
+
+use std::borrow::Cow;
+
+const EXCERPT_CHARS: usize = 120;
+const NAME_CHARS: usize = 40;
+
+/// Spells out every character that could steer a terminal, reorder text or hide in it.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    if !text.contains(steers) {
+        return Cow::Borrowed(text);
+    }
+    let mut shown = String::with_capacity(text.len());
+    for character in text.chars() {
+        match character {
+            '\t' => shown.push(' '),
+            _ if steers(character) => shown.extend(character.escape_default()),
+            _ => shown.push(character),
+        }
+    }
+    Cow::Owned(shown)
+}
+
+fn steers(character: char) -> bool {
+    character.is_control()
+        || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}')
+}
+
+/// The start of some bytes as one printable line, for quoting in a sentence.
+pub fn excerpt(bytes: &[u8]) -> String {
+    // A character takes at most four bytes, and one more character shows that there is more.
+    let start = &bytes[..bytes.len().min(4 * (EXCERPT_CHARS + 1))];
+    shorten(&printable(String::from_utf8_lossy(start).trim()), EXCERPT_CHARS)
+}
+
+/// The name that a bot gave itself, fit for a table; `None` if nothing is left of it.
+pub fn clean_name(given: &str) -> Option<String> {
+    let name = shorten(&printable(given.trim()), NAME_CHARS);
+    (!name.is_empty()).then_some(name)
+}
+
+fn shorten(text: &str, most_chars: usize) -> String {
+    match text.char_indices().nth(most_chars) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
+/// The first of `name`, `name-2`, `name-3` and so on that is not `taken`.
+pub fn unique_name(name: &str, taken: impl Fn(&str) -> bool) -> String {
+    let mut candidate = name.to_owned();
+    let mut number = 1;
+    while taken(&candidate) {
+        number += 1;
+        candidate = format!("{name}-{number}");
+    }
+    candidate
+}
+
+/// `1 move`, `2 moves`: a count with a noun whose plural adds an s.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// The line, counted from 1, that holds the byte at `offset`.
+pub fn line_at(text: &str, offset: usize) -> usize {
+    text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn escape_sequences_and_direction_marks_are_spelled_out() {
+        assert_eq!(printable("a\x1b[2J\u{9b}\u{202e}\r\nü"), r"a\u{1b}[2J\u{9b}\u{202e}\r\nü");
+    }
+
+    #[test]
+    fn an_excerpt_is_cut_between_characters() {
+        assert_eq!(excerpt("🐜".repeat(500).as_bytes()), "🐜".repeat(EXCERPT_CHARS) + "…");
+    }
+
+    #[test]
+    fn a_blank_name_is_no_name() {
+        assert_eq!(clean_name(" \n"), None);
+        assert_eq!(clean_name(" Zoë "), Some("Zoë".to_owned()));
+    }
+
+    #[test]
+    fn repeats_get_a_number() {
+        assert_eq!(unique_name("bot", |name| ["bot", "bot-2"].contains(&name)), "bot-3");
+    }
+}

@@ -1,0 +1,106 @@
+//! Playing a replay's inputs again, and checking each step and the result.
+
+use std::fmt;
+
+use serde::de::{Deserializer, Error, SeqAccess, Visitor};
+
+use crate::digest::{Chain, to_json};
+use crate::{Replay, Rules, Settings, Setup, Standing};
+
+/// A replay says something that its own inputs do not bear out.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("the replay was altered: {0}")]
+pub struct Mismatch(String);
+
+/// Checks a replay, showing `observe` each input with the state that it is about to change.
+pub fn verify<R: Rules>(
+    replay: &Replay,
+    observe: impl FnMut(&R, &R::Input),
+) -> Result<(), Mismatch> {
+    let setup = read_setup::<R>(replay)?;
+    let state = R::start(&setup).map_err(|error| Mismatch(error.to_string()))?;
+    let chain = Chain::start(&setup, &state);
+    let mut rerun = Rerun { state, chain, checks: &replay.checks, played: 0, observe };
+    serde_json::Deserializer::from_str(replay.inputs.get()).deserialize_seq(&mut rerun).map_err(
+        |error| Mismatch(format!("input {} is unreadable: {error}", rerun.played + 1)),
+    )??;
+    check_result(replay, &rerun.state, &rerun.chain)
+}
+
+fn read_setup<R: Rules>(replay: &Replay) -> Result<Setup<R>, Mismatch> {
+    let bad = |part: &str, cause: &dyn fmt::Display| Mismatch(format!("its {part}: {cause}"));
+    let settings: R::Settings =
+        serde_json::from_str(replay.settings.get()).map_err(|error| bad("settings", &error))?;
+    settings.check().map_err(|conflict| bad("settings", &conflict.cause))?;
+    let map = serde_json::from_str(replay.map.get()).map_err(|error| bad("map", &error))?;
+    Ok(Setup { map, settings, players: replay.result.players.len(), seed: replay.result.seed })
+}
+
+/// Plays inputs as they are parsed, so that memory does not grow with their number.
+struct Rerun<'a, R, Observer> {
+    state: R,
+    chain: Chain,
+    checks: &'a [u32],
+    played: usize,
+    observe: Observer,
+}
+
+impl<R: Rules, Observer: FnMut(&R, &R::Input)> Rerun<'_, R, Observer> {
+    fn play(&mut self, input: &R::Input) -> Result<(), Mismatch> {
+        let number = self.played + 1;
+        if self.state.end().is_some() {
+            return Err(Mismatch(format!("input {number} comes after the end of the match")));
+        }
+        (self.observe)(&self.state, input);
+        (self.state.apply(input))
+            .map_err(|illegal| Mismatch(format!("input {number} is illegal: {illegal}")))?;
+        let check = self.chain.extend(&to_json(input), &self.state);
+        if self.checks.get(self.played) != Some(&check) {
+            let step = self.state.steps();
+            return Err(Mismatch(format!("step {step} does not play out as it was recorded")));
+        }
+        self.played = number;
+        Ok(())
+    }
+}
+
+impl<'de, R: Rules, Observer: FnMut(&R, &R::Input)> Visitor<'de> for &mut Rerun<'_, R, Observer> {
+    type Value = Result<(), Mismatch>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a list of inputs")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut inputs: A) -> Result<Self::Value, A::Error> {
+        while let Some(input) = inputs.next_element::<R::Input>()? {
+            if let Err(mismatch) = self.play(&input) {
+                // The parser insists on reaching the end of the list.
+                while inputs.next_element::<serde::de::IgnoredAny>()?.is_some() {}
+                return Ok(Err(mismatch));
+            }
+        }
+        if self.played < self.checks.len() {
+            return Err(A::Error::custom("it is missing"));
+        }
+        Ok(Ok(()))
+    }
+}
+
+fn check_result(replay: &Replay, state: &impl Rules, chain: &Chain) -> Result<(), Mismatch> {
+    let result = &replay.result;
+    let recorded: Vec<Standing> = (result.players.iter())
+        .map(|player| Standing { rank: player.rank, score: player.score })
+        .collect();
+    let cause = if (state.end(), state.steps()) != (Some(result.end), result.steps) {
+        "the match does not end when or how its result says"
+    } else if state.standings() != recorded {
+        "the scores or ranks in its result are not the ones that its inputs lead to"
+    } else if chain.digest() != result.digest {
+        "its digest is not the one that its inputs lead to"
+    } else if !replay.expected_checksum().is_ok_and(|checksum| checksum == replay.checksum) {
+        "its seed, a setting, or a player's name or status does not match its checksum"
+    } else {
+        return Ok(());
+    };
+    Err(Mismatch(cause.to_owned()))
+}

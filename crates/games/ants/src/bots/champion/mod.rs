@@ -1,0 +1,1 @@
+pub type Champion = super::greedy::Greedy;

@@ -1,0 +1,71 @@
+//! Fetches the food that it sees, and remembers only where each ant was heading.
+
+use botyard_core::Rng;
+
+use super::Hive;
+use crate::wire::{AntView, Tile};
+use crate::{Cell, Move};
+
+pub struct Greedy {
+    rng: Rng,
+    /// By an ant's place in the list. After a death some ants swap theirs, which does no harm.
+    walks: Vec<Walk>,
+}
+
+#[derive(Clone, Copy)]
+struct Walk {
+    heading: Move,
+    /// Steps left in which the ant ignores its goal, to get round water.
+    detour: i32,
+}
+
+impl Greedy {
+    pub fn new(rng: Rng) -> Self {
+        Self { rng, walks: Vec::new() }
+    }
+}
+
+impl Hive for Greedy {
+    fn moves(&mut self, ants: &[AntView]) -> Vec<Move> {
+        self.walks.resize(ants.len(), Walk { heading: Move::H, detour: 0 });
+        ants.iter().zip(&mut self.walks).map(|(ant, walk)| walk.step(ant, &mut self.rng)).collect()
+    }
+}
+
+impl Walk {
+    fn step(&mut self, ant: &AntView, rng: &mut Rng) -> Move {
+        if self.detour > 0 {
+            self.detour -= 1;
+        } else if let Some(goal) = goal(ant) {
+            match step_towards(ant, goal) {
+                Some(step) => return step,
+                None => self.detour = rng.between(2, 8),
+            }
+        }
+        if self.heading == Move::H || ant.tile_ahead(self.heading) == Tile::Water || rng.one_in(8) {
+            self.heading = rng.pick(&Vec::from_iter(open_steps(ant))).unwrap_or(Move::H);
+        }
+        self.heading
+    }
+}
+
+fn goal(ant: &AntView) -> Option<Cell> {
+    if ant.is_laden() {
+        return Some(Cell::default());
+    }
+    let food = ant.tiles().filter(|&(_, tile)| tile == Tile::Food).map(|(cell, _)| cell);
+    food.min_by_key(|&cell| cell.distance(ant.cell()))
+}
+
+fn open_steps(ant: &AntView) -> impl Iterator<Item = Move> {
+    Move::STEPS.into_iter().filter(|&step| ant.tile_ahead(step) != Tile::Water)
+}
+
+/// `None` if water blocks every step that leads closer.
+fn step_towards(ant: &AntView, goal: Cell) -> Option<Move> {
+    let gap = |step: Move| {
+        let Cell { x, y } = goal - (ant.cell() + step);
+        i64::from(x).pow(2) + i64::from(y).pow(2)
+    };
+    open_steps(ant).min_by_key(|&step| gap(step)).filter(|&step| gap(step) < gap(Move::H))
+}

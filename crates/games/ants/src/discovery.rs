@@ -1,0 +1,146 @@
+//! The discovery service, with which hives register.
+
+use std::convert::Infallible;
+use std::net::{IpAddr, SocketAddr};
+use std::time::Duration;
+
+use botyard_core::text::excerpt;
+use botyard_link::NoReply;
+use botyard_referee::{Arrival, Lobby, accept_each};
+use serde_json::{Map, Value, json};
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::net::{TcpListener, TcpStream};
+
+use crate::wire::{Dialect, Endpoint, Message, read_message};
+
+pub const USUAL_PORT: u16 = 61111;
+const MAX_REQUEST_BYTES: u64 = 16 << 10;
+const PATIENCE: Duration = Duration::from_secs(10);
+
+#[derive(Debug, PartialEq, Eq)]
+enum Call {
+    Register { port: u16, name: Option<String> },
+    Heartbeat,
+    Query { for_hives: bool },
+}
+
+pub async fn serve(listener: TcpListener, lobby: &dyn Lobby<Endpoint>) -> Infallible {
+    accept_each(&listener, async |stream, from| {
+        if tokio::time::timeout(PATIENCE, converse(stream, from, lobby)).await.is_err() {
+            lobby.refuse(from, &format!("no whole message came within {}s", PATIENCE.as_secs()));
+        }
+    })
+    .await
+}
+
+async fn converse(mut stream: TcpStream, from: IpAddr, lobby: &dyn Lobby<Endpoint>) {
+    let refuse = |dialect: Dialect, reason: &str| {
+        lobby.refuse(from, reason);
+        dialect.reply("ERROR")
+    };
+    let mut limited = (&mut stream).take(MAX_REQUEST_BYTES);
+    let reply = match read_message(&mut limited).await {
+        Ok(Message { dialect, body }) => match parse_call(&body, from) {
+            Ok(call) => answer(call, dialect, from, lobby),
+            Err(reason) => refuse(dialect, &reason),
+        },
+        // Someone has only looked whether the port is open.
+        Err(NoReply::Closed) => return,
+        Err(broken) => {
+            let dialect = Dialect::of(broken.bytes().unwrap_or_default());
+            let too_long = format!("the message is over the limit of {MAX_REQUEST_BYTES} bytes");
+            refuse(dialect, &if limited.limit() == 0 { too_long } else { broken.to_string() })
+        }
+    };
+    // A caller that has left needs no answer.
+    let _ = stream.write_all(&reply).await;
+}
+
+fn answer(call: Call, dialect: Dialect, from: IpAddr, lobby: &dyn Lobby<Endpoint>) -> Vec<u8> {
+    match call {
+        Call::Register { port, name } => {
+            let address = SocketAddr::new(from, port);
+            lobby.join(Arrival { address, name, contact: Endpoint { address, dialect } });
+            dialect.reply("OK")
+        }
+        Call::Heartbeat => dialect.reply("OK"),
+        Call::Query { for_hives } => {
+            let waiting = lobby.waiting().into_iter().filter(|_| for_hives);
+            let entries = waiting.map(|hive| json!({"ip": hive.ip(), "port": hive.port()}));
+            dialect.listing(&Value::from_iter(entries).to_string())
+        }
+    }
+}
+
+fn parse_call(body: &[u8], from: IpAddr) -> Result<Call, String> {
+    let fields: Map<String, Value> = serde_json::from_slice(body)
+        .map_err(|_| format!("expected a JSON object, got: {}", excerpt(body)))?;
+    let text = |key| fields.get(key).and_then(Value::as_str);
+    let wrong = |key: &str, expected: &str| match fields.get(key) {
+        Some(got) => {
+            format!("`{key}` must be {expected}, not {}", excerpt(got.to_string().as_bytes()))
+        }
+        None => format!("`{key}` is missing from {}", excerpt(body)),
+    };
+    match text("action") {
+        Some("register") => {}
+        Some("heartbeat") => return Ok(Call::Heartbeat),
+        Some("query") => return Ok(Call::Query { for_hives: text("type") == Some("hive") }),
+        _ => return Err(wrong("action", r#""register", "heartbeat" or "query""#)),
+    }
+    if text("type") != Some("hive") {
+        return Err(wrong("type", r#""hive""#));
+    }
+    if !text("ip").is_some_and(|ip| means_caller(ip, from)) {
+        return Err(wrong("ip", &format!(r#""{from}", where the registration came from"#)));
+    }
+    let port = (fields.get("port").and_then(Value::as_u64))
+        .and_then(|port| u16::try_from(port).ok())
+        .filter(|&port| port > 0)
+        .ok_or_else(|| wrong("port", "a number from 1 to 65535"))?;
+    Ok(Call::Register { port, name: text("name").map(str::to_owned) })
+}
+
+/// The referee dials nobody but the caller, so that no one can aim it at a third machine.
+fn means_caller(ip: &str, from: IpAddr) -> bool {
+    match ip.parse::<IpAddr>().map(|ip| ip.to_canonical()) {
+        Ok(ip) => ip == from || ip.is_loopback() || ip.is_unspecified(),
+        Err(_) => ip.is_empty() || ip.eq_ignore_ascii_case("localhost"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn register_with(key: &str, value: Value) -> Result<Call, String> {
+        let mut call = json!({"action": "register", "type": "hive", "ip": "192.0.2.7", "port": 9});
+        call[key] = value;
+        parse_call(call.to_string().as_bytes(), "192.0.2.7".parse().unwrap())
+    }
+
+    #[test]
+    fn every_way_of_saying_me_is_accepted() {
+        for ip in ["192.0.2.7", "::ffff:192.0.2.7", "127.0.1.1", "::1", "0.0.0.0", "", "localhost"]
+        {
+            assert_eq!(register_with("ip", ip.into()), Ok(Call::Register { port: 9, name: None }));
+        }
+    }
+
+    #[test]
+    fn a_refusal_names_the_field_and_what_it_must_be() {
+        let cases = [
+            ("ip", json!("192.0.2.8"), r#"`ip` must be "192.0.2.7", where the registration came"#),
+            ("ip", json!("my-laptop"), "`ip` must be"),
+            ("port", json!("9"), r#"`port` must be a number from 1 to 65535, not "9""#),
+            ("port", json!(65536), "`port` must be"),
+            ("port", json!(0), "`port` must be"),
+            ("type", json!("ant"), r#"`type` must be "hive", not "ant""#),
+            ("action", json!("join"), r#"`action` must be "register""#),
+        ];
+        for (key, value, message) in cases {
+            let reason = register_with(key, value).unwrap_err();
+            assert!(reason.starts_with(message), "{reason}");
+        }
+    }
+}

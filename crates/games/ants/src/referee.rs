@@ -1,0 +1,205 @@
+//! The referee: asks all hives at once, and turns their replies or their silence into orders.
+
+use std::io::ErrorKind;
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
+use std::time::{Duration, Instant};
+
+use botyard_core::{Fault, Recorder, Rules, Status};
+use botyard_link::{Clock, NoReply, Place, Process, Timed};
+use botyard_referee::{Exchange, Link, Seat};
+use futures_util::future::try_join_all;
+
+use crate::rules::{Fate, Order, Orders, World};
+use crate::wire::{self, Endpoint, Request};
+use crate::{Ants, Move};
+
+const MISSES_TO_REMOVE: u32 = 3;
+
+pub async fn referee(
+    game: &mut Recorder<World>,
+    seats: &mut [Seat<Ants>],
+    clock: Clock,
+) -> anyhow::Result<()> {
+    let timeout = game.setup().settings.timeout.0;
+    let mut hives: Vec<HiveSeat> = (seats.iter_mut().enumerate())
+        .map(|(number, seat)| HiveSeat { number, seat, clock, timeout, misses: 0 })
+        .collect();
+    while game.state().end().is_none() {
+        let orders = gather_orders(game.state(), &mut hives).await?;
+        game.play(&orders)?;
+        for (hive, colony) in hives.iter_mut().zip(game.state().colonies()) {
+            if colony.fate == Fate::Out && !hive.seat.is_dismissed() {
+                let when = format!("in round {}", game.state().steps());
+                hive.seat.eliminate(&when, "no ants left, and too little food to hatch one");
+            }
+        }
+        // Built-in bots never wait, and the match must still notice when it is stopped.
+        tokio::task::yield_now().await;
+    }
+    Ok(())
+}
+
+async fn gather_orders(world: &World, hives: &mut [HiveSeat<'_>]) -> Result<Orders, NoReply> {
+    let mut orders = vec![Order::Moves(Vec::new()); hives.len()];
+    let mut asking = Vec::new();
+    for (hive, order) in hives.iter_mut().zip(&mut orders) {
+        if world.colonies()[hive.number].ants.is_empty() {
+            continue;
+        }
+        hive.seat.begin(world.steps() + 1);
+        // Built-in bots think on this thread, so they go before anyone's clock starts.
+        if let Link::BuiltIn(bot) = &mut hive.seat.link {
+            let (ants, asked) = (wire::view(world, hive.number), Instant::now());
+            *order = Order::Moves(bot.moves(&ants));
+            hive.seat.note_reply_time(asked.elapsed());
+        } else {
+            asking.push(async { hive.ask(world).await.map(|given| *order = given) });
+        }
+    }
+    try_join_all(asking).await?;
+    Ok(Orders(orders))
+}
+
+struct HiveSeat<'a> {
+    number: usize,
+    seat: &'a mut Seat<Ants>,
+    clock: Clock,
+    timeout: Duration,
+    /// In a row.
+    misses: u32,
+}
+
+impl HiveSeat<'_> {
+    /// Fails only for this machine's own reasons.
+    async fn ask(&mut self, world: &World) -> Result<Order, NoReply> {
+        let round = world.steps() + 1;
+        if let Link::Broken(fault) = &self.seat.link {
+            return Ok(self.remove(round, fault.clone()));
+        }
+        let ants = wire::view(world, self.number);
+        let count = ants.len();
+        let Timed { outcome, took } = self.send(&Request::round(ants).to_json(), round == 1).await;
+        self.seat.note_reply_time(took);
+        match outcome {
+            Ok(reply) => Ok(self.judge_reply(round, &reply, count)),
+            Err(failure @ NoReply::Arena(_)) => Err(failure),
+            Err(failure) => Ok(self.judge_failure(round, &failure).await),
+        }
+    }
+
+    async fn send(&mut self, body: &str, is_first: bool) -> Timed<Vec<u8>> {
+        let (clock, timeout) = (self.clock, self.timeout);
+        let first_limit = is_first.then(|| self.seat.startup_left().max(timeout));
+        match (&mut self.seat.link, first_limit) {
+            // Only its first reply shows that it has started, and no core is kept for that long.
+            (Link::Stdio(lines), Some(limit)) => {
+                clock.time(limit, Place::Elsewhere, lines.exchange(body.as_bytes())).await
+            }
+            (Link::Stdio(lines), None) => {
+                clock.time(timeout, Place::Local, lines.exchange(body.as_bytes())).await
+            }
+            (&mut Link::Native(hive), Some(_)) => self.dial_until_listening(hive, body).await,
+            (&mut Link::Native(hive), None) => self.dial(hive, body).await,
+            _ => unreachable!("only programs are sent messages"),
+        }
+    }
+
+    async fn dial(&self, hive: Endpoint, body: &str) -> Timed<Vec<u8>> {
+        self.clock.time(self.timeout, Place::of(hive.address.ip()), hive.exchange(body)).await
+    }
+
+    /// A hive may register before it listens.
+    async fn dial_until_listening(&mut self, hive: Endpoint, body: &str) -> Timed<Vec<u8>> {
+        const WARN_AFTER: Duration = Duration::from_secs(1);
+        let mut warn_at = self.seat.process.is_none().then(|| Instant::now() + WARN_AFTER);
+        let mut pause = Duration::from_millis(1);
+        loop {
+            let attempt = self.dial(hive, body).await;
+            let out_of_time = self.clock == Clock::Running && self.seat.startup_left().is_zero();
+            let Err(failure @ NoReply::Unreachable { .. }) = &attempt.outcome else {
+                return attempt;
+            };
+            if out_of_time || ends_within(self.seat.process.as_mut(), pause).await {
+                return attempt;
+            }
+            if warn_at.take_if(|time| *time <= Instant::now()).is_some() {
+                tracing::warn!("still trying to reach a hive: {}", self.explain(failure));
+            }
+            pause = (pause * 2).min(Duration::from_millis(50));
+        }
+    }
+
+    fn judge_reply(&mut self, round: u32, reply: &[u8], ants: usize) -> Order {
+        self.misses = 0;
+        wire::parse_moves(reply, ants).map(Order::Moves).unwrap_or_else(|problem| {
+            self.seat.note_error(format!("round {round}: {problem}"), Some(reply));
+            self.remove(round, Fault::new(Status::Invalid, problem))
+        })
+    }
+
+    async fn judge_failure(&mut self, round: u32, failure: &NoReply) -> Order {
+        let problem = self.explain(failure);
+        self.seat.note_error(format!("round {round}: {problem}"), failure.bytes());
+        if failure.may_be_a_crash()
+            && let Some(crash) = self.seat.crash().await
+        {
+            return self.remove(round, crash);
+        }
+        if failure.bytes().is_some() {
+            return self.remove(round, Fault::new(Status::Invalid, problem));
+        }
+        self.misses += 1;
+        if self.misses < MISSES_TO_REMOVE {
+            return Order::Missed;
+        }
+        let cause = format!("missed {MISSES_TO_REMOVE} rounds in a row: {problem}");
+        self.remove(round, Fault::new(Status::Timeout, cause))
+    }
+
+    /// The failure, with its usual cause in a classroom if the hive is on another machine.
+    fn explain(&self, failure: &NoReply) -> String {
+        let here = [IpAddr::from(Ipv4Addr::LOCALHOST), Ipv6Addr::LOCALHOST.into()];
+        let elsewhere =
+            matches!(&self.seat.link, Link::Native(hive) if !here.contains(&hive.address.ip()));
+        let advice = match failure {
+            NoReply::Unreachable { error, .. }
+                if elsewhere && error.kind() == ErrorKind::ConnectionRefused =>
+            {
+                "; if the hive is running, it listens only on 127.0.0.1 and must bind 0.0.0.0"
+            }
+            NoReply::Late(_) if elsewhere && self.seat.never_replied() => {
+                "; a firewall on the hive's machine may be dropping the connection"
+            }
+            _ => "",
+        };
+        format!("{failure}{advice}")
+    }
+
+    fn remove(&mut self, round: u32, fault: Fault) -> Order {
+        self.seat.remove(&format!("in round {round}"), fault);
+        Order::Remove
+    }
+}
+
+async fn ends_within(process: Option<&mut Process>, limit: Duration) -> bool {
+    let ended = async {
+        match process {
+            Some(process) => process.ended().await,
+            None => std::future::pending().await,
+        }
+    };
+    tokio::time::timeout(limit, ended).await.is_ok()
+}
+
+pub fn rebuild_exchange(world: &World, orders: &Orders, seat: usize) -> Option<Exchange> {
+    let ants = Some(wire::view(world, seat)).filter(|ants| !ants.is_empty())?;
+    let moves: Option<&[Move]> = match orders.0.get(seat)? {
+        Order::Moves(moves) => Some(moves),
+        Order::Missed | Order::Remove => None,
+    };
+    Some(Exchange {
+        title: format!("round {}", world.steps() + 1),
+        request: Request::round(ants).to_json(),
+        reply: moves.map(wire::moves_to_json),
+    })
+}

@@ -1,0 +1,77 @@
+//! Deadlines that measure the bot and not the load on this machine.
+
+use std::net::IpAddr;
+use std::num::NonZero;
+use std::pin::pin;
+use std::sync::LazyLock;
+use std::time::{Duration, Instant};
+
+use tokio::sync::Semaphore;
+
+use crate::NoReply;
+
+/// Shared by all matches in this process.
+static CORES: LazyLock<Semaphore> =
+    LazyLock::new(|| Semaphore::new(std::thread::available_parallelism().map_or(1, NonZero::get)));
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Clock {
+    Running,
+    /// Nothing is ever late, so that a bot can sit in a debugger.
+    Stopped,
+}
+
+/// Whether a bot competes for this machine's cores.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Place {
+    Local,
+    Elsewhere,
+}
+
+impl Place {
+    pub fn of(ip: IpAddr) -> Self {
+        if ip.is_loopback() { Self::Local } else { Self::Elsewhere }
+    }
+}
+
+#[derive(Debug)]
+pub struct Timed<T> {
+    pub outcome: Result<T, NoReply>,
+    pub took: Duration,
+}
+
+impl Clock {
+    /// Runs one request and its reply under `limit`. A local bot waits for a free core first, and
+    /// its time starts then.
+    pub async fn time<T>(
+        self,
+        limit: Duration,
+        place: Place,
+        exchange: impl Future<Output = Result<T, NoReply>>,
+    ) -> Timed<T> {
+        let _core = match (self, place) {
+            (Self::Running, Place::Local) => Some(CORES.acquire().await),
+            _ => None,
+        };
+        let asked = Instant::now();
+        let outcome = self.within(limit, exchange).await.unwrap_or(Err(NoReply::Late(limit)));
+        Timed { outcome, took: asked.elapsed() }
+    }
+
+    /// `None` if the limit passes first.
+    pub async fn within<T>(self, limit: Duration, future: impl Future<Output = T>) -> Option<T> {
+        if self == Self::Stopped {
+            return Some(future.await);
+        }
+        let mut future = pin!(future);
+        if let Ok(output) = tokio::time::timeout(limit, &mut future).await {
+            return Some(output);
+        }
+        // This thread may have been kept waiting itself, so look once more at what has arrived.
+        tokio::select! {
+            biased;
+            output = future => Some(output),
+            () = tokio::task::yield_now() => None,
+        }
+    }
+}

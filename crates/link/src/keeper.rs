@@ -1,0 +1,142 @@
+//! The keeper: a small process between Botyard and each program that it starts. This is the one
+//! module that needs Linux.
+//!
+//! The keeper adopts every orphan below it, however it detached itself. When the program ends, or
+//! its socket to Botyard closes, it kills them all. The kernel closes that socket however Botyard
+//! dies, so nothing is left even after `kill -9`.
+#![allow(unsafe_code, reason = "handing a descriptor to a child has no safe form in std")]
+
+use std::ffi::OsString;
+use std::io::{self, Write};
+use std::os::fd::{AsRawFd, FromRawFd, RawFd};
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
+use std::process::Command;
+use std::{env, fmt, fs, thread};
+
+use rustix::io::{Errno, FdFlags, fcntl_setfd};
+use rustix::process::{self as os, Pid, Signal, WaitOptions, WaitStatus};
+use serde::{Deserialize, Serialize};
+
+/// Unlike Botyard's own name, so that `pkill -9 botyard` leaves the keepers to clean up.
+const NAME: &str = "bot-keeper";
+
+/// What the keeper reports over its socket.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Ending {
+    Exited(i32),
+    Killed(i32),
+    NotStarted(String),
+    /// The keeper itself was killed, and took the program with it.
+    Lost,
+}
+
+impl fmt::Display for Ending {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Exited(status) => write!(f, "exited with status {status}"),
+            Self::Killed(signal) => write!(f, "was killed by signal {signal}"),
+            Self::NotStarted(cause) => write!(f, "could not start: {cause}"),
+            Self::Lost => write!(f, "was killed"),
+        }
+    }
+}
+
+/// The command that runs `words` under a keeper, which gets `socket` as its end.
+pub(crate) fn command(words: &[String], socket: UnixStream) -> Command {
+    // Unlike the path of this program, this still works after a new build has replaced it.
+    let mut command = Command::new("/proc/self/exe");
+    command.arg0(NAME).arg(socket.as_raw_fd().to_string()).args(words);
+    let detach = move || {
+        // In its own session it gets no Ctrl-C, and its program has no terminal to write to.
+        os::setsid()?;
+        Ok(fcntl_setfd(&socket, FdFlags::empty())?)
+    };
+    // SAFETY: the closure only makes system calls, which is allowed between fork and exec.
+    unsafe { command.pre_exec(detach) };
+    command
+}
+
+/// Never returns if this process was started as a keeper.
+pub fn take_over_if_asked() {
+    let mut args = env::args_os();
+    if args.next().is_none_or(|name| name != NAME) {
+        return;
+    }
+    let descriptor: Option<RawFd> = args.next().and_then(|number| number.to_str()?.parse().ok());
+    // SAFETY: `command` left this descriptor open for the keeper, and nothing else here owns it.
+    let socket = unsafe { UnixStream::from_raw_fd(descriptor.expect("`command` passes it")) };
+    let ending = keep(&socket, &Vec::from_iter(args))
+        .unwrap_or_else(|error| Ending::NotStarted(error.to_string()));
+    kill_descendants();
+    // If Botyard is gone, there is nobody to tell.
+    let _ = (&socket).write_all(&serde_json::to_vec(&ending).expect("an ending is JSON"));
+    std::process::exit(0);
+}
+
+fn keep(socket: &UnixStream, words: &[OsString]) -> io::Result<Ending> {
+    fcntl_setfd(socket, FdFlags::CLOEXEC)?;
+    os::set_child_subreaper(Some(os::getpid()))?;
+    let mut socket = socket.try_clone()?;
+
+    let mut command = Command::new(&words[0]);
+    command.args(&words[1..]).process_group(0);
+    let die_with_keeper = || Ok(os::set_parent_process_death_signal(Some(Signal::KILL))?);
+    // SAFETY: the closure only makes a system call, which is allowed between fork and exec.
+    unsafe { command.pre_exec(die_with_keeper) };
+    let program = Pid::from_child(&command.spawn()?);
+
+    thread::Builder::new().spawn(move || {
+        // Botyard sends nothing, so this returns, one way or the other, when its end closes.
+        let _ = io::copy(&mut socket, &mut io::sink());
+        kill(program);
+    })?;
+    loop {
+        match os::wait(WaitOptions::empty()) {
+            Ok(Some((pid, status))) if pid == program => return Ok(ending_of(status)),
+            Ok(_) | Err(Errno::INTR) => {}
+            Err(error) => return Err(error.into()),
+        }
+    }
+}
+
+fn ending_of(status: WaitStatus) -> Ending {
+    (status.exit_status().map(Ending::Exited))
+        .or(status.terminating_signal().map(Ending::Killed))
+        .unwrap_or(Ending::Lost)
+}
+
+/// Killing a child makes its children the keeper's, so this goes down the tree a level at a time.
+fn kill_descendants() {
+    loop {
+        match os::wait(WaitOptions::NOHANG) {
+            Ok(Some(_)) | Err(Errno::INTR) => {}
+            Ok(None) => {
+                // One that runs as another user cannot be killed, and is not worth waiting for.
+                if children().filter(|&child| kill(child)).count() == 0 {
+                    return;
+                }
+                // Whatever this says, the next look says it again.
+                let _ = os::wait(WaitOptions::empty());
+            }
+            Err(_) => return,
+        }
+    }
+}
+
+fn kill(pid: Pid) -> bool {
+    // Most processes lead no group.
+    let _ = os::kill_process_group(pid, Signal::KILL);
+    os::kill_process(pid, Signal::KILL).is_ok()
+}
+
+fn children() -> impl Iterator<Item = Pid> {
+    let keeper = std::process::id().to_string();
+    fs::read_dir("/proc").into_iter().flatten().flatten().filter_map(move |entry| {
+        let pid = Pid::from_raw(entry.file_name().to_str()?.parse().ok()?)?;
+        let stat = fs::read(entry.path().join("stat")).ok()?;
+        // The line is `pid (name) state parent …`, and the name may hold anything.
+        let stat = String::from_utf8_lossy(&stat);
+        (stat.rsplit_once(')')?.1.split_whitespace().nth(1)? == keeper).then_some(pid)
+    })
+}

@@ -1,0 +1,28 @@
+//! Reaching a bot: its process, its output, its pipes and its deadlines. Knows no game.
+//!
+//! Everything here runs on the single-threaded runtime of [`block_on`], one for each match, so a
+//! busy match never holds up the clock of another. A program that starts a [`Process`] must call
+//! [`keeper::take_over_if_asked`] first thing in `main`.
+
+mod clock;
+mod command;
+pub mod keeper;
+mod lines;
+mod log;
+mod no_reply;
+mod port;
+mod process;
+
+pub use clock::{Clock, Place, Timed};
+pub use command::{CommandLine, Program};
+pub use lines::Lines;
+pub use log::LOG_TARGET;
+pub use no_reply::{MAX_MESSAGE_BYTES, NoReply};
+pub use port::ReservedPort;
+pub use process::Process;
+
+/// Runs a future on this thread. Tasks that it spawned end with it, and so do their processes.
+pub fn block_on<T>(future: impl Future<Output = T>) -> std::io::Result<T> {
+    let mut builder = tokio::runtime::Builder::new_current_thread();
+    Ok(builder.enable_all().build_local(Default::default())?.block_on(future))
+}

@@ -1,0 +1,80 @@
+//! The stdio transport: a request a line, each answered by one line.
+
+use std::mem;
+
+use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
+use tokio::net::unix::pipe;
+
+use crate::{MAX_MESSAGE_BYTES, NoReply};
+
+/// An exchange may be cancelled at any point: the next one takes up what it left half done.
+pub struct Lines {
+    requests: pipe::Sender,
+    replies: BufReader<pipe::Receiver>,
+    unsent: Vec<u8>,
+    partial_line: Vec<u8>,
+    unanswered: usize,
+}
+
+impl Lines {
+    pub const TRANSPORT: &str = "stdio";
+
+    pub(crate) fn new(requests: pipe::Sender, replies: pipe::Receiver) -> Self {
+        let replies = BufReader::new(replies);
+        Self { requests, replies, unsent: Vec::new(), partial_line: Vec::new(), unanswered: 0 }
+    }
+
+    /// Skips the late answers to earlier requests.
+    pub async fn exchange(&mut self, body: &[u8]) -> Result<Vec<u8>, NoReply> {
+        self.unanswered += 1;
+        self.send(body).await;
+        loop {
+            let line = self.read_line().await?;
+            self.unanswered -= 1;
+            if self.unanswered == 0 {
+                return Ok(line);
+            }
+        }
+    }
+
+    /// A pipe that has closed shows when reading, after whatever the bot still wrote.
+    pub async fn send(&mut self, body: &[u8]) {
+        self.unsent.extend(body);
+        self.unsent.push(b'\n');
+        while !self.unsent.is_empty() {
+            let sent = self.requests.write(&self.unsent).await.unwrap_or(self.unsent.len());
+            self.unsent.drain(..sent);
+        }
+    }
+
+    /// Closes the bot's stdin, and reads its stdout to the end so that it can exit in peace.
+    pub async fn close(self) {
+        let Self { requests, mut replies, .. } = self;
+        drop(requests);
+        // Nothing that happens on the way out matters any more.
+        let _ = tokio::io::copy_buf(&mut replies, &mut tokio::io::sink()).await;
+    }
+
+    async fn read_line(&mut self) -> Result<Vec<u8>, NoReply> {
+        loop {
+            let room = (MAX_MESSAGE_BYTES + 1).saturating_sub(self.partial_line.len());
+            let mut replies = (&mut self.replies).take(room as u64);
+            // An error ends the stream just as its end does.
+            let _ = replies.read_until(b'\n', &mut self.partial_line).await;
+            let mut line = mem::take(&mut self.partial_line);
+            if line.pop_if(|last| *last == b'\n').is_none() {
+                let too_long = line.len() > MAX_MESSAGE_BYTES;
+                return Err(if too_long {
+                    NoReply::TooLong(line)
+                } else {
+                    NoReply::ended_after(line)
+                });
+            }
+            if !line.trim_ascii().is_empty() {
+                return Ok(line);
+            }
+            // Endless blank lines must not keep the deadline from being seen.
+            tokio::task::coop::consume_budget().await;
+        }
+    }
+}

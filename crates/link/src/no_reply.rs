@@ -1,0 +1,59 @@
+use std::io;
+use std::time::Duration;
+
+use botyard_core::settings::Span;
+use botyard_core::text::excerpt;
+use rustix::io::Errno;
+
+/// The most that one message from a bot may hold.
+pub const MAX_MESSAGE_BYTES: usize = 1 << 20;
+
+/// The ways in which a request can fail to bring back a whole message.
+#[derive(Debug, thiserror::Error)]
+pub enum NoReply {
+    #[error("no reply within {}", Span(*.0))]
+    Late(Duration),
+    #[error("cannot connect to {address}: {}", error.kind())]
+    Unreachable { address: String, error: io::Error },
+    #[error("it closed the connection without a reply")]
+    Closed,
+    #[error("the message was cut off after {} bytes: {}", .0.len(), excerpt(.0))]
+    CutOff(Vec<u8>),
+    #[error("the message is over the limit of {} MiB: {}", MAX_MESSAGE_BYTES >> 20, excerpt(.0))]
+    TooLong(Vec<u8>),
+    /// Not in the form that the transport calls for.
+    #[error("{problem}: {}", excerpt(bytes))]
+    Garbled { problem: String, bytes: Vec<u8> },
+    /// This machine ran out of something, which is no fault of the bot's.
+    #[error("this machine cannot open a connection: {0}")]
+    Arena(io::Error),
+}
+
+impl NoReply {
+    pub fn from_dialling(address: impl ToString, error: io::Error) -> Self {
+        match Errno::from_io_error(&error) {
+            Some(
+                Errno::MFILE | Errno::NFILE | Errno::NOBUFS | Errno::NOMEM | Errno::ADDRNOTAVAIL,
+            ) => Self::Arena(error),
+            _ => Self::Unreachable { address: address.to_string(), error },
+        }
+    }
+
+    /// For a stream that ended after these bytes of a message.
+    pub fn ended_after(bytes: Vec<u8>) -> Self {
+        if bytes.is_empty() { Self::Closed } else { Self::CutOff(bytes) }
+    }
+
+    /// Whether this is what a bot's death looks like.
+    pub fn may_be_a_crash(&self) -> bool {
+        matches!(self, Self::Unreachable { .. } | Self::Closed | Self::CutOff(_))
+    }
+
+    /// What did come, if anything.
+    pub fn bytes(&self) -> Option<&[u8]> {
+        match self {
+            Self::CutOff(bytes) | Self::TooLong(bytes) | Self::Garbled { bytes, .. } => Some(bytes),
+            _ => None,
+        }
+    }
+}

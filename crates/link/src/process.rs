@@ -1,0 +1,139 @@
+//! The one owner of a program that Botyard started.
+
+use std::io;
+use std::os::unix::net::UnixStream;
+use std::process::{Child, Stdio};
+use std::time::Duration;
+
+use botyard_core::replay::LogEntry;
+use botyard_core::text::printable;
+use botyard_core::{Fault, Status};
+use rustix::process::{Pid, Signal, kill_process};
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::net::unix::pipe;
+
+use crate::keeper::{self, Ending};
+use crate::log::PipedLog;
+use crate::{CommandLine, Lines, Program};
+
+/// Dropping it ends the program and everything that the program started.
+pub struct Process {
+    command: CommandLine,
+    log: PipedLog,
+    /// Before `_keeper`, whose drop waits for what closing this sets off.
+    socket: tokio::net::UnixStream,
+    report: Vec<u8>,
+    _keeper: Keeper,
+}
+
+struct Keeper(Child);
+
+impl Drop for Keeper {
+    fn drop(&mut self) {
+        // Both fail only if the keeper is gone. The signal undoes a stop, which would block this.
+        let _ = kill_process(Pid::from_child(&self.0), Signal::CONT);
+        let _ = self.0.wait();
+    }
+}
+
+impl Process {
+    /// Starts a program whose stdout and stderr are both its log. `label` marks its echoed lines.
+    pub fn start(program: &Program, env: &[(&str, String)], label: &str) -> io::Result<Self> {
+        let (output, log_input) = io::pipe()?;
+        let streams = [Stdio::null(), log_input.try_clone()?.into(), log_input.into()];
+        // Python would hold its prints back, and they would be filed under the wrong step.
+        let env = [env, &[("PYTHONUNBUFFERED", "1".to_owned())]].concat();
+        Self::spawn(program, &env, streams, PipedLog::follow(output, label)?)
+    }
+
+    /// Starts a program that talks on stdin and stdout. Its stderr is its log.
+    pub fn start_on_stdio(
+        program: &Program,
+        env: &[(&str, String)],
+        label: &str,
+    ) -> io::Result<(Self, Lines)> {
+        let (stdin, requests) = io::pipe()?;
+        let (replies, stdout) = io::pipe()?;
+        let (output, stderr) = io::pipe()?;
+        let lines = Lines::new(
+            pipe::Sender::from_owned_fd(requests.into())?,
+            pipe::Receiver::from_owned_fd(replies.into())?,
+        );
+        let streams = [stdin.into(), stdout.into(), stderr.into()];
+        Ok((Self::spawn(program, env, streams, PipedLog::follow(output, label)?)?, lines))
+    }
+
+    fn spawn(
+        program: &Program,
+        env: &[(&str, String)],
+        [stdin, stdout, stderr]: [Stdio; 3],
+        log: PipedLog,
+    ) -> io::Result<Self> {
+        let (ours, theirs) = UnixStream::pair()?;
+        ours.set_nonblocking(true)?;
+        let socket = tokio::net::UnixStream::from_std(ours)?;
+        let keeper = keeper::command(program.command.words(), theirs)
+            .current_dir(&program.folder)
+            .envs(env.iter().cloned())
+            .stdin(stdin)
+            .stdout(stdout)
+            .stderr(stderr)
+            .spawn()?;
+        let command = program.command.clone();
+        Ok(Self { command, log, socket, report: Vec::new(), _keeper: Keeper(keeper) })
+    }
+
+    /// Files what the program prints from now on under this input.
+    pub fn file_log_under(&self, input: u32) {
+        self.log.file_under(input);
+    }
+
+    /// Waits until the program and all that it started have ended. Can be cancelled and repeated.
+    pub async fn ended(&mut self) -> Ending {
+        while let Ok(1..) = self.socket.read_buf(&mut self.report).await {}
+        serde_json::from_slice(&self.report).unwrap_or(Ending::Lost)
+    }
+
+    /// Waits like [`Self::ended`], and blames the bot: its command, its status and its last words.
+    pub async fn crash(&mut self) -> Fault {
+        let ending = self.ended().await;
+        let started = !matches!(ending, Ending::NotStarted(_));
+        let status = if started { Status::Crashed } else { Status::Invalid };
+        let command = self.command.to_string();
+        Fault::new(status, format!("`{}` {ending}{}", printable(&command), self.last_words()))
+    }
+
+    /// A clause that quotes the end of the log on one line, or nothing if the log is empty.
+    pub fn last_words(&self) -> String {
+        const LINES: usize = 6;
+        const CHARS: usize = 500;
+        let tail = self.output_tail();
+        let lines: Vec<&str> =
+            tail.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+        if lines.is_empty() {
+            return String::new();
+        }
+        let joined = lines[lines.len().saturating_sub(LINES)..].join(" | ");
+        let quote = printable(&joined);
+        match quote.char_indices().nth_back(CHARS) {
+            Some((start, _)) => format!("; its output ends: …{}", &quote[start..]),
+            None => format!("; its output ends: {quote}"),
+        }
+    }
+
+    /// The last few kilobytes that the program printed.
+    pub fn output_tail(&self) -> String {
+        self.log.tail()
+    }
+
+    /// Gives the program `grace` to end by itself, then ends it, and hands over its log.
+    pub async fn stop(mut self, grace: Duration) -> Vec<LogEntry> {
+        const SWEEP: Duration = Duration::from_secs(1);
+        if tokio::time::timeout(grace, self.ended()).await.is_err() {
+            // Waiting here spares other seats a blocking drop, which still covers any failure.
+            let _ = self.socket.shutdown().await;
+            let _ = tokio::time::timeout(SWEEP, self.ended()).await;
+        }
+        self.log.take_entries()
+    }
+}

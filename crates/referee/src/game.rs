@@ -1,0 +1,127 @@
+use std::convert::Infallible;
+use std::fmt;
+use std::ops::RangeInclusive;
+use std::str::FromStr;
+use std::time::Duration;
+
+use botyard_core::{InputError, Recorder, Rules, Seed};
+use botyard_link::Clock;
+use serde::{Deserialize, Serialize};
+use tokio::net::TcpListener;
+
+use crate::{Lobby, Seat};
+
+pub type SettingsOf<G> = <<G as Game>::Rules as Rules>::Settings;
+
+/// The built-in bots that every game has, the weakest first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Level {
+    Idle,
+    Random,
+    Greedy,
+    Champion,
+}
+
+impl Level {
+    pub const ALL: [Self; 4] = [Self::Idle, Self::Random, Self::Greedy, Self::Champion];
+}
+
+impl fmt::Display for Level {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+impl FromStr for Level {
+    type Err = InputError;
+
+    fn from_str(name: &str) -> Result<Self, InputError> {
+        let names = Self::ALL.map(|level| level.to_string());
+        let index = names.iter().position(|known| known == name);
+        index.map(|index| Self::ALL[index]).ok_or_else(|| InputError::unknown("bot", name, names))
+    }
+}
+
+#[derive(Debug)]
+pub struct Info {
+    pub name: &'static str,
+    pub summary: &'static str,
+    pub players: RangeInclusive<usize>,
+    /// What each built-in bot does, in the order of [`Level::ALL`].
+    pub bots: [&'static str; 4],
+    /// Where `host` listens unless told otherwise.
+    pub port: u16,
+}
+
+impl Info {
+    pub fn check_players(&self, players: usize) -> Result<(), InputError> {
+        if self.players.contains(&players) {
+            return Ok(());
+        }
+        let (game, fewest, most) = (self.name, self.players.start(), self.players.end());
+        Err(InputError::new(format!("{game} takes {fewest} to {most} players, not {players}")))
+    }
+}
+
+/// One request to a seat and its reply, rebuilt from a replay.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Exchange {
+    /// When, in the game's words: `round 5`.
+    pub title: String,
+    pub request: String,
+    /// `None` if it was missed or refused; the seat's incidents say which.
+    pub reply: Option<String>,
+}
+
+/// One game whole.
+#[expect(async_fn_in_trait, reason = "a match stays on one thread, so no future need be Send")]
+pub trait Game: Sized + 'static {
+    type Rules: Rules;
+    /// A built-in bot in play.
+    type BuiltIn;
+    /// What it takes to reach a bot on the game's own protocol.
+    type Contact: Send + 'static;
+    /// The flags of `botyard bot GAME`.
+    type BotArgs: clap::Args;
+
+    const INFO: Info;
+
+    /// How long a bot may take to start.
+    fn startup(settings: &SettingsOf<Self>) -> Duration;
+
+    fn built_in(level: Level, settings: &SettingsOf<Self>, seed: Seed) -> Self::BuiltIn;
+
+    /// Plays until the rules end the match. It removes or eliminates seats on the way, and leaves
+    /// the rest to its caller. An error is this machine's fault, never a bot's.
+    async fn referee(
+        game: &mut Recorder<Self::Rules>,
+        seats: &mut [Seat<Self>],
+        clock: Clock,
+    ) -> anyhow::Result<()>;
+
+    /// The body of the message that tells a bot that its match is over.
+    fn farewell(reason: &str) -> String;
+
+    /// Sends that message, whether or not it arrives.
+    async fn send_farewell(contact: Self::Contact, body: &str);
+
+    /// The contact's transport, as [`Game::on_the_wire`] takes it.
+    fn transport(contact: &Self::Contact) -> &'static str;
+
+    /// The bytes that carry a body over one of the game's own transports.
+    fn on_the_wire(transport: &str, body: &str) -> Vec<u8>;
+
+    /// What `seat` was asked and answered while `input` was gathered in `state`.
+    fn exchange(
+        state: &Self::Rules,
+        input: &<Self::Rules as Rules>::Input,
+        seat: usize,
+    ) -> Option<Exchange>;
+
+    /// Lets bots join the lobby through `listener`, for as long as it is polled.
+    async fn admit(listener: TcpListener, lobby: &dyn Lobby<Self::Contact>) -> Infallible;
+
+    /// Runs a built-in bot as a program of its own.
+    async fn run_bot(level: Level, args: Self::BotArgs) -> anyhow::Result<()>;
+}

@@ -1,0 +1,49 @@
+//! How bots that dial in reach whoever seats them.
+
+use std::convert::Infallible;
+use std::net::{IpAddr, SocketAddr};
+use std::time::Duration;
+
+use futures_util::StreamExt;
+use futures_util::stream::FuturesUnordered;
+use tokio::net::{TcpListener, TcpStream};
+
+/// A bot that has asked for a seat.
+pub struct Arrival<Contact> {
+    /// Tells this bot from all others that are present.
+    pub address: SocketAddr,
+    pub name: Option<String>,
+    pub contact: Contact,
+}
+
+pub trait Lobby<Contact> {
+    fn join(&self, arrival: Arrival<Contact>);
+
+    /// Notes why someone was turned away.
+    fn refuse(&self, from: IpAddr, reason: &str);
+
+    /// The longest-waiting first.
+    fn waiting(&self) -> Vec<SocketAddr>;
+}
+
+/// Serves connections side by side, so that a stalled one holds up no other.
+pub async fn accept_each(
+    listener: &TcpListener,
+    serve: impl AsyncFn(TcpStream, IpAddr),
+) -> Infallible {
+    /// Leaves most of the usual 1,024 file descriptors to the matches.
+    const MAX_OPEN: usize = 256;
+    let mut open = FuturesUnordered::new();
+    loop {
+        tokio::select! {
+            accepted = listener.accept(), if open.len() < MAX_OPEN => match accepted {
+                Ok((stream, peer)) => open.push(serve(stream, peer.ip().to_canonical())),
+                Err(error) => {
+                    tracing::warn!("cannot accept a connection: {error}");
+                    tokio::time::sleep(Duration::from_millis(100)).await;
+                }
+            },
+            Some(()) = open.next() => {}
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! A game without its types, so that all games fit one list.
+
+use botyard_core::settings::{self, Override, SettingHelp};
+use botyard_core::{InputError, Map, Mismatch, Replay, Rules, Seed};
+use botyard_link::block_on;
+use botyard_referee::{Game, Info, Level, SettingsOf};
+use clap::{Args, FromArgMatches};
+use serde_json::Value;
+
+use crate::host::{self, HostPlan, Record, Standings};
+use crate::{MatchSpec, Stop, TranscriptEntry, play, transcript};
+
+pub trait AnyGame: Sync {
+    fn info(&self) -> Info;
+
+    fn describe_settings(&self) -> Vec<SettingHelp>;
+
+    /// All settings, as a [`MatchSpec`] holds them.
+    fn resolve_settings(&self, overrides: &[Override]) -> Result<Value, InputError>;
+
+    /// A map file's text, as a [`MatchSpec`] holds it.
+    fn parse_map(&self, text: &str, players: usize) -> Result<Value, InputError>;
+
+    /// As the text of a map file, and as JSON.
+    fn generate_map(&self, players: usize, seed: Seed) -> (String, Value);
+
+    /// Plays one match on this thread. An error is never a bot's fault.
+    fn play(&self, spec: &MatchSpec, stop: &Stop) -> anyhow::Result<Replay>;
+
+    /// Seats the bots that join, and shows `finished` each match as it ends.
+    fn host(
+        &self,
+        plan: &HostPlan,
+        stop: &Stop,
+        finished: &mut dyn FnMut(&Record),
+    ) -> anyhow::Result<Standings>;
+
+    fn verify(&self, replay: &Replay) -> Result<(), Mismatch>;
+
+    /// Shows `entry` what one seat was sent, replied and logged, in order.
+    fn transcribe(
+        &self,
+        replay: &Replay,
+        seat: usize,
+        entry: &mut dyn FnMut(TranscriptEntry),
+    ) -> anyhow::Result<()>;
+
+    /// Adds the flags that [`AnyGame::run_bot`] reads.
+    fn with_bot_flags(&self, command: clap::Command) -> clap::Command;
+
+    fn run_bot(&self, level: Level, flags: &clap::ArgMatches) -> anyhow::Result<()>;
+}
+
+pub(crate) struct Listed<G>(pub G);
+
+type MapOf<G> = <<G as Game>::Rules as Rules>::Map;
+
+impl<G: Game + Sync> AnyGame for Listed<G> {
+    fn info(&self) -> Info {
+        G::INFO
+    }
+
+    fn describe_settings(&self) -> Vec<SettingHelp> {
+        settings::describe::<SettingsOf<G>>()
+    }
+
+    fn resolve_settings(&self, overrides: &[Override]) -> Result<Value, InputError> {
+        settings::resolve::<SettingsOf<G>>(overrides).map(to_value)
+    }
+
+    fn parse_map(&self, text: &str, players: usize) -> Result<Value, InputError> {
+        let map: MapOf<G> = text.parse()?;
+        map.check_room(players)?;
+        Ok(to_value(map))
+    }
+
+    fn generate_map(&self, players: usize, seed: Seed) -> (String, Value) {
+        let map = MapOf::<G>::generate(players, seed);
+        (map.to_string(), to_value(map))
+    }
+
+    fn play(&self, spec: &MatchSpec, stop: &Stop) -> anyhow::Result<Replay> {
+        block_on(play::play::<G>(spec, Vec::new(), stop))?
+    }
+
+    fn host(
+        &self,
+        plan: &HostPlan,
+        stop: &Stop,
+        finished: &mut dyn FnMut(&Record),
+    ) -> anyhow::Result<Standings> {
+        block_on(host::host::<G>(plan, stop, finished))?
+    }
+
+    fn verify(&self, replay: &Replay) -> Result<(), Mismatch> {
+        botyard_core::verify::<G::Rules>(replay, |_, _| ())
+    }
+
+    fn transcribe(
+        &self,
+        replay: &Replay,
+        seat: usize,
+        entry: &mut dyn FnMut(TranscriptEntry),
+    ) -> anyhow::Result<()> {
+        transcript::transcribe::<G>(replay, seat, entry)
+    }
+
+    fn with_bot_flags(&self, command: clap::Command) -> clap::Command {
+        G::BotArgs::augment_args(command)
+    }
+
+    fn run_bot(&self, level: Level, flags: &clap::ArgMatches) -> anyhow::Result<()> {
+        block_on(G::run_bot(level, G::BotArgs::from_arg_matches(flags)?))?
+    }
+}
+
+fn to_value(value: impl serde::Serialize) -> Value {
+    serde_json::to_value(value).expect("a game's types have a JSON form")
+}

@@ -1,0 +1,92 @@
+//! What a bot's folder holds, as a hash for each file.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::path::Path;
+
+use botyard_core::InputError;
+use serde::{Deserialize, Serialize};
+use walkdir::{DirEntry, WalkDir};
+
+const MAX_FILES: usize = 50_000;
+const MAX_BYTES: u64 = 1 << 30;
+
+/// By the path within the folder.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Sources {
+    pub files: BTreeMap<String, String>,
+    /// Folders that tools fill, which are too large to read and hold no sources.
+    #[serde(skip)]
+    pub tool_folders: Vec<String>,
+}
+
+impl Sources {
+    pub fn read(folder: &Path) -> Result<Self, InputError> {
+        Self::walk(folder).map_err(|error| InputError::new(error).within(folder.display()))
+    }
+
+    fn walk(folder: &Path) -> anyhow::Result<Self> {
+        let relative = |entry: &DirEntry| {
+            entry.path().strip_prefix(folder).unwrap_or(entry.path()).to_string_lossy().into_owned()
+        };
+        let mut sources = Self::default();
+        let keep = |entry: &DirEntry| {
+            let filled_by_tool = is_filled_by_tool(entry);
+            sources.tool_folders.extend(filled_by_tool.then(|| relative(entry)));
+            !filled_by_tool && !is_clutter(entry)
+        };
+        let (mut files, mut bytes) = (Vec::new(), 0);
+        for entry in
+            WalkDir::new(folder).min_depth(1).follow_links(true).into_iter().filter_entry(keep)
+        {
+            let entry = match entry {
+                // A link to nowhere or to a folder above adds nothing.
+                Err(error) if error.path().is_some_and(Path::is_symlink) => continue,
+                entry => entry?,
+            };
+            if entry.file_type().is_file() {
+                bytes += entry.metadata()?.len();
+                files.push(entry);
+            }
+            anyhow::ensure!(
+                files.len() <= MAX_FILES && bytes <= MAX_BYTES,
+                "a bot's folder may hold up to {MAX_FILES} files and {} GiB",
+                MAX_BYTES >> 30
+            );
+        }
+        for entry in files {
+            let mut hasher = blake3::Hasher::new();
+            (File::open(entry.path()).and_then(|file| hasher.update_reader(file)))
+                .map_err(|error| anyhow::anyhow!("cannot read {}: {error}", relative(&entry)))?;
+            sources.files.insert(relative(&entry), hasher.finalize().to_string());
+        }
+        Ok(sources)
+    }
+
+    /// The same for a copy of the folder, wherever it lies.
+    pub fn hash(&self) -> String {
+        blake3::hash(&serde_json::to_vec(&self.files).expect("text is JSON")).to_string()
+    }
+}
+
+fn is_filled_by_tool(entry: &DirEntry) -> bool {
+    let has = |marker| entry.path().join(marker).exists();
+    entry.file_type().is_dir()
+        && (entry.file_name() == "node_modules" || has("CACHEDIR.TAG") || has("pyvenv.cfg"))
+}
+
+/// What editors, version control and playing leave behind.
+fn is_clutter(entry: &DirEntry) -> bool {
+    const NAMES: [&str; 7] = [
+        super::build::STATE_FOLDER,
+        ".git",
+        ".idea",
+        ".vscode",
+        ".gradle",
+        ".DS_Store",
+        "__pycache__",
+    ];
+    const ENDINGS: [&str; 4] = [".replay", ".log", ".swp", "~"];
+    let name = entry.file_name().to_string_lossy();
+    NAMES.contains(&&*name) || ENDINGS.iter().any(|ending| name.ends_with(ending))
+}

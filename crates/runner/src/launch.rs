@@ -1,0 +1,150 @@
+//! Turning a bot into a connected seat.
+
+use std::cell::RefCell;
+use std::io;
+use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+use std::rc::Rc;
+use std::time::{Duration, Instant};
+
+use botyard_core::replay::SeatNotes;
+use botyard_core::settings::Span;
+use botyard_core::text::clean_name;
+use botyard_core::{Fault, Setup, Status};
+use botyard_link::{Clock, Process, Program, ReservedPort};
+use botyard_referee::{Arrival, BotEnv, Game, Link, Lobby, Seat};
+use tokio::net::TcpListener;
+use tokio::sync::Notify;
+
+use crate::bot::{Bot, Kind, Protocol};
+
+/// Fails only for this machine's own reasons. A bot that does not come up gets a broken link.
+pub async fn launch<G: Game>(
+    bot: &Bot,
+    number: usize,
+    setup: &Setup<G::Rules>,
+    clock: Clock,
+) -> io::Result<Seat<G>> {
+    let env = BotEnv { seed: setup.seed.for_seat(number), settings: setup.settings.clone() };
+    let startup = G::startup(&setup.settings);
+    let startup_ends = Instant::now() + startup;
+    let label = bot.name.clone().unwrap_or_else(|| format!("seat {number}"));
+    let Launched { link, process, given_name } = match &bot.kind {
+        Kind::BuiltIn(level) => {
+            Launched::new(Link::BuiltIn(G::built_in(*level, &env.settings, env.seed)), None)
+        }
+        Kind::Program(program, Protocol::Stdio) => {
+            let (process, lines) = Process::start_on_stdio(program, &env.variables(), &label)?;
+            Launched::new(Link::Stdio(lines), Some(process))
+        }
+        Kind::Program(program, Protocol::Native) => {
+            launch_native(program, env.variables(), &label, startup, clock).await?
+        }
+    };
+    let (bot, content_hash) = (bot.spec.clone(), bot.content_hash.clone());
+    let notes = SeatNotes { seat: number, bot, content_hash, ..SeatNotes::default() };
+    let mut seat = Seat::new(link, notes, startup_ends);
+    (seat.process, seat.given_name) = (process, given_name);
+    Ok(seat)
+}
+
+struct Launched<G: Game> {
+    link: Link<G>,
+    process: Option<Process>,
+    given_name: Option<String>,
+}
+
+impl<G: Game> Launched<G> {
+    fn new(link: Link<G>, process: Option<Process>) -> Self {
+        Self { link, process, given_name: None }
+    }
+}
+
+/// Each program registers at a door of its own, so none can take another's seat.
+async fn launch_native<G: Game>(
+    program: &Program,
+    mut env: Vec<(&str, String)>,
+    label: &str,
+    startup: Duration,
+    clock: Clock,
+) -> io::Result<Launched<G>> {
+    let port = ReservedPort::find()?;
+    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?;
+    let discovery = listener.local_addr()?;
+    env.extend([
+        (BotEnv::PORT, port.number.to_string()),
+        (BotEnv::DISCOVERY, discovery.to_string()),
+    ]);
+    let command =
+        program.command.clone().with("port", port.number).with("discovery_port", discovery.port());
+    let mut process = Process::start(&Program { command, ..program.clone() }, &env, label)?;
+
+    let door = Rc::new(Door::default());
+    let lobby = door.clone();
+    // It stays open for heartbeats, and keeps the port reserved, until the match is over.
+    tokio::task::spawn_local(async move {
+        let _reserved = port;
+        G::admit(listener, &*lobby).await
+    });
+    let outcome = tokio::select! {
+        biased;
+        arrival = clock.within(startup, door.arrival()) => arrival.ok_or_else(|| {
+            Fault::new(Status::Timeout, not_registered::<G>(discovery, startup) + &process.last_words())
+        }),
+        _ = process.ended() => Err(process.crash().await),
+    };
+    Ok(match (outcome, door.refusal.take()) {
+        (Ok(Arrival { name, contact, .. }), _) => Launched {
+            given_name: name.as_deref().and_then(clean_name),
+            ..Launched::new(Link::Native(contact), Some(process))
+        },
+        (Err(_), Some(reason)) => {
+            let fault =
+                Fault::new(Status::Invalid, format!("its registration was refused: {reason}"));
+            Launched::new(Link::Broken(fault), Some(process))
+        }
+        (Err(fault), None) => Launched::new(Link::Broken(fault), Some(process)),
+    })
+}
+
+fn not_registered<G: Game>(discovery: SocketAddr, startup: Duration) -> String {
+    let (variable, startup, game) = (BotEnv::DISCOVERY, Span(startup), G::INFO.name);
+    format!(
+        "it did not register at {discovery} ({variable}) within {startup}; \
+         a bot with fixed ports can play under `botyard host {game}`"
+    )
+}
+
+/// A lobby for one bot.
+struct Door<Contact> {
+    arrival: RefCell<Option<Arrival<Contact>>>,
+    arrived: Notify,
+    refusal: RefCell<Option<String>>,
+}
+
+impl<Contact> Default for Door<Contact> {
+    fn default() -> Self {
+        Self { arrival: RefCell::new(None), arrived: Notify::new(), refusal: RefCell::new(None) }
+    }
+}
+
+impl<Contact> Door<Contact> {
+    async fn arrival(&self) -> Arrival<Contact> {
+        self.arrived.notified().await;
+        self.arrival.take().expect("`join` leaves it before it notifies")
+    }
+}
+
+impl<Contact> Lobby<Contact> for Door<Contact> {
+    fn join(&self, arrival: Arrival<Contact>) {
+        self.arrival.replace(Some(arrival));
+        self.arrived.notify_one();
+    }
+
+    fn refuse(&self, _: IpAddr, reason: &str) {
+        self.refusal.replace(Some(reason.to_owned()));
+    }
+
+    fn waiting(&self) -> Vec<SocketAddr> {
+        Vec::new()
+    }
+}

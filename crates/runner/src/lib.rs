@@ -1,0 +1,42 @@
+//! The list of games, and the one way from a [`MatchSpec`] to a replay.
+//!
+//! ```
+//! use botyard_core::Seed;
+//! use botyard_runner::{Bot, MatchSpec, Stop};
+//!
+//! let game = botyard_runner::game("ants")?;
+//! let bots = vec![Bot::prepare("greedy", game)?, Bot::prepare("idle", game)?];
+//! let replay = game.play(&MatchSpec::new(game, bots, Seed(7)), &Stop::new())?;
+//! assert_eq!(replay.result.players[0].rank, 1);
+//! game.verify(&replay)?;
+//! # Ok::<(), anyhow::Error>(())
+//! ```
+
+mod any_game;
+mod bot;
+pub mod files;
+mod folder;
+pub mod host;
+mod launch;
+mod play;
+mod spec;
+mod transcript;
+
+use botyard_core::InputError;
+
+pub use any_game::AnyGame;
+use any_game::Listed;
+pub use bot::Bot;
+pub use botyard_referee::{Info, Level};
+pub use play::{Interrupted, Stop};
+pub use spec::{MatchSpec, fresh_seed};
+pub use transcript::TranscriptEntry;
+
+/// The only place outside a game's own folder that names it.
+pub const GAMES: &[&dyn AnyGame] = &[&Listed(botyard_ants::Ants)];
+
+pub fn game(name: &str) -> Result<&'static dyn AnyGame, InputError> {
+    let found = GAMES.iter().copied().find(|game| game.info().name == name);
+    found
+        .ok_or_else(|| InputError::unknown("game", name, GAMES.iter().map(|game| game.info().name)))
+}

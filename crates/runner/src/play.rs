@@ -1,0 +1,97 @@
+//! One match, from launching its bots to its replay.
+
+use std::net::SocketAddr;
+use std::time::Instant;
+
+use anyhow::Context;
+use botyard_core::replay::SeatNotes;
+use botyard_core::text::{counted, unique_name};
+use botyard_core::{Recorder, Replay, Rules, Setup};
+use botyard_link::Clock;
+use botyard_referee::{Claim, Game, Link, Seat};
+use futures_util::future::{join_all, try_join_all};
+
+use crate::MatchSpec;
+use crate::launch::launch;
+
+/// Cancelling it ends a match or a host early, with a farewell to every bot.
+pub type Stop = tokio_util::sync::CancellationToken;
+
+#[derive(Debug, thiserror::Error)]
+#[error("interrupted")]
+pub struct Interrupted;
+
+/// A bot that someone else started, on its way from a lobby to a seat.
+pub struct Guest<Contact> {
+    pub name: String,
+    pub address: SocketAddr,
+    pub contact: Contact,
+    pub claim: Claim,
+}
+
+/// The guests take the seats after the spec's bots.
+pub async fn play<G: Game>(
+    spec: &MatchSpec,
+    guests: Vec<Guest<G::Contact>>,
+    stop: &Stop,
+) -> anyhow::Result<Replay> {
+    let players = spec.bots.len() + guests.len();
+    G::INFO.check_players(players)?;
+    let mut game = Recorder::<G::Rules>::start(spec.setup(players)?)?;
+    let clock = if spec.no_timeout { Clock::Stopped } else { Clock::Running };
+    let named = spec.bots.iter().map(|bot| (bot.name.clone(), bot.spec.clone()));
+    let names: Vec<_> =
+        named.chain(guests.iter().map(|guest| (Some(guest.name.clone()), String::new()))).collect();
+    let mut seats: Vec<Seat<G>> = (spec.bots.len()..)
+        .zip(guests)
+        .map(|(number, guest)| seat_guest(guest, number, game.setup()))
+        .collect();
+
+    let refereed = stop.run_until_cancelled(async {
+        let launches =
+            (0..).zip(&spec.bots).map(|(seat, bot)| launch(bot, seat, game.setup(), clock));
+        seats.splice(..0, try_join_all(launches).await.context("cannot start the bots")?);
+        G::referee(&mut game, &mut seats, clock).await
+    });
+    if let Err(error) = refereed.await.unwrap_or(Err(Interrupted.into())) {
+        seats
+            .iter_mut()
+            .for_each(|seat| seat.dismiss(&format!("the match was called off: {error}")));
+        join_all(seats.into_iter().map(|seat| seat.report(String::new()))).await;
+        return Err(error);
+    }
+
+    for (seat, standing) in seats.iter_mut().zip(game.state().standings()) {
+        let (rank, score, players) = (standing.rank, standing.score, counted(players, "player"));
+        seat.dismiss(&format!("game over: rank {rank} of {players}, score {score}"));
+    }
+    let names = settle_names(names, &seats);
+    let reports =
+        join_all(seats.into_iter().zip(names).map(|(seat, name)| seat.report(name))).await;
+    Ok(game.finish(G::INFO.name, reports))
+}
+
+fn seat_guest<G: Game>(
+    guest: Guest<G::Contact>,
+    number: usize,
+    setup: &Setup<G::Rules>,
+) -> Seat<G> {
+    let notes = SeatNotes { seat: number, bot: guest.address.to_string(), ..SeatNotes::default() };
+    let startup_ends = Instant::now() + G::startup(&setup.settings);
+    let mut seat = Seat::new(Link::Native(guest.contact), notes, startup_ends);
+    seat.claim = Some(guest.claim);
+    seat
+}
+
+/// Takes each seat's chosen name, if any, and its spec. Chosen names are settled first, so that no
+/// bot can take one by claiming it.
+fn settle_names<G: Game>(wishes: Vec<(Option<String>, String)>, seats: &[Seat<G>]) -> Vec<String> {
+    let mut order = Vec::from_iter(wishes.into_iter().enumerate());
+    order.sort_by_key(|(_, (chosen, _))| chosen.is_none());
+    let mut names = vec![String::new(); seats.len()];
+    for (seat, (chosen, spec)) in order {
+        let wish = chosen.or_else(|| seats[seat].given_name.clone()).unwrap_or(spec);
+        names[seat] = unique_name(&wish, |name| names.iter().any(|taken| taken == name));
+    }
+    names
+}

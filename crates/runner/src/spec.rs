@@ -1,0 +1,48 @@
+use anyhow::Context;
+use botyard_core::{Map, Rules, Seed, Setup};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::{AnyGame, Bot};
+
+/// All that it takes to play a match.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct MatchSpec {
+    pub game: String,
+    pub settings: Value,
+    /// `None` for the map that the seed generates.
+    pub map: Option<Value>,
+    pub seed: Seed,
+    /// In seat order.
+    pub bots: Vec<Bot>,
+    pub no_timeout: bool,
+}
+
+impl MatchSpec {
+    /// With the default settings and a generated map.
+    pub fn new(game: &dyn AnyGame, bots: Vec<Bot>, seed: Seed) -> Self {
+        let settings = game.resolve_settings(&[]).expect("the defaults are valid");
+        Self {
+            game: game.info().name.to_owned(),
+            settings,
+            map: None,
+            seed,
+            bots,
+            no_timeout: false,
+        }
+    }
+
+    pub(crate) fn setup<R: Rules>(&self, players: usize) -> anyhow::Result<Setup<R>> {
+        let settings = R::Settings::deserialize(&self.settings).context("bad settings")?;
+        let map = match &self.map {
+            Some(map) => R::Map::deserialize(map).context("bad map")?,
+            None => R::Map::generate(players, self.seed),
+        };
+        Ok(Setup { map, settings, players, seed: self.seed })
+    }
+}
+
+/// A seed that nobody can guess. It has 53 bits, so that JavaScript reads it from JSON exactly.
+pub fn fresh_seed() -> Seed {
+    Seed(getrandom::u64().expect("the system has a source of randomness") >> 11)
+}

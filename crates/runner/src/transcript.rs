@@ -1,0 +1,79 @@
+//! One seat's side of a match, rebuilt from its replay.
+
+use botyard_core::replay::SeatNotes;
+use botyard_core::{InputError, Replay};
+use botyard_link::Lines;
+use botyard_referee::{Exchange, Game, Seat};
+use serde::Serialize;
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
+pub struct TranscriptEntry {
+    /// `start`, `end`, or the game's own words, such as `round 5`.
+    pub title: String,
+    /// The body that the bot was sent.
+    pub request: Option<String>,
+    /// The request byte for byte, with its framing.
+    pub wire: Option<String>,
+    /// An accepted reply in its plainest spelling, or the start of a refused one as it came.
+    pub reply: Option<String>,
+    pub reply_micros: Option<u32>,
+    pub problem: Option<String>,
+    pub log: Option<String>,
+}
+
+pub fn transcribe<G: Game>(
+    replay: &Replay,
+    seat: usize,
+    show: &mut dyn FnMut(TranscriptEntry),
+) -> anyhow::Result<()> {
+    let players = replay.result.players.len();
+    if seat >= players {
+        let seats = (0..players).map(|seat| seat.to_string());
+        return Err(InputError::unknown("seat", &seat.to_string(), seats).into());
+    }
+    // A replay whose notes were removed still has every request's body.
+    let removed =
+        SeatNotes { transport: Some(Seat::<G>::BUILT_IN.to_owned()), ..Default::default() };
+    let notes = replay.seats.iter().find(|notes| notes.seat == seat).unwrap_or(&removed);
+    let on_the_wire = |body: &str| match notes.transport.as_deref()? {
+        transport if transport == Seat::<G>::BUILT_IN => None,
+        Lines::TRANSPORT => Some(format!("{body}\n")),
+        transport => Some(String::from_utf8_lossy(&G::on_the_wire(transport, body)).into_owned()),
+    };
+    let mut times = notes.reply_micros.iter().copied();
+    let mut incidents = notes.incidents.iter().peekable();
+    let mut log = notes.log.iter().peekable();
+    let mut log_up_to = |input: u32| {
+        let entries = std::iter::from_fn(|| log.next_if(|entry| entry.input <= input));
+        Some(String::from_iter(entries.map(|entry| &*entry.text))).filter(|text| !text.is_empty())
+    };
+
+    if let log @ Some(_) = log_up_to(0) {
+        show(TranscriptEntry { title: "start".to_owned(), log, ..Default::default() });
+    }
+    let mut number = 0;
+    botyard_core::verify::<G::Rules>(replay, |state, input| {
+        number += 1;
+        let exchange = notes.transport.as_ref().and_then(|_| G::exchange(state, input, seat));
+        let Some(Exchange { title, request, reply }) = exchange else { return };
+        let incident = incidents.next_if(|incident| incident.input <= number);
+        show(TranscriptEntry {
+            title,
+            wire: on_the_wire(&request),
+            request: Some(request),
+            reply: incident.and_then(|incident| incident.reply.clone()).or(reply),
+            reply_micros: times.next(),
+            problem: incident.map(|incident| incident.problem.clone()),
+            log: log_up_to(number),
+        });
+    })?;
+    show(TranscriptEntry {
+        title: "end".to_owned(),
+        request: notes.farewell.clone(),
+        wire: notes.farewell.as_deref().and_then(on_the_wire),
+        problem: replay.result.players[seat].detail.clone(),
+        log: log_up_to(u32::MAX),
+        ..Default::default()
+    });
+    Ok(())
+}
