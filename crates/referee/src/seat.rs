@@ -135,6 +135,7 @@ impl<G: Game> Seat<G> {
         if self.is_dismissed() {
             return;
         }
+        self.begin(self.input + 1);
         // Released before the farewell, on which a bot may join again at once.
         self.claim = None;
         let (link, process) = (mem::replace(&mut self.link, Link::Closed), self.process.take());

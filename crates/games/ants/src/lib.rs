@@ -32,7 +32,7 @@ use botyard_link::Clock;
 use botyard_referee::{Exchange, Game, Info, Level, Lobby, Seat};
 use tokio::net::TcpListener;
 
-pub use grid::{Cell, Move};
+pub use grid::{Cell, Grid, Move, UNREACHED};
 pub use map::{Map, Terrain};
 pub use rules::{Ant, Colony, Fate, Order, Orders, World};
 pub use settings::Settings;

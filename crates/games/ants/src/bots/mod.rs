@@ -20,7 +20,7 @@ pub fn built_in(level: Level, settings: &Settings, seed: Seed) -> Box<dyn Hive> 
         Level::Idle => Box::new(Idle),
         Level::Random => Box::new(Random(rng)),
         Level::Greedy => Box::new(greedy::Greedy::new(rng)),
-        Level::Champion => Box::new(champion::Champion::new(rng)),
+        Level::Champion => Box::new(champion::Champion::new(settings)),
     }
 }
 

@@ -74,7 +74,7 @@ impl FromStr for Map {
     fn from_str(text: &str) -> Result<Self, InputError> {
         let mut rows: Vec<Vec<Terrain>> = Vec::new();
         let mut hill_lines = [None; MAX_COLONIES];
-        let lines = (1..).zip(text.lines().map(str::trim));
+        let lines = (1..).zip(text.lines().flat_map(|line| line.split('\r')).map(str::trim));
         for (number, line) in lines.filter(|(_, line)| !line.is_empty()) {
             let fail = |cause: String| InputError::new(cause).on_line(number);
             if rows.len() == MAX_SIDE {

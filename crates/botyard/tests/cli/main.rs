@@ -1,0 +1,11 @@
+//! The `botyard` binary as its users run it: real processes, sockets and files.
+
+mod ants;
+mod commands;
+mod faults;
+mod folders;
+mod host;
+mod input_files;
+mod leftovers;
+mod replays;
+mod yard;

@@ -1,0 +1,87 @@
+//! Replays that are whole verify, and all others are refused.
+
+use std::io::Read;
+
+use serde_json::{Value, json};
+
+use crate::yard::Yard;
+
+fn yard_with_replay() -> (Yard, Vec<u8>) {
+    let yard = Yard::new();
+    yard.json("play ants greedy idle --seed 4 --set rounds=50 --replay m.replay");
+    let bytes = std::fs::read(yard.path("m.replay")).unwrap();
+    (yard, bytes)
+}
+
+fn write_changed(yard: &Yard, bytes: &[u8], change: impl FnOnce(&mut Value)) {
+    let mut replay = serde_json::from_slice(&zstd::decode_all(bytes).unwrap()).unwrap();
+    change(&mut replay);
+    let json = serde_json::to_vec_pretty(&replay).unwrap();
+    yard.write("changed.replay", zstd::encode_all(&json[..], 1).unwrap());
+}
+
+#[test]
+fn another_tool_may_write_it_again_without_the_seats_notes() {
+    let (yard, bytes) = yard_with_replay();
+    write_changed(&yard, &bytes, |replay| {
+        replay.as_object_mut().unwrap().remove("seats");
+        replay.sort_all_objects();
+    });
+    assert_eq!(
+        yard.json("verify changed.replay")["digest"],
+        yard.json("verify m.replay")["digest"]
+    );
+}
+
+#[test]
+fn every_alteration_is_found() {
+    let cases = [
+        ("/inputs/9/1", json!("888"), "step 10 does not play out as it was recorded"),
+        ("/inputs/9/1", json!("5"), "input 10 is illegal"),
+        ("/inputs/9/1", json!(5), "input 10 is unreadable"),
+        ("/inputs", json!([]), "input 1 is unreadable"),
+        ("/map/0", json!(".".repeat(32)), "step 1 does not play out"),
+        ("/settings/regrow", json!(19), "step 1 does not play out"),
+        ("/settings/rounds", json!(1u64 << 40), "its settings"),
+        ("/settings/timeout", json!("9s"), "checksum"),
+        ("/result/seed", json!(5), "checksum"),
+        ("/result/steps", json!(49), "does not end when or how"),
+        ("/result/digest", json!("00"), "its digest"),
+        ("/result/players/1/score", json!(99), "scores or ranks"),
+        ("/result/players/0/name", json!("mallory"), "checksum"),
+        ("/result/players/1/status", json!("crashed"), "checksum"),
+    ];
+    let (yard, bytes) = yard_with_replay();
+    for (pointer, value, message) in cases {
+        write_changed(&yard, &bytes, |replay| *replay.pointer_mut(pointer).unwrap() = value);
+        yard.assert_fails("verify changed.replay", 1, message);
+    }
+}
+
+#[test]
+fn a_file_that_is_no_whole_replay_is_refused() {
+    let (yard, bytes) = yard_with_replay();
+    let mut flipped = bytes.clone();
+    *flipped.last_mut().unwrap() ^= 1;
+    let bomb = zstd::encode_all(std::io::repeat(b' ').take(257 << 20), 1).unwrap();
+    let cases = [
+        (&bytes[..0], "f: the replay is cut off"),
+        (&bytes[..bytes.len() / 2], "f: the replay is cut off"),
+        (&bytes[..bytes.len() - 1], "f: the replay is cut off"),
+        (&flipped, "f: the replay is damaged or was altered"),
+        (b"{\"format\":1}", "f: not a replay"),
+        (&bomb, "f: the replay is too large: the limit is 256 MiB"),
+    ];
+    for (contents, message) in cases {
+        yard.write("f", contents);
+        yard.assert_fails("verify f", 2, message);
+    }
+    write_changed(&yard, &bytes, |replay| replay["format"] = json!(99));
+    yard.assert_fails("verify changed.replay", 2, "open it with a newer Botyard");
+}
+
+#[test]
+fn a_replay_that_could_not_be_saved_is_refused_before_the_match() {
+    let line = "play ants 'run:sleep 60' --replay absent/m.replay";
+    Yard::new().assert_fails(line, 2, "there is no folder absent");
+}

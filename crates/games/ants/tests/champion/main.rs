@@ -1,0 +1,110 @@
+//! The champion against opponents with plans of their own, and against views that make no sense.
+
+mod sparring;
+
+use botyard_ants::bots::{self, Hive};
+use botyard_ants::wire::{AntView, Tile};
+use botyard_ants::{Map, Order, Orders, Settings, World, wire};
+use botyard_core::{Map as _, Rng, Rules, Seed, Setup};
+use botyard_referee::Level;
+use sparring::{Sparring, Style};
+
+fn champion(settings: &Settings) -> Box<dyn Hive> {
+    bots::built_in(Level::Champion, settings, Seed(0))
+}
+
+fn play(setup: &Setup<World>, hives: &mut [Box<dyn Hive>]) -> World {
+    let mut world = World::start(setup).unwrap();
+    while world.end().is_none() {
+        let order = |(seat, hive): (usize, &mut Box<dyn Hive>)| {
+            let ants = wire::view(&world, seat);
+            Order::Moves(if ants.is_empty() { Vec::new() } else { hive.moves(&ants) })
+        };
+        world.apply(&Orders(hives.iter_mut().enumerate().map(order).collect())).unwrap();
+    }
+    world
+}
+
+/// Over 200 generated maps, each played from both seats.
+fn assert_champion_beats(style: Style) {
+    let mut half_points = 0;
+    for (seed, seat) in (0..200).flat_map(|seed| [(Seed(seed), 0), (Seed(seed), 1)]) {
+        let (map, settings) = (Map::generate(2, seed), Settings::default());
+        let opponent = Box::new(Sparring::new(style, Rng::new(seed, "bot")));
+        let mut hives = [champion(&settings), opponent];
+        hives.rotate_left(seat);
+        let standings = play(&Setup { map, settings, players: 2, seed }, &mut hives).standings();
+        half_points += 1 + standings[1 - seat].rank - standings[seat].rank;
+    }
+    let percent = half_points as f64 / 8.0;
+    println!("champion against {style:?}: {percent:.1}%");
+    assert!(percent >= 70.0, "{percent}% against {style:?}");
+}
+
+#[test]
+fn it_beats_a_forager_with_a_map() {
+    assert_champion_beats(Style::Forager);
+}
+
+#[test]
+fn it_beats_a_band_of_five_raiders() {
+    assert_champion_beats(Style::Raiders);
+}
+
+#[test]
+fn it_beats_a_big_stack_that_sits_on_its_hill() {
+    assert_champion_beats(Style::Stack(10));
+}
+
+#[test]
+fn it_beats_a_forager_that_rallies() {
+    assert_champion_beats(Style::Rallier);
+}
+
+#[test]
+fn it_finds_its_way_through_a_maze() {
+    let map = "A%...%..9\n.%.%.%.%%\n.%.%.%...\n...%...%.".parse().unwrap();
+    let settings = Settings { rounds: 200, regrow: 0, ..Settings::default() };
+    let hives = &mut [champion(&settings)];
+    let world = play(&Setup { map, settings, players: 1, seed: Seed(0) }, hives);
+    assert_eq!(world.colonies()[0].score, 9);
+}
+
+#[test]
+fn it_forages_with_a_thousand_ants_on_the_largest_map() {
+    let row = |y| {
+        let symbol = |x| match (x, y) {
+            (256, 256) => 'A',
+            _ if x % 9 == 0 && y % 9 == 0 => '9',
+            _ => '.',
+        };
+        String::from_iter((0..512).map(symbol)) + "\n"
+    };
+    let map = String::from_iter((0..512).map(row)).parse().unwrap();
+    let settings =
+        Settings { rounds: 100, start_ants: 1000, max_ants: 1000, ..Settings::default() };
+    let hives = &mut [champion(&settings)];
+    let world = play(&Setup { map, settings, players: 1, seed: Seed(0) }, hives);
+    assert!(world.colonies()[0].score > 300, "{}", world.colonies()[0].score);
+}
+
+#[test]
+fn every_built_in_bot_answers_views_that_make_no_sense() {
+    use Tile::*;
+    let mut rng = Rng::new(Seed(1), "nonsense");
+    for (level, reach) in Level::ALL.into_iter().flat_map(|it| [(it, 3), (it, 99), (it, 32_767)]) {
+        let settings = Settings { rounds: 150, max_ants: 8, ..Settings::default() };
+        let mut hive = bots::built_in(level, &settings, Seed(0));
+        for _ in 0..200 {
+            let count = rng.below(12);
+            let ant = |_| AntView {
+                xcoord: rng.between(-reach, reach) as i16,
+                ycoord: rng.between(-reach, reach) as i16,
+                food: rng.below(3) as u8,
+                area: [(); 25]
+                    .map(|()| rng.pick(&[Water, Empty, Food, Home, Hill, Friend, Foe]).unwrap()),
+            };
+            assert_eq!(hive.moves(&Vec::from_iter((0..count).map(ant))).len(), count);
+        }
+    }
+}

@@ -1,0 +1,196 @@
+//! Four opponents with one forager at heart. They share no code with the champion.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use botyard_ants::bots::Hive;
+use botyard_ants::wire::{AntView, Tile};
+use botyard_ants::{Cell, Grid, Move, UNREACHED};
+use botyard_core::Rng;
+
+const HOME: Cell = Cell::new(0, 0);
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Style {
+    /// Remembers the map and its piles, and never fights on purpose.
+    Forager,
+    /// Its five oldest ants go to and fro between the hills as one stack.
+    Raiders,
+    /// Once it has this many ants, they all go and sit on the enemy's hill.
+    Stack(usize),
+    /// Gathers all ants when a foe comes near its hill, and attacks with them at once.
+    Rallier,
+}
+
+pub struct Sparring {
+    style: Style,
+    rng: Rng,
+    round: u32,
+    water: Grid<bool>,
+    seen: Grid<u32>,
+    reach: Grid<u16>,
+    routes: BTreeMap<Cell, Grid<u16>>,
+    /// With the round from which each is thought to hold food.
+    piles: BTreeMap<Cell, u32>,
+    foes: BTreeSet<Cell>,
+    enemy_hill: Option<Cell>,
+    wandering_to: Vec<Cell>,
+    /// The size of the band that has set out, and whether it is on its way back.
+    band: Option<(usize, bool)>,
+    /// Where the defenders gather, and since when.
+    rally: Option<(Cell, u32)>,
+}
+
+impl Sparring {
+    pub fn new(style: Style, rng: Rng) -> Self {
+        let (low, high) = (Cell::new(-30, -30), Cell::new(30, 30));
+        Self {
+            style,
+            rng,
+            round: 0,
+            water: Grid::from_fn(low, high, |_| false),
+            seen: Grid::from_fn(low, high, |_| 0),
+            reach: Grid::from_fn(low, high, |_| 0),
+            routes: BTreeMap::new(),
+            piles: BTreeMap::new(),
+            foes: BTreeSet::new(),
+            enemy_hill: None,
+            wandering_to: Vec::new(),
+            band: None,
+            rally: None,
+        }
+    }
+
+    fn look(&mut self, ants: &[AntView]) {
+        self.round += 1;
+        self.foes.clear();
+        if self.round.is_multiple_of(10) {
+            self.reach = self.water.distances([HOME], &Move::STEPS, |&wet| !wet);
+        }
+        let next_regrowth = self.round.next_multiple_of(20) + 1;
+        for (cell, tile) in ants.iter().flat_map(AntView::tiles) {
+            let Some(seen) = self.seen.get_mut(cell) else { continue };
+            *seen = self.round;
+            match tile {
+                Tile::Water => self.water[cell] = true,
+                Tile::Food => drop(self.piles.insert(cell, 0)),
+                Tile::Hill => self.enemy_hill = Some(cell),
+                Tile::Foe => drop(self.foes.insert(cell)),
+                _ => drop(self.piles.entry(cell).and_modify(|ready| *ready = next_regrowth)),
+            }
+        }
+    }
+
+    fn step(&mut self, from: Cell, goal: Cell) -> Option<Move> {
+        for _ in 0..2 {
+            let water = &self.water;
+            let route = (self.routes.entry(goal))
+                .or_insert_with(|| water.distances([goal], &Move::STEPS, |&wet| !wet));
+            let left = |step: Move| route.get(from + step).copied().unwrap_or(UNREACHED);
+            let dry = Move::ALL.into_iter().filter(|&step| water.get(from + step) == Some(&false));
+            let best = dry.min_by_key(|&step| left(step))?;
+            if from == goal || left(best) < left(Move::H) {
+                return Some(best);
+            }
+            self.routes.remove(&goal);
+        }
+        None
+    }
+
+    fn forage(&mut self, index: usize, ant: &AntView, claims: &mut Vec<Cell>) -> Move {
+        let from = ant.cell();
+        let is_open = |&(&pile, &ready): &(&Cell, &u32)| {
+            let most = if ready == 0 { 3 } else { 1 };
+            ready <= self.round + from.distance(pile) as u32
+                && claims.iter().filter(|&&claim| claim == pile).count() < most
+        };
+        let open = self.piles.iter().filter(is_open).map(|(&pile, _)| pile);
+        let pile = open.min_by_key(|&pile| from.distance(pile) + pile.distance(HOME));
+        let attacks = matches!(self.style, Style::Raiders | Style::Stack(_));
+        let is_scout = attacks && (3..5).contains(&index) && self.enemy_hill.is_none();
+        let goal = if ant.is_laden() { Some(HOME) } else { pile.filter(|_| !is_scout) };
+        claims.extend(goal);
+        goal.and_then(|goal| self.step(from, goal))
+            .unwrap_or_else(|| self.wander(index, from, is_scout))
+    }
+
+    fn wander(&mut self, index: usize, from: Cell, is_scout: bool) -> Move {
+        let goal = self.wandering_to[index];
+        if self.seen[goal] < self.round
+            && let Some(step) = self.step(from, goal)
+        {
+            return step;
+        }
+        if self.seen[goal] < self.round {
+            self.reach[goal] = UNREACHED;
+        }
+        let spots = HOME.around(9).map(|Cell { x, y }| Cell::new(3 * x, 3 * y));
+        let cost = |&cell: &Cell| {
+            let pull = if is_scout { -cell.distance(HOME).min(18) } else { cell.distance(HOME) };
+            self.seen[cell] as i32 + 2 * cell.distance(from) + pull + self.rng.between(0, 6)
+        };
+        let reachable = spots.filter(|&cell| self.reach[cell] != UNREACHED);
+        let spot = reachable.filter(|cell| cell.distance(from) > 2).min_by_key(cost);
+        self.wandering_to[index] = spot.unwrap_or(HOME);
+        self.step(from, self.wandering_to[index]).unwrap_or(Move::H)
+    }
+
+    /// How many of the oldest ants are under orders, and where they go.
+    fn band_orders(
+        &mut self,
+        ants: &[AntView],
+        size: usize,
+        least: usize,
+    ) -> Option<(usize, Cell)> {
+        let hill = self.enemy_hill?;
+        let together = ants.iter().take_while(|ant| ant.cell() == ants[0].cell()).count();
+        self.band = self.band.filter(|&(size, _)| together >= size);
+        if self.band.is_none() && together >= size && ants[0].cell() == HOME {
+            self.band = Some((size, false));
+        }
+        let Some((size, returning)) = &mut self.band else {
+            return (ants.len() >= least).then_some((size, HOME));
+        };
+        match ants[0].cell() {
+            HOME => *returning = false,
+            cell if cell == hill && self.style == Style::Raiders => *returning = ants[0].is_laden(),
+            _ => {}
+        }
+        Some((*size, if *returning { HOME } else { hill }))
+    }
+
+    fn rally_orders(&mut self, ants: &[AntView]) -> Option<(usize, Cell)> {
+        let intruder = self.foes.iter().copied().find(|foe| foe.distance(HOME) <= 4);
+        if let (None, Some(foe)) = (self.rally, intruder) {
+            let safe = ants.iter().map(AntView::cell).filter(|cell| cell.distance(foe) > 3);
+            let place = if foe.distance(HOME) > 2 { Some(HOME) } else { None };
+            let place = place.or(safe.min_by_key(|cell| cell.distance(HOME)));
+            self.rally = place.map(|place| (place, self.round));
+        }
+        let (place, since) = self.rally?;
+        let together = ants.iter().all(|ant| ant.cell() == ants[0].cell());
+        let is_home = ants.iter().any(|ant| ant.cell() == HOME);
+        if is_home && intruder.is_none() && self.round > since + 3 || self.round > since + 40 {
+            self.rally = None;
+        }
+        Some((ants.len(), if together { intruder.unwrap_or(HOME) } else { place }))
+    }
+}
+
+impl Hive for Sparring {
+    fn moves(&mut self, ants: &[AntView]) -> Vec<Move> {
+        self.look(ants);
+        self.wandering_to.resize(ants.len(), HOME);
+        let orders = match self.style {
+            Style::Forager => None,
+            Style::Raiders => self.band_orders(ants, 5, 7),
+            Style::Stack(size) => self.band_orders(ants, size, size),
+            Style::Rallier => self.rally_orders(ants),
+        };
+        let mut claims = Vec::new();
+        let order = |(index, ant): (usize, &AntView)| match orders {
+            Some((size, goal)) if index < size => self.step(ant.cell(), goal).unwrap_or(Move::H),
+            _ => self.forage(index, ant, &mut claims),
+        };
+        ants.iter().enumerate().map(order).collect()
+    }
+}

@@ -1,0 +1,84 @@
+//! The tests that a game inherits by being listed.
+
+use std::path::Path;
+
+use botyard_core::{Replay, Seed};
+use botyard_runner::{AnyGame, Bot, GAMES, MatchSpec, Stop, files};
+
+fn play(game: &dyn AnyGame, bots: &[&str], seed: u64) -> Replay {
+    let bots = bots.iter().map(|bot| Bot::prepare(bot, game).unwrap()).collect();
+    game.play(&MatchSpec::new(game, bots, Seed(seed)), &Stop::new()).unwrap()
+}
+
+/// The first bot's share of the points in percent, in each seat.
+fn percent_by_seat(game: &dyn AnyGame, bots: [&str; 2], maps: u64) -> [f64; 2] {
+    [0, 1].map(|seat| {
+        let half_points = (0..maps).map(|seed| {
+            let players = play(game, &[bots[seat], bots[1 - seat]], seed).result.players;
+            1 + players[1 - seat].rank - players[seat].rank
+        });
+        50.0 * half_points.sum::<usize>() as f64 / maps as f64
+    })
+}
+
+fn assert_stronger(bots: [&str; 2], maps: u64, least: f64) {
+    for &game in GAMES {
+        let percent = percent_by_seat(game, bots, maps).iter().sum::<f64>() / 2.0;
+        println!("{}: {} against {}: {percent:.1}%", game.info().name, bots[0], bots[1]);
+        assert!(percent >= least, "{}: {percent}%", game.info().name);
+    }
+}
+
+#[test]
+fn any_table_of_built_in_bots_plays_without_errors_and_its_replay_verifies() {
+    for &game in GAMES {
+        for players in game.info().players.take(8) {
+            let bots = ["random", "champion", "random", "greedy", "idle"].into_iter().cycle();
+            let played = play(game, &Vec::from_iter(bots.take(players)), players as u64);
+            assert!(played.result.players.iter().all(|it| it.errors == 0), "{:?}", played.result);
+            let mut bytes = Vec::new();
+            played.write(&mut bytes).unwrap();
+            game.verify(&Replay::read(&bytes[..]).unwrap()).unwrap();
+        }
+    }
+}
+
+#[test]
+fn the_seed_decides_the_digest() {
+    for &game in GAMES {
+        let digest = |seed| play(game, &["champion", "random"], seed).result.digest;
+        assert_eq!(digest(1), digest(1));
+        assert_ne!(digest(1), digest(2));
+    }
+}
+
+#[test]
+fn neither_seat_is_much_better_on_generated_maps() {
+    for &game in GAMES {
+        let [first, _] = percent_by_seat(game, ["greedy"; 2], 200);
+        assert!((38.0..=62.0).contains(&first), "{}: {first}%", game.info().name);
+    }
+}
+
+#[test]
+fn greedy_beats_random() {
+    assert_stronger(["greedy", "random"], 200, 90.0);
+}
+
+#[test]
+fn champion_beats_greedy() {
+    assert_stronger(["champion", "greedy"], 200, 95.0);
+}
+
+/// These files stand for what users have stored. They are never made again.
+#[test]
+fn the_stored_replays_of_every_format_verify() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/replays");
+    let mut games = Vec::new();
+    for entry in folder.read_dir().unwrap() {
+        let replay = files::read_replay(&entry.unwrap().path()).unwrap();
+        botyard_runner::game(&replay.result.game).unwrap().verify(&replay).unwrap();
+        games.push(replay.result.game);
+    }
+    assert!(GAMES.iter().all(|game| games.iter().any(|name| name == game.info().name)));
+}
