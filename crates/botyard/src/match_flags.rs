@@ -10,7 +10,7 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 pub type GameArg = &'static dyn AnyGame;
 
 pub const BOT_HELP: &str = "idle, random, greedy, champion, a folder with a bot.toml, \
-    run:COMMAND or stdio:COMMAND, each with an optional NAME= in front";
+    run:COMMAND, stdio:COMMAND or a URL, each with an optional NAME= in front";
 
 pub fn game_parser() -> impl TypedValueParser<Value = GameArg> {
     let names = GAMES.iter().map(|game| PossibleValue::new(game.info().name));

@@ -39,16 +39,17 @@ pub fn print_json(value: &impl Serialize) -> anyhow::Result<()> {
 }
 
 /// Columns that hold only numbers are set flush right.
-pub fn table<const N: usize>(
-    header: [&str; N],
-    rows: impl IntoIterator<Item = [String; N]>,
+pub fn table(
+    header: impl IntoIterator<Item: ToString>,
+    rows: impl IntoIterator<Item: IntoIterator<Item: ToString>>,
 ) -> String {
-    let rows = Vec::from_iter(rows);
+    fn cells(row: impl IntoIterator<Item: ToString>) -> Vec<String> {
+        row.into_iter().map(|cell| printable(&cell.to_string()).into_owned()).collect()
+    }
+    let rows = Vec::from_iter(rows.into_iter().map(cells));
     let mut table = Table::new();
     table.load_style(presets::NOTHING).set_content_arrangement(ContentArrangement::Dynamic);
-    table
-        .set_header(header)
-        .add_rows(rows.iter().map(|row| row.iter().map(|cell| printable(cell))));
+    table.set_header(cells(header)).add_rows(&rows);
     for (index, column) in table.column_iter_mut().enumerate() {
         column.set_padding((0, 2));
         if rows.iter().all(|row| row[index].parse::<f64>().is_ok()) {
@@ -84,7 +85,7 @@ impl Report<'_> {
                 &player.errors,
                 &player.seat,
             ];
-            cells.map(ToString::to_string)
+            cells
         });
         let mut lines = vec![
             printable(&headline(result)).into_owned(),

@@ -1,4 +1,4 @@
-//! Reaching a bot: its process, its output, its pipes and its deadlines. Knows no game.
+//! Reaching a bot: its process, its output, its pipes, HTTP and its deadlines. Knows no game.
 //!
 //! Everything here runs on the single-threaded runtime of [`block_on`], one for each match, so a
 //! busy match never holds up the clock of another. A program that starts a [`Process`] must call
@@ -6,6 +6,7 @@
 
 mod clock;
 mod command;
+pub mod http;
 pub mod keeper;
 mod lines;
 mod log;

@@ -2,7 +2,7 @@ use std::io;
 use std::time::Duration;
 
 use botyard_core::settings::Span;
-use botyard_core::text::excerpt;
+use botyard_core::text::{excerpt, printable};
 use rustix::io::Errno;
 
 /// The most that one message from a bot may hold.
@@ -13,8 +13,10 @@ pub const MAX_MESSAGE_BYTES: usize = 1 << 20;
 pub enum NoReply {
     #[error("no reply within {}", Span(*.0))]
     Late(Duration),
-    #[error("cannot connect to {address}: {}", error.kind())]
+    #[error("cannot connect to {address}: {}", plainly(error))]
     Unreachable { address: String, error: io::Error },
+    #[error("no TLS connection could be made: {}", printable(&.0.to_string()))]
+    Insecure(io::Error),
     #[error("it closed the connection without a reply")]
     Closed,
     #[error("the message was cut off after {} bytes: {}", .0.len(), excerpt(.0))]
@@ -24,9 +26,17 @@ pub enum NoReply {
     /// Not in the form that the transport calls for.
     #[error("{problem}: {}", excerpt(bytes))]
     Garbled { problem: String, bytes: Vec<u8> },
+    /// What is wrong with the head of an HTTP reply.
+    #[error("{0}")]
+    Http(String),
     /// This machine ran out of something, which is no fault of the bot's.
     #[error("this machine cannot open a connection: {0}")]
     Arena(io::Error),
+}
+
+/// Without the number that the system's own errors end in.
+fn plainly(error: &io::Error) -> String {
+    if error.raw_os_error().is_some() { error.kind().to_string() } else { error.to_string() }
 }
 
 impl NoReply {

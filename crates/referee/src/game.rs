@@ -6,6 +6,8 @@ use std::time::Duration;
 
 use botyard_core::{InputError, Recorder, Rules, Seed};
 use botyard_link::Clock;
+use botyard_link::http::Url;
+use schemars::Schema;
 use serde::{Deserialize, Serialize};
 use tokio::net::TcpListener;
 
@@ -87,6 +89,13 @@ pub trait Game: Sized + 'static {
 
     const INFO: Info;
 
+    /// For a game whose bots are HTTP servers: the contact for the one at a URL. Other games' bots
+    /// register through [`Game::admit`].
+    const AT_URL: Option<fn(Url) -> Self::Contact> = None;
+
+    /// The JSON Schema of each kind of message, by a name that suits a file.
+    fn schemas() -> Vec<(&'static str, Schema)>;
+
     /// How long a bot may take to start.
     fn startup(settings: &SettingsOf<Self>) -> Duration;
 
@@ -107,7 +116,7 @@ pub trait Game: Sized + 'static {
     async fn send_farewell(contact: Self::Contact, body: &str);
 
     /// The contact's transport, as [`Game::on_the_wire`] takes it.
-    fn transport(contact: &Self::Contact) -> &'static str;
+    fn transport(contact: &Self::Contact) -> String;
 
     /// The bytes that carry a body over one of the game's own transports.
     fn on_the_wire(transport: &str, body: &str) -> Vec<u8>;

@@ -54,13 +54,12 @@ impl<G: Game> Seat<G> {
     pub const BUILT_IN: &str = "built-in";
 
     pub fn new(link: Link<G>, mut notes: SeatNotes, startup_ends: Instant) -> Self {
-        let transport = match &link {
-            Link::BuiltIn(_) => Some(Self::BUILT_IN),
-            Link::Stdio(_) => Some(Lines::TRANSPORT),
+        notes.transport = match &link {
+            Link::BuiltIn(_) => Some(Self::BUILT_IN.to_owned()),
+            Link::Stdio(_) => Some(Lines::TRANSPORT.to_owned()),
             Link::Native(contact) => Some(G::transport(contact)),
             Link::Broken(_) | Link::Closed => None,
         };
-        notes.transport = transport.map(str::to_owned);
         Self {
             link,
             process: None,
@@ -166,7 +165,10 @@ async fn see_off<G: Game>(link: Link<G>, process: Option<Process>, body: String)
         match link {
             Link::Native(contact) => {
                 G::send_farewell(contact, &body).await;
-                return GRACE;
+                // A server does not exit by itself, so its answer is all there is to wait for.
+                if G::AT_URL.is_none() {
+                    return GRACE;
+                }
             }
             Link::Stdio(mut lines) => {
                 lines.send(body.as_bytes()).await;

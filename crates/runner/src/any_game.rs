@@ -13,6 +13,12 @@ use crate::{MatchSpec, Stop, TranscriptEntry, play, transcript};
 pub trait AnyGame: Sync {
     fn info(&self) -> Info;
 
+    /// Whether its bots are HTTP servers, which can be named by their URL.
+    fn takes_urls(&self) -> bool;
+
+    /// An object with the JSON Schema of each kind of message.
+    fn schemas(&self) -> serde_json::Map<String, Value>;
+
     fn describe_settings(&self) -> Vec<SettingHelp>;
 
     /// All settings, as a [`MatchSpec`] holds them.
@@ -58,6 +64,14 @@ type MapOf<G> = <<G as Game>::Rules as Rules>::Map;
 impl<G: Game + Sync> AnyGame for Listed<G> {
     fn info(&self) -> Info {
         G::INFO
+    }
+
+    fn takes_urls(&self) -> bool {
+        G::AT_URL.is_some()
+    }
+
+    fn schemas(&self) -> serde_json::Map<String, Value> {
+        G::schemas().into_iter().map(|(name, schema)| (name.to_owned(), schema.into())).collect()
     }
 
     fn describe_settings(&self) -> Vec<SettingHelp> {

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use botyard_core::InputError;
 use botyard_core::text::{clean_name, excerpt, printable};
+use botyard_link::http::Url;
 use botyard_link::{CommandLine, Program};
 use botyard_referee::Level;
 use serde::{Deserialize, Serialize};
@@ -26,6 +27,7 @@ pub struct Bot {
 pub(crate) enum Kind {
     BuiltIn(Level),
     Program(Program, Protocol),
+    Url(Url),
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -54,15 +56,30 @@ impl Bot {
             command(text, Protocol::Native)?
         } else if let Some(text) = spec.strip_prefix("stdio:") {
             command(text, Protocol::Stdio)?
+        } else if Url::is_meant_by(spec) {
+            if !game.takes_urls() {
+                let cause =
+                    format!("{} bots do not speak HTTP, so none has a URL", game.info().name);
+                return Err(InputError::new(cause).into());
+            }
+            bot(Kind::Url(spec.parse()?))
         } else if Path::new(spec).is_dir() {
             let folder = folder::prepare(Path::new(spec), game.info().name)?;
             let kind = Kind::Program(folder.program, folder.protocol);
             Self { name: folder.name, content_hash: Some(folder.content_hash), ..bot(kind) }
         } else {
-            return Err(unknown_bot(spec).into());
+            return Err(unknown_bot(spec, game).into());
         };
         prepared.name = name.and_then(clean_name).or(prepared.name);
         Ok(prepared)
+    }
+
+    /// Where the bot runs already. Its messages name no match or seat, so it can have only one.
+    pub fn url(&self) -> Option<&Url> {
+        match &self.kind {
+            Kind::Url(url) => Some(url),
+            _ => None,
+        }
     }
 
     /// What to call the bot until it gives a name.
@@ -87,14 +104,16 @@ fn program_here(text: &str) -> Result<Program, InputError> {
     Ok(program)
 }
 
-fn unknown_bot(spec: &str) -> InputError {
+fn unknown_bot(spec: &str, game: &dyn AnyGame) -> InputError {
     if Path::new(spec).is_file() {
         return InputError::new(format!(
             "`{spec}` is a file; name a folder with a bot.toml, or say how to start it, \
              as in 'run:python3 bot.py' or 'stdio:python3 bot.py'"
         ));
     }
-    let others = ["a folder with a bot.toml", "run:COMMAND", "stdio:COMMAND"].map(str::to_owned);
+    let others = ["a folder with a bot.toml", "run:COMMAND", "stdio:COMMAND"].into_iter();
+    let others =
+        others.chain(game.takes_urls().then_some("http://HOST:PORT/PATH")).map(str::to_owned);
     InputError::unknown("bot", spec, Level::ALL.iter().map(Level::to_string).chain(others))
 }
 

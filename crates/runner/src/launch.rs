@@ -10,6 +10,7 @@ use botyard_core::replay::SeatNotes;
 use botyard_core::settings::Span;
 use botyard_core::text::clean_name;
 use botyard_core::{Fault, Setup, Status};
+use botyard_link::http::Url;
 use botyard_link::{Clock, Process, Program, ReservedPort};
 use botyard_referee::{Arrival, BotEnv, Game, Link, Lobby, Seat};
 use tokio::net::TcpListener;
@@ -36,8 +37,13 @@ pub async fn launch<G: Game>(
             let (process, lines) = Process::start_on_stdio(program, &env.variables(), &label)?;
             Launched::new(Link::Stdio(lines), Some(process))
         }
-        Kind::Program(program, Protocol::Native) => {
-            launch_native(program, env.variables(), &label, startup, clock).await?
+        Kind::Program(program, Protocol::Native) => match G::AT_URL {
+            Some(contact) => launch_server(program, env.variables(), &label, contact)?,
+            None => launch_caller(program, env.variables(), &label, startup, clock).await?,
+        },
+        Kind::Url(url) => {
+            let contact = G::AT_URL.ok_or(io::Error::other("this game's bots have no URL"))?;
+            Launched::new(Link::Native(contact(url.clone())), None)
         }
     };
     let (bot, content_hash) = (bot.spec.clone(), bot.content_hash.clone());
@@ -59,8 +65,27 @@ impl<G: Game> Launched<G> {
     }
 }
 
+/// The referee's first request waits for it to listen.
+fn launch_server<G: Game>(
+    program: &Program,
+    mut env: Vec<(&str, String)>,
+    label: &str,
+    contact: fn(Url) -> G::Contact,
+) -> io::Result<Launched<G>> {
+    let port = ReservedPort::find()?;
+    env.push((BotEnv::PORT, port.number.to_string()));
+    let command = program.command.clone().with("port", port.number);
+    let process = Process::start(&Program { command, ..program.clone() }, &env, label)?;
+    let link = Link::Native(contact(Url::on_this_machine(port.number)));
+    tokio::task::spawn_local(async move {
+        let _reserved_until_the_match_is_over = port;
+        std::future::pending::<()>().await;
+    });
+    Ok(Launched::new(link, Some(process)))
+}
+
 /// Each program registers at a door of its own, so none can take another's seat.
-async fn launch_native<G: Game>(
+async fn launch_caller<G: Game>(
     program: &Program,
     mut env: Vec<(&str, String)>,
     label: &str,

@@ -37,6 +37,7 @@ pub async fn play<G: Game>(
 ) -> anyhow::Result<Replay> {
     let players = spec.bots.len() + guests.len();
     G::INFO.check_players(players)?;
+    spec.check_urls_differ()?;
     let mut game = Recorder::<G::Rules>::start(spec.setup(players)?)?;
     let clock = if spec.no_timeout { Clock::Stopped } else { Clock::Running };
     let named = spec.bots.iter().map(|bot| (bot.name.clone(), bot.spec.clone()));

@@ -1,5 +1,5 @@
 use anyhow::Context;
-use botyard_core::{Map, Rules, Seed, Setup};
+use botyard_core::{InputError, Map, Rules, Seed, Setup};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -29,6 +29,16 @@ impl MatchSpec {
             seed,
             bots,
             no_timeout: false,
+        }
+    }
+
+    pub(crate) fn check_urls_differ(&self) -> Result<(), InputError> {
+        let urls = Vec::from_iter(self.bots.iter().filter_map(Bot::url));
+        match urls.iter().enumerate().find(|(index, url)| urls[..*index].contains(url)) {
+            None => Ok(()),
+            Some((_, url)) => Err(InputError::new(format!(
+                "{url} is named twice, and could not tell its seats apart; start a second copy"
+            ))),
         }
     }
 

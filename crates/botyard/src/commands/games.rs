@@ -1,3 +1,4 @@
+use botyard_core::settings::SettingHelp;
 use botyard_runner::{GAMES, Level};
 use serde_json::{Value, json};
 
@@ -20,7 +21,7 @@ pub fn run(Args { game, json }: Args) -> anyhow::Result<()> {
         (Some(game), false) => print(details(game)),
         (None, false) => {
             let row = |&game: &GameArg| {
-                [game.info().name.into(), players(game), game.info().summary.into()]
+                [game.info().name.to_owned(), players(game), game.info().summary.into()]
             };
             let games = table(["game", "players", "about"], GAMES.iter().map(row));
             let bots = Level::ALL.map(|level| level.to_string()).join(", ");
@@ -37,14 +38,29 @@ fn details(game: GameArg) -> String {
     let info = game.info();
     let bots =
         Level::ALL.iter().zip(info.bots).map(|(level, does)| [level.to_string(), does.into()]);
-    let settings = game.describe_settings().into_iter().map(|setting| {
+    let settings = game.describe_settings();
+    let rows = settings.iter().map(|setting| {
         let default =
-            setting.default.as_str().map_or_else(|| setting.default.to_string(), str::to_owned);
-        [setting.key, default, setting.help]
+            if setting.default.is_array() { "below".into() } else { plain(&setting.default) };
+        [setting.key.clone(), default, setting.help.clone()]
     });
-    let heading = format!("{}, for {} players. {}", info.name, players(game), info.summary);
-    let settings = table(["setting", "default", "meaning"], settings);
-    [heading, table(["bot", "what it does"], bots), settings].join("\n\n")
+    let mut parts = vec![
+        format!("{}, for {} players. {}", info.name, players(game), info.summary),
+        table(["bot", "what it does"], bots),
+        table(["setting", "default", "meaning"], rows),
+    ];
+    parts.extend(settings.iter().filter_map(list_of_records));
+    parts.join("\n\n")
+}
+
+fn list_of_records(setting: &SettingHelp) -> Option<String> {
+    let records = Vec::from_iter(setting.default.as_array()?.iter().filter_map(Value::as_object));
+    let rows = records.iter().map(|record| record.values().map(plain));
+    Some(format!("{}:\n{}", setting.key, table(records.first()?.keys(), rows)))
+}
+
+fn plain(value: &Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
 }
 
 fn to_json(game: GameArg) -> Value {
@@ -58,5 +74,6 @@ fn to_json(game: GameArg) -> Value {
         "max_players": info.players.end(),
         "bots": Value::from_iter(bots),
         "settings": game.describe_settings(),
+        "schemas": game.schemas(),
     })
 }

@@ -8,7 +8,6 @@ use anyhow::{Context, bail};
 use botyard_core::text::{excerpt, printable};
 use botyard_link::NoReply;
 use botyard_referee::{BotEnv, Level};
-use serde_json::json;
 use tokio::io::AsyncWriteExt;
 use tokio::net::{TcpListener, TcpStream};
 use tokio::time::timeout;
@@ -95,9 +94,8 @@ async fn register(
     address: SocketAddr,
     name: &str,
 ) -> anyhow::Result<()> {
-    let (ip, port) = (address.ip(), address.port());
-    let call = json!({"action": "register", "type": "hive", "ip": ip, "port": port, "name": name});
-    discovery.write_all(&dialect.request(&call.to_string())).await?;
+    let call = serde_json::to_string(&discovery::Registration::new(address, name))?;
+    discovery.write_all(&dialect.request(&call)).await?;
     let reply = (timeout(PATIENCE, read_message(discovery)).await)
         .unwrap_or(Err(NoReply::Late(PATIENCE)))
         .context("the discovery service did not answer the registration")?;

@@ -7,6 +7,8 @@ use std::time::Duration;
 use botyard_core::text::excerpt;
 use botyard_link::NoReply;
 use botyard_referee::{Arrival, Lobby, accept_each};
+use schemars::JsonSchema;
+use serde::Serialize;
 use serde_json::{Map, Value, json};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::{TcpListener, TcpStream};
@@ -16,6 +18,26 @@ use crate::wire::{Dialect, Endpoint, Message, read_message};
 pub const USUAL_PORT: u16 = 61111;
 const MAX_REQUEST_BYTES: u64 = 16 << 10;
 const PATIENCE: Duration = Duration::from_secs(10);
+
+/// What a hive sends to the discovery service. The answer is `OK` or `ERROR`, without quotes.
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Registration {
+    #[schemars(extend("const" = "register"))]
+    action: &'static str,
+    #[schemars(extend("const" = "hive"))]
+    r#type: &'static str,
+    /// The address of the machine that registers.
+    ip: String,
+    port: u16,
+    name: Option<String>,
+}
+
+impl Registration {
+    pub fn new(address: SocketAddr, name: &str) -> Self {
+        let (ip, port) = (address.ip().to_string(), address.port());
+        Self { action: "register", r#type: "hive", ip, port, name: Some(name.to_owned()) }
+    }
+}
 
 #[derive(Debug, PartialEq, Eq)]
 enum Call {

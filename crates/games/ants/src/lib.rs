@@ -30,6 +30,7 @@ use std::time::Duration;
 use botyard_core::{Recorder, Seed};
 use botyard_link::Clock;
 use botyard_referee::{Exchange, Game, Info, Level, Lobby, Seat};
+use schemars::{Schema, schema_for};
 use tokio::net::TcpListener;
 
 pub use grid::{Cell, Grid, Move, UNREACHED};
@@ -59,6 +60,14 @@ impl Game for Ants {
         port: discovery::USUAL_PORT,
     };
 
+    fn schemas() -> Vec<(&'static str, Schema)> {
+        vec![
+            ("registration", schema_for!(discovery::Registration)),
+            ("request", schema_for!(Request)),
+            ("moves", schema_for!(Vec<Move>)),
+        ]
+    }
+
     fn startup(settings: &Settings) -> Duration {
         settings.startup.0
     }
@@ -84,8 +93,8 @@ impl Game for Ants {
         let _ = hive.exchange(body).await;
     }
 
-    fn transport(hive: &Endpoint) -> &'static str {
-        hive.dialect.name()
+    fn transport(hive: &Endpoint) -> String {
+        hive.dialect.name().to_owned()
     }
 
     fn on_the_wire(transport: &str, body: &str) -> Vec<u8> {

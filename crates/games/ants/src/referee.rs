@@ -1,12 +1,10 @@
 //! The referee: asks all hives at once, and turns their replies or their silence into orders.
 
-use std::io::ErrorKind;
-use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 use std::time::{Duration, Instant};
 
 use botyard_core::{Fault, Recorder, Rules, Status};
-use botyard_link::{Clock, NoReply, Place, Process, Timed};
-use botyard_referee::{Exchange, Link, Seat};
+use botyard_link::{Clock, NoReply, Place, Timed};
+use botyard_referee::{Exchange, Link, Redial, Seat, explain};
 use futures_util::future::try_join_all;
 
 use crate::rules::{Fate, Order, Orders, World};
@@ -110,22 +108,13 @@ impl HiveSeat<'_> {
 
     /// A hive may register before it listens.
     async fn dial_until_listening(&mut self, hive: Endpoint, body: &str) -> Timed<Vec<u8>> {
-        const WARN_AFTER: Duration = Duration::from_secs(1);
-        let mut warn_at = self.seat.process.is_none().then(|| Instant::now() + WARN_AFTER);
-        let mut pause = Duration::from_millis(1);
+        let mut redial = Redial::new(self.clock, Some(hive.address.ip()));
         loop {
             let attempt = self.dial(hive, body).await;
-            let out_of_time = self.clock == Clock::Running && self.seat.startup_left().is_zero();
-            let Err(failure @ NoReply::Unreachable { .. }) = &attempt.outcome else {
-                return attempt;
-            };
-            if out_of_time || ends_within(self.seat.process.as_mut(), pause).await {
-                return attempt;
+            match &attempt.outcome {
+                Err(failure) if redial.is_worthwhile(self.seat, failure).await => {}
+                _ => return attempt,
             }
-            if warn_at.take_if(|time| *time <= Instant::now()).is_some() {
-                tracing::warn!("still trying to reach a hive: {}", self.explain(failure));
-            }
-            pause = (pause * 2).min(Duration::from_millis(50));
         }
     }
 
@@ -138,7 +127,11 @@ impl HiveSeat<'_> {
     }
 
     async fn judge_failure(&mut self, round: u32, failure: &NoReply) -> Order {
-        let problem = self.explain(failure);
+        let ip = match &self.seat.link {
+            Link::Native(hive) => Some(hive.address.ip()),
+            _ => None,
+        };
+        let problem = explain(self.seat, ip, failure);
         self.seat.note_error(format!("round {round}: {problem}"), failure.bytes());
         if failure.may_be_a_crash()
             && let Some(crash) = self.seat.crash().await
@@ -156,39 +149,10 @@ impl HiveSeat<'_> {
         self.remove(round, Fault::new(Status::Timeout, cause))
     }
 
-    /// The failure, with its usual cause in a classroom if the hive is on another machine.
-    fn explain(&self, failure: &NoReply) -> String {
-        let here = [IpAddr::from(Ipv4Addr::LOCALHOST), Ipv6Addr::LOCALHOST.into()];
-        let elsewhere =
-            matches!(&self.seat.link, Link::Native(hive) if !here.contains(&hive.address.ip()));
-        let advice = match failure {
-            NoReply::Unreachable { error, .. }
-                if elsewhere && error.kind() == ErrorKind::ConnectionRefused =>
-            {
-                "; if the hive is running, it listens only on 127.0.0.1 and must bind 0.0.0.0"
-            }
-            NoReply::Late(_) if elsewhere && self.seat.never_replied() => {
-                "; a firewall on the hive's machine may be dropping the connection"
-            }
-            _ => "",
-        };
-        format!("{failure}{advice}")
-    }
-
     fn remove(&mut self, round: u32, fault: Fault) -> Order {
         self.seat.remove(&format!("in round {round}"), fault);
         Order::Remove
     }
-}
-
-async fn ends_within(process: Option<&mut Process>, limit: Duration) -> bool {
-    let ended = async {
-        match process {
-            Some(process) => process.ended().await,
-            None => std::future::pending().await,
-        }
-    };
-    tokio::time::timeout(limit, ended).await.is_ok()
 }
 
 pub fn rebuild_exchange(world: &World, orders: &Orders, seat: usize) -> Option<Exchange> {

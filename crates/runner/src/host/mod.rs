@@ -33,7 +33,7 @@ pub struct HostPlan {
     pub listen: SocketAddr,
     /// `None` to go on until stopped.
     pub matches: Option<u64>,
-    /// The most matches at once.
+    /// The most matches at once. A bot at a URL makes it one.
     pub tables: usize,
     pub keep: Keep,
 }
@@ -63,6 +63,7 @@ pub(crate) async fn host<G: Game>(
     stop: &Stop,
     finished: &mut dyn FnMut(&Record),
 ) -> anyhow::Result<Standings> {
+    plan.spec.check_urls_differ()?;
     let queue = Queue::new(&plan.spec.bots, plan.players - plan.spec.bots.len());
     let mut host = Host::<G>::open(plan, &queue, stop.child_token())?;
     let listener = (TcpListener::bind(plan.listen).await)
@@ -124,10 +125,12 @@ impl<'a, G: Game> Host<'a, G> {
 
     async fn run(&mut self, finished: &mut dyn FnMut(&Record)) -> anyhow::Result<()> {
         let wanted = self.plan.matches.unwrap_or(u64::MAX);
+        let has_url = self.plan.spec.bots.iter().any(|bot| bot.url().is_some());
+        let tables = if has_url { 1 } else { self.plan.tables };
         let stop = self.stop.clone();
         let mut stopped = pin!(stop.cancelled());
         while self.played < wanted {
-            while self.tables.len() < self.plan.tables
+            while self.tables.len() < tables
                 && self.played + (self.tables.len() as u64) < wanted
                 && let Some(guests) = self.queue.take_table()
             {

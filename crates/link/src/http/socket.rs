@@ -1,0 +1,132 @@
+//! The connection under an HTTP client, plain or with TLS.
+
+use std::io;
+use std::net::SocketAddr;
+use std::pin::Pin;
+use std::sync::{Arc, LazyLock};
+use std::task::{Context, Poll, ready};
+
+use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
+use tokio::net::{TcpStream, lookup_host};
+use tokio_rustls::TlsConnector;
+use tokio_rustls::client::TlsStream;
+use tokio_rustls::rustls::crypto::ring;
+use tokio_rustls::rustls::pki_types::ServerName;
+use tokio_rustls::rustls::{ClientConfig, RootCertStore};
+use tokio_util::either::Either;
+
+use super::Url;
+use crate::NoReply;
+
+/// Trusts the system's certificates, or those of `SSL_CERT_FILE` and `SSL_CERT_DIR`.
+static TLS: LazyLock<TlsConnector> = LazyLock::new(|| {
+    let mut roots = RootCertStore::empty();
+    roots.add_parsable_certificates(rustls_native_certs::load_native_certs().certs);
+    let config = ClientConfig::builder_with_provider(ring::default_provider().into())
+        .with_safe_default_protocol_versions()
+        .expect("ring has them");
+    Arc::new(config.with_root_certificates(roots).with_no_client_auth()).into()
+});
+
+pub struct Socket(Either<TcpStream, Box<TlsStream<TcpStream>>>);
+
+impl Socket {
+    /// `known` is the address that answered last time, which spares a lookup.
+    pub async fn open(url: &Url, known: &mut Option<SocketAddr>) -> Result<Self, NoReply> {
+        let dialled = async {
+            let addresses = match known.take() {
+                Some(address) => vec![address],
+                None => resolve(url).await?,
+            };
+            let stream = TcpStream::connect(&addresses[..]).await?;
+            *known = stream.peer_addr().ok();
+            stream.set_nodelay(true).map(|()| stream)
+        };
+        let stream = dialled.await.map_err(|e| NoReply::from_dialling(url.authority(), e))?;
+        if !url.is_secure() {
+            return Ok(Self(Either::Left(stream)));
+        }
+        let secured = async {
+            let name = ServerName::try_from(url.host().to_owned()).map_err(io::Error::other)?;
+            TLS.connect(name, stream).await
+        };
+        Ok(Self(Either::Right(Box::new(secured.await.map_err(NoReply::Insecure)?))))
+    }
+
+    fn tcp(&self) -> &TcpStream {
+        match &self.0 {
+            Either::Left(stream) => stream,
+            Either::Right(stream) => stream.get_ref().0,
+        }
+    }
+}
+
+/// IPv4 first: that is where most bots listen, and where a port is reserved for one.
+async fn resolve(url: &Url) -> io::Result<Vec<SocketAddr>> {
+    let mut addresses = Vec::from_iter(lookup_host((url.host(), url.port())).await?);
+    addresses.sort_by_key(SocketAddr::is_ipv6);
+    Ok(addresses)
+}
+
+impl AsyncRead for Socket {
+    fn poll_read(
+        mut self: Pin<&mut Self>,
+        context: &mut Context<'_>,
+        buffer: &mut ReadBuf<'_>,
+    ) -> Poll<io::Result<()>> {
+        Poll::Ready(match ready!(Pin::new(&mut self.0).poll_read(context, buffer)) {
+            // Simple servers end a reply by closing, without TLS's own goodbye. A reply that was
+            // cut short still shows, by its length or as broken JSON.
+            Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => Ok(()),
+            outcome => outcome,
+        })
+    }
+}
+
+impl AsyncWrite for Socket {
+    fn poll_write(
+        mut self: Pin<&mut Self>,
+        context: &mut Context<'_>,
+        bytes: &[u8],
+    ) -> Poll<io::Result<usize>> {
+        let written = ready!(Pin::new(&mut self.0).poll_write(context, bytes))?;
+        // Python's and Java's servers hold a reply's body back until its head is acknowledged,
+        // which the kernel delays by 40 ms. It goes back to delaying with every write.
+        self.tcp().set_quickack(true)?;
+        Poll::Ready(Ok(written))
+    }
+
+    fn poll_flush(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<io::Result<()>> {
+        Pin::new(&mut self.0).poll_flush(context)
+    }
+
+    fn poll_shutdown(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<io::Result<()>> {
+        Pin::new(&mut self.0).poll_shutdown(context)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use tokio::io::{AsyncReadExt, AsyncWriteExt};
+    use tokio::net::TcpListener;
+
+    use super::*;
+
+    #[test]
+    fn acknowledgements_are_not_delayed_however_long_the_conversation() {
+        let converse = async {
+            let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+            let url = Url::on_this_machine(listener.local_addr().unwrap().port());
+            let mut socket = Socket::open(&url, &mut None).await.unwrap();
+            let (mut server, _) = listener.accept().await.unwrap();
+            for _ in 0..50 {
+                socket.write_u8(1).await.unwrap();
+                assert!(socket.tcp().quickack().unwrap());
+                server.read_u8().await.unwrap();
+                server.write_u8(2).await.unwrap();
+                socket.read_u8().await.unwrap();
+            }
+        };
+        crate::block_on(converse).unwrap();
+    }
+}
