@@ -39,7 +39,7 @@ pub fn clean_name(given: &str) -> Option<String> {
     (!name.is_empty()).then_some(name)
 }
 
-fn shorten(text: &str, most_chars: usize) -> String {
+pub fn shorten(text: &str, most_chars: usize) -> String {
     match text.char_indices().nth(most_chars) {
         Some((end, _)) => format!("{}…", &text[..end]),
         None => text.to_owned(),

@@ -33,7 +33,7 @@ pub use spec::{MatchSpec, fresh_seed};
 pub use transcript::TranscriptEntry;
 
 /// The only place outside a game's own folder that names it.
-pub const GAMES: &[&dyn AnyGame] = &[&Listed(botyard_ants::Ants)];
+pub const GAMES: &[&dyn AnyGame] = &[&Listed(botyard_ants::Ants), &Listed(botyard_empire::Empire)];
 
 pub fn game(name: &str) -> Result<&'static dyn AnyGame, InputError> {
     let found = GAMES.iter().copied().find(|game| game.info().name == name);

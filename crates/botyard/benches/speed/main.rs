@@ -2,6 +2,7 @@
 
 mod built_in;
 mod hive;
+mod servers;
 
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
@@ -14,6 +15,7 @@ fn main() {
     built_in::whole_commands();
     built_in::steps_a_second();
     hive::round_over_tcp();
+    servers::requests_over_http();
 }
 
 fn report(what: &str, figure: &str) {

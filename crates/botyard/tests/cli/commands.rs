@@ -1,6 +1,6 @@
 //! The command line's contract: what goes where, under which names, with which exit status.
 
-use crate::yard::{Yard, assert_contains};
+use crate::yard::{Yard, assert_contains, repository};
 
 #[test]
 fn a_json_result_has_the_agreed_fields() {
@@ -60,5 +60,17 @@ fn completions_know_the_commands_and_the_games() {
         ["verify", "ants", "no-timeout"]
             .into_iter()
             .for_each(|part| assert_contains(&script, part));
+    }
+}
+
+/// `UPDATE_EXPECT=1 cargo test schemas` writes them again.
+#[test]
+fn the_schemas_in_the_docs_are_those_of_the_wire_types() {
+    for game in Yard::new().json_lines("games") {
+        let folder = repository().join("docs/schemas").join(game["game"].as_str().unwrap());
+        for (name, schema) in game["schemas"].as_object().unwrap() {
+            expect_test::expect_file![folder.join(format!("{name}.json"))]
+                .assert_eq(&format!("{schema:#}\n"));
+        }
     }
 }

@@ -2,6 +2,8 @@
 
 mod ants;
 mod commands;
+mod empire;
+mod empire_http;
 mod faults;
 mod folders;
 mod host;

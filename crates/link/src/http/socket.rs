@@ -22,6 +22,7 @@ use crate::NoReply;
 static TLS: LazyLock<TlsConnector> = LazyLock::new(|| {
     let mut roots = RootCertStore::empty();
     roots.add_parsable_certificates(rustls_native_certs::load_native_certs().certs);
+    #[expect(deprecated, reason = "ring lacks post-quantum keys, but is far quicker to build")]
     let config = ClientConfig::builder_with_provider(ring::default_provider().into())
         .with_safe_default_protocol_versions()
         .expect("ring has them");

@@ -1,0 +1,16 @@
+// An empire bot on Node's http, whose first unit goes to and fro.
+
+import { createServer } from "node:http";
+import { json } from "node:stream/consumers";
+
+function answer(request) {
+  if (request === "gameover" || request.last_command_status) return { type: "pass" };
+  if (request.yourid) return { name: "node" };
+  const from = request.units[0][2];
+  return { type: "move", unitid: "1_1_1", from, to: from === "A" ? "B" : "A" };
+}
+
+createServer(async (request, response) => {
+  response.write(JSON.stringify(answer(await json(request))));
+  response.end();
+}).listen(process.env.BOTYARD_PORT, "localhost");

@@ -1,0 +1,128 @@
+//! The nodes and edges that the game is played on.
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::ops::{Index, IndexMut};
+
+use serde::{Deserialize, Serialize};
+
+pub const MAX_NODES: usize = 2000;
+pub const UNREACHED: u32 = u32::MAX;
+
+/// Nodes are numbered in the order in which the edges first name them.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Node(pub u16);
+
+impl From<Node> for usize {
+    fn from(node: Node) -> usize {
+        node.0.into()
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct PerNode<T>(Vec<T>);
+
+impl<T> Index<Node> for PerNode<T> {
+    type Output = T;
+
+    fn index(&self, node: Node) -> &T {
+        &self.0[usize::from(node)]
+    }
+}
+
+impl<T> IndexMut<Node> for PerNode<T> {
+    fn index_mut(&mut self, node: Node) -> &mut T {
+        &mut self.0[usize::from(node)]
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Graph {
+    names: PerNode<String>,
+    by_name: BTreeMap<String, Node>,
+    /// Each once, in the order given.
+    edges: Vec<[Node; 2]>,
+    neighbours: PerNode<Vec<Node>>,
+}
+
+impl Graph {
+    /// An edge may be listed again, in either direction.
+    pub fn new<'a>(edges: impl IntoIterator<Item = [&'a str; 2]>) -> Result<Self, String> {
+        let (names, neighbours) = (PerNode(Vec::new()), PerNode(Vec::new()));
+        let mut graph = Self { names, by_name: BTreeMap::new(), edges: Vec::new(), neighbours };
+        let mut seen = BTreeSet::new();
+        for [from, to] in edges {
+            let (from, to) = (graph.find_or_add(from)?, graph.find_or_add(to)?);
+            if from != to && seen.insert((from.min(to), from.max(to))) {
+                graph.edges.push([from, to]);
+                graph.neighbours[from].push(to);
+                graph.neighbours[to].push(from);
+            }
+        }
+        Ok(graph)
+    }
+
+    fn find_or_add(&mut self, name: &str) -> Result<Node, String> {
+        if let Some(node) = self.find(name) {
+            return Ok(node);
+        }
+        if self.names.0.len() == MAX_NODES {
+            return Err(format!("the map is over the limit of {MAX_NODES} nodes"));
+        }
+        let node = Node(self.names.0.len() as u16);
+        self.names.0.push(name.to_owned());
+        self.neighbours.0.push(Vec::new());
+        self.by_name.insert(name.to_owned(), node);
+        Ok(node)
+    }
+
+    pub fn find(&self, name: &str) -> Option<Node> {
+        self.by_name.get(name).copied()
+    }
+
+    pub fn has(&self, node: Node) -> bool {
+        usize::from(node) < self.names.0.len()
+    }
+
+    pub fn name(&self, node: Node) -> &str {
+        &self.names[node]
+    }
+
+    pub fn nodes(&self) -> impl ExactSizeIterator<Item = Node> + use<> {
+        (0..self.names.0.len() as u16).map(Node)
+    }
+
+    pub fn edges(&self) -> &[[Node; 2]] {
+        &self.edges
+    }
+
+    pub fn neighbours(&self, node: Node) -> &[Node] {
+        &self.neighbours[node]
+    }
+
+    pub fn per_node<T>(&self, value: impl FnMut(Node) -> T) -> PerNode<T> {
+        PerNode(self.nodes().map(value).collect())
+    }
+
+    /// Edges to the nearest source, or [`UNREACHED`].
+    pub fn distances(&self, sources: impl IntoIterator<Item = Node>) -> PerNode<u32> {
+        PerNode(distances(&self.neighbours.0, sources))
+    }
+}
+
+pub(crate) fn distances<N: Copy + Into<usize>>(
+    neighbours: &[Vec<N>],
+    sources: impl IntoIterator<Item = N>,
+) -> Vec<u32> {
+    let mut distances = vec![UNREACHED; neighbours.len()];
+    let mut frontier = VecDeque::from_iter(sources.into_iter().map(N::into));
+    frontier.iter().for_each(|&source| distances[source] = 0);
+    while let Some(node) = frontier.pop_front() {
+        for next in neighbours[node].iter().copied().map(N::into) {
+            if distances[next] == UNREACHED {
+                distances[next] = distances[node] + 1;
+                frontier.push_back(next);
+            }
+        }
+    }
+    distances
+}

@@ -1,0 +1,79 @@
+use serde::{Deserialize, Serialize};
+
+use super::Position;
+use crate::graph::Node;
+
+/// A command whose names have been looked up.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Action {
+    /// The unit's serial, and where to.
+    Move(u32, Node),
+    BuyUpgrade(u32),
+    BuyTown(Node),
+    /// The id of its type, and where.
+    BuyUnit(u32, Node),
+    Pass,
+}
+
+/// A turn goes through these in order.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Phase {
+    Moves,
+    Upgrades,
+    Towns,
+    Units,
+    Over,
+}
+
+impl Action {
+    pub fn phase(self) -> Phase {
+        match self {
+            Self::Move(..) => Phase::Moves,
+            Self::BuyUpgrade(_) => Phase::Upgrades,
+            Self::BuyTown(_) => Phase::Towns,
+            Self::BuyUnit(..) => Phase::Units,
+            Self::Pass => Phase::Over,
+        }
+    }
+}
+
+impl Position {
+    /// 0 for what is not on sale.
+    pub fn price(&self, action: Action) -> u32 {
+        match action {
+            Action::BuyUpgrade(id) => self.settings.upgrade(id).map_or(0, |it| it.price),
+            Action::BuyTown(_) => self.settings.town_price,
+            Action::BuyUnit(kind, _) => self.settings.unit_type(kind).map_or(0, |it| it.price),
+            Action::Move(..) | Action::Pass => 0,
+        }
+    }
+
+    /// Carries out a purchase that the player can pay for. It holds no chance, so bots plan with it.
+    pub fn buy(&mut self, seat: usize, purchase: Action) {
+        self.players[seat].money -= self.price(purchase);
+        match purchase {
+            Action::BuyUpgrade(id) => self.players[seat].upgrades.push(id),
+            Action::BuyTown(node) => self.towns[node] = Some(seat),
+            Action::BuyUnit(kind, node) => self.players[seat].recruit(kind, node),
+            Action::Move(..) | Action::Pass => {}
+        }
+    }
+}
+
+/// What came of one request.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Input {
+    /// The answer to round 0. The name itself stays outside the digest.
+    Named,
+    /// With the reason as the bot was told it.
+    Refused(String),
+    Missed,
+    /// `round_length` ran out after the turn had had a reply.
+    CutOff,
+    /// By the referee.
+    Removed,
+    #[serde(untagged)]
+    Did(Action),
+}

@@ -1,0 +1,68 @@
+//! What a match's digest covers. Stored replays depend on these values and their order.
+
+use botyard_core::Digester;
+
+use super::turn::Spent;
+use super::{Ledger, Player, Unit, World};
+use crate::Settings;
+use crate::catalogue::{UnitType, Upgrade};
+
+fn numbers<const N: usize>(digester: &mut Digester, numbers: [u32; N]) {
+    numbers.into_iter().for_each(|number| digester.number(number));
+}
+
+pub fn settings(settings: &Settings, digester: &mut Digester) {
+    let Settings {
+        rounds,
+        start_money,
+        seat_bonus,
+        town_price,
+        units_per_town,
+        ref units,
+        ref upgrades,
+        timeout: _,
+        round_length: _,
+        startup: _,
+    } = *settings;
+    numbers(digester, [rounds, start_money, seat_bonus, town_price, units_per_town]);
+    digester.count(units.len());
+    for &UnitType { unitid, name: _, price, dependency, attack_power, defense_level, speed } in
+        units
+    {
+        numbers(digester, [unitid, price, dependency, attack_power, defense_level, speed]);
+    }
+    digester.count(upgrades.len());
+    for &Upgrade { upgradeid, name: _, price, dependency, productivity_bonus, defense_bonus } in
+        upgrades
+    {
+        numbers(digester, [upgradeid, price, dependency, productivity_bonus, defense_bonus]);
+    }
+}
+
+pub fn state(world: &World, digester: &mut Digester) {
+    let World { position, turn, ledgers, failures, .. } = world;
+    numbers(digester, [position.round, turn.seat as u32, turn.phase as u32, *failures]);
+    digester.count(turn.spent.len());
+    for (&serial, spent) in &turn.spent {
+        let steps = match *spent {
+            Spent::Steps(steps) => steps,
+            Spent::Attack => 0,
+        };
+        digester.number(i64::from(serial) << 32 | i64::from(steps));
+    }
+    digester.count(ledgers.len());
+    for (player, ledger) in position.players.iter().zip(ledgers) {
+        let (Player { money, upgrades, units, recruited }, Ledger { change, misses, out_since }) =
+            (player, ledger);
+        numbers(digester, [*money, *change, *recruited, *misses, out_since.unwrap_or(u32::MAX)]);
+        digester.count(upgrades.len());
+        upgrades.iter().for_each(|&id| digester.number(id));
+        digester.count(units.len());
+        // A unit is one number, as hashing is much of a command's cost. Its type has 20 bits.
+        for &Unit { serial, kind, node } in units {
+            digester.number(i64::from(serial) << 36 | i64::from(kind) << 16 | i64::from(node.0));
+        }
+    }
+    let owner = |node| position.towns[node].map_or(0, |seat| seat as u8 + 1);
+    digester.bytes(&Vec::from_iter(position.graph.nodes().map(owner)));
+}

@@ -1,0 +1,142 @@
+//! All that the players can see, and what follows from it.
+
+use std::sync::Arc;
+
+use crate::Settings;
+use crate::catalogue::{UnitType, Upgrade};
+use crate::graph::{Graph, Node, PerNode};
+
+pub const TOWN_INCOME: u32 = 2;
+/// In percent.
+const TOWN_DEFENSE: u32 = 50;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Unit {
+    /// Counts its player's units from 1.
+    pub serial: u32,
+    /// The id of its type.
+    pub kind: u32,
+    pub node: Node,
+}
+
+impl Unit {
+    /// `player_type_serial`.
+    pub fn id(&self, seat: usize) -> String {
+        format!("{}_{}_{}", seat + 1, self.kind, self.serial)
+    }
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Player {
+    pub money: u32,
+    /// In the order bought.
+    pub upgrades: Vec<u32>,
+    /// Oldest first.
+    pub units: Vec<Unit>,
+    /// The serial of its latest unit.
+    pub recruited: u32,
+}
+
+impl Player {
+    pub fn meets(&self, dependency: u32) -> bool {
+        dependency == 0 || self.upgrades.contains(&dependency)
+    }
+
+    pub fn unit(&self, serial: u32) -> Option<&Unit> {
+        let index = self.units.binary_search_by_key(&serial, |unit| unit.serial);
+        index.ok().map(|index| &self.units[index])
+    }
+
+    pub fn recruit(&mut self, kind: u32, node: Node) {
+        self.recruited += 1;
+        self.units.push(Unit { serial: self.recruited, kind, node });
+    }
+}
+
+/// Players are known by their seats, from 0. Every id in it is in the catalogue.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Position {
+    pub graph: Arc<Graph>,
+    pub settings: Arc<Settings>,
+    pub round: u32,
+    pub players: Vec<Player>,
+    pub towns: PerNode<Option<usize>>,
+}
+
+impl Position {
+    pub fn type_of(&self, unit: &Unit) -> &UnitType {
+        self.settings.unit_type(unit.kind).expect("it is in the catalogue")
+    }
+
+    pub fn towns_of(&self, seat: usize) -> impl Iterator<Item = Node> {
+        self.graph.nodes().filter(move |&node| self.towns[node] == Some(seat))
+    }
+
+    /// A node without a town belongs to the one player with the most towns next to it.
+    pub fn territory(&self, node: Node) -> Option<usize> {
+        if self.towns[node].is_some() {
+            return None;
+        }
+        let owners = || self.graph.neighbours(node).iter().filter_map(|&near| self.towns[near]);
+        let first = owners().next()?;
+        if owners().all(|owner| owner == first) {
+            return Some(first);
+        }
+        let towns = |seat| owners().filter(|&owner| owner == seat).count();
+        let most = (0..self.players.len()).max_by_key(|&seat| towns(seat))?;
+        let is_tied = (0..most).any(|seat| towns(seat) == towns(most));
+        (!is_tied).then_some(most)
+    }
+
+    pub fn territory_of(&self, seat: usize) -> impl Iterator<Item = Node> {
+        self.graph.nodes().filter(move |&node| self.territory(node) == Some(seat))
+    }
+
+    /// Whose units are on a node. They are never two players'.
+    pub fn holder(&self, node: Node) -> Option<usize> {
+        self.players.iter().position(|player| player.units.iter().any(|unit| unit.node == node))
+    }
+
+    pub fn holders(&self) -> PerNode<Option<usize>> {
+        let mut holders = self.graph.per_node(|_| None);
+        for (seat, player) in self.players.iter().enumerate() {
+            player.units.iter().for_each(|unit| holders[unit.node] = Some(seat));
+        }
+        holders
+    }
+
+    /// The town that keeps another from being built here.
+    pub fn town_in_the_way(&self, node: Node) -> Option<Node> {
+        let around = [node].into_iter().chain(self.graph.neighbours(node).iter().copied());
+        around.into_iter().find(|&near| self.towns[near].is_some())
+    }
+
+    /// Before any upgrade raises it.
+    pub fn base_income(&self, seat: usize) -> u32 {
+        let holders = self.holders();
+        let pays = |node: &Node| holders[*node].is_none_or(|holder| holder == seat);
+        TOWN_INCOME * self.towns_of(seat).count() as u32
+            + self.territory_of(seat).filter(pays).count() as u32
+    }
+
+    /// In percent.
+    pub fn productivity(&self, seat: usize) -> u32 {
+        100 + self.upgrades_of(seat).map(|upgrade| upgrade.productivity_bonus).sum::<u32>()
+    }
+
+    /// What the defence of a player's units counts for on a node, in percent.
+    pub fn fortification(&self, seat: usize, node: Node) -> u32 {
+        let bonus = || self.upgrades_of(seat).map(|upgrade| upgrade.defense_bonus).sum::<u32>();
+        if self.towns[node] == Some(seat) { 100 + TOWN_DEFENSE + bonus() } else { 100 }
+    }
+
+    /// How many more units a player may buy.
+    pub fn room_for_units(&self, seat: usize) -> usize {
+        let most = self.settings.units_per_town as usize * self.towns_of(seat).count();
+        most.saturating_sub(self.players[seat].units.len())
+    }
+
+    fn upgrades_of(&self, seat: usize) -> impl Iterator<Item = &Upgrade> {
+        self.players[seat].upgrades.iter().filter_map(|&id| self.settings.upgrade(id))
+    }
+}
