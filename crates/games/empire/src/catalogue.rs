@@ -44,7 +44,7 @@ pub fn default_units() -> Vec<UnitType> {
     let units = [
         (1, "Harcos", 4, 0, 1, 1, 1),
         (2, "Falanx", 5, 2, 1, 2, 1),
-        (3, "Lovas", 6, 4, 2, 1, 2),
+        (3, "Lovas", 10, 4, 2, 1, 2),
         (4, "Katapult", 8, 5, 5, 1, 1),
     ];
     Vec::from(units.map(|(unitid, name, price, dependency, attack_power, defense_level, speed)| {

@@ -59,7 +59,7 @@ impl Default for Settings {
         Self {
             rounds: 60,
             start_money: 7,
-            seat_bonus: 7,
+            seat_bonus: 6,
             town_price: 10,
             units_per_town: 3,
             timeout: Span::seconds(3),

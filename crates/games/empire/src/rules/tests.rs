@@ -106,13 +106,13 @@ fn a_node_belongs_to_the_player_with_the_most_towns_next_to_it() {
 fn the_seat_bonus_comes_when_a_first_turn_starts() {
     assert_eq!(start(3).money(), [7, 7, 7]);
     assert_eq!(start(3).after("pass").money(), [7, 10, 7]);
-    assert_eq!(start(3).after("pass, pass").money(), [7, 10, 14]);
+    assert_eq!(start(3).after("pass, pass").money(), [7, 10, 13]);
 }
 
 #[test]
 fn towns_pay_two_and_territory_one_unless_an_enemy_stands_on_it() {
-    assert_eq!(start(2).after("pass, pass").money(), [7 + 3, 14 + 3]);
-    assert_eq!(start(2).unit(0, 1, "F").after("pass, pass").money(), [7 + 3, 14 + 2]);
+    assert_eq!(start(2).after("pass, pass").money(), [7 + 3, 13 + 3]);
+    assert_eq!(start(2).unit(0, 1, "F").after("pass, pass").money(), [7 + 3, 13 + 2]);
 }
 
 #[test]
