@@ -1,6 +1,7 @@
 //! The command line: parse, call, print.
 
 mod commands;
+mod file_flags;
 mod match_flags;
 mod output;
 
@@ -11,7 +12,11 @@ use botyard_core::text::printable;
 use botyard_runner::Interrupted;
 use clap::{Parser, Subcommand};
 
-use commands::{bot, completions, games, host, map, play, transcript, verify};
+use commands::{bot, completions, console, games, host, map, play, transcript, verify};
+
+/// Lua spends a fifth of its time in the system's allocator, and far less in this one.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// Referees, records and checks matches of bot-programming games.
 #[derive(Parser)]
@@ -30,6 +35,8 @@ enum Command {
     /// Run a built-in bot as a program that speaks its game's protocol
     #[command(subcommand, subcommand_value_name = "GAME", subcommand_help_heading = "Games")]
     Bot(bot::Args),
+    #[command(flatten)]
+    Console(console::Args),
     /// Play a replay's inputs again, and check every step and the result
     Verify(verify::Args),
     /// Show what one seat of a replay was sent, replied and logged
@@ -43,17 +50,19 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    botyard_link::keeper::take_over_if_asked();
+    botyard_runner::take_over_if_asked();
     let command = Cli::parse().command;
     output::log_to_stderr(match &command {
         Command::Play(args) => args.flags.logs,
         Command::Host(args) => args.flags.logs,
+        Command::Console(args) => args.own.flags.logs,
         _ => false,
     });
     let outcome = match command {
         Command::Play(args) => play::run(args),
         Command::Host(args) => host::run(args),
         Command::Bot(args) => bot::run(args),
+        Command::Console(args) => console::run(args),
         Command::Verify(args) => verify::run(args),
         Command::Transcript(args) => transcript::run(args),
         Command::Games(args) => games::run(args),

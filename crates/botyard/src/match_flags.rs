@@ -7,10 +7,12 @@ use botyard_core::{InputError, Seed};
 use botyard_runner::{AnyGame, Bot, GAMES, MatchSpec, Stop, files, fresh_seed};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
+use crate::file_flags::FileFlags;
+
 pub type GameArg = &'static dyn AnyGame;
 
 pub const BOT_HELP: &str = "idle, random, greedy, champion, a folder with a bot.toml, \
-    run:COMMAND, stdio:COMMAND or a URL, each with an optional NAME= in front";
+    run:COMMAND, stdio:COMMAND, FILE.lua or a URL, each with an optional NAME= in front";
 
 pub fn game_parser() -> impl TypedValueParser<Value = GameArg> {
     let names = GAMES.iter().map(|game| PossibleValue::new(game.info().name));
@@ -31,6 +33,8 @@ pub struct MatchFlags {
     /// Read settings from a TOML file; --set wins over it
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
+    #[command(flatten)]
+    files: FileFlags,
     /// Save the replay
     #[arg(long, value_name = "FILE")]
     pub replay: Option<PathBuf>,
@@ -54,7 +58,7 @@ impl MatchFlags {
         players: usize,
     ) -> anyhow::Result<MatchSpec> {
         game.info().check_players(players)?;
-        let settings = game.resolve_settings(&self.overrides()?)?;
+        let settings = game.resolve_settings(&self.overrides(game)?)?;
         let read_map = |path: &PathBuf| {
             game.parse_map(&files::read_text(path)?, players).map_err(|e| e.within(path.display()))
         };
@@ -70,7 +74,7 @@ impl MatchFlags {
         })
     }
 
-    fn overrides(&self) -> Result<Vec<Override>, InputError> {
+    fn overrides(&self, game: GameArg) -> Result<Vec<Override>, InputError> {
         let mut overrides = match &self.config {
             Some(path) => {
                 Override::from_toml(&path.display().to_string(), &files::read_text(path)?)?
@@ -80,6 +84,7 @@ impl MatchFlags {
         for flag in &self.set {
             overrides.push(Override::from_flag(flag)?);
         }
+        overrides.extend(self.files.overrides(game)?);
         Ok(overrides)
     }
 }

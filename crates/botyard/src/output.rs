@@ -129,6 +129,7 @@ fn headline(result: &MatchResult) -> String {
         End::LastStanding => "one player left",
         End::AllOut => "every player out",
     };
-    let steps = counted(result.steps as usize, "round");
+    let step = botyard_runner::game(&result.game).map_or("step", |game| game.info().step);
+    let steps = counted(result.steps as usize, step);
     format!("{verdict} ({}, seed {}, {steps}, {end})", result.game, result.seed.0)
 }

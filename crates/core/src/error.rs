@@ -27,6 +27,12 @@ impl InputError {
         Self { line, ..Self::new(error.message()) }
     }
 
+    pub fn from_json(error: &serde_json::Error) -> Self {
+        let (line, column) = (error.line(), error.column());
+        let cause = error.to_string().replace(&format!(" at line {line} column {column}"), "");
+        Self::new(format!("{cause} (column {column})")).on_line(line)
+    }
+
     pub fn on_line(self, line: usize) -> Self {
         Self { line: Some(line), ..self }
     }

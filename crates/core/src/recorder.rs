@@ -41,6 +41,11 @@ impl<R: Rules> Recorder<R> {
         &self.state
     }
 
+    /// How many it has played.
+    pub fn inputs(&self) -> u32 {
+        self.checks.len() as u32
+    }
+
     pub fn play(&mut self, input: &R::Input) -> Result<(), IllegalInput> {
         self.state.apply(input)?;
         let json = to_json(input);
@@ -59,7 +64,10 @@ impl<R: Rules> Recorder<R> {
             .map(|(seat, (report, standing))| {
                 let SeatReport { name, status, detail, errors, notes } = report;
                 let (rank, score) = (standing.rank, standing.score);
-                (PlayerResult { seat, name, rank, score, status, detail, errors }, notes)
+                (
+                    PlayerResult { seat, name, rank, score, status, detail, errors },
+                    SeatNotes { seat, ..notes },
+                )
             })
             .unzip();
         let raw = |json| RawValue::from_string(json).expect("serde_json wrote it");

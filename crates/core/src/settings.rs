@@ -45,6 +45,11 @@ impl Override {
         Ok(Self { key: key.trim().to_owned(), value, origin, line: None })
     }
 
+    /// `origin` is the flag that gave it.
+    pub fn new(key: &str, value: Value, origin: String) -> Self {
+        Self { key: key.to_owned(), value, origin, line: None }
+    }
+
     pub fn from_toml(file: &str, text: &str) -> Result<Vec<Self>, InputError> {
         let table: BTreeMap<toml::Spanned<String>, toml::Value> = toml::from_str(text)
             .map_err(|error| InputError::from_toml(text, &error).within(file))?;
@@ -136,6 +141,10 @@ pub struct Span(pub Duration);
 impl Span {
     const RANGE: std::ops::RangeInclusive<Duration> =
         Duration::from_millis(1)..=Duration::from_hours(24);
+
+    pub const fn millis(millis: u64) -> Self {
+        Self(Duration::from_millis(millis))
+    }
 
     pub const fn seconds(seconds: u64) -> Self {
         Self(Duration::from_secs(seconds))

@@ -62,6 +62,16 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// At least what a text takes up in JSON, without the cost of writing it.
+pub fn json_size(text: &str) -> usize {
+    let bytes = |byte| match byte {
+        b'\n' | b'"' | b'\\' => 2,
+        ..b' ' => 6,
+        _ => 1,
+    };
+    2 + text.bytes().map(bytes).sum::<usize>()
+}
+
 /// The line, counted from 1, that holds the byte at `offset`.
 pub fn line_at(text: &str, offset: usize) -> usize {
     text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1

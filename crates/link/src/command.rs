@@ -67,6 +67,12 @@ pub struct Program {
 }
 
 impl Program {
+    /// This program again, with one argument.
+    pub fn myself(role: &str) -> Self {
+        let words = vec![crate::keeper::MYSELF.to_owned(), role.to_owned()];
+        Self { command: CommandLine { words }, folder: "/".into() }
+    }
+
     /// Catches a missing interpreter or a wrong path before any match starts.
     pub fn check_exists(&self) -> Result<(), InputError> {
         let name = &self.command.words[0];

@@ -20,6 +20,8 @@ use serde::{Deserialize, Serialize};
 
 /// Unlike Botyard's own name, so that `pkill -9 botyard` leaves the keepers to clean up.
 const NAME: &str = "bot-keeper";
+/// Unlike the path of this program, this still works after a new build has replaced it.
+pub(crate) const MYSELF: &str = "/proc/self/exe";
 
 /// What the keeper reports over its socket.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -44,8 +46,7 @@ impl fmt::Display for Ending {
 
 /// The command that runs `words` under a keeper, which gets `socket` as its end.
 pub(crate) fn command(words: &[String], socket: UnixStream) -> Command {
-    // Unlike the path of this program, this still works after a new build has replaced it.
-    let mut command = Command::new("/proc/self/exe");
+    let mut command = Command::new(MYSELF);
     command.arg0(NAME).arg(socket.as_raw_fd().to_string()).args(words);
     let detach = move || {
         // In its own session it gets no Ctrl-C, and its program has no terminal to write to.

@@ -17,7 +17,7 @@ mod process;
 pub use clock::{Clock, Place, Timed};
 pub use command::{CommandLine, Program};
 pub use lines::Lines;
-pub use log::LOG_TARGET;
+pub use log::{LOG_TARGET, Log};
 pub use no_reply::{MAX_MESSAGE_BYTES, NoReply};
 pub use port::ReservedPort;
 pub use process::Process;

@@ -24,6 +24,11 @@ impl Lines {
         Self { requests, replies, unsent: Vec::new(), partial_line: Vec::new(), unanswered: 0 }
     }
 
+    /// For talking in something other than lines.
+    pub fn into_pipes(self) -> (pipe::Sender, BufReader<pipe::Receiver>) {
+        (self.requests, self.replies)
+    }
+
     /// Skips the late answers to earlier requests.
     pub async fn exchange(&mut self, body: &[u8]) -> Result<Vec<u8>, NoReply> {
         self.unanswered += 1;

@@ -1,13 +1,14 @@
 //! A bot's output: always drained so that printing never blocks it, and kept within limits.
 
 use std::cell::RefCell;
+use std::collections::VecDeque;
 use std::io::{self, PipeReader};
 use std::mem;
 use std::rc::Rc;
 use std::time::Duration;
 
 use botyard_core::replay::LogEntry;
-use botyard_core::text::printable;
+use botyard_core::text::{json_size, printable};
 use tokio::net::unix::pipe;
 use tokio::task::JoinHandle;
 
@@ -15,13 +16,14 @@ use tokio::task::JoinHandle;
 pub const LOG_TARGET: &str = "bot";
 const MAX_STEP_BYTES: usize = 64 << 10;
 const MAX_TOTAL_BYTES: usize = 4 << 20;
+const ENTRY_BYTES: usize = 30;
 const TAIL_BYTES: usize = 4 << 10;
 /// All that a pipe holds by default.
 const READ_BYTES: usize = 64 << 10;
 
 /// Output filed by input.
 #[derive(Debug, Default)]
-struct Log {
+pub struct Log {
     label: String,
     entries: Vec<LogEntry>,
     input: u32,
@@ -30,11 +32,23 @@ struct Log {
     dropped: usize,
     /// What the entries take up in a replay.
     stored: usize,
-    tail: Vec<u8>,
+    tail: VecDeque<u8>,
 }
 
 impl Log {
-    fn write(&mut self, bytes: &[u8]) {
+    /// `label` marks its echoed lines.
+    pub fn new(label: &str) -> Self {
+        Self { label: label.to_owned(), ..Self::default() }
+    }
+
+    /// The log starts afresh.
+    pub fn take_entries(&mut self) -> Vec<LogEntry> {
+        self.file_under(0);
+        self.stored = 0;
+        mem::take(&mut self.entries)
+    }
+
+    pub fn write(&mut self, bytes: &[u8]) {
         let kept = bytes.len().min(MAX_STEP_BYTES - self.current.len());
         self.current.extend(&bytes[..kept]);
         self.dropped += bytes.len() - kept;
@@ -55,7 +69,7 @@ impl Log {
         self.echoed = end;
     }
 
-    fn file_under(&mut self, next_input: u32) {
+    pub fn file_under(&mut self, next_input: u32) {
         self.echo_up_to(self.current.len());
         if !self.current.is_empty() && self.stored < MAX_TOTAL_BYTES {
             let mut text = String::from_utf8_lossy(&self.current).into_owned();
@@ -64,7 +78,7 @@ impl Log {
                 text += &format!("\n[{dropped} more bytes dropped: a step keeps {limit} KiB]\n");
             }
             let mut entry = LogEntry { input: self.input, text };
-            self.stored += serde_json::to_string(&entry).expect("an entry is JSON").len();
+            self.stored += ENTRY_BYTES + json_size(&entry.text);
             if self.stored >= MAX_TOTAL_BYTES {
                 let limit = MAX_TOTAL_BYTES >> 20;
                 entry.text += &format!("\n[the log ends here: a match keeps {limit} MiB]\n");
@@ -116,7 +130,7 @@ impl PipedLog {
         let shared = Rc::new(Shared {
             pipe: pipe::Receiver::from_owned_fd(pipe.into())?,
             buffer: RefCell::new(vec![0; READ_BYTES]),
-            log: RefCell::new(Log { label: label.to_owned(), ..Log::default() }),
+            log: RefCell::new(Log::new(label)),
         });
         Ok(Self { follower: tokio::task::spawn_local(shared.clone().follow()), shared })
     }
@@ -132,14 +146,16 @@ impl PipedLog {
         self.caught_up().file_under(input);
     }
 
+    pub fn write(&self, bytes: &[u8]) {
+        self.caught_up().write(bytes);
+    }
+
     pub fn tail(&self) -> String {
-        String::from_utf8_lossy(&self.caught_up().tail).into_owned()
+        String::from_utf8_lossy(self.caught_up().tail.make_contiguous()).into_owned()
     }
 
     pub fn take_entries(&self) -> Vec<LogEntry> {
-        let mut log = self.caught_up();
-        log.file_under(0);
-        mem::take(&mut log.entries)
+        self.caught_up().take_entries()
     }
 }
 
@@ -172,6 +188,8 @@ mod tests {
         assert!(log.entries[0].text.contains("65536 more bytes dropped"));
         assert!(log.entries.last().unwrap().text.contains("the log ends here"));
         assert!(serde_json::to_string(&log.entries).unwrap().len() < MAX_TOTAL_BYTES * 9 / 8);
-        assert!(log.tail.ends_with(b"last words") && log.tail.len() == TAIL_BYTES);
+        assert!(
+            log.tail.make_contiguous().ends_with(b"last words") && log.tail.len() == TAIL_BYTES
+        );
     }
 }

@@ -88,6 +88,15 @@ impl Process {
         self.log.file_under(input);
     }
 
+    /// As if the program had printed them.
+    pub fn add_to_log(&self, lines: &str) {
+        self.log.write(lines.as_bytes());
+    }
+
+    pub fn take_log(&self) -> Vec<LogEntry> {
+        self.log.take_entries()
+    }
+
     /// Waits until the program and all that it started have ended. Can be cancelled and repeated.
     pub async fn ended(&mut self) -> Ending {
         while let Ok(1..) = self.socket.read_buf(&mut self.report).await {}

@@ -11,7 +11,7 @@ use schemars::Schema;
 use serde::{Deserialize, Serialize};
 use tokio::net::TcpListener;
 
-use crate::{Lobby, Seat};
+use crate::{House, Lobby, Seat};
 
 pub type SettingsOf<G> = <<G as Game>::Rules as Rules>::Settings;
 
@@ -54,6 +54,35 @@ pub struct Info {
     pub bots: [&'static str; 4],
     /// Where `host` listens unless told otherwise.
     pub port: u16,
+    /// What a result's `steps` counts, in the singular.
+    pub step: &'static str,
+    pub file_flags: &'static [FileFlag],
+    pub console: Option<Console>,
+}
+
+/// `--NAME FILE`, which puts a [`crate::Script`] into the setting of that name.
+#[derive(Debug)]
+pub struct FileFlag {
+    pub name: &'static str,
+    pub help: &'static str,
+}
+
+/// A command of the game's own, at which the user takes part in a standing arena.
+#[derive(Debug)]
+pub struct Console {
+    pub command: &'static str,
+    pub about: &'static str,
+    pub with_flags: fn(clap::Command) -> clap::Command,
+}
+
+/// How a game's bots and Botyard come together.
+pub enum Approach<Contact> {
+    /// They listen, and register through [`Game::admit`].
+    Register,
+    /// They are HTTP servers. This gives the contact for the one at a URL.
+    Serve(fn(Url) -> Contact),
+    /// They are Lua scripts, or programs on stdio. Others join through [`Game::hold_arena`].
+    Scripts,
 }
 
 impl Info {
@@ -88,10 +117,7 @@ pub trait Game: Sized + 'static {
     type BotArgs: clap::Args;
 
     const INFO: Info;
-
-    /// For a game whose bots are HTTP servers: the contact for the one at a URL. Other games' bots
-    /// register through [`Game::admit`].
-    const AT_URL: Option<fn(Url) -> Self::Contact> = None;
+    const APPROACH: Approach<Self::Contact>;
 
     /// The JSON Schema of each kind of message, by a name that suits a file.
     fn schemas() -> Vec<(&'static str, Schema)>;
@@ -109,11 +135,13 @@ pub trait Game: Sized + 'static {
         clock: Clock,
     ) -> anyhow::Result<()>;
 
-    /// The body of the message that tells a bot that its match is over.
-    fn farewell(reason: &str) -> String;
+    /// The body of the message that tells a bot that its match is over, if the protocol has one.
+    fn farewell(_reason: &str) -> Option<String> {
+        None
+    }
 
     /// Sends that message, whether or not it arrives.
-    async fn send_farewell(contact: Self::Contact, body: &str);
+    async fn send_farewell(_contact: Self::Contact, _body: &str) {}
 
     /// The contact's transport, as [`Game::on_the_wire`] takes it.
     fn transport(contact: &Self::Contact) -> String;
@@ -129,7 +157,19 @@ pub trait Game: Sized + 'static {
     ) -> Option<Exchange>;
 
     /// Lets bots join the lobby through `listener`, for as long as it is polled.
-    async fn admit(listener: TcpListener, lobby: &dyn Lobby<Self::Contact>) -> Infallible;
+    async fn admit(_listener: TcpListener, _lobby: &dyn Lobby<Self::Contact>) -> Infallible {
+        unreachable!("only the games that seat their bots at tables have a lobby")
+    }
+
+    /// Plays round after round with those who join through `listener`, until its steward stops it.
+    async fn hold_arena(_house: House<'_, Self>, _listener: TcpListener) -> anyhow::Result<()> {
+        unreachable!("only the games of scripts have a standing arena")
+    }
+
+    /// Runs the command that [`Info::console`] describes.
+    async fn console(_house: House<'_, Self>, _flags: &clap::ArgMatches) -> anyhow::Result<()> {
+        unreachable!("the game has no console")
+    }
 
     /// Runs a built-in bot as a program of its own.
     async fn run_bot(level: Level, args: Self::BotArgs) -> anyhow::Result<()>;

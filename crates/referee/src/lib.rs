@@ -4,11 +4,15 @@
 mod bot_env;
 mod dialling;
 mod game;
+mod house;
 mod lobby;
+mod script;
 mod seat;
 
 pub use bot_env::BotEnv;
 pub use dialling::{Redial, explain};
-pub use game::{Exchange, Game, Info, Level, SettingsOf};
+pub use game::{Approach, Console, Exchange, FileFlag, Game, Info, Level, SettingsOf};
+pub use house::{Addresses, House, Steward};
 pub use lobby::{Arrival, Lobby, accept_each};
+pub use script::Script;
 pub use seat::{Claim, Link, Seat};

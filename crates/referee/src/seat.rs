@@ -6,11 +6,11 @@ use std::time::{Duration, Instant};
 
 use botyard_core::replay::{Incident, LogEntry, SeatNotes};
 use botyard_core::text::counted;
-use botyard_core::{Fault, SeatReport, Status};
-use botyard_link::{Lines, Process};
+use botyard_core::{Fault, SeatReport, Seed, Status};
+use botyard_link::{Lines, Log, Process};
 use tokio::task::JoinHandle;
 
-use crate::Game;
+use crate::{Approach, Game, Script};
 
 /// How long a bot has to take its farewell, and then again to exit.
 const GRACE: Duration = Duration::from_millis(500);
@@ -22,6 +22,8 @@ const MAX_INCIDENT_BYTES: usize = 512;
 
 pub enum Link<G: Game> {
     BuiltIn(G::BuiltIn),
+    /// Lua that the referee has to run.
+    Script(Script),
     Stdio(Lines),
     Native(G::Contact),
     /// The bot never came up. The referee removes it.
@@ -41,6 +43,12 @@ pub struct Seat<G: Game> {
     pub claim: Option<Claim>,
     /// When the bot's time to start up runs out.
     pub startup_ends: Instant,
+    /// The bot's own seed.
+    pub seed: Seed,
+    /// A sentence to add to its result, after its name.
+    pub remark: Option<String>,
+    /// For a bot that has no process to print from.
+    log: Log,
     notes: SeatNotes,
     input: u32,
     errors: u32,
@@ -55,7 +63,7 @@ impl<G: Game> Seat<G> {
 
     pub fn new(link: Link<G>, mut notes: SeatNotes, startup_ends: Instant) -> Self {
         notes.transport = match &link {
-            Link::BuiltIn(_) => Some(Self::BUILT_IN.to_owned()),
+            Link::BuiltIn(_) | Link::Script(_) => Some(Self::BUILT_IN.to_owned()),
             Link::Stdio(_) => Some(Lines::TRANSPORT.to_owned()),
             Link::Native(contact) => Some(G::transport(contact)),
             Link::Broken(_) | Link::Closed => None,
@@ -66,6 +74,9 @@ impl<G: Game> Seat<G> {
             given_name: None,
             claim: None,
             startup_ends,
+            seed: Seed(0),
+            remark: None,
+            log: Log::new(&format!("seat {}", notes.seat)),
             notes,
             input: 0,
             errors: 0,
@@ -82,8 +93,22 @@ impl<G: Game> Seat<G> {
     /// Files the notes and the output that follow under this input, counted from 1.
     pub fn begin(&mut self, input: u32) {
         self.input = input;
-        if let Some(process) = &self.process {
-            process.file_log_under(input);
+        match &self.process {
+            Some(process) => process.file_log_under(input),
+            None => self.log.file_under(input),
+        }
+    }
+
+    /// Marks the lines of its log that are echoed.
+    pub fn label_log(&mut self, label: &str) {
+        self.log = Log::new(label);
+    }
+
+    /// Adds whole lines to the bot's log.
+    pub fn log(&mut self, lines: &str) {
+        match &self.process {
+            Some(process) => process.add_to_log(lines),
+            None => self.log.write(lines.as_bytes()),
         }
     }
 
@@ -113,16 +138,25 @@ impl<G: Game> Seat<G> {
 
     /// `when` is in the game's words: `in round 12`.
     pub fn remove(&mut self, when: &str, fault: Fault) {
-        self.put_out(fault.status, format!("removed {when}: {}", fault.cause));
+        let reason = format!("removed {when}: {}", fault.cause);
+        self.dismiss(&reason);
+        self.fate = Some((fault.status, reason));
     }
 
     pub fn eliminate(&mut self, when: &str, cause: &str) {
-        self.put_out(Status::Eliminated, format!("eliminated {when}: {cause}"));
+        let reason = format!("eliminated {when}: {cause}");
+        self.dismiss(&reason);
+        self.note_elimination(reason);
     }
 
-    fn put_out(&mut self, status: Status, reason: String) {
-        self.dismiss(&reason);
-        self.fate = Some((status, reason));
+    /// For a bot that stays to hear of it. The reason follows "was ".
+    pub fn note_elimination(&mut self, reason: String) {
+        self.fate.get_or_insert((Status::Eliminated, reason));
+    }
+
+    /// Whether it has been removed or eliminated.
+    pub fn is_out(&self) -> bool {
+        self.fate.is_some()
     }
 
     pub fn is_dismissed(&self) -> bool {
@@ -139,42 +173,62 @@ impl<G: Game> Seat<G> {
         self.claim = None;
         let (link, process) = (mem::replace(&mut self.link, Link::Closed), self.process.take());
         let body = G::farewell(reason);
-        self.notes.farewell = self.notes.transport.is_some().then(|| body.clone());
+        self.notes.farewell = body.clone().filter(|_| self.notes.transport.is_some());
         self.leaving = Some(tokio::task::spawn_local(see_off(link, process, body)));
     }
 
-    /// Waits until the dismissed bot is gone.
-    pub async fn report(mut self, name: String) -> SeatReport {
-        if let Some(leaving) = self.leaving {
-            self.notes.log = leaving.await.expect("seeing a bot off does not panic");
+    /// Waits until a dismissed bot is gone. The notes start afresh, for a bot that plays on.
+    pub async fn report(&mut self, name: String) -> SeatReport {
+        let mut log = self.log.take_entries();
+        if let Some(leaving) = self.leaving.take() {
+            log.extend(leaving.await.expect("seeing a bot off does not panic"));
         }
-        let (status, detail) = match (self.fate, self.notes.incidents.first()) {
-            (Some((status, reason)), _) => (status, Some(format!("{name} was {reason}"))),
-            (None, Some(first)) => {
-                let (errors, problem) = (counted(self.errors as usize, "error"), &first.problem);
-                (Status::Finished, Some(format!("{name} made {errors}, the first in {problem}")))
-            }
-            (None, None) => (Status::Finished, None),
-        };
-        SeatReport { name, status, detail, errors: self.errors, notes: self.notes }
+        log.extend(self.process.iter().flat_map(Process::take_log));
+        let (status, detail) = self.verdict(&name);
+        let (reply_micros, incidents) =
+            (mem::take(&mut self.notes.reply_micros), mem::take(&mut self.notes.incidents));
+        let notes = SeatNotes { reply_micros, incidents, log, ..self.notes.clone() };
+        SeatReport { name, status, detail, errors: mem::take(&mut self.errors), notes }
+    }
+
+    fn verdict(&mut self, name: &str) -> (Status, Option<String>) {
+        let (status, reason) = self.fate.take().unzip();
+        let status = status.unwrap_or(Status::Finished);
+        // A removal's reason is the error that matters.
+        let errors = self.notes.incidents.first().filter(|_| !status.is_fault()).map(|first| {
+            format!(
+                "made {}, the first in {}",
+                counted(self.errors as usize, "error"),
+                first.problem
+            )
+        });
+        let clauses = [reason.map(|reason| format!("was {reason}")), errors, self.remark.take()];
+        let clauses = Vec::from_iter(clauses.into_iter().flatten());
+        (status, (!clauses.is_empty()).then(|| format!("{name} {}", clauses.join(". It "))))
     }
 }
 
-async fn see_off<G: Game>(link: Link<G>, process: Option<Process>, body: String) -> Vec<LogEntry> {
+async fn see_off<G: Game>(
+    link: Link<G>,
+    process: Option<Process>,
+    body: Option<String>,
+) -> Vec<LogEntry> {
     let farewell = async {
-        match link {
-            Link::Native(contact) => {
+        match (link, body) {
+            (Link::Native(contact), Some(body)) => {
                 G::send_farewell(contact, &body).await;
                 // A server does not exit by itself, so its answer is all there is to wait for.
-                if G::AT_URL.is_none() {
+                if !matches!(G::APPROACH, Approach::Serve(_)) {
                     return GRACE;
                 }
             }
-            Link::Stdio(mut lines) => {
-                lines.send(body.as_bytes()).await;
+            (Link::Stdio(mut lines), body) => {
+                if let Some(body) = body {
+                    lines.send(body.as_bytes()).await;
+                }
                 lines.close().await;
             }
-            Link::BuiltIn(_) | Link::Broken(_) | Link::Closed => {}
+            _ => {}
         }
         Duration::ZERO
     };

@@ -1,9 +1,11 @@
 //! A game without its types, so that all games fit one list.
 
+use std::net::SocketAddr;
+
 use botyard_core::settings::{self, Override, SettingHelp};
 use botyard_core::{InputError, Map, Mismatch, Replay, Rules, Seed};
 use botyard_link::block_on;
-use botyard_referee::{Game, Info, Level, SettingsOf};
+use botyard_referee::{Approach, Game, House, Info, Level, SettingsOf};
 use clap::{Args, FromArgMatches};
 use serde_json::Value;
 
@@ -15,6 +17,9 @@ pub trait AnyGame: Sync {
 
     /// Whether its bots are HTTP servers, which can be named by their URL.
     fn takes_urls(&self) -> bool;
+
+    /// Whether its bots can be Lua files.
+    fn takes_scripts(&self) -> bool;
 
     /// An object with the JSON Schema of each kind of message.
     fn schemas(&self) -> serde_json::Map<String, Value>;
@@ -37,9 +42,14 @@ pub trait AnyGame: Sync {
     fn host(
         &self,
         plan: &HostPlan,
+        address: SocketAddr,
         stop: &Stop,
         finished: &mut dyn FnMut(&Record),
     ) -> anyhow::Result<Standings>;
+
+    /// Runs the command that [`Info::console`] describes.
+    fn console(&self, plan: &HostPlan, flags: &clap::ArgMatches, stop: &Stop)
+    -> anyhow::Result<()>;
 
     fn verify(&self, replay: &Replay) -> Result<(), Mismatch>;
 
@@ -67,7 +77,11 @@ impl<G: Game + Sync> AnyGame for Listed<G> {
     }
 
     fn takes_urls(&self) -> bool {
-        G::AT_URL.is_some()
+        matches!(G::APPROACH, Approach::Serve(_))
+    }
+
+    fn takes_scripts(&self) -> bool {
+        matches!(G::APPROACH, Approach::Scripts)
     }
 
     fn schemas(&self) -> serde_json::Map<String, Value> {
@@ -100,10 +114,21 @@ impl<G: Game + Sync> AnyGame for Listed<G> {
     fn host(
         &self,
         plan: &HostPlan,
+        address: SocketAddr,
         stop: &Stop,
         finished: &mut dyn FnMut(&Record),
     ) -> anyhow::Result<Standings> {
-        block_on(host::host::<G>(plan, stop, finished))?
+        block_on(host::host::<G>(plan, address, stop, finished))?
+    }
+
+    fn console(
+        &self,
+        plan: &HostPlan,
+        flags: &clap::ArgMatches,
+        stop: &Stop,
+    ) -> anyhow::Result<()> {
+        let run = async |house: House<G>| G::console(house, flags).await;
+        block_on(host::keep_house::<G>(plan, stop, &mut |_| (), run))?.map(drop)
     }
 
     fn verify(&self, replay: &Replay) -> Result<(), Mismatch> {

@@ -6,11 +6,11 @@ use botyard_core::InputError;
 use botyard_core::text::{clean_name, excerpt, printable};
 use botyard_link::http::Url;
 use botyard_link::{CommandLine, Program};
-use botyard_referee::Level;
+use botyard_referee::{Level, Script};
 use serde::{Deserialize, Serialize};
 
 use crate::AnyGame;
-use crate::folder;
+use crate::{files, folder};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Bot {
@@ -18,7 +18,7 @@ pub struct Bot {
     pub spec: String,
     /// From `NAME=` or `bot.toml`. It wins over the name that the bot gives.
     pub name: Option<String>,
-    /// The hash of a folder bot's sources.
+    /// The hash of a folder's sources, or of a Lua file.
     pub content_hash: Option<String>,
     pub(crate) kind: Kind,
 }
@@ -28,6 +28,7 @@ pub(crate) enum Kind {
     BuiltIn(Level),
     Program(Program, Protocol),
     Url(Url),
+    Script(Script),
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -64,9 +65,12 @@ impl Bot {
             }
             bot(Kind::Url(spec.parse()?))
         } else if Path::new(spec).is_dir() {
-            let folder = folder::prepare(Path::new(spec), game.info().name)?;
-            let kind = Kind::Program(folder.program, folder.protocol);
-            Self { name: folder.name, content_hash: Some(folder.content_hash), ..bot(kind) }
+            let folder = folder::prepare(Path::new(spec), game)?;
+            Self { name: folder.name, content_hash: Some(folder.content_hash), ..bot(folder.kind) }
+        } else if files::is_lua(Path::new(spec)) && game.takes_scripts() {
+            let script = files::read_script(Path::new(spec))?;
+            let content_hash = Some(blake3::hash(script.code.as_bytes()).to_string());
+            Self { content_hash, ..bot(Kind::Script(script)) }
         } else {
             return Err(unknown_bot(spec, game).into());
         };
@@ -112,8 +116,8 @@ fn unknown_bot(spec: &str, game: &dyn AnyGame) -> InputError {
         ));
     }
     let others = ["a folder with a bot.toml", "run:COMMAND", "stdio:COMMAND"].into_iter();
-    let others =
-        others.chain(game.takes_urls().then_some("http://HOST:PORT/PATH")).map(str::to_owned);
+    let others = others.chain(game.takes_urls().then_some("http://HOST:PORT/PATH"));
+    let others = others.chain(game.takes_scripts().then_some("FILE.lua")).map(str::to_owned);
     InputError::unknown("bot", spec, Level::ALL.iter().map(Level::to_string).chain(others))
 }
 

@@ -12,7 +12,7 @@ use botyard_core::text::clean_name;
 use botyard_core::{Fault, Setup, Status};
 use botyard_link::http::Url;
 use botyard_link::{Clock, Process, Program, ReservedPort};
-use botyard_referee::{Arrival, BotEnv, Game, Link, Lobby, Seat};
+use botyard_referee::{Approach, Arrival, BotEnv, Game, Link, Lobby, Seat};
 use tokio::net::TcpListener;
 use tokio::sync::Notify;
 
@@ -33,23 +33,29 @@ pub async fn launch<G: Game>(
         Kind::BuiltIn(level) => {
             Launched::new(Link::BuiltIn(G::built_in(*level, &env.settings, env.seed)), None)
         }
-        Kind::Program(program, Protocol::Stdio) => {
-            let (process, lines) = Process::start_on_stdio(program, &env.variables(), &label)?;
-            Launched::new(Link::Stdio(lines), Some(process))
-        }
-        Kind::Program(program, Protocol::Native) => match G::AT_URL {
-            Some(contact) => launch_server(program, env.variables(), &label, contact)?,
-            None => launch_caller(program, env.variables(), &label, startup, clock).await?,
+        Kind::Script(script) => Launched::new(Link::Script(script.clone()), None),
+        Kind::Program(program, protocol) => match (protocol, G::APPROACH) {
+            (Protocol::Stdio, _) | (_, Approach::Scripts) => {
+                let (process, lines) = Process::start_on_stdio(program, &env.variables(), &label)?;
+                Launched::new(Link::Stdio(lines), Some(process))
+            }
+            (_, Approach::Serve(contact)) => {
+                launch_server(program, env.variables(), &label, contact)?
+            }
+            (_, Approach::Register) => {
+                launch_caller(program, env.variables(), &label, startup, clock).await?
+            }
         },
-        Kind::Url(url) => {
-            let contact = G::AT_URL.ok_or(io::Error::other("this game's bots have no URL"))?;
-            Launched::new(Link::Native(contact(url.clone())), None)
-        }
+        Kind::Url(url) => match G::APPROACH {
+            Approach::Serve(contact) => Launched::new(Link::Native(contact(url.clone())), None),
+            _ => return Err(io::Error::other("this game's bots have no URL")),
+        },
     };
     let (bot, content_hash) = (bot.spec.clone(), bot.content_hash.clone());
     let notes = SeatNotes { seat: number, bot, content_hash, ..SeatNotes::default() };
     let mut seat = Seat::new(link, notes, startup_ends);
-    (seat.process, seat.given_name) = (process, given_name);
+    (seat.process, seat.given_name, seat.seed) = (process, given_name, env.seed);
+    seat.label_log(&label);
     Ok(seat)
 }
 

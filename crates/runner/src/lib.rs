@@ -33,10 +33,20 @@ pub use spec::{MatchSpec, fresh_seed};
 pub use transcript::TranscriptEntry;
 
 /// The only place outside a game's own folder that names it.
-pub const GAMES: &[&dyn AnyGame] = &[&Listed(botyard_ants::Ants), &Listed(botyard_empire::Empire)];
+pub const GAMES: &[&dyn AnyGame] = &[
+    &Listed(botyard_ants::Ants),
+    &Listed(botyard_empire::Empire),
+    &Listed(botyard_ao_effect::AoEffect),
+];
 
 pub fn game(name: &str) -> Result<&'static dyn AnyGame, InputError> {
     let found = GAMES.iter().copied().find(|game| game.info().name == name);
     found
         .ok_or_else(|| InputError::unknown("game", name, GAMES.iter().map(|game| game.info().name)))
+}
+
+/// Never returns if this program was started to look after a bot. Call it first thing in `main`.
+pub fn take_over_if_asked() {
+    botyard_link::keeper::take_over_if_asked();
+    botyard_aos::take_over_if_asked();
 }

@@ -7,7 +7,6 @@ use anyhow::Context;
 use botyard_core::replay::SeatNotes;
 use botyard_core::text::{counted, unique_name};
 use botyard_core::{Recorder, Replay, Rules, Setup};
-use botyard_link::Clock;
 use botyard_referee::{Claim, Game, Link, Seat};
 use futures_util::future::{join_all, try_join_all};
 
@@ -39,7 +38,7 @@ pub async fn play<G: Game>(
     G::INFO.check_players(players)?;
     spec.check_urls_differ()?;
     let mut game = Recorder::<G::Rules>::start(spec.setup(players)?)?;
-    let clock = if spec.no_timeout { Clock::Stopped } else { Clock::Running };
+    let clock = spec.clock();
     let named = spec.bots.iter().map(|bot| (bot.name.clone(), bot.spec.clone()));
     let names: Vec<_> =
         named.chain(guests.iter().map(|guest| (Some(guest.name.clone()), String::new()))).collect();
@@ -58,7 +57,7 @@ pub async fn play<G: Game>(
         seats
             .iter_mut()
             .for_each(|seat| seat.dismiss(&format!("the match was called off: {error}")));
-        join_all(seats.into_iter().map(|seat| seat.report(String::new()))).await;
+        join_all(seats.iter_mut().map(|seat| seat.report(String::new()))).await;
         return Err(error);
     }
 
@@ -67,8 +66,7 @@ pub async fn play<G: Game>(
         seat.dismiss(&format!("game over: rank {rank} of {players}, score {score}"));
     }
     let names = settle_names(names, &seats);
-    let reports =
-        join_all(seats.into_iter().zip(names).map(|(seat, name)| seat.report(name))).await;
+    let reports = join_all(seats.iter_mut().zip(names).map(|(seat, name)| seat.report(name))).await;
     Ok(game.finish(G::INFO.name, reports))
 }
 

@@ -1,5 +1,6 @@
 use anyhow::Context;
 use botyard_core::{InputError, Map, Rules, Seed, Setup};
+use botyard_link::Clock;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -30,6 +31,10 @@ impl MatchSpec {
             bots,
             no_timeout: false,
         }
+    }
+
+    pub(crate) fn clock(&self) -> Clock {
+        if self.no_timeout { Clock::Stopped } else { Clock::Running }
     }
 
     pub(crate) fn check_urls_differ(&self) -> Result<(), InputError> {

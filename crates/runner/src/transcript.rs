@@ -56,14 +56,15 @@ pub fn transcribe<G: Game>(
         number += 1;
         let exchange = notes.transport.as_ref().and_then(|_| G::exchange(state, input, seat));
         let Some(Exchange { title, request, reply }) = exchange else { return };
-        let incident = incidents.next_if(|incident| incident.input <= number);
+        let own = Vec::from_iter(std::iter::from_fn(|| incidents.next_if(|it| it.input <= number)));
+        let problems = Vec::from_iter(own.iter().map(|incident| &*incident.problem));
         show(TranscriptEntry {
             title,
             wire: on_the_wire(&request),
             request: Some(request),
-            reply: incident.and_then(|incident| incident.reply.clone()).or(reply),
+            reply: own.iter().find_map(|incident| incident.reply.clone()).or(reply),
             reply_micros: times.next(),
-            problem: incident.map(|incident| incident.problem.clone()),
+            problem: (!problems.is_empty()).then(|| problems.join("\n")),
             log: log_up_to(number),
         });
     })?;

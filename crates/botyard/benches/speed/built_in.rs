@@ -22,7 +22,7 @@ pub fn steps_a_second() {
             let bots = vec![Bot::prepare(level, game).unwrap(); 2];
             let (mut steps, mut bytes) = (0, Vec::new());
             let took = time(|| {
-                for seed in (0..100).map(Seed) {
+                for seed in (0..20).map(Seed) {
                     let replay = game.play(&MatchSpec::new(game, bots.clone(), seed), &Stop::new());
                     let replay = replay.unwrap();
                     replay.write(&mut bytes).unwrap();

@@ -8,7 +8,7 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 fn main() {
-    botyard_link::keeper::take_over_if_asked();
+    botyard_runner::take_over_if_asked();
     if std::env::args().any(|word| word == hive::ROLE) {
         return hive::serve();
     }

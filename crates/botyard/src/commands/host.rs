@@ -16,7 +16,7 @@ pub struct Args {
     game: GameArg,
     #[arg(value_name = "BOT", help = format!("The host's own, which play every match: {BOT_HELP}"))]
     bots: Vec<String>,
-    /// Seats in a match [default: one more than the bots named, and at least 2]
+    /// Seats in a match, or the fewest that start a round of a standing arena [default: one more than the bots named, and at least 2]
     #[arg(long, value_name = "N")]
     players: Option<usize>,
     /// Where bots register: HOST:PORT, or one of the two [default: 127.0.0.1 and the game's port]
@@ -36,10 +36,11 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
+    let address = listen_address(args.listen.as_deref(), args.game.info().port)?;
     let plan = plan(&args)?;
     let stop = stop_on_signal()?;
     let mut printed = Ok(());
-    let standings = args.game.host(&plan, &stop, &mut |record| {
+    let standings = args.game.host(&plan, address, &stop, &mut |record| {
         if printed.is_ok() {
             printed = print_record(record, args.flags.json).inspect_err(|_| stop.cancel());
         }
@@ -66,7 +67,6 @@ fn plan(args: &Args) -> anyhow::Result<HostPlan> {
         (None, None) => Keep::Nothing,
     };
     Ok(HostPlan {
-        listen: listen_address(args.listen.as_deref(), args.game.info().port)?,
         spec: args.flags.spec(args.game, &args.bots, players)?,
         seeded: args.flags.seed.is_some(),
         players,

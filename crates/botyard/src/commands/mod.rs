@@ -2,6 +2,7 @@
 
 pub mod bot;
 pub mod completions;
+pub mod console;
 pub mod games;
 pub mod host;
 pub mod map;

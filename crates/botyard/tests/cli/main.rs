@@ -1,6 +1,8 @@
 //! The `botyard` binary as its users run it: real processes, sockets and files.
 
 mod ants;
+mod ao_effect;
+mod aos;
 mod commands;
 mod empire;
 mod empire_http;

@@ -29,7 +29,7 @@ use std::time::Duration;
 
 use botyard_core::{Recorder, Seed};
 use botyard_link::Clock;
-use botyard_referee::{Exchange, Game, Info, Level, Lobby, Seat};
+use botyard_referee::{Approach, Exchange, Game, Info, Level, Lobby, Seat};
 use schemars::{Schema, schema_for};
 use tokio::net::TcpListener;
 
@@ -58,7 +58,11 @@ impl Game for Ants {
             "remembers the map, shares out the piles, picks its fights, defends and raids",
         ],
         port: discovery::USUAL_PORT,
+        step: "round",
+        file_flags: &[],
+        console: None,
     };
+    const APPROACH: Approach<Endpoint> = Approach::Register;
 
     fn schemas() -> Vec<(&'static str, Schema)> {
         vec![
@@ -84,8 +88,8 @@ impl Game for Ants {
         referee::referee(game, seats, clock).await
     }
 
-    fn farewell(reason: &str) -> String {
-        Request::Quit { reason: reason.to_owned() }.to_json()
+    fn farewell(reason: &str) -> Option<String> {
+        Some(Request::Quit { reason: reason.to_owned() }.to_json())
     }
 
     async fn send_farewell(hive: Endpoint, body: &str) {

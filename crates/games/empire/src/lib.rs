@@ -31,8 +31,8 @@ use std::time::Duration;
 
 use botyard_core::{Recorder, Seed};
 use botyard_link::Clock;
-use botyard_link::http::{Client, Url};
-use botyard_referee::{Exchange, Game, Info, Level, Lobby, Seat};
+use botyard_link::http::Client;
+use botyard_referee::{Approach, Exchange, Game, Info, Level, Lobby, Seat};
 use schemars::{Schema, schema_for};
 use tokio::net::TcpListener;
 
@@ -61,9 +61,11 @@ impl Game for Empire {
             "plans its economy, garrisons, and attacks on the odds with the reply in mind",
         ],
         port: lobby::USUAL_PORT,
+        step: "round",
+        file_flags: &[],
+        console: None,
     };
-
-    const AT_URL: Option<fn(Url) -> Client> = Some(Client::new);
+    const APPROACH: Approach<Client> = Approach::Serve(Client::new);
 
     fn schemas() -> Vec<(&'static str, Schema)> {
         vec![
@@ -91,8 +93,8 @@ impl Game for Empire {
         referee::referee(game, seats, clock).await
     }
 
-    fn farewell(_: &str) -> String {
-        wire::GAME_OVER.to_owned()
+    fn farewell(_: &str) -> Option<String> {
+        Some(wire::GAME_OVER.to_owned())
     }
 
     async fn send_farewell(mut client: Client, body: &str) {

@@ -3,16 +3,19 @@
 mod build;
 mod sources;
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use botyard_core::InputError;
 use botyard_core::text::{clean_name, line_at};
 use botyard_link::{CommandLine, Program};
+use botyard_referee::Script;
 use serde::Deserialize;
 use toml::Spanned;
 
-use crate::bot::Protocol;
-use crate::files::read_text;
+use crate::AnyGame;
+use crate::bot::{Kind, Protocol};
+use crate::files::{self, read_text};
 use sources::Sources;
 
 const MANIFEST: &str = "bot.toml";
@@ -22,20 +25,20 @@ const MANIFEST: &str = "bot.toml";
 struct Manifest {
     name: Option<String>,
     game: Option<Spanned<String>>,
-    run: Spanned<CommandLine>,
+    run: Option<Spanned<CommandLine>>,
+    lua: Option<Spanned<String>>,
     build: Option<Spanned<CommandLine>>,
     #[serde(default)]
     protocol: Protocol,
 }
 
-pub struct FolderBot {
+pub(crate) struct FolderBot {
     pub name: Option<String>,
-    pub program: Program,
-    pub protocol: Protocol,
+    pub kind: Kind,
     pub content_hash: String,
 }
 
-pub fn prepare(folder: &Path, game: &str) -> anyhow::Result<FolderBot> {
+pub(crate) fn prepare(folder: &Path, game: &dyn AnyGame) -> anyhow::Result<FolderBot> {
     let path = folder.join(MANIFEST);
     if !path.exists() {
         let cause = format!("the folder has no {MANIFEST} to say how to run it");
@@ -45,8 +48,8 @@ pub fn prepare(folder: &Path, game: &str) -> anyhow::Result<FolderBot> {
     let manifest: Manifest = toml::from_str(&text)
         .map_err(|error| InputError::from_toml(&text, &error).within(path.display()))?;
     let blame = |error: InputError, at| error.on_line(line_at(&text, at)).within(path.display());
-    if let Some(other) = manifest.game.filter(|named| named.get_ref() != game) {
-        let cause = format!("the bot plays `{other}`, not `{game}`");
+    if let Some(other) = manifest.game.filter(|named| named.get_ref() != game.info().name) {
+        let cause = format!("the bot plays `{other}`, not `{}`", game.info().name);
         return Err(blame(InputError::new(cause), other.span().start).into());
     }
 
@@ -60,10 +63,52 @@ pub fn prepare(folder: &Path, game: &str) -> anyhow::Result<FolderBot> {
         Some(command) => build::ensure_built(folder, || runnable(command))?,
         None => Sources::read(folder)?,
     };
+    let kind = match (&manifest.run, &manifest.lua) {
+        (Some(command), None) => Kind::Program(runnable(command)?, manifest.protocol),
+        (None, Some(main)) if game.takes_scripts() => Kind::Script(
+            read_lua(folder, main.get_ref())
+                .map_err(|error| blame(InputError::new(error), main.span().start))?,
+        ),
+        (_, Some(main)) => {
+            let cause = match game.takes_scripts() {
+                true => "a bot has either `run` or `lua`".to_owned(),
+                false => {
+                    format!("{} has no Lua bots; say how to start it with `run`", game.info().name)
+                }
+            };
+            return Err(blame(InputError::new(cause), main.span().start).into());
+        }
+        (None, None) => {
+            let wanted = if game.takes_scripts() { "`lua` or `run`" } else { "`run`" };
+            return Err(blame(InputError::new(format!("missing field {wanted}")), 0).into());
+        }
+    };
     Ok(FolderBot {
         name: manifest.name.as_deref().and_then(clean_name),
-        program: runnable(&manifest.run)?,
-        protocol: manifest.protocol,
+        kind,
         content_hash: sources.hash(),
     })
+}
+
+/// The main file, with all the Lua files in the folder as its modules.
+fn read_lua(folder: &Path, main: &str) -> Result<Script, InputError> {
+    const MAX_BYTES: usize = 8 << 20;
+    let (mut modules, mut bytes) = (BTreeMap::new(), 0);
+    for path in Sources::read(folder)?.files.into_keys().filter(|it| files::is_lua(Path::new(it))) {
+        let code = files::read_script(&folder.join(&path))?.code;
+        bytes += code.len();
+        if bytes > MAX_BYTES {
+            return Err(InputError::new(format!(
+                "its Lua files are over the limit of {} MiB",
+                MAX_BYTES >> 20
+            )));
+        }
+        modules.insert(path, code);
+    }
+    let file = main.trim_start_matches("./").to_owned();
+    let code = modules
+        .get(&file)
+        .ok_or_else(|| InputError::unknown("Lua file", main, modules.keys()))?
+        .clone();
+    Ok(Script { file, code, modules })
 }

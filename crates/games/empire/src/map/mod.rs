@@ -136,11 +136,8 @@ impl FromStr for Map {
     type Err = InputError;
 
     fn from_str(text: &str) -> Result<Self, InputError> {
-        let file: MapFile = serde_json::from_str(text).map_err(|error| {
-            let place = format!(" at line {} column {}", error.line(), error.column());
-            let cause = error.to_string().replace(&place, "");
-            InputError::new(format!("{cause} (column {})", error.column())).on_line(error.line())
-        })?;
+        let file: MapFile =
+            serde_json::from_str(text).map_err(|error| InputError::from_json(&error))?;
         Self::try_from(file)
             .map_err(|flaw| InputError { line: flaw.line_in(text), ..InputError::new(flaw) })
     }

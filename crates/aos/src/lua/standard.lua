@@ -1,0 +1,87 @@
+-- The standard library as a process has it: a virtual clock, and no way out.
+local host = ...
+
+host.now = 0
+
+---@param name string
+---@return fun()
+function host.unsupported(name)
+  return function() error(name .. " is unsupported in Botyard", 2) end
+end
+
+local date = os.date
+
+os = {
+  time = function() return host.epoch + host.now end,
+  clock = function() return host.now / 1000 end,
+  difftime = os.difftime,
+  ---@param format? string
+  ---@param seconds? integer
+  date = function(format, seconds)
+    local in_utc = "!" .. (format or "%c"):gsub("^!", "")
+    return date(in_utc, seconds or (host.epoch + host.now) // 1000)
+  end,
+}
+
+dofile, loadfile, string.dump = nil, nil, nil
+
+local raw_load = load
+
+function load(chunk, name, _, ...) return raw_load(chunk, name, "t", ...) end
+
+local json = {}
+
+---@param value any
+---@return string
+function json.encode(value)
+  local text, problem = host.encode(value)
+  if problem then error(problem, 2) end
+  return text
+end
+
+---@param text string
+function json.decode(text)
+  if type(text) ~= "string" then error("expected argument of type string, got " .. type(text), 2) end
+  local value, problem = host.decode(text)
+  if problem then error(problem, 2) end
+  return value
+end
+
+local loaded = {
+  json = json, bit32 = bit32, coroutine = coroutine, math = math, os = os, string = string,
+  table = table, utf8 = utf8, _G = _G,
+}
+package = { loaded = loaded, preload = {} }
+
+local ONLY_ON_AOS = {
+  assignment = true, base64 = true, bint = true, chance = true, crypto = true, dump = true,
+  lsqlite3 = true, debug = true, io = true,
+}
+
+---@param name string
+---@return function
+local function find_module(name)
+  local stem = name:gsub("%.lua$", ""):gsub("^%.?/?", ""):gsub("%.", "/")
+  for _, path in ipairs({ stem .. ".lua", stem .. "/init.lua" }) do
+    if host.files[path] then
+      local chunk, problem = raw_load(host.files[path], "@" .. path, "t")
+      return chunk or error(problem, 0)
+    end
+  end
+  if ONLY_ON_AOS[stem:match("^[^/]*")] then
+    error(("module '%s' is unsupported in Botyard"):format(name), 3)
+  end
+  local rule = "there are json, .utils, .pretty, and the Lua files in a bot's folder if it has a bot.toml"
+  error(("module '%s' not found; %s"):format(name, rule), 3)
+end
+
+---@param name string
+function require(name)
+  if type(name) ~= "string" then error("bad argument #1 to 'require' (string expected)", 2) end
+  if loaded[name] == nil then
+    local value = (package.preload[name] or find_module(name))(name)
+    if value ~= nil then loaded[name] = value end
+    if loaded[name] == nil then loaded[name] = true end
+  end
+  return loaded[name]
+end

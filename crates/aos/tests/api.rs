@@ -1,0 +1,174 @@
+//! What the real aos cannot be asked: where Botyard differs on purpose, and what it keeps out.
+
+use std::sync::Arc;
+
+use botyard_aos::{Birth, Content, Id, Message, Reaction, Stimulus, Vm, is_unfinished};
+
+fn vm() -> Vm {
+    let mut birth = Birth::new(Id::of_secret(b"test"), 1);
+    birth.files.insert("lib/paths.lua".into(), "return { name = ... }".into());
+    Vm::trusted(&birth)
+}
+
+fn eval(vm: &mut Vm, code: &str) -> Reaction {
+    vm.react(&Stimulus::eval(90_500, "bot.lua", code))
+}
+
+fn deliver(vm: &mut Vm, content: Content) -> Reaction {
+    let [from, to] = [&b"rival"[..], b"test"].map(Id::of_secret);
+    vm.react(&Stimulus::Message(Message {
+        number: 1,
+        at: 91_000,
+        from,
+        to,
+        content: Arc::new(content),
+    }))
+}
+
+#[track_caller]
+fn assert_values(cases: &[(&str, &str)]) {
+    for (code, value) in cases {
+        let Reaction { printed, error, .. } = eval(&mut vm(), code);
+        assert_eq!((printed.trim_end(), error), (*value, None), "{code}");
+    }
+}
+
+#[test]
+fn there_is_no_way_out() {
+    assert_values(&[
+        (
+            "{ io, debug, dofile, loadfile, string.dump, os.execute, os.getenv, os.exit, package.loadlib }",
+            "{}",
+        ),
+        (r#"select(2, load("\27Lua", "x", "b"))"#, "attempt to load a binary chunk (mode is 't')"),
+    ]);
+}
+
+#[test]
+fn the_clock_is_virtual() {
+    assert_values(&[(
+        "os.time(), os.clock(), os.date('%F %T')",
+        "1704067290500\t90.5\t2024-01-01 00:01:30",
+    )]);
+}
+
+#[test]
+fn keys_come_in_order_whatever_is_removed_on_the_way() {
+    let table = "local t, s = { b = 1, a = 1, [2] = 1, [-1.5] = 1, [true] = 1, c = 1 }, ''";
+    let visit = "s = s .. tostring(k) .. ' '; t[k], t.b = nil, nil end return s";
+    assert_values(&[
+        (&format!("{table} for k in pairs(t) do {visit}"), "-1.5 2 a c true"),
+        (&format!("{table} for k in next, t do {visit}"), "-1.5 2 a c true"),
+        (&format!("{table} return next(t, 'a'), next(t, 2), (next(t))"), "b\ta\t-1.5"),
+        ("pairs({ 5 })({ 7 })", "1\t7"),
+        ("next({}) == nil", "true"),
+    ]);
+}
+
+#[test]
+fn a_long_sort_keeps_equal_items_in_their_order() {
+    let code = "local t = {} for i = 1, 999 do t[i] = i end
+                table.sort(t, function(a, b) return a % 2 < b % 2 end) return t[1], t[499], t[500]";
+    assert_values(&[(code, "2\t998\t1")]);
+}
+
+#[test]
+fn chance_follows_the_seed_and_not_randomseed() {
+    let roll = |first| eval(&mut vm(), &format!("{first} return math.random(1e9)")).printed;
+    assert_eq!(roll(""), roll("math.randomseed(5)"));
+    assert_ne!(roll(""), roll("math.random()"));
+}
+
+#[test]
+fn tables_are_printed_for_people() {
+    assert_values(&[(
+        "local t = { 1, 'a', n = { 2 } } t.t = t print(t)",
+        "{\n  1,\n  \"a\",\n  n = { 2 },\n  t = <cycle>\n}",
+    )]);
+}
+
+#[test]
+fn a_folders_files_can_be_required() {
+    assert_values(&[(
+        "require('lib.paths').name, require('.lib.paths').name",
+        "lib.paths\t.lib.paths",
+    )]);
+}
+
+#[test]
+fn an_error_names_the_bots_own_line_and_drops_the_outbox_but_not_the_state() {
+    let cases = [
+        ("nothing.x = 1", "attempt to index a nil value (global 'nothing')"),
+        ("error({ code = 7 })", "{ code = 7 }"),
+        ("require('json').decode('{')", "cannot decode the JSON: EOF"),
+        ("require('json').encode({ 0/0 })", "unexpected number value"),
+        ("Utils.map(5, { 1 })", "attempt to call a number value"),
+        ("Handlers.add('x', nil, print)", "a handler needs a name and a pattern"),
+        ("Spawn('module', {})", "Spawn is unsupported in Botyard"),
+        ("require('.bint')", "module '.bint' is unsupported in Botyard"),
+        ("require('rival')", "module 'rival' not found; there are json"),
+    ];
+    for (code, problem) in cases {
+        let vm = &mut vm();
+        eval(
+            vm,
+            &format!(
+                "Handlers.add('Go', function()\nSeen = 1 print('so far') Send({{ Target = 'x' }})\n{code} end)"
+            ),
+        );
+        let Reaction { sent, printed, error } = deliver(vm, Content::action("Go"));
+        assert!(error.as_ref().unwrap().starts_with(&format!("bot.lua:3: {problem}")), "{error:?}");
+        assert_eq!((sent, &*printed, &*eval(vm, "Seen").printed), (vec![], "so far\n", "1\n"));
+    }
+}
+
+#[test]
+fn a_tag_that_is_no_text_is_sent_with_a_warning_and_a_missing_target_is_logged() {
+    let Reaction { sent, printed, .. } =
+        eval(&mut vm(), "Send({ Target = 'x', N = 5 }) Send({ Action = 'Go' })");
+    assert_eq!((sent.len(), sent[0].content.tag("N")), (1, Some("5")));
+    let warnings = "warning: bot.lua:1: the tag N is a number, so the real network would drop this message; use tostring\n\
+                    warning: bot.lua:1: Go has no Target, so nobody gets it\n";
+    assert_eq!(printed, warnings);
+}
+
+#[test]
+fn a_rivals_tags_override_no_field_and_its_eval_is_just_mail() {
+    let vm = &mut vm();
+    deliver(
+        vm,
+        Content::action("Eval")
+            .with("From", "me")
+            .with("Timestamp", 0)
+            .with("reply", "x")
+            .with_data("X = 1"),
+    );
+    let seen = eval(
+        vm,
+        "X == nil, #Inbox[1].From, Inbox[1].Timestamp, type(Inbox[1].reply), Inbox[1].Tags.From",
+    );
+    assert_eq!(seen.printed, "true\t43\t1704067291000\tfunction\tme\n");
+}
+
+#[test]
+fn the_inbox_keeps_the_latest_messages_within_its_limits() {
+    let vm = &mut vm();
+    (0..10_050).for_each(|number| drop(deliver(vm, Content::default().with("N", number))));
+    assert_eq!(eval(vm, "#Inbox, Inbox[1].N").printed, "10000\t50\n");
+    eval(vm, "Inbox = {}");
+    (0..40).for_each(|_| drop(deliver(vm, Content::default().with_data("x".repeat(1_000_000)))));
+    assert_eq!(eval(vm, "#Inbox").printed, "33\n");
+}
+
+#[test]
+fn typed_code_is_unfinished_until_it_is_closed() {
+    let cases = [
+        ("Send({", true),
+        ("if x then", true),
+        ("1 +", true),
+        ("1 + 1", false),
+        ("x = = 1", false),
+        ("Inbox", false),
+    ];
+    cases.into_iter().for_each(|(code, is)| assert_eq!(is_unfinished(code), is, "{code}"));
+}

@@ -1,0 +1,154 @@
+//! The ways in which a member of the arena thinks: Lua here, Lua in a child, or a program.
+
+use std::borrow::Cow;
+
+use botyard_aos::{Birth, Child, Id, Outgoing, Reaction, Reactions, Stimulus, Vm};
+use botyard_core::text::excerpt;
+use botyard_core::{Fault, Seed, Status};
+use botyard_link::{Clock, Lines, NoReply, Place};
+use botyard_referee::{Link, Script, Seat};
+use serde_json::Value;
+
+use crate::rules::ARENA;
+use crate::{AoEffect, Settings};
+
+const MISSES_TO_REMOVE: u32 = 3;
+
+pub enum Mind {
+    Unstarted,
+    Trusted(Vm),
+    Child(Box<Child>),
+    /// It is reached through its seat's link.
+    Program {
+        has_answered: bool,
+        misses: u32,
+    },
+    Gone,
+}
+
+/// With the globals that a bot's owner would set.
+pub fn birth(id: Id, Seed(seed): Seed) -> Birth {
+    let globals = ["Game", "CRED"].map(|name| (name.to_owned(), ARENA.to_string()));
+    Birth { globals: globals.into(), ..Birth::new(id, seed) }
+}
+
+impl Mind {
+    /// Gives what a Lua bot has to load.
+    pub async fn start(
+        &mut self,
+        id: Id,
+        seat: &Seat<AoEffect>,
+        now: u64,
+    ) -> std::io::Result<Option<Stimulus>> {
+        let load = |script: &Script| Some(Stimulus::eval(now, &script.file, &script.code));
+        let (mind, load) = match &seat.link {
+            Link::BuiltIn(script) => {
+                (Self::Trusted(Vm::trusted(&birth(id, seat.seed))), load(script))
+            }
+            Link::Script(script) => {
+                let birth = Birth { files: script.modules.clone(), ..birth(id, seat.seed) };
+                (Self::Child(Box::new(Child::start(&birth).await?)), load(script))
+            }
+            _ => (Self::Program { has_answered: false, misses: 0 }, None),
+        };
+        *self = mind;
+        Ok(load)
+    }
+
+    pub async fn react(
+        &mut self,
+        seat: &mut Seat<AoEffect>,
+        stimuli: &[Stimulus],
+        settings: &Settings,
+        clock: Clock,
+    ) -> Reactions {
+        let mut reactions = Reactions { each: Vec::new(), fault: None };
+        match self {
+            Self::Trusted(vm) => reactions.each.extend(stimuli.iter().map(|it| vm.react(it))),
+            Self::Child(child) => return child.react(stimuli).await,
+            Self::Program { has_answered, misses } => {
+                for stimulus in stimuli {
+                    let Stimulus::Message(message) = stimulus else { continue };
+                    let is_first = !std::mem::replace(has_answered, true);
+                    match ask(seat, &message.to_json(), is_first, misses, settings, clock).await {
+                        Ok(reaction) => reactions.each.push(reaction),
+                        Err(fault) => return Reactions { fault: Some(fault), ..reactions },
+                    }
+                }
+            }
+            Self::Unstarted | Self::Gone => {}
+        }
+        reactions
+    }
+}
+
+async fn ask(
+    seat: &mut Seat<AoEffect>,
+    message: &str,
+    is_first: bool,
+    misses: &mut u32,
+    settings: &Settings,
+    clock: Clock,
+) -> Result<Reaction, Fault> {
+    // Only its first answer shows that it has started, and no core is kept for that long.
+    let (limit, place) = match is_first {
+        true => (settings.startup.max(settings.timeout).0, Place::Elsewhere),
+        false => (settings.timeout.0, Place::Local),
+    };
+    let lines: &mut Lines = match &mut seat.link {
+        Link::Stdio(lines) => lines,
+        Link::Broken(fault) => return Err(fault.clone()),
+        _ => unreachable!("a program talks on stdio"),
+    };
+    let failure = match clock.time(limit, place, lines.exchange(message.as_bytes())).await.outcome {
+        Ok(line) => {
+            *misses = 0;
+            return parse_answer(&line).map_err(|problem| Fault::new(Status::Invalid, problem));
+        }
+        Err(failure) => failure,
+    };
+    if failure.may_be_a_crash()
+        && let Some(crash) = seat.crash().await
+    {
+        return Err(crash);
+    }
+    *misses += 1;
+    match failure {
+        NoReply::Late(_) if is_first => {
+            Err(Fault::new(Status::Timeout, format!("it did not start: {failure}")))
+        }
+        NoReply::Late(_) if *misses == MISSES_TO_REMOVE => Err(Fault::new(
+            Status::Timeout,
+            format!("missed {MISSES_TO_REMOVE} messages in a row: {failure}"),
+        )),
+        NoReply::Late(_) => {
+            Ok(Reaction { error: Some(failure.to_string()), ..Reaction::default() })
+        }
+        _ => Err(Fault::new(Status::Invalid, failure)),
+    }
+}
+
+/// A line that is no list breaks the protocol. A bad message in it is an error, as in Lua.
+fn parse_answer(line: &[u8]) -> Result<Reaction, String> {
+    let messages: Vec<Value> = serde_json::from_slice(line)
+        .map_err(|_| format!("expected a JSON list of messages to send, got: {}", excerpt(line)))?;
+    Ok(match messages.iter().map(Outgoing::from_json).collect() {
+        Ok(sent) => Reaction { sent, ..Reaction::default() },
+        Err(problem) => Reaction { error: Some(problem), ..Reaction::default() },
+    })
+}
+
+/// Most bots colour what they print, which in a log would only be noise.
+pub fn without_colours(text: &str) -> Cow<'_, str> {
+    let Some((first, rest)) = text.split_once('\x1b') else { return Cow::Borrowed(text) };
+    let mut plain = String::with_capacity(text.len()) + first;
+    for part in rest.split('\x1b') {
+        let is_code = |it: char| it.is_ascii_digit() || it == ';';
+        match part.strip_prefix('[').and_then(|it| it.trim_start_matches(is_code).strip_prefix('m'))
+        {
+            Some(after) => plain += after,
+            None => plain.extend(["\x1b", part]),
+        }
+    }
+    Cow::Owned(plain)
+}

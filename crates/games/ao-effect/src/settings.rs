@@ -1,0 +1,98 @@
+use botyard_aos::Timing;
+use botyard_core::settings::{Conflict, Span};
+use botyard_referee::Script;
+use schemars::JsonSchema;
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::Value;
+
+/// A program gets the settings in one variable of its environment, which holds 128 KiB.
+const MAX_SCRIPT_BYTES: usize = 100 << 10;
+/// Keeps the number of a match's inputs within what a replay can hold.
+const MAX_LATENCIES: u64 = 500_000;
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Settings {
+    /// The wait before a round.
+    pub wait: Span,
+    /// The length of a round.
+    pub duration: Span,
+    /// Energy rises by one this often.
+    pub energy_interval: Span,
+    /// The least time between two actions of a player; 0 for none.
+    #[serde(deserialize_with = "span_or_zero")]
+    pub action_interval: Span,
+    /// The time that a message takes, give or take a fifth.
+    pub latency: Span,
+    /// The steps in which Now moves for an arena script.
+    pub clock_step: Span,
+    /// Real time for a program's answer to one message.
+    pub timeout: Span,
+    /// Real time for a program to start.
+    pub startup: Span,
+    /// A script that replaces the field; --arena FILE sets it.
+    #[serde(default, deserialize_with = "script")]
+    #[schemars(with = "Value")]
+    pub arena: Option<Script>,
+}
+
+fn span_or_zero<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Span, D::Error> {
+    match Value::deserialize(deserializer)? {
+        zero if zero == 0 || zero == "0" || zero == "0s" || zero == "0ms" => Ok(Span::millis(0)),
+        span => Span::deserialize(span).map_err(serde::de::Error::custom),
+    }
+}
+
+fn script<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Script>, D::Error> {
+    Option::deserialize(deserializer)
+        .map_err(|_| serde::de::Error::custom("name the script with --arena FILE"))
+}
+
+/// The virtual clock counts whole milliseconds.
+pub fn millis(Span(span): Span) -> u64 {
+    span.as_millis() as u64
+}
+
+impl Settings {
+    pub fn timing(&self) -> Timing {
+        Timing(millis(self.latency))
+    }
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            wait: Span::seconds(120),
+            duration: Span::seconds(1200),
+            energy_interval: Span::seconds(2),
+            action_interval: Span::millis(250),
+            latency: Span::millis(250),
+            clock_step: Span::seconds(2),
+            timeout: Span::seconds(1),
+            startup: Span::seconds(20),
+            arena: None,
+        }
+    }
+}
+
+impl botyard_core::Settings for Settings {
+    fn check(&self) -> Result<(), Conflict> {
+        let Self { wait, duration, latency, .. } = *self;
+        if millis(wait) < 3 * millis(latency) {
+            let cause = format!(
+                "wait ({wait}) must be at least three times latency ({latency}), or nobody could pay in time"
+            );
+            return Err(Conflict { keys: &["wait", "latency"], cause });
+        }
+        if millis(wait) + millis(duration) > MAX_LATENCIES * millis(latency) {
+            let cause = format!(
+                "wait ({wait}) and duration ({duration}) are over the limit of {MAX_LATENCIES} times latency ({latency})"
+            );
+            return Err(Conflict { keys: &["wait", "duration", "latency"], cause });
+        }
+        if serde_json::to_string(&self.arena).expect("a script is JSON").len() > MAX_SCRIPT_BYTES {
+            let cause = format!("the script is over the limit of {} KiB", MAX_SCRIPT_BYTES >> 10);
+            return Err(Conflict { keys: &["arena"], cause });
+        }
+        Ok(())
+    }
+}

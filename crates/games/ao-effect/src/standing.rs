@@ -1,0 +1,247 @@
+//! A standing arena: the same world goes on from round to round, and each round is a match.
+
+use std::collections::BTreeMap;
+use std::net::SocketAddr;
+use std::ops::ControlFlow;
+use std::time::Instant;
+
+use botyard_aos::Id;
+use botyard_core::replay::SeatNotes;
+use botyard_core::text::unique_name;
+use botyard_core::{IllegalInput, Map as _, MatchResult, Recorder, Rng, Rules, Setup};
+use botyard_referee::{House, Link, Seat, Steward};
+
+use crate::map::MAX_PLAYERS;
+use crate::referee::{Company, FieldScript, Mailbox, Member, Stage};
+use crate::rules::{Account, Awaited, Beat, Input, MAX_ACCOUNTS, World};
+use crate::{AoEffect, Map};
+
+/// In real time, a guest's message waits up to this long to be taken.
+const LONGEST_BEAT: u64 = 50;
+
+impl Stage for World {
+    fn world(&self) -> &World {
+        self
+    }
+
+    fn play(&mut self, input: &Input) -> Result<(), IllegalInput> {
+        self.apply(input)
+    }
+
+    fn inputs(&self) -> u32 {
+        0
+    }
+}
+
+enum Period {
+    Between(Box<World>),
+    Round(Box<Recorder<World>>),
+}
+
+impl Period {
+    fn stage(&mut self) -> &mut dyn Stage {
+        match self {
+            Self::Between(world) => &mut **world,
+            Self::Round(game) => &mut **game,
+        }
+    }
+}
+
+pub enum News {
+    Started(Vec<String>),
+    Finished(MatchResult, ControlFlow<()>),
+    /// One of the house's own bots is out for good, and why.
+    Lost(String),
+}
+
+struct Profile {
+    name: String,
+    address: Option<SocketAddr>,
+}
+
+pub struct Standing<'a> {
+    period: Period,
+    company: Company<Seat<AoEffect>>,
+    profiles: BTreeMap<Id, Profile>,
+    /// Who joins and leaves with the next beat.
+    next: Beat,
+    /// The end of the wait that the house's bots have entered for.
+    entered_for: u64,
+    map: Option<Map>,
+    pub steward: &'a mut dyn Steward,
+}
+
+impl<'a> Standing<'a> {
+    pub async fn open(house: House<'a, AoEffect>, now: u64) -> anyhow::Result<Self> {
+        let House { settings, map, seed, players, bots, clock, steward } = house;
+        let script = FieldScript::start(&settings, seed).await?;
+        let mut standing = Self {
+            period: Period::Between(Box::new(World::standing(settings, seed, now, players))),
+            company: Company { members: Vec::new(), script, clock },
+            profiles: BTreeMap::new(),
+            next: Beat::default(),
+            entered_for: 0,
+            map,
+            steward,
+        };
+        // A guest's id comes from a key that is text, which these secrets are not.
+        let mut secrets = Rng::new(seed, "ids");
+        for (name, seat) in bots {
+            let id =
+                Id::of_secret(&[&[0xff][..], &secrets.below(usize::MAX).to_le_bytes()].concat());
+            standing.add(
+                Member::of_the_house(id, seat),
+                Account::new(id),
+                Profile { name, address: None },
+            );
+        }
+        Ok(standing)
+    }
+
+    fn add(&mut self, member: Member<Seat<AoEffect>>, account: Account, profile: Profile) {
+        self.profiles.insert(account.id, profile);
+        self.company.members.push(member);
+        self.next.joined.push(account);
+    }
+
+    pub fn world(&self) -> &World {
+        match &self.period {
+            Period::Between(world) => world,
+            Period::Round(game) => game.state(),
+        }
+    }
+
+    /// In virtual milliseconds.
+    pub fn beat_length(&self) -> u64 {
+        self.world().settings().timing().quickest().min(LONGEST_BEAT)
+    }
+
+    /// Gives the guest's name and mailbox, which are its old ones if it has been here before.
+    pub fn admit(
+        &mut self,
+        account: Account,
+        wish: &str,
+        address: Option<SocketAddr>,
+    ) -> (String, Mailbox) {
+        let id = account.id;
+        let known = self.company.members.iter().find(|member| member.id == id);
+        if let (Some(Link::Native(mailbox)), Some(profile)) =
+            (known.map(|it| &it.seat.link), self.profiles.get_mut(&id))
+        {
+            profile.address = address;
+            return (profile.name.clone(), mailbox.clone());
+        }
+        let name = unique_name(wish, |name| self.profiles.values().any(|it| it.name == name));
+        let (mailbox, notes) =
+            (Mailbox::default(), SeatNotes { bot: id.to_string(), ..SeatNotes::default() });
+        let seat = Seat::new(Link::Native(mailbox.clone()), notes, Instant::now());
+        self.add(Member::guest(id, seat), account, Profile { name: name.clone(), address });
+        (name, mailbox)
+    }
+
+    /// If the arena is full, a guest that is away, has not paid and is not playing has to go.
+    pub fn make_room_for(&mut self, id: Id, is_away: impl Fn(Id) -> bool) -> bool {
+        if self.profiles.len() < MAX_ACCOUNTS || self.profiles.contains_key(&id) {
+            return true;
+        }
+        let world = self.world();
+        let is_spare = |it: &Member<_>| {
+            let has_no_stake =
+                world.lobby().account(it.id).is_some_and(|account| account.stake.is_none());
+            !it.is_of_the_house
+                && is_away(it.id)
+                && has_no_stake
+                && world.round().seat_of(it.id).is_none()
+        };
+        let Some(index) = self.company.members.iter().position(is_spare) else { return false };
+        let id = self.company.members.remove(index).id;
+        self.profiles.remove(&id);
+        self.next.left.push(id);
+        true
+    }
+
+    pub async fn beat(&mut self) -> anyhow::Result<Vec<News>> {
+        self.enter_own_bots();
+        let beat = Beat {
+            until: self.world().now() + self.beat_length(),
+            ..std::mem::take(&mut self.next)
+        };
+        self.company.play_beat(self.period.stage(), beat).await?;
+        let mut news = Vec::new();
+        if self.world().awaited() == Some(&Awaited::Seats) {
+            news.push(self.start_round().await?);
+        } else if self.world().end().is_some() {
+            news.push(self.finish_round().await?);
+        }
+        if let Period::Between(_) = self.period {
+            news.extend(self.drop_lost_bots().await);
+        }
+        Ok(news)
+    }
+
+    fn enter_own_bots(&mut self) {
+        let wait_ends = self.world().lobby().wait_ends;
+        if std::mem::replace(&mut self.entered_for, wait_ends) != wait_ends {
+            for member in &mut self.company.members {
+                if matches!(self.period, Period::Between(_)) {
+                    member.start_afresh();
+                }
+                if member.is_of_the_house {
+                    member.enter();
+                }
+            }
+        }
+    }
+
+    async fn start_round(&mut self) -> anyhow::Result<News> {
+        let most = self.map.as_ref().map_or(MAX_PLAYERS, |map| map.starts.len().min(MAX_PLAYERS));
+        let seats = Vec::from_iter(self.world().lobby().paid().take(most));
+        let names = seats.iter().map(|id| self.profiles[id].name.clone()).collect();
+        for member in &mut self.company.members {
+            member.start_afresh();
+            // A round's notes begin with it.
+            if !member.seat.is_dismissed() {
+                member.seat.report(String::new()).await;
+            }
+        }
+        let (players, seed) = (seats.len(), self.steward.next_seed());
+        let map = self.map.clone().unwrap_or_else(|| Map::generate(players, seed));
+        let mut game = Recorder::start(Setup {
+            map,
+            settings: self.world().settings().clone(),
+            players,
+            seed,
+        })?;
+        game.play(&Input::Resume(Box::new(self.world().snapshot(seats))))?;
+        self.company.run_script(&mut game).await?;
+        self.period = Period::Round(Box::new(game));
+        Ok(News::Started(names))
+    }
+
+    async fn finish_round(&mut self) -> anyhow::Result<News> {
+        let between = Period::Between(Box::new(self.world().after_the_round()));
+        let Period::Round(game) = std::mem::replace(&mut self.period, between) else {
+            unreachable!("only a round ends")
+        };
+        let (mut reports, mut addresses) = (Vec::new(), Vec::new());
+        for fighter in &game.state().round().fighters {
+            let member = self.company.members.iter_mut().find(|member| member.id == fighter.id);
+            let profile = &self.profiles[&fighter.id];
+            reports.push(member.expect("a player stays").seat.report(profile.name.clone()).await);
+            addresses.push(profile.address);
+        }
+        let replay = game.finish(crate::NAME, reports);
+        let result = replay.result.clone();
+        Ok(News::Finished(result, self.steward.keep(replay, addresses)?))
+    }
+
+    async fn drop_lost_bots(&mut self) -> Vec<News> {
+        let mut news = Vec::new();
+        for mut member in self.company.members.extract_if(.., |member| member.seat.is_dismissed()) {
+            let name = self.profiles.remove(&member.id).map(|it| it.name).unwrap_or_default();
+            let detail = member.seat.report(name.clone()).await.detail;
+            news.push(News::Lost(detail.unwrap_or_else(|| format!("{name} plays no more rounds"))));
+        }
+        news
+    }
+}

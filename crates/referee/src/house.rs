@@ -1,0 +1,40 @@
+//! What a game gets to keep a standing arena with, where the same bots play round after round.
+
+use std::net::SocketAddr;
+use std::ops::ControlFlow;
+use std::path::Path;
+
+use botyard_core::{InputError, Replay, Rules, Seed};
+use botyard_link::Clock;
+
+use crate::{Game, Script, Seat, SettingsOf};
+
+/// Where each seat's bot joined from; `None` for one that did not come over the network.
+pub type Addresses = Vec<Option<SocketAddr>>;
+
+pub trait Steward {
+    /// For the round that is about to start.
+    fn next_seed(&mut self) -> Seed;
+
+    /// Keeps a finished round, and says whether to play on.
+    fn keep(&mut self, replay: Replay, addresses: Addresses) -> anyhow::Result<ControlFlow<()>>;
+
+    /// Whether Ctrl-C or the like has come.
+    fn is_stopped(&self) -> bool;
+
+    fn read_script(&self, path: &Path) -> Result<Script, InputError>;
+}
+
+pub struct House<'a, G: Game> {
+    pub settings: SettingsOf<G>,
+    /// `None` for a generated one each round.
+    pub map: Option<<G::Rules as Rules>::Map>,
+    /// For all that is left to chance between the rounds.
+    pub seed: Seed,
+    /// The fewest that make a round.
+    pub players: usize,
+    /// The house's own, which enter every round, with their names.
+    pub bots: Vec<(String, Seat<G>)>,
+    pub clock: Clock,
+    pub steward: &'a mut dyn Steward,
+}

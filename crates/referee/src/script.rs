@@ -1,0 +1,15 @@
+//! Lua sources: a bot, or a script that a setting holds.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Script {
+    /// The file's name, as errors show it.
+    pub file: String,
+    pub code: String,
+    /// What it may `require`, by their paths within its folder.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub modules: BTreeMap<String, String>,
+}

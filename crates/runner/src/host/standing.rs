@@ -1,0 +1,67 @@
+//! A standing arena, which a game keeps itself: under `host`, or around its console.
+
+use std::ops::ControlFlow;
+use std::path::Path;
+
+use anyhow::Context;
+use botyard_core::text::unique_name;
+use botyard_core::{InputError, Replay, Seed};
+use botyard_referee::{Addresses, Game, House, Script, Steward};
+
+use super::ledger::{Booking, Ledger};
+use super::{HostPlan, Record, Standings};
+use crate::launch::launch;
+use crate::{Stop, files};
+
+struct Books<'a> {
+    plan: &'a HostPlan,
+    ledger: Ledger<'a>,
+    booking: Option<Booking>,
+    stop: &'a Stop,
+    finished: &'a mut dyn FnMut(&Record),
+}
+
+impl Steward for Books<'_> {
+    fn next_seed(&mut self) -> Seed {
+        self.booking.insert(self.ledger.book()).seed
+    }
+
+    fn keep(&mut self, replay: Replay, addresses: Addresses) -> anyhow::Result<ControlFlow<()>> {
+        let booking = self.booking.take().expect("a round starts by asking for its seed");
+        self.ledger.add(booking.save(replay, addresses), self.finished)?;
+        let is_done = self.plan.matches.is_some_and(|wanted| self.ledger.played >= wanted);
+        Ok(if is_done { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+    }
+
+    fn is_stopped(&self) -> bool {
+        self.stop.is_cancelled()
+    }
+
+    fn read_script(&self, path: &Path) -> Result<Script, InputError> {
+        files::read_script(path)
+    }
+}
+
+pub async fn keep_house<G: Game>(
+    plan: &HostPlan,
+    stop: &Stop,
+    finished: &mut dyn FnMut(&Record),
+    run: impl AsyncFnOnce(House<G>) -> anyhow::Result<()>,
+) -> anyhow::Result<Standings> {
+    let ledger = Ledger::open(plan, |_| ())?;
+    let mut books = Books { plan, ledger, booking: None, stop, finished };
+    let (spec, players) = (&plan.spec, plan.players);
+    let (setup, clock) = (spec.setup::<G::Rules>(players)?, spec.clock());
+    let mut bots: Vec<(String, _)> = Vec::new();
+    for (number, bot) in spec.bots.iter().enumerate() {
+        let name = unique_name(bot.label(), |name| bots.iter().any(|(taken, _)| taken == name));
+        bots.push((
+            name,
+            launch(bot, number, &setup, clock).await.context("cannot start the bots")?,
+        ));
+    }
+    let (settings, map) = (setup.settings, spec.map.is_some().then_some(setup.map));
+    run(House { settings, map, seed: spec.seed, players, bots, clock, steward: &mut books })
+        .await?;
+    Ok(books.ledger.standings)
+}

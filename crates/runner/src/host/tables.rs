@@ -1,0 +1,134 @@
+//! The classroom mode: bots that others start queue up, and are seated at parallel tables.
+
+use std::net::SocketAddr;
+use std::pin::pin;
+use std::time::Duration;
+
+use botyard_link::block_on;
+use botyard_referee::Game;
+use futures_util::StreamExt;
+use tokio::task::JoinSet;
+
+use super::ledger::{Booking, Ledger, Outcome};
+use super::queue::Queue;
+use super::{HostPlan, Record, Standings, listen};
+use crate::play::{Guest, play};
+use crate::{Interrupted, MatchSpec, Stop};
+
+pub async fn host<G: Game>(
+    plan: &HostPlan,
+    address: SocketAddr,
+    stop: &Stop,
+    finished: &mut dyn FnMut(&Record),
+) -> anyhow::Result<Standings> {
+    let queue = Queue::new(&plan.spec.bots, plan.players - plan.spec.bots.len());
+    let ledger = Ledger::open(plan, |record| queue.remember_names(record))?;
+    let mut host =
+        Host::<G> { plan, queue: &queue, stop: stop.child_token(), ledger, tables: JoinSet::new() };
+    let listener = listen(address).await?;
+    let outcome = tokio::select! {
+        outcome = host.run(finished) => outcome,
+        never = G::admit(listener, &queue) => match never {},
+    };
+    // The door is shut by now, so a bot that rejoins on its farewell finds out at once.
+    host.stop.cancel();
+    let (leftovers, ()) = tokio::join!(host.finish_tables(finished), send_away::<G>(&queue));
+    outcome.and(leftovers).map(|()| host.ledger.standings)
+}
+
+struct Host<'a, G: Game> {
+    plan: &'a HostPlan,
+    queue: &'a Queue<G::Contact>,
+    stop: Stop,
+    ledger: Ledger<'a>,
+    /// Each on a thread of its own.
+    tables: JoinSet<Table>,
+}
+
+enum Table {
+    Finished(Outcome),
+    /// For this machine's reasons, so it counts for nobody.
+    CalledOff(u64, anyhow::Error),
+}
+
+impl<G: Game> Host<'_, G> {
+    async fn run(&mut self, finished: &mut dyn FnMut(&Record)) -> anyhow::Result<()> {
+        let wanted = self.plan.matches.unwrap_or(u64::MAX);
+        let has_url = self.plan.spec.bots.iter().any(|bot| bot.url().is_some());
+        let tables = if has_url { 1 } else { self.plan.tables };
+        let stop = self.stop.clone();
+        let mut stopped = pin!(stop.cancelled());
+        while self.ledger.played < wanted {
+            while self.tables.len() < tables
+                && self.ledger.played + (self.tables.len() as u64) < wanted
+                && let Some(guests) = self.queue.take_table()
+            {
+                self.start_table(guests);
+            }
+            self.queue.announce_waiting();
+            tokio::select! {
+                () = self.queue.changed() => {}
+                Some(table) = self.tables.join_next() => self.close_table(table?, finished)?,
+                () = &mut stopped => break,
+            }
+        }
+        Ok(())
+    }
+
+    fn start_table(&mut self, guests: Vec<Guest<G::Contact>>) {
+        let (booking, stop) = (self.ledger.book(), self.stop.clone());
+        let (number, spec) =
+            (booking.number, MatchSpec { seed: booking.seed, ..self.plan.spec.clone() });
+        let own = spec.bots.iter().map(|bot| bot.label());
+        let names = Vec::from_iter(own.chain(guests.iter().map(|guest| &*guest.name)));
+        tracing::info!("match {number} starts: {}", names.join(", "));
+        self.tables.spawn_blocking(move || run_table::<G>(booking, &spec, guests, &stop));
+    }
+
+    fn close_table(
+        &mut self,
+        table: Table,
+        finished: &mut dyn FnMut(&Record),
+    ) -> anyhow::Result<()> {
+        match table {
+            Table::Finished(outcome) => return self.ledger.add(outcome, finished),
+            Table::CalledOff(_, error) if error.is::<Interrupted>() => {}
+            Table::CalledOff(number, error) => {
+                tracing::warn!("match {number} was called off and does not count: {error:#}");
+            }
+        }
+        Ok(())
+    }
+
+    /// A match that ended just as the host was stopped still counts.
+    async fn finish_tables(&mut self, finished: &mut dyn FnMut(&Record)) -> anyhow::Result<()> {
+        let mut outcome = Ok(());
+        while let Some(table) = self.tables.join_next().await {
+            outcome = outcome.and(self.close_table(table?, finished));
+        }
+        outcome
+    }
+}
+
+fn run_table<G: Game>(
+    booking: Booking,
+    spec: &MatchSpec,
+    guests: Vec<Guest<G::Contact>>,
+    stop: &Stop,
+) -> Table {
+    let own = spec.bots.iter().map(|_| None);
+    let addresses = own.chain(guests.iter().map(|guest| Some(guest.address))).collect();
+    match block_on(play::<G>(spec, guests, stop)).map_err(anyhow::Error::from).flatten() {
+        Ok(replay) => Table::Finished(booking.save(replay, addresses)),
+        Err(error) => Table::CalledOff(booking.number, error),
+    }
+}
+
+async fn send_away<G: Game>(queue: &Queue<G::Contact>) {
+    const AT_ONCE: usize = 128;
+    let Some(body) = &G::farewell("the host has closed") else { return };
+    let farewells = futures_util::stream::iter(queue.take_all())
+        .for_each_concurrent(AT_ONCE, |guest| G::send_farewell(guest.contact, body));
+    // Whoever has not taken it by then finds the host gone.
+    let _ = tokio::time::timeout(Duration::from_secs(1), farewells).await;
+}
