@@ -7,4 +7,8 @@ export default [
     languageOptions: { globals: globals.node },
     rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" },
   },
+  {
+    files: ["crates/web/assets/**", "crates/games/*/src/**", "**/browser/**"],
+    languageOptions: { globals: globals.browser },
+  },
 ];

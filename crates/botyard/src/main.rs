@@ -1,9 +1,11 @@
 //! The command line: parse, call, print.
 
+mod address;
 mod commands;
 mod file_flags;
 mod match_flags;
 mod output;
+mod watching;
 
 use std::process::ExitCode;
 
@@ -12,7 +14,9 @@ use botyard_core::text::printable;
 use botyard_runner::Interrupted;
 use clap::{Parser, Subcommand};
 
-use commands::{bot, completions, console, games, host, map, play, transcript, verify};
+use commands::{
+    bot, completions, console, demo, export, games, host, map, play, transcript, verify, view,
+};
 
 /// Lua spends a fifth of its time in the system's allocator, and far less in this one.
 #[global_allocator]
@@ -20,7 +24,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// Referees, records and checks matches of bot-programming games.
 #[derive(Parser)]
-#[command(version, after_help = "Try: botyard play ants champion greedy")]
+#[command(version, after_help = "Try: botyard demo")]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -28,6 +32,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Play a match of built-in bots, and watch it in the browser
+    Demo(demo::Args),
     /// Play one match
     Play(play::Args),
     /// Wait for bots that others start, seat them, and keep standings
@@ -37,6 +43,10 @@ enum Command {
     Bot(bot::Args),
     #[command(flatten)]
     Console(console::Args),
+    /// Watch a replay in the browser
+    View(view::Args),
+    /// Make a replay into one HTML file that needs no server
+    Export(export::Args),
     /// Play a replay's inputs again, and check every step and the result
     Verify(verify::Args),
     /// Show what one seat of a replay was sent, replied and logged
@@ -63,6 +73,9 @@ fn main() -> ExitCode {
         Command::Host(args) => host::run(args),
         Command::Bot(args) => bot::run(args),
         Command::Console(args) => console::run(args),
+        Command::Demo(args) => demo::run(args),
+        Command::View(args) => view::run(args),
+        Command::Export(args) => export::run(args),
         Command::Verify(args) => verify::run(args),
         Command::Transcript(args) => transcript::run(args),
         Command::Games(args) => games::run(args),

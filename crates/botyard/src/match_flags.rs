@@ -8,6 +8,7 @@ use botyard_runner::{AnyGame, Bot, GAMES, MatchSpec, Stop, files, fresh_seed};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use crate::file_flags::FileFlags;
+use crate::watching::WatchFlags;
 
 pub type GameArg = &'static dyn AnyGame;
 
@@ -38,6 +39,8 @@ pub struct MatchFlags {
     /// Save the replay
     #[arg(long, value_name = "FILE")]
     pub replay: Option<PathBuf>,
+    #[command(flatten)]
+    pub watching: WatchFlags,
     /// Wait for every bot for ever, so that one can sit in a debugger
     #[arg(long)]
     no_timeout: bool,
@@ -70,6 +73,7 @@ impl MatchFlags {
             settings,
             map,
             no_timeout: self.no_timeout,
+            has_drawings: self.replay.is_some() || self.watching.watch,
             ..MatchSpec::new(game, bots, seed)
         })
     }

@@ -14,7 +14,9 @@
 //! ```
 
 mod digest;
+pub mod draw;
 mod error;
+pub mod live;
 mod outcome;
 mod recorder;
 pub mod replay;

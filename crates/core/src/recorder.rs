@@ -3,6 +3,7 @@
 use serde_json::value::RawValue;
 
 use crate::digest::{Chain, to_json};
+use crate::live::{Cue, Opening, Tap};
 use crate::replay::{FORMAT, Replay, SeatNotes};
 use crate::{IllegalInput, InputError, MatchResult, PlayerResult, Rules, Setup, Status};
 
@@ -24,13 +25,21 @@ pub struct Recorder<R: Rules> {
     /// The inputs as an unclosed JSON list, which is far smaller than their typed form.
     inputs: String,
     checks: Vec<u32>,
+    tap: Option<Tap>,
 }
 
 impl<R: Rules> Recorder<R> {
     pub fn start(setup: Setup<R>) -> Result<Self, InputError> {
         let state = R::start(&setup)?;
         let chain = Chain::start(&setup, &state);
-        Ok(Self { setup, state, chain, inputs: "[".to_owned(), checks: Vec::new() })
+        Ok(Self { setup, state, chain, inputs: "[".to_owned(), checks: Vec::new(), tap: None })
+    }
+
+    /// From before the first input on.
+    pub fn watch(&mut self, tap: Tap, names: Vec<String>) -> Opening {
+        self.tap = Some(tap);
+        let Setup { map, settings, seed, .. } = &self.setup;
+        Opening { settings: to_json(settings), map: to_json(map), seed: *seed, names }
     }
 
     pub fn setup(&self) -> &Setup<R> {
@@ -54,6 +63,9 @@ impl<R: Rules> Recorder<R> {
         }
         self.inputs.push_str(&json);
         self.checks.push(self.chain.extend(&json, &self.state));
+        if let Some(tap) = &self.tap {
+            tap.send(Cue::Input(json));
+        }
         Ok(())
     }
 
@@ -89,6 +101,9 @@ impl<R: Rules> Recorder<R> {
             seats,
         };
         replay.checksum = replay.expected_checksum().expect("settings are JSON");
+        if let Some(tap) = self.tap {
+            tap.send(Cue::End(Box::new(replay.result.clone())));
+        }
         replay
     }
 }

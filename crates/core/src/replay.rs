@@ -58,6 +58,8 @@ pub struct Incident {
     pub problem: String,
     /// The start of what came, if anything did.
     pub reply: Option<String>,
+    #[serde(default)]
+    pub is_late: bool,
 }
 
 /// What a bot printed while one input was being gathered.

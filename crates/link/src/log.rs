@@ -7,6 +7,7 @@ use std::mem;
 use std::rc::Rc;
 use std::time::Duration;
 
+use botyard_core::draw::is_drawing;
 use botyard_core::replay::LogEntry;
 use botyard_core::text::{json_size, printable};
 use tokio::net::unix::pipe;
@@ -41,6 +42,11 @@ impl Log {
         Self { label: label.to_owned(), ..Self::default() }
     }
 
+    /// Those that are complete, apart from the first so many.
+    pub fn entries_after(&self, known: usize) -> Vec<LogEntry> {
+        self.entries.get(known..).unwrap_or_default().to_vec()
+    }
+
     /// The log starts afresh.
     pub fn take_entries(&mut self) -> Vec<LogEntry> {
         self.file_under(0);
@@ -62,7 +68,8 @@ impl Log {
 
     fn echo_up_to(&mut self, end: usize) {
         if tracing::enabled!(target: LOG_TARGET, tracing::Level::DEBUG) {
-            for line in String::from_utf8_lossy(&self.current[self.echoed..end]).lines() {
+            let text = String::from_utf8_lossy(&self.current[self.echoed..end]);
+            for line in text.lines().filter(|line| !is_drawing(line)) {
                 tracing::debug!(target: LOG_TARGET, "[{}] {}", self.label, printable(line));
             }
         }
@@ -148,6 +155,10 @@ impl PipedLog {
 
     pub fn write(&self, bytes: &[u8]) {
         self.caught_up().write(bytes);
+    }
+
+    pub fn entries_after(&self, known: usize) -> Vec<LogEntry> {
+        self.shared.log.borrow().entries_after(known)
     }
 
     pub fn tail(&self) -> String {

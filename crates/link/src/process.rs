@@ -5,6 +5,7 @@ use std::os::unix::net::UnixStream;
 use std::process::{Child, Stdio};
 use std::time::Duration;
 
+use botyard_core::draw::is_drawing;
 use botyard_core::replay::LogEntry;
 use botyard_core::text::printable;
 use botyard_core::{Fault, Status};
@@ -93,6 +94,10 @@ impl Process {
         self.log.write(lines.as_bytes());
     }
 
+    pub fn log_after(&self, known: usize) -> Vec<LogEntry> {
+        self.log.entries_after(known)
+    }
+
     pub fn take_log(&self) -> Vec<LogEntry> {
         self.log.take_entries()
     }
@@ -117,8 +122,11 @@ impl Process {
         const LINES: usize = 6;
         const CHARS: usize = 500;
         let tail = self.output_tail();
-        let lines: Vec<&str> =
-            tail.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+        let lines: Vec<&str> = tail
+            .lines()
+            .map(str::trim)
+            .filter(|line| !line.is_empty() && !is_drawing(line))
+            .collect();
         if lines.is_empty() {
             return String::new();
         }

@@ -1,5 +1,8 @@
 //! What a program that Botyard starts finds in its environment.
 
+use std::io::Write;
+
+use botyard_core::draw::Drawing;
 use botyard_core::{InputError, Seed, Settings};
 
 pub struct BotEnv<S> {
@@ -12,6 +15,15 @@ impl BotEnv<()> {
     pub const DISCOVERY: &str = "BOTYARD_DISCOVERY";
     const SEED: &str = "BOTYARD_SEED";
     const SETTINGS: &str = "BOTYARD_SETTINGS";
+
+    /// Prints a bot's drawings if Botyard started it, and spares a terminal.
+    pub fn draw(sketch: impl FnOnce() -> Vec<Drawing>) {
+        if std::env::var_os(Self::SETTINGS).is_some() {
+            let lines = String::from_iter(sketch().iter().map(Drawing::to_string));
+            // A log that has been closed wants no more.
+            let _ = std::io::stderr().write_all(lines.as_bytes());
+        }
+    }
 }
 
 impl<S: Settings> BotEnv<S> {

@@ -11,7 +11,7 @@ use schemars::Schema;
 use serde::{Deserialize, Serialize};
 use tokio::net::TcpListener;
 
-use crate::{House, Lobby, Seat};
+use crate::{House, Lobby, Seat, Show};
 
 pub type SettingsOf<G> = <<G as Game>::Rules as Rules>::Settings;
 
@@ -56,6 +56,10 @@ pub struct Info {
     pub port: u16,
     /// What a result's `steps` counts, in the singular.
     pub step: &'static str,
+    /// Tells a room how to join a host, before its address.
+    pub invitation: &'static str,
+    /// The bots and the seed of a match that is worth seeing.
+    pub demo: (&'static [Level], u64),
     pub file_flags: &'static [FileFlag],
     pub console: Option<Console>,
 }
@@ -108,7 +112,7 @@ pub struct Exchange {
 /// One game whole.
 #[expect(async_fn_in_trait, reason = "a match stays on one thread, so no future need be Send")]
 pub trait Game: Sized + 'static {
-    type Rules: Rules;
+    type Rules: Show;
     /// A built-in bot in play.
     type BuiltIn;
     /// What it takes to reach a bot on the game's own protocol.

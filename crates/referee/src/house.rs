@@ -4,7 +4,8 @@ use std::net::SocketAddr;
 use std::ops::ControlFlow;
 use std::path::Path;
 
-use botyard_core::{InputError, Replay, Rules, Seed};
+use botyard_core::live::Tap;
+use botyard_core::{InputError, Recorder, Replay, Rules, Seed};
 use botyard_link::Clock;
 
 use crate::{Game, Script, Seat, SettingsOf};
@@ -12,9 +13,15 @@ use crate::{Game, Script, Seat, SettingsOf};
 /// Where each seat's bot joined from; `None` for one that did not come over the network.
 pub type Addresses = Vec<Option<SocketAddr>>;
 
-pub trait Steward {
+pub trait Steward<R: Rules> {
     /// For the round that is about to start.
     fn next_seed(&mut self) -> Seed;
+
+    /// Shows a round that is about to start, if anyone is watching.
+    fn show(&self, game: &mut Recorder<R>, names: Vec<String>) -> Option<Tap>;
+
+    /// Shows who is there between the rounds.
+    fn show_waiting(&self, names: Vec<String>);
 
     /// Keeps a finished round, and says whether to play on.
     fn keep(&mut self, replay: Replay, addresses: Addresses) -> anyhow::Result<ControlFlow<()>>;
@@ -36,5 +43,5 @@ pub struct House<'a, G: Game> {
     /// The house's own, which enter every round, with their names.
     pub bots: Vec<(String, Seat<G>)>,
     pub clock: Clock,
-    pub steward: &'a mut dyn Steward,
+    pub steward: &'a mut dyn Steward<G::Rules>,
 }

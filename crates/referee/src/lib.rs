@@ -8,6 +8,8 @@ mod house;
 mod lobby;
 mod script;
 mod seat;
+mod show;
+mod watcher;
 
 pub use bot_env::BotEnv;
 pub use dialling::{Redial, explain};
@@ -16,3 +18,4 @@ pub use house::{Addresses, House, Steward};
 pub use lobby::{Arrival, Lobby, accept_each};
 pub use script::Script;
 pub use seat::{Claim, Link, Seat};
+pub use show::{Mark, MarkKind, Show};

@@ -4,12 +4,15 @@ use std::mem;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use botyard_core::draw::Drawing;
+use botyard_core::live::Tap;
 use botyard_core::replay::{Incident, LogEntry, SeatNotes};
 use botyard_core::text::counted;
 use botyard_core::{Fault, SeatReport, Seed, Status};
-use botyard_link::{Lines, Log, Process};
+use botyard_link::{Lines, Log, NoReply, Process};
 use tokio::task::JoinHandle;
 
+use crate::watcher::Watcher;
 use crate::{Approach, Game, Script};
 
 /// How long a bot has to take its farewell, and then again to exit.
@@ -47,6 +50,9 @@ pub struct Seat<G: Game> {
     pub seed: Seed,
     /// A sentence to add to its result, after its name.
     pub remark: Option<String>,
+    /// Whether a built-in bot should take the time to draw its plans.
+    pub wants_drawings: bool,
+    watcher: Option<Watcher>,
     /// For a bot that has no process to print from.
     log: Log,
     notes: SeatNotes,
@@ -76,6 +82,8 @@ impl<G: Game> Seat<G> {
             startup_ends,
             seed: Seed(0),
             remark: None,
+            wants_drawings: false,
+            watcher: None,
             log: Log::new(&format!("seat {}", notes.seat)),
             notes,
             input: 0,
@@ -97,6 +105,26 @@ impl<G: Game> Seat<G> {
             Some(process) => process.file_log_under(input),
             None => self.log.file_under(input),
         }
+        if let Some(watcher) = &mut self.watcher {
+            let from_process =
+                self.process.as_ref().map(|process| process.log_after(watcher.logged));
+            watcher
+                .pass_log(from_process.unwrap_or_else(|| self.log.entries_after(watcher.logged)));
+            watcher.pass_name(self.given_name.as_ref());
+        }
+    }
+
+    /// Passes its notes on from now until its report.
+    pub fn watch(&mut self, tap: Tap, seat: usize, awaits_name: bool) {
+        self.watcher = Some(Watcher { tap, seat, logged: 0, awaits_name });
+    }
+
+    /// Logs what a built-in bot draws, if that is wanted.
+    pub fn draw(&mut self, sketch: impl FnOnce(&G::BuiltIn) -> Vec<Drawing>) {
+        if let (Link::BuiltIn(bot), true) = (&self.link, self.wants_drawings) {
+            let lines = String::from_iter(sketch(bot).iter().map(Drawing::to_string));
+            self.log(&lines);
+        }
     }
 
     /// Marks the lines of its log that are echoed.
@@ -113,16 +141,34 @@ impl<G: Game> Seat<G> {
     }
 
     pub fn note_reply_time(&mut self, took: Duration) {
-        self.notes.reply_micros.push(took.as_micros().try_into().unwrap_or(u32::MAX));
+        let micros = took.as_micros().try_into().unwrap_or(u32::MAX);
+        self.notes.reply_micros.push(micros);
+        if let Some(watcher) = &self.watcher {
+            watcher.pass(SeatNotes { reply_micros: vec![micros], ..SeatNotes::default() });
+        }
     }
 
     /// Counts a missed or refused reply. `problem` says when and what: `round 3: no reply…`.
     pub fn note_error(&mut self, problem: String, reply: Option<&[u8]>) {
+        self.note_incident(problem, reply, false);
+    }
+
+    /// Likewise, for a request that brought no whole reply.
+    pub fn note_failure(&mut self, problem: String, failure: &NoReply) {
+        self.note_incident(problem, failure.bytes(), matches!(failure, NoReply::Late(_)));
+    }
+
+    fn note_incident(&mut self, problem: String, reply: Option<&[u8]>, is_late: bool) {
         self.errors += 1;
         if self.notes.incidents.len() < MAX_INCIDENTS {
             let start = reply.map(|bytes| &bytes[..bytes.len().min(MAX_INCIDENT_BYTES)]);
             let reply = start.map(|bytes| String::from_utf8_lossy(bytes).into_owned());
-            self.notes.incidents.push(Incident { input: self.input, problem, reply });
+            let incident = Incident { input: self.input, problem, reply, is_late };
+            if let Some(watcher) = &self.watcher {
+                watcher
+                    .pass(SeatNotes { incidents: vec![incident.clone()], ..SeatNotes::default() });
+            }
+            self.notes.incidents.push(incident);
         }
     }
 
@@ -184,6 +230,9 @@ impl<G: Game> Seat<G> {
             log.extend(leaving.await.expect("seeing a bot off does not panic"));
         }
         log.extend(self.process.iter().flat_map(Process::take_log));
+        if let Some(mut watcher) = self.watcher.take() {
+            watcher.pass_log(log.get(watcher.logged..).unwrap_or_default().to_vec());
+        }
         let (status, detail) = self.verdict(&name);
         let (reply_micros, incidents) =
             (mem::take(&mut self.notes.reply_micros), mem::take(&mut self.notes.incidents));

@@ -2,15 +2,17 @@
 
 use std::net::SocketAddr;
 
+use botyard_core::live::Opening;
 use botyard_core::settings::{self, Override, SettingHelp};
 use botyard_core::{InputError, Map, Mismatch, Replay, Rules, Seed};
 use botyard_link::block_on;
-use botyard_referee::{Approach, Game, House, Info, Level, SettingsOf};
+use botyard_referee::{Approach, Game, House, Info, Level, SettingsOf, Show};
 use clap::{Args, FromArgMatches};
 use serde_json::Value;
 
+use crate::film::{Film, Reel};
 use crate::host::{self, HostPlan, Record, Standings};
-use crate::{MatchSpec, Stop, TranscriptEntry, play, transcript};
+use crate::{Controls, MatchSpec, TranscriptEntry, play, transcript};
 
 pub trait AnyGame: Sync {
     fn info(&self) -> Info;
@@ -36,22 +38,31 @@ pub trait AnyGame: Sync {
     fn generate_map(&self, players: usize, seed: Seed) -> (String, Value);
 
     /// Plays one match on this thread. An error is never a bot's fault.
-    fn play(&self, spec: &MatchSpec, stop: &Stop) -> anyhow::Result<Replay>;
+    fn play(&self, spec: &MatchSpec, controls: &Controls) -> anyhow::Result<Replay>;
 
     /// Seats the bots that join, and shows `finished` each match as it ends.
     fn host(
         &self,
         plan: &HostPlan,
         address: SocketAddr,
-        stop: &Stop,
+        controls: &Controls,
         finished: &mut dyn FnMut(&Record),
     ) -> anyhow::Result<Standings>;
 
     /// Runs the command that [`Info::console`] describes.
-    fn console(&self, plan: &HostPlan, flags: &clap::ArgMatches, stop: &Stop)
-    -> anyhow::Result<()>;
+    fn console(
+        &self,
+        plan: &HostPlan,
+        flags: &clap::ArgMatches,
+        controls: &Controls,
+    ) -> anyhow::Result<()>;
 
     fn verify(&self, replay: &Replay) -> Result<(), Mismatch>;
+
+    /// The ES module that paints it.
+    fn painter(&self) -> &'static str;
+
+    fn film(&self, opening: Opening) -> anyhow::Result<Box<dyn Film>>;
 
     /// Shows `entry` what one seat was sent, replied and logged, in order.
     fn transcribe(
@@ -107,28 +118,28 @@ impl<G: Game + Sync> AnyGame for Listed<G> {
         (map.to_string(), to_value(map))
     }
 
-    fn play(&self, spec: &MatchSpec, stop: &Stop) -> anyhow::Result<Replay> {
-        block_on(play::play::<G>(spec, Vec::new(), stop))?
+    fn play(&self, spec: &MatchSpec, controls: &Controls) -> anyhow::Result<Replay> {
+        block_on(play::play::<G>(spec, Vec::new(), controls))?
     }
 
     fn host(
         &self,
         plan: &HostPlan,
         address: SocketAddr,
-        stop: &Stop,
+        controls: &Controls,
         finished: &mut dyn FnMut(&Record),
     ) -> anyhow::Result<Standings> {
-        block_on(host::host::<G>(plan, address, stop, finished))?
+        block_on(host::host::<G>(plan, address, controls, finished))?
     }
 
     fn console(
         &self,
         plan: &HostPlan,
         flags: &clap::ArgMatches,
-        stop: &Stop,
+        controls: &Controls,
     ) -> anyhow::Result<()> {
         let run = async |house: House<G>| G::console(house, flags).await;
-        block_on(host::keep_house::<G>(plan, stop, &mut |_| (), run))?.map(drop)
+        block_on(host::keep_house::<G>(plan, controls, &mut |_| (), run))?.map(drop)
     }
 
     fn verify(&self, replay: &Replay) -> Result<(), Mismatch> {
@@ -142,6 +153,14 @@ impl<G: Game + Sync> AnyGame for Listed<G> {
         entry: &mut dyn FnMut(TranscriptEntry),
     ) -> anyhow::Result<()> {
         transcript::transcribe::<G>(replay, seat, entry)
+    }
+
+    fn painter(&self) -> &'static str {
+        G::Rules::PAINTER
+    }
+
+    fn film(&self, opening: Opening) -> anyhow::Result<Box<dyn Film>> {
+        Ok(Box::new(Reel::<G>::start(opening)?))
     }
 
     fn with_bot_flags(&self, command: clap::Command) -> clap::Command {

@@ -75,7 +75,7 @@ pub fn check_writable(path: &Path) -> Result<(), InputError> {
     })
 }
 
-pub(crate) fn write_atomically(
+pub fn write_atomically(
     path: &Path,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> anyhow::Result<()> {

@@ -16,15 +16,16 @@ use botyard_referee::{Approach, Arrival, BotEnv, Game, Link, Lobby, Seat};
 use tokio::net::TcpListener;
 use tokio::sync::Notify;
 
-use crate::bot::{Bot, Kind, Protocol};
+use crate::MatchSpec;
+use crate::bot::{Kind, Protocol};
 
 /// Fails only for this machine's own reasons. A bot that does not come up gets a broken link.
 pub async fn launch<G: Game>(
-    bot: &Bot,
+    spec: &MatchSpec,
     number: usize,
     setup: &Setup<G::Rules>,
-    clock: Clock,
 ) -> io::Result<Seat<G>> {
+    let (bot, clock) = (&spec.bots[number], spec.clock());
     let env = BotEnv { seed: setup.seed.for_seat(number), settings: setup.settings.clone() };
     let startup = G::startup(&setup.settings);
     let startup_ends = Instant::now() + startup;
@@ -55,6 +56,7 @@ pub async fn launch<G: Game>(
     let notes = SeatNotes { seat: number, bot, content_hash, ..SeatNotes::default() };
     let mut seat = Seat::new(link, notes, startup_ends);
     (seat.process, seat.given_name, seat.seed) = (process, given_name, env.seed);
+    seat.wants_drawings = spec.has_drawings;
     seat.label_log(&label);
     Ok(seat)
 }

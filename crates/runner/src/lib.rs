@@ -2,11 +2,11 @@
 //!
 //! ```
 //! use botyard_core::Seed;
-//! use botyard_runner::{Bot, MatchSpec, Stop};
+//! use botyard_runner::{Bot, Controls, MatchSpec};
 //!
 //! let game = botyard_runner::game("ants")?;
 //! let bots = vec![Bot::prepare("greedy", game)?, Bot::prepare("idle", game)?];
-//! let replay = game.play(&MatchSpec::new(game, bots, Seed(7)), &Stop::new())?;
+//! let replay = game.play(&MatchSpec::new(game, bots, Seed(7)), &Controls::default())?;
 //! assert_eq!(replay.result.players[0].rank, 1);
 //! game.verify(&replay)?;
 //! # Ok::<(), anyhow::Error>(())
@@ -14,7 +14,9 @@
 
 mod any_game;
 mod bot;
+mod controls;
 pub mod files;
+pub mod film;
 mod folder;
 pub mod host;
 mod launch;
@@ -28,7 +30,7 @@ pub use any_game::AnyGame;
 use any_game::Listed;
 pub use bot::Bot;
 pub use botyard_referee::{Info, Level};
-pub use play::{Interrupted, Stop};
+pub use controls::{Bulletin, Controls, Interrupted, Stop};
 pub use spec::{MatchSpec, fresh_seed};
 pub use transcript::TranscriptEntry;
 

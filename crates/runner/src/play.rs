@@ -10,15 +10,8 @@ use botyard_core::{Recorder, Replay, Rules, Setup};
 use botyard_referee::{Claim, Game, Link, Seat};
 use futures_util::future::{join_all, try_join_all};
 
-use crate::MatchSpec;
 use crate::launch::launch;
-
-/// Cancelling it ends a match or a host early, with a farewell to every bot.
-pub type Stop = tokio_util::sync::CancellationToken;
-
-#[derive(Debug, thiserror::Error)]
-#[error("interrupted")]
-pub struct Interrupted;
+use crate::{Controls, Interrupted, MatchSpec};
 
 /// A bot that someone else started, on its way from a lobby to a seat.
 pub struct Guest<Contact> {
@@ -32,7 +25,7 @@ pub struct Guest<Contact> {
 pub async fn play<G: Game>(
     spec: &MatchSpec,
     guests: Vec<Guest<G::Contact>>,
-    stop: &Stop,
+    controls: &Controls,
 ) -> anyhow::Result<Replay> {
     let players = spec.bots.len() + guests.len();
     G::INFO.check_players(players)?;
@@ -47,10 +40,14 @@ pub async fn play<G: Game>(
         .map(|(number, guest)| seat_guest(guest, number, game.setup()))
         .collect();
 
-    let refereed = stop.run_until_cancelled(async {
-        let launches =
-            (0..).zip(&spec.bots).map(|(seat, bot)| launch(bot, seat, game.setup(), clock));
+    let refereed = controls.stop.run_until_cancelled(async {
+        let launches = (0..spec.bots.len()).map(|seat| launch(spec, seat, game.setup()));
         seats.splice(..0, try_join_all(launches).await.context("cannot start the bots")?);
+        if let Some(tap) = controls.show(&mut game, settle_names(names.clone(), &seats)) {
+            for (number, (seat, (chosen, _))) in seats.iter_mut().zip(&names).enumerate() {
+                seat.watch(tap.clone(), number, chosen.is_none() && seat.given_name.is_none());
+            }
+        }
         G::referee(&mut game, &mut seats, clock).await
     });
     if let Err(error) = refereed.await.unwrap_or(Err(Interrupted.into())) {

@@ -17,6 +17,8 @@ pub struct MatchSpec {
     /// In seat order.
     pub bots: Vec<Bot>,
     pub no_timeout: bool,
+    /// Whether built-in bots draw their plans, which is wasted on a match that nobody will see.
+    pub has_drawings: bool,
 }
 
 impl MatchSpec {
@@ -30,6 +32,7 @@ impl MatchSpec {
             seed,
             bots,
             no_timeout: false,
+            has_drawings: false,
         }
     }
 

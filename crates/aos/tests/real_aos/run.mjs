@@ -12,7 +12,12 @@ const owner = "o".repeat(43);
 const Tags = [{ name: "Authority", value: messages[0]?.Owner ?? owner }];
 const environment = { Process: { Id: script.Target, Owner: owner, Tags }, Module: { Id: "m", Tags: [] } };
 const first = {
-  ...script, Id: script.Target, From: owner, Owner: owner, Timestamp: 0, "Block-Height": 1,
+  ...script,
+  Id: script.Target,
+  From: owner,
+  Owner: owner,
+  Timestamp: 0,
+  "Block-Height": 1,
   TagArray: [{ name: "Action", value: "Eval" }],
 };
 
@@ -28,8 +33,17 @@ const outboxes = [];
 for (const [nonce, given] of [first, ...messages].entries()) {
   const { Id, From, Owner, Target, Timestamp, Cron, Data, TagArray } = given;
   const message = {
-    Id, From, Owner, Target, Timestamp, Cron, Data, Tags: TagArray,
-    "Block-Height": given["Block-Height"], Module: "m", Nonce: `${nonce}`,
+    Id,
+    From,
+    Owner,
+    Target,
+    Timestamp,
+    Cron,
+    Data,
+    Tags: TagArray,
+    "Block-Height": given["Block-Height"],
+    Module: "m",
+    Nonce: `${nonce}`,
   };
   const result = await handle(memory, message, environment);
   memory = result.Memory;

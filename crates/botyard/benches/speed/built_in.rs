@@ -1,7 +1,7 @@
 //! Matches between built-in bots, which cross no wire.
 
 use botyard_core::Seed;
-use botyard_runner::{Bot, GAMES, MatchSpec, Stop};
+use botyard_runner::{Bot, Controls, GAMES, MatchSpec};
 use nix::sys::resource::{UsageWho, getrusage};
 
 use crate::{botyard, median, report, time};
@@ -23,7 +23,8 @@ pub fn steps_a_second() {
             let (mut steps, mut bytes) = (0, Vec::new());
             let took = time(|| {
                 for seed in (0..20).map(Seed) {
-                    let replay = game.play(&MatchSpec::new(game, bots.clone(), seed), &Stop::new());
+                    let replay =
+                        game.play(&MatchSpec::new(game, bots.clone(), seed), &Controls::default());
                     let replay = replay.unwrap();
                     replay.write(&mut bytes).unwrap();
                     steps += replay.result.steps;

@@ -16,6 +16,7 @@ fn main() {
     built_in::steps_a_second();
     hive::round_over_tcp();
     servers::requests_over_http();
+    viewer();
 }
 
 fn report(what: &str, figure: &str) {
@@ -43,4 +44,13 @@ fn botyard(arguments: &str) {
 /// The command that starts this program in another role.
 fn myself_as(role: &str) -> String {
     shell_words::join([std::env::current_exe().unwrap().to_str().unwrap(), role])
+}
+
+/// The viewer's figures come from a real browser.
+fn viewer() {
+    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/browser/bench.mjs");
+    let mut node = Command::new("node");
+    assert!(
+        node.arg(script).env("BOTYARD", env!("CARGO_BIN_EXE_botyard")).status().unwrap().success()
+    );
 }

@@ -2,10 +2,11 @@
 
 use botyard_runner::host::{HostPlan, Keep};
 use botyard_runner::{GAMES, Level};
+use botyard_web::Front;
 use clap::error::ErrorKind;
 use clap::{ArgMatches, Args as _, Command, Error, FromArgMatches, Subcommand};
 
-use crate::match_flags::{GameArg, MatchFlags, stop_on_signal};
+use crate::match_flags::{GameArg, MatchFlags};
 
 pub struct Args {
     game: GameArg,
@@ -33,7 +34,7 @@ pub fn run(Args { game, matches, own: Own { against, flags } }: Args) -> anyhow:
         tables: 1,
         keep: flags.replay.map_or(Keep::Nothing, Keep::Replay),
     };
-    game.console(&plan, &matches, &stop_on_signal()?)
+    game.console(&plan, &matches, &flags.watching.controls(game, Front::Lobby)?)
 }
 
 fn game_with(command: &str) -> Option<GameArg> {

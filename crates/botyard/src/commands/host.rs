@@ -1,14 +1,16 @@
 use std::fmt::Display;
-use std::net::{IpAddr, Ipv4Addr, SocketAddr, ToSocketAddrs};
 use std::num::NonZero;
 use std::path::PathBuf;
 
 use botyard_core::InputError;
 use botyard_core::text::counted;
 use botyard_runner::host::{HostPlan, Keep, Record, Standings};
+use botyard_web::Front;
 
-use crate::match_flags::{BOT_HELP, GameArg, MatchFlags, game_parser, stop_on_signal};
+use crate::address::listen_address;
+use crate::match_flags::{BOT_HELP, GameArg, MatchFlags, game_parser};
 use crate::output::{Report, print, print_json, table};
+use crate::watching::keep_showing;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -38,15 +40,21 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<()> {
     let address = listen_address(args.listen.as_deref(), args.game.info().port)?;
     let plan = plan(&args)?;
-    let stop = stop_on_signal()?;
+    let controls = args.flags.watching.controls(args.game, Front::Lobby)?;
     let mut printed = Ok(());
-    let standings = args.game.host(&plan, address, &stop, &mut |record| {
+    let standings = args.game.host(&plan, address, &controls, &mut |record| {
         if printed.is_ok() {
-            printed = print_record(record, args.flags.json).inspect_err(|_| stop.cancel());
+            printed = print_record(record, args.flags.json).inspect_err(|_| controls.stop.cancel());
         }
     })?;
     printed?;
-    if args.flags.json { Ok(()) } else { print_standings(&standings) }
+    if !args.flags.json {
+        print_standings(&standings)?;
+    }
+    if args.flags.watching.watch {
+        keep_showing(&controls.stop);
+    }
+    Ok(())
 }
 
 fn plan(args: &Args) -> anyhow::Result<HostPlan> {
@@ -66,26 +74,15 @@ fn plan(args: &Args) -> anyhow::Result<HostPlan> {
         }
         (None, None) => Keep::Nothing,
     };
+    let mut spec = args.flags.spec(args.game, &args.bots, players)?;
+    spec.has_drawings |= args.out.is_some();
     Ok(HostPlan {
-        spec: args.flags.spec(args.game, &args.bots, players)?,
+        spec,
         seeded: args.flags.seed.is_some(),
         players,
         matches,
         tables: args.jobs.into(),
         keep,
-    })
-}
-
-fn listen_address(given: Option<&str>, usual_port: u16) -> Result<SocketAddr, InputError> {
-    let loopback = IpAddr::from(Ipv4Addr::LOCALHOST);
-    let Some(text) = given else { return Ok((loopback, usual_port).into()) };
-    let port_alone = text.parse().ok().map(|port| (loopback, port).into());
-    let ip_alone = text.parse().ok().map(|ip: IpAddr| (ip, usual_port).into());
-    // Bots that are told `localhost` mostly dial its IPv4 address.
-    let resolved = || text.to_socket_addrs().ok()?.min_by_key(SocketAddr::is_ipv6);
-    port_alone.or(ip_alone).or_else(resolved).ok_or_else(|| {
-        let cause = format!("expected an address such as 0.0.0.0:{usual_port}");
-        InputError::new(cause).within(format!("--listen {text}"))
     })
 }
 

@@ -3,9 +3,12 @@
 pub mod bot;
 pub mod completions;
 pub mod console;
+pub mod demo;
+pub mod export;
 pub mod games;
 pub mod host;
 pub mod map;
 pub mod play;
 pub mod transcript;
 pub mod verify;
+pub mod view;

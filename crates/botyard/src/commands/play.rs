@@ -1,7 +1,9 @@
 use botyard_runner::files;
+use botyard_web::Front;
 
-use crate::match_flags::{BOT_HELP, GameArg, MatchFlags, game_parser, stop_on_signal};
+use crate::match_flags::{BOT_HELP, GameArg, MatchFlags, game_parser};
 use crate::output::Report;
+use crate::watching::keep_showing;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -15,11 +17,16 @@ pub struct Args {
 
 pub fn run(Args { game, bots, flags }: Args) -> anyhow::Result<()> {
     let spec = flags.spec(game, &bots, bots.len())?;
-    let replay = game.play(&spec, &stop_on_signal()?)?;
+    let controls = flags.watching.controls(game, Front::FirstMatch)?;
+    let replay = game.play(&spec, &controls)?;
     let saved =
         flags.replay.map(|path| files::write_replay(&path, &replay).map(|()| path)).transpose();
     // A replay that cannot be saved does not cost the result too.
     let path = saved.as_ref().ok().and_then(|path| Some(path.as_ref()?.display().to_string()));
     let printed = Report { result: &replay.result, replay: path }.print(flags.json);
-    saved.and(printed)
+    saved.and(printed)?;
+    if flags.watching.watch {
+        keep_showing(&controls.stop);
+    }
+    Ok(())
 }

@@ -12,4 +12,5 @@ mod host;
 mod input_files;
 mod leftovers;
 mod replays;
+mod viewer;
 mod yard;

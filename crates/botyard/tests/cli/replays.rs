@@ -55,6 +55,7 @@ fn every_alteration_is_found() {
     for (pointer, value, message) in cases {
         write_changed(&yard, &bytes, |replay| *replay.pointer_mut(pointer).unwrap() = value);
         yard.assert_fails("verify changed.replay", 1, message);
+        yard.assert_fails("export changed.replay", 1, message);
     }
 }
 

@@ -13,7 +13,7 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio::time::timeout;
 
 use crate::bots::{self, Hive};
-use crate::wire::{self, Dialect, Request, read_message};
+use crate::wire::{self, AntView, Dialect, Request, read_message};
 use crate::{Settings, discovery};
 
 const PATIENCE: Duration = Duration::from_secs(10);
@@ -112,7 +112,7 @@ async fn play_on_tcp(listener: &TcpListener, hive: &mut dyn Hive) -> io::Result<
         let (mut stream, _) = listener.accept().await?;
         let Ok(Ok(message)) = timeout(PATIENCE, read_message(&mut stream)).await else { continue };
         let (reply, quit) = match parse(&message.body) {
-            Ok(Request::Round { ants, .. }) => (wire::moves_to_json(&hive.moves(&ants)), None),
+            Ok(Request::Round { ants, .. }) => (answer(hive, &ants), None),
             Ok(Request::Quit { reason }) => ("OK".to_owned(), Some(reason)),
             Err(error) => {
                 tracing::warn!("{error:#}");
@@ -130,9 +130,15 @@ async fn play_on_tcp(listener: &TcpListener, hive: &mut dyn Hive) -> io::Result<
 fn play_on_stdio(hive: &mut dyn Hive) -> anyhow::Result<()> {
     for line in io::stdin().lines() {
         let Request::Round { ants, .. } = parse(line?.as_bytes())? else { break };
-        writeln!(io::stdout(), "{}", wire::moves_to_json(&hive.moves(&ants)))?;
+        writeln!(io::stdout(), "{}", answer(hive, &ants))?;
     }
     Ok(())
+}
+
+fn answer(hive: &mut dyn Hive, ants: &[AntView]) -> String {
+    let moves = hive.moves(ants);
+    BotEnv::draw(|| hive.plans());
+    wire::moves_to_json(&moves)
 }
 
 fn parse(body: &[u8]) -> anyhow::Result<Request> {

@@ -22,6 +22,7 @@ mod map;
 mod referee;
 mod rules;
 mod settings;
+mod show;
 pub mod wire;
 
 use std::convert::Infallible;
@@ -59,6 +60,8 @@ impl Game for Ants {
         ],
         port: discovery::USUAL_PORT,
         step: "round",
+        invitation: "Register your hive with the discovery service at",
+        demo: (&[Level::Champion, Level::Champion, Level::Greedy, Level::Greedy], 2),
         file_flags: &[],
         console: None,
     };

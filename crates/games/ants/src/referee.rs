@@ -50,6 +50,7 @@ async fn gather_orders(world: &World, hives: &mut [HiveSeat<'_>]) -> Result<Orde
             let (ants, asked) = (wire::view(world, hive.number), Instant::now());
             *order = Order::Moves(bot.moves(&ants));
             hive.seat.note_reply_time(asked.elapsed());
+            hive.seat.draw(|bot| bot.plans());
         } else {
             asking.push(async { hive.ask(world).await.map(|given| *order = given) });
         }
@@ -132,7 +133,7 @@ impl HiveSeat<'_> {
             _ => None,
         };
         let problem = explain(self.seat, ip, failure);
-        self.seat.note_error(format!("round {round}: {problem}"), failure.bytes());
+        self.seat.note_failure(format!("round {round}: {problem}"), failure);
         if failure.may_be_a_crash()
             && let Some(crash) = self.seat.crash().await
         {

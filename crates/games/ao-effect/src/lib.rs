@@ -8,6 +8,7 @@ mod map;
 mod referee;
 mod rules;
 mod settings;
+mod show;
 mod standing;
 mod wire;
 
@@ -53,6 +54,18 @@ impl Game for AoEffect {
         ],
         port: host::USUAL_PORT,
         step: "second",
+        invitation: "Join with botyard aos NAME --connect",
+        demo: (
+            &[
+                Level::Champion,
+                Level::Champion,
+                Level::Greedy,
+                Level::Greedy,
+                Level::Greedy,
+                Level::Random,
+            ],
+            1,
+        ),
         file_flags: &[FileFlag {
             name: "arena",
             help: "For ao-effect: a Lua script that replaces the field",

@@ -67,8 +67,10 @@ pub struct Standing<'a> {
     next: Beat,
     /// The end of the wait that the house's bots have entered for.
     entered_for: u64,
+    /// Each with whether it has paid.
+    shown_waiting: Vec<(Id, bool)>,
     map: Option<Map>,
-    pub steward: &'a mut dyn Steward,
+    pub steward: &'a mut dyn Steward<World>,
 }
 
 impl<'a> Standing<'a> {
@@ -81,6 +83,7 @@ impl<'a> Standing<'a> {
             profiles: BTreeMap::new(),
             next: Beat::default(),
             entered_for: 0,
+            shown_waiting: Vec::new(),
             map,
             steward,
         };
@@ -176,7 +179,22 @@ impl<'a> Standing<'a> {
         if let Period::Between(_) = self.period {
             news.extend(self.drop_lost_bots().await);
         }
+        self.show_waiting();
         Ok(news)
+    }
+
+    fn show_waiting(&mut self) {
+        let world = self.world();
+        let waiting =
+            world.lobby().accounts.iter().filter(|it| world.round().seat_of(it.id).is_none());
+        let waiting = Vec::from_iter(waiting.map(|account| (account.id, account.stake.is_some())));
+        if waiting != self.shown_waiting {
+            let label = |(id, has_paid): &(Id, bool)| {
+                Some(self.profiles.get(id)?.name.clone() + if *has_paid { " (paid)" } else { "" })
+            };
+            self.steward.show_waiting(waiting.iter().filter_map(label).collect());
+            self.shown_waiting = waiting;
+        }
     }
 
     fn enter_own_bots(&mut self) {
@@ -196,7 +214,7 @@ impl<'a> Standing<'a> {
     async fn start_round(&mut self) -> anyhow::Result<News> {
         let most = self.map.as_ref().map_or(MAX_PLAYERS, |map| map.starts.len().min(MAX_PLAYERS));
         let seats = Vec::from_iter(self.world().lobby().paid().take(most));
-        let names = seats.iter().map(|id| self.profiles[id].name.clone()).collect();
+        let names = Vec::from_iter(seats.iter().map(|id| self.profiles[id].name.clone()));
         for member in &mut self.company.members {
             member.start_afresh();
             // A round's notes begin with it.
@@ -212,6 +230,12 @@ impl<'a> Standing<'a> {
             players,
             seed,
         })?;
+        if let Some(tap) = self.steward.show(&mut game, names.clone()) {
+            for member in &mut self.company.members {
+                let seat = seats.iter().position(|&id| id == member.id);
+                seat.into_iter().for_each(|seat| member.seat.watch(tap.clone(), seat, false));
+            }
+        }
         game.play(&Input::Resume(Box::new(self.world().snapshot(seats))))?;
         self.company.run_script(&mut game).await?;
         self.period = Period::Round(Box::new(game));

@@ -24,6 +24,7 @@ mod map;
 mod referee;
 mod rules;
 mod settings;
+mod show;
 pub mod wire;
 
 use std::convert::Infallible;
@@ -62,6 +63,8 @@ impl Game for Empire {
         ],
         port: lobby::USUAL_PORT,
         step: "round",
+        invitation: "POST {\"port\":N,\"name\":\"…\"} to /join at",
+        demo: (&[Level::Champion, Level::Champion, Level::Champion], 2),
         file_flags: &[],
         console: None,
     };

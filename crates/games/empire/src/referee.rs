@@ -141,6 +141,7 @@ impl PlayerSeat<'_> {
         let asked = Instant::now();
         let action = bot.command(world.position(), world.turn().seat);
         self.seat.note_reply_time(asked.elapsed());
+        self.seat.draw(|bot| bot.plans(world.position()));
         Ok(Input::Did(action))
     }
 
@@ -164,11 +165,11 @@ impl PlayerSeat<'_> {
                 })
             }
             Err(failure @ NoReply::Arena(_)) => Err(failure),
-            Err(NoReply::Late(limit)) if limit < timeout && world.status().is_some() => {
+            Err(late @ NoReply::Late(limit)) if limit < timeout && world.status().is_some() => {
                 let length = position.settings.round_length;
                 let problem =
                     format!("round {round}: the turn took longer than round_length ({length})");
-                self.seat.note_error(problem, None);
+                self.seat.note_failure(problem, &late);
                 Ok(Input::CutOff)
             }
             Err(failure) => Ok(self.judge_miss(world, &failure).await),
@@ -194,7 +195,7 @@ impl PlayerSeat<'_> {
         problem: &str,
         failure: &NoReply,
     ) -> Option<Fault> {
-        self.seat.note_error(format!("round {round}: {problem}"), failure.bytes());
+        self.seat.note_failure(format!("round {round}: {problem}"), failure);
         if failure.may_be_a_crash() { self.seat.crash().await } else { None }
     }
 

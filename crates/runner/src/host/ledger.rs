@@ -7,10 +7,11 @@ use botyard_referee::Addresses;
 
 use super::out_folder::OutFolder;
 use super::{HostPlan, Keep, Record, Standings};
-use crate::{files, fresh_seed};
+use crate::{Bulletin, Controls, files, fresh_seed};
 
 pub struct Ledger<'a> {
     plan: &'a HostPlan,
+    controls: &'a Controls,
     out: Option<OutFolder>,
     last_number: u64,
     pub played: u64,
@@ -32,7 +33,11 @@ pub struct Outcome {
 
 impl<'a> Ledger<'a> {
     /// Shows `earlier` each match of an earlier run.
-    pub fn open(plan: &'a HostPlan, mut earlier: impl FnMut(&Record)) -> anyhow::Result<Self> {
+    pub fn open(
+        plan: &'a HostPlan,
+        controls: &'a Controls,
+        mut earlier: impl FnMut(&Record),
+    ) -> anyhow::Result<Self> {
         let (mut standings, mut last_number) = (Standings::default(), 0);
         let remember = |record: Record| {
             standings.add(&record.result);
@@ -46,7 +51,7 @@ impl<'a> Ledger<'a> {
         if let Some(out) = &out {
             out.write_standings(&standings)?;
         }
-        Ok(Self { plan, out, last_number, played: 0, standings })
+        Ok(Self { plan, controls, out, last_number, played: 0, standings })
     }
 
     pub fn book(&mut self) -> Booking {
@@ -72,6 +77,7 @@ impl<'a> Ledger<'a> {
         self.standings.add(&record.result);
         let recorded = self.out.as_mut().map_or(Ok(()), |out| out.add(&record, &self.standings));
         finished(&record);
+        self.controls.publish(|| Bulletin::Finished(record, self.standings.rows()));
         saved.and(recorded)
     }
 }

@@ -16,7 +16,7 @@ use botyard_referee::{Addresses, Approach, Game};
 use serde::{Deserialize, Serialize};
 use tokio::net::TcpListener;
 
-use crate::{MatchSpec, Stop};
+use crate::{Bulletin, Controls, MatchSpec};
 pub(crate) use standing::keep_house;
 pub use standings::{Row, Standings};
 
@@ -56,23 +56,24 @@ pub struct Record {
 pub(crate) async fn host<G: Game>(
     plan: &HostPlan,
     address: SocketAddr,
-    stop: &Stop,
+    controls: &Controls,
     finished: &mut dyn FnMut(&Record),
 ) -> anyhow::Result<Standings> {
     plan.spec.check_urls_differ()?;
     if let Approach::Scripts = G::APPROACH {
         let hold = async |house: botyard_referee::House<G>| {
-            G::hold_arena(house, listen(address).await?).await
+            G::hold_arena(house, listen(address, controls).await?).await
         };
-        return keep_house::<G>(plan, stop, finished, hold).await;
+        return keep_house::<G>(plan, controls, finished, hold).await;
     }
-    tables::host::<G>(plan, address, stop, finished).await
+    tables::host::<G>(plan, address, controls, finished).await
 }
 
-async fn listen(wanted: SocketAddr) -> anyhow::Result<TcpListener> {
+async fn listen(wanted: SocketAddr, controls: &Controls) -> anyhow::Result<TcpListener> {
     let listener =
         TcpListener::bind(wanted).await.with_context(|| format!("cannot listen on {wanted}"))?;
     let address = listener.local_addr()?;
+    controls.publish(|| Bulletin::Listening(address));
     tracing::info!("listening on {address}");
     if address.ip().is_loopback() {
         let port = address.port();

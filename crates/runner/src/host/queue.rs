@@ -64,6 +64,10 @@ impl<Contact> Queue<Contact> {
         std::mem::take(&mut self.state.borrow_mut().waiting)
     }
 
+    pub fn waiting_names(&self) -> Vec<String> {
+        self.state.borrow().waiting.iter().map(|guest| guest.name.clone()).collect()
+    }
+
     /// Says who is waiting, if that has changed.
     pub fn announce_waiting(&self) {
         const MOST_NAMES: usize = 30;

@@ -4,26 +4,35 @@ use std::ops::ControlFlow;
 use std::path::Path;
 
 use anyhow::Context;
+use botyard_core::live::Tap;
 use botyard_core::text::unique_name;
-use botyard_core::{InputError, Replay, Seed};
+use botyard_core::{InputError, Recorder, Replay, Rules, Seed};
 use botyard_referee::{Addresses, Game, House, Script, Steward};
 
 use super::ledger::{Booking, Ledger};
 use super::{HostPlan, Record, Standings};
 use crate::launch::launch;
-use crate::{Stop, files};
+use crate::{Bulletin, Controls, files};
 
 struct Books<'a> {
     plan: &'a HostPlan,
     ledger: Ledger<'a>,
     booking: Option<Booking>,
-    stop: &'a Stop,
+    controls: &'a Controls,
     finished: &'a mut dyn FnMut(&Record),
 }
 
-impl Steward for Books<'_> {
+impl<R: Rules> Steward<R> for Books<'_> {
     fn next_seed(&mut self) -> Seed {
         self.booking.insert(self.ledger.book()).seed
+    }
+
+    fn show(&self, game: &mut Recorder<R>, names: Vec<String>) -> Option<Tap> {
+        self.controls.show(game, names)
+    }
+
+    fn show_waiting(&self, names: Vec<String>) {
+        self.controls.publish(|| Bulletin::Waiting(names));
     }
 
     fn keep(&mut self, replay: Replay, addresses: Addresses) -> anyhow::Result<ControlFlow<()>> {
@@ -34,7 +43,7 @@ impl Steward for Books<'_> {
     }
 
     fn is_stopped(&self) -> bool {
-        self.stop.is_cancelled()
+        self.controls.stop.is_cancelled()
     }
 
     fn read_script(&self, path: &Path) -> Result<Script, InputError> {
@@ -44,21 +53,18 @@ impl Steward for Books<'_> {
 
 pub async fn keep_house<G: Game>(
     plan: &HostPlan,
-    stop: &Stop,
+    controls: &Controls,
     finished: &mut dyn FnMut(&Record),
     run: impl AsyncFnOnce(House<G>) -> anyhow::Result<()>,
 ) -> anyhow::Result<Standings> {
-    let ledger = Ledger::open(plan, |_| ())?;
-    let mut books = Books { plan, ledger, booking: None, stop, finished };
+    let ledger = Ledger::open(plan, controls, |_| ())?;
+    let mut books = Books { plan, ledger, booking: None, controls, finished };
     let (spec, players) = (&plan.spec, plan.players);
     let (setup, clock) = (spec.setup::<G::Rules>(players)?, spec.clock());
     let mut bots: Vec<(String, _)> = Vec::new();
     for (number, bot) in spec.bots.iter().enumerate() {
         let name = unique_name(bot.label(), |name| bots.iter().any(|(taken, _)| taken == name));
-        bots.push((
-            name,
-            launch(bot, number, &setup, clock).await.context("cannot start the bots")?,
-        ));
+        bots.push((name, launch(spec, number, &setup).await.context("cannot start the bots")?));
     }
     let (settings, map) = (setup.settings, spec.map.is_some().then_some(setup.map));
     run(House { settings, map, seed: spec.seed, players, bots, clock, steward: &mut books })

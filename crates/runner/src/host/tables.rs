@@ -13,25 +13,30 @@ use super::ledger::{Booking, Ledger, Outcome};
 use super::queue::Queue;
 use super::{HostPlan, Record, Standings, listen};
 use crate::play::{Guest, play};
-use crate::{Interrupted, MatchSpec, Stop};
+use crate::{Bulletin, Controls, Interrupted, MatchSpec};
 
 pub async fn host<G: Game>(
     plan: &HostPlan,
     address: SocketAddr,
-    stop: &Stop,
+    controls: &Controls,
     finished: &mut dyn FnMut(&Record),
 ) -> anyhow::Result<Standings> {
     let queue = Queue::new(&plan.spec.bots, plan.players - plan.spec.bots.len());
-    let ledger = Ledger::open(plan, |record| queue.remember_names(record))?;
-    let mut host =
-        Host::<G> { plan, queue: &queue, stop: stop.child_token(), ledger, tables: JoinSet::new() };
-    let listener = listen(address).await?;
+    let ledger = Ledger::open(plan, controls, |record| queue.remember_names(record))?;
+    let mut host = Host::<G> {
+        plan,
+        queue: &queue,
+        controls: Controls { stop: controls.stop.child_token(), ..controls.clone() },
+        ledger,
+        tables: JoinSet::new(),
+    };
+    let listener = listen(address, controls).await?;
     let outcome = tokio::select! {
         outcome = host.run(finished) => outcome,
         never = G::admit(listener, &queue) => match never {},
     };
     // The door is shut by now, so a bot that rejoins on its farewell finds out at once.
-    host.stop.cancel();
+    host.controls.stop.cancel();
     let (leftovers, ()) = tokio::join!(host.finish_tables(finished), send_away::<G>(&queue));
     outcome.and(leftovers).map(|()| host.ledger.standings)
 }
@@ -39,7 +44,7 @@ pub async fn host<G: Game>(
 struct Host<'a, G: Game> {
     plan: &'a HostPlan,
     queue: &'a Queue<G::Contact>,
-    stop: Stop,
+    controls: Controls,
     ledger: Ledger<'a>,
     /// Each on a thread of its own.
     tables: JoinSet<Table>,
@@ -56,7 +61,7 @@ impl<G: Game> Host<'_, G> {
         let wanted = self.plan.matches.unwrap_or(u64::MAX);
         let has_url = self.plan.spec.bots.iter().any(|bot| bot.url().is_some());
         let tables = if has_url { 1 } else { self.plan.tables };
-        let stop = self.stop.clone();
+        let stop = self.controls.stop.clone();
         let mut stopped = pin!(stop.cancelled());
         while self.ledger.played < wanted {
             while self.tables.len() < tables
@@ -66,6 +71,7 @@ impl<G: Game> Host<'_, G> {
                 self.start_table(guests);
             }
             self.queue.announce_waiting();
+            self.controls.publish(|| Bulletin::Waiting(self.queue.waiting_names()));
             tokio::select! {
                 () = self.queue.changed() => {}
                 Some(table) = self.tables.join_next() => self.close_table(table?, finished)?,
@@ -76,13 +82,13 @@ impl<G: Game> Host<'_, G> {
     }
 
     fn start_table(&mut self, guests: Vec<Guest<G::Contact>>) {
-        let (booking, stop) = (self.ledger.book(), self.stop.clone());
+        let (booking, controls) = (self.ledger.book(), self.controls.clone());
         let (number, spec) =
             (booking.number, MatchSpec { seed: booking.seed, ..self.plan.spec.clone() });
         let own = spec.bots.iter().map(|bot| bot.label());
         let names = Vec::from_iter(own.chain(guests.iter().map(|guest| &*guest.name)));
         tracing::info!("match {number} starts: {}", names.join(", "));
-        self.tables.spawn_blocking(move || run_table::<G>(booking, &spec, guests, &stop));
+        self.tables.spawn_blocking(move || run_table::<G>(booking, &spec, guests, &controls));
     }
 
     fn close_table(
@@ -114,11 +120,11 @@ fn run_table<G: Game>(
     booking: Booking,
     spec: &MatchSpec,
     guests: Vec<Guest<G::Contact>>,
-    stop: &Stop,
+    controls: &Controls,
 ) -> Table {
     let own = spec.bots.iter().map(|_| None);
     let addresses = own.chain(guests.iter().map(|guest| Some(guest.address))).collect();
-    match block_on(play::<G>(spec, guests, stop)).map_err(anyhow::Error::from).flatten() {
+    match block_on(play::<G>(spec, guests, controls)).map_err(anyhow::Error::from).flatten() {
         Ok(replay) => Table::Finished(booking.save(replay, addresses)),
         Err(error) => Table::CalledOff(booking.number, error),
     }

@@ -3,6 +3,7 @@
 mod champion;
 mod greedy;
 
+use botyard_core::draw::Drawing;
 use botyard_core::{Rng, Seed};
 use botyard_referee::Level;
 
@@ -12,6 +13,11 @@ use crate::{Move, Settings};
 pub trait Hive {
     /// One move for each ant. Another referee may send views that make no sense together.
     fn moves(&mut self, ants: &[AntView]) -> Vec<Move>;
+
+    /// Behind its latest moves.
+    fn plans(&self) -> Vec<Drawing> {
+        Vec::new()
+    }
 }
 
 pub fn built_in(level: Level, settings: &Settings, seed: Seed) -> Box<dyn Hive> {

@@ -7,8 +7,6 @@ mod properties;
 #[cfg(test)]
 mod tests;
 
-use std::mem;
-
 use botyard_core::{
     Digester, End, IllegalInput, InputError, Map as _, Rules, Setup, Standing, ranks,
 };
@@ -45,6 +43,14 @@ pub struct Colony {
     pub fate: Fate,
 }
 
+/// An ant that has died, with the place that it had in its colony.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Fallen {
+    pub seat: usize,
+    pub index: usize,
+    pub cell: Cell,
+}
+
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct World {
     settings: Settings,
@@ -54,11 +60,17 @@ pub struct World {
     colonies: Vec<Colony>,
     /// Rounds played.
     round: u32,
+    /// In the latest round, in the order in which they were taken out.
+    fallen: Vec<Fallen>,
 }
 
 impl World {
     pub fn colonies(&self) -> &[Colony] {
         &self.colonies
+    }
+
+    pub(crate) fn fallen(&self) -> &[Fallen] {
+        &self.fallen
     }
 
     pub(crate) fn board(&self) -> &Board {
@@ -67,6 +79,7 @@ impl World {
 
     fn play_round(&mut self, orders: &Orders) {
         self.round += 1;
+        self.fallen.clear();
         self.remove_hives(orders);
         self.move_ants(orders);
         self.hatch();
@@ -80,9 +93,7 @@ impl World {
         for (seat, order) in orders.0.iter().enumerate() {
             if *order == Order::Remove {
                 self.colonies[seat].fate = Fate::Removed;
-                for ant in mem::take(&mut self.colonies[seat].ants) {
-                    self.bury(seat, ant);
-                }
+                (0..self.colonies[seat].ants.len()).rev().for_each(|index| self.bury(seat, index));
             }
         }
     }
@@ -119,10 +130,7 @@ impl World {
             let doomed = |(_, ant): &(usize, &Ant)| self.loses_fight(seat, ant.cell);
             dead.extend(colony.ants.iter().enumerate().filter(doomed).map(|(age, _)| (seat, age)));
         }
-        for (seat, index) in dead.into_iter().rev() {
-            let ant = self.colonies[seat].ants.remove(index);
-            self.bury(seat, ant);
-        }
+        dead.into_iter().rev().for_each(|(seat, index)| self.bury(seat, index));
     }
 
     /// An ant dies if one of its enemies has no more enemies than it has itself.
@@ -187,7 +195,9 @@ impl World {
     }
 
     /// A dead ant's load falls on its cell; on a hill it goes into that hill's store.
-    fn bury(&mut self, seat: usize, ant: Ant) {
+    fn bury(&mut self, seat: usize, index: usize) {
+        let ant = self.colonies[seat].ants.remove(index);
+        self.fallen.push(Fallen { seat, index, cell: ant.cell });
         self.board.lift_ant(ant.cell, seat);
         match (ant.laden, self.hill_owner(ant.cell)) {
             (true, Some(owner)) => self.colonies[owner].store += 1,
@@ -237,6 +247,7 @@ impl Rules for World {
             board: Board::new(map, *players),
             colonies: map.hills[..*players].iter().map(colony).collect(),
             round: 0,
+            fallen: Vec::new(),
         };
         for cell in map.terrain.cells() {
             if let Terrain::Pile(size) = map.terrain[cell] {

@@ -110,6 +110,21 @@ local function choose_prey()
   return prey
 end
 
+local drawn_at = 0
+
+---@param now integer
+---@param prey table
+---@param is_hunting boolean
+local function draw(now, prey, is_hunting)
+  if now - drawn_at < 900 then return end
+  drawn_at = now
+  if is_hunting then
+    print(('@draw {"line":[[%s,%s],[%s,%s]],"color":"crimson","text":"prey"}'):format(me.x, me.y, prey.x, prey.y))
+  else
+    print(('@draw {"circle":[%s,%s],"radius":%d,"color":"seagreen"}'):format(me.x, me.y, SAFE_DISTANCE))
+  end
+end
+
 ---@param now integer
 local function think(now)
   local prey = me and choose_prey()
@@ -117,7 +132,9 @@ local function think(now)
   -- A rival that hits back nearly as well is not worth risking a lead for.
   local lost, dealt = 100 - me.health, 100 - prey.health
   local is_guarding_lead = #rivals == 1 and lost > 15 and lost < dealt and 2 * lost > dealt
-  if me.energy < STRIKE_ENERGY or is_guarding_lead then return keep_away(now) end
+  local is_hunting = me.energy >= STRIKE_ENERGY and not is_guarding_lead
+  draw(now, prey, is_hunting)
+  if not is_hunting then return keep_away(now) end
   -- Just after a move, a rival has the longest to go until its next.
   local since_its_move = now - prey.moved_at
   local is_time = since_its_move < PACE / 2 or since_its_move > STILL

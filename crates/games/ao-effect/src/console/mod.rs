@@ -12,6 +12,7 @@ use std::time::Duration;
 
 use anyhow::bail;
 use botyard_aos::Stimulus;
+use botyard_core::draw::is_drawing;
 use botyard_referee::{House, Script};
 use tokio::time::MissedTickBehavior;
 
@@ -40,7 +41,7 @@ pub struct Args {
     fresh: bool,
     /// Join a `botyard host ao-effect` instead of running an arena here
     #[arg(long, value_name = "URL")]
-    #[arg(conflicts_with_all = ["against", "speed", "arena", "map", "set", "config", "replay"])]
+    #[arg(conflicts_with_all = ["against", "speed", "arena", "map", "set", "config", "replay", "watch"])]
     connect: Option<String>,
     /// Run the arena's clock this many times faster than real time
     #[arg(long, value_name = "N", default_value_t = 1.0, value_parser = speed)]
@@ -202,7 +203,9 @@ impl Console<'_> {
 
     async fn feed(&mut self, stimuli: Vec<Stimulus>) -> anyhow::Result<()> {
         for (stimulus, reaction) in self.process.react(stimuli).await? {
-            self.screen.say(&reaction.printed)?;
+            let lines = reaction.printed.lines().filter(|line| !is_drawing(line));
+            self.screen.say(&String::from_iter(lines.flat_map(|line| [line, "\n"])))?;
+            self.venue.mailbox.log(&reaction.printed);
             reaction.sent.into_iter().for_each(|message| self.venue.mailbox.post(message));
             match (reaction.error, stimulus) {
                 (None, _) => {}

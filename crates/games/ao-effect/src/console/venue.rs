@@ -21,7 +21,7 @@ use super::journal::Journal;
 use crate::AoEffect;
 use crate::host::{PATIENCE, USUAL_PORT};
 use crate::referee::Mailbox;
-use crate::rules::{Account, STAKE};
+use crate::rules::{Account, STAKE, World};
 use crate::standing::{News, Standing};
 use crate::wire::{Hello, Welcome};
 
@@ -36,7 +36,7 @@ pub struct Venue<'a> {
 enum Place<'a> {
     /// With the virtual time that it has yet to pass.
     Here(Box<Standing<'a>>, Duration),
-    Host(Rc<Connection>, &'a mut dyn Steward),
+    Host(Rc<Connection>, &'a mut dyn Steward<World>),
 }
 
 impl<'a> Venue<'a> {
@@ -55,7 +55,7 @@ impl<'a> Venue<'a> {
     pub async fn connect(
         url: &str,
         journal: &Journal,
-        steward: &'a mut dyn Steward,
+        steward: &'a mut dyn Steward<World>,
     ) -> anyhow::Result<Self> {
         let header = &journal.header;
         let name = (journal.is_kept() && header.name != "default").then(|| header.name.clone());
@@ -76,7 +76,7 @@ impl<'a> Venue<'a> {
         })
     }
 
-    pub fn steward(&self) -> &dyn Steward {
+    pub fn steward(&self) -> &dyn Steward<World> {
         match &self.place {
             Place::Here(arena, _) => arena.steward,
             Place::Host(_, steward) => *steward,

@@ -20,6 +20,7 @@ struct Trays {
     bytes_to_guest: usize,
     from_guest: Vec<Outgoing>,
     bytes_from_guest: usize,
+    log: String,
 }
 
 impl Mailbox {
@@ -60,6 +61,18 @@ impl Mailbox {
             trays.bytes_from_guest += message.content.size() + message.target.len();
             trays.from_guest.push(message);
         }
+    }
+
+    /// For a guest in this program, whose prints can go into the replay.
+    pub fn log(&self, lines: &str) {
+        let log = &mut self.trays().log;
+        if log.len() < MOST_BYTES {
+            *log += lines;
+        }
+    }
+
+    pub fn take_log(&self) -> String {
+        std::mem::take(&mut self.trays().log)
     }
 
     pub fn has_posted(&self) -> bool {

@@ -71,6 +71,11 @@ impl<S: BorrowMut<Seat<AoEffect>>> Member<S> {
     ) -> std::io::Result<Beat> {
         let mut part = Beat::default();
         let Some(index) = world.lobby().index_of(self.id) else { return Ok(part) };
+        // A guest printed this after the messages of the beat before.
+        if let Link::Native(mailbox) = &self.seat.borrow().link {
+            let printed = mailbox.take_log();
+            self.seat().log(&without_colours(&printed));
+        }
         self.seat().begin(input);
         let loaded = self.load(world, clock).await?;
         // The stake goes first and past the limits, so that no flood of the bot's own can lose it.

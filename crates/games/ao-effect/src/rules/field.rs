@@ -92,7 +92,7 @@ impl World {
         attacker.energy -= energy;
         let (id, x, y) = (attacker.id, attacker.x, attacker.y);
         let damage = self.rng.below(2 * energy as usize) as i32 / 3;
-        self.round.blasts.push(Blast { seat, x, y, energy, damage });
+        let mut has_hit = false;
         self.announce(
             "Attack",
             format!("{id} has launched a {damage} damage attack from {x},{y}!"),
@@ -101,8 +101,10 @@ impl World {
             let victim = &self.round.fighters[other];
             if victim.is_standing() && (victim.x - x).abs() <= 1 && (victim.y - y).abs() <= 1 {
                 self.hit(other, damage, request);
+                has_hit = true;
             }
         }
+        self.round.blasts.push(Blast { seat, x, y, energy, damage, has_hit });
         Ok(())
     }
 
@@ -123,6 +125,7 @@ impl World {
         (victim.out_at, victim.killer) = (Some(self.post.clock), killer);
         victim.waiting.clear();
         let id = victim.id;
+        self.round.fallen.push(seat);
         self.round.scripted.shift_remove(id.as_str());
         if let Some(killer) = killer.filter(|&it| it != id).and_then(|it| self.round.seat_of(it)) {
             self.round.fighters[killer].kills += 1;

@@ -255,6 +255,7 @@ impl Rules for World {
     fn apply(&mut self, input: &Input) -> Result<(), IllegalInput> {
         self.check(input).map_err(|cause| IllegalInput(cause.to_owned()))?;
         self.round.blasts.clear();
+        self.round.fallen.clear();
         match (input, self.awaited.take()) {
             (Input::Beat(beat), _) => self.play_beat(beat),
             (Input::Resume(snapshot), _) => self.resume(snapshot),

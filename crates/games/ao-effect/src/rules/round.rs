@@ -41,6 +41,7 @@ pub struct Blast {
     pub y: i32,
     pub energy: i32,
     pub damage: i32,
+    pub has_hit: bool,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -51,6 +52,8 @@ pub struct Round {
     pub ended: Option<u64>,
     /// Those of the latest input.
     pub blasts: Vec<Blast>,
+    /// The seats that it put out.
+    pub fallen: Vec<usize>,
     /// An arena script's `Players`.
     pub scripted: Map<String, Value>,
     /// How often energy has risen.

@@ -6,6 +6,7 @@ mod random;
 
 use std::collections::VecDeque;
 
+use botyard_core::draw::Drawing;
 use botyard_core::{Rng, Seed};
 use botyard_referee::Level;
 
@@ -18,6 +19,11 @@ pub trait Strategy {
 
     /// In any order.
     fn purchases(&mut self, position: &Position, turn: &Turn) -> Vec<Action>;
+
+    /// What it has in mind as a turn starts.
+    fn plans(&self, _position: &Position, _seat: usize) -> Vec<Drawing> {
+        Vec::new()
+    }
 }
 
 pub fn built_in(level: Level, seed: Seed) -> Bot {
@@ -38,6 +44,7 @@ pub struct Bot {
     turn: Turn,
     plan: VecDeque<Action>,
     stage: Stage,
+    is_first_command: bool,
 }
 
 #[derive(PartialEq, Eq)]
@@ -51,11 +58,28 @@ enum Stage {
 impl Bot {
     pub fn new(strategy: impl Strategy + 'static) -> Self {
         let (strategy, plan) = (Box::new(strategy), VecDeque::new());
-        Self { strategy, round: 0, turn: Turn::of(0), plan, stage: Stage::Moving }
+        Self {
+            strategy,
+            round: 0,
+            turn: Turn::of(0),
+            plan,
+            stage: Stage::Moving,
+            is_first_command: false,
+        }
+    }
+
+    /// For the position that it has just given a command in.
+    pub fn plans(&self, position: &Position) -> Vec<Drawing> {
+        if self.is_first_command {
+            self.strategy.plans(position, self.turn.seat)
+        } else {
+            Vec::new()
+        }
     }
 
     pub fn command(&mut self, position: &Position, seat: usize) -> Action {
-        if (self.round, self.turn.seat) != (position.round, seat) {
+        self.is_first_command = (self.round, self.turn.seat) != (position.round, seat);
+        if self.is_first_command {
             (self.round, self.turn, self.stage) = (position.round, Turn::of(seat), Stage::Moving);
             self.plan.clear();
         }

@@ -86,6 +86,7 @@ impl Game {
         let position = self.read_position(request)?;
         let seat = seat_of(request, self.id)?;
         let action = self.bot.command(&position, seat);
+        BotEnv::draw(|| self.bot.plans(&position));
         let id = |unit: &Unit| {
             let mut ids = request.units.iter().map(|(id, ..)| id);
             ids.find(|&id| self.serials[id] == unit.serial).expect("it was just read").clone()

@@ -48,6 +48,18 @@ pub struct Fight {
     pub won: bool,
 }
 
+/// A command that was carried out, and what came of it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Deed {
+    pub seat: usize,
+    pub action: Action,
+    /// Where a unit moved from.
+    pub from: Option<Node>,
+    pub fight: Option<Fight>,
+    /// The seat that lost a town by it.
+    pub taken_from: Option<usize>,
+}
+
 #[derive(Debug, Clone)]
 pub struct World {
     position: Position,
@@ -57,8 +69,8 @@ pub struct World {
     failures: u32,
     /// What came of this turn's latest command.
     status: Option<Result<(), String>>,
-    /// The one that the latest input brought about.
-    fight: Option<Fight>,
+    /// Of the latest input.
+    deed: Option<Deed>,
     requests: u32,
     is_past_last_round: bool,
     rng: Rng,
@@ -78,8 +90,12 @@ impl World {
         self.status.as_ref()
     }
 
-    pub fn fight(&self) -> Option<Fight> {
-        self.fight
+    pub fn deed(&self) -> Option<Deed> {
+        self.deed
+    }
+
+    pub fn has_just_gone_out(&self, seat: usize) -> bool {
+        self.ledgers[seat].out_since == Some(self.requests)
     }
 
     pub fn requests(&self) -> u32 {
@@ -97,7 +113,7 @@ impl World {
 
     fn play(&mut self, input: &Input) {
         let seat = self.turn.seat;
-        (self.requests, self.fight) = (self.requests + 1, None);
+        (self.requests, self.deed) = (self.requests + 1, None);
         match input {
             Input::Named => self.next_turn(),
             Input::Did(Action::Pass) | Input::CutOff => self.finish_turn(),
@@ -122,28 +138,31 @@ impl World {
     fn carry_out(&mut self, action: Action) {
         self.turn.note(&self.position, action);
         self.status = Some(Ok(()));
+        let mut deed =
+            Deed { seat: self.turn.seat, action, from: None, fight: None, taken_from: None };
         match action {
-            Action::Move(serial, to) => self.march(serial, to),
-            purchase => self.position.buy(self.turn.seat, purchase),
+            Action::Move(serial, to) => self.march(serial, to, &mut deed),
+            purchase => self.position.buy(deed.seat, purchase),
         }
+        self.deed = Some(deed);
     }
 
-    fn march(&mut self, serial: u32, to: Node) {
-        let seat = self.turn.seat;
-        let units = &self.position.players[seat].units;
+    fn march(&mut self, serial: u32, to: Node, deed: &mut Deed) {
+        let units = &self.position.players[deed.seat].units;
         let index = units.iter().position(|unit| unit.serial == serial).expect("it was checked");
-        if let Some(enemy) = self.position.holder(to).filter(|&holder| holder != seat) {
-            let won = self.attack(index, enemy, to);
-            if !won || self.position.holder(to).is_some() {
+        deed.from = Some(units[index].node);
+        if let Some(enemy) = self.position.holder(to).filter(|&holder| holder != deed.seat) {
+            deed.fight = Some(self.attack(index, enemy, to));
+            if self.position.holder(to).is_some() {
                 return;
             }
         }
-        self.position.players[seat].units[index].node = to;
-        self.capture(to);
+        self.position.players[deed.seat].units[index].node = to;
+        deed.taken_from = self.capture(to);
     }
 
-    /// Whether the attacker wins. The loser dies.
-    fn attack(&mut self, attacker: usize, enemy: usize, node: Node) -> bool {
+    /// The loser dies.
+    fn attack(&mut self, attacker: usize, enemy: usize, node: Node) -> Fight {
         let (seat, position) = (self.turn.seat, &mut self.position);
         let (defender, level) = (position.players[enemy].units.iter().enumerate())
             .filter(|(_, unit)| unit.node == node)
@@ -155,16 +174,17 @@ impl World {
         let won = self.rng.below((attack + defense) as usize) < attack as usize;
         let (loser, unit) = if won { (enemy, defender) } else { (seat, attacker) };
         position.players[loser].units.remove(unit);
-        self.fight = Some(Fight { attack, defense, won });
-        won
+        Fight { attack, defense, won }
     }
 
-    fn capture(&mut self, node: Node) {
-        let Some(owner) = self.position.towns[node] else { return };
+    /// Gives the seat that it was taken from.
+    fn capture(&mut self, node: Node) -> Option<usize> {
+        let owner = self.position.towns[node].filter(|&owner| owner != self.turn.seat)?;
         self.position.towns[node] = Some(self.turn.seat);
         if self.position.towns_of(owner).next().is_none() {
             self.put_out(owner);
         }
+        Some(owner)
     }
 
     fn put_out(&mut self, seat: usize) {
@@ -258,7 +278,7 @@ impl Rules for World {
             ledgers: vec![Ledger::default(); *players],
             failures: 0,
             status: None,
-            fight: None,
+            deed: None,
             requests: 0,
             is_past_last_round: false,
             rng: Rng::new(*seed, "rules"),

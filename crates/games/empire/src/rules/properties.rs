@@ -116,7 +116,7 @@ proptest! {
             let units = |world: &World| world.position.players.iter().map(|it| it.units.len()).sum::<usize>();
             if before.ledgers == after.ledgers {
                 let bought = usize::from(action.phase() == Phase::Units);
-                assert_eq!(units(before) + bought, units(after) + usize::from(after.fight.is_some()));
+                assert_eq!(units(before) + bought, units(after) + usize::from(after.deed.unwrap().fight.is_some()));
             }
         });
     }

@@ -159,7 +159,7 @@ fn an_attack_wins_by_its_odds_and_a_town_raises_the_defence() {
     let fight = |seed, upgrades: &[u32]| {
         let mut world = seeded(seed).unit(0, 4, "F").unit(1, 2, "G");
         world.position.players[1].upgrades = upgrades.to_vec();
-        world.after("move 1_4_3 F G").fight.unwrap()
+        world.after("move 1_4_3 F G").deed.unwrap().fight.unwrap()
     };
     assert_eq!(
         (fight(0, &[]).attack, fight(0, &[]).defense, fight(0, &[3]).defense),

@@ -10,6 +10,8 @@ mod roster;
 mod routes;
 mod scouting;
 
+use botyard_core::draw::{Drawing, Point};
+
 use super::Hive;
 use crate::wire::AntView;
 use crate::{Cell, Move, Settings};
@@ -100,5 +102,31 @@ impl Hive for Champion {
         self.observe(ants);
         self.plan();
         (0..ants.len()).map(|index| self.order(index)).collect()
+    }
+
+    fn plans(&self) -> Vec<Drawing> {
+        const MOST_ANTS: usize = 100;
+        let point = |Cell { x, y }| Point::Cell(x.into(), y.into());
+        let errand = |member: &Member| {
+            let colour = match member.job {
+                Job::Soldier => "crimson",
+                _ if member.laden => return None,
+                Job::Fetch(_) => "seagreen",
+                Job::Scout(_) | Job::Spy(_) | Job::Free => "slateblue",
+            };
+            Some(Drawing::line([member.cell, self.goal(member).0].map(point), colour))
+        };
+        let mut plans = Vec::from_iter(self.members.iter().take(MOST_ANTS).filter_map(errand));
+        plans.dedup();
+        plans.extend(match self.army.campaign {
+            Campaign::Muster { at, .. } => {
+                Some(Drawing::circle(point(at), 1.2, "crimson").saying("muster"))
+            }
+            _ => self
+                .army
+                .target()
+                .map(|at| Drawing::circle(point(at), 1.5, "crimson").saying("target")),
+        });
+        plans
     }
 }

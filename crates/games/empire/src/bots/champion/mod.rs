@@ -9,6 +9,8 @@ mod strikes;
 mod survey;
 mod weights;
 
+use botyard_core::draw::{Drawing, Point};
+
 use super::Strategy;
 use crate::rules::{Action, Position, Turn};
 use survey::Survey;
@@ -32,5 +34,35 @@ impl Strategy for Champion {
 
     fn purchases(&mut self, position: &Position, turn: &Turn) -> Vec<Action> {
         spending::plan(position, turn.seat)
+    }
+
+    fn plans(&self, position: &Position, seat: usize) -> Vec<Drawing> {
+        let (survey, point) =
+            (Survey::new(position, seat), |node| Point::Node(position.graph.name(node).to_owned()));
+        let mut plans = Vec::new();
+        for errand in settling::plan(&survey).errands {
+            let nearer = |&node: &_| {
+                position
+                    .graph
+                    .neighbours(node)
+                    .iter()
+                    .copied()
+                    .find(|&it| errand.way[it] < errand.way[node])
+            };
+            let way = std::iter::successors(Some(survey.own_units()[errand.settler].node), nearer);
+            plans.push(Drawing::line(way.map(point), "seagreen"));
+            plans.push(Drawing::circle(point(errand.site), 0.3, "seagreen").saying("town"));
+        }
+        for node in position
+            .graph
+            .nodes()
+            .filter(|&it| survey.holders[it].or(position.towns[it]) == Some(seat))
+        {
+            let danger = survey.danger(node, &survey.stacks[node]);
+            plans.extend((danger >= 2.0).then(|| {
+                Drawing::circle(point(node), 0.4, "crimson").saying(format!("risk {danger:.0}"))
+            }));
+        }
+        plans
     }
 }

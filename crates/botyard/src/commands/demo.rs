@@ -1,0 +1,43 @@
+use std::sync::Arc;
+
+use botyard_core::Seed;
+use botyard_runner::{Bot, Controls, GAMES, MatchSpec};
+use botyard_web::Gallery;
+
+use super::view::Place;
+use crate::match_flags::{GameArg, game_parser, stop_on_signal};
+use crate::output::Report;
+use crate::watching::keep_showing;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[arg(value_parser = game_parser(), default_value = GAMES[0].info().name)]
+    game: GameArg,
+    /// Play another match than the usual one
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    #[command(flatten)]
+    place: Place,
+    /// Print the result as one line of JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(Args { game, seed, place, json }: Args) -> anyhow::Result<()> {
+    let (levels, usual_seed) = game.info().demo;
+    let bots = levels
+        .iter()
+        .map(|level| Bot::prepare(&level.to_string(), game))
+        .collect::<Result<_, _>>()?;
+    let spec = MatchSpec {
+        has_drawings: true,
+        ..MatchSpec::new(game, bots, Seed(seed.unwrap_or(usual_seed)))
+    };
+    let controls = Controls { stop: stop_on_signal()?, audience: None };
+    let (replay, gallery) = (Arc::new(game.play(&spec, &controls)?), Gallery::new(game));
+    gallery.show_replay(replay.clone())?;
+    Report { result: &replay.result, replay: None }.print(json)?;
+    place.open(gallery)?;
+    keep_showing(&controls.stop);
+    Ok(())
+}

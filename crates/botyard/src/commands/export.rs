@@ -1,0 +1,35 @@
+use std::path::PathBuf;
+
+use anyhow::Context;
+use botyard_core::InputError;
+use botyard_runner::files;
+
+#[derive(clap::Args)]
+pub struct Args {
+    replay: PathBuf,
+    /// The page to write [default: the replay's name with .html]
+    #[arg(short, long, value_name = "FILE.html")]
+    output: Option<PathBuf>,
+    /// Leave out the bots' logs, drawings and reply times, as for sharing with rivals
+    #[arg(long)]
+    no_logs: bool,
+}
+
+pub fn run(Args { replay: path, output, no_logs }: Args) -> anyhow::Result<()> {
+    let (game, mut replay) = super::verify::open(&path)?;
+    let output = output.unwrap_or_else(|| path.with_extension("html"));
+    if output.canonicalize().ok() == path.canonicalize().ok() {
+        return Err(InputError::new("the page would replace the replay")
+            .within(output.display())
+            .into());
+    }
+    files::check_writable(&output)?;
+    game.verify(&replay).with_context(|| path.display().to_string())?;
+    if no_logs {
+        replay.seats.clear();
+    }
+    let page = botyard_web::export(game, &replay)?;
+    files::write_atomically(&output, |file| file.write_all(page.as_bytes()))?;
+    tracing::info!("wrote {}", output.display());
+    Ok(())
+}

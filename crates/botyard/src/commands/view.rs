@@ -1,0 +1,59 @@
+use std::path::PathBuf;
+use std::sync::{Arc, mpsc};
+use std::time::Duration;
+
+use anyhow::Context;
+use botyard_web::{Front, Gallery};
+
+use crate::address::listen_address;
+use crate::match_flags::stop_on_signal;
+use crate::watching::{keep_showing, open_viewer};
+
+#[derive(clap::Args)]
+pub struct Args {
+    replay: PathBuf,
+    #[command(flatten)]
+    place: Place,
+}
+
+#[derive(clap::Args)]
+pub struct Place {
+    /// Where the viewer listens: HOST:PORT, or one of the two [default: 127.0.0.1 and any free port]
+    #[arg(long, value_name = "ADDR")]
+    listen: Option<String>,
+    /// Only print the viewer's address
+    #[arg(long)]
+    no_open: bool,
+}
+
+impl Place {
+    pub fn open(&self, gallery: Gallery) -> anyhow::Result<()> {
+        open_viewer(
+            gallery,
+            Front::FirstMatch,
+            listen_address(self.listen.as_deref(), 0)?,
+            self.no_open,
+        )
+    }
+}
+
+pub fn run(Args { replay: path, place }: Args) -> anyhow::Result<()> {
+    let (game, replay) = super::verify::open(&path)?;
+    let (replay, stop, (verdict, verified)) =
+        (Arc::new(replay), stop_on_signal()?, mpsc::channel());
+    let to_verify = replay.clone();
+    std::thread::spawn(move || verdict.send(game.verify(&to_verify)));
+    let gallery = Gallery::new(game);
+    let shown = gallery.show_replay(replay);
+    // A long match is shown while it is still being checked.
+    let early = verified.recv_timeout(Duration::from_millis(300)).ok();
+    early
+        .transpose()
+        .map_err(anyhow::Error::from)
+        .and(shown)
+        .with_context(|| path.display().to_string())?;
+    place.open(gallery)?;
+    verified.recv().ok().transpose().with_context(|| path.display().to_string())?;
+    keep_showing(&stop);
+    Ok(())
+}

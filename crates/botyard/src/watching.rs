@@ -1,0 +1,70 @@
+//! Opening the viewer, for a replay or for matches as they are played.
+
+use std::net::{Ipv4Addr, SocketAddr};
+use std::time::Duration;
+
+use botyard_runner::{Controls, Stop};
+use botyard_web::{Front, Gallery, Server};
+
+use crate::match_flags::{GameArg, stop_on_signal};
+
+#[derive(clap::Args)]
+pub struct WatchFlags {
+    /// Watch in the browser. The viewer shows every bot's log, so only this machine can open it
+    #[arg(long)]
+    pub watch: bool,
+    /// The viewer's port [default: any free one]
+    #[arg(long, value_name = "N", requires = "watch")]
+    watch_port: Option<u16>,
+    /// Only print the viewer's address
+    #[arg(long, requires = "watch")]
+    no_open: bool,
+}
+
+impl WatchFlags {
+    pub fn controls(&self, game: GameArg, front: Front) -> anyhow::Result<Controls> {
+        let mut controls = Controls { stop: stop_on_signal()?, audience: None };
+        if self.watch {
+            let (gallery, address) =
+                (Gallery::new(game), (Ipv4Addr::LOCALHOST, self.watch_port.unwrap_or(0)));
+            controls.audience = Some(gallery.audience());
+            open_viewer(gallery, front, address.into(), self.no_open)?;
+        }
+        Ok(controls)
+    }
+}
+
+pub fn open_viewer(
+    gallery: Gallery,
+    front: Front,
+    address: SocketAddr,
+    no_open: bool,
+) -> anyhow::Result<()> {
+    let server = Server::start(gallery, front, address)?;
+    // Under a host, `listening on` is where the bots join.
+    if let Front::FirstMatch = front {
+        tracing::info!("listening on {}", server.address);
+    }
+    tracing::info!("watch at {}", server.url());
+    // Without a display, a text browser might take over the terminal.
+    let signs = ["DISPLAY", "WAYLAND_DISPLAY", "WSL_DISTRO_NAME"];
+    let has_display =
+        signs.iter().any(|name| std::env::var_os(name).is_some_and(|it| !it.is_empty()));
+    if has_display
+        && !no_open
+        && let Err(error) = open::that_detached(server.url())
+    {
+        tracing::warn!("cannot open a browser: {error}");
+    }
+    Ok(())
+}
+
+/// A match may be over long before anyone has seen it.
+pub fn keep_showing(stop: &Stop) {
+    if !stop.is_cancelled() {
+        tracing::info!("the viewer stays open until Ctrl-C");
+    }
+    while !stop.is_cancelled() {
+        std::thread::sleep(Duration::from_millis(50));
+    }
+}

@@ -1,0 +1,44 @@
+// What a bot drew with `@draw` lines.
+
+/** @import { Painter, Pen, Point } from "botyard/pen.js" */
+
+/**
+ * @typedef {Point | string} Place
+ * @typedef {{line?: Place[], cells?: Place[], circle?: Place, radius?: number, text?: string, at?: Place, color?: string}} Drawing
+ */
+
+/**
+ * @param {Pen} pen
+ * @param {Painter} painter
+ * @param {number} seat
+ * @param {Drawing[]} drawings
+ */
+export function paintDrawings(pen, painter, seat, drawings) {
+  const locate = (/** @type {(Place | undefined)[]} */ places) =>
+    places
+      .flatMap((place) => (place === undefined ? [] : [painter.locate(place, seat)]))
+      .filter((it) => it !== undefined);
+  const [width, size] = [2 * pen.pixel, 13 * pen.pixel];
+  for (const { line = [], cells = [], circle, radius = 0.5, text, at, color = "" } of drawings) {
+    const colour = CSS.supports("color", color) ? color : pen.colourOf(seat);
+    const [points, squares, [centre]] = [locate(line), locate(cells), locate([circle])];
+    pen.faded(0.4, () =>
+      squares.forEach((it) => pen.box(it, [painter.cell, painter.cell, painter.cell / 6], { fill: colour })),
+    );
+    for (const style of [
+      { stroke: `${pen.paper}99`, width: 2 * width },
+      { stroke: colour, width },
+    ]) {
+      pen.line(points, style);
+      if (centre) pen.circle(centre, radius * painter.cell, style);
+    }
+    const end = points.at(-1);
+    if (end) pen.circle(end, 1.6 * width, { fill: colour });
+    /** @type {Point | undefined} */
+    const above = centre
+      ? [centre[0], centre[1] - radius * painter.cell - size * 0.7]
+      : end && [end[0], end[1] + 1.3 * size];
+    const anchor = locate([at])[0] ?? above ?? squares.at(-1);
+    if (text && anchor) pen.text(text, anchor, size, { fill: colour });
+  }
+}

@@ -1,0 +1,49 @@
+//! A match in one HTML file: every answer that the server would give, packed into the page.
+
+use std::io::Write;
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use botyard_core::Replay;
+use botyard_runner::AnyGame;
+use botyard_runner::film::{CHUNK, Known};
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use maud::html;
+use serde_json::Value;
+
+use crate::page;
+
+pub fn export(game: &dyn AnyGame, replay: &Replay) -> anyhow::Result<String> {
+    let mut film = game.film(replay.opening())?;
+    replay.cues().try_for_each(|cue| film.take(cue))?;
+    film.close();
+    let mut parts = vec![("opening".to_owned(), pack(&film.opening())?)];
+    let mut known = Known::default();
+    while known.frames < film.frames() {
+        let (news, Known { frames, rows, marks }) = (film.timeline(known), known);
+        parts.push((format!("timeline?frames={frames}&rows={rows}&marks={marks}"), pack(&news)?));
+        let more = |list: &str| news[list].as_array().map_or(0, Vec::len);
+        known = Known {
+            frames: frames + more("frames"),
+            rows: rows + more("rows"),
+            marks: marks + more("marks"),
+        };
+    }
+    for chunk in 0..film.frames().div_ceil(CHUNK) {
+        parts.push((format!("scenes/{chunk}"), pack(&film.scenes(chunk))?));
+        for seat in 0..replay.result.players.len() {
+            parts.push((format!("seats/{seat}/{chunk}"), pack(&film.exchanges(seat, chunk))?));
+        }
+    }
+    Ok(page::viewer(
+        game,
+        html! { @for (path, data) in parts { script type="text/plain" id=(path) { (data) } } },
+    ))
+}
+
+fn pack(json: &Value) -> std::io::Result<String> {
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::new(3));
+    encoder.write_all(json.to_string().as_bytes())?;
+    Ok(BASE64_STANDARD.encode(encoder.finish()?))
+}

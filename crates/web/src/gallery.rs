@@ -1,0 +1,122 @@
+//! The matches that are on show, and what a host's lobby has to say.
+
+use std::collections::VecDeque;
+use std::net::SocketAddr;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
+use std::thread;
+
+use botyard_core::Replay;
+use botyard_core::live::{Cue, Opening};
+use botyard_runner::film::Film;
+use botyard_runner::host::{Record, Row};
+use botyard_runner::{AnyGame, Bulletin};
+use serde_json::{Value, json};
+
+/// A host goes on for hours, so older matches make room. Their replays are in its `--out` folder.
+const MOST_MATCHES: usize = 40;
+
+pub(crate) type SharedFilm = Arc<Mutex<Box<dyn Film>>>;
+
+#[derive(Clone)]
+pub struct Gallery {
+    pub(crate) game: &'static dyn AnyGame,
+    state: Arc<Mutex<State>>,
+}
+
+#[derive(Default)]
+struct State {
+    /// Each with its number, from 1.
+    films: VecDeque<(u64, SharedFilm)>,
+    shown: u64,
+    address: Option<SocketAddr>,
+    waiting: Vec<String>,
+    results: VecDeque<Record>,
+    standings: Vec<Row>,
+}
+
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Gallery {
+    pub fn new(game: &'static dyn AnyGame) -> Self {
+        Self { game, state: Arc::default() }
+    }
+
+    /// Its first frames can be watched while the rest are still being worked out.
+    pub fn show_replay(&self, replay: Arc<Replay>) -> anyhow::Result<()> {
+        let film = self.hang(replay.opening())?;
+        thread::spawn(move || develop(&film, replay.cues()));
+        Ok(())
+    }
+
+    /// Shows all that is published to the sender that it gives.
+    pub fn audience(&self) -> mpsc::Sender<Bulletin> {
+        let ((sender, bulletins), gallery) = (mpsc::channel(), self.clone());
+        thread::spawn(move || bulletins.into_iter().for_each(|bulletin| gallery.take(bulletin)));
+        sender
+    }
+
+    fn take(&self, bulletin: Bulletin) {
+        match bulletin {
+            Bulletin::Listening(address) => lock(&self.state).address = Some(address),
+            Bulletin::Waiting(names) => lock(&self.state).waiting = names,
+            Bulletin::Begun(opening, cues) => match self.hang(opening) {
+                Ok(film) => drop(thread::spawn(move || develop(&film, cues))),
+                Err(error) => tracing::warn!("cannot show the match: {error:#}"),
+            },
+            Bulletin::Finished(record, standings) => {
+                let state = &mut *lock(&self.state);
+                state.standings = standings;
+                state.results.push_front(record);
+                state.results.truncate(MOST_MATCHES);
+            }
+        }
+    }
+
+    fn hang(&self, opening: Opening) -> anyhow::Result<SharedFilm> {
+        let film = Arc::new(Mutex::new(self.game.film(opening)?));
+        let state = &mut *lock(&self.state);
+        state.shown += 1;
+        state.films.push_front((state.shown, film.clone()));
+        state.films.truncate(MOST_MATCHES);
+        Ok(film)
+    }
+
+    pub(crate) fn film(&self, number: u64) -> Option<SharedFilm> {
+        lock(&self.state).films.iter().find(|(own, _)| *own == number).map(|(_, film)| film.clone())
+    }
+
+    pub(crate) fn lobby(&self) -> Value {
+        let state = lock(&self.state);
+        let matches = state
+            .films
+            .iter()
+            .map(|(number, film)| json!({"number": number, "names": lock(film).names()}));
+        json!({
+            "game": self.game.info().name,
+            "invitation": state.address.map(|_| self.game.info().invitation),
+            "addresses": state.address.map(reachable).unwrap_or_default(),
+            "waiting": state.waiting,
+            "matches": Value::from_iter(matches),
+            "results": state.results,
+            "standings": state.standings,
+        })
+    }
+}
+
+fn develop(film: &SharedFilm, cues: impl IntoIterator<Item = Cue>) {
+    if let Err(error) = cues.into_iter().try_for_each(|cue| lock(film).take(cue)) {
+        tracing::debug!("cannot show the rest of the match: {error:#}");
+    }
+    lock(film).close();
+}
+
+/// What others have to type. For `0.0.0.0` that is this machine's own addresses.
+fn reachable(listening: SocketAddr) -> Vec<SocketAddr> {
+    let interfaces = if_addrs::get_if_addrs().unwrap_or_default().into_iter().map(|it| it.ip());
+    let own = interfaces
+        .filter(|ip| ip.is_ipv4() && !ip.is_loopback() && listening.ip().is_unspecified());
+    let own = Vec::from_iter(own.map(|ip| SocketAddr::new(ip, listening.port())));
+    if own.is_empty() { vec![listening] } else { own }
+}

@@ -1,0 +1,82 @@
+//! The pages. Each holds its styles and scripts, so it is the same from a server and from disk.
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use botyard_runner::{AnyGame, fresh_seed};
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+use serde_json::{Map, json};
+
+macro_rules! modules {
+    ($($name:literal),*) => { [$((concat!("botyard/", $name), include_str!(concat!("../assets/", $name)))),*] };
+}
+
+const MODULES: &[(&str, &str)] = &modules![
+    "board.js",
+    "charts.js",
+    "dom.js",
+    "drawings.js",
+    "ending.js",
+    "film.js",
+    "inspector.js",
+    "layout.js",
+    "lobby.js",
+    "pen.js",
+    "players.js",
+    "scoreboard.js",
+    "source.js",
+    "transport.js",
+    "viewer.js"
+];
+const ICON: &str = "data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 2 2'%3E\
+    %3Ccircle cx='.6' cy='.6' r='.6' fill='%232f7fe0'/%3E%3Cpath d='M1 1h1v1H1z' fill='%23e8710a'/%3E%3C/svg%3E";
+
+/// Only the scripts that bear the nonce run, and the page can reach no other host.
+fn page(title: &str, game: &dyn AnyGame, entry: &str, body: Markup) -> String {
+    let nonce = format!("{:x}{:x}", fresh_seed().0, fresh_seed().0);
+    let inline = |&(name, code): &(&str, &str)| {
+        let code = BASE64_STANDARD.encode(format!("{code}\n//# sourceURL={name}"));
+        (name.to_owned(), json!(format!("data:text/javascript;base64,{code}")))
+    };
+    let imports =
+        Map::from_iter(MODULES.iter().chain([&("botyard/painter.js", game.painter())]).map(inline));
+    let policy = format!(
+        "default-src 'none'; script-src 'nonce-{nonce}'; style-src 'nonce-{nonce}'; img-src data:; \
+         connect-src 'self'; frame-src 'self'; base-uri 'none'; form-action 'none'"
+    );
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta http-equiv="Content-Security-Policy" content=(policy);
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                title { (title) " · Botyard" }
+                link rel="icon" href=(ICON);
+                style nonce=(nonce) { (PreEscaped(include_str!("../assets/style.css"))) }
+                script type="importmap" nonce=(nonce) { (PreEscaped(json!({"imports": imports}).to_string())) }
+                script type="module" nonce=(nonce) { (PreEscaped(format!("import 'botyard/{entry}';"))) }
+            }
+            body { (body) }
+        }
+    };
+    page.into_string()
+}
+
+/// `data` is for a page that has no server to ask.
+pub fn viewer(game: &dyn AnyGame, data: Markup) -> String {
+    page(
+        game.info().name,
+        game,
+        "viewer.js",
+        html! { (PreEscaped(include_str!("../assets/viewer.html"))) (data) },
+    )
+}
+
+pub fn lobby(game: &dyn AnyGame) -> String {
+    page(
+        game.info().name,
+        game,
+        "lobby.js",
+        PreEscaped(include_str!("../assets/lobby.html").to_owned()),
+    )
+}
