@@ -9,6 +9,7 @@ use clap::{Arg, ArgMatches, Args, Command, Error, FromArgMatches, value_parser};
 
 use crate::match_flags::GameArg;
 
+#[derive(Default)]
 pub struct FileFlags(Vec<(&'static str, PathBuf)>);
 
 impl FileFlags {

@@ -15,7 +15,8 @@ use botyard_runner::Interrupted;
 use clap::{Parser, Subcommand};
 
 use commands::{
-    bot, completions, console, demo, export, games, host, map, play, transcript, verify, view,
+    bot, check, completions, console, demo, export, games, host, map, new, play, rerun, transcript,
+    verify, view,
 };
 
 /// Lua spends a fifth of its time in the system's allocator, and far less in this one.
@@ -34,6 +35,10 @@ struct Cli {
 enum Command {
     /// Play a match of built-in bots, and watch it in the browser
     Demo(demo::Args),
+    /// Write a small bot to start from
+    New(new::Args),
+    /// Take a bot through the protocol, and say what it gets wrong
+    Check(check::Args),
     /// Play one match
     Play(play::Args),
     /// Wait for bots that others start, seat them, and keep standings
@@ -47,6 +52,8 @@ enum Command {
     View(view::Args),
     /// Make a replay into one HTML file that needs no server
     Export(export::Args),
+    /// Feed a bot what a seat of a replay was sent, with no deadline
+    Rerun(rerun::Args),
     /// Play a replay's inputs again, and check every step and the result
     Verify(verify::Args),
     /// Show what one seat of a replay was sent, replied and logged
@@ -66,6 +73,8 @@ fn main() -> ExitCode {
         Command::Play(args) => args.flags.logs,
         Command::Host(args) => args.flags.logs,
         Command::Console(args) => args.own.flags.logs,
+        Command::Check(args) => args.logs,
+        Command::Rerun(_) => true,
         _ => false,
     });
     let outcome = match command {
@@ -76,6 +85,9 @@ fn main() -> ExitCode {
         Command::Demo(args) => demo::run(args),
         Command::View(args) => view::run(args),
         Command::Export(args) => export::run(args),
+        Command::New(args) => new::run(args),
+        Command::Check(args) => check::run(args),
+        Command::Rerun(args) => rerun::run(args),
         Command::Verify(args) => verify::run(args),
         Command::Transcript(args) => transcript::run(args),
         Command::Games(args) => games::run(args),

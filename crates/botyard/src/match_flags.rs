@@ -28,14 +28,8 @@ pub struct MatchFlags {
     /// Play on this map instead of a generated one
     #[arg(long, value_name = "FILE")]
     map: Option<PathBuf>,
-    /// Change a setting; `botyard games GAME` lists them
-    #[arg(long, value_name = "KEY=VALUE")]
-    set: Vec<String>,
-    /// Read settings from a TOML file; --set wins over it
-    #[arg(long, value_name = "FILE")]
-    config: Option<PathBuf>,
     #[command(flatten)]
-    files: FileFlags,
+    settings: SettingFlags,
     /// Save the replay
     #[arg(long, value_name = "FILE")]
     pub replay: Option<PathBuf>,
@@ -61,21 +55,48 @@ impl MatchFlags {
         players: usize,
     ) -> anyhow::Result<MatchSpec> {
         game.info().check_players(players)?;
-        let settings = game.resolve_settings(&self.overrides(game)?)?;
         let read_map = |path: &PathBuf| {
             game.parse_map(&files::read_text(path)?, players).map_err(|e| e.within(path.display()))
         };
         let map = self.map.as_ref().map(read_map).transpose()?;
         self.replay.as_deref().map(files::check_writable).transpose()?;
-        let bots = bots.iter().map(|spec| Bot::prepare(spec, game)).collect::<Result<_, _>>()?;
-        let seed = self.seed.map_or_else(fresh_seed, Seed);
+        let spec = self.settings.spec(game, bots)?;
         Ok(MatchSpec {
-            settings,
+            seed: self.seed.map_or(spec.seed, Seed),
             map,
             no_timeout: self.no_timeout,
             has_drawings: self.replay.is_some() || self.watching.watch,
-            ..MatchSpec::new(game, bots, seed)
+            ..spec
         })
+    }
+}
+
+#[derive(Default, clap::Args)]
+pub struct SettingFlags {
+    /// Change a setting; `botyard games GAME` lists them
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+    /// Read settings from a TOML file; --set wins over it
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    #[command(flatten)]
+    files: FileFlags,
+    #[arg(skip)]
+    assumed: Vec<Override>,
+}
+
+impl SettingFlags {
+    /// In place of a setting's default.
+    pub fn assume(&mut self, key: &str, value: serde_json::Value) {
+        self.assumed.push(Override::new(key, value, key.to_owned()));
+    }
+
+    /// On a generated map, with a fresh seed.
+    pub fn spec(&self, game: GameArg, bots: &[String]) -> anyhow::Result<MatchSpec> {
+        let settings =
+            game.resolve_settings(&[self.assumed.clone(), self.overrides(game)?].concat())?;
+        let bots = bots.iter().map(|spec| Bot::prepare(spec, game)).collect::<Result<_, _>>()?;
+        Ok(MatchSpec { settings, ..MatchSpec::new(game, bots, fresh_seed()) })
     }
 
     fn overrides(&self, game: GameArg) -> Result<Vec<Override>, InputError> {

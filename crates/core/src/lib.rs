@@ -34,4 +34,4 @@ pub use replay::Replay;
 pub use rules::{IllegalInput, Map, Rules, Setup};
 pub use seed::{Rng, Seed};
 pub use settings::Settings;
-pub use verify::{Mismatch, verify};
+pub use verify::{Mismatch, read_setup, verify};

@@ -49,6 +49,18 @@ pub struct SeatNotes {
     pub reply_micros: Vec<u32>,
     pub incidents: Vec<Incident>,
     pub log: Vec<LogEntry>,
+    /// How often a program that Botyard started registered.
+    #[serde(default)]
+    pub registrations: u32,
+    /// Whether it was still running when its time to exit was up.
+    #[serde(default)]
+    pub lingered: bool,
+    /// The start of what it wrote to stdout after its last message.
+    #[serde(default)]
+    pub left_over: Option<String>,
+    /// What its result says about how it played.
+    #[serde(default)]
+    pub remark: Option<String>,
 }
 
 /// A reply that was missed or refused.
@@ -59,7 +71,19 @@ pub struct Incident {
     /// The start of what came, if anything did.
     pub reply: Option<String>,
     #[serde(default)]
-    pub is_late: bool,
+    pub mishap: Mishap,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Mishap {
+    Late,
+    Unreachable,
+    /// No whole reply came, for another reason.
+    Dropped,
+    /// One came, and was wrong.
+    #[default]
+    Refused,
 }
 
 /// What a bot printed while one input was being gathered.

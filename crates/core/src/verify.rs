@@ -27,7 +27,7 @@ pub fn verify<R: Rules>(
     check_result(replay, &rerun.state, &rerun.chain)
 }
 
-fn read_setup<R: Rules>(replay: &Replay) -> Result<Setup<R>, Mismatch> {
+pub fn read_setup<R: Rules>(replay: &Replay) -> Result<Setup<R>, Mismatch> {
     let bad = |part: &str, cause: &dyn fmt::Display| Mismatch(format!("its {part}: {cause}"));
     let settings: R::Settings =
         serde_json::from_str(replay.settings.get()).map_err(|error| bad("settings", &error))?;

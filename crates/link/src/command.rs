@@ -64,20 +64,27 @@ impl fmt::Display for CommandLine {
 pub struct Program {
     pub command: CommandLine,
     pub folder: PathBuf,
+    /// Whether it gets this program's stdin, for a debugger to read.
+    #[serde(skip)]
+    pub has_keyboard: bool,
 }
 
 impl Program {
+    pub fn new(command: CommandLine, folder: PathBuf) -> Self {
+        Self { command, folder, has_keyboard: false }
+    }
+
     /// This program again, with one argument.
     pub fn myself(role: &str) -> Self {
         let words = vec![crate::keeper::MYSELF.to_owned(), role.to_owned()];
-        Self { command: CommandLine { words }, folder: "/".into() }
+        Self::new(CommandLine { words }, "/".into())
     }
 
     /// Catches a missing interpreter or a wrong path before any match starts.
     pub fn check_exists(&self) -> Result<(), InputError> {
         let name = &self.command.words[0];
         if which::which_in(name, std::env::var_os("PATH"), &self.folder).is_ok() {
-            return Ok(());
+            return self.check_script_exists();
         }
         let is_path = Path::new(name).components().count() > 1;
         let cause = match (is_path, self.folder.join(name).is_file()) {
@@ -87,6 +94,21 @@ impl Program {
             (false, false) => "it is not installed, or not on PATH".to_owned(),
         };
         Err(InputError::new(format!("cannot run `{name}`: {cause}")))
+    }
+
+    /// The word that an interpreter is given, if it has the look of a source file.
+    fn check_script_exists(&self) -> Result<(), InputError> {
+        const ENDINGS: [&str; 10] =
+            [".py", ".js", ".mjs", ".cjs", ".ts", ".java", ".jar", ".rb", ".sh", ".lua"];
+        let script = self.command.words[1..]
+            .iter()
+            .find(|word| !word.starts_with('-') || ["-c", "-m", "-e"].contains(&&***word));
+        match script.filter(|word| ENDINGS.iter().any(|ending| word.ends_with(ending))) {
+            Some(script) if !self.folder.join(script).exists() => {
+                Err(InputError::new(format!("cannot run `{script}`: there is no such file")))
+            }
+            _ => Ok(()),
+        }
     }
 }
 

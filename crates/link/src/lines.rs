@@ -52,11 +52,15 @@ impl Lines {
         }
     }
 
-    /// Closes the bot's stdin, and reads its stdout to the end so that it can exit in peace.
-    pub async fn close(self) {
-        let Self { requests, mut replies, .. } = self;
+    /// Closes the bot's stdin, and reads its stdout to the end so that it can exit in peace. The
+    /// start of what it still wrote goes into `left_over`.
+    pub async fn close(self, left_over: &mut Vec<u8>) {
+        const KEPT_BYTES: u64 = 512;
+        let Self { requests, mut replies, partial_line, .. } = self;
         drop(requests);
-        // Nothing that happens on the way out matters any more.
+        left_over.extend(partial_line.into_iter().take(KEPT_BYTES as usize));
+        // Nothing that goes wrong on the way out matters any more.
+        let _ = (&mut replies).take(KEPT_BYTES).read_to_end(left_over).await;
         let _ = tokio::io::copy_buf(&mut replies, &mut tokio::io::sink()).await;
     }
 

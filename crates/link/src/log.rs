@@ -25,7 +25,7 @@ const READ_BYTES: usize = 64 << 10;
 /// Output filed by input.
 #[derive(Debug, Default)]
 pub struct Log {
-    label: String,
+    pub label: String,
     entries: Vec<LogEntry>,
     input: u32,
     current: Vec<u8>,
@@ -159,6 +159,10 @@ impl PipedLog {
 
     pub fn entries_after(&self, known: usize) -> Vec<LogEntry> {
         self.shared.log.borrow().entries_after(known)
+    }
+
+    pub fn label(&self, label: &str) {
+        self.caught_up().label = label.to_owned();
     }
 
     pub fn tail(&self) -> String {

@@ -1,6 +1,7 @@
 use std::io;
 use std::time::Duration;
 
+use botyard_core::replay::Mishap;
 use botyard_core::settings::Span;
 use botyard_core::text::{excerpt, printable};
 use rustix::io::Errno;
@@ -57,6 +58,15 @@ impl NoReply {
     /// Whether this is what a bot's death looks like.
     pub fn may_be_a_crash(&self) -> bool {
         matches!(self, Self::Unreachable { .. } | Self::Closed | Self::CutOff(_))
+    }
+
+    pub fn mishap(&self) -> Mishap {
+        match self {
+            Self::Late(_) => Mishap::Late,
+            Self::Unreachable { .. } | Self::Insecure(_) => Mishap::Unreachable,
+            Self::Garbled { .. } | Self::TooLong(_) => Mishap::Refused,
+            _ => Mishap::Dropped,
+        }
     }
 
     /// What did come, if anything.

@@ -41,7 +41,8 @@ impl Process {
     /// Starts a program whose stdout and stderr are both its log. `label` marks its echoed lines.
     pub fn start(program: &Program, env: &[(&str, String)], label: &str) -> io::Result<Self> {
         let (output, log_input) = io::pipe()?;
-        let streams = [Stdio::null(), log_input.try_clone()?.into(), log_input.into()];
+        let stdin = if program.has_keyboard { Stdio::inherit() } else { Stdio::null() };
+        let streams = [stdin, log_input.try_clone()?.into(), log_input.into()];
         // Python would hold its prints back, and they would be filed under the wrong step.
         let env = [env, &[("PYTHONUNBUFFERED", "1".to_owned())]].concat();
         Self::spawn(program, &env, streams, PipedLog::follow(output, label)?)
@@ -87,6 +88,10 @@ impl Process {
     /// Files what the program prints from now on under this input.
     pub fn file_log_under(&self, input: u32) {
         self.log.file_under(input);
+    }
+
+    pub fn label_log(&self, label: &str) {
+        self.log.label(label);
     }
 
     /// As if the program had printed them.
@@ -143,14 +148,16 @@ impl Process {
         self.log.tail()
     }
 
-    /// Gives the program `grace` to end by itself, then ends it, and hands over its log.
-    pub async fn stop(mut self, grace: Duration) -> Vec<LogEntry> {
+    /// Gives the program `grace` to end by itself, then ends it, and hands over its log with
+    /// whether it had to be ended.
+    pub async fn stop(mut self, grace: Duration) -> (Vec<LogEntry>, bool) {
         const SWEEP: Duration = Duration::from_secs(1);
-        if tokio::time::timeout(grace, self.ended()).await.is_err() {
+        let lingered = tokio::time::timeout(grace, self.ended()).await.is_err();
+        if lingered {
             // Waiting here spares other seats a blocking drop, which still covers any failure.
             let _ = self.socket.shutdown().await;
             let _ = tokio::time::timeout(SWEEP, self.ended()).await;
         }
-        self.log.take_entries()
+        (self.log.take_entries(), lingered)
     }
 }

@@ -102,6 +102,8 @@ impl Info {
 /// One request to a seat and its reply, rebuilt from a replay.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Exchange {
+    /// The round, or the second of play.
+    pub step: u32,
     /// When, in the game's words: `round 5`.
     pub title: String,
     pub request: String,

@@ -2,19 +2,26 @@
 //! referee gets [`Seat`]s. `docs/architecture.md` walks through adding one.
 
 mod bot_env;
+mod coaching;
 mod dialling;
 mod game;
 mod house;
+mod kit;
 mod lobby;
+mod parting;
 mod script;
 mod seat;
 mod show;
 mod watcher;
 
 pub use bot_env::BotEnv;
+pub use coaching::{
+    Check, Coaching, Examiner, Finding, Prompter, Report, TranscriptEntry, Trial, gave_up,
+};
 pub use dialling::{Redial, explain};
 pub use game::{Approach, Console, Exchange, FileFlag, Game, Info, Level, SettingsOf};
 pub use house::{Addresses, House, Steward};
+pub use kit::Kit;
 pub use lobby::{Arrival, Lobby, accept_each};
 pub use script::Script;
 pub use seat::{Claim, Link, Seat};

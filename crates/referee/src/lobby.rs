@@ -17,6 +17,10 @@ pub struct Arrival<Contact> {
 }
 
 pub trait Lobby<Contact> {
+    fn is_open(&self) -> bool {
+        true
+    }
+
     fn join(&self, arrival: Arrival<Contact>);
 
     /// Notes why someone was turned away.

@@ -1,21 +1,23 @@
 //! One bot at the table: the link to it, its process, and the referee's notes on it.
 
+use std::cell::Cell;
 use std::mem;
+use std::rc::Rc;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use botyard_core::draw::Drawing;
 use botyard_core::live::Tap;
-use botyard_core::replay::{Incident, LogEntry, SeatNotes};
-use botyard_core::text::counted;
+use botyard_core::replay::{Incident, Mishap, SeatNotes};
+use botyard_core::text::{counted, excerpt};
 use botyard_core::{Fault, SeatReport, Seed, Status};
 use botyard_link::{Lines, Log, NoReply, Process};
 use tokio::task::JoinHandle;
 
+use crate::parting::{Parting, see_off};
 use crate::watcher::Watcher;
-use crate::{Approach, Game, Script};
+use crate::{Game, Script};
 
-/// How long a bot has to take its farewell, and then again to exit.
 const GRACE: Duration = Duration::from_millis(500);
 /// How long a bot that has dropped a request gets to turn out dead. Without this wait, the round
 /// in which a crash is noticed, and so the digest, would depend on timing.
@@ -52,6 +54,10 @@ pub struct Seat<G: Game> {
     pub remark: Option<String>,
     /// Whether a built-in bot should take the time to draw its plans.
     pub wants_drawings: bool,
+    /// How long it has to take its farewell, and then again to exit.
+    pub grace: Duration,
+    /// Counted by the door at which it registers.
+    pub registrations: Rc<Cell<u32>>,
     watcher: Option<Watcher>,
     /// For a bot that has no process to print from.
     log: Log,
@@ -60,7 +66,7 @@ pub struct Seat<G: Game> {
     errors: u32,
     /// The status, and the reason as it follows "was ".
     fate: Option<(Status, String)>,
-    leaving: Option<JoinHandle<Vec<LogEntry>>>,
+    leaving: Option<JoinHandle<Parting>>,
 }
 
 impl<G: Game> Seat<G> {
@@ -83,6 +89,8 @@ impl<G: Game> Seat<G> {
             seed: Seed(0),
             remark: None,
             wants_drawings: false,
+            grace: GRACE,
+            registrations: Rc::default(),
             watcher: None,
             log: Log::new(&format!("seat {}", notes.seat)),
             notes,
@@ -129,7 +137,8 @@ impl<G: Game> Seat<G> {
 
     /// Marks the lines of its log that are echoed.
     pub fn label_log(&mut self, label: &str) {
-        self.log = Log::new(label);
+        self.log.label = label.to_owned();
+        self.process.iter().for_each(|process| process.label_log(label));
     }
 
     /// Adds whole lines to the bot's log.
@@ -150,20 +159,20 @@ impl<G: Game> Seat<G> {
 
     /// Counts a missed or refused reply. `problem` says when and what: `round 3: no reply…`.
     pub fn note_error(&mut self, problem: String, reply: Option<&[u8]>) {
-        self.note_incident(problem, reply, false);
+        self.note_incident(problem, reply, Mishap::Refused);
     }
 
     /// Likewise, for a request that brought no whole reply.
     pub fn note_failure(&mut self, problem: String, failure: &NoReply) {
-        self.note_incident(problem, failure.bytes(), matches!(failure, NoReply::Late(_)));
+        self.note_incident(problem, failure.bytes(), failure.mishap());
     }
 
-    fn note_incident(&mut self, problem: String, reply: Option<&[u8]>, is_late: bool) {
+    pub fn note_incident(&mut self, problem: String, reply: Option<&[u8]>, mishap: Mishap) {
         self.errors += 1;
         if self.notes.incidents.len() < MAX_INCIDENTS {
             let start = reply.map(|bytes| &bytes[..bytes.len().min(MAX_INCIDENT_BYTES)]);
             let reply = start.map(|bytes| String::from_utf8_lossy(bytes).into_owned());
-            let incident = Incident { input: self.input, problem, reply, is_late };
+            let incident = Incident { input: self.input, problem, reply, mishap };
             if let Some(watcher) = &self.watcher {
                 watcher
                     .pass(SeatNotes { incidents: vec![incident.clone()], ..SeatNotes::default() });
@@ -220,19 +229,24 @@ impl<G: Game> Seat<G> {
         let (link, process) = (mem::replace(&mut self.link, Link::Closed), self.process.take());
         let body = G::farewell(reason);
         self.notes.farewell = body.clone().filter(|_| self.notes.transport.is_some());
-        self.leaving = Some(tokio::task::spawn_local(see_off(link, process, body)));
+        self.leaving = Some(tokio::task::spawn_local(see_off(link, process, body, self.grace)));
     }
 
     /// Waits until a dismissed bot is gone. The notes start afresh, for a bot that plays on.
     pub async fn report(&mut self, name: String) -> SeatReport {
         let mut log = self.log.take_entries();
         if let Some(leaving) = self.leaving.take() {
-            log.extend(leaving.await.expect("seeing a bot off does not panic"));
+            let parting = leaving.await.expect("seeing a bot off does not panic");
+            log.extend(parting.log);
+            self.notes.lingered = parting.lingered;
+            self.notes.left_over = Some(excerpt(&parting.left_over)).filter(|it| !it.is_empty());
         }
         log.extend(self.process.iter().flat_map(Process::take_log));
         if let Some(mut watcher) = self.watcher.take() {
             watcher.pass_log(log.get(watcher.logged..).unwrap_or_default().to_vec());
         }
+        (self.notes.registrations, self.notes.remark) =
+            (self.registrations.get(), self.remark.clone());
         let (status, detail) = self.verdict(&name);
         let (reply_micros, incidents) =
             (mem::take(&mut self.notes.reply_micros), mem::take(&mut self.notes.incidents));
@@ -254,36 +268,5 @@ impl<G: Game> Seat<G> {
         let clauses = [reason.map(|reason| format!("was {reason}")), errors, self.remark.take()];
         let clauses = Vec::from_iter(clauses.into_iter().flatten());
         (status, (!clauses.is_empty()).then(|| format!("{name} {}", clauses.join(". It "))))
-    }
-}
-
-async fn see_off<G: Game>(
-    link: Link<G>,
-    process: Option<Process>,
-    body: Option<String>,
-) -> Vec<LogEntry> {
-    let farewell = async {
-        match (link, body) {
-            (Link::Native(contact), Some(body)) => {
-                G::send_farewell(contact, &body).await;
-                // A server does not exit by itself, so its answer is all there is to wait for.
-                if !matches!(G::APPROACH, Approach::Serve(_)) {
-                    return GRACE;
-                }
-            }
-            (Link::Stdio(mut lines), body) => {
-                if let Some(body) = body {
-                    lines.send(body.as_bytes()).await;
-                }
-                lines.close().await;
-            }
-            _ => {}
-        }
-        Duration::ZERO
-    };
-    let grace = tokio::time::timeout(GRACE, farewell).await.unwrap_or_default();
-    match process {
-        Some(process) => process.stop(grace).await,
-        None => Vec::new(),
     }
 }

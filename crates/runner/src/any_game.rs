@@ -6,13 +6,17 @@ use botyard_core::live::Opening;
 use botyard_core::settings::{self, Override, SettingHelp};
 use botyard_core::{InputError, Map, Mismatch, Replay, Rules, Seed};
 use botyard_link::block_on;
-use botyard_referee::{Approach, Game, House, Info, Level, SettingsOf, Show};
+use botyard_referee::{
+    Approach, Coaching, Game, House, Info, Kit, Level, Report, SettingsOf, Show,
+};
 use clap::{Args, FromArgMatches};
 use serde_json::Value;
 
 use crate::film::{Film, Reel};
 use crate::host::{self, HostPlan, Record, Standings};
-use crate::{Controls, MatchSpec, TranscriptEntry, play, transcript};
+use crate::{
+    Controls, MatchSpec, Rerun, RerunPlan, TranscriptEntry, check, play, rerun, transcript,
+};
 
 pub trait AnyGame: Sync {
     fn info(&self) -> Info;
@@ -59,6 +63,13 @@ pub trait AnyGame: Sync {
 
     fn verify(&self, replay: &Replay) -> Result<(), Mismatch>;
 
+    fn kits(&self) -> &'static [Kit];
+
+    /// Takes the spec's one bot through the protocol.
+    fn check(&self, spec: &MatchSpec, controls: &Controls) -> anyhow::Result<Report>;
+
+    fn rerun(&self, plan: &RerunPlan, controls: &Controls) -> anyhow::Result<Rerun>;
+
     /// The ES module that paints it.
     fn painter(&self) -> &'static str;
 
@@ -82,7 +93,7 @@ pub(crate) struct Listed<G>(pub G);
 
 type MapOf<G> = <<G as Game>::Rules as Rules>::Map;
 
-impl<G: Game + Sync> AnyGame for Listed<G> {
+impl<G: Coaching + Sync> AnyGame for Listed<G> {
     fn info(&self) -> Info {
         G::INFO
     }
@@ -153,6 +164,18 @@ impl<G: Game + Sync> AnyGame for Listed<G> {
         entry: &mut dyn FnMut(TranscriptEntry),
     ) -> anyhow::Result<()> {
         transcript::transcribe::<G>(replay, seat, entry)
+    }
+
+    fn kits(&self) -> &'static [Kit] {
+        G::KITS
+    }
+
+    fn check(&self, spec: &MatchSpec, controls: &Controls) -> anyhow::Result<Report> {
+        block_on(check::check::<G>(spec, controls))?
+    }
+
+    fn rerun(&self, plan: &RerunPlan, controls: &Controls) -> anyhow::Result<Rerun> {
+        block_on(rerun::rerun::<G>(plan, controls))?
     }
 
     fn painter(&self) -> &'static str {

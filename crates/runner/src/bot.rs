@@ -52,7 +52,7 @@ impl Bot {
             program.map(|program| bot(Kind::Program(program, protocol)))
         };
         let mut prepared = if let Ok(level) = spec.parse() {
-            bot(Kind::BuiltIn(level))
+            Self::built_in(level)
         } else if let Some(text) = spec.strip_prefix("run:") {
             command(text, Protocol::Native)?
         } else if let Some(text) = spec.strip_prefix("stdio:") {
@@ -76,6 +76,10 @@ impl Bot {
         };
         prepared.name = name.and_then(clean_name).or(prepared.name);
         Ok(prepared)
+    }
+
+    pub fn built_in(level: Level) -> Self {
+        Self { spec: level.to_string(), name: None, content_hash: None, kind: Kind::BuiltIn(level) }
     }
 
     /// Where the bot runs already. Its messages name no match or seat, so it can have only one.
@@ -103,7 +107,7 @@ fn split_name(named_spec: &str) -> (Option<&str>, &str) {
 }
 
 fn program_here(text: &str) -> Result<Program, InputError> {
-    let program = Program { command: CommandLine::try_from(text.to_owned())?, folder: ".".into() };
+    let program = Program::new(CommandLine::try_from(text.to_owned())?, ".".into());
     program.check_exists()?;
     Ok(program)
 }

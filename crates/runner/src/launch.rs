@@ -1,8 +1,7 @@
 //! Turning a bot into a connected seat.
 
-use std::cell::RefCell;
 use std::io;
-use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+use std::net::{Ipv4Addr, SocketAddr};
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
@@ -12,12 +11,16 @@ use botyard_core::text::clean_name;
 use botyard_core::{Fault, Setup, Status};
 use botyard_link::http::Url;
 use botyard_link::{Clock, Process, Program, ReservedPort};
-use botyard_referee::{Approach, Arrival, BotEnv, Game, Link, Lobby, Seat};
+use botyard_referee::{Approach, Arrival, BotEnv, Game, Link, Seat};
 use tokio::net::TcpListener;
-use tokio::sync::Notify;
 
 use crate::MatchSpec;
 use crate::bot::{Kind, Protocol};
+use crate::door::Door;
+use crate::spec::Purpose;
+
+/// A bot that is being checked is not failed for being a little slow to exit.
+const TRIAL_GRACE: Duration = Duration::from_secs(2);
 
 /// Fails only for this machine's own reasons. A bot that does not come up gets a broken link.
 pub async fn launch<G: Game>(
@@ -30,23 +33,31 @@ pub async fn launch<G: Game>(
     let startup = G::startup(&setup.settings);
     let startup_ends = Instant::now() + startup;
     let label = bot.name.clone().unwrap_or_else(|| format!("seat {number}"));
+    let registrations = Rc::default();
     let Launched { link, process, given_name } = match &bot.kind {
         Kind::BuiltIn(level) => {
             Launched::new(Link::BuiltIn(G::built_in(*level, &env.settings, env.seed)), None)
         }
         Kind::Script(script) => Launched::new(Link::Script(script.clone()), None),
-        Kind::Program(program, protocol) => match (protocol, G::APPROACH) {
-            (Protocol::Stdio, _) | (_, Approach::Scripts) => {
-                let (process, lines) = Process::start_on_stdio(program, &env.variables(), &label)?;
-                Launched::new(Link::Stdio(lines), Some(process))
+        Kind::Program(program, protocol) => {
+            let program =
+                &Program { has_keyboard: spec.purpose == Purpose::Rerun, ..program.clone() };
+            match (protocol, G::APPROACH) {
+                (Protocol::Stdio, _) | (_, Approach::Scripts) => {
+                    let (process, lines) =
+                        Process::start_on_stdio(program, &env.variables(), &label)?;
+                    Launched::new(Link::Stdio(lines), Some(process))
+                }
+                (_, Approach::Serve(contact)) => {
+                    launch_server(program, env.variables(), &label, contact)?
+                }
+                (_, Approach::Register) => {
+                    let door =
+                        Door::new(spec.purpose != Purpose::TurningAway, Rc::clone(&registrations));
+                    launch_caller(program, env.variables(), &label, door, (startup, clock)).await?
+                }
             }
-            (_, Approach::Serve(contact)) => {
-                launch_server(program, env.variables(), &label, contact)?
-            }
-            (_, Approach::Register) => {
-                launch_caller(program, env.variables(), &label, startup, clock).await?
-            }
-        },
+        }
         Kind::Url(url) => match G::APPROACH {
             Approach::Serve(contact) => Launched::new(Link::Native(contact(url.clone())), None),
             _ => return Err(io::Error::other("this game's bots have no URL")),
@@ -56,6 +67,10 @@ pub async fn launch<G: Game>(
     let notes = SeatNotes { seat: number, bot, content_hash, ..SeatNotes::default() };
     let mut seat = Seat::new(link, notes, startup_ends);
     (seat.process, seat.given_name, seat.seed) = (process, given_name, env.seed);
+    seat.registrations = registrations;
+    if spec.purpose != Purpose::Match {
+        seat.grace = TRIAL_GRACE;
+    }
     seat.wants_drawings = spec.has_drawings;
     seat.label_log(&label);
     Ok(seat)
@@ -97,8 +112,8 @@ async fn launch_caller<G: Game>(
     program: &Program,
     mut env: Vec<(&str, String)>,
     label: &str,
-    startup: Duration,
-    clock: Clock,
+    door: Door<G::Contact>,
+    (startup, clock): (Duration, Clock),
 ) -> io::Result<Launched<G>> {
     let port = ReservedPort::find()?;
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?;
@@ -111,7 +126,7 @@ async fn launch_caller<G: Game>(
         program.command.clone().with("port", port.number).with("discovery_port", discovery.port());
     let mut process = Process::start(&Program { command, ..program.clone() }, &env, label)?;
 
-    let door = Rc::new(Door::default());
+    let door = Rc::new(door);
     let lobby = door.clone();
     // It stays open for heartbeats, and keeps the port reserved, until the match is over.
     tokio::task::spawn_local(async move {
@@ -123,6 +138,10 @@ async fn launch_caller<G: Game>(
         arrival = clock.within(startup, door.arrival()) => arrival.ok_or_else(|| {
             Fault::new(Status::Timeout, not_registered::<G>(discovery, startup) + &process.last_words())
         }),
+        () = door.turned_away.notified() => {
+            let _ = tokio::time::timeout(TRIAL_GRACE, process.ended()).await;
+            Err(Fault::new(Status::Invalid, "it was turned away"))
+        }
         _ = process.ended() => Err(process.crash().await),
     };
     Ok(match (outcome, door.refusal.take()) {
@@ -145,39 +164,4 @@ fn not_registered<G: Game>(discovery: SocketAddr, startup: Duration) -> String {
         "it did not register at {discovery} ({variable}) within {startup}; \
          a bot with fixed ports can play under `botyard host {game}`"
     )
-}
-
-/// A lobby for one bot.
-struct Door<Contact> {
-    arrival: RefCell<Option<Arrival<Contact>>>,
-    arrived: Notify,
-    refusal: RefCell<Option<String>>,
-}
-
-impl<Contact> Default for Door<Contact> {
-    fn default() -> Self {
-        Self { arrival: RefCell::new(None), arrived: Notify::new(), refusal: RefCell::new(None) }
-    }
-}
-
-impl<Contact> Door<Contact> {
-    async fn arrival(&self) -> Arrival<Contact> {
-        self.arrived.notified().await;
-        self.arrival.take().expect("`join` leaves it before it notifies")
-    }
-}
-
-impl<Contact> Lobby<Contact> for Door<Contact> {
-    fn join(&self, arrival: Arrival<Contact>) {
-        self.arrival.replace(Some(arrival));
-        self.arrived.notify_one();
-    }
-
-    fn refuse(&self, _: IpAddr, reason: &str) {
-        self.refusal.replace(Some(reason.to_owned()));
-    }
-
-    fn waiting(&self) -> Vec<SocketAddr> {
-        Vec::new()
-    }
 }

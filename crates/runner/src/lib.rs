@@ -14,14 +14,18 @@
 
 mod any_game;
 mod bot;
+mod check;
 mod controls;
+mod door;
 pub mod files;
 pub mod film;
 mod folder;
 pub mod host;
 mod launch;
 mod play;
+mod rerun;
 mod spec;
+pub mod starter;
 mod transcript;
 
 use botyard_core::InputError;
@@ -29,10 +33,10 @@ use botyard_core::InputError;
 pub use any_game::AnyGame;
 use any_game::Listed;
 pub use bot::Bot;
-pub use botyard_referee::{Info, Level};
+pub use botyard_referee::{Check, Info, Level, TranscriptEntry, Trial};
 pub use controls::{Bulletin, Controls, Interrupted, Stop};
-pub use spec::{MatchSpec, fresh_seed};
-pub use transcript::TranscriptEntry;
+pub use rerun::{Difference, Rerun, RerunPlan};
+pub use spec::{MatchSpec, Purpose, fresh_seed};
 
 /// The only place outside a game's own folder that names it.
 pub const GAMES: &[&dyn AnyGame] = &[

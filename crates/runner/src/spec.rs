@@ -19,6 +19,21 @@ pub struct MatchSpec {
     pub no_timeout: bool,
     /// Whether built-in bots draw their plans, which is wasted on a match that nobody will see.
     pub has_drawings: bool,
+    #[serde(skip)]
+    pub purpose: Purpose,
+}
+
+/// What the bots are started for.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Purpose {
+    #[default]
+    Match,
+    /// A check, which gives a bot longer to exit.
+    Trial,
+    /// A check of what it does when its registration is refused.
+    TurningAway,
+    /// Debugging, for which a bot gets the keyboard.
+    Rerun,
 }
 
 impl MatchSpec {
@@ -33,6 +48,7 @@ impl MatchSpec {
             bots,
             no_timeout: false,
             has_drawings: false,
+            purpose: Purpose::Match,
         }
     }
 

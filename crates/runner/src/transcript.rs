@@ -3,22 +3,14 @@
 use botyard_core::replay::SeatNotes;
 use botyard_core::{InputError, Replay};
 use botyard_link::Lines;
-use botyard_referee::{Exchange, Game, Seat};
-use serde::Serialize;
+use botyard_referee::{Exchange, Game, Seat, TranscriptEntry};
 
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
-pub struct TranscriptEntry {
-    /// `start`, `end`, or the game's own words, such as `round 5`.
-    pub title: String,
-    /// The body that the bot was sent.
-    pub request: Option<String>,
-    /// The request byte for byte, with its framing.
-    pub wire: Option<String>,
-    /// An accepted reply in its plainest spelling, or the start of a refused one as it came.
-    pub reply: Option<String>,
-    pub reply_micros: Option<u32>,
-    pub problem: Option<String>,
-    pub log: Option<String>,
+pub fn check_seat(replay: &Replay, seat: usize) -> Result<(), InputError> {
+    let seats = 0..replay.result.players.len();
+    if seats.contains(&seat) {
+        return Ok(());
+    }
+    Err(InputError::unknown("seat", &seat.to_string(), seats.map(|seat| seat.to_string())))
 }
 
 pub fn transcribe<G: Game>(
@@ -26,11 +18,7 @@ pub fn transcribe<G: Game>(
     seat: usize,
     show: &mut dyn FnMut(TranscriptEntry),
 ) -> anyhow::Result<()> {
-    let players = replay.result.players.len();
-    if seat >= players {
-        let seats = (0..players).map(|seat| seat.to_string());
-        return Err(InputError::unknown("seat", &seat.to_string(), seats).into());
-    }
+    check_seat(replay, seat)?;
     // A replay whose notes were removed still has every request's body.
     let removed =
         SeatNotes { transport: Some(Seat::<G>::BUILT_IN.to_owned()), ..Default::default() };
@@ -55,11 +43,13 @@ pub fn transcribe<G: Game>(
     botyard_core::verify::<G::Rules>(replay, |state, input| {
         number += 1;
         let exchange = notes.transport.as_ref().and_then(|_| G::exchange(state, input, seat));
-        let Some(Exchange { title, request, reply }) = exchange else { return };
+        let Some(Exchange { step, title, request, reply }) = exchange else { return };
         let own = Vec::from_iter(std::iter::from_fn(|| incidents.next_if(|it| it.input <= number)));
         let problems = Vec::from_iter(own.iter().map(|incident| &*incident.problem));
         show(TranscriptEntry {
             title,
+            step: Some(step),
+            mishap: own.first().map(|incident| incident.mishap),
             wire: on_the_wire(&request),
             request: Some(request),
             reply: own.iter().find_map(|incident| incident.reply.clone()).or(reply),

@@ -53,6 +53,18 @@ local loaded = {
 }
 package = { loaded = loaded, preload = {} }
 
+-- The path that each module was loaded from.
+local origins = {}
+
+---@param path string
+---@param code string
+function package.provide(path, code)
+  host.files[path] = code
+  for name, origin in pairs(origins) do
+    if origin == path then loaded[name] = nil end
+  end
+end
+
 local ONLY_ON_AOS = {
   assignment = true, base64 = true, bint = true, chance = true, crypto = true, dump = true,
   lsqlite3 = true, debug = true, io = true,
@@ -64,6 +76,7 @@ local function find_module(name)
   local stem = name:gsub("%.lua$", ""):gsub("^%.?/?", ""):gsub("%.", "/")
   for _, path in ipairs({ stem .. ".lua", stem .. "/init.lua" }) do
     if host.files[path] then
+      origins[name] = path
       local chunk, problem = raw_load(host.files[path], "@" .. path, "t")
       return chunk or error(problem, 0)
     end

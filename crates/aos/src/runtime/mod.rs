@@ -63,6 +63,21 @@ impl Stimulus {
         Self::Eval { at, file: file.to_owned(), code: code.to_owned() }
     }
 
+    /// Gives `require` a file, or a new text for one that it has loaded.
+    pub fn module(at: u64, path: &str, code: &str) -> Self {
+        let literal = |text: &str| {
+            String::from_iter(text.chars().map(|it| match it {
+                '"' | '\\' | '\0'..' ' => format!("\\{:03}", it as u32),
+                _ => it.to_string(),
+            }))
+        };
+        Self::eval(
+            at,
+            path,
+            &format!(r#"package.provide("{}", "{}")"#, literal(path), literal(code)),
+        )
+    }
+
     pub fn at(&self) -> u64 {
         match *self {
             Self::Message(Message { at, .. }) | Self::Eval { at, .. } => at,

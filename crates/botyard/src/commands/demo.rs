@@ -25,10 +25,7 @@ pub struct Args {
 
 pub fn run(Args { game, seed, place, json }: Args) -> anyhow::Result<()> {
     let (levels, usual_seed) = game.info().demo;
-    let bots = levels
-        .iter()
-        .map(|level| Bot::prepare(&level.to_string(), game))
-        .collect::<Result<_, _>>()?;
+    let bots = levels.iter().copied().map(Bot::built_in).collect();
     let spec = MatchSpec {
         has_drawings: true,
         ..MatchSpec::new(game, bots, Seed(seed.unwrap_or(usual_seed)))

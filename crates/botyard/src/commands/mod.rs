@@ -1,6 +1,7 @@
 //! A file for each command: its arguments, and what it does with them.
 
 pub mod bot;
+pub mod check;
 pub mod completions;
 pub mod console;
 pub mod demo;
@@ -8,7 +9,9 @@ pub mod export;
 pub mod games;
 pub mod host;
 pub mod map;
+pub mod new;
 pub mod play;
+pub mod rerun;
 pub mod transcript;
 pub mod verify;
 pub mod view;

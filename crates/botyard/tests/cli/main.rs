@@ -3,6 +3,7 @@
 mod ants;
 mod ao_effect;
 mod aos;
+mod check;
 mod commands;
 mod empire;
 mod empire_http;
@@ -10,7 +11,9 @@ mod faults;
 mod folders;
 mod host;
 mod input_files;
+mod kits;
 mod leftovers;
 mod replays;
+mod rerun;
 mod viewer;
 mod yard;

@@ -63,6 +63,7 @@ async fn converse(mut stream: TcpStream, from: IpAddr, lobby: &dyn Lobby<Endpoin
     let mut limited = (&mut stream).take(MAX_REQUEST_BYTES);
     let reply = match read_message(&mut limited).await {
         Ok(Message { dialect, body }) => match parse_call(&body, from) {
+            Ok(Call::Register { .. }) if !lobby.is_open() => refuse(dialect, "there is no seat"),
             Ok(call) => answer(call, dialect, from, lobby),
             Err(reason) => refuse(dialect, &reason),
         },

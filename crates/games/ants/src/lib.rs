@@ -16,6 +16,7 @@
 
 pub mod bots;
 mod client;
+mod coaching;
 mod discovery;
 mod grid;
 mod map;

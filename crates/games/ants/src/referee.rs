@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use botyard_core::{Fault, Recorder, Rules, Status};
 use botyard_link::{Clock, NoReply, Place, Timed};
-use botyard_referee::{Exchange, Link, Redial, Seat, explain};
+use botyard_referee::{Exchange, Link, Prompter, Redial, Seat, explain, gave_up};
 use futures_util::future::try_join_all;
 
 use crate::rules::{Fate, Order, Orders, World};
@@ -156,6 +156,32 @@ impl HiveSeat<'_> {
     }
 }
 
+pub async fn rerun(
+    seat: &mut Seat<Ants>,
+    number: usize,
+    prompter: &mut impl Prompter<World>,
+) -> anyhow::Result<()> {
+    let mut hive =
+        HiveSeat { number, seat, clock: Clock::Stopped, timeout: Duration::ZERO, misses: 0 };
+    while let Some((world, _)) = prompter.prompt() {
+        let (ants, round) = (wire::view(world, number), world.steps() + 1);
+        hive.seat.begin(round);
+        hive.seat.label_log(&format!("round {round}"));
+        let count = ants.len();
+        let reply = match &mut hive.seat.link {
+            Link::BuiltIn(bot) => Ok(wire::moves_to_json(&bot.moves(&ants)).into_bytes()),
+            _ => hive.send(&Request::round(ants).to_json(), round == 1).await.outcome,
+        };
+        let reply = match reply {
+            Ok(reply) => reply,
+            Err(failure) => return Err(gave_up(hive.seat, failure).await),
+        };
+        let moves = wire::parse_moves(&reply, count).ok();
+        prompter.hear(&String::from_utf8_lossy(&reply), moves.as_deref().map(wire::moves_to_json));
+    }
+    Ok(())
+}
+
 pub fn rebuild_exchange(world: &World, orders: &Orders, seat: usize) -> Option<Exchange> {
     let ants = Some(wire::view(world, seat)).filter(|ants| !ants.is_empty())?;
     let moves: Option<&[Move]> = match orders.0.get(seat)? {
@@ -163,6 +189,7 @@ pub fn rebuild_exchange(world: &World, orders: &Orders, seat: usize) -> Option<E
         Order::Missed | Order::Remove => None,
     };
     Some(Exchange {
+        step: world.steps() + 1,
         title: format!("round {}", world.steps() + 1),
         request: Request::round(ants).to_json(),
         reply: moves.map(wire::moves_to_json),

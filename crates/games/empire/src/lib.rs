@@ -18,6 +18,7 @@
 pub mod bots;
 mod catalogue;
 mod client;
+mod coaching;
 mod graph;
 mod lobby;
 mod map;

@@ -7,7 +7,7 @@ use botyard_core::settings::Span;
 use botyard_core::text::clean_name;
 use botyard_core::{Fault, Recorder, Rules, Status};
 use botyard_link::{Clock, NoReply, Place, Timed};
-use botyard_referee::{Exchange, Link, Redial, Seat, explain};
+use botyard_referee::{Exchange, Link, Prompter, Redial, Seat, explain, gave_up};
 use futures_util::future::try_join_all;
 
 use crate::Empire;
@@ -239,6 +239,40 @@ impl PlayerSeat<'_> {
     }
 }
 
+pub async fn rerun(
+    seat: &mut Seat<Empire>,
+    number: usize,
+    prompter: &mut impl Prompter<World>,
+) -> anyhow::Result<()> {
+    let mut player = PlayerSeat { seat, clock: Clock::Stopped };
+    while let Some((world, _)) = prompter.prompt() {
+        let (position, body) = (world.position(), wire::request(world, number));
+        player.seat.begin(world.requests() + 1);
+        player.seat.label_log(&format!("round {}", position.round));
+        let reply = match (&mut player.seat.link, position.round) {
+            (Link::BuiltIn(_), 0) => continue,
+            (Link::BuiltIn(bot), _) => {
+                Ok(Command::of(bot.command(position, number), position, number, |unit| {
+                    unit.id(number)
+                })
+                .to_json()
+                .into_bytes())
+            }
+            (_, 0) => player.send_until_listening(world, &body).await.outcome,
+            _ => player.send(&body, Duration::ZERO, Place::Local).await.outcome,
+        };
+        let reply = match reply {
+            Ok(reply) => reply,
+            Err(failure) => return Err(gave_up(player.seat, failure).await),
+        };
+        prompter.hear(
+            &String::from_utf8_lossy(&reply),
+            Command::parse(&reply).ok().map(|it| it.to_json()),
+        );
+    }
+    Ok(())
+}
+
 pub fn rebuild_exchange(world: &World, input: &Input, seat: usize) -> Option<Exchange> {
     let reply = |input: &Input| match *input {
         Input::Did(action) if world.turn().check(world.position(), action).is_ok() => {
@@ -247,6 +281,7 @@ pub fn rebuild_exchange(world: &World, input: &Input, seat: usize) -> Option<Exc
         _ => None,
     };
     (world.turn().seat == seat).then(|| Exchange {
+        step: world.steps(),
         title: format!("round {}", world.steps()),
         request: wire::request(world, seat),
         reply: reply(input),

@@ -1,5 +1,6 @@
 //! The little that the viewer needs of every frame at once, for its scrub bar and its charts.
 
+use botyard_core::replay::Mishap;
 use botyard_referee::{MarkKind, Show};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -56,7 +57,11 @@ impl Timeline {
             if let Some(incident) = notes.incidents(before).first() {
                 self.marks.push((
                     before,
-                    if incident.is_late { MarkKind::Timeout } else { MarkKind::Error },
+                    if incident.mishap == Mishap::Late {
+                        MarkKind::Timeout
+                    } else {
+                        MarkKind::Error
+                    },
                     seat,
                 ));
             }

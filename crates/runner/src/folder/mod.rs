@@ -18,7 +18,7 @@ use crate::bot::{Kind, Protocol};
 use crate::files::{self, read_text};
 use sources::Sources;
 
-const MANIFEST: &str = "bot.toml";
+pub(crate) const MANIFEST: &str = "bot.toml";
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -55,7 +55,7 @@ pub(crate) fn prepare(folder: &Path, game: &dyn AnyGame) -> anyhow::Result<Folde
 
     let absolute = std::path::absolute(folder)?;
     let runnable = |command: &Spanned<CommandLine>| {
-        let program = Program { command: command.get_ref().clone(), folder: absolute.clone() };
+        let program = Program::new(command.get_ref().clone(), absolute.clone());
         program.check_exists().map_err(|error| blame(error, command.span().start))?;
         Ok::<_, InputError>(program)
     };
@@ -91,7 +91,7 @@ pub(crate) fn prepare(folder: &Path, game: &dyn AnyGame) -> anyhow::Result<Folde
 }
 
 /// The main file, with all the Lua files in the folder as its modules.
-fn read_lua(folder: &Path, main: &str) -> Result<Script, InputError> {
+pub(crate) fn read_lua(folder: &Path, main: &str) -> Result<Script, InputError> {
     const MAX_BYTES: usize = 8 << 20;
     let (mut modules, mut bytes) = (BTreeMap::new(), 0);
     for path in Sources::read(folder)?.files.into_keys().filter(|it| files::is_lua(Path::new(it))) {

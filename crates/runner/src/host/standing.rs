@@ -12,7 +12,7 @@ use botyard_referee::{Addresses, Game, House, Script, Steward};
 use super::ledger::{Booking, Ledger};
 use super::{HostPlan, Record, Standings};
 use crate::launch::launch;
-use crate::{Bulletin, Controls, files};
+use crate::{Bulletin, Controls, files, folder};
 
 struct Books<'a> {
     plan: &'a HostPlan,
@@ -47,7 +47,14 @@ impl<R: Rules> Steward<R> for Books<'_> {
     }
 
     fn read_script(&self, path: &Path) -> Result<Script, InputError> {
-        files::read_script(path)
+        // The files beside it are its modules only if they make up one bot.
+        let script = files::read_script(path)?;
+        let parent = Path::new(".").join(path).with_file_name("");
+        if parent.join(folder::MANIFEST).exists() {
+            folder::read_lua(&parent, &script.file)
+        } else {
+            Ok(script)
+        }
     }
 }
 

@@ -158,7 +158,7 @@ impl Console<'_> {
         }
     }
 
-    async fn load(&mut self, Script { file, code, .. }: &Script) -> anyhow::Result<()> {
+    async fn load(&mut self, Script { file, code, modules }: &Script) -> anyhow::Result<()> {
         let defines = |name| {
             [format!("function {name}"), format!("{name} = function")]
                 .iter()
@@ -171,7 +171,9 @@ impl Console<'_> {
             return Ok(self.screen.say(&advice)?);
         }
         self.screen.say(&format!("Loading {file}"))?;
-        self.feed(vec![Stimulus::eval(self.venue.now(), file, code)]).await
+        let now = self.venue.now();
+        let sources = modules.iter().map(|(path, code)| Stimulus::module(now, path, code));
+        self.feed(sources.chain([Stimulus::eval(now, file, code)]).collect()).await
     }
 
     async fn wait(&mut self, time: Duration) -> anyhow::Result<()> {

@@ -10,6 +10,8 @@ const RECORDED_BYTES: usize = 160 << 20;
 const SILENCE: u64 = 30_000;
 const WARNING_INTERVAL: u64 = 10_000;
 
+pub const WENT_SILENT: &str = "went silent";
+
 #[derive(Default)]
 pub struct Conduct {
     to_others: Throttle,
@@ -86,7 +88,7 @@ impl Conduct {
         let error = self.last_error.as_ref().filter(|(at, _)| *at >= since);
         let error = error.map(|(_, words)| format!(", and then came {words}"));
         Some(format!(
-            "went silent at {}: {last_thing}{}",
+            "{WENT_SILENT} at {}: {last_thing}{}",
             world.time_of_day(since),
             error.unwrap_or_default()
         ))

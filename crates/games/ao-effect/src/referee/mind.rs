@@ -103,10 +103,14 @@ async fn ask(
     let failure = match clock.time(limit, place, lines.exchange(message.as_bytes())).await.outcome {
         Ok(line) => {
             *misses = 0;
-            return parse_answer(&line).map_err(|problem| Fault::new(Status::Invalid, problem));
+            return parse_answer(&line).map_err(|problem| {
+                seat.note_error(problem.clone(), Some(&line));
+                Fault::new(Status::Invalid, problem)
+            });
         }
         Err(failure) => failure,
     };
+    seat.note_failure(format!("its answer to a message: {failure}"), &failure);
     if failure.may_be_a_crash()
         && let Some(crash) = seat.crash().await
     {
@@ -121,9 +125,7 @@ async fn ask(
             Status::Timeout,
             format!("missed {MISSES_TO_REMOVE} messages in a row: {failure}"),
         )),
-        NoReply::Late(_) => {
-            Ok(Reaction { error: Some(failure.to_string()), ..Reaction::default() })
-        }
+        NoReply::Late(_) => Ok(Reaction::default()),
         _ => Err(Fault::new(Status::Invalid, failure)),
     }
 }

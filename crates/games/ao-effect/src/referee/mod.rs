@@ -11,13 +11,14 @@ use std::borrow::BorrowMut;
 use botyard_aos::Outgoing;
 use botyard_core::{IllegalInput, Recorder, Rules};
 use botyard_link::Clock;
-use botyard_referee::{Exchange, Seat};
+use botyard_referee::{Exchange, Prompter, Seat};
 use futures_util::TryStreamExt;
 use futures_util::stream::FuturesOrdered;
 use serde_json::Value;
 
 use crate::AoEffect;
-use crate::rules::{Awaited, Beat, Input, Sent, World};
+use crate::rules::{ARENA, Awaited, Beat, Input, Sent, World};
+pub use conduct::WENT_SILENT;
 pub use mailbox::Mailbox;
 pub use member::Member;
 pub use mind::{birth, without_colours};
@@ -117,6 +118,30 @@ pub async fn referee(
     Ok(())
 }
 
+pub async fn rerun(
+    seat: &mut Seat<AoEffect>,
+    number: usize,
+    prompter: &mut impl Prompter<World>,
+) -> anyhow::Result<()> {
+    let mut member = Member::of_the_house(ARENA, seat);
+    for input in 1.. {
+        let Some((world, Input::Beat(beat))) = prompter.prompt() else { break };
+        member.id = world.round().fighters[number].id;
+        member.seat.label_log(&world.time_of_day(world.now()));
+        let mail =
+            world.due(beat.until).filter(|message| message.to == member.id).cloned().collect();
+        let part = member.take_turn(world, mail, input, Clock::Stopped).await?;
+        if member.seat.is_dismissed() {
+            anyhow::bail!(member.seat.report("it".to_owned()).await.detail.unwrap_or_default());
+        }
+        let answer =
+            rebuild_exchange(world, &Input::Beat(Beat { until: beat.until, ..part }), number)
+                .and_then(|it| it.reply);
+        prompter.hear("", answer);
+    }
+    Ok(())
+}
+
 /// A line for each message of the beat, and one with all that the seat sent in answer.
 pub fn rebuild_exchange(world: &World, input: &Input, seat: usize) -> Option<Exchange> {
     let (Input::Beat(beat), id) = (input, world.round().fighters.get(seat)?.id) else {
@@ -128,6 +153,7 @@ pub fn rebuild_exchange(world: &World, input: &Input, seat: usize) -> Option<Exc
         Some(Outgoing { target: world.id_of(to)?.to_string(), content: content.clone() }.to_json())
     });
     Some(Exchange {
+        step: world.steps(),
         title: world.time_of_day(mail.first()?.at),
         request: Vec::from_iter(mail.iter().map(|message| message.to_json())).join("\n"),
         reply: Some(Value::from_iter(sent).to_string()),

@@ -1,0 +1,85 @@
+//! The ants protocol: registers, and answers rounds until it is told to quit.
+//! Your own ideas go into strategy.rs. To play at a host: cargo run --release -- HOST:PORT
+
+mod json;
+mod strategy;
+
+use std::env;
+use std::io::{self, Read, Write};
+use std::net::{TcpListener, TcpStream};
+
+use json::{quoted, Json};
+use strategy::{Ant, Hive};
+
+const NAME: &str = "my-bot";
+
+fn main() -> io::Result<()> {
+    let Some(host) = env::args().nth(1) else {
+        let discovery = env::var("BOTYARD_DISCOVERY").unwrap_or("127.0.0.1:61111".into());
+        return play(&register(&discovery)?);
+    };
+    loop {
+        play(&register(&host)?)?;
+    }
+}
+
+/// Gives the socket at which the referee will call.
+fn register(discovery: &str) -> io::Result<TcpListener> {
+    let mut stream = TcpStream::connect(discovery)?;
+    // The address that reaches the discovery service is the one that it can call back.
+    let ip = stream.local_addr()?.ip();
+    let wanted = env::var("BOTYARD_PORT")
+        .ok()
+        .and_then(|port| port.parse().ok());
+    let listener = TcpListener::bind((ip, wanted.unwrap_or(0)))?;
+    let (port, name) = (listener.local_addr()?.port(), quoted(NAME));
+    let call =
+        format!(r#"{{"action":"register","type":"hive","ip":"{ip}","port":{port},"name":{name}}}"#);
+    send(&mut stream, &call, "text/json")?;
+    if receive(&mut stream)? == "ERROR" {
+        return Err(io::Error::other(
+            "the discovery service refused the registration",
+        ));
+    }
+    Ok(listener)
+}
+
+/// Each request comes on a connection of its own.
+fn play(listener: &TcpListener) -> io::Result<()> {
+    let mut hive = Hive::new();
+    loop {
+        let (mut stream, _) = listener.accept()?;
+        let request = Json::read(&receive(&mut stream)?);
+        if request["action"].text() == "quit" {
+            println!("{}", request["reason"].text());
+            return send(&mut stream, "OK", "text/plain");
+        }
+        let ants = Vec::from_iter(request["ants"].items().iter().map(|ant| Ant {
+            cell: [ant["xcoord"].number(), ant["ycoord"].number()],
+            laden: ant["food"].number() > 0,
+            area: ant["area"].items().iter().map(Json::text).collect(),
+        }));
+        send(
+            &mut stream,
+            &format!("{:?}", hive.moves(&ants)),
+            "text/plain",
+        )?;
+    }
+}
+
+/// A message is the length of its header in two bytes, the header, and the body.
+fn send(stream: &mut TcpStream, body: &str, content_type: &str) -> io::Result<()> {
+    let header = format!(
+        r#"{{"byteorder":"little","content-type":"{content_type}","content-encoding":"utf-8","content-length":{}}}"#,
+        body.len()
+    );
+    let length = (header.len() as u16).to_be_bytes();
+    stream.write_all(&[&length, header.as_bytes(), body.as_bytes()].concat())
+}
+
+fn receive(stream: &mut TcpStream) -> io::Result<String> {
+    let mut length = [0; 2];
+    stream.read_exact(&mut length)?;
+    let header = io::read_to_string(stream.take(u16::from_be_bytes(length).into()))?;
+    io::read_to_string(stream.take(Json::read(&header)["content-length"].number() as u64))
+}

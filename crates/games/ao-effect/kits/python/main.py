@@ -1,0 +1,71 @@
+"""The ao-effect protocol: enters every round, and keeps asking for the state to act on.
+
+Your own ideas go into strategy.py. To play at a host: python3 main.py HOST:PORT
+"""
+
+from __future__ import annotations
+
+import json
+import sys
+from typing import Any
+
+from strategy import Player, decide, log
+from websocket_client import WebSocket
+
+NAME = "my-bot"
+# Any target that is no process reaches the game.
+GAME = "game"
+ASK_FOR_STATE = {"Target": GAME, "Action": "GetGameState"}
+ENTER = [
+    {"Target": GAME, "Action": "Register"},
+    {"Target": GAME, "Action": "RequestTokens"},
+    {"Target": GAME, "Action": "Transfer", "Recipient": GAME, "Quantity": "1000"},
+]
+
+
+def answer(message: dict[str, Any]) -> list[dict[str, str]]:
+    """Gives the messages to send."""
+    kind = message.get("Event") or message.get("Action")
+    if kind == "Started-Waiting-Period":
+        return ENTER
+    if kind == "Started-Game":
+        return [ASK_FOR_STATE]
+    if kind == "Hit":
+        log(f"hit for {message['Damage']}, with {message['Health']} health left")
+    if kind == "GameState":
+        states = json.loads(message["Data"])["Players"]
+        rivals = {
+            player: Player(state["x"], state["y"], state["health"], state["energy"])
+            for player, state in states.items()
+        }
+        me = rivals.pop(message["Target"], None)
+        if me:
+            order = decide(me, rivals)
+            return [{"Target": GAME, **order}, ASK_FOR_STATE] if order else [ASK_FOR_STATE]
+    return []
+
+
+def play_on_stdio() -> None:
+    """Stdout is for the answers, so the log goes to stderr."""
+    for line in sys.stdin:
+        print(json.dumps(answer(json.loads(line))), flush=True)
+
+
+def play_at(host: str) -> None:
+    socket = WebSocket(host)
+    socket.send(json.dumps({"name": NAME}))
+    welcome = json.loads(socket.receive())
+    log(welcome.get("error") or f"joined as {welcome['id']}")
+    socket.send(json.dumps(ENTER))
+    while True:
+        socket.send(json.dumps(answer(json.loads(socket.receive()))))
+
+
+if __name__ == "__main__":
+    if len(sys.argv) == 1:
+        play_on_stdio()
+    else:
+        try:
+            play_at(sys.argv[1])
+        except OSError as error:
+            sys.exit(f"no host at {sys.argv[1]}: {error}")

@@ -1,0 +1,66 @@
+"""The empire protocol: an HTTP server that answers each request with one command.
+
+Your own ideas go into strategy.py. To play at a host: python3 main.py HOST:PORT
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+from http.client import HTTPConnection
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+from strategy import Empire
+
+NAME = "my-bot"
+HOST = sys.argv[1] if len(sys.argv) > 1 else None
+
+
+def join(port: int) -> None:
+    """Asks the host for a seat in its next match."""
+    if HOST:
+        try:
+            connection = HTTPConnection(HOST)
+            connection.request("POST", "/join", json.dumps({"port": port, "name": NAME}))
+            print(connection.getresponse().read().decode())
+        except OSError as error:
+            sys.exit(f"no host at {HOST}: {error}")
+
+
+class Handler(BaseHTTPRequestHandler):
+    empire: Empire
+
+    def do_POST(self) -> None:
+        request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        if request == "gameover":
+            self.answer({})
+            join(self.connection.getsockname()[1])
+        elif "yourid" in request:
+            Handler.empire = Empire(request)
+            self.answer({"name": NAME})
+        else:
+            self.answer(Handler.empire.command(request))
+
+    def answer(self, value: object) -> None:
+        body = json.dumps(value).encode()
+        self.send_response(200)
+        self.send_header("Content-Length", str(len(body)))
+        self.end_headers()
+        self.wfile.write(body)
+
+    def log_request(self, code: int | str = "-", size: int | str = "-") -> None:
+        """Keeps a line for every request out of the log."""
+
+
+def main() -> None:
+    # A host calls from another machine, and can be told any free port.
+    port = int(os.environ.get("BOTYARD_PORT", "0" if HOST else "8000"))
+    server = HTTPServer(("0.0.0.0" if HOST else "127.0.0.1", port), Handler)
+    print(f"listening on port {server.server_port}")
+    join(server.server_port)
+    server.serve_forever()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,108 @@
+//! The empire protocol: an HTTP server that answers each request with one command.
+//! Your own ideas go into strategy.rs. To play at a host: cargo run --release -- HOST:PORT
+
+mod json;
+mod strategy;
+
+use std::env;
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::net::{TcpListener, TcpStream};
+
+use json::{quoted, Json};
+use strategy::{Command, Empire};
+
+const NAME: &str = "my-bot";
+
+fn main() -> io::Result<()> {
+    // A host calls from another machine, and can be told any free port.
+    let host = env::args().nth(1);
+    let (ip, usual_port) = if host.is_some() {
+        ("0.0.0.0", 0)
+    } else {
+        ("127.0.0.1", 8000)
+    };
+    let wanted = env::var("BOTYARD_PORT")
+        .ok()
+        .and_then(|port| port.parse().ok());
+    let listener = TcpListener::bind((ip, wanted.unwrap_or(usual_port)))?;
+    let port = listener.local_addr()?.port();
+    println!("listening on port {port}");
+    loop {
+        if let Some(host) = &host {
+            join(host, port)?;
+        }
+        play(&listener)?;
+    }
+}
+
+/// Asks the host for a seat in its next match.
+fn join(host: &str, port: u16) -> io::Result<()> {
+    let mut stream = TcpStream::connect(host)?;
+    let body = format!(r#"{{"port":{port},"name":{}}}"#, quoted(NAME));
+    send(
+        &mut stream,
+        &format!("POST /join HTTP/1.1\r\nHost: {host}"),
+        &body,
+    )?;
+    println!("{}", receive(&stream)?);
+    Ok(())
+}
+
+fn play(listener: &TcpListener) -> io::Result<()> {
+    let mut empire = None;
+    loop {
+        let (mut stream, _) = listener.accept()?;
+        let request = Json::read(&receive(&stream)?);
+        let answer = if request.text() == "gameover" {
+            return send(&mut stream, "HTTP/1.1 200 OK", "{}");
+        } else if request["yourid"].number() > 0 {
+            empire = Some(Empire::new(&request));
+            format!(r#"{{"name":{}}}"#, quoted(NAME))
+        } else {
+            to_json(
+                empire
+                    .as_mut()
+                    .map_or(Command::Pass, |it| it.command(&request)),
+            )
+        };
+        send(&mut stream, "HTTP/1.1 200 OK", &answer)?;
+    }
+}
+
+fn to_json(command: Command) -> String {
+    match command {
+        Command::Move { unit, from, to } => {
+            let [unit, from, to] = [unit, from, to].map(|text| quoted(&text));
+            format!(r#"{{"type":"move","unitid":{unit},"from":{from},"to":{to}}}"#)
+        }
+        Command::BuyTown(node) => format!(r#"{{"type":"buy_town","nodeid":{}}}"#, quoted(&node)),
+        Command::BuyUnit(kind, node) => {
+            format!(
+                r#"{{"type":"buy_unit","unittype":{kind},"nodeid":{}}}"#,
+                quoted(&node)
+            )
+        }
+        Command::Pass => r#"{"type":"pass"}"#.to_owned(),
+    }
+}
+
+fn send(stream: &mut TcpStream, start: &str, body: &str) -> io::Result<()> {
+    let head = format!(
+        "{start}\r\nConnection: close\r\nContent-Length: {}",
+        body.len()
+    );
+    stream.write_all(format!("{head}\r\n\r\n{body}").as_bytes())
+}
+
+fn receive(stream: &TcpStream) -> io::Result<String> {
+    let (mut reader, mut length) = (BufReader::new(stream), 0);
+    for line in reader.by_ref().lines() {
+        let line = line?.to_lowercase();
+        if let Some(value) = line.strip_prefix("content-length:") {
+            length = value.trim().parse().unwrap_or(0);
+        } else if line.is_empty() {
+            break;
+        }
+    }
+    io::read_to_string(reader.take(length))
+}
