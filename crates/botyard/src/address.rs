@@ -11,7 +11,7 @@ pub fn listen_address(given: Option<&str>, usual_port: u16) -> Result<SocketAddr
     // Bots that are told `localhost` mostly dial its IPv4 address.
     let resolved = || text.to_socket_addrs().ok()?.min_by_key(SocketAddr::is_ipv6);
     port_alone.or(ip_alone).or_else(resolved).ok_or_else(|| {
-        let cause = format!("expected an address such as 0.0.0.0:8000");
+        let cause = "expected an address such as 0.0.0.0:8000";
         InputError::new(cause).within(format!("--listen {text}"))
     })
 }

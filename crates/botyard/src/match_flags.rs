@@ -1,10 +1,13 @@
 //! The flags that say what kind of match to play.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use botyard_core::settings::Override;
+use botyard_core::settings::{self, Override};
 use botyard_core::{InputError, Seed};
-use botyard_runner::{AnyGame, Bot, GAMES, MatchSpec, Stop, files, fresh_seed};
+use botyard_link::sandbox::Limits;
+use botyard_runner::{
+    AnyGame, Bot, GAMES, Handling, MatchSpec, Sandboxed, Stop, files, fresh_seed,
+};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use crate::file_flags::FileFlags;
@@ -13,7 +16,7 @@ use crate::watching::WatchFlags;
 pub type GameArg = &'static dyn AnyGame;
 
 pub const BOT_HELP: &str = "idle, random, greedy, champion, a folder with a bot.toml, \
-    run:COMMAND, stdio:COMMAND, FILE.lua or a URL, each with an optional NAME= in front";
+    DIR@REV, run:COMMAND, stdio:COMMAND, FILE.lua or a URL, each with an optional NAME= in front";
 
 pub fn game_parser() -> impl TypedValueParser<Value = GameArg> {
     let names = GAMES.iter().map(|game| PossibleValue::new(game.info().name));
@@ -55,10 +58,7 @@ impl MatchFlags {
         players: usize,
     ) -> anyhow::Result<MatchSpec> {
         game.info().check_players(players)?;
-        let read_map = |path: &PathBuf| {
-            game.parse_map(&files::read_text(path)?, players).map_err(|e| e.within(path.display()))
-        };
-        let map = self.map.as_ref().map(read_map).transpose()?;
+        let map = self.map.as_deref().map(|path| read_map(game, path, players)).transpose()?;
         self.replay.as_deref().map(files::check_writable).transpose()?;
         let spec = self.settings.spec(game, bots)?;
         Ok(MatchSpec {
@@ -71,6 +71,14 @@ impl MatchFlags {
     }
 }
 
+pub fn read_map(
+    game: GameArg,
+    path: &Path,
+    players: usize,
+) -> Result<serde_json::Value, InputError> {
+    game.parse_map(&files::read_text(path)?, players).map_err(|error| error.within(path.display()))
+}
+
 #[derive(Default, clap::Args)]
 pub struct SettingFlags {
     /// Change a setting; `botyard games GAME` lists them
@@ -81,6 +89,10 @@ pub struct SettingFlags {
     config: Option<PathBuf>,
     #[command(flatten)]
     files: FileFlags,
+    /// Build and run the bots in a sandbox, under the settings max_memory, max_processes,
+    /// max_disk and max_cpu_time
+    #[arg(long)]
+    pub sandbox: bool,
     #[arg(skip)]
     assumed: Vec<Override>,
 }
@@ -93,10 +105,36 @@ impl SettingFlags {
 
     /// On a generated map, with a fresh seed.
     pub fn spec(&self, game: GameArg, bots: &[String]) -> anyhow::Result<MatchSpec> {
-        let settings =
-            game.resolve_settings(&[self.assumed.clone(), self.overrides(game)?].concat())?;
-        let bots = bots.iter().map(|spec| Bot::prepare(spec, game)).collect::<Result<_, _>>()?;
-        Ok(MatchSpec { settings, ..MatchSpec::new(game, bots, fresh_seed()) })
+        let (spec, handling) = self.resolve(game, Sandboxed::Nothing)?;
+        let bots = bots.iter().map(|bot| Bot::prepare_as(&handling, bot, game));
+        Ok(MatchSpec { bots: bots.collect::<Result<_, _>>()?, ..spec })
+    }
+
+    /// A spec without bots, and how to prepare them. `usual` holds unless --sandbox is given.
+    pub fn resolve(
+        &self,
+        game: GameArg,
+        usual: Sandboxed,
+    ) -> Result<(MatchSpec, Handling), InputError> {
+        let sandboxed = if self.sandbox { Sandboxed::Programs } else { usual };
+        let limits = Vec::from_iter(settings::describe::<Limits>().into_iter().map(|it| it.key));
+        let (for_sandbox, for_game): (Vec<_>, Vec<_>) = (self.assumed.iter().cloned())
+            .chain(self.overrides(game)?)
+            .partition(|given| limits.iter().any(|key| key == given.key()));
+        if sandboxed != Sandboxed::Nothing {
+            let keys = game.describe_settings().into_iter().map(|it| it.key).chain(limits);
+            let keys = Vec::from_iter(keys);
+            if let Some(given) = for_game.iter().find(|it| !keys.iter().any(|key| key == it.key()))
+            {
+                return Err(given.blame(InputError::unknown("setting", given.key(), keys)));
+            }
+        } else if let Some(given) = for_sandbox.first() {
+            return Err(given.blame("only the sandbox has this limit; add --sandbox"));
+        }
+        let (settings, limits) =
+            (game.resolve_settings(&for_game)?, settings::resolve(&for_sandbox)?);
+        let spec = MatchSpec { settings, ..MatchSpec::new(game, Vec::new(), fresh_seed()) };
+        Ok((spec, Handling { sandboxed, limits, ..Handling::default() }))
     }
 
     fn overrides(&self, game: GameArg) -> Result<Vec<Override>, InputError> {

@@ -65,7 +65,11 @@ impl Override {
         Ok(overrides.collect())
     }
 
-    fn blame(&self, cause: impl fmt::Display) -> InputError {
+    pub fn key(&self) -> &str {
+        &self.key
+    }
+
+    pub fn blame(&self, cause: impl fmt::Display) -> InputError {
         InputError { line: self.line, ..InputError::new(cause).within(&self.origin) }
     }
 }
@@ -129,7 +133,8 @@ pub fn whole<'de, D: Deserializer<'de>, const MIN: u32, const MAX: u32>(
         .ok_or_else(|| expected(&format!("a whole number from {MIN} to {MAX}"), &value))
 }
 
-fn expected<E: Error>(wanted: &str, got: &Value) -> E {
+/// The error for a value that a setting cannot take.
+pub fn expected<E: Error>(wanted: &str, got: &Value) -> E {
     E::custom(format!("expected {wanted}, got {}", excerpt(got.to_string().as_bytes())))
 }
 

@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 use botyard_core::InputError;
 use serde::{Deserialize, Serialize};
 
+use crate::sandbox::Sandbox;
+
 /// Split into words as a shell would, but no shell runs it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
@@ -64,6 +66,7 @@ impl fmt::Display for CommandLine {
 pub struct Program {
     pub command: CommandLine,
     pub folder: PathBuf,
+    pub sandbox: Option<Sandbox>,
     /// Whether it gets this program's stdin, for a debugger to read.
     #[serde(skip)]
     pub has_keyboard: bool,
@@ -71,7 +74,7 @@ pub struct Program {
 
 impl Program {
     pub fn new(command: CommandLine, folder: PathBuf) -> Self {
-        Self { command, folder, has_keyboard: false }
+        Self { command, folder, sandbox: None, has_keyboard: false }
     }
 
     /// This program again, with one argument.

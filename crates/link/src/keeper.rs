@@ -1,5 +1,5 @@
-//! The keeper: a small process between Botyard and each program that it starts. This is the one
-//! module that needs Linux.
+//! The keeper: a small process between Botyard and each program that it starts. It needs
+//! Linux, as the sandbox does.
 //!
 //! The keeper adopts every orphan below it, however it detached itself. When the program ends, or
 //! its socket to Botyard closes, it kills them all. The kernel closes that socket however Botyard
@@ -29,6 +29,8 @@ pub enum Ending {
     Exited(i32),
     Killed(i32),
     NotStarted(String),
+    /// With the sandbox's limit that it passed.
+    OverBudget(String),
     /// The keeper itself was killed, and took the program with it.
     Lost,
 }
@@ -39,6 +41,7 @@ impl fmt::Display for Ending {
             Self::Exited(status) => write!(f, "exited with status {status}"),
             Self::Killed(signal) => write!(f, "was killed by signal {signal}"),
             Self::NotStarted(cause) => write!(f, "could not start: {cause}"),
+            Self::OverBudget(limit) => write!(f, "went past {limit}"),
             Self::Lost => write!(f, "was killed"),
         }
     }
@@ -59,7 +62,7 @@ pub(crate) fn command(words: &[String], socket: UnixStream) -> Command {
 }
 
 /// Never returns if this process was started as a keeper.
-pub fn take_over_if_asked() {
+pub(crate) fn take_over_if_asked() {
     let mut args = env::args_os();
     if args.next().is_none_or(|name| name != NAME) {
         return;
@@ -92,6 +95,11 @@ fn keep(socket: &UnixStream, words: &[OsString]) -> io::Result<Ending> {
         let _ = io::copy(&mut socket, &mut io::sink());
         kill(program);
     })?;
+    wait_for(program)
+}
+
+/// Also clears away the orphans that end before it.
+pub(crate) fn wait_for(program: Pid) -> io::Result<Ending> {
     loop {
         match os::wait(WaitOptions::empty()) {
             Ok(Some((pid, status))) if pid == program => return Ok(ending_of(status)),

@@ -2,7 +2,7 @@
 //!
 //! Everything here runs on the single-threaded runtime of [`block_on`], one for each match, so a
 //! busy match never holds up the clock of another. A program that starts a [`Process`] must call
-//! [`keeper::take_over_if_asked`] first thing in `main`.
+//! [`take_over_if_asked`] first thing in `main`.
 
 mod clock;
 mod command;
@@ -10,14 +10,17 @@ pub mod http;
 pub mod keeper;
 mod lines;
 mod log;
+mod network;
 mod no_reply;
 mod port;
 mod process;
+pub mod sandbox;
 
 pub use clock::{Clock, Place, Timed};
 pub use command::{CommandLine, Program};
 pub use lines::Lines;
 pub use log::{LOG_TARGET, Log};
+pub use network::Network;
 pub use no_reply::{MAX_MESSAGE_BYTES, NoReply};
 pub use port::ReservedPort;
 pub use process::Process;
@@ -26,4 +29,10 @@ pub use process::Process;
 pub fn block_on<T>(future: impl Future<Output = T>) -> std::io::Result<T> {
     let mut builder = tokio::runtime::Builder::new_current_thread();
     Ok(builder.enable_all().build_local(Default::default())?.block_on(future))
+}
+
+/// Never returns if this process was started to look after a program.
+pub fn take_over_if_asked() {
+    keeper::take_over_if_asked();
+    sandbox::warden::take_over_if_asked();
 }

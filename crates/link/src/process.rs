@@ -15,12 +15,15 @@ use tokio::net::unix::pipe;
 
 use crate::keeper::{self, Ending};
 use crate::log::PipedLog;
-use crate::{CommandLine, Lines, Program};
+use crate::sandbox::portal::Portal;
+use crate::sandbox::{self, Opened};
+use crate::{CommandLine, Lines, Network, Program};
 
 /// Dropping it ends the program and everything that the program started.
 pub struct Process {
     command: CommandLine,
     log: PipedLog,
+    pub network: Network,
     /// Before `_keeper`, whose drop waits for what closing this sets off.
     socket: tokio::net::UnixStream,
     report: Vec<u8>,
@@ -74,7 +77,14 @@ impl Process {
         let (ours, theirs) = UnixStream::pair()?;
         ours.set_nonblocking(true)?;
         let socket = tokio::net::UnixStream::from_std(ours)?;
-        let keeper = keeper::command(program.command.words(), theirs)
+        let (mut command, network) = match &program.sandbox {
+            Some(sandbox) => {
+                let (portal, far_end) = Portal::pair()?;
+                (sandbox::command(program, sandbox, theirs, far_end)?, Network(Some(portal.into())))
+            }
+            None => (keeper::command(program.command.words(), theirs), Network::default()),
+        };
+        let keeper = command
             .current_dir(&program.folder)
             .envs(env.iter().cloned())
             .stdin(stdin)
@@ -82,7 +92,18 @@ impl Process {
             .stderr(stderr)
             .spawn()?;
         let command = program.command.clone();
-        Ok(Self { command, log, socket, report: Vec::new(), _keeper: Keeper(keeper) })
+        Ok(Self { command, log, network, socket, report: Vec::new(), _keeper: Keeper(keeper) })
+    }
+
+    /// Waits, once, until its sandbox stands, if it has one. An error is this machine's fault.
+    pub async fn opened(&mut self) -> io::Result<Option<Opened>> {
+        let Some(portal) = self.network.0.clone() else { return Ok(None) };
+        match portal.opened().await {
+            Err(error) if error.kind() == io::ErrorKind::ConnectionRefused => {
+                Err(io::Error::other(format!("the sandbox failed: {}", self.crash().await.cause)))
+            }
+            outcome => outcome.map(Some),
+        }
     }
 
     /// Files what the program prints from now on under this input.
@@ -116,8 +137,11 @@ impl Process {
     /// Waits like [`Self::ended`], and blames the bot: its command, its status and its last words.
     pub async fn crash(&mut self) -> Fault {
         let ending = self.ended().await;
-        let started = !matches!(ending, Ending::NotStarted(_));
-        let status = if started { Status::Crashed } else { Status::Invalid };
+        let status = match ending {
+            Ending::NotStarted(_) => Status::Invalid,
+            Ending::OverBudget(_) => Status::OverBudget,
+            _ => Status::Crashed,
+        };
         let command = self.command.to_string();
         Fault::new(status, format!("`{}` {ending}{}", printable(&command), self.last_words()))
     }

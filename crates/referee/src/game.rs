@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use botyard_core::{InputError, Recorder, Rules, Seed};
 use botyard_link::Clock;
-use botyard_link::http::Url;
+use botyard_link::http::Client;
 use schemars::Schema;
 use serde::{Deserialize, Serialize};
 use tokio::net::TcpListener;
@@ -83,8 +83,8 @@ pub struct Console {
 pub enum Approach<Contact> {
     /// They listen, and register through [`Game::admit`].
     Register,
-    /// They are HTTP servers. This gives the contact for the one at a URL.
-    Serve(fn(Url) -> Contact),
+    /// They are HTTP servers. This gives the contact for the one that a client calls.
+    Serve(fn(Client) -> Contact),
     /// They are Lua scripts, or programs on stdio. Others join through [`Game::hold_arena`].
     Scripts,
 }

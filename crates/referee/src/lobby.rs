@@ -4,6 +4,7 @@ use std::convert::Infallible;
 use std::net::{IpAddr, SocketAddr};
 use std::time::Duration;
 
+use botyard_link::Network;
 use futures_util::StreamExt;
 use futures_util::stream::FuturesUnordered;
 use tokio::net::{TcpListener, TcpStream};
@@ -19,6 +20,11 @@ pub struct Arrival<Contact> {
 pub trait Lobby<Contact> {
     fn is_open(&self) -> bool {
         true
+    }
+
+    /// Where those who call can be called back.
+    fn network(&self) -> Network {
+        Network::default()
     }
 
     fn join(&self, arrival: Arrival<Contact>);

@@ -5,12 +5,12 @@ use std::path::Path;
 use botyard_core::InputError;
 use botyard_core::text::{clean_name, excerpt, printable};
 use botyard_link::http::Url;
+use botyard_link::sandbox::View;
 use botyard_link::{CommandLine, Program};
 use botyard_referee::{Level, Script};
 use serde::{Deserialize, Serialize};
 
-use crate::AnyGame;
-use crate::{files, folder};
+use crate::{AnyGame, Handling, files, folder};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Bot {
@@ -43,13 +43,22 @@ pub(crate) enum Protocol {
 impl Bot {
     /// Reads a bot's spec, builds it if it is a folder that needs it, and checks that it can run.
     pub fn prepare(named_spec: &str, game: &dyn AnyGame) -> anyhow::Result<Self> {
+        Self::prepare_as(&Handling::default(), named_spec, game)
+    }
+
+    pub fn prepare_as(
+        handling: &Handling,
+        named_spec: &str,
+        game: &dyn AnyGame,
+    ) -> anyhow::Result<Self> {
         let (name, spec) = split_name(named_spec);
         let bot =
             |kind| Self { spec: printable(spec).into(), name: None, content_hash: None, kind };
         let command = |text: &str, protocol| {
             let program =
-                program_here(text).map_err(|error| error.within(excerpt(spec.as_bytes())));
-            program.map(|program| bot(Kind::Program(program, protocol)))
+                program_here(text).map_err(|error| error.within(excerpt(spec.as_bytes())))?;
+            let sandbox = handling.sandbox(View::Script)?;
+            anyhow::Ok(bot(Kind::Program(Program { sandbox, ..program }, protocol)))
         };
         let mut prepared = if let Ok(level) = spec.parse() {
             Self::built_in(level)
@@ -64,8 +73,8 @@ impl Bot {
                 return Err(InputError::new(cause).into());
             }
             bot(Kind::Url(spec.parse()?))
-        } else if Path::new(spec).is_dir() {
-            let folder = folder::prepare(Path::new(spec), game)?;
+        } else if folder::is_meant_by(spec) {
+            let folder = folder::prepare(spec, game, handling)?;
             Self { name: folder.name, content_hash: Some(folder.content_hash), ..bot(folder.kind) }
         } else if files::is_lua(Path::new(spec)) && game.takes_scripts() {
             let script = files::read_script(Path::new(spec))?;
@@ -97,7 +106,7 @@ impl Bot {
 }
 
 /// An `=` in a command or a path does not end a name.
-fn split_name(named_spec: &str) -> (Option<&str>, &str) {
+pub(crate) fn split_name(named_spec: &str) -> (Option<&str>, &str) {
     match named_spec.split_once('=') {
         Some((name, spec)) if !name.contains([':', '/']) && !Path::new(named_spec).is_dir() => {
             (Some(name), spec)

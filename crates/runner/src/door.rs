@@ -4,11 +4,13 @@ use std::cell::{Cell, RefCell};
 use std::net::{IpAddr, SocketAddr};
 use std::rc::Rc;
 
+use botyard_link::Network;
 use botyard_referee::{Arrival, Lobby};
 use tokio::sync::Notify;
 
 pub struct Door<Contact> {
     is_open: bool,
+    pub network: Network,
     arrival: RefCell<Option<Arrival<Contact>>>,
     arrived: Notify,
     registrations: Rc<Cell<u32>>,
@@ -20,8 +22,8 @@ pub struct Door<Contact> {
 
 impl<Contact> Door<Contact> {
     pub fn new(is_open: bool, registrations: Rc<Cell<u32>>) -> Self {
-        let (arrival, arrived, refusal, turned_away) = Default::default();
-        Self { is_open, arrival, arrived, registrations, refusal, turned_away }
+        let (network, arrival, arrived, refusal, turned_away) = Default::default();
+        Self { is_open, network, arrival, arrived, registrations, refusal, turned_away }
     }
 
     pub async fn arrival(&self) -> Arrival<Contact> {
@@ -33,6 +35,10 @@ impl<Contact> Door<Contact> {
 impl<Contact> Lobby<Contact> for Door<Contact> {
     fn is_open(&self) -> bool {
         self.is_open
+    }
+
+    fn network(&self) -> Network {
+        self.network.clone()
     }
 
     fn join(&self, arrival: Arrival<Contact>) {

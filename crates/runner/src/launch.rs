@@ -9,7 +9,8 @@ use botyard_core::replay::SeatNotes;
 use botyard_core::settings::Span;
 use botyard_core::text::clean_name;
 use botyard_core::{Fault, Setup, Status};
-use botyard_link::http::Url;
+use botyard_link::http::{Client, Url};
+use botyard_link::sandbox::{BOT_PORT, DISCOVERY_PORT};
 use botyard_link::{Clock, Process, Program, ReservedPort};
 use botyard_referee::{Approach, Arrival, BotEnv, Game, Link, Seat};
 use tokio::net::TcpListener;
@@ -44,12 +45,13 @@ pub async fn launch<G: Game>(
                 &Program { has_keyboard: spec.purpose == Purpose::Rerun, ..program.clone() };
             match (protocol, G::APPROACH) {
                 (Protocol::Stdio, _) | (_, Approach::Scripts) => {
-                    let (process, lines) =
+                    let (mut process, lines) =
                         Process::start_on_stdio(program, &env.variables(), &label)?;
+                    process.opened().await?;
                     Launched::new(Link::Stdio(lines), Some(process))
                 }
                 (_, Approach::Serve(contact)) => {
-                    launch_server(program, env.variables(), &label, contact)?
+                    launch_server(program, env.variables(), &label, contact).await?
                 }
                 (_, Approach::Register) => {
                     let door =
@@ -59,7 +61,9 @@ pub async fn launch<G: Game>(
             }
         }
         Kind::Url(url) => match G::APPROACH {
-            Approach::Serve(contact) => Launched::new(Link::Native(contact(url.clone())), None),
+            Approach::Serve(contact) => {
+                Launched::new(Link::Native(contact(Client::new(url.clone()))), None)
+            }
             _ => return Err(io::Error::other("this game's bots have no URL")),
         },
     };
@@ -88,23 +92,34 @@ impl<G: Game> Launched<G> {
     }
 }
 
+/// A port for a program to listen on, which is kept for it until the match is over.
+fn port_for(program: &Program) -> io::Result<u16> {
+    if program.sandbox.is_some() {
+        return Ok(BOT_PORT);
+    }
+    let port = ReservedPort::find()?;
+    let number = port.number;
+    tokio::task::spawn_local(async move {
+        let _reserved = port;
+        std::future::pending::<()>().await;
+    });
+    Ok(number)
+}
+
 /// The referee's first request waits for it to listen.
-fn launch_server<G: Game>(
+async fn launch_server<G: Game>(
     program: &Program,
     mut env: Vec<(&str, String)>,
     label: &str,
-    contact: fn(Url) -> G::Contact,
+    contact: fn(Client) -> G::Contact,
 ) -> io::Result<Launched<G>> {
-    let port = ReservedPort::find()?;
-    env.push((BotEnv::PORT, port.number.to_string()));
-    let command = program.command.clone().with("port", port.number);
-    let process = Process::start(&Program { command, ..program.clone() }, &env, label)?;
-    let link = Link::Native(contact(Url::on_this_machine(port.number)));
-    tokio::task::spawn_local(async move {
-        let _reserved_until_the_match_is_over = port;
-        std::future::pending::<()>().await;
-    });
-    Ok(Launched::new(link, Some(process)))
+    let port = port_for(program)?;
+    env.push((BotEnv::PORT, port.to_string()));
+    let command = program.command.clone().with("port", port);
+    let mut process = Process::start(&Program { command, ..program.clone() }, &env, label)?;
+    process.opened().await?;
+    let client = Client::within(process.network.clone(), Url::on_this_machine(port));
+    Ok(Launched::new(Link::Native(contact(client)), Some(process)))
 }
 
 /// Each program registers at a door of its own, so none can take another's seat.
@@ -112,27 +127,29 @@ async fn launch_caller<G: Game>(
     program: &Program,
     mut env: Vec<(&str, String)>,
     label: &str,
-    door: Door<G::Contact>,
+    mut door: Door<G::Contact>,
     (startup, clock): (Duration, Clock),
 ) -> io::Result<Launched<G>> {
-    let port = ReservedPort::find()?;
-    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?;
-    let discovery = listener.local_addr()?;
-    env.extend([
-        (BotEnv::PORT, port.number.to_string()),
-        (BotEnv::DISCOVERY, discovery.to_string()),
-    ]);
+    let (outside, discovery) = if program.sandbox.is_some() {
+        (None, (Ipv4Addr::LOCALHOST, DISCOVERY_PORT).into())
+    } else {
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?;
+        let address = listener.local_addr()?;
+        (Some(listener), address)
+    };
+    let port = port_for(program)?;
+    env.extend([(BotEnv::PORT, port.to_string()), (BotEnv::DISCOVERY, discovery.to_string())]);
     let command =
-        program.command.clone().with("port", port.number).with("discovery_port", discovery.port());
+        program.command.clone().with("port", port).with("discovery_port", discovery.port());
     let mut process = Process::start(&Program { command, ..program.clone() }, &env, label)?;
+    let inside = process.opened().await?.map(|opened| opened.discovery);
+    let listener = inside.or(outside).expect("a program has a sandbox or has none");
 
+    door.network = process.network.clone();
     let door = Rc::new(door);
     let lobby = door.clone();
-    // It stays open for heartbeats, and keeps the port reserved, until the match is over.
-    tokio::task::spawn_local(async move {
-        let _reserved = port;
-        G::admit(listener, &*lobby).await
-    });
+    // It stays open for heartbeats until the match is over.
+    tokio::task::spawn_local(async move { G::admit(listener, &*lobby).await });
     let outcome = tokio::select! {
         biased;
         arrival = clock.within(startup, door.arrival()) => arrival.ok_or_else(|| {
@@ -162,6 +179,6 @@ fn not_registered<G: Game>(discovery: SocketAddr, startup: Duration) -> String {
     let (variable, startup, game) = (BotEnv::DISCOVERY, Span(startup), G::INFO.name);
     format!(
         "it did not register at {discovery} ({variable}) within {startup}; \
-         a bot with fixed ports can play under `botyard host {game}`"
+         a bot with fixed ports can play with --sandbox, or under `botyard host {game}`"
     )
 }

@@ -20,6 +20,7 @@ mod door;
 pub mod files;
 pub mod film;
 mod folder;
+mod handling;
 pub mod host;
 mod launch;
 mod play;
@@ -35,6 +36,7 @@ use any_game::Listed;
 pub use bot::Bot;
 pub use botyard_referee::{Check, Info, Level, TranscriptEntry, Trial};
 pub use controls::{Bulletin, Controls, Interrupted, Stop};
+pub use handling::{Handling, Sandboxed};
 pub use rerun::{Difference, Rerun, RerunPlan};
 pub use spec::{MatchSpec, Purpose, fresh_seed};
 
@@ -53,6 +55,6 @@ pub fn game(name: &str) -> Result<&'static dyn AnyGame, InputError> {
 
 /// Never returns if this program was started to look after a bot. Call it first thing in `main`.
 pub fn take_over_if_asked() {
-    botyard_link::keeper::take_over_if_asked();
+    botyard_link::take_over_if_asked();
     botyard_aos::take_over_if_asked();
 }

@@ -1,7 +1,8 @@
 use std::path::PathBuf;
 
+use botyard_core::InputError;
 use botyard_core::text::{counted, printable};
-use botyard_runner::{Controls, Difference, Rerun, RerunPlan};
+use botyard_runner::{Controls, Difference, Rerun, RerunPlan, Sandboxed};
 
 use crate::match_flags::{BOT_HELP, SettingFlags, stop_on_signal};
 use crate::output::{print, print_json};
@@ -17,19 +18,21 @@ pub struct Args {
     /// Stop after this round, or this second of play
     #[arg(long, value_name = "STEP")]
     stop_at: Option<u32>,
+    #[command(flatten)]
+    limits: SettingFlags,
     /// Print the result as one line of JSON
     #[arg(long)]
     json: bool,
 }
 
-pub fn run(Args { replay, seat, bot, stop_at, json }: Args) -> anyhow::Result<()> {
+pub fn run(Args { replay, seat, bot, stop_at, limits, json }: Args) -> anyhow::Result<()> {
     let (game, replay) = super::verify::open(&replay)?;
-    let plan = RerunPlan {
-        replay: &replay,
-        seat,
-        spec: SettingFlags::default().spec(game, &[bot])?,
-        stop_at,
-    };
+    let usual = game.resolve_settings(&[])?;
+    if limits.resolve(game, Sandboxed::Nothing)?.0.settings != usual {
+        let cause = "a rerun has the replay's settings; only the sandbox's limits can be set";
+        return Err(InputError::new(cause).into());
+    }
+    let plan = RerunPlan { replay: &replay, seat, spec: limits.spec(game, &[bot])?, stop_at };
     let rerun = game.rerun(&plan, &Controls { stop: stop_on_signal()?, audience: None })?;
     let step = format!("{} {}", game.info().step, rerun.step);
     if json { print_json(&rerun) } else { print(to_text(&rerun, &step)) }?;

@@ -15,5 +15,6 @@ mod kits;
 mod leftovers;
 mod replays;
 mod rerun;
+mod sandbox;
 mod viewer;
 mod yard;

@@ -49,6 +49,7 @@ impl Yard {
         let mut command = Command::new(&words[0]);
         command.args(&words[1..]).current_dir(self.0.path());
         command.env("PATH", format!("{}:{}:{path}", binaries.display(), examples.display()));
+        command.env("XDG_CACHE_HOME", self.path(".cache"));
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }

@@ -83,7 +83,11 @@ fn answer(call: Call, dialect: Dialect, from: IpAddr, lobby: &dyn Lobby<Endpoint
     match call {
         Call::Register { port, name } => {
             let address = SocketAddr::new(from, port);
-            lobby.join(Arrival { address, name, contact: Endpoint { address, dialect } });
+            lobby.join(Arrival {
+                address,
+                name,
+                contact: Endpoint { network: lobby.network(), address, dialect },
+            });
             dialect.reply("OK")
         }
         Call::Heartbeat => dialect.reply("OK"),

@@ -97,18 +97,24 @@ impl HiveSeat<'_> {
             (Link::Stdio(lines), None) => {
                 clock.time(timeout, Place::Local, lines.exchange(body.as_bytes())).await
             }
-            (&mut Link::Native(hive), Some(_)) => self.dial_until_listening(hive, body).await,
-            (&mut Link::Native(hive), None) => self.dial(hive, body).await,
+            (Link::Native(hive), Some(_)) => {
+                let hive = hive.clone();
+                self.dial_until_listening(&hive, body).await
+            }
+            (Link::Native(hive), None) => {
+                let hive = hive.clone();
+                self.dial(&hive, body).await
+            }
             _ => unreachable!("only programs are sent messages"),
         }
     }
 
-    async fn dial(&self, hive: Endpoint, body: &str) -> Timed<Vec<u8>> {
+    async fn dial(&self, hive: &Endpoint, body: &str) -> Timed<Vec<u8>> {
         self.clock.time(self.timeout, Place::of(hive.address.ip()), hive.exchange(body)).await
     }
 
     /// A hive may register before it listens.
-    async fn dial_until_listening(&mut self, hive: Endpoint, body: &str) -> Timed<Vec<u8>> {
+    async fn dial_until_listening(&mut self, hive: &Endpoint, body: &str) -> Timed<Vec<u8>> {
         let mut redial = Redial::new(self.clock, Some(hive.address.ip()));
         loop {
             let attempt = self.dial(hive, body).await;

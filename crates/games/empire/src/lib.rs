@@ -69,7 +69,7 @@ impl Game for Empire {
         file_flags: &[],
         console: None,
     };
-    const APPROACH: Approach<Client> = Approach::Serve(Client::new);
+    const APPROACH: Approach<Client> = Approach::Serve(std::convert::identity);
 
     fn schemas() -> Vec<(&'static str, Schema)> {
         vec![

@@ -14,12 +14,13 @@ use hyper_util::rt::TokioIo;
 
 use super::socket::Socket;
 use super::{JSON, Url};
-use crate::{MAX_MESSAGE_BYTES, NoReply};
+use crate::{MAX_MESSAGE_BYTES, Network, NoReply};
 
 /// A request may be cancelled at any point. Its connection goes with it, so that a late reply is
 /// never taken for the next request's.
 pub struct Client {
     url: Url,
+    network: Network,
     address: Option<SocketAddr>,
     idle: Option<Connection>,
     reply_began: bool,
@@ -32,7 +33,12 @@ struct Connection {
 
 impl Client {
     pub fn new(url: Url) -> Self {
-        Self { url, address: None, idle: None, reply_began: false }
+        Self::within(Network::default(), url)
+    }
+
+    /// In a sandbox it finds the server, whichever port that listens on.
+    pub fn within(network: Network, url: Url) -> Self {
+        Self { url, network, address: None, idle: None, reply_began: false }
     }
 
     pub fn url(&self) -> &Url {
@@ -55,7 +61,7 @@ impl Client {
                 return outcome;
             }
         }
-        let socket = TokioIo::new(Socket::open(&self.url, &mut self.address).await?);
+        let socket = TokioIo::new(Socket::open(&self.url, &self.network, &mut self.address).await?);
         // Servers that students write themselves look for `Content-Length` in just this case.
         let handshake = http1::Builder::new().title_case_headers(true).handshake(socket).await;
         let (sender, driver) = handshake.map_err(|_| NoReply::Closed)?;

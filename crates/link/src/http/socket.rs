@@ -16,7 +16,7 @@ use tokio_rustls::rustls::{ClientConfig, RootCertStore};
 use tokio_util::either::Either;
 
 use super::Url;
-use crate::NoReply;
+use crate::{Network, NoReply};
 
 /// Trusts the system's certificates, or those of `SSL_CERT_FILE` and `SSL_CERT_DIR`.
 static TLS: LazyLock<TlsConnector> = LazyLock::new(|| {
@@ -33,13 +33,18 @@ pub struct Socket(Either<TcpStream, Box<TlsStream<TcpStream>>>);
 
 impl Socket {
     /// `known` is the address that answered last time, which spares a lookup.
-    pub async fn open(url: &Url, known: &mut Option<SocketAddr>) -> Result<Self, NoReply> {
+    pub async fn open(
+        url: &Url,
+        network: &Network,
+        known: &mut Option<SocketAddr>,
+    ) -> Result<Self, NoReply> {
         let dialled = async {
-            let addresses = match known.take() {
-                Some(address) => vec![address],
-                None => resolve(url).await?,
+            let addresses = match (known.take(), &network.0) {
+                (Some(address), _) => vec![address],
+                (None, Some(portal)) => portal.addresses().await?,
+                (None, None) => resolve(url).await?,
             };
-            let stream = TcpStream::connect(&addresses[..]).await?;
+            let stream = network.connect(&addresses).await?;
             *known = stream.peer_addr().ok();
             stream.set_nodelay(true).map(|()| stream)
         };
@@ -118,7 +123,7 @@ mod tests {
         let converse = async {
             let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
             let url = Url::on_this_machine(listener.local_addr().unwrap().port());
-            let mut socket = Socket::open(&url, &mut None).await.unwrap();
+            let mut socket = Socket::open(&url, &Network::default(), &mut None).await.unwrap();
             let (mut server, _) = listener.accept().await.unwrap();
             for _ in 0..50 {
                 socket.write_u8(1).await.unwrap();

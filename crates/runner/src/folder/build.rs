@@ -6,12 +6,13 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, bail};
-use botyard_core::InputError;
 use botyard_core::text::printable;
 use botyard_link::keeper::Ending;
+use botyard_link::sandbox::Opened;
 use botyard_link::{Process, Program, block_on};
 use serde::{Deserialize, Serialize};
 
+use super::copies::Copy;
 use super::sources::Sources;
 use crate::files::write_atomically;
 
@@ -52,7 +53,7 @@ impl Stamp {
 /// Gives the sources that the folder's outputs were built from.
 pub fn ensure_built(
     folder: &Path,
-    build: impl FnOnce() -> Result<Program, InputError>,
+    build: impl FnOnce() -> anyhow::Result<Program>,
 ) -> anyhow::Result<Sources> {
     let state = folder.join(STATE_FOLDER);
     let _lock = lock(&state).with_context(|| format!("cannot write to {}", state.display()))?;
@@ -73,14 +74,29 @@ pub fn ensure_built(
 
     let program = build()?;
     save(&stamp)?;
-    tracing::info!("building {}: {}", folder.display(), printable(&program.command.to_string()));
-    let outcome = block_on(run(&program))?;
+    let outcome = run_for(folder, &program, |_| Ok(()));
     stamp.learn_outputs(&before, Sources::read(folder)?);
     let sources = stamp.sources_among(before);
     stamp.built_from = outcome.is_ok().then(|| sources.clone());
     save(&stamp)?;
-    outcome.with_context(|| format!("the build of {} failed", folder.display()))?;
-    Ok(sources)
+    outcome.map(|()| sources)
+}
+
+/// `shown` is what the user calls the folder that was copied.
+pub fn build_copy(copy: &Copy, shown: &Path, program: &Program) -> anyhow::Result<()> {
+    run_for(shown, program, |workshop| copy.refill_from(workshop))
+}
+
+/// `collect` gets the folder that a sandboxed build has worked in.
+fn run_for(
+    shown: &Path,
+    program: &Program,
+    collect: impl FnOnce(&Path) -> anyhow::Result<()>,
+) -> anyhow::Result<()> {
+    let (shown, command) = (shown.to_string_lossy(), program.command.to_string());
+    tracing::info!("building {}: {}", printable(&shown), printable(&command));
+    let build = async { run(program).await?.map_or(Ok(()), |opened| collect(&opened.folder())) };
+    block_on(build)?.with_context(|| format!("the build of {shown} failed"))
 }
 
 /// Makes another Botyard that needs the same folder wait for this build.
@@ -92,10 +108,11 @@ fn lock(state: &Path) -> std::io::Result<File> {
     Ok(file)
 }
 
-async fn run(program: &Program) -> anyhow::Result<()> {
+async fn run(program: &Program) -> anyhow::Result<Option<Opened>> {
     let mut process = Process::start(program, &[], "build")?;
+    let opened = process.opened().await?;
     let ending = match tokio::time::timeout(TIME_LIMIT, process.ended()).await {
-        Ok(Ending::Exited(0)) => return Ok(()),
+        Ok(Ending::Exited(0)) => return Ok(opened),
         Ok(ending) => ending.to_string(),
         Err(_) => format!("passed the limit of {} minutes", TIME_LIMIT.as_secs() / 60),
     };

@@ -1,36 +1,28 @@
 //! A bot that is a folder with a `bot.toml`.
 
 mod build;
+mod copies;
+mod manifest;
+mod revision;
 mod sources;
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
 use botyard_core::InputError;
-use botyard_core::text::{clean_name, line_at};
+use botyard_core::text::clean_name;
+use botyard_link::sandbox::View;
 use botyard_link::{CommandLine, Program};
 use botyard_referee::Script;
-use serde::Deserialize;
 use toml::Spanned;
 
-use crate::AnyGame;
-use crate::bot::{Kind, Protocol};
-use crate::files::{self, read_text};
+use crate::bot::Kind;
+use crate::{AnyGame, Handling, Sandboxed, files};
+use copies::Copy;
+use manifest::Manifest;
 use sources::Sources;
 
 pub(crate) const MANIFEST: &str = "bot.toml";
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Manifest {
-    name: Option<String>,
-    game: Option<Spanned<String>>,
-    run: Option<Spanned<CommandLine>>,
-    lua: Option<Spanned<String>>,
-    build: Option<Spanned<CommandLine>>,
-    #[serde(default)]
-    protocol: Protocol,
-}
 
 pub(crate) struct FolderBot {
     pub name: Option<String>,
@@ -38,63 +30,87 @@ pub(crate) struct FolderBot {
     pub content_hash: String,
 }
 
-pub(crate) fn prepare(folder: &Path, game: &dyn AnyGame) -> anyhow::Result<FolderBot> {
-    let path = folder.join(MANIFEST);
-    if !path.exists() {
-        let cause = format!("the folder has no {MANIFEST} to say how to run it");
-        return Err(InputError::new(cause).within(folder.display()).into());
-    }
-    let text = read_text(&path)?;
-    let manifest: Manifest = toml::from_str(&text)
-        .map_err(|error| InputError::from_toml(&text, &error).within(path.display()))?;
-    let blame = |error: InputError, at| error.on_line(line_at(&text, at)).within(path.display());
-    if let Some(other) = manifest.game.filter(|named| named.get_ref() != game.info().name) {
+pub(crate) fn is_meant_by(spec: &str) -> bool {
+    Path::new(spec).is_dir() || revision::split(spec).is_some()
+}
+
+pub(crate) fn prepare(
+    spec: &str,
+    game: &dyn AnyGame,
+    handling: &Handling,
+) -> anyhow::Result<FolderBot> {
+    let shown = Path::new(spec);
+    let past = revision::split(spec).filter(|_| !shown.is_dir());
+    let past = past.map(|(folder, revision)| revision::check_out(folder, revision)).transpose()?;
+    let original = past.as_ref().map_or(shown, |files| files.path());
+    let manifest = Manifest::read(original, shown, handling)?;
+    if let Some(other) = manifest.game.as_ref().filter(|it| it.get_ref() != game.info().name) {
         let cause = format!("the bot plays `{other}`, not `{}`", game.info().name);
-        return Err(blame(InputError::new(cause), other.span().start).into());
+        return Err(manifest.blame(cause, other.span().start).into());
     }
 
-    let absolute = std::path::absolute(folder)?;
-    let runnable = |command: &Spanned<CommandLine>| {
-        let program = Program::new(command.get_ref().clone(), absolute.clone());
-        program.check_exists().map_err(|error| blame(error, command.span().start))?;
-        Ok::<_, InputError>(program)
+    let is_sandboxed = handling.sandboxed != Sandboxed::Nothing;
+    let copy = (is_sandboxed || handling.copies || past.is_some())
+        .then(|| Copy::take(original, is_sandboxed, manifest.build.is_some()))
+        .transpose()?;
+    let folder = std::path::absolute(copy.as_ref().map_or(original, |copy| &copy.folder))?;
+    let runnable = |command: &Spanned<CommandLine>, view| {
+        let program = Program::new(command.get_ref().clone(), folder.clone());
+        program.check_exists().map_err(|error| manifest.blame(error, command.span().start))?;
+        anyhow::Ok(Program { sandbox: handling.sandbox(view)?, ..program })
     };
-    let sources = match &manifest.build {
-        Some(command) => build::ensure_built(folder, || runnable(command))?,
-        None => Sources::read(folder)?,
+    let content_hash = match (copy, &manifest.build) {
+        (Some(copy), build) => {
+            if let Some(command) = build.as_ref().filter(|_| !copy.is_ready()) {
+                build::build_copy(&copy, shown, &runnable(command, View::Workshop)?)?;
+            }
+            copy.mark_ready().map(|()| copy.content_hash)?
+        }
+        (None, Some(command)) => {
+            build::ensure_built(original, || runnable(command, View::Workshop))?.hash()
+        }
+        (None, None) => Sources::read(original)?.hash(),
     };
     let kind = match (&manifest.run, &manifest.lua) {
-        (Some(command), None) => Kind::Program(runnable(command)?, manifest.protocol),
+        (Some(command), None) => Kind::Program(runnable(command, View::Folder)?, manifest.protocol),
         (None, Some(main)) if game.takes_scripts() => Kind::Script(
-            read_lua(folder, main.get_ref())
-                .map_err(|error| blame(InputError::new(error), main.span().start))?,
+            read_lua(&folder, main.get_ref(), is_sandboxed)
+                .map_err(|error| manifest.blame(error, main.span().start))?,
         ),
-        (_, Some(main)) => {
-            let cause = match game.takes_scripts() {
-                true => "a bot has either `run` or `lua`".to_owned(),
-                false => {
-                    format!("{} has no Lua bots; say how to start it with `run`", game.info().name)
-                }
-            };
-            return Err(blame(InputError::new(cause), main.span().start).into());
-        }
-        (None, None) => {
-            let wanted = if game.takes_scripts() { "`lua` or `run`" } else { "`run`" };
-            return Err(blame(InputError::new(format!("missing field {wanted}")), 0).into());
-        }
+        _ => return Err(no_way_to_start(&manifest, game).into()),
     };
-    Ok(FolderBot {
-        name: manifest.name.as_deref().and_then(clean_name),
-        kind,
-        content_hash: sources.hash(),
-    })
+    Ok(FolderBot { name: manifest.name.as_deref().and_then(clean_name), kind, content_hash })
+}
+
+fn no_way_to_start(manifest: &Manifest, game: &dyn AnyGame) -> InputError {
+    let cause = match (&manifest.lua, game.takes_scripts()) {
+        (Some(_), true) => "a bot has either `run` or `lua`".to_owned(),
+        (Some(_), false) => {
+            format!("{} has no Lua bots; say how to start it with `run`", game.info().name)
+        }
+        (None, true) => "missing field `lua` or `run`".to_owned(),
+        (None, false) => "missing field `run`".to_owned(),
+    };
+    manifest.blame(cause, manifest.lua.as_ref().map_or(0, |main| main.span().start))
+}
+
+fn lies_within(path: &Path, folder: &Path) -> bool {
+    let resolved = path.canonicalize().ok().zip(folder.canonicalize().ok());
+    resolved.is_some_and(|(path, folder)| path.starts_with(folder))
 }
 
 /// The main file, with all the Lua files in the folder as its modules.
-pub(crate) fn read_lua(folder: &Path, main: &str) -> Result<Script, InputError> {
+pub(crate) fn read_lua(
+    folder: &Path,
+    main: &str,
+    is_sandboxed: bool,
+) -> Result<Script, InputError> {
     const MAX_BYTES: usize = 8 << 20;
     let (mut modules, mut bytes) = (BTreeMap::new(), 0);
-    for path in Sources::read(folder)?.files.into_keys().filter(|it| files::is_lua(Path::new(it))) {
+    let is_module = |path: &String| {
+        files::is_lua(Path::new(path)) && (!is_sandboxed || lies_within(&folder.join(path), folder))
+    };
+    for path in Sources::read(folder)?.files.into_keys().filter(is_module) {
         let code = files::read_script(&folder.join(&path))?.code;
         bytes += code.len();
         if bytes > MAX_BYTES {

@@ -35,26 +35,11 @@ impl Sources {
             sources.tool_folders.extend(filled_by_tool.then(|| relative(entry)));
             !filled_by_tool && !is_clutter(entry)
         };
-        let (mut files, mut bytes) = (Vec::new(), 0);
-        for entry in
-            WalkDir::new(folder).min_depth(1).follow_links(true).into_iter().filter_entry(keep)
-        {
-            let entry = match entry {
-                // A link to nowhere or to a folder above adds nothing.
-                Err(error) if error.path().is_some_and(Path::is_symlink) => continue,
-                entry => entry?,
-            };
-            if entry.file_type().is_file() {
-                bytes += entry.metadata()?.len();
-                files.push(entry);
-            }
-            anyhow::ensure!(
-                files.len() <= MAX_FILES && bytes <= MAX_BYTES,
-                "a bot's folder may hold up to {MAX_FILES} files and {} GiB",
-                MAX_BYTES >> 30
-            );
-        }
-        for entry in files {
+        let mut tally = Tally::default();
+        let walk = WalkDir::new(folder).min_depth(1).follow_links(true).into_iter();
+        let entries = walk.filter_entry(keep).filter_map(|entry| tally.count(entry));
+        let entries = entries.collect::<anyhow::Result<Vec<_>>>()?;
+        for entry in entries.into_iter().filter(|entry| entry.file_type().is_file()) {
             let mut hasher = blake3::Hasher::new();
             (File::open(entry.path()).and_then(|file| hasher.update_reader(file)))
                 .map_err(|error| anyhow::anyhow!("cannot read {}: {error}", relative(&entry)))?;
@@ -69,6 +54,35 @@ impl Sources {
     }
 }
 
+/// Holds a walk through a folder to the limits.
+#[derive(Default)]
+pub struct Tally {
+    files: usize,
+    bytes: u64,
+}
+
+impl Tally {
+    pub fn count(
+        &mut self,
+        entry: Result<DirEntry, walkdir::Error>,
+    ) -> Option<anyhow::Result<DirEntry>> {
+        // A link to nowhere or to a folder above adds nothing.
+        if entry.as_ref().is_err_and(|error| error.path().is_some_and(Path::is_symlink)) {
+            return None;
+        }
+        Some(entry.map_err(Into::into).and_then(|entry| {
+            self.files += 1;
+            self.bytes += entry.metadata()?.len();
+            anyhow::ensure!(
+                self.files <= MAX_FILES && self.bytes <= MAX_BYTES,
+                "a bot's folder may hold up to {MAX_FILES} files and {} GiB",
+                MAX_BYTES >> 30
+            );
+            Ok(entry)
+        }))
+    }
+}
+
 fn is_filled_by_tool(entry: &DirEntry) -> bool {
     let has = |marker| entry.path().join(marker).exists();
     entry.file_type().is_dir()
@@ -76,7 +90,7 @@ fn is_filled_by_tool(entry: &DirEntry) -> bool {
 }
 
 /// What editors, version control and playing leave behind.
-fn is_clutter(entry: &DirEntry) -> bool {
+pub fn is_clutter(entry: &DirEntry) -> bool {
     const NAMES: [&str; 7] = [
         super::build::STATE_FOLDER,
         ".git",

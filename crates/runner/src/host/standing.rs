@@ -51,7 +51,7 @@ impl<R: Rules> Steward<R> for Books<'_> {
         let script = files::read_script(path)?;
         let parent = Path::new(".").join(path).with_file_name("");
         if parent.join(folder::MANIFEST).exists() {
-            folder::read_lua(&parent, &script.file)
+            folder::read_lua(&parent, &script.file, false)
         } else {
             Ok(script)
         }

@@ -1,0 +1,142 @@
+//! The warden: the first process in a sandbox, in the keeper's place. It starts the program, holds
+//! it to its limits and serves the portal. When it ends, the kernel kills all the others.
+#![allow(unsafe_code, reason = "taking over a descriptor has no safe form in std")]
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::net::{Ipv4Addr, TcpListener};
+use std::os::fd::{FromRawFd, OwnedFd, RawFd};
+use std::os::unix::net::UnixStream;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::mpsc::{self, Receiver};
+use std::time::Duration;
+use std::{env, fs, thread};
+
+use rustix::io::{FdFlags, fcntl_setfd};
+use rustix::process::{self as os, DumpableBehavior, Gid, Pid, Resource, Rlimit, Uid};
+use serde::{Deserialize, Serialize};
+
+use super::usage::Usage;
+use super::{DISCOVERY_PORT, Limits, portal, syscalls};
+use crate::keeper::{self, Ending};
+
+pub const ROLE: &str = "bot-warden";
+const BETWEEN_LOOKS: Duration = Duration::from_millis(25);
+/// They count against the limit on processes.
+const OWN_THREADS: u64 = 4;
+const MOST_OPEN_FILES: u64 = 1024;
+
+#[derive(Serialize, Deserialize)]
+pub struct Orders {
+    pub command: Vec<String>,
+    pub folder: PathBuf,
+    /// To fill the folder with.
+    pub sources: Option<PathBuf>,
+    pub limits: Limits,
+    pub user: Option<u32>,
+    pub report: RawFd,
+    pub portal: RawFd,
+    pub myself: RawFd,
+}
+
+/// Never returns if this process was started as a warden.
+pub fn take_over_if_asked() {
+    let mut args = env::args_os().skip(1);
+    if args.next().is_none_or(|role| role != ROLE) || !os::getpid().is_init() {
+        return;
+    }
+    let orders = args.next().and_then(|json| serde_json::from_slice(json.as_encoded_bytes()).ok());
+    let orders: Orders = orders.expect("`command` passes them");
+    // SAFETY: `command` left these descriptors open for the warden, and nothing else owns them.
+    let own = |descriptor| unsafe { OwnedFd::from_raw_fd(descriptor) };
+    drop(own(orders.myself));
+    let report = UnixStream::from(own(orders.report));
+    let ending = guard(&orders, &report, own(orders.portal))
+        .unwrap_or_else(|error| Ending::NotStarted(error.to_string()));
+    // If Botyard is gone, there is nobody to tell.
+    let _ = (&report).write_all(&serde_json::to_vec(&ending).expect("an ending is JSON"));
+    std::process::exit(0);
+}
+
+fn guard(orders: &Orders, report: &UnixStream, line: OwnedFd) -> io::Result<Ending> {
+    fcntl_setfd(report, FdFlags::CLOEXEC)?;
+    fcntl_setfd(&line, FdFlags::CLOEXEC)?;
+    give_up_rights(orders.user)?;
+    env::set_current_dir(&orders.folder)?;
+    let discovery = TcpListener::bind((Ipv4Addr::LOCALHOST, DISCOVERY_PORT))?;
+    portal::announce(&line, [discovery.into(), File::open(".")?.into()])?;
+    orders.sources.as_deref().map(fetch).transpose()?;
+
+    // All threads start before the program, which could otherwise leave no room for them.
+    let ((ended, endings), (started, program)) = (mpsc::channel(), mpsc::channel());
+    let (abandoned, mut report) = (ended.clone(), report.try_clone()?);
+    thread::Builder::new().spawn(move || portal::serve(&line))?;
+    thread::Builder::new().spawn(move || {
+        // Botyard sends nothing, so this returns, one way or the other, when its end closes.
+        let _ = io::copy(&mut report, &mut io::sink());
+        abandoned.send(Ending::Lost)
+    })?;
+    thread::Builder::new().spawn(move || {
+        let ending = program.recv().ok().and_then(|program| keeper::wait_for(program).ok());
+        ending.map(|ending| ended.send(ending))
+    })?;
+    start(orders).map(|program| started.send(program))?.map_err(io::Error::other)?;
+    Ok(watch(&orders.limits, &endings))
+}
+
+fn give_up_rights(user: Option<u32>) -> io::Result<()> {
+    if let Some(id) = user {
+        let (user, group) = (Uid::from_raw(id), Gid::from_raw(id));
+        // This is the only thread so far.
+        rustix::thread::set_thread_groups(&[])?;
+        rustix::thread::set_thread_res_gid(group, group, group)?;
+        rustix::thread::set_thread_res_uid(user, user, user)?;
+    }
+    // When memory runs out, the kernel should pick a bot. Where it forbids this, the limits hold.
+    os::set_dumpable_behavior(DumpableBehavior::Dumpable)?;
+    let _ = fs::write("/proc/self/oom_score_adj", "1000");
+    // The program is the same user, and could otherwise take the warden's descriptors.
+    os::set_dumpable_behavior(DumpableBehavior::NotDumpable)?;
+    syscalls::restrict().map_err(io::Error::other)
+}
+
+fn fetch(sources: &Path) -> io::Result<()> {
+    let status = Command::new("cp").arg("-R").arg(sources.join(".")).arg(".").status()?;
+    status.success().then_some(()).ok_or_else(|| io::Error::other("it does not fit in max_disk"))
+}
+
+fn start(Orders { command, limits, .. }: &Orders) -> io::Result<Pid> {
+    let caps = [
+        (Resource::Nproc, u64::from(limits.max_processes) + OWN_THREADS),
+        (Resource::Fsize, limits.max_disk.0),
+        (Resource::Nofile, MOST_OPEN_FILES),
+        (Resource::Core, 0),
+        // This counts what is only reserved too, so it is a backstop for the time between looks.
+        (Resource::Data, 2 * limits.max_memory.0 + (256 << 20)),
+    ];
+    let cap = move || {
+        Ok(caps.iter().try_for_each(|&(resource, wanted)| {
+            let most = Some(os::getrlimit(resource).maximum.map_or(wanted, |it| it.min(wanted)));
+            os::setrlimit(resource, Rlimit { current: most, maximum: most })
+        })?)
+    };
+    let mut program = Command::new(&command[0]);
+    // SAFETY: the closure only makes system calls, which is allowed between fork and exec.
+    unsafe { std::os::unix::process::CommandExt::pre_exec(&mut program, cap) };
+    Ok(Pid::from_child(&program.args(&command[1..]).spawn()?))
+}
+
+fn watch(Limits { max_memory, max_cpu_time, .. }: &Limits, endings: &Receiver<Ending>) -> Ending {
+    loop {
+        if let Ok(ending) = endings.recv_timeout(BETWEEN_LOOKS) {
+            return ending;
+        }
+        return Ending::OverBudget(match Usage::measure() {
+            Ok(usage) if usage.memory > max_memory.0 => format!("max_memory, {max_memory}"),
+            Ok(usage) if usage.cpu_time > max_cpu_time.0 => format!("max_cpu_time, {max_cpu_time}"),
+            Ok(_) => continue,
+            Err(error) => format!("what can be measured: {error}"),
+        });
+    }
+}
