@@ -10,7 +10,7 @@ use clap::{Arg, ArgMatches, Args, Command, Error, FromArgMatches, value_parser};
 use crate::match_flags::GameArg;
 
 #[derive(Default)]
-pub struct FileFlags(Vec<(&'static str, PathBuf)>);
+pub struct FileFlags(pub Vec<(&'static str, PathBuf)>);
 
 impl FileFlags {
     pub fn overrides(&self, game: GameArg) -> Result<Vec<Override>, InputError> {

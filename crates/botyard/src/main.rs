@@ -5,6 +5,8 @@ mod commands;
 mod file_flags;
 mod match_flags;
 mod output;
+mod progress;
+mod series_flags;
 mod watching;
 
 use std::process::ExitCode;
@@ -15,8 +17,8 @@ use botyard_runner::Interrupted;
 use clap::{Parser, Subcommand};
 
 use commands::{
-    bot, check, completions, console, demo, export, games, host, map, new, play, rerun, transcript,
-    verify, view,
+    bot, check, compare, completions, console, demo, export, games, host, map, new, play, rerun,
+    tournament, transcript, verify, view, worker,
 };
 
 /// Lua spends a fifth of its time in the system's allocator, and far less in this one.
@@ -41,6 +43,12 @@ enum Command {
     Check(check::Args),
     /// Play one match
     Play(play::Args),
+    /// Rank bots by many matches
+    Tournament(tournament::Args),
+    /// Test whether a new version of a bot is stronger than the old
+    Compare(compare::Args),
+    /// Play matches for a tournament, a comparison or a contest on another machine
+    Worker(worker::Args),
     /// Wait for bots that others start, seat them, and keep standings
     Host(host::Args),
     /// Run a built-in bot as a program that speaks its game's protocol
@@ -48,7 +56,7 @@ enum Command {
     Bot(bot::Args),
     #[command(flatten)]
     Console(console::Args),
-    /// Watch a replay in the browser
+    /// Watch a replay, or a tournament, in the browser
     View(view::Args),
     /// Make a replay into one HTML file that needs no server
     Export(export::Args),
@@ -79,6 +87,9 @@ fn main() -> ExitCode {
     });
     let outcome = match command {
         Command::Play(args) => play::run(args),
+        Command::Tournament(args) => tournament::run(args),
+        Command::Compare(args) => compare::run(args),
+        Command::Worker(args) => worker::run(args),
         Command::Host(args) => host::run(args),
         Command::Bot(args) => bot::run(args),
         Command::Console(args) => console::run(args),

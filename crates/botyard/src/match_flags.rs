@@ -6,7 +6,7 @@ use botyard_core::settings::{self, Override};
 use botyard_core::{InputError, Seed};
 use botyard_link::sandbox::Limits;
 use botyard_runner::{
-    AnyGame, Bot, GAMES, Handling, MatchSpec, Sandboxed, Stop, files, fresh_seed,
+    AnyGame, GAMES, Handling, MatchSpec, Named, Sandboxed, Stop, files, fresh_seed,
 };
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
@@ -106,7 +106,7 @@ impl SettingFlags {
     /// On a generated map, with a fresh seed.
     pub fn spec(&self, game: GameArg, bots: &[String]) -> anyhow::Result<MatchSpec> {
         let (spec, handling) = self.resolve(game, Sandboxed::Nothing)?;
-        let bots = bots.iter().map(|bot| Bot::prepare_as(&handling, bot, game));
+        let bots = bots.iter().map(|bot| Named::read(bot, game)?.prepare(game, &handling));
         Ok(MatchSpec { bots: bots.collect::<Result<_, _>>()?, ..spec })
     }
 
@@ -135,6 +135,13 @@ impl SettingFlags {
             (game.resolve_settings(&for_game)?, settings::resolve(&for_sandbox)?);
         let spec = MatchSpec { settings, ..MatchSpec::new(game, Vec::new(), fresh_seed()) };
         Ok((spec, Handling { sandboxed, limits, ..Handling::default() }))
+    }
+
+    pub fn as_typed(&self) -> impl Iterator<Item = String> {
+        let config = self.config.iter().map(|path| ("config", path.display().to_string()));
+        let set = self.set.iter().map(|setting| ("set", setting.clone()));
+        let files = self.files.0.iter().map(|(flag, path)| (*flag, path.display().to_string()));
+        config.chain(set).chain(files).flat_map(|(flag, value)| [format!("--{flag}"), value])
     }
 
     fn overrides(&self, game: GameArg) -> Result<Vec<Override>, InputError> {

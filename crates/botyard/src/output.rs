@@ -9,8 +9,10 @@ use botyard_core::{End, MatchResult};
 use comfy_table::{CellAlignment, ContentArrangement, Table, presets};
 use serde::Serialize;
 use tracing::Level;
-use tracing_subscriber::filter::Targets;
+use tracing_subscriber::filter::{LevelFilter, Targets};
 use tracing_subscriber::prelude::*;
+
+use crate::progress::AboveTheBar;
 
 /// Whoever read stdout has seen enough, as `head` does.
 #[derive(Debug, thiserror::Error)]
@@ -21,9 +23,11 @@ pub fn log_to_stderr(with_bot_logs: bool) {
     let bot_level = if with_bot_logs { Level::DEBUG } else { Level::INFO };
     let filter =
         Targets::new().with_default(Level::INFO).with_target(botyard_link::LOG_TARGET, bot_level);
+    // Its errors come back to the code that has called it.
+    let filter = filter.with_target("async_nats", LevelFilter::OFF);
     let plain_lines =
         tracing_subscriber::fmt::layer().without_time().with_level(false).with_target(false);
-    let layer = plain_lines.with_writer(io::stderr).log_internal_errors(false);
+    let layer = plain_lines.with_writer(|| AboveTheBar).log_internal_errors(false);
     tracing_subscriber::registry().with(layer).with(filter).init();
 }
 
@@ -52,7 +56,7 @@ pub fn table(
     table.set_header(cells(header)).add_rows(&rows);
     for (index, column) in table.column_iter_mut().enumerate() {
         column.set_padding((0, 2));
-        if rows.iter().all(|row| row[index].parse::<f64>().is_ok()) {
+        if rows.iter().all(|row| row[index].is_empty() || row[index].parse::<f64>().is_ok()) {
             column.set_cell_alignment(CellAlignment::Right);
         }
     }

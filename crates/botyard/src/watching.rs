@@ -1,10 +1,10 @@
 //! Opening the viewer, for a replay or for matches as they are played.
 
-use std::net::{Ipv4Addr, SocketAddr};
+use std::net::Ipv4Addr;
 use std::time::Duration;
 
 use botyard_runner::{Controls, Stop};
-use botyard_web::{Front, Gallery, Server};
+use botyard_web::{Front, Gallery, Server, Site};
 
 use crate::match_flags::{GameArg, stop_on_signal};
 
@@ -28,23 +28,18 @@ impl WatchFlags {
             let (gallery, address) =
                 (Gallery::new(game), (Ipv4Addr::LOCALHOST, self.watch_port.unwrap_or(0)));
             controls.audience = Some(gallery.audience());
-            open_viewer(gallery, front, address.into(), self.no_open)?;
+            let server = Server::start(Site::of_gallery(gallery, front), address.into())?;
+            // Under a host, `listening on` is where the bots join.
+            if let Front::FirstMatch = front {
+                tracing::info!("listening on {}", server.address);
+            }
+            invite(&server, self.no_open);
         }
         Ok(controls)
     }
 }
 
-pub fn open_viewer(
-    gallery: Gallery,
-    front: Front,
-    address: SocketAddr,
-    no_open: bool,
-) -> anyhow::Result<()> {
-    let server = Server::start(gallery, front, address)?;
-    // Under a host, `listening on` is where the bots join.
-    if let Front::FirstMatch = front {
-        tracing::info!("listening on {}", server.address);
-    }
+pub fn invite(server: &Server, no_open: bool) {
     tracing::info!("watch at {}", server.url());
     // Without a display, a text browser might take over the terminal.
     let signs = ["DISPLAY", "WAYLAND_DISPLAY", "WSL_DISTRO_NAME"];
@@ -56,7 +51,6 @@ pub fn open_viewer(
     {
         tracing::warn!("cannot open a browser: {error}");
     }
-    Ok(())
 }
 
 /// A match may be over long before anyone has seen it.

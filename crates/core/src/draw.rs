@@ -111,7 +111,7 @@ pub fn split(log: &str) -> (String, Vec<Drawing>) {
         match line.trim_start().strip_prefix(MARK).map(Drawing::parse) {
             None => text += &format!("{}\n", printable(line)),
             Some(Err(problem)) => {
-                text += &format!("{}\n[not drawn: {problem}]\n", excerpt(line.as_bytes()))
+                text += &format!("{}\n[not drawn: {problem}]\n", excerpt(line.as_bytes()));
             }
             Some(Ok(drawing)) => {
                 points += drawing.points().count();

@@ -127,6 +127,19 @@ impl Replay {
         Ok(replay)
     }
 
+    /// Removes what a seat's bot printed and drew, also where its result quotes that.
+    pub fn withhold(&mut self, seat: usize) -> serde_json::Result<()> {
+        self.seats.retain(|notes| notes.seat != seat);
+        self.result.players[seat].detail = None;
+        self.expected_checksum().map(|checksum| self.checksum = checksum)
+    }
+
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        self.write(&mut bytes).expect("memory can be written to");
+        bytes
+    }
+
     /// Does not depend on spacing or the order of keys, so other tools may write a replay again.
     pub(crate) fn expected_checksum(&self) -> serde_json::Result<String> {
         let mut settings: Value = serde_json::from_str(self.settings.get())?;

@@ -14,6 +14,11 @@ impl Seed {
     pub fn for_seat(self, seat: usize) -> Seed {
         Seed(u64::from(Rng::new(self, &format!("seat {seat}")).0.next_u32() >> 1))
     }
+
+    /// One of a series of matches' seeds. It has 53 bits, so that JavaScript reads it exactly.
+    pub fn for_map(self, number: u64) -> Seed {
+        Seed(Rng::new(self, &format!("map {number}")).0.next_u64() >> 11)
+    }
 }
 
 /// One stream of chance. PCG's output is fixed by its reference vectors; the mapping to ranges is
@@ -39,6 +44,11 @@ impl Rng {
     /// A number in `low..=high`.
     pub fn between(&mut self, low: i32, high: i32) -> i32 {
         low + self.below(high.abs_diff(low) as usize + 1) as i32
+    }
+
+    /// A number between 0 and 1, and neither of them.
+    pub fn fraction(&mut self) -> f64 {
+        (f64::from(self.0.next_u32()) + 0.5) / 2f64.powi(32)
     }
 
     pub fn one_in(&mut self, chances: usize) -> bool {

@@ -62,13 +62,12 @@ impl fmt::Display for CommandLine {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone)]
 pub struct Program {
     pub command: CommandLine,
     pub folder: PathBuf,
     pub sandbox: Option<Sandbox>,
     /// Whether it gets this program's stdin, for a debugger to read.
-    #[serde(skip)]
     pub has_keyboard: bool,
 }
 
@@ -81,6 +80,14 @@ impl Program {
     pub fn myself(role: &str) -> Self {
         let words = vec![crate::keeper::MYSELF.to_owned(), role.to_owned()];
         Self::new(CommandLine { words }, "/".into())
+    }
+
+    /// The program if it is named by a relative path, or else the script that it is given.
+    pub fn own_file(&self) -> Option<PathBuf> {
+        let (name, arguments) = self.command.words.split_first()?;
+        let own = Some(name).filter(|name| name.contains('/') && !name.starts_with('/'));
+        let word = own.or(arguments.iter().find(|word| !word.starts_with('-')))?;
+        Some(self.folder.join(word)).filter(|path| path.is_file())
     }
 
     /// Catches a missing interpreter or a wrong path before any match starts.

@@ -80,7 +80,10 @@ impl Process {
         let (mut command, network) = match &program.sandbox {
             Some(sandbox) => {
                 let (portal, far_end) = Portal::pair()?;
-                (sandbox::command(program, sandbox, theirs, far_end)?, Network(Some(portal.into())))
+                (
+                    sandbox::command(program, sandbox, theirs, far_end)?,
+                    Network::Sandbox(portal.into()),
+                )
             }
             None => (keeper::command(program.command.words(), theirs), Network::default()),
         };
@@ -97,7 +100,7 @@ impl Process {
 
     /// Waits, once, until its sandbox stands, if it has one. An error is this machine's fault.
     pub async fn opened(&mut self) -> io::Result<Option<Opened>> {
-        let Some(portal) = self.network.0.clone() else { return Ok(None) };
+        let Network::Sandbox(portal) = self.network.clone() else { return Ok(None) };
         match portal.opened().await {
             Err(error) if error.kind() == io::ErrorKind::ConnectionRefused => {
                 Err(io::Error::other(format!("the sandbox failed: {}", self.crash().await.cause)))

@@ -12,6 +12,9 @@ use crate::{Game, Kit, Level, Seat, SettingsOf};
 pub trait Coaching: Game {
     const KITS: &[Kit];
 
+    /// For a match just long enough to remove a bot that never answers.
+    fn briefly(usual: SettingsOf<Self>) -> SettingsOf<Self>;
+
     /// Plays trial matches, and reads from them what the bot gets wrong.
     async fn check(examiner: &impl Examiner<Self>, report: &mut Report) -> anyhow::Result<()>;
 

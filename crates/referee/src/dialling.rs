@@ -25,7 +25,8 @@ impl Redial {
     /// Waits a moment if the bot may still come up, and says whether it may.
     pub async fn is_worthwhile<G: Game>(&mut self, seat: &mut Seat<G>, failure: &NoReply) -> bool {
         let out_of_time = self.clock == Clock::Running && seat.startup_left().is_zero();
-        if !matches!(failure, NoReply::Unreachable { .. })
+        let is_fenced_off = |error: &std::io::Error| error.kind() == ErrorKind::PermissionDenied;
+        if !matches!(failure, NoReply::Unreachable { error, .. } if !is_fenced_off(error))
             || out_of_time
             || ends_within(seat.process.as_mut(), self.pause).await
         {

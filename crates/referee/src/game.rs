@@ -49,6 +49,8 @@ impl FromStr for Level {
 pub struct Info {
     pub name: &'static str,
     pub summary: &'static str,
+    /// The pages of its rules and its protocol, as Markdown.
+    pub manual: &'static [&'static str],
     pub players: RangeInclusive<usize>,
     /// What each built-in bot does, in the order of [`Level::ALL`].
     pub bots: [&'static str; 4],

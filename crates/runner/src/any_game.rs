@@ -10,6 +10,7 @@ use botyard_referee::{
     Approach, Coaching, Game, House, Info, Kit, Level, Report, SettingsOf, Show,
 };
 use clap::{Args, FromArgMatches};
+use serde::Deserialize;
 use serde_json::Value;
 
 use crate::film::{Film, Reel};
@@ -34,6 +35,9 @@ pub trait AnyGame: Sync {
 
     /// All settings, as a [`MatchSpec`] holds them.
     fn resolve_settings(&self, overrides: &[Override]) -> Result<Value, InputError>;
+
+    /// Resolved settings, changed for an [`audition`](crate::audition).
+    fn briefly(&self, settings: &Value) -> Value;
 
     /// A map file's text, as a [`MatchSpec`] holds it.
     fn parse_map(&self, text: &str, players: usize) -> Result<Value, InputError>;
@@ -116,6 +120,10 @@ impl<G: Coaching + Sync> AnyGame for Listed<G> {
 
     fn resolve_settings(&self, overrides: &[Override]) -> Result<Value, InputError> {
         settings::resolve::<SettingsOf<G>>(overrides).map(to_value)
+    }
+
+    fn briefly(&self, settings: &Value) -> Value {
+        to_value(G::briefly(Deserialize::deserialize(settings).expect("they were resolved")))
     }
 
     fn parse_map(&self, text: &str, players: usize) -> Result<Value, InputError> {

@@ -1,37 +1,39 @@
 //! From a bot as a user names it to one that is ready to be launched.
 
+use std::fmt;
 use std::path::Path;
 
 use botyard_core::InputError;
 use botyard_core::text::{clean_name, excerpt, printable};
 use botyard_link::http::Url;
 use botyard_link::sandbox::View;
-use botyard_link::{CommandLine, Program};
+use botyard_link::{CommandLine, Network, Program};
 use botyard_referee::{Level, Script};
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 use crate::{AnyGame, Handling, files, folder};
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone)]
 pub struct Bot {
     /// As the user wrote it, without its `NAME=`.
     pub spec: String,
     /// From `NAME=` or `bot.toml`. It wins over the name that the bot gives.
     pub name: Option<String>,
-    /// The hash of a folder's sources, or of a Lua file.
+    /// The hash of a folder's sources, of a Lua file, or of the file that a command runs.
     pub content_hash: Option<String>,
     pub(crate) kind: Kind,
+    pub(crate) origin: Option<folder::Origin>,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone)]
 pub(crate) enum Kind {
     BuiltIn(Level),
     Program(Program, Protocol),
-    Url(Url),
+    Url(Url, Network),
     Script(Script),
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Protocol {
     /// The game's own.
@@ -40,61 +42,117 @@ pub(crate) enum Protocol {
     Stdio,
 }
 
-impl Bot {
-    /// Reads a bot's spec, builds it if it is a folder that needs it, and checks that it can run.
-    pub fn prepare(named_spec: &str, game: &dyn AnyGame) -> anyhow::Result<Self> {
-        Self::prepare_as(&Handling::default(), named_spec, game)
-    }
+/// A bot as a user has named it. It may still fail to build or to start.
+pub struct Named<'a> {
+    pub name: Option<String>,
+    pub spec: &'a str,
+    form: Form,
+}
 
-    pub fn prepare_as(
-        handling: &Handling,
-        named_spec: &str,
-        game: &dyn AnyGame,
-    ) -> anyhow::Result<Self> {
+enum Form {
+    BuiltIn(Level),
+    Command(CommandLine, Protocol),
+    Url(Url),
+    Folder,
+    LuaFile,
+}
+
+impl<'a> Named<'a> {
+    pub fn read(named_spec: &'a str, game: &dyn AnyGame) -> Result<Self, InputError> {
         let (name, spec) = split_name(named_spec);
-        let bot =
-            |kind| Self { spec: printable(spec).into(), name: None, content_hash: None, kind };
-        let command = |text: &str, protocol| {
-            let program =
-                program_here(text).map_err(|error| error.within(excerpt(spec.as_bytes())))?;
-            let sandbox = handling.sandbox(View::Script)?;
-            anyhow::Ok(bot(Kind::Program(Program { sandbox, ..program }, protocol)))
+        let command = |text: &str| {
+            CommandLine::try_from(text.to_owned())
+                .map_err(|error| error.within(excerpt(spec.as_bytes())))
         };
-        let mut prepared = if let Ok(level) = spec.parse() {
-            Self::built_in(level)
+        let form = if let Ok(level) = spec.parse() {
+            Form::BuiltIn(level)
         } else if let Some(text) = spec.strip_prefix("run:") {
-            command(text, Protocol::Native)?
+            Form::Command(command(text)?, Protocol::Native)
         } else if let Some(text) = spec.strip_prefix("stdio:") {
-            command(text, Protocol::Stdio)?
+            Form::Command(command(text)?, Protocol::Stdio)
         } else if Url::is_meant_by(spec) {
             if !game.takes_urls() {
-                let cause =
-                    format!("{} bots do not speak HTTP, so none has a URL", game.info().name);
-                return Err(InputError::new(cause).into());
+                let game = game.info().name;
+                return Err(InputError::new(format!(
+                    "{game} bots do not speak HTTP, so none has a URL"
+                )));
             }
-            bot(Kind::Url(spec.parse()?))
+            Form::Url(spec.parse()?)
         } else if folder::is_meant_by(spec) {
-            let folder = folder::prepare(spec, game, handling)?;
-            Self { name: folder.name, content_hash: Some(folder.content_hash), ..bot(folder.kind) }
+            Form::Folder
         } else if files::is_lua(Path::new(spec)) && game.takes_scripts() {
-            let script = files::read_script(Path::new(spec))?;
-            let content_hash = Some(blake3::hash(script.code.as_bytes()).to_string());
-            Self { content_hash, ..bot(Kind::Script(script)) }
+            Form::LuaFile
         } else {
-            return Err(unknown_bot(spec, game).into());
+            return Err(unknown_bot(spec, game));
         };
-        prepared.name = name.and_then(clean_name).or(prepared.name);
-        Ok(prepared)
+        Ok(Self { name: name.and_then(clean_name), spec, form })
+    }
+
+    pub fn label(&self) -> String {
+        self.name.clone().unwrap_or_else(|| printable(self.spec).into())
+    }
+
+    /// Builds it if it is a folder that needs it, and checks that it can run.
+    pub fn prepare(&self, game: &dyn AnyGame, handling: &Handling) -> anyhow::Result<Bot> {
+        let spec = self.spec;
+        let bot = match &self.form {
+            Form::BuiltIn(level) => Bot::built_in(*level),
+            Form::Url(url) => Bot::new(spec, Kind::Url(url.clone(), Network::Open)),
+            Form::Folder => folder::prepare(spec, game, handling)?,
+            Form::Command(command, protocol) => {
+                let program = Program::new(command.clone(), ".".into());
+                program.check_exists().map_err(|error| error.within(excerpt(spec.as_bytes())))?;
+                let content_hash = program.own_file().and_then(|path| files::hash(&path).ok());
+                let program = Program { sandbox: handling.sandbox(View::Script)?, ..program };
+                Bot { content_hash, ..Bot::new(spec, Kind::Program(program, *protocol)) }
+            }
+            Form::LuaFile => {
+                let script = files::read_script(Path::new(spec))?;
+                let content_hash = Some(blake3::hash(script.code.as_bytes()).to_string());
+                Bot { content_hash, ..Bot::new(spec, Kind::Script(script)) }
+            }
+        };
+        Ok(Bot { name: self.name.clone().or(bot.name), ..bot })
+    }
+}
+
+impl fmt::Display for Named<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.name.iter().try_for_each(|name| write!(f, "{name}="))?;
+        f.write_str(&printable(self.spec))
+    }
+}
+
+impl Bot {
+    pub(crate) fn new(spec: &str, kind: Kind) -> Self {
+        Self { spec: printable(spec).into(), name: None, content_hash: None, kind, origin: None }
+    }
+
+    /// Where it lies, and with the user's rights.
+    pub fn prepare(named_spec: &str, game: &dyn AnyGame) -> anyhow::Result<Self> {
+        Named::read(named_spec, game)?.prepare(game, &Handling::default())
     }
 
     pub fn built_in(level: Level) -> Self {
-        Self { spec: level.to_string(), name: None, content_hash: None, kind: Kind::BuiltIn(level) }
+        Self::new(&level.to_string(), Kind::BuiltIn(level))
+    }
+
+    pub fn at(url: Url, network: Network) -> Self {
+        Self::new(&url.to_string(), Kind::Url(url, network))
+    }
+
+    pub fn named(self, name: &str) -> Self {
+        Self { name: Some(name.to_owned()), ..self }
+    }
+
+    pub fn is_built_in(&self) -> bool {
+        matches!(self.kind, Kind::BuiltIn(_))
     }
 
     /// Where the bot runs already. Its messages name no match or seat, so it can have only one.
     pub fn url(&self) -> Option<&Url> {
         match &self.kind {
-            Kind::Url(url) => Some(url),
+            Kind::Url(url, _) => Some(url),
             _ => None,
         }
     }
@@ -102,6 +160,11 @@ impl Bot {
     /// What to call the bot until it gives a name.
     pub fn label(&self) -> &str {
         self.name.as_deref().unwrap_or(&self.spec)
+    }
+
+    /// The end of what its build printed, if a copy of it was built.
+    pub fn build_output(&self) -> &str {
+        self.origin.as_ref().map_or("", |origin| &origin.build_output)
     }
 }
 
@@ -113,12 +176,6 @@ pub(crate) fn split_name(named_spec: &str) -> (Option<&str>, &str) {
         }
         _ => (None, named_spec),
     }
-}
-
-fn program_here(text: &str) -> Result<Program, InputError> {
-    let program = Program::new(CommandLine::try_from(text.to_owned())?, ".".into());
-    program.check_exists()?;
-    Ok(program)
 }
 
 fn unknown_bot(spec: &str, game: &dyn AnyGame) -> InputError {

@@ -32,8 +32,10 @@ pub struct Controls {
 
 impl Controls {
     pub(crate) fn publish(&self, bulletin: impl FnOnce() -> Bulletin) {
-        // The matches go on whether or not anyone still watches.
-        let _ = self.audience.as_ref().map(|audience| audience.send(bulletin()));
+        if let Some(audience) = &self.audience {
+            // The matches go on whether or not anyone still watches.
+            let _ = audience.send(bulletin());
+        }
     }
 
     /// Shows a match that is about to start to the audience, if there is one.

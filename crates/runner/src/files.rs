@@ -25,7 +25,11 @@ fn read_small(path: &Path) -> Result<Vec<u8>, InputError> {
     Ok(bytes)
 }
 
-pub(crate) fn is_lua(path: &Path) -> bool {
+pub(crate) fn hash(path: &Path) -> io::Result<String> {
+    Ok(blake3::Hasher::new().update_reader(File::open(path)?)?.finalize().to_string())
+}
+
+pub fn is_lua(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("lua"))
 }
 

@@ -60,9 +60,10 @@ pub async fn launch<G: Game>(
                 }
             }
         }
-        Kind::Url(url) => match G::APPROACH {
+        Kind::Url(url, network) => match G::APPROACH {
             Approach::Serve(contact) => {
-                Launched::new(Link::Native(contact(Client::new(url.clone()))), None)
+                let client = Client::within(network.clone(), url.clone());
+                Launched::new(Link::Native(contact(client)), None)
             }
             _ => return Err(io::Error::other("this game's bots have no URL")),
         },

@@ -13,6 +13,8 @@
 //! ```
 
 mod any_game;
+pub mod archive;
+mod audition;
 mod bot;
 mod check;
 mod controls;
@@ -22,10 +24,13 @@ pub mod film;
 mod folder;
 mod handling;
 pub mod host;
+mod journal;
 mod launch;
+pub mod parcel;
 mod play;
 mod rerun;
 mod spec;
+pub mod spreadsheet;
 pub mod starter;
 mod transcript;
 
@@ -33,10 +38,13 @@ use botyard_core::InputError;
 
 pub use any_game::AnyGame;
 use any_game::Listed;
-pub use bot::Bot;
-pub use botyard_referee::{Check, Info, Level, TranscriptEntry, Trial};
+pub use audition::{Audition, audition};
+pub use bot::{Bot, Named};
+pub use botyard_referee::{Check, Info, Level, Report, TranscriptEntry, Trial};
 pub use controls::{Bulletin, Controls, Interrupted, Stop};
+pub use folder::{BuildFailed, MANIFEST};
 pub use handling::{Handling, Sandboxed};
+pub use journal::Journal;
 pub use rerun::{Difference, Rerun, RerunPlan};
 pub use spec::{MatchSpec, Purpose, fresh_seed};
 
@@ -51,6 +59,11 @@ pub fn game(name: &str) -> Result<&'static dyn AnyGame, InputError> {
     let found = GAMES.iter().copied().find(|game| game.info().name == name);
     found
         .ok_or_else(|| InputError::unknown("game", name, GAMES.iter().map(|game| game.info().name)))
+}
+
+/// Tells a bot that cannot be prepared from a machine that cannot prepare it.
+pub fn is_the_bots_fault(error: &anyhow::Error) -> bool {
+    error.is::<InputError>() || error.is::<BuildFailed>()
 }
 
 /// Never returns if this program was started to look after a bot. Call it first thing in `main`.

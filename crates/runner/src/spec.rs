@@ -6,16 +6,16 @@ use serde_json::Value;
 
 use crate::{AnyGame, Bot};
 
-/// All that it takes to play a match.
+/// All that it takes to play a match. With tickets for its bots, it can be sent to a worker.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct MatchSpec {
+pub struct MatchSpec<Player = Bot> {
     pub game: String,
     pub settings: Value,
     /// `None` for the map that the seed generates.
     pub map: Option<Value>,
     pub seed: Seed,
     /// In seat order.
-    pub bots: Vec<Bot>,
+    pub bots: Vec<Player>,
     pub no_timeout: bool,
     /// Whether built-in bots draw their plans, which is wasted on a match that nobody will see.
     pub has_drawings: bool,
@@ -34,6 +34,14 @@ pub enum Purpose {
     TurningAway,
     /// Debugging, for which a bot gets the keyboard.
     Rerun,
+}
+
+impl<Player> MatchSpec<Player> {
+    pub fn with_bots<Other>(&self, bots: Vec<Other>) -> MatchSpec<Other> {
+        let Self { seed, no_timeout, has_drawings, purpose, .. } = *self;
+        let (game, settings, map) = (self.game.clone(), self.settings.clone(), self.map.clone());
+        MatchSpec { game, settings, map, seed, bots, no_timeout, has_drawings, purpose }
+    }
 }
 
 impl MatchSpec {
@@ -56,7 +64,7 @@ impl MatchSpec {
         if self.no_timeout { Clock::Stopped } else { Clock::Running }
     }
 
-    pub(crate) fn check_urls_differ(&self) -> Result<(), InputError> {
+    pub fn check_urls_differ(&self) -> Result<(), InputError> {
         let urls = Vec::from_iter(self.bots.iter().filter_map(Bot::url));
         match urls.iter().enumerate().find(|(index, url)| urls[..*index].contains(url)) {
             None => Ok(()),

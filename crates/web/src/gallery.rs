@@ -2,20 +2,21 @@
 
 use std::collections::VecDeque;
 use std::net::SocketAddr;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
+use std::sync::{Arc, Mutex, mpsc};
 use std::thread;
 
+use axum::http::HeaderMap;
+use botyard_batch::lock;
 use botyard_core::Replay;
-use botyard_core::live::{Cue, Opening};
-use botyard_runner::film::Film;
+use botyard_core::live::Opening;
 use botyard_runner::host::{Record, Row};
 use botyard_runner::{AnyGame, Bulletin};
 use serde_json::{Value, json};
 
+use crate::screening::{Programme, SharedFilm, develop};
+
 /// A host goes on for hours, so older matches make room. Their replays are in its `--out` folder.
 const MOST_MATCHES: usize = 40;
-
-pub(crate) type SharedFilm = Arc<Mutex<Box<dyn Film>>>;
 
 #[derive(Clone)]
 pub struct Gallery {
@@ -32,10 +33,6 @@ struct State {
     waiting: Vec<String>,
     results: VecDeque<Record>,
     standings: Vec<Row>,
-}
-
-pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Gallery {
@@ -83,10 +80,6 @@ impl Gallery {
         Ok(film)
     }
 
-    pub(crate) fn film(&self, number: u64) -> Option<SharedFilm> {
-        lock(&self.state).films.iter().find(|(own, _)| *own == number).map(|(_, film)| film.clone())
-    }
-
     pub(crate) fn lobby(&self) -> Value {
         let state = lock(&self.state);
         let matches = state
@@ -105,11 +98,15 @@ impl Gallery {
     }
 }
 
-fn develop(film: &SharedFilm, cues: impl IntoIterator<Item = Cue>) {
-    if let Err(error) = cues.into_iter().try_for_each(|cue| lock(film).take(cue)) {
-        tracing::debug!("cannot show the rest of the match: {error:#}");
+impl Programme for Gallery {
+    fn game(&self, _: u64) -> anyhow::Result<&'static dyn AnyGame> {
+        Ok(self.game)
     }
-    lock(film).close();
+
+    fn film(&self, number: u64, _: &HeaderMap) -> anyhow::Result<Option<SharedFilm>> {
+        let films = &lock(&self.state).films;
+        Ok(films.iter().find(|(own, _)| *own == number).map(|(_, film)| film.clone()))
+    }
 }
 
 /// What others have to type. For `0.0.0.0` that is this machine's own addresses.

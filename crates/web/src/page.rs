@@ -30,18 +30,12 @@ const MODULES: &[(&str, &str)] = &modules![
 const ICON: &str = "data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 2 2'%3E\
     %3Ccircle cx='.6' cy='.6' r='.6' fill='%232f7fe0'/%3E%3Cpath d='M1 1h1v1H1z' fill='%23e8710a'/%3E%3C/svg%3E";
 
-/// Only the scripts that bear the nonce run, and the page can reach no other host.
-fn page(title: &str, game: &dyn AnyGame, entry: &str, body: Markup) -> String {
+/// Only what bears the nonce that `head` gets runs, and the page can reach no other host.
+fn page(title: &str, head: impl FnOnce(&str) -> Markup, body: Markup) -> String {
     let nonce = format!("{:x}{:x}", fresh_seed().0, fresh_seed().0);
-    let inline = |&(name, code): &(&str, &str)| {
-        let code = BASE64_STANDARD.encode(format!("{code}\n//# sourceURL={name}"));
-        (name.to_owned(), json!(format!("data:text/javascript;base64,{code}")))
-    };
-    let imports =
-        Map::from_iter(MODULES.iter().chain([&("botyard/painter.js", game.painter())]).map(inline));
     let policy = format!(
         "default-src 'none'; script-src 'nonce-{nonce}'; style-src 'nonce-{nonce}'; img-src data:; \
-         connect-src 'self'; frame-src 'self'; base-uri 'none'; form-action 'none'"
+         connect-src 'self'; frame-src 'self'; base-uri 'none'; form-action 'self'"
     );
     let page = html! {
         (DOCTYPE)
@@ -52,9 +46,7 @@ fn page(title: &str, game: &dyn AnyGame, entry: &str, body: Markup) -> String {
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 title { (title) " · Botyard" }
                 link rel="icon" href=(ICON);
-                style nonce=(nonce) { (PreEscaped(include_str!("../assets/style.css"))) }
-                script type="importmap" nonce=(nonce) { (PreEscaped(json!({"imports": imports}).to_string())) }
-                script type="module" nonce=(nonce) { (PreEscaped(format!("import 'botyard/{entry}';"))) }
+                (head(&nonce))
             }
             body { (body) }
         }
@@ -62,21 +54,40 @@ fn page(title: &str, game: &dyn AnyGame, entry: &str, body: Markup) -> String {
     page.into_string()
 }
 
-/// `data` is for a page that has no server to ask.
-pub fn viewer(game: &dyn AnyGame, data: Markup) -> String {
-    page(
-        game.info().name,
-        game,
-        "viewer.js",
-        html! { (PreEscaped(include_str!("../assets/viewer.html"))) (data) },
-    )
+/// A page of text, tables and forms. Its parts with `data-live` and an id keep themselves fresh.
+pub fn document(title: &str, body: Markup) -> String {
+    let head = |nonce: &str| {
+        html! {
+            style nonce=(nonce) { (PreEscaped(include_str!("../assets/site.css"))) }
+            script type="module" nonce=(nonce) { (PreEscaped(include_str!("../assets/live.js"))) }
+        }
+    };
+    page(title, head, body)
 }
 
-pub fn lobby(game: &dyn AnyGame) -> String {
-    page(
-        game.info().name,
-        game,
-        "lobby.js",
-        PreEscaped(include_str!("../assets/lobby.html").to_owned()),
-    )
+fn application(game: &dyn AnyGame, entry: &str, body: Markup) -> String {
+    let inline = |&(name, code): &(&str, &str)| {
+        let code = BASE64_STANDARD.encode(format!("{code}\n//# sourceURL={name}"));
+        (name.to_owned(), json!(format!("data:text/javascript;base64,{code}")))
+    };
+    let imports =
+        Map::from_iter(MODULES.iter().chain([&("botyard/painter.js", game.painter())]).map(inline));
+    let head = |nonce: &str| {
+        html! {
+            style nonce=(nonce) { (PreEscaped(include_str!("../assets/style.css"))) }
+            script type="importmap" nonce=(nonce) { (PreEscaped(json!({"imports": imports}).to_string())) }
+            script type="module" nonce=(nonce) { (PreEscaped(format!("import 'botyard/{entry}';"))) }
+        }
+    };
+    page(game.info().name, head, body)
+}
+
+/// `data` is for a page that has no server to ask.
+pub(crate) fn viewer(game: &dyn AnyGame, data: Markup) -> String {
+    let body = html! { (PreEscaped(include_str!("../assets/viewer.html"))) (data) };
+    application(game, "viewer.js", body)
+}
+
+pub(crate) fn lobby(game: &dyn AnyGame) -> String {
+    application(game, "lobby.js", PreEscaped(include_str!("../assets/lobby.html").to_owned()))
 }

@@ -2,6 +2,7 @@
 
 pub mod bot;
 pub mod check;
+pub mod compare;
 pub mod completions;
 pub mod console;
 pub mod demo;
@@ -12,6 +13,8 @@ pub mod map;
 pub mod new;
 pub mod play;
 pub mod rerun;
+pub mod tournament;
 pub mod transcript;
 pub mod verify;
 pub mod view;
+pub mod worker;

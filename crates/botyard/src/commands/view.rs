@@ -3,14 +3,15 @@ use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 use anyhow::Context;
-use botyard_web::{Front, Gallery};
+use botyard_web::{Front, Gallery, Server, Site};
 
 use crate::address::listen_address;
 use crate::match_flags::stop_on_signal;
-use crate::watching::{keep_showing, open_viewer};
+use crate::watching::{invite, keep_showing};
 
 #[derive(clap::Args)]
 pub struct Args {
+    /// A replay, or a tournament's folder
     replay: PathBuf,
     #[command(flatten)]
     place: Place,
@@ -28,16 +29,22 @@ pub struct Place {
 
 impl Place {
     pub fn open(&self, gallery: Gallery) -> anyhow::Result<()> {
-        open_viewer(
-            gallery,
-            Front::FirstMatch,
-            listen_address(self.listen.as_deref(), 0)?,
-            self.no_open,
-        )
+        self.show(Site::of_gallery(gallery, Front::FirstMatch))
+    }
+
+    fn show(&self, site: Site) -> anyhow::Result<()> {
+        let server = Server::start(site, listen_address(self.listen.as_deref(), 0)?)?;
+        tracing::info!("listening on {}", server.address);
+        invite(&server, self.no_open);
+        Ok(())
     }
 }
 
 pub fn run(Args { replay: path, place }: Args) -> anyhow::Result<()> {
+    if path.is_dir() {
+        let stop = stop_on_signal()?;
+        return place.show(Site::of_tournament(&path)?).map(|()| keep_showing(&stop));
+    }
     let (game, replay) = super::verify::open(&path)?;
     let (replay, stop, (verdict, verified)) =
         (Arc::new(replay), stop_on_signal()?, mpsc::channel());

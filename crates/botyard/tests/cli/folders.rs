@@ -87,7 +87,7 @@ fn a_revision_names_a_folder_as_it_was() {
         yard.write("bots/mine/bot.toml", format!("name = '{name}'\nrun = 'test_hive'"));
     };
     write("old");
-    ["init", "add bots", "commit -m old"].map(git);
+    ["init", "add bots", "commit -m old"].into_iter().for_each(|step| drop(git(step)));
     write("new");
     let result = yard.json("play ants bots/mine bots/mine@HEAD --set rounds=2");
     assert_eq!([0, 1].map(|seat| &result["players"][seat]["name"]), ["new", "old"]);

@@ -115,7 +115,7 @@ fn a_hive_that_rejoins_plays_match_after_match_and_a_later_host_goes_on() {
 fn ctrl_c_sends_away_those_who_wait() {
     let yard = Yard::new();
     let (mut host, address) = start_host(&yard, "--out class");
-    yard.assert_fails("host ants --listen 0 --out class", 2, "another host is using it");
+    yard.assert_fails("host ants --listen 0 --out class", 2, "another Botyard is using it");
     yard.assert_fails(&format!("host ants --listen {address}"), 1, "cannot listen on");
     let hive = join(&yard, &address, "early");
     host.wait_for("waiting (1)");

@@ -191,3 +191,16 @@ fn every_kit_builds_and_plays_for_an_ordinary_user() {
         Running::new(command).finish().json_lines().remove(0)
     });
 }
+
+#[test]
+fn a_bot_cannot_start_another_bots_program() {
+    let yard = Yard::new();
+    yard.write("strong/start", "#!/bin/sh\nexec test_hive");
+    fs::set_permissions(yard.path("strong/start"), fs::Permissions::from_mode(0o755)).unwrap();
+    yard.write("copycat/bot.toml", format!("run = \"'{}'\"", yard.path("strong/start").display()));
+    yard.assert_fails(
+        "play ants copycat --sandbox",
+        2,
+        "must lie in the bot's folder or be on PATH",
+    );
+}

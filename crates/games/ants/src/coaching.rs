@@ -15,6 +15,10 @@ const MANY_ANTS: u32 = 60;
 impl Coaching for Ants {
     const KITS: &[Kit] = program_kits!("Hive.java");
 
+    fn briefly(usual: Settings) -> Settings {
+        Settings { rounds: 5, ..usual }
+    }
+
     async fn check(examiner: &impl Examiner<Self>, report: &mut Report) -> anyhow::Result<()> {
         let usual = examiner.settings();
         let with = |start_ants: u32, rounds| Settings {

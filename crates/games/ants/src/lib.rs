@@ -52,6 +52,7 @@ impl Game for Ants {
     const INFO: Info = Info {
         name: "ants",
         summary: "Colonies forage and fight, each ant seeing 5x5 cells. Bots speak TCP.",
+        manual: &[include_str!("../manual/ants.md")],
         players: 1..=map::MAX_COLONIES,
         bots: [
             "holds still",

@@ -21,6 +21,11 @@ impl Coaching for AoEffect {
         Kit::python(kit_files!("python", "", ["main.py", "strategy.py", "websocket_client.py"])),
     ];
 
+    fn briefly(usual: Settings) -> Settings {
+        let moment = Span(8 * usual.latency.0);
+        Settings { wait: moment, duration: moment, ..usual }
+    }
+
     async fn check(examiner: &impl Examiner<Self>, report: &mut Report) -> anyhow::Result<()> {
         // An opponent that comes close and hits makes a bot show most of its handlers.
         let settings = Settings {

@@ -46,6 +46,7 @@ impl Game for AoEffect {
     const INFO: Info = Info {
         name: NAME,
         summary: "A real-time brawl on a 40x40 field. Bots are aos processes, in Lua.",
+        manual: &[include_str!("../manual/ao-effect.md"), include_str!("../manual/lua.md")],
         players: 2..=map::MAX_PLAYERS,
         bots: [
             "stands still",

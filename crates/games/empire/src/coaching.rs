@@ -12,6 +12,10 @@ use crate::{Empire, Settings, Turn, World, referee};
 impl Coaching for Empire {
     const KITS: &[Kit] = program_kits!("Empire.java");
 
+    fn briefly(usual: Settings) -> Settings {
+        Settings { rounds: 4, ..usual }
+    }
+
     async fn check(examiner: &impl Examiner<Self>, report: &mut Report) -> anyhow::Result<()> {
         // With money to spend, a bot shows what it does in every phase.
         let settings = Settings { rounds: 6, start_money: 30, ..examiner.settings() };
@@ -22,7 +26,8 @@ impl Coaching for Empire {
         let in_round = |round: fn(u32) -> bool| first.filter(|entry| entry.step.is_some_and(round));
         let diagnose =
             |entry, cure| trial.stdio_mistake(entry).unwrap_or_else(|| trial.finding(entry, cure));
-        let steps: [(_, fn(u32) -> bool, _); 3] = [
+        type Rounds = fn(u32) -> bool;
+        let steps: [(_, Rounds, _); 3] = [
             (
                 "starts and gives its name",
                 |round| round == 0,

@@ -55,6 +55,10 @@ impl Game for Empire {
     const INFO: Info = Info {
         name: "empire",
         summary: "Towns, upgrades and armies on a graph, turn by turn. Bots serve HTTP.",
+        manual: &[
+            include_str!("../manual/empire.md"),
+            include_str!("../manual/empire-protocol.md"),
+        ],
         players: 2..=map::MAX_PLAYERS,
         bots: [
             "passes",

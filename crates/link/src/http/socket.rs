@@ -39,10 +39,10 @@ impl Socket {
         known: &mut Option<SocketAddr>,
     ) -> Result<Self, NoReply> {
         let dialled = async {
-            let addresses = match (known.take(), &network.0) {
+            let addresses = match (known.take(), network) {
                 (Some(address), _) => vec![address],
-                (None, Some(portal)) => portal.addresses().await?,
-                (None, None) => resolve(url).await?,
+                (None, Network::Sandbox(portal)) => portal.addresses().await?,
+                (None, _) => resolve(url).await?,
             };
             let stream = network.connect(&addresses).await?;
             *known = stream.peer_addr().ok();

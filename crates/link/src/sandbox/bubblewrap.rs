@@ -15,7 +15,7 @@ use std::process::Command;
 use rustix::io::{FdFlags, fcntl_setfd};
 use rustix::process::{getuid, setsid};
 
-use super::toolchains::{SYSTEM, Toolchains};
+use super::toolchains::{OWN_PROGRAMS, SYSTEM, Toolchains};
 use super::warden::{self, Orders};
 use super::{Sandbox, View};
 use crate::Program;
@@ -98,9 +98,8 @@ fn show_system(command: &mut Command) -> io::Result<()> {
             Err(_) => show(command, path, path),
         }
     }
-    // Containers often keep their own program and its data here.
-    if Path::new("/usr/src").is_dir() {
-        command.args(["--tmpfs", "/usr/src", "--remount-ro", "/usr/src"]);
+    if Path::new(OWN_PROGRAMS).is_dir() {
+        command.args(["--tmpfs", OWN_PROGRAMS, "--remount-ro", OWN_PROGRAMS]);
     }
     for entry in fs::read_dir("/etc")?.flatten() {
         let name = entry.file_name();
@@ -124,11 +123,7 @@ fn show_folder(command: &mut Command, program: &Program, sandbox: &Sandbox) -> i
         }
         View::Script => {
             command.arg("--dir").arg(&folder);
-            let (name, arguments) = program.command.words().split_first().expect("it has a word");
-            let own = Some(name).filter(|name| name.contains('/') && !name.starts_with('/'));
-            let script = arguments.iter().find(|word| !word.starts_with('-'));
-            let files = own.into_iter().chain(script.filter(|_| own.is_none()));
-            for file in files.map(|word| folder.join(word)).filter(|path| path.is_file()) {
+            if let Some(file) = (Program { folder: folder.clone(), ..program.clone() }).own_file() {
                 show(command, &file, &file);
             }
             return Ok(folder);

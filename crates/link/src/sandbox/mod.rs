@@ -11,11 +11,10 @@ pub(crate) mod warden;
 
 use std::sync::OnceLock;
 
-use serde::{Deserialize, Serialize};
-
 pub(crate) use bubblewrap::command;
-pub use limits::Limits;
+pub use limits::{Limits, Size};
 pub use portal::Opened;
+pub use toolchains::{offers, shows};
 
 use crate::keeper::Ending;
 use crate::{CommandLine, Process, Program, block_on};
@@ -24,14 +23,14 @@ use crate::{CommandLine, Process, Program, block_on};
 pub const DISCOVERY_PORT: u16 = 61111;
 pub const BOT_PORT: u16 = 62222;
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone)]
 pub struct Sandbox {
     pub limits: Limits,
     pub view: View,
 }
 
 /// What a program sees of its folder.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum View {
     Folder,
     /// A copy that it may write to, which [`Opened::folder`] leads to.

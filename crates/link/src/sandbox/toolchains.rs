@@ -6,6 +6,8 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 pub const SYSTEM: [&str; 7] = ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/libx32"];
+/// Containers often keep their own program and its data here, so it is hidden.
+pub const OWN_PROGRAMS: &str = "/usr/src";
 /// A bot may start any of them from a script, so its command alone does not tell.
 const KNOWN: [&str; 12] = [
     "python3", "python", "node", "java", "cargo", "go", "ruby", "dotnet", "deno", "bun", "lua",
@@ -61,6 +63,25 @@ impl Toolchains {
         self.paths.extend(cargo.parent().map(Path::to_owned).into_iter().chain(home.clone()));
         self.env.extend(home.map(|home| ("RUSTUP_HOME", home.into())));
     }
+}
+
+/// Whether every sandbox can see this folder.
+pub fn shows(folder: &Path) -> bool {
+    let mut shown = Toolchains::find("true").paths.into_iter().flat_map(|path| path.canonicalize());
+    let is_hidden = folder.starts_with(OWN_PROGRAMS);
+    is_system(folder) && !is_hidden || shown.any(|path| folder.starts_with(path))
+}
+
+/// Whether a stranger's command may start with this word. A sandbox shows the program that it
+/// names, which must not be someone else's.
+pub fn offers(program: &str) -> bool {
+    let path = Path::new(program);
+    let on_path = path.file_name().and_then(|name| which::which_global(name).ok());
+    let is_shared = |target: PathBuf| {
+        let mut known = on_path.into_iter().chain([crate::keeper::MYSELF.into()]);
+        shows(&target) || known.any(|it| it.canonicalize().is_ok_and(|it| it == target))
+    };
+    path.is_relative() || path.canonicalize().is_ok_and(is_shared)
 }
 
 fn is_system(path: &Path) -> bool {

@@ -148,7 +148,7 @@ impl<G: Game> Film for Reel<G> {
     fn take(&mut self, cue: Cue) -> anyhow::Result<()> {
         match cue {
             Cue::Input(json) => {
-                self.play(json).with_context(|| format!("input {}", self.frames()))?
+                self.play(json).with_context(|| format!("input {}", self.frames()))?;
             }
             Cue::Notes(more) => self
                 .notes

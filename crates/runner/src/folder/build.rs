@@ -5,10 +5,9 @@ use std::fs::{self, File};
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context, bail};
+use anyhow::Context;
 use botyard_core::text::printable;
 use botyard_link::keeper::Ending;
-use botyard_link::sandbox::Opened;
 use botyard_link::{Process, Program, block_on};
 use serde::{Deserialize, Serialize};
 
@@ -18,6 +17,15 @@ use crate::files::write_atomically;
 
 pub const STATE_FOLDER: &str = ".botyard";
 const TIME_LIMIT: Duration = Duration::from_mins(20);
+
+#[derive(Debug, thiserror::Error)]
+#[error("the build of {folder} failed: `{command}` {ending}\n{output}")]
+pub struct BuildFailed {
+    folder: String,
+    command: String,
+    ending: String,
+    output: String,
+}
 
 /// What the builds so far have shown. A build works in the folder itself, so only watching it
 /// tells its outputs from the sources.
@@ -79,24 +87,37 @@ pub fn ensure_built(
     let sources = stamp.sources_among(before);
     stamp.built_from = outcome.is_ok().then(|| sources.clone());
     save(&stamp)?;
-    outcome.map(|()| sources)
+    outcome.map(|_| sources)
 }
 
 /// `shown` is what the user calls the folder that was copied.
 pub fn build_copy(copy: &Copy, shown: &Path, program: &Program) -> anyhow::Result<()> {
-    run_for(shown, program, |workshop| copy.refill_from(workshop))
+    let output = run_for(shown, program, |workshop| copy.refill_from(workshop))?;
+    Ok(fs::write(copy.build_log(), output)?)
 }
 
-/// `collect` gets the folder that a sandboxed build has worked in.
+/// Gives the end of its output. `collect` gets the folder that a sandboxed build has worked in.
 fn run_for(
     shown: &Path,
     program: &Program,
     collect: impl FnOnce(&Path) -> anyhow::Result<()>,
-) -> anyhow::Result<()> {
-    let (shown, command) = (shown.to_string_lossy(), program.command.to_string());
-    tracing::info!("building {}: {}", printable(&shown), printable(&command));
-    let build = async { run(program).await?.map_or(Ok(()), |opened| collect(&opened.folder())) };
-    block_on(build)?.with_context(|| format!("the build of {shown} failed"))
+) -> anyhow::Result<String> {
+    let (folder, command) = (shown.display().to_string(), program.command.to_string());
+    tracing::info!("building {}: {}", printable(&folder), printable(&command));
+    block_on(async {
+        let mut process = Process::start(program, &[], "build")?;
+        let opened = process.opened().await?;
+        let ended = tokio::time::timeout(TIME_LIMIT, process.ended()).await;
+        let output = process.output_tail().trim_end().to_owned();
+        let ending = match ended {
+            Ok(Ending::Exited(0)) => {
+                return opened.map_or(Ok(()), |opened| collect(&opened.folder())).map(|()| output);
+            }
+            Ok(ending) => ending.to_string(),
+            Err(_) => format!("passed the limit of {} minutes", TIME_LIMIT.as_secs() / 60),
+        };
+        Err(BuildFailed { folder, command, ending, output }.into())
+    })?
 }
 
 /// Makes another Botyard that needs the same folder wait for this build.
@@ -106,15 +127,4 @@ fn lock(state: &Path) -> std::io::Result<File> {
     let file = File::create(state.join("lock"))?;
     file.lock()?;
     Ok(file)
-}
-
-async fn run(program: &Program) -> anyhow::Result<Option<Opened>> {
-    let mut process = Process::start(program, &[], "build")?;
-    let opened = process.opened().await?;
-    let ending = match tokio::time::timeout(TIME_LIMIT, process.ended()).await {
-        Ok(Ending::Exited(0)) => return Ok(opened),
-        Ok(ending) => ending.to_string(),
-        Err(_) => format!("passed the limit of {} minutes", TIME_LIMIT.as_secs() / 60),
-    };
-    bail!("`{}` {ending}\n{}", program.command, process.output_tail().trim_end())
 }

@@ -11,13 +11,15 @@ use botyard_core::InputError;
 use tempfile::TempDir;
 use walkdir::{DirEntry, WalkDir};
 
-use super::sources::{Tally, is_clutter};
+use super::sources::{Tally, is_cache, is_clutter};
 
 const KEPT_UNUSED: Duration = Duration::from_hours(30 * 24);
 
 /// While this lives, another Botyard that needs the same copy waits.
 pub struct Copy {
     pub folder: PathBuf,
+    /// The same as `folder`, unless a build changes that.
+    pub sources: PathBuf,
     pub content_hash: String,
     /// Empty until the copy is ready. Its time is that of the last use.
     stamp: File,
@@ -27,45 +29,64 @@ impl Copy {
     /// A sandboxed bot's links are kept as links, so that they lead to nothing outside.
     pub fn take(original: &Path, is_sandboxed: bool, is_built: bool) -> anyhow::Result<Self> {
         let draft = draft()?;
-        let is_output = |entry: &DirEntry| is_built && entry.path().join("CACHEDIR.TAG").exists();
-        let content_hash = copy_tree(original, draft.path(), !is_sandboxed, |it| {
-            !is_clutter(it) && !is_output(it)
-        })
-        .map_err(|error| InputError::new(format!("{error:#}")).within(original.display()))?;
+        let is_wanted = |entry: &DirEntry| !(is_clutter(entry) || is_built && is_cache(entry));
+        let content_hash = copy_tree(original, draft.path(), !is_sandboxed, is_wanted)
+            .map_err(|error| blame(error, original))?;
         let kind = if is_sandboxed { "sandboxed" } else { "trusted" };
         let home = cache()?.join(format!("{kind}-{}", &content_hash[..32]));
         fs::create_dir_all(&home)?;
         let stamp = File::options().append(true).create(true).open(home.join("stamp"))?;
         stamp.lock()?;
         stamp.set_modified(SystemTime::now())?;
-        let copy = Self { folder: home.join("bot"), content_hash, stamp };
+        let (folder, sources) =
+            (home.join("bot"), home.join(if is_built { "sources" } else { "bot" }));
+        let copy = Self { folder, sources, content_hash, stamp };
         if !copy.is_ready() {
-            copy.replace_with(draft)?;
+            copy.stamp.set_len(0)?;
+            put_in_place(draft, &copy.sources)?;
+            if is_built {
+                copy.refill_from(&copy.sources)?;
+            }
             forget_unused(&cache()?);
         }
         Ok(copy)
     }
 
     pub fn is_ready(&self) -> bool {
-        self.stamp.metadata().is_ok_and(|stamp| stamp.len() > 0) && self.folder.is_dir()
+        self.stamp.metadata().is_ok_and(|stamp| stamp.len() > 0)
+            && self.folder.is_dir()
+            && self.sources.is_dir()
     }
 
     pub fn mark_ready(&self) -> io::Result<()> {
         self.stamp.set_len(1)
     }
 
-    /// With what a sandboxed build has left.
-    pub fn refill_from(&self, workshop: &Path) -> anyhow::Result<()> {
-        let draft = draft()?;
-        copy_tree(workshop, draft.path(), false, |_| true)?;
-        Ok(self.replace_with(draft)?)
+    pub fn build_log(&self) -> PathBuf {
+        self.folder.with_file_name("build.log")
     }
 
-    fn replace_with(&self, draft: TempDir) -> io::Result<()> {
-        if self.folder.exists() {
-            fs::remove_dir_all(&self.folder)?;
-        }
-        fs::rename(draft.path(), &self.folder)
+    /// With the sources, or with what a sandboxed build has made of them.
+    pub fn refill_from(&self, folder: &Path) -> anyhow::Result<()> {
+        let draft = draft()?;
+        copy_tree(folder, draft.path(), false, |_| true).map_err(|error| blame(error, folder))?;
+        Ok(put_in_place(draft, &self.folder)?)
+    }
+}
+
+fn put_in_place(draft: TempDir, place: &Path) -> io::Result<()> {
+    if place.exists() {
+        fs::remove_dir_all(place)?;
+    }
+    fs::rename(draft.path(), place)
+}
+
+/// A copy fails for what the folder holds, unless there is no room for it.
+fn blame(error: anyhow::Error, folder: &Path) -> anyhow::Error {
+    use io::ErrorKind::{FileTooLarge, QuotaExceeded, StorageFull};
+    match error.downcast_ref().map(io::Error::kind) {
+        Some(FileTooLarge | QuotaExceeded | StorageFull) => error,
+        _ => InputError::new(format!("{error:#}")).within(folder.display()).into(),
     }
 }
 
@@ -125,15 +146,13 @@ fn copy_entry(entry: &DirEntry, to: &Path) -> io::Result<String> {
     }
     let mode =
         if entry.path().metadata()?.permissions().mode() & 0o100 == 0 { 0o644 } else { 0o755 };
-    let mut hasher = blake3::Hasher::new();
-    if kind.is_dir() {
-        fs::create_dir(to)?;
+    let content = if kind.is_dir() {
+        fs::create_dir(to).map(|()| "folder".to_owned())?
     } else if kind.is_file() {
-        fs::copy(entry.path(), to)?;
-        hasher.update_reader(File::open(to)?)?;
+        fs::copy(entry.path(), to).and_then(|_| crate::files::hash(to))?
     } else {
         return Ok(String::new());
-    }
+    };
     fs::set_permissions(to, Permissions::from_mode(mode))?;
-    Ok(format!("{mode:o} {}", hasher.finalize()))
+    Ok(format!("{mode:o} {content}"))
 }

@@ -49,6 +49,11 @@ impl Manifest {
         Ok(Self { origin, text: Some(text), ..manifest })
     }
 
+    /// By the bot's author, as opposed to coming from `--run`.
+    pub fn is_written(&self) -> bool {
+        self.text.is_some()
+    }
+
     /// `at` is a byte of the file.
     pub fn blame(&self, cause: impl std::fmt::Display, at: usize) -> InputError {
         let line = self.text.as_ref().map(|text| line_at(text, at));

@@ -4,45 +4,72 @@ mod build;
 mod copies;
 mod manifest;
 mod revision;
-mod sources;
+pub mod sources;
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::fs;
+use std::path::{Path, PathBuf};
 
 use botyard_core::InputError;
 use botyard_core::text::clean_name;
-use botyard_link::sandbox::View;
+use botyard_link::sandbox::{self, Limits, View};
 use botyard_link::{CommandLine, Program};
 use botyard_referee::Script;
 use toml::Spanned;
 
+use crate::archive::{Archive, Capacity};
 use crate::bot::Kind;
-use crate::{AnyGame, Handling, Sandboxed, files};
+use crate::{AnyGame, Bot, Handling, Sandboxed, files};
+pub use build::BuildFailed;
 use copies::Copy;
 use manifest::Manifest;
 use sources::Sources;
 
-pub(crate) const MANIFEST: &str = "bot.toml";
+pub const MANIFEST: &str = "bot.toml";
 
-pub(crate) struct FolderBot {
-    pub name: Option<String>,
-    pub kind: Kind,
-    pub content_hash: String,
+/// What it takes to make a copied folder's bot again on another machine.
+#[derive(Debug, Clone)]
+pub(crate) struct Origin {
+    pub sources: PathBuf,
+    pub run: Option<CommandLine>,
+    pub limits: Limits,
+    pub build_output: String,
 }
 
 pub(crate) fn is_meant_by(spec: &str) -> bool {
     Path::new(spec).is_dir() || revision::split(spec).is_some()
 }
 
-pub(crate) fn prepare(
+pub(crate) fn prepare(spec: &str, game: &dyn AnyGame, handling: &Handling) -> anyhow::Result<Bot> {
+    match revision::split(spec).filter(|_| !Path::new(spec).is_dir()) {
+        None => prepare_from(Path::new(spec), spec, game, handling),
+        Some((folder, revision)) => {
+            let past = revision::check_out(folder, revision)?;
+            prepare_from(past.path(), spec, game, &Handling { copies: true, ..handling.clone() })
+        }
+    }
+}
+
+/// `handling` must make a copy.
+pub(crate) fn unpack(
+    zip: &[u8],
     spec: &str,
     game: &dyn AnyGame,
     handling: &Handling,
-) -> anyhow::Result<FolderBot> {
+) -> anyhow::Result<Bot> {
+    let capacity = Capacity { entries: sources::MAX_FILES, bytes: sources::MAX_BYTES };
+    let unpacked = copies::draft()?;
+    Archive::from_zip(zip, capacity)?.write_to(unpacked.path())?;
+    prepare_from(unpacked.path(), spec, game, handling)
+}
+
+fn prepare_from(
+    original: &Path,
+    spec: &str,
+    game: &dyn AnyGame,
+    handling: &Handling,
+) -> anyhow::Result<Bot> {
     let shown = Path::new(spec);
-    let past = revision::split(spec).filter(|_| !shown.is_dir());
-    let past = past.map(|(folder, revision)| revision::check_out(folder, revision)).transpose()?;
-    let original = past.as_ref().map_or(shown, |files| files.path());
     let manifest = Manifest::read(original, shown, handling)?;
     if let Some(other) = manifest.game.as_ref().filter(|it| it.get_ref() != game.info().name) {
         let cause = format!("the bot plays `{other}`, not `{}`", game.info().name);
@@ -50,21 +77,25 @@ pub(crate) fn prepare(
     }
 
     let is_sandboxed = handling.sandboxed != Sandboxed::Nothing;
-    let copy = (is_sandboxed || handling.copies || past.is_some())
+    let copy = (is_sandboxed || handling.copies)
         .then(|| Copy::take(original, is_sandboxed, manifest.build.is_some()))
         .transpose()?;
     let folder = std::path::absolute(copy.as_ref().map_or(original, |copy| &copy.folder))?;
     let runnable = |command: &Spanned<CommandLine>, view| {
         let program = Program::new(command.get_ref().clone(), folder.clone());
         program.check_exists().map_err(|error| manifest.blame(error, command.span().start))?;
+        if is_sandboxed && manifest.is_written() && !sandbox::offers(&program.command.words()[0]) {
+            let cause = "in the sandbox, a program must lie in the bot's folder or be on PATH";
+            return Err(manifest.blame(cause, command.span().start).into());
+        }
         anyhow::Ok(Program { sandbox: handling.sandbox(view)?, ..program })
     };
-    let content_hash = match (copy, &manifest.build) {
+    let content_hash = match (&copy, &manifest.build) {
         (Some(copy), build) => {
             if let Some(command) = build.as_ref().filter(|_| !copy.is_ready()) {
-                build::build_copy(&copy, shown, &runnable(command, View::Workshop)?)?;
+                build::build_copy(copy, shown, &runnable(command, View::Workshop)?)?;
             }
-            copy.mark_ready().map(|()| copy.content_hash)?
+            copy.mark_ready().map(|()| copy.content_hash.clone())?
         }
         (None, Some(command)) => {
             build::ensure_built(original, || runnable(command, View::Workshop))?.hash()
@@ -79,7 +110,14 @@ pub(crate) fn prepare(
         ),
         _ => return Err(no_way_to_start(&manifest, game).into()),
     };
-    Ok(FolderBot { name: manifest.name.as_deref().and_then(clean_name), kind, content_hash })
+    let origin = copy.map(|copy| Origin {
+        build_output: fs::read_to_string(copy.build_log()).unwrap_or_default(),
+        sources: copy.sources,
+        run: handling.run.clone(),
+        limits: handling.limits.clone(),
+    });
+    let name = manifest.name.as_deref().and_then(clean_name);
+    Ok(Bot { name, content_hash: Some(content_hash), origin, ..Bot::new(spec, kind) })
 }
 
 fn no_way_to_start(manifest: &Manifest, game: &dyn AnyGame) -> InputError {

@@ -1,15 +1,14 @@
 //! What a bot's folder holds, as a hash for each file.
 
 use std::collections::BTreeMap;
-use std::fs::File;
 use std::path::Path;
 
 use botyard_core::InputError;
 use serde::{Deserialize, Serialize};
 use walkdir::{DirEntry, WalkDir};
 
-const MAX_FILES: usize = 50_000;
-const MAX_BYTES: u64 = 1 << 30;
+pub const MAX_FILES: usize = 50_000;
+pub const MAX_BYTES: u64 = 1 << 30;
 
 /// By the path within the folder.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -40,10 +39,9 @@ impl Sources {
         let entries = walk.filter_entry(keep).filter_map(|entry| tally.count(entry));
         let entries = entries.collect::<anyhow::Result<Vec<_>>>()?;
         for entry in entries.into_iter().filter(|entry| entry.file_type().is_file()) {
-            let mut hasher = blake3::Hasher::new();
-            (File::open(entry.path()).and_then(|file| hasher.update_reader(file)))
+            let hash = crate::files::hash(entry.path())
                 .map_err(|error| anyhow::anyhow!("cannot read {}: {error}", relative(&entry)))?;
-            sources.files.insert(relative(&entry), hasher.finalize().to_string());
+            sources.files.insert(relative(&entry), hash);
         }
         Ok(sources)
     }
@@ -84,9 +82,14 @@ impl Tally {
 }
 
 fn is_filled_by_tool(entry: &DirEntry) -> bool {
-    let has = |marker| entry.path().join(marker).exists();
+    let is_venv = || entry.path().join("pyvenv.cfg").exists();
     entry.file_type().is_dir()
-        && (entry.file_name() == "node_modules" || has("CACHEDIR.TAG") || has("pyvenv.cfg"))
+        && (entry.file_name() == "node_modules" || is_cache(entry) || is_venv())
+}
+
+/// Such as cargo's `target`.
+pub fn is_cache(entry: &DirEntry) -> bool {
+    entry.path().join("CACHEDIR.TAG").exists()
 }
 
 /// What editors, version control and playing leave behind.

@@ -1,0 +1,87 @@
+//! Playing jobs on this machine, each on a thread to itself.
+
+use std::collections::VecDeque;
+use std::sync::mpsc::Sender;
+use std::sync::{Arc, Condvar, Mutex, PoisonError};
+use std::thread::{self, JoinHandle};
+
+use botyard_runner::Stop;
+
+use crate::{Done, Job, UrlClaim, lock};
+
+/// Dropping it calls off the matches in play, and waits until their bots are gone.
+pub struct Cores {
+    queue: Arc<Queue>,
+    threads: Vec<JoinHandle<()>>,
+}
+
+struct Queue {
+    jobs: Mutex<VecDeque<Arc<Job>>>,
+    changed: Condvar,
+    stop: Stop,
+}
+
+impl Cores {
+    pub fn start(count: usize, stop: &Stop, done: &Sender<Done>) -> Self {
+        let (jobs, changed) = Default::default();
+        let queue = Arc::new(Queue { jobs, changed, stop: stop.child_token() });
+        let start = |_| {
+            let (queue, done) = (queue.clone(), done.clone());
+            thread::spawn(move || {
+                while let Some((job, _claim)) = queue.take() {
+                    let outcome = job.play(&queue.stop).map_err(|error| format!("{error:#}"));
+                    // Nobody listens once the pool is being dropped.
+                    let _ = done.send(Done { id: job.id, outcome });
+                }
+            })
+        };
+        Self { threads: (0..count).map(start).collect(), queue }
+    }
+
+    pub fn count(&self) -> usize {
+        self.threads.len()
+    }
+
+    /// Jobs that wait for a URL do not fill it, so that the other cores find work behind them.
+    pub fn is_full(&self) -> bool {
+        const MOST_WAITING: usize = 256;
+        let jobs = lock(&self.queue.jobs);
+        let free = jobs.iter().filter(|job| job.spec.bots.iter().all(|bot| bot.url().is_none()));
+        free.count() >= 4 * self.count() || jobs.len() >= MOST_WAITING + 4 * self.count()
+    }
+
+    pub fn submit(&self, job: Arc<Job>) {
+        lock(&self.queue.jobs).push_back(job);
+        self.queue.changed.notify_one();
+    }
+}
+
+impl Queue {
+    fn take(&self) -> Option<(Arc<Job>, UrlClaim)> {
+        let mut jobs = lock(&self.jobs);
+        while !self.stop.is_cancelled() {
+            let claim =
+                |(at, job): (usize, &Arc<Job>)| Some((at, UrlClaim::try_for(&job.spec.bots)?));
+            if let Some((at, claim)) = jobs.iter().enumerate().find_map(claim) {
+                return Some((jobs.remove(at)?, claim));
+            }
+            jobs = if jobs.is_empty() {
+                self.changed.wait(jobs).unwrap_or_else(PoisonError::into_inner)
+            } else {
+                let woken = self.changed.wait_timeout(jobs, UrlClaim::PAUSE);
+                woken.unwrap_or_else(PoisonError::into_inner).0
+            };
+        }
+        None
+    }
+}
+
+impl Drop for Cores {
+    fn drop(&mut self) {
+        self.queue.stop.cancel();
+        lock(&self.queue.jobs).clear();
+        self.queue.changed.notify_all();
+        // A thread's panic has been reported already.
+        self.threads.drain(..).for_each(|thread| drop(thread.join()));
+    }
+}

@@ -1,0 +1,262 @@
+//! Sending a run's jobs out and taking its results in. NATS delivers each at least once, and the
+//! list of pending jobs makes that exactly once.
+
+use std::collections::{BTreeMap, HashMap};
+use std::convert::Infallible;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::mpsc::Sender;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context as _, ensure};
+use async_nats::RequestErrorKind;
+use async_nats::jetstream::Context;
+use async_nats::jetstream::consumer::PullConsumer;
+use botyard_core::text::printable;
+use botyard_runner::parcel::Ticket;
+use botyard_runner::{Bot, Stop};
+use futures_util::stream::FuturesUnordered;
+use futures_util::{StreamExt, TryStreamExt};
+use tokio::sync::mpsc::UnboundedReceiver;
+use tokio::time::{MissedTickBehavior, interval, sleep, timeout};
+
+use super::NatsFlags;
+use super::run::{Run, sweep};
+use super::wire::{Order, Outcome, ROLL_CALL, Report, open_queue, rules_of};
+use crate::{Done, Job};
+
+const SMALLEST_WINDOW: usize = 4;
+const REMIND_AFTER: Duration = Duration::from_secs(60);
+
+pub struct Coordinator {
+    pub window: Arc<AtomicUsize>,
+    nats: Context,
+    address: String,
+    name: String,
+    incoming: UnboundedReceiver<Arc<Job>>,
+    done: Sender<Done>,
+    /// Each with its order's key, once that has been sent.
+    pending: BTreeMap<u64, (Arc<Job>, Option<String>)>,
+    unsent: Vec<u64>,
+    /// What was played for this run while it had no coordinator, by key.
+    waiting_reports: HashMap<String, Report>,
+    /// Of the bots whose parcels are in the bucket.
+    tickets: HashMap<(String, Option<String>, Option<String>), Ticket>,
+    warned: HashMap<String, Instant>,
+}
+
+impl Coordinator {
+    pub async fn start(
+        flags: &NatsFlags,
+        identity: &str,
+        incoming: UnboundedReceiver<Arc<Job>>,
+        done: Sender<Done>,
+    ) -> anyhow::Result<Self> {
+        let (nats, address) = flags.connect().await?;
+        let name = blake3::hash(identity.as_bytes()).to_hex()[..20].to_owned();
+        let prepare = async { read_waiting(&Run { nats: &nats, name: &name }.open().await?).await };
+        let waiting_reports = (prepare.await)
+            .with_context(|| format!("cannot use JetStream at {address}; is NATS run with -js?"))?;
+        if let Err(error) = sweep(&nats).await {
+            tracing::warn!("cannot remove abandoned runs: {error}");
+        }
+        let window = Arc::new(SMALLEST_WINDOW.into());
+        let (pending, unsent, tickets, warned) = Default::default();
+        Ok(Self {
+            window,
+            nats,
+            address,
+            name,
+            incoming,
+            done,
+            pending,
+            unsent,
+            waiting_reports,
+            tickets,
+            warned,
+        })
+    }
+
+    pub async fn serve(mut self, closing: Stop) {
+        let serve = async {
+            loop {
+                let Err(error) = self.session().await;
+                self.warn(format!("starting afresh with NATS at {}: {error}", self.address));
+                sleep(Duration::from_millis(500)).await;
+            }
+        };
+        closing.run_until_cancelled(serve).await;
+        if !matches!(timeout(Duration::from_secs(4), self.run().remove()).await, Ok(Ok(()))) {
+            tracing::warn!("cannot remove this run from NATS; a run that starts after a day will");
+        }
+    }
+
+    fn run(&self) -> Run<'_> {
+        Run { nats: &self.nats, name: &self.name }
+    }
+
+    /// NATS may have lost anything since the last one, so all that is pending is sent again.
+    async fn session(&mut self) -> anyhow::Result<Infallible> {
+        let statistics = self.nats.client().statistics();
+        let connects = statistics.connects.load(Ordering::Relaxed);
+        let (_, workers) = open_queue(&self.nats).await?;
+        let mut reports = self.run().open().await?.messages().await?;
+        self.run().withdraw_jobs().await?;
+        self.tickets.clear();
+        self.unsent = self.pending.keys().copied().collect();
+
+        let (mut receipts, mut ticks) = (FuturesUnordered::new(), interval(Duration::from_secs(1)));
+        ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
+        loop {
+            for id in std::mem::take(&mut self.unsent) {
+                if let Some(order) = self.order(id).await? {
+                    let receipt =
+                        self.nats.publish(self.run().jobs_subject(), order.into()).await?;
+                    receipts.push(receipt.into_future());
+                }
+            }
+            tokio::select! {
+                Some(job) = self.incoming.recv() => {
+                    self.unsent.push(job.id);
+                    self.pending.insert(job.id, (job, None));
+                }
+                Some(receipt) = receipts.next() => drop(receipt?),
+                message = reports.next() => {
+                    let message = message.context("the results have ended")??;
+                    if let Ok(report) = Report::from_bytes(&message.payload) {
+                        self.take(report).await?;
+                    }
+                    message.ack().await.map_err(anyhow::Error::from_boxed)?;
+                }
+                _ = ticks.tick() => {
+                    ensure!(connects == statistics.connects.load(Ordering::Relaxed), "it is back");
+                    self.look_at(&workers).await?;
+                }
+            }
+        }
+    }
+
+    /// `None` if there is nothing to send for it.
+    async fn order(&mut self, id: u64) -> anyhow::Result<Option<Vec<u8>>> {
+        let Some((job, _)) = self.pending.get(&id).cloned() else { return Ok(None) };
+        let mut tickets = Vec::new();
+        for bot in &job.spec.bots {
+            match self.ticket(bot).await? {
+                Ok(ticket) => tickets.push(ticket),
+                Err(error) => return Ok(self.fail(id, format!("cannot send a bot: {error:#}"))),
+            }
+        }
+        let travelling =
+            Job { id, spec: job.spec.with_bots(tickets), wants_replay: job.wants_replay };
+        let order = Order {
+            run: self.name.clone(),
+            id,
+            game: job.spec.game.clone(),
+            rules: rules_of(botyard_runner::game(&job.spec.game)?)?,
+            job: serde_json::value::to_raw_value(&travelling)?,
+        };
+        let (key, bytes) = (order.key(), serde_json::to_vec(&order)?);
+        if bytes.len() > self.nats.client().max_payload() {
+            return Ok(self.fail(id, "its map and settings are over NATS's max_payload".into()));
+        }
+        self.pending.insert(id, (job, Some(key.clone())));
+        match self.waiting_reports.remove(&key) {
+            Some(report) => self.take(report).await.map(|()| None),
+            None => Ok(Some(bytes)),
+        }
+    }
+
+    /// The outer error is NATS's.
+    async fn ticket(&mut self, bot: &Bot) -> anyhow::Result<anyhow::Result<Ticket>> {
+        let key = (bot.spec.clone(), bot.name.clone(), bot.content_hash.clone());
+        if let Some(ticket) = self.tickets.get(&key) {
+            return Ok(Ok(ticket.clone()));
+        }
+        let (ticket, parcel) = match bot.pack() {
+            Ok(packed) => packed,
+            Err(error) => return Ok(Err(error)),
+        };
+        if let Some(hash) = ticket.parcel()
+            && self.run().bucket().await?.info(hash).await.is_err()
+        {
+            self.run().put(hash, &parcel).await?;
+        }
+        self.tickets.insert(key, ticket.clone());
+        Ok(Ok(ticket))
+    }
+
+    async fn take(&mut self, report: Report) -> anyhow::Result<()> {
+        let Report { id, key, worker, mut outcome, stored } = report;
+        let is_awaited = self.pending.get(&id).is_some_and(|(_, sent)| *sent == Some(key));
+        if let (Some(object), Outcome::Played(played)) = (stored, &mut outcome) {
+            if is_awaited {
+                played.replay = self.run().get(&object).await?;
+            }
+            // It is gone already if this report has come before.
+            let _ = self.run().bucket().await?.delete(object).await;
+        }
+        match outcome {
+            _ if !is_awaited => {}
+            Outcome::Played(played) => self.finish(Done { id, outcome: Ok(played) }),
+            Outcome::Failed(cause) => drop(self.fail(id, format!("worker {worker}: {cause}"))),
+            Outcome::Refused(cause) => {
+                self.warn(format!("worker {worker} refuses this run's matches: {cause}"));
+                self.unsent.push(id);
+            }
+        }
+        Ok(())
+    }
+
+    fn fail(&mut self, id: u64, cause: String) -> Option<Vec<u8>> {
+        self.finish(Done { id, outcome: Err(cause) });
+        None
+    }
+
+    fn finish(&mut self, done: Done) {
+        self.pending.remove(&done.id);
+        // Nobody listens once the pool is being dropped.
+        let _ = self.done.send(done);
+    }
+
+    async fn look_at(&mut self, workers: &PullConsumer) -> anyhow::Result<()> {
+        let info = workers.get_info().await?;
+        let cores = info.num_waiting + info.num_ack_pending;
+        self.window.store(2 * cores + SMALLEST_WINDOW, Ordering::Relaxed);
+        if self.pending.is_empty() {
+            return Ok(());
+        }
+        let call = async_nats::Request::new().timeout(Some(Duration::from_millis(200)));
+        let answer = self.nats.client().send_request(ROLL_CALL, call).await;
+        if answer.is_err_and(|error| error.kind() == RequestErrorKind::NoResponders) {
+            let address = &self.address;
+            self.warn(format!(
+                "no worker is connected; waiting for `botyard worker --nats {address}`"
+            ));
+        }
+        Ok(())
+    }
+
+    fn warn(&mut self, warning: String) {
+        self.warned.retain(|_, when| when.elapsed() < REMIND_AFTER);
+        self.warned.entry(warning).or_insert_with_key(|warning| {
+            tracing::warn!("{}", printable(warning));
+            Instant::now()
+        });
+    }
+}
+
+async fn read_waiting(results: &PullConsumer) -> anyhow::Result<HashMap<String, Report>> {
+    let (mut reports, count) = (HashMap::new(), results.cached_info().num_pending as usize);
+    if count == 0 {
+        return Ok(reports);
+    }
+    let batch = results.batch().max_messages(count).expires(Duration::from_secs(2));
+    let mut messages = batch.messages().await?.map_err(anyhow::Error::from_boxed);
+    while let Some(message) = messages.try_next().await? {
+        let report = Report::from_bytes(&message.payload).ok();
+        let played = report.filter(|report| matches!(report.outcome, Outcome::Played(_)));
+        reports.extend(played.map(|report| (report.key.clone(), report)));
+        message.ack().await.map_err(anyhow::Error::from_boxed)?;
+    }
+    Ok(reports)
+}

@@ -1,0 +1,64 @@
+//! One match of many, and what is kept of it.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use botyard_core::MatchResult;
+use botyard_runner::{Bot, Controls, MatchSpec, Stop};
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Job<Player = Bot> {
+    /// Chosen by whoever submits it.
+    pub id: u64,
+    pub spec: MatchSpec<Player>,
+    pub wants_replay: bool,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Played {
+    pub result: MatchResult,
+    /// In seat order.
+    pub replies: Vec<Replies>,
+    /// As a file holds it. Empty unless the job wanted it.
+    #[serde(skip)]
+    pub replay: Vec<u8>,
+}
+
+/// How long a bot took to answer.
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+pub struct Replies {
+    pub count: u64,
+    pub total_micros: u64,
+    pub slowest_micros: u64,
+}
+
+impl Replies {
+    fn of(micros: &[u32]) -> Self {
+        let all = || micros.iter().copied().map(u64::from);
+        let slowest_micros = all().max().unwrap_or(0);
+        Self { count: micros.len() as u64, total_micros: all().sum(), slowest_micros }
+    }
+
+    pub fn add(&mut self, more: Self) {
+        self.count += more.count;
+        self.total_micros += more.total_micros;
+        self.slowest_micros = self.slowest_micros.max(more.slowest_micros);
+    }
+
+    pub fn mean_micros(&self) -> u64 {
+        self.total_micros / self.count.max(1)
+    }
+}
+
+impl Job {
+    /// An error is never a bot's fault.
+    pub(crate) fn play(&self, stop: &Stop) -> anyhow::Result<Played> {
+        let game = botyard_runner::game(&self.spec.game)?;
+        let controls = Controls { stop: stop.clone(), audience: None };
+        let played = catch_unwind(AssertUnwindSafe(|| game.play(&self.spec, &controls)));
+        let whole = played.unwrap_or_else(|_| anyhow::bail!("the referee panicked"))?;
+        let replay = if self.wants_replay { whole.to_bytes() } else { Vec::new() };
+        let replies = whole.seats.iter().map(|seat| Replies::of(&seat.reply_micros)).collect();
+        Ok(Played { result: whole.result, replies, replay })
+    }
+}

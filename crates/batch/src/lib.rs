@@ -1,0 +1,23 @@
+//! Many matches: a [`Pool`] plays them on this machine's cores or on a [`fleet`], for a
+//! [`tournament`], a [`compare`] or a contest.
+
+pub mod compare;
+mod cores;
+mod field;
+pub mod fleet;
+mod job;
+mod pool;
+mod rules;
+pub mod tournament;
+mod urls;
+
+pub use job::{Job, Played, Replies};
+pub use pool::{Done, Pool, Resources};
+pub use urls::UrlClaim;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// A panic in one match must not take the others with it.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

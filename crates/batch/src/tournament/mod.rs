@@ -1,0 +1,166 @@
+//! A tournament: its bots are made ready, and then its rounds are played.
+
+mod charter;
+mod folder;
+mod schedule;
+mod scorebook;
+mod standings;
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::path::PathBuf;
+
+use botyard_core::text::{counted, printable};
+use botyard_core::{InputError, Seed};
+use botyard_runner::{Bot, Handling, MatchSpec, Named, Sandboxed, Stop, fresh_seed};
+
+pub use charter::{Charter, Entrant, System, Terms};
+use folder::Folder;
+pub use folder::{read, replay_name};
+use schedule::Fixture;
+pub use schedule::Round;
+pub use scorebook::{BotRecord, Duel, Line, Merit, Scorebook, Showing};
+pub use standings::{Standing, Summary};
+
+use crate::{Job, Played, Pool, Resources, field, rules};
+
+pub struct Tournament<'a> {
+    /// Without bots.
+    pub spec: MatchSpec,
+    /// `None` for a fresh one, or for that of the run that this goes on from.
+    pub seed: Option<Seed>,
+    pub bots: Vec<Named<'a>>,
+    pub handling: Handling,
+    pub system: System,
+    pub seats: usize,
+    pub games: u32,
+    pub swiss_rounds: Option<usize>,
+    pub out: Option<PathBuf>,
+}
+
+/// A tournament whose bots are ready.
+pub struct Opened {
+    pub book: Scorebook,
+    spec: MatchSpec,
+    /// `None` for an entrant that is withdrawn.
+    bots: Vec<Option<Bot>>,
+    folder: Option<Folder>,
+    pool: Pool,
+}
+
+impl Tournament<'_> {
+    pub fn open(&self, resources: &Resources, stop: &Stop) -> anyhow::Result<Opened> {
+        let (folder, earlier) = self.out.as_deref().map(Folder::open).transpose()?.unzip();
+        let earlier = earlier.flatten();
+        let then = earlier.as_ref().map(|book| &book.charter);
+        let terms = self.terms(then.map(|it| it.terms.seed))?;
+        self.refuse(then.and_then(|it| terms.change_since(&it.terms)))?;
+
+        let id = then.map_or_else(|| fresh_seed().0, |it| it.id);
+        let place = self.out.as_deref().map(std::path::absolute).transpose()?;
+        let pool = Pool::start(resources, &format!("{id} {place:?}"), stop)?;
+        let (entrants, bots) = self.gather(resources, stop)?;
+        self.refuse(then.and_then(|it| charter::change_of_field(&it.entrants, &entrants)))?;
+
+        let charter = Charter { format: charter::FORMAT, id, terms, entrants };
+        let book = earlier.unwrap_or_else(|| Scorebook::new(charter));
+        let seat = |(entrant, bot): (&Entrant, Option<Bot>)| match &entrant.withdrawn {
+            Some(reason) => {
+                tracing::warn!("{} could not play, and ranks last:", entrant.name);
+                reason.lines().for_each(|line| tracing::warn!("    {}", printable(line)));
+                None
+            }
+            None => bot.map(|bot| bot.named(&entrant.name)),
+        };
+        let bots = Vec::from_iter(book.charter.entrants.iter().zip(bots).map(seat));
+        anyhow::ensure!(bots.iter().any(Option::is_some), "none of the bots can play");
+        pool.explain_homebodies(bots.iter().flatten());
+        folder.iter().try_for_each(|folder| folder.begin(&book.charter))?;
+        Ok(Opened { book, spec: self.spec.clone(), bots, folder, pool })
+    }
+
+    fn terms(&self, earlier_seed: Option<Seed>) -> anyhow::Result<Terms> {
+        let game = botyard_runner::game(&self.spec.game)?;
+        let is_sandboxed = self.handling.sandboxed != Sandboxed::Nothing;
+        Ok(Terms {
+            game: self.spec.game.clone(),
+            rules: self.out.as_ref().map_or(Ok(String::new()), |_| rules::fingerprint(game))?,
+            system: self.system,
+            seats: self.seats,
+            games: self.games,
+            swiss_rounds: self.swiss_rounds,
+            seed: self.seed.or(earlier_seed).unwrap_or_else(fresh_seed),
+            settings: self.spec.settings.clone(),
+            map: self.spec.map.clone(),
+            no_timeout: self.spec.no_timeout,
+            sandbox: is_sandboxed.then(|| self.handling.limits.clone()),
+            run: self.handling.run.clone(),
+        })
+    }
+
+    fn gather(
+        &self,
+        resources: &Resources,
+        stop: &Stop,
+    ) -> anyhow::Result<(Vec<Entrant>, Vec<Option<Bot>>)> {
+        let arrivals =
+            field::gather(&self.bots, &self.spec, &self.handling, resources.cores(), stop)?;
+        let enter = |(named, field::Arrival { name, content_hash, bot }): (&Named, _)| {
+            let withdrawn = bot.as_ref().err().map(|error| format!("{error:#}"));
+            (Entrant { name, spec: named.to_string(), content_hash, withdrawn }, bot.ok())
+        };
+        Ok(self.bots.iter().zip(arrivals).map(enter).unzip())
+    }
+
+    fn refuse(&self, change: Option<String>) -> Result<(), InputError> {
+        let Some((change, folder)) = change.zip(self.out.as_ref()) else { return Ok(()) };
+        let cause = format!(
+            "this run cannot go on from the tournament there: {change}; \
+             undo that, or choose another folder"
+        );
+        Err(InputError::new(cause).within(folder.display()))
+    }
+}
+
+impl Opened {
+    /// Plays what is left. After an error too, the book and the folder hold all that was played.
+    pub fn play(&mut self, mut progress: impl FnMut()) -> anyhow::Result<()> {
+        let mut play_rounds = || {
+            while let Some(round) = self.book.rounds().pop().filter(|it| !self.book.is_finished(it))
+            {
+                self.play_round(&round, &mut progress)?;
+                let unplayed = round.matches() - self.book.played_in(round.number);
+                anyhow::ensure!(unplayed == 0, "{unplayed} of the matches could not be played");
+            }
+            let players = self.book.charter.players().len();
+            anyhow::ensure!(players > 1, "only {} can play", counted(players, "bot"));
+            Ok(())
+        };
+        let played = play_rounds();
+        played.and(self.folder.iter().try_for_each(|folder| folder.close(&self.book)))
+    }
+
+    fn play_round(&mut self, round: &Round, progress: &mut impl FnMut()) -> anyhow::Result<()> {
+        let (earlier, wants_replay) = (self.book.played().clone(), self.folder.is_some());
+        let (seed, in_play) = (self.book.charter.terms.seed, RefCell::new(HashMap::new()));
+        let jobs = round.fixtures().filter(|it| !earlier.contains(&it.number)).map(|fixture| {
+            let bots = fixture.bots.iter().filter_map(|&bot| self.bots[bot].clone()).collect();
+            let spec = MatchSpec { seed: seed.for_map(fixture.map), ..self.spec.with_bots(bots) };
+            let id = fixture.number;
+            in_play.borrow_mut().insert(id, fixture);
+            Job { id, spec, wants_replay }
+        });
+        self.pool.play_all(jobs, |id, played| {
+            let fixture = in_play.borrow_mut().remove(&id);
+            if let Some((Fixture { number, map, bots }, played)) = fixture.zip(played) {
+                let Played { result, replies, replay: bytes } = played;
+                let replay = wants_replay.then(|| replay_name(number));
+                let line = Line { number, round: round.number, map, bots, result, replay, replies };
+                self.folder.iter_mut().try_for_each(|folder| folder.add(&line, &bytes))?;
+                self.book.add(&line).map_err(anyhow::Error::msg)?;
+                progress();
+            }
+            Ok(true)
+        })
+    }
+}

@@ -1,0 +1,115 @@
+use std::path::PathBuf;
+
+use botyard_batch::tournament::{Standing, Summary, System, Tournament};
+use botyard_core::text::counted;
+use botyard_core::{InputError, Seed};
+use botyard_runner::{Interrupted, Named, Sandboxed, files};
+use botyard_web::{Links, report};
+use clap::value_parser;
+
+use crate::match_flags::{BOT_HELP, GameArg, game_parser, stop_on_signal};
+use crate::output::{print, print_json, table};
+use crate::progress::Progress;
+use crate::series_flags::SeriesFlags;
+
+const MOST_BOTS: usize = 1000;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[arg(value_parser = game_parser())]
+    game: GameArg,
+    #[arg(value_name = "BOT", required = true, help = BOT_HELP)]
+    bots: Vec<String>,
+    /// Who plays whom
+    #[arg(long, value_name = "F", default_value = "round-robin")]
+    format: System,
+    /// Maps for each table; each is played from every seat
+    #[arg(long, value_name = "N", default_value_t = 5, value_parser = value_parser!(u32).range(1..=1_000_000))]
+    games: u32,
+    /// Bots in a match
+    #[arg(long, value_name = "N", default_value_t = 2, value_parser = value_parser!(u16).range(2..))]
+    seats: u16,
+    /// Rounds of a Swiss tournament [default: two more than a knockout would take]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=100))]
+    rounds: Option<u16>,
+    /// Keep the results, the replays, a CSV and a report here; the same command goes on from them
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    flags: SeriesFlags,
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    let (tournament, stop, flags) = (plan(&args)?, stop_on_signal()?, &args.flags);
+    let mut opened = tournament.open(&flags.resources, &stop).map_err(|it| flags.explain(it))?;
+    let (done, total) = (opened.book.matches(), opened.book.matches_in_all());
+    match done {
+        0 => tracing::info!("playing {total} matches"),
+        _ => tracing::info!("{done} of {total} matches are played already"),
+    }
+    let mut progress = Progress::counting(done, total);
+    let played = opened.play(move || progress.count());
+    let saved = args.out.iter().try_for_each(|folder| {
+        let page = report(&opened.book, Links::Files);
+        files::write_atomically(&folder.join("report.html"), |file| file.write_all(page.as_bytes()))
+    });
+
+    let summary = opened.book.summary();
+    if flags.json { print_json(&summary) } else { print(to_text(&summary)) }?;
+    if let Some(folder) = &args.out {
+        let folder = folder.to_string_lossy();
+        tracing::info!("the report and the matches: botyard view {}", shell_words::quote(&folder));
+        if played.as_ref().is_err_and(|error| error.is::<Interrupted>() || summary.unplayed > 0) {
+            tracing::info!("the same command goes on from here");
+        }
+    }
+    played.and(saved)
+}
+
+fn plan(args: &Args) -> Result<Tournament<'_>, InputError> {
+    let (seats, bots) = (usize::from(args.seats), args.bots.len());
+    let (spec, handling) = args.flags.resolve(args.game, seats, Sandboxed::Folders)?;
+    if !(seats..=MOST_BOTS).contains(&bots) {
+        let bots = counted(bots, "bot");
+        return Err(InputError::new(format!(
+            "a tournament takes {seats} to {MOST_BOTS} bots, not {bots}"
+        )));
+    }
+    if args.rounds.is_some() && args.format != System::Swiss {
+        return Err(InputError::new(
+            "--rounds is for --format swiss; a match's length is a setting, as in --set rounds=100",
+        ));
+    }
+    Ok(Tournament {
+        spec,
+        seed: args.flags.seed.map(Seed),
+        bots: args.bots.iter().map(|bot| Named::read(bot, args.game)).collect::<Result<_, _>>()?,
+        handling,
+        system: args.format,
+        seats,
+        games: args.games,
+        swiss_rounds: args.rounds.map(usize::from),
+        out: args.out.clone(),
+    })
+}
+
+fn to_text(summary: &Summary) -> String {
+    let cells = |row: &Standing| {
+        let (rating, interval) = match (row.estimate(), &row.withdrawn) {
+            (Some(it), _) => {
+                (format!("{:.0}", it.value), format!("{:.0} to {:.0}", it.low, it.high))
+            }
+            (None, Some(_)) => (String::new(), "could not play".to_owned()),
+            (None, None) => Default::default(),
+        };
+        let counts = [row.wins, row.draws, row.losses, row.faults].map(|count| count.to_string());
+        [row.rank.to_string(), row.name.clone(), rating, interval].into_iter().chain(counts)
+    };
+    let header = ["rank", "name", "rating", "95% interval", "wins", "draws", "losses", "faults"];
+    let Summary { game, seed: Seed(seed), matches, unplayed, standings } = summary;
+    let rest = if *unplayed > 0 { format!(", {unplayed} still to play") } else { String::new() };
+    format!(
+        "{game}, seed {seed}, {matches} matches{rest}\n\n{}",
+        table(header, standings.iter().map(cells))
+    )
+}

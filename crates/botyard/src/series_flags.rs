@@ -1,0 +1,74 @@
+//! The flags that `tournament` and `compare` share.
+
+use std::path::PathBuf;
+
+use botyard_batch::Resources;
+use botyard_core::{InputError, Seed};
+use botyard_link::CommandLine;
+use botyard_link::sandbox::Unavailable;
+use botyard_runner::{Handling, MatchSpec, Sandboxed};
+
+use crate::match_flags::{GameArg, SettingFlags, read_map};
+
+#[derive(clap::Args)]
+pub struct SeriesFlags {
+    /// The seed that all the matches' seeds follow from [default: a fresh one]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// Play every match on this map instead of generated ones
+    #[arg(long, value_name = "FILE")]
+    map: Option<PathBuf>,
+    #[command(flatten)]
+    settings: SettingFlags,
+    /// Run folders outside the sandbox, with your own rights
+    #[arg(long, conflicts_with = "sandbox")]
+    no_sandbox: bool,
+    /// How to start folders that have no bot.toml
+    #[arg(long, value_name = "COMMAND")]
+    run: Option<String>,
+    /// Wait for every bot for ever
+    #[arg(long)]
+    no_timeout: bool,
+    /// Print the result as one line of JSON
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub resources: Resources,
+}
+
+impl SeriesFlags {
+    /// A spec without bots, and how to prepare them. Folders are always copied.
+    pub fn resolve(
+        &self,
+        game: GameArg,
+        seats: usize,
+        usual: Sandboxed,
+    ) -> Result<(MatchSpec, Handling), InputError> {
+        game.info().check_players(seats)?;
+        let sandboxed = match (self.no_sandbox, self.resources.nats.is_given()) {
+            (true, _) => Sandboxed::Nothing,
+            (false, true) => Sandboxed::Folders,
+            (false, false) => usual,
+        };
+        let (spec, handling) = self.settings.resolve(game, sandboxed)?;
+        let map = self.map.as_deref().map(|path| read_map(game, path, seats)).transpose()?;
+        let run = self.run.clone().map(CommandLine::try_from).transpose();
+        let run = run.map_err(|error| error.within("--run"))?;
+        let seed = self.seed.map_or(spec.seed, Seed);
+        let spec = MatchSpec { seed, map, no_timeout: self.no_timeout, ..spec };
+        Ok((spec, Handling { run, copies: true, ..handling }))
+    }
+
+    /// What makes `play` play the same kind of match.
+    pub fn for_play(&self) -> Vec<String> {
+        let map = self.map.iter().flat_map(|path| ["--map".to_owned(), path.display().to_string()]);
+        map.chain(self.settings.as_typed()).collect()
+    }
+
+    pub fn explain(&self, error: anyhow::Error) -> anyhow::Error {
+        if error.is::<Unavailable>() && !self.settings.sandbox {
+            return anyhow::anyhow!("{error}\n--no-sandbox runs the bots with your own rights");
+        }
+        error
+    }
+}

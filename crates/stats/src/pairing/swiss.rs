@@ -1,0 +1,81 @@
+use std::collections::BTreeSet;
+
+use itertools::Itertools;
+
+use super::Table;
+
+/// Looking for a round in which nobody meets again gives up after this many tries.
+const MOST_TRIES: usize = 100_000;
+
+/// Seats bots, given from the leader down, with their nearest rivals that they have not met.
+/// Those left over get a smaller table, or a bye: a table of one. `earlier` is all tables so far.
+pub fn swiss_round(standing: &[usize], seats: usize, earlier: &[Table]) -> Vec<Table> {
+    let mut bots = standing.to_vec();
+    let byes = |bot: usize| earlier.iter().filter(|table| **table == [bot]).count();
+    let resting = bots.iter().rev().copied().min_by_key(|&bot| byes(bot));
+    let resting = resting.filter(|_| bots.len() % seats == 1);
+    bots.retain(|&bot| Some(bot) != resting);
+
+    let met = earlier.iter().flat_map(|table| table.iter().copied().cartesian_product(table));
+    let met = met.map(|(a, &b)| (a, b)).collect();
+    let mut search = Search { met, seats, tries: MOST_TRIES };
+    let mut repeats = 0;
+    while !search.seat_from(&mut bots, 0, repeats) {
+        (repeats, search.tries) = (2 * repeats + 1, MOST_TRIES);
+    }
+    bots.chunks(seats).map(Vec::from).chain(resting.map(|bot| vec![bot])).collect()
+}
+
+struct Search {
+    met: BTreeSet<(usize, usize)>,
+    seats: usize,
+    tries: usize,
+}
+
+impl Search {
+    /// Orders `bots[place..]` so that at most `repeats` pairs meet again, or leaves them be.
+    fn seat_from(&mut self, bots: &mut [usize], place: usize, repeats: usize) -> bool {
+        if place == bots.len() {
+            return true;
+        }
+        let table = place - place % self.seats;
+        let candidates = if table == place { place..place + 1 } else { place..bots.len() };
+        for candidate in candidates {
+            let has_met = |other: &&usize| self.met.contains(&(**other, bots[candidate]));
+            let again = bots[table..place].iter().filter(has_met).count();
+            if again > repeats || self.tries == 0 {
+                continue;
+            }
+            self.tries -= 1;
+            bots[place..=candidate].rotate_right(1);
+            if self.seat_from(bots, place + 1, repeats - again) {
+                return true;
+            }
+            bots[place..=candidate].rotate_left(1);
+        }
+        false
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn neighbours_meet_unless_they_have_met() {
+        assert_eq!(swiss_round(&[3, 0, 1, 2], 2, &[]), [[3, 0], [1, 2]]);
+        assert_eq!(swiss_round(&[3, 0, 1, 2], 2, &[vec![2, 1]]), [[3, 1], [0, 2]]);
+    }
+
+    #[test]
+    fn byes_go_round_from_the_bottom_and_everyone_has_one_seat_a_round() {
+        let mut earlier = Vec::new();
+        for _ in 0..12 {
+            let round = swiss_round(&Vec::from_iter(0..9), 4, &earlier);
+            assert!(round.iter().flatten().copied().sorted().eq(0..9));
+            earlier.extend(round);
+        }
+        let byes = earlier.iter().filter(|table| table.len() == 1).map(|table| table[0]);
+        assert_eq!(Vec::from_iter(byes), [8, 7, 6, 5, 4, 3, 2, 1, 0, 8, 7, 6]);
+    }
+}
