@@ -13,6 +13,7 @@ mod urls;
 
 pub use job::{Job, Played, Replies};
 pub use pool::{Done, Pool, Resources};
+pub use rules::fingerprint;
 pub use urls::UrlClaim;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};

@@ -62,11 +62,7 @@ impl Pool {
         self.fleet.as_ref().map_or(self.cores.count() + 1, Fleet::window)
     }
 
-    pub fn pending(&self) -> usize {
-        self.pending.len()
-    }
-
-    pub fn has_room(&self) -> bool {
+    fn has_room(&self) -> bool {
         !self.cores.is_full() && self.fleet.as_ref().is_none_or(|it| self.abroad < it.window())
     }
 

@@ -1,22 +1,12 @@
 //! Telling whether two builds of Botyard play a game alike.
 
-use std::collections::BTreeMap;
-use std::sync::Mutex;
-
 use botyard_core::Seed;
 use botyard_runner::{AnyGame, Bot, Controls, Level, MatchSpec};
-
-use crate::lock;
 
 /// The digest of one match, which changes with the rules, the maps and the built-in bots, with no
 /// version number that someone has to remember.
 pub fn fingerprint(game: &dyn AnyGame) -> anyhow::Result<String> {
-    static KNOWN: Mutex<BTreeMap<&str, String>> = Mutex::new(BTreeMap::new());
-    let mut known = lock(&KNOWN);
-    if !known.contains_key(game.info().name) {
-        let bots = [Level::Champion, Level::Greedy, Level::Random].map(Bot::built_in).into();
-        let replay = game.play(&MatchSpec::new(game, bots, Seed(1)), &Controls::default())?;
-        known.insert(game.info().name, replay.result.digest[..16].to_owned());
-    }
-    Ok(known[game.info().name].clone())
+    let bots = [Level::Champion, Level::Greedy, Level::Random].map(Bot::built_in).into();
+    let replay = game.play(&MatchSpec::new(game, bots, Seed(1)), &Controls::default())?;
+    Ok(replay.result.digest[..16].to_owned())
 }

@@ -9,6 +9,7 @@ mod progress;
 mod series_flags;
 mod watching;
 
+use std::io::Write;
 use std::process::ExitCode;
 
 use botyard_core::InputError;
@@ -17,8 +18,8 @@ use botyard_runner::Interrupted;
 use clap::{Parser, Subcommand};
 
 use commands::{
-    bot, check, compare, completions, console, demo, export, games, host, map, new, play, rerun,
-    tournament, transcript, verify, view, worker,
+    admin, backup, bot, check, compare, completions, console, demo, export, games, host, map, new,
+    play, rerun, serve, submit, team, tournament, transcript, verify, view, worker,
 };
 
 /// Lua spends a fifth of its time in the system's allocator, and far less in this one.
@@ -47,6 +48,18 @@ enum Command {
     Tournament(tournament::Args),
     /// Test whether a new version of a bot is stronger than the old
     Compare(compare::Args),
+    /// Run a contest, with uploads, a ladder and a final
+    Serve(serve::Args),
+    /// Get the organiser's token for a contest
+    #[command(subcommand)]
+    Admin(admin::Args),
+    /// Add a contest's teams, and look after their tokens
+    #[command(subcommand)]
+    Team(team::Args),
+    /// Enter a bot into a contest
+    Submit(submit::Args),
+    /// Copy a contest's data folder, also while its server runs
+    Backup(backup::Args),
     /// Play matches for a tournament, a comparison or a contest on another machine
     Worker(worker::Args),
     /// Wait for bots that others start, seat them, and keep standings
@@ -77,18 +90,24 @@ enum Command {
 fn main() -> ExitCode {
     botyard_runner::take_over_if_asked();
     let command = Cli::parse().command;
-    output::log_to_stderr(match &command {
+    let with_bot_logs = match &command {
         Command::Play(args) => args.flags.logs,
         Command::Host(args) => args.flags.logs,
         Command::Console(args) => args.own.flags.logs,
         Command::Check(args) => args.logs,
         Command::Rerun(_) => true,
         _ => false,
-    });
+    };
+    output::log_to_stderr(with_bot_logs, matches!(command, Command::Serve(_)));
     let outcome = match command {
         Command::Play(args) => play::run(args),
         Command::Tournament(args) => tournament::run(args),
         Command::Compare(args) => compare::run(args),
+        Command::Serve(args) => serve::run(args),
+        Command::Admin(args) => admin::run(args),
+        Command::Team(args) => team::run(args),
+        Command::Submit(args) => submit::run(args),
+        Command::Backup(args) => backup::run(args),
         Command::Worker(args) => worker::run(args),
         Command::Host(args) => host::run(args),
         Command::Bot(args) => bot::run(args),
@@ -113,7 +132,8 @@ fn report(error: &anyhow::Error) -> ExitCode {
         return ExitCode::SUCCESS;
     }
     for line in format!("error: {error:#}").lines() {
-        tracing::error!("{}", printable(line));
+        // There is nowhere else to say it.
+        let _ = writeln!(std::io::stderr(), "{}", printable(line));
     }
     ExitCode::from(match () {
         () if error.is::<InputError>() => 2,

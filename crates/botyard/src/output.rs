@@ -19,15 +19,18 @@ use crate::progress::AboveTheBar;
 #[error("stdout was closed")]
 pub struct ReaderGone;
 
-pub fn log_to_stderr(with_bot_logs: bool) {
+pub fn log_to_stderr(with_bot_logs: bool, as_json: bool) {
     let bot_level = if with_bot_logs { Level::DEBUG } else { Level::INFO };
     let filter =
         Targets::new().with_default(Level::INFO).with_target(botyard_link::LOG_TARGET, bot_level);
     // Its errors come back to the code that has called it.
     let filter = filter.with_target("async_nats", LevelFilter::OFF);
-    let plain_lines =
-        tracing_subscriber::fmt::layer().without_time().with_level(false).with_target(false);
-    let layer = plain_lines.with_writer(|| AboveTheBar).log_internal_errors(false);
+    let lines = tracing_subscriber::fmt::layer().with_writer(|| AboveTheBar);
+    let lines = lines.log_internal_errors(false).with_target(false);
+    let layer = match as_json {
+        true => lines.json().flatten_event(true).boxed(),
+        false => lines.without_time().with_level(false).boxed(),
+    };
     tracing_subscriber::registry().with(layer).with(filter).init();
 }
 

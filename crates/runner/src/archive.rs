@@ -63,6 +63,10 @@ impl Archive {
         Ok(Self(entries))
     }
 
+    pub fn of_file(name: &str, bytes: &[u8]) -> Result<Self, InputError> {
+        Ok(Self([(inside_path(name).map_err(InputError::new)?, Entry::file(bytes))].into()))
+    }
+
     pub fn from_zip(bytes: &[u8], capacity: Capacity) -> Result<Self, InputError> {
         Self::unzip(bytes, capacity).map_err(|error| InputError::new(format!("{error:#}")))
     }

@@ -19,6 +19,10 @@ impl Estimate {
         Self::between(value - Z_95 * standard_error, value, value + Z_95 * standard_error)
     }
 
+    pub fn exactly(value: f64) -> Self {
+        Self::new(value, 0.0)
+    }
+
     pub(crate) fn between(low: f64, value: f64, high: f64) -> Self {
         // Adding zero turns -0 into 0.
         let tenths = |figure: f64| (10.0 * figure).round() / 10.0 + 0.0;

@@ -3,8 +3,9 @@
 const PAUSE_MS = 3000;
 
 async function refresh() {
-  const response = await fetch(location.href);
-  const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
+  const page = await (await fetch(location.href)).text();
+  // The styles in its head bear another nonce, which the browser would complain of.
+  const fresh = new DOMParser().parseFromString(page.slice(page.lastIndexOf("<body>")), "text/html");
   for (const part of document.querySelectorAll("[data-live]")) {
     const replacement = fresh.getElementById(part.id);
     const isInUse = getSelection()?.isCollapsed === false;

@@ -1,6 +1,7 @@
 //! Sending a run's jobs out and taking its results in. NATS delivers each at least once, and the
 //! list of pending jobs makes that exactly once.
 
+use std::collections::hash_map::Entry;
 use std::collections::{BTreeMap, HashMap};
 use std::convert::Infallible;
 use std::sync::Arc;
@@ -18,6 +19,7 @@ use botyard_runner::{Bot, Stop};
 use futures_util::stream::FuturesUnordered;
 use futures_util::{StreamExt, TryStreamExt};
 use tokio::sync::mpsc::UnboundedReceiver;
+use tokio::task::spawn_blocking;
 use tokio::time::{MissedTickBehavior, interval, sleep, timeout};
 
 use super::NatsFlags;
@@ -42,6 +44,7 @@ pub struct Coordinator {
     waiting_reports: HashMap<String, Report>,
     /// Of the bots whose parcels are in the bucket.
     tickets: HashMap<(String, Option<String>, Option<String>), Ticket>,
+    rules: HashMap<&'static str, String>,
     warned: HashMap<String, Instant>,
 }
 
@@ -61,7 +64,7 @@ impl Coordinator {
             tracing::warn!("cannot remove abandoned runs: {error}");
         }
         let window = Arc::new(SMALLEST_WINDOW.into());
-        let (pending, unsent, tickets, warned) = Default::default();
+        let (pending, unsent, tickets, rules, warned) = Default::default();
         Ok(Self {
             window,
             nats,
@@ -73,6 +76,7 @@ impl Coordinator {
             unsent,
             waiting_reports,
             tickets,
+            rules,
             warned,
         })
     }
@@ -152,7 +156,7 @@ impl Coordinator {
             run: self.name.clone(),
             id,
             game: job.spec.game.clone(),
-            rules: rules_of(botyard_runner::game(&job.spec.game)?)?,
+            rules: self.rules(&job.spec.game).await?,
             job: serde_json::value::to_raw_value(&travelling)?,
         };
         let (key, bytes) = (order.key(), serde_json::to_vec(&order)?);
@@ -164,6 +168,15 @@ impl Coordinator {
             Some(report) => self.take(report).await.map(|()| None),
             None => Ok(Some(bytes)),
         }
+    }
+
+    async fn rules(&mut self, game: &str) -> anyhow::Result<String> {
+        let game = botyard_runner::game(game)?;
+        Ok(match self.rules.entry(game.info().name) {
+            Entry::Occupied(known) => known.get().clone(),
+            // It plays a match, which needs a thread to itself.
+            Entry::Vacant(new) => new.insert(spawn_blocking(|| rules_of(game)).await??).clone(),
+        })
     }
 
     /// The outer error is NATS's.

@@ -49,6 +49,7 @@ impl Fleet {
 
     /// How many of its jobs a run may have out. All runs keep to the same, so they take turns.
     pub fn window(&self) -> usize {
+        assert!(!self.thread.iter().any(JoinHandle::is_finished), "the coordinator has panicked");
         self.window.load(Ordering::Relaxed)
     }
 

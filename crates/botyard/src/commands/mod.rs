@@ -1,5 +1,7 @@
 //! A file for each command: its arguments, and what it does with them.
 
+pub mod admin;
+pub mod backup;
 pub mod bot;
 pub mod check;
 pub mod compare;
@@ -13,6 +15,9 @@ pub mod map;
 pub mod new;
 pub mod play;
 pub mod rerun;
+pub mod serve;
+pub mod submit;
+pub mod team;
 pub mod tournament;
 pub mod transcript;
 pub mod verify;

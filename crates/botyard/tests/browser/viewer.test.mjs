@@ -2,13 +2,12 @@ import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
 
-import { closeAll, open, path, run, start, write } from "./yard.mjs";
+import { closeAll, leave, open, path, run, sees, start, write } from "./yard.mjs";
 
 after(closeAll);
 
 const SHORT = { ants: "rounds=200", empire: "rounds=60", "ao-effect": "duration=4min" };
 
-const sees = (page, selector, text) => page.locator(selector).filter({ hasText: text }).first().waitFor();
 const atFrame = (page, frame) => page.locator(`#board[data-frame="${frame}"]`).waitFor();
 const picture = (page) => page.locator("#board").evaluate((canvas) => canvas.toDataURL());
 
@@ -16,11 +15,6 @@ async function changesThePicture(page, act) {
   const before = await picture(page);
   await act();
   await page.waitForFunction((old) => document.getElementById("board").toDataURL() !== old, before);
-}
-
-async function leave(page) {
-  assert.deepEqual(page.problems, []);
-  await page.close();
 }
 
 async function tour(url, result, transcript) {

@@ -1,5 +1,6 @@
 // Runs Botyard in a scratch folder, and opens its pages in Chromium.
 
+import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -58,4 +59,12 @@ export async function open(url, settings = {}) {
   });
   await page.goto(url);
   return page;
+}
+
+export const sees = (page, selector, text) =>
+  page.locator(selector).filter({ hasText: text }).first().waitFor();
+
+export async function leave(page) {
+  assert.deepEqual(page.problems, []);
+  await page.close();
 }

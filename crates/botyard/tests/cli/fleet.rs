@@ -160,7 +160,7 @@ fn the_job_of_a_worker_that_is_killed_goes_to_another() {
 fn a_large_replay_goes_through_the_object_store() {
     let (yard, nats) = (Yard::new(), Nats::start(""));
     let _worker = nats.worker();
-    let flags = format!("--games 1 --set rounds=50000 --out cup --nats {}", nats.url);
+    let flags = format!("--games 1 --seed 1 --set rounds=50000 --out cup --nats {}", nats.url);
     yard.json(&format!("tournament ants random random {flags}"));
     assert!(fs::metadata(yard.path("cup/replays/match-000001.replay")).unwrap().len() > 256 << 10);
     yard.json("verify cup/replays/match-000001.replay");

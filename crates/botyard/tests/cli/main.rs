@@ -6,6 +6,7 @@ mod aos;
 mod check;
 mod commands;
 mod compare;
+mod contest;
 mod empire;
 mod empire_http;
 mod faults;

@@ -37,9 +37,19 @@ fn whole_timeline(address: &str) -> Value {
 #[test]
 #[ignore = "needs Chromium, and `npm install`"]
 fn the_pages_work_in_a_browser() {
+    run_in_browser("viewer.test.mjs");
+}
+
+#[test]
+#[ignore = "needs Chromium, bubblewrap, Python, zip, and `npm install`"]
+fn a_tournament_and_a_contest_work_in_a_browser() {
+    run_in_browser("contest.test.mjs");
+}
+
+fn run_in_browser(script: &str) {
     let yard = Yard::new();
     let mut node = yard.command("node --test");
-    node.arg(repository().join("crates/botyard/tests/browser/viewer.test.mjs"))
+    node.arg(repository().join("crates/botyard/tests/browser").join(script))
         .env("BOTYARD", BOTYARD);
     let outcome = Running::new(node).finish();
     assert!(outcome.code == Some(0), "{}{}", outcome.stdout, outcome.stderr);

@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
-use std::process::{Child, ChildStderr, Command, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 use std::{fs, thread};
 
@@ -97,7 +97,8 @@ impl Outcome {
 /// Killed if it is dropped unfinished.
 pub struct Running {
     pub child: Child,
-    stderr: BufReader<ChildStderr>,
+    stderr: Box<dyn BufRead + Send>,
+    rest_of_stderr: Option<thread::JoinHandle<String>>,
     stderr_so_far: String,
     stdout: Option<thread::JoinHandle<String>>,
 }
@@ -107,7 +108,13 @@ impl Running {
         let mut child = command.spawn().unwrap();
         let (stdout, stderr) = (child.stdout.take().unwrap(), child.stderr.take().unwrap());
         let stdout = Some(thread::spawn(move || std::io::read_to_string(stdout).unwrap()));
-        Self { child, stderr: BufReader::new(stderr), stderr_so_far: String::new(), stdout }
+        Self {
+            child,
+            stderr: Box::new(BufReader::new(stderr)),
+            rest_of_stderr: None,
+            stderr_so_far: String::new(),
+            stdout,
+        }
     }
 
     /// Reads stderr up to the line that holds `text`, and gives the rest of that line.
@@ -128,6 +135,13 @@ impl Running {
         self.wait_for("listening on ")
     }
 
+    /// For a server, which would block on its log once the pipe is full.
+    pub fn keep_reading(&mut self) {
+        let mut stderr = std::mem::replace(&mut self.stderr, Box::new(std::io::empty()));
+        self.rest_of_stderr =
+            Some(thread::spawn(move || std::io::read_to_string(&mut stderr).unwrap()));
+    }
+
     pub fn signal(&self, signal: Signal) {
         kill_process(Pid::from_child(&self.child), signal).unwrap();
     }
@@ -135,6 +149,7 @@ impl Running {
     pub fn finish(mut self) -> Outcome {
         let mut stderr = std::mem::take(&mut self.stderr_so_far);
         self.stderr.read_to_string(&mut stderr).unwrap();
+        stderr.extend(self.rest_of_stderr.take().map(|rest| rest.join().unwrap()));
         let code = self.child.wait().unwrap().code();
         Outcome { code, stdout: self.stdout.take().unwrap().join().unwrap(), stderr }
     }

@@ -35,7 +35,7 @@ impl Coaching for Ants {
         if registers {
             let twice = format!("it registered {} times", trial.notes.registrations);
             let cure = "Register once, at the start. A second registration can take a second seat.";
-            report.require(
+            report.urge(
                 "registers once",
                 (trial.notes.registrations > 1).then(|| Finding::new(twice, cure)),
             );
@@ -53,13 +53,13 @@ impl Coaching for Ants {
         let miscounts = more.mishaps().next().map(|entry| diagnose(&more, entry));
         let counts = report.require("sends one move for each ant", miscounts);
         let stays = |cure| Finding::new("it was still running after two seconds", cure);
-        report.require(
+        report.urge(
             "exits on quit",
             trial.notes.lingered.then(|| stays(r#"Exit on {"action":"quit"}: the match is over."#)),
         );
         if registers {
             let lingered = examiner.turn_away().await?.notes.lingered;
-            report.require(
+            report.urge(
                 "exits on ERROR",
                 lingered.then(|| {
                     stays("Read the answer to the registration, and exit if it is ERROR.")

@@ -57,7 +57,7 @@ impl Coaching for AoEffect {
             .as_deref()
             .map(|remark| (remark.starts_with(referee::WENT_SILENT), format!("it {remark}")));
         let cure = "Its loop has stopped. An error drops all that the handler sent, and may leave a flag such as InAction set. Make sure that every path asks for the state again.";
-        if report.require(
+        if report.urge(
             "keeps playing",
             remark.clone().filter(|it| it.0).map(|it| Finding::new(it.1, cure)),
         ) {

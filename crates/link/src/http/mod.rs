@@ -7,6 +7,7 @@ mod url;
 
 pub use client::Client;
 pub use server::{Call, Reply, serve_connection};
+pub use socket::cryptography;
 pub use url::Url;
 
 const JSON: &str = "application/json";

@@ -10,7 +10,7 @@ use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 use tokio::net::{TcpStream, lookup_host};
 use tokio_rustls::TlsConnector;
 use tokio_rustls::client::TlsStream;
-use tokio_rustls::rustls::crypto::ring;
+use tokio_rustls::rustls::crypto::{CryptoProvider, ring};
 use tokio_rustls::rustls::pki_types::ServerName;
 use tokio_rustls::rustls::{ClientConfig, RootCertStore};
 use tokio_util::either::Either;
@@ -22,12 +22,16 @@ use crate::{Network, NoReply};
 static TLS: LazyLock<TlsConnector> = LazyLock::new(|| {
     let mut roots = RootCertStore::empty();
     roots.add_parsable_certificates(rustls_native_certs::load_native_certs().certs);
-    #[expect(deprecated, reason = "ring lacks post-quantum keys, but is far quicker to build")]
-    let config = ClientConfig::builder_with_provider(ring::default_provider().into())
+    let config = ClientConfig::builder_with_provider(cryptography())
         .with_safe_default_protocol_versions()
         .expect("ring has them");
     Arc::new(config.with_root_certificates(roots).with_no_client_auth()).into()
 });
+
+#[expect(deprecated, reason = "ring lacks post-quantum keys, but is far quicker to build")]
+pub fn cryptography() -> Arc<CryptoProvider> {
+    ring::default_provider().into()
+}
 
 pub struct Socket(Either<TcpStream, Box<TlsStream<TcpStream>>>);
 

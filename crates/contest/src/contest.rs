@@ -1,0 +1,132 @@
+//! What the server's parts share.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use anyhow::Result;
+use botyard_batch::fingerprint;
+use botyard_link::Network;
+use botyard_runner::parcel::{Depot, Ticket};
+use botyard_runner::{Bot, Level, Stop};
+use botyard_stats::Estimate;
+use serde_json::json;
+
+use crate::Refusal;
+use crate::actions::Quotas;
+use crate::config::{Config, GameConfig};
+use crate::metrics::Metrics;
+use crate::store::{Db, Figures, Kind, SeriesKind, Store, Version};
+
+pub struct Contest {
+    pub config: Config,
+    pub store: Store,
+    pub metrics: Metrics,
+    pub quotas: Quotas,
+    pub stop: Stop,
+    series: BTreeMap<&'static str, Series>,
+    depot: Depot,
+}
+
+/// One game's. Other terms make another series, so that their results are never mixed.
+struct Series {
+    ladder: u64,
+    final_terms: String,
+}
+
+/// A built-in bot's fixed rating.
+pub fn anchor(version: &Version) -> Option<f64> {
+    Some(match version.source.parse().ok().filter(|_| version.kind == Kind::BuiltIn)? {
+        Level::Idle => 500.0,
+        Level::Random => 800.0,
+        Level::Greedy => 1600.0,
+        Level::Champion => 2400.0,
+    })
+}
+
+impl Contest {
+    pub fn open(folder: &Path, config: Config, stop: Stop) -> Result<Self> {
+        let store = Store::create(folder)?;
+        let open = |game: &GameConfig| {
+            let rules = fingerprint(game.game)?;
+            store.write(|db| Ok((game.name(), Series::open(db, &config, game, &rules)?)))
+        };
+        let series = config.games.iter().map(open).collect::<Result<_>>()?;
+        let (metrics, quotas, depot) = (Metrics::new(), Quotas::new(&config), Depot::default());
+        let contest = Self { config, store, metrics, quotas, stop, series, depot };
+        contest.store.write(|db| {
+            let games = Vec::from_iter(contest.series.keys().copied());
+            let current = Vec::from_iter(contest.current_series(db)?.into_iter().map(|it| it.0));
+            db.drop_fixtures_outside(&games, &current)?;
+            db.prune_replays(contest.config.replay_space.0)
+        })?;
+        Ok(contest)
+    }
+
+    pub fn game(&self, name: &str) -> Result<&GameConfig, Refusal> {
+        let missing = |error| Refusal::new(axum::http::StatusCode::NOT_FOUND, error);
+        self.config.game(name).map_err(missing)
+    }
+
+    pub fn ladder(&self, game: &GameConfig) -> u64 {
+        self.series[game.name()].ladder
+    }
+
+    pub fn final_terms(&self, game: &GameConfig) -> &str {
+        &self.series[game.name()].final_terms
+    }
+
+    /// `None` until it has begun.
+    pub fn final_of(&self, db: Db, game: &GameConfig) -> Result<Option<u64>> {
+        db.series(game.name(), SeriesKind::Final, self.final_terms(game))
+    }
+
+    /// Each with its game, if it is a ladder.
+    pub fn current_series(&self, db: Db) -> Result<Vec<(u64, Option<&GameConfig>)>> {
+        let mut all = Vec::new();
+        for game in &self.config.games {
+            all.push((self.ladder(game), Some(game)));
+            all.extend(self.final_of(db, game)?.map(|series| (series, None)));
+        }
+        Ok(all)
+    }
+
+    /// Builds it if the cache of builds does not have it.
+    pub fn bot(&self, version: &Version) -> Result<Bot> {
+        let source = version.source.clone();
+        let bot = match version.kind {
+            Kind::BuiltIn => Bot::built_in(source.parse()?),
+            Kind::Url => {
+                Bot::at(source.parse()?, Network::Fenced(self.config.allowed_addresses.clone()))
+            }
+            Kind::Upload => {
+                let ticket =
+                    Ticket::for_zip(source, "upload".to_owned(), self.config.sandbox.clone());
+                let game = botyard_runner::game(&version.game)?;
+                self.depot.bot(&ticket, game, |hash| self.store.read(|db| db.parcel(hash)))?
+            }
+        };
+        Ok(bot.named(&version.title()))
+    }
+}
+
+impl Series {
+    fn open(db: Db, config: &Config, game: &GameConfig, rules: &str) -> Result<Self> {
+        let mut terms = json!({"rules": rules, "seats": game.seats, "settings": game.settings});
+        terms.sort_all_objects();
+        let (name, text) = (game.name(), terms.to_string());
+        db.add_built_in_bots(name)?;
+        let ladder = match db.series(name, SeriesKind::Ladder, &text)? {
+            Some(ladder) => ladder,
+            None => {
+                let ladder = db.add_series(name, SeriesKind::Ladder, &text)?;
+                for version in db.playing_versions(name)? {
+                    let rating = anchor(&version).map(Estimate::exactly);
+                    db.set_figures(ladder, version.id, &Figures { rating, ..Figures::default() })?;
+                }
+                ladder
+            }
+        };
+        // A final that has been played stands, whatever changes but its deadline.
+        Ok(Self { ladder, final_terms: json!({"deadline": config.deadline}).to_string() })
+    }
+}
