@@ -78,7 +78,7 @@ impl Program {
 
     /// This program again, with one argument.
     pub fn myself(role: &str) -> Self {
-        let words = vec![crate::keeper::MYSELF.to_owned(), role.to_owned()];
+        let words = vec![crate::platform::MYSELF.to_owned(), role.to_owned()];
         Self::new(CommandLine { words }, "/".into())
     }
 

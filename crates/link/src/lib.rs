@@ -6,9 +6,11 @@
 
 mod clock;
 mod command;
+mod ending;
 pub mod http;
-pub mod keeper;
 mod lines;
+#[cfg(target_os = "linux")]
+mod linux;
 mod log;
 mod network;
 mod no_reply;
@@ -18,21 +20,22 @@ pub mod sandbox;
 
 pub use clock::{Clock, Place, Timed};
 pub use command::{CommandLine, Program};
+pub use ending::Ending;
 pub use lines::Lines;
+#[cfg(target_os = "linux")]
+use linux as platform;
 pub use log::{LOG_TARGET, Log};
 pub use network::Network;
 pub use no_reply::{MAX_MESSAGE_BYTES, NoReply};
+pub use platform::take_over_if_asked;
 pub use port::ReservedPort;
 pub use process::Process;
+
+#[cfg(not(target_os = "linux"))]
+compile_error!("Botyard runs only on Linux so far; docs/architecture.md says what a port needs");
 
 /// Runs a future on this thread. Tasks that it spawned end with it, and so do their processes.
 pub fn block_on<T>(future: impl Future<Output = T>) -> std::io::Result<T> {
     let mut builder = tokio::runtime::Builder::new_current_thread();
     Ok(builder.enable_all().build_local(Default::default())?.block_on(future))
-}
-
-/// Never returns if this process was started to look after a program.
-pub fn take_over_if_asked() {
-    keeper::take_over_if_asked();
-    sandbox::warden::take_over_if_asked();
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use ipnet::IpNet;
 use tokio::net::TcpStream;
 
-use crate::sandbox::portal::Portal;
+use crate::platform::Portal;
 
 /// Where a bot's addresses lead.
 #[derive(Debug, Clone, Default)]

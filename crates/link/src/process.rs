@@ -13,11 +13,9 @@ use rustix::process::{Pid, Signal, kill_process};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::unix::pipe;
 
-use crate::keeper::{self, Ending};
 use crate::log::PipedLog;
-use crate::sandbox::portal::Portal;
-use crate::sandbox::{self, Opened};
-use crate::{CommandLine, Lines, Network, Program};
+use crate::platform::{self, Opened};
+use crate::{CommandLine, Ending, Lines, Network, Program};
 
 /// Dropping it ends the program and everything that the program started.
 pub struct Process {
@@ -77,16 +75,7 @@ impl Process {
         let (ours, theirs) = UnixStream::pair()?;
         ours.set_nonblocking(true)?;
         let socket = tokio::net::UnixStream::from_std(ours)?;
-        let (mut command, network) = match &program.sandbox {
-            Some(sandbox) => {
-                let (portal, far_end) = Portal::pair()?;
-                (
-                    sandbox::command(program, sandbox, theirs, far_end)?,
-                    Network::Sandbox(portal.into()),
-                )
-            }
-            None => (keeper::command(program.command.words(), theirs), Network::default()),
-        };
+        let (mut command, network) = platform::command(program, theirs)?;
         let keeper = command
             .current_dir(&program.folder)
             .envs(env.iter().cloned())

@@ -48,8 +48,9 @@ pub use journal::Journal;
 pub use rerun::{Difference, Rerun, RerunPlan};
 pub use spec::{MatchSpec, Purpose, fresh_seed};
 
-/// The only place outside a game's own folder that names it.
-pub const GAMES: &[&dyn AnyGame] = &[
+/// The only place outside a game's own folder that names it. As a `const`, it would have every
+/// crate that uses it compile all the games again.
+pub static GAMES: &[&dyn AnyGame] = &[
     &Listed(botyard_ants::Ants),
     &Listed(botyard_empire::Empire),
     &Listed(botyard_ao_effect::AoEffect),

@@ -1,56 +1,63 @@
-//! `cargo bench` prints the figures of `docs/performance.md`.
+//! `cargo bench` prints the figures of `docs/performance.md`, and `cargo bench -- wire fleet` those
+//! of some parts.
 
-mod built_in;
-mod hive;
-mod servers;
+mod batches;
+mod bots;
+mod contest;
+mod games;
+mod measure;
+mod peers;
+mod wire;
 
-use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
+use std::process::Command;
+
+const PARTS: &[(&str, fn())] = &[
+    ("wire", wire::run),
+    ("peers", peers::run),
+    ("games", games::speeds),
+    ("growth", games::growth),
+    ("sandbox", wire::sandbox),
+    ("servers", wire::usual_servers),
+    ("tournament", batches::tournament),
+    ("timeouts", batches::false_timeouts),
+    ("fleet", batches::fleet),
+    ("contest", contest::run),
+    ("viewer", viewer),
+];
+
+/// As in `botyard` itself.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() {
     botyard_runner::take_over_if_asked();
-    if std::env::args().any(|word| word == hive::ROLE) {
-        return hive::serve();
+    let words = Vec::from_iter(std::env::args().skip(1).filter(|word| word != "--bench"));
+    if bots::take_over_if_asked(&words) || measure::take_over_if_asked(&words) {
+        return;
     }
-    built_in::whole_commands();
-    built_in::steps_a_second();
-    hive::round_over_tcp();
-    servers::requests_over_http();
-    viewer();
+    let names = Vec::from_iter(PARTS.iter().map(|(name, _)| *name));
+    assert!(words.iter().all(|word| names.contains(&&**word)), "choose from {names:?}");
+    for (name, run) in
+        PARTS.iter().filter(|(name, _)| words.is_empty() || words.iter().any(|it| it == name))
+    {
+        println!("\n{name}");
+        run();
+    }
 }
 
-fn report(what: &str, figure: &str) {
-    println!("{what:<62} {figure}");
-}
-
-fn median(runs: usize, mut measure: impl FnMut() -> Duration) -> Duration {
-    let mut times = Vec::from_iter((0..runs).map(|_| measure()));
-    times.sort();
-    times[runs / 2]
-}
-
-fn time(work: impl FnOnce()) -> Duration {
-    let started = Instant::now();
-    work();
-    started.elapsed()
-}
-
-fn botyard(arguments: &str) {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_botyard"));
-    command.args(shell_words::split(arguments).unwrap()).stdout(Stdio::null());
-    assert!(command.status().unwrap().success(), "{arguments}");
-}
-
-/// The command that starts this program in another role.
-fn myself_as(role: &str) -> String {
-    shell_words::join([std::env::current_exe().unwrap().to_str().unwrap(), role])
-}
-
-/// The viewer's figures come from a real browser.
+/// Its figures come from a real browser.
 fn viewer() {
-    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/browser/bench.mjs");
+    let mut install = Command::new("npm");
+    install
+        .args(["install", "--silent", "--no-package-lock"])
+        .current_dir(measure::here("../../../.."));
+    measure::output(&mut install);
     let mut node = Command::new("node");
-    assert!(
-        node.arg(script).env("BOTYARD", env!("CARGO_BIN_EXE_botyard")).status().unwrap().success()
+    print!(
+        "{}",
+        measure::output(
+            node.arg(measure::here("../../tests/browser/bench.mjs"))
+                .env("BOTYARD", measure::BOTYARD)
+        )
     );
 }

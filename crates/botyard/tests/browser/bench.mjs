@@ -32,7 +32,7 @@ for (const [game, match] of Object.entries(MATCHES)) {
   const times = (await page.evaluate(seekTimes)).map(Math.round);
   const what = `${game}: the viewer, on ${steps} steps`;
   console.log(
-    `${what.padEnd(62)} first frame ${Math.round(first)} ms, seeks ${times[5]} ms (at most ${times.at(-1)})`,
+    `  ${what.padEnd(64)} first frame ${Math.round(first)} ms, seeks ${times[5]} ms (at most ${times.at(-1)})`,
   );
   await page.close();
 }

@@ -12,6 +12,8 @@ use utoipa::ToSchema;
 use super::{Db, Fixture, from_seconds, word};
 use crate::Refusal;
 
+pub const MATCHES_A_PAGE: usize = 50;
+
 #[derive(Debug, Serialize, Deserialize, ToSchema)]
 pub struct Match {
     pub id: u64,
@@ -129,10 +131,14 @@ impl Db<'_> {
     /// The latest first, as in the lists below.
     pub fn matches_of_version(self, version: u64, before: Option<u64>) -> Result<Vec<Match>> {
         let sql =
-            "SELECT match FROM seats WHERE version = ? AND match < ? ORDER BY match DESC LIMIT 50";
+            "SELECT match FROM seats WHERE version = ? AND match < ? ORDER BY match DESC LIMIT ?";
         self.matches(
             sql,
-            params![version, before.and_then(|it| it.try_into().ok()).unwrap_or(i64::MAX)],
+            params![
+                version,
+                before.and_then(|it| it.try_into().ok()).unwrap_or(i64::MAX),
+                MATCHES_A_PAGE
+            ],
         )
     }
 

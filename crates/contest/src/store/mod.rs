@@ -22,7 +22,7 @@ use serde::de::DeserializeOwned;
 use tokio::task::block_in_place;
 
 pub use fixtures::{Fixture, Occasion};
-pub use matches::Match;
+pub use matches::{MATCHES_A_PAGE, Match};
 pub use standings::{Figures, Point, SeriesKind, Standing};
 pub use teams::{Credentials, Holder, Team};
 pub use versions::{Kind, Status, Version};

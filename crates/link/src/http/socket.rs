@@ -16,7 +16,7 @@ use tokio_rustls::rustls::{ClientConfig, RootCertStore};
 use tokio_util::either::Either;
 
 use super::Url;
-use crate::{Network, NoReply};
+use crate::{Network, NoReply, platform};
 
 /// Trusts the system's certificates, or those of `SSL_CERT_FILE` and `SSL_CERT_DIR`.
 static TLS: LazyLock<TlsConnector> = LazyLock::new(|| {
@@ -100,9 +100,7 @@ impl AsyncWrite for Socket {
         bytes: &[u8],
     ) -> Poll<io::Result<usize>> {
         let written = ready!(Pin::new(&mut self.0).poll_write(context, bytes))?;
-        // Python's and Java's servers hold a reply's body back until its head is acknowledged,
-        // which the kernel delays by 40 ms. It goes back to delaying with every write.
-        self.tcp().set_quickack(true)?;
+        platform::acknowledge_at_once(self.tcp())?;
         Poll::Ready(Ok(written))
     }
 

@@ -1,23 +1,14 @@
 //! Running a program under bubblewrap, with a loopback of its own. `docs/sandbox.md` says what
 //! that protects against.
 
-mod bubblewrap;
 mod limits;
-pub(crate) mod portal;
-mod syscalls;
-mod toolchains;
-mod usage;
-pub(crate) mod warden;
 
 use std::sync::OnceLock;
 
-pub(crate) use bubblewrap::command;
 pub use limits::{Limits, Size};
-pub use portal::Opened;
-pub use toolchains::{offers, shows};
 
-use crate::keeper::Ending;
-use crate::{CommandLine, Process, Program, block_on};
+pub use crate::platform::{Opened, offers, shows};
+use crate::{CommandLine, Ending, Process, Program, block_on};
 
 /// The ports of the course's own programs, which every sandbox has to itself.
 pub const DISCOVERY_PORT: u16 = 61111;

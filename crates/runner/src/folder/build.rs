@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use anyhow::Context;
 use botyard_core::text::printable;
-use botyard_link::keeper::Ending;
+use botyard_link::Ending;
 use botyard_link::{Process, Program, block_on};
 use serde::{Deserialize, Serialize};
 

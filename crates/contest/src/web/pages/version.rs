@@ -4,7 +4,7 @@ use axum::extract::{Path, Query};
 use maud::{Markup, html};
 
 use super::{Page, chart, frame, parts};
-use crate::store::{Kind, Match, Status};
+use crate::store::{Kind, MATCHES_A_PAGE, Match, Status};
 use crate::web::api::{self, Details};
 use crate::web::visit::Visit;
 
@@ -45,7 +45,7 @@ pub async fn page(visit: Visit, Path(id): Path<u64>, Query(page): Query<api::Pag
                 section #matches {
                     h2 { "Matches" }
                     (parts::matches(&matches))
-                    @if let Some(last) = matches.last() { a href={ "?before=" (last.id) } { "Earlier ones" } }
+                    @if let Some(last) = matches.get(MATCHES_A_PAGE - 1) { a href={ "?before=" (last.id) } { "Earlier ones" } }
                 }
             }
         }

@@ -1,5 +1,4 @@
-//! The keeper: a small process between Botyard and each program that it starts. It needs
-//! Linux, as the sandbox does.
+//! The keeper: a small process between Botyard and each program that it starts.
 //!
 //! The keeper adopts every orphan below it, however it detached itself. When the program ends, or
 //! its socket to Botyard closes, it kills them all. The kernel closes that socket however Botyard
@@ -12,43 +11,19 @@ use std::os::fd::{AsRawFd, FromRawFd, RawFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::process::Command;
-use std::{env, fmt, fs, thread};
+use std::{env, fs, thread};
 
 use rustix::io::{Errno, FdFlags, fcntl_setfd};
 use rustix::process::{self as os, Pid, Signal, WaitOptions, WaitStatus};
-use serde::{Deserialize, Serialize};
+
+use super::MYSELF;
+use crate::Ending;
 
 /// Unlike Botyard's own name, so that `pkill -9 botyard` leaves the keepers to clean up.
 const NAME: &str = "bot-keeper";
-/// Unlike the path of this program, this still works after a new build has replaced it.
-pub(crate) const MYSELF: &str = "/proc/self/exe";
-
-/// What the keeper reports over its socket.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Ending {
-    Exited(i32),
-    Killed(i32),
-    NotStarted(String),
-    /// With the sandbox's limit that it passed.
-    OverBudget(String),
-    /// The keeper itself was killed, and took the program with it.
-    Lost,
-}
-
-impl fmt::Display for Ending {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Exited(status) => write!(f, "exited with status {status}"),
-            Self::Killed(signal) => write!(f, "was killed by signal {signal}"),
-            Self::NotStarted(cause) => write!(f, "could not start: {cause}"),
-            Self::OverBudget(limit) => write!(f, "went past {limit}"),
-            Self::Lost => write!(f, "was killed"),
-        }
-    }
-}
 
 /// The command that runs `words` under a keeper, which gets `socket` as its end.
-pub(crate) fn command(words: &[String], socket: UnixStream) -> Command {
+pub fn command(words: &[String], socket: UnixStream) -> Command {
     let mut command = Command::new(MYSELF);
     command.arg0(NAME).arg(socket.as_raw_fd().to_string()).args(words);
     let detach = move || {
@@ -62,7 +37,7 @@ pub(crate) fn command(words: &[String], socket: UnixStream) -> Command {
 }
 
 /// Never returns if this process was started as a keeper.
-pub(crate) fn take_over_if_asked() {
+pub fn take_over_if_asked() {
     let mut args = env::args_os();
     if args.next().is_none_or(|name| name != NAME) {
         return;
@@ -99,7 +74,7 @@ fn keep(socket: &UnixStream, words: &[OsString]) -> io::Result<Ending> {
 }
 
 /// Also clears away the orphans that end before it.
-pub(crate) fn wait_for(program: Pid) -> io::Result<Ending> {
+pub fn wait_for(program: Pid) -> io::Result<Ending> {
     loop {
         match os::wait(WaitOptions::empty()) {
             Ok(Some((pid, status))) if pid == program => return Ok(ending_of(status)),

@@ -78,7 +78,7 @@ pub fn offers(program: &str) -> bool {
     let path = Path::new(program);
     let on_path = path.file_name().and_then(|name| which::which_global(name).ok());
     let is_shared = |target: PathBuf| {
-        let mut known = on_path.into_iter().chain([crate::keeper::MYSELF.into()]);
+        let mut known = on_path.into_iter().chain([super::MYSELF.into()]);
         shows(&target) || known.any(|it| it.canonicalize().is_ok_and(|it| it == target))
     };
     path.is_relative() || path.canonicalize().is_ok_and(is_shared)

@@ -15,11 +15,11 @@ use std::process::Command;
 use rustix::io::{FdFlags, fcntl_setfd};
 use rustix::process::{getuid, setsid};
 
+use super::MYSELF;
 use super::toolchains::{OWN_PROGRAMS, SYSTEM, Toolchains};
 use super::warden::{self, Orders};
-use super::{Sandbox, View};
 use crate::Program;
-use crate::keeper::MYSELF;
+use crate::sandbox::{Sandbox, View};
 
 const FOLDER: &str = "/bot";
 const SOURCES: &str = "/sources";

@@ -18,8 +18,9 @@ use rustix::process::{self as os, DumpableBehavior, Gid, Pid, Resource, Rlimit, 
 use serde::{Deserialize, Serialize};
 
 use super::usage::Usage;
-use super::{DISCOVERY_PORT, Limits, portal, syscalls};
-use crate::keeper::{self, Ending};
+use super::{keeper, portal, syscalls};
+use crate::Ending;
+use crate::sandbox::{DISCOVERY_PORT, Limits};
 
 pub const ROLE: &str = "bot-warden";
 const BETWEEN_LOOKS: Duration = Duration::from_millis(25);

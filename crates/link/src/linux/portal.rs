@@ -16,7 +16,8 @@ use tokio::io::Interest;
 use tokio::net::{TcpListener, TcpSocket, UnixDatagram};
 use tokio::sync::Mutex;
 
-use super::{BOT_PORT, DISCOVERY_PORT, usage};
+use super::usage;
+use crate::sandbox::{BOT_PORT, DISCOVERY_PORT};
 
 /// Enough to spread the cost of asking, and few enough for many matches at once.
 const BATCH: usize = 8;

@@ -1,0 +1,44 @@
+//! All that only Linux has: the keeper, the sandbox and one socket option. Another system needs a
+//! module with the same public items.
+
+mod bubblewrap;
+mod keeper;
+mod portal;
+mod syscalls;
+mod toolchains;
+mod usage;
+mod warden;
+
+use std::io;
+use std::os::unix::net::UnixStream;
+use std::process::Command;
+
+pub use portal::{Opened, Portal};
+pub use toolchains::{offers, shows};
+
+use crate::{Network, Program};
+
+/// Unlike the path of this program, this still works after a new build has replaced it.
+pub const MYSELF: &str = "/proc/self/exe";
+
+/// The command that runs a program, ends all that it has started when `socket` closes, and
+/// reports its [`crate::Ending`] there.
+pub fn command(program: &Program, socket: UnixStream) -> io::Result<(Command, Network)> {
+    let Some(sandbox) = &program.sandbox else {
+        return Ok((keeper::command(program.command.words(), socket), Network::Open));
+    };
+    let (portal, far_end) = Portal::pair()?;
+    Ok((bubblewrap::command(program, sandbox, socket, far_end)?, Network::Sandbox(portal.into())))
+}
+
+/// Never returns if this process was started to look after a program.
+pub fn take_over_if_asked() {
+    keeper::take_over_if_asked();
+    warden::take_over_if_asked();
+}
+
+/// Python's and Java's servers hold a reply's body back until its head is acknowledged, which the
+/// kernel delays by 40 ms. It goes back to delaying with every write.
+pub fn acknowledge_at_once(stream: &tokio::net::TcpStream) -> io::Result<()> {
+    stream.set_quickack(true)
+}
