@@ -25,3 +25,6 @@ pub use message::{Content, EPOCH, Message, Outgoing};
 pub use network::{Network, Timing};
 pub use runtime::{Birth, Reaction, Stimulus, Vm, is_unfinished};
 pub use throttle::Throttle;
+
+/// Starts the lines that Botyard adds to what a process prints.
+pub const WARNING: &str = "[botyard] warning: ";

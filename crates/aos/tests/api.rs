@@ -127,8 +127,8 @@ fn a_tag_that_is_no_text_is_sent_with_a_warning_and_a_missing_target_is_logged()
     let Reaction { sent, printed, .. } =
         eval(&mut vm(), "Send({ Target = 'x', N = 5 }) Send({ Action = 'Go' })");
     assert_eq!((sent.len(), sent[0].content.tag("N")), (1, Some("5")));
-    let warnings = "warning: bot.lua:1: the tag N is a number, so the real network would drop this message; use tostring\n\
-                    warning: bot.lua:1: Go has no Target, so nobody gets it\n";
+    let warnings = "[botyard] warning: bot.lua:1: the tag N is a number, so the real network would drop this message; use tostring\n\
+                    [botyard] warning: bot.lua:1: Go has no Target, so nobody gets it\n";
     assert_eq!(printed, warnings);
 }
 

@@ -6,7 +6,9 @@ mod file_flags;
 mod match_flags;
 mod output;
 mod progress;
+mod report;
 mod series_flags;
+mod signals;
 mod watching;
 
 use std::io::Write;
@@ -124,10 +126,10 @@ fn main() -> ExitCode {
         Command::Map(args) => map::run(args),
         Command::Completions(args) => completions::run(args),
     };
-    outcome.map_or_else(|error| report(&error), |()| ExitCode::SUCCESS)
+    outcome.map_or_else(|error| fail(&error), |()| ExitCode::SUCCESS)
 }
 
-fn report(error: &anyhow::Error) -> ExitCode {
+fn fail(error: &anyhow::Error) -> ExitCode {
     if error.is::<output::ReaderGone>() {
         return ExitCode::SUCCESS;
     }

@@ -4,10 +4,9 @@ use std::path::{Path, PathBuf};
 
 use botyard_core::settings::{self, Override};
 use botyard_core::{InputError, Seed};
+use botyard_link::CommandLine;
 use botyard_link::sandbox::Limits;
-use botyard_runner::{
-    AnyGame, GAMES, Handling, MatchSpec, Named, Sandboxed, Stop, files, fresh_seed,
-};
+use botyard_runner::{AnyGame, GAMES, Handling, MatchSpec, Named, Sandboxed, files, fresh_seed};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use crate::file_flags::FileFlags;
@@ -89,6 +88,9 @@ pub struct SettingFlags {
     config: Option<PathBuf>,
     #[command(flatten)]
     files: FileFlags,
+    /// How to start folders that have no bot.toml
+    #[arg(long, value_name = "COMMAND")]
+    run: Option<String>,
     /// Build and run the bots in a sandbox, under the settings max_memory, max_processes,
     /// max_disk and max_cpu_time
     #[arg(long)]
@@ -134,14 +136,21 @@ impl SettingFlags {
         let (settings, limits) =
             (game.resolve_settings(&for_game)?, settings::resolve(&for_sandbox)?);
         let spec = MatchSpec { settings, ..MatchSpec::new(game, Vec::new(), fresh_seed()) };
-        Ok((spec, Handling { sandboxed, limits, ..Handling::default() }))
+        let run = self.run.clone().map(CommandLine::try_from).transpose();
+        let run = run.map_err(|error| error.within("--run"))?;
+        Ok((spec, Handling { sandboxed, limits, run, copies: false }))
     }
 
     pub fn as_typed(&self) -> impl Iterator<Item = String> {
         let config = self.config.iter().map(|path| ("config", path.display().to_string()));
         let set = self.set.iter().map(|setting| ("set", setting.clone()));
         let files = self.files.0.iter().map(|(flag, path)| (*flag, path.display().to_string()));
-        config.chain(set).chain(files).flat_map(|(flag, value)| [format!("--{flag}"), value])
+        let run = self.run.iter().map(|command| ("run", command.clone()));
+        config
+            .chain(set)
+            .chain(files)
+            .chain(run)
+            .flat_map(|(flag, value)| [format!("--{flag}"), value])
     }
 
     fn overrides(&self, game: GameArg) -> Result<Vec<Override>, InputError> {
@@ -157,17 +166,4 @@ impl SettingFlags {
         overrides.extend(self.files.overrides(game)?);
         Ok(overrides)
     }
-}
-
-/// The first Ctrl-C or `kill` lets the bots be told; a second one does not wait for that.
-pub fn stop_on_signal() -> anyhow::Result<Stop> {
-    let stop = Stop::new();
-    let signalled = stop.clone();
-    ctrlc::set_handler(move || {
-        if signalled.is_cancelled() {
-            std::process::exit(130);
-        }
-        signalled.cancel();
-    })?;
-    Ok(stop)
 }

@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use botyard_batch::Resources;
 use botyard_core::{InputError, Seed};
-use botyard_link::CommandLine;
 use botyard_link::sandbox::Unavailable;
 use botyard_runner::{Handling, MatchSpec, Sandboxed};
 
@@ -23,9 +22,6 @@ pub struct SeriesFlags {
     /// Run folders outside the sandbox, with your own rights
     #[arg(long, conflicts_with = "sandbox")]
     no_sandbox: bool,
-    /// How to start folders that have no bot.toml
-    #[arg(long, value_name = "COMMAND")]
-    run: Option<String>,
     /// Wait for every bot for ever
     #[arg(long)]
     no_timeout: bool,
@@ -52,17 +48,21 @@ impl SeriesFlags {
         };
         let (spec, handling) = self.settings.resolve(game, sandboxed)?;
         let map = self.map.as_deref().map(|path| read_map(game, path, seats)).transpose()?;
-        let run = self.run.clone().map(CommandLine::try_from).transpose();
-        let run = run.map_err(|error| error.within("--run"))?;
         let seed = self.seed.map_or(spec.seed, Seed);
         let spec = MatchSpec { seed, map, no_timeout: self.no_timeout, ..spec };
-        Ok((spec, Handling { run, copies: true, ..handling }))
+        Ok((spec, Handling { copies: true, ..handling }))
     }
 
     /// What makes `play` play the same kind of match.
-    pub fn for_play(&self) -> Vec<String> {
+    pub fn for_play(&self, handling: &Handling) -> Vec<String> {
         let map = self.map.iter().flat_map(|path| ["--map".to_owned(), path.display().to_string()]);
-        map.chain(self.settings.as_typed()).collect()
+        let switches = [
+            ("--sandbox", handling.sandboxed != Sandboxed::Nothing),
+            ("--no-timeout", self.no_timeout),
+        ];
+        let switches =
+            switches.into_iter().filter(|(_, is_on)| *is_on).map(|(flag, _)| flag.to_owned());
+        map.chain(self.settings.as_typed()).chain(switches).collect()
     }
 
     pub fn explain(&self, error: anyhow::Error) -> anyhow::Error {

@@ -6,7 +6,8 @@ use std::time::Duration;
 use botyard_runner::{Controls, Stop};
 use botyard_web::{Front, Gallery, Server, Site};
 
-use crate::match_flags::{GameArg, stop_on_signal};
+use crate::match_flags::GameArg;
+use crate::signals::stop_on_signal;
 
 #[derive(clap::Args)]
 pub struct WatchFlags {

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use botyard_batch::fingerprint;
+use botyard_core::InputError;
 use botyard_link::Network;
 use botyard_runner::parcel::{Depot, Ticket};
 use botyard_runner::{Bot, Level, Stop};
@@ -77,7 +78,7 @@ impl Contest {
 
     /// `None` until it has begun.
     pub fn final_of(&self, db: Db, game: &GameConfig) -> Result<Option<u64>> {
-        db.series(game.name(), SeriesKind::Final, self.final_terms(game))
+        Ok(db.final_at(game.name(), self.config.deadline)?.map(|(series, _)| series))
     }
 
     /// Each with its game, if it is a ladder.
@@ -115,7 +116,7 @@ impl Series {
         terms.sort_all_objects();
         let (name, text) = (game.name(), terms.to_string());
         db.add_built_in_bots(name)?;
-        let ladder = match db.series(name, SeriesKind::Ladder, &text)? {
+        let ladder = match db.ladder_with(name, &text)? {
             Some(ladder) => ladder,
             None => {
                 let ladder = db.add_series(name, SeriesKind::Ladder, &text)?;
@@ -126,7 +127,18 @@ impl Series {
                 ladder
             }
         };
-        // A final that has been played stands, whatever changes but its deadline.
-        Ok(Self { ladder, final_terms: json!({"deadline": config.deadline}).to_string() })
+        let final_terms = json!({"deadline": config.deadline, "ladder": ladder}).to_string();
+        // A final that is over stands, whatever has changed since.
+        if let Some((series, terms)) = db.final_at(name, config.deadline)?
+            && terms != final_terms
+            && db.fixtures_in(series)? > 0
+        {
+            return Err(InputError::new(format!(
+                "the final of {name} has begun with other settings or rules; \
+                 go back to those, or move the deadline to start a new final"
+            ))
+            .into());
+        }
+        Ok(Self { ladder, final_terms })
     }
 }

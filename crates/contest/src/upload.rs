@@ -1,12 +1,13 @@
 //! From a file as a team hands it in to a folder with a `bot.toml`.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use axum::http::StatusCode;
 use botyard_core::InputError;
 use botyard_core::text::excerpt;
 use botyard_runner::archive::{Archive, Capacity, Entry};
 use botyard_runner::{MANIFEST, files};
+use itertools::Itertools;
 
 use crate::Refusal;
 use crate::config::GameConfig;
@@ -31,8 +32,10 @@ impl Upload {
             true if game.game.takes_scripts() => Archive::of_file(file_name, bytes)?,
             true => return Err(InputError::new(format!("{} has no Lua bots", game.name()))),
         };
-        let is_clutter = |part: &str| CLUTTER.contains(&part) || part.starts_with("._");
-        archive.0.retain(|path, _| !path.split('/').any(is_clutter));
+        drop_clutter(&mut archive);
+        if archive.0.values().all(|entry| *entry == Entry::Folder) {
+            return Err(InputError::new("it holds no files"));
+        }
         if let Some((path, _)) = archive.0.iter().find(|(_, entry)| matches!(entry, Entry::Link(_)))
         {
             let path = excerpt(path.as_bytes());
@@ -66,17 +69,33 @@ pub fn not_received(status: StatusCode) -> Refusal {
     }
 }
 
+/// A virtual environment works only where it was made, and npm's `.bin` holds only links.
+fn drop_clutter(archive: &mut Archive) {
+    let venvs = archive.0.keys().filter_map(|path| path.strip_suffix("/pyvenv.cfg"));
+    let venvs = Vec::from_iter(venvs.map(PathBuf::from));
+    let is_clutter = |part: &str| CLUTTER.contains(&part) || part.starts_with("._");
+    archive.0.retain(|path, _| {
+        let is_in_venv = venvs.iter().any(|venv| Path::new(path).starts_with(venv));
+        !is_in_venv && !path.split('/').any(is_clutter) && !path.contains("node_modules/.bin/")
+    });
+}
+
+/// Down to the only `bot.toml`, or else as far as all files lie in one folder.
 fn leave_top_folders(archive: &mut Archive) {
-    while let Some(top) = archive.0.keys().find_map(|path| Some(path.split_once('/')?.0.to_owned()))
-    {
-        let prefix = format!("{top}/");
-        if !archive.0.keys().all(|path| *path == top || path.starts_with(&prefix)) {
-            return;
-        }
-        let inside =
-            |(path, entry): (String, _)| Some((path.strip_prefix(&prefix)?.to_owned(), entry));
-        archive.0 = std::mem::take(&mut archive.0).into_iter().filter_map(inside).collect();
-    }
+    let files = || {
+        archive.0.iter().filter(|(_, it)| **it != Entry::Folder).map(|(path, _)| Path::new(path))
+    };
+    let top =
+        files().filter(|path| path.ends_with(MANIFEST)).exactly_one().ok().and_then(Path::parent);
+    let holds_all = |folder: &&Path| files().all(|path| path.starts_with(folder));
+    let top = top.or_else(|| files().next()?.ancestors().skip(1).find(holds_all));
+    let Some(prefix) =
+        top.filter(|top| *top != Path::new("")).map(|top| format!("{}/", top.display()))
+    else {
+        return;
+    };
+    let inside = |(path, entry): (String, _)| Some((path.strip_prefix(&prefix)?.to_owned(), entry));
+    archive.0 = std::mem::take(&mut archive.0).into_iter().filter_map(inside).collect();
 }
 
 /// Its zip files lose which files are programs, and a shell takes its line ends for part of a word.
@@ -128,6 +147,9 @@ mod tests {
             ("My Bot", Entry::Folder),
             ("My Bot/v2\\bot.toml", Entry::file("run = './start'\r\n")),
             ("My Bot/v2/start", Entry::file("\u{feff}#!/bin/sh\r\nexit\r\n")),
+            ("README.txt", Entry::file("")),
+            ("My Bot/v2/.venv/pyvenv.cfg", Entry::file("")),
+            ("My Bot/v2/.venv/bin/python", Entry::Link("/usr/bin/python3".into())),
             ("My Bot/.DS_Store", Entry::file("")),
             ("__MACOSX/My Bot/._start", Entry::file("")),
         ];
@@ -140,7 +162,7 @@ mod tests {
 
     #[test]
     fn only_a_lua_bot_needs_no_manifest() {
-        let files = || vec![("main.lua", Entry::file("")), ("plan.lua", Entry::file(""))];
+        let files = || vec![("a/b/main.lua", Entry::file("")), ("a/b/plan.lua", Entry::file(""))];
         assert_eq!(
             upload("ao-effect", files()).unwrap().0[MANIFEST],
             Entry::file("lua = \"main.lua\"\n")

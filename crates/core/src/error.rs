@@ -19,7 +19,12 @@ impl InputError {
     pub fn unknown(kind: &str, name: &str, valid: impl IntoIterator<Item: AsRef<str>>) -> Self {
         let valid: Vec<String> = valid.into_iter().map(|name| name.as_ref().to_owned()).collect();
         let name = crate::text::excerpt(name.as_bytes());
-        Self::new(format!("unknown {kind} `{name}`; choose from {}", valid.join(", ")))
+        let hint = if valid.is_empty() {
+            "there is none".to_owned()
+        } else {
+            format!("choose from {}", valid.join(", "))
+        };
+        Self::new(format!("unknown {kind} `{name}`; {hint}"))
     }
 
     pub fn from_toml(text: &str, error: &toml::de::Error) -> Self {

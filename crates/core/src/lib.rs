@@ -23,6 +23,7 @@ pub mod replay;
 mod rules;
 mod seed;
 pub mod settings;
+mod sync;
 pub mod text;
 mod verify;
 
@@ -31,7 +32,8 @@ pub use error::InputError;
 pub use outcome::{End, Fault, MatchResult, PlayerResult, Standing, Status, ranks};
 pub use recorder::{Recorder, SeatReport};
 pub use replay::Replay;
-pub use rules::{IllegalInput, Map, Rules, Setup};
+pub use rules::{IllegalInput, Map, Rules, Setup, check_room};
 pub use seed::{Rng, Seed};
 pub use settings::Settings;
+pub use sync::lock;
 pub use verify::{Mismatch, read_setup, verify};

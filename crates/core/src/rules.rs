@@ -1,11 +1,13 @@
 //! The contract that a game's rules meet. Rules are pure: no clock, socket or hash-map order.
 
 use std::fmt;
+use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use crate::text::counted;
 use crate::{Digester, End, InputError, Seed, Settings, Standing};
 
 /// A map has the text form of its files, and the JSON form that replays hold.
@@ -55,4 +57,17 @@ pub trait Rules: Sized {
 
     /// Feeds everything that inputs can change. Stored replays depend on this likewise.
     fn digest_state(&self, digester: &mut Digester);
+}
+
+/// For [`Map::check_room`]. `place` is what the map has one of for each player.
+pub fn check_room(
+    room: RangeInclusive<usize>,
+    place: &str,
+    players: usize,
+) -> Result<(), InputError> {
+    if room.contains(&players) {
+        return Ok(());
+    }
+    let (places, players) = (counted(*room.end(), place), counted(players, "player"));
+    Err(InputError::new(format!("the map has {places}, and the match has {players}")))
 }

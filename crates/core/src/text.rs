@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 const EXCERPT_CHARS: usize = 120;
-const NAME_CHARS: usize = 40;
+pub const NAME_CHARS: usize = 40;
 
 /// Spells out every character that could steer a terminal, reorder text or hide in it.
 pub fn printable(text: &str) -> Cow<'_, str> {
@@ -24,6 +24,21 @@ pub fn printable(text: &str) -> Cow<'_, str> {
 fn steers(character: char) -> bool {
     character.is_control()
         || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}')
+}
+
+/// Most bots colour what they print, which in a log would only be noise.
+pub fn without_colours(text: &str) -> Cow<'_, str> {
+    let Some((first, rest)) = text.split_once('\x1b') else { return Cow::Borrowed(text) };
+    let mut plain = String::with_capacity(text.len()) + first;
+    for part in rest.split('\x1b') {
+        let is_code = |it: char| it.is_ascii_digit() || it == ';';
+        match part.strip_prefix('[').and_then(|it| it.trim_start_matches(is_code).strip_prefix('m'))
+        {
+            Some(after) => plain += after,
+            None => plain.extend(["\x1b", part]),
+        }
+    }
+    Cow::Owned(plain)
 }
 
 /// The start of some bytes as one printable line, for quoting in a sentence.

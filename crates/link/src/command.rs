@@ -8,6 +8,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::sandbox::Sandbox;
 
+const SOURCE_ENDINGS: [&str; 12] =
+    [".py", ".js", ".mjs", ".cjs", ".ts", ".java", ".jar", ".rb", ".sh", ".lua", ".go", ".php"];
+
 /// Split into words as a shell would, but no shell runs it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
@@ -86,8 +89,10 @@ impl Program {
     pub fn own_file(&self) -> Option<PathBuf> {
         let (name, arguments) = self.command.words.split_first()?;
         let own = Some(name).filter(|name| name.contains('/') && !name.starts_with('/'));
-        let word = own.or(arguments.iter().find(|word| !word.starts_with('-')))?;
-        Some(self.folder.join(word)).filter(|path| path.is_file())
+        let is_source = |word: &&String| SOURCE_ENDINGS.iter().any(|ending| word.ends_with(ending));
+        let words =
+            own.into_iter().chain(arguments.first()).chain(arguments.iter().filter(is_source));
+        words.map(|word| self.folder.join(word)).find(|path| path.is_file())
     }
 
     /// Catches a missing interpreter or a wrong path before any match starts.
@@ -108,12 +113,10 @@ impl Program {
 
     /// The word that an interpreter is given, if it has the look of a source file.
     fn check_script_exists(&self) -> Result<(), InputError> {
-        const ENDINGS: [&str; 10] =
-            [".py", ".js", ".mjs", ".cjs", ".ts", ".java", ".jar", ".rb", ".sh", ".lua"];
         let script = self.command.words[1..]
             .iter()
             .find(|word| !word.starts_with('-') || ["-c", "-m", "-e"].contains(&&***word));
-        match script.filter(|word| ENDINGS.iter().any(|ending| word.ends_with(ending))) {
+        match script.filter(|word| SOURCE_ENDINGS.iter().any(|ending| word.ends_with(ending))) {
             Some(script) if !self.folder.join(script).exists() => {
                 Err(InputError::new(format!("cannot run `{script}`: there is no such file")))
             }

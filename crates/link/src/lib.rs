@@ -32,7 +32,7 @@ pub use port::ReservedPort;
 pub use process::Process;
 
 #[cfg(not(target_os = "linux"))]
-compile_error!("Botyard runs only on Linux so far; docs/architecture.md says what a port needs");
+compile_error!("Botyard runs only on Linux; docs/architecture.md says what a port needs");
 
 /// Runs a future on this thread. Tasks that it spawned end with it, and so do their processes.
 pub fn block_on<T>(future: impl Future<Output = T>) -> std::io::Result<T> {

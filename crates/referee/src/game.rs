@@ -13,6 +13,7 @@ use tokio::net::TcpListener;
 
 use crate::{House, Lobby, Seat, Show};
 
+pub type InputOf<G> = <<G as Game>::Rules as Rules>::Input;
 pub type SettingsOf<G> = <<G as Game>::Rules as Rules>::Settings;
 
 /// The built-in bots that every game has, the weakest first.

@@ -9,20 +9,20 @@ mod house;
 mod kit;
 mod lobby;
 mod parting;
+mod report;
 mod script;
 mod seat;
 mod show;
 mod watcher;
 
 pub use bot_env::BotEnv;
-pub use coaching::{
-    Check, Coaching, Examiner, Finding, Prompter, Report, TranscriptEntry, Trial, gave_up,
-};
+pub use coaching::{Coaching, Examiner, Prompter, TranscriptEntry, Trial, gave_up};
 pub use dialling::{Redial, explain};
-pub use game::{Approach, Console, Exchange, FileFlag, Game, Info, Level, SettingsOf};
+pub use game::{Approach, Console, Exchange, FileFlag, Game, Info, InputOf, Level, SettingsOf};
 pub use house::{Addresses, House, Steward};
 pub use kit::Kit;
 pub use lobby::{Arrival, Lobby, accept_each};
+pub use report::{Check, Finding, Report};
 pub use script::Script;
 pub use seat::{Claim, Link, Seat};
 pub use show::{Mark, MarkKind, Show};

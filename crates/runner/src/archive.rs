@@ -41,9 +41,11 @@ impl Entry {
 }
 
 impl Archive {
-    /// What an author would hand in: no clutter, and no cache that a build makes again.
+    /// What an author would hand in: no clutter, no cache that a build makes again, and no venv.
     pub fn of_sources(folder: &Path) -> Result<Self, InputError> {
-        let is_wanted = |it: &DirEntry| !sources::is_clutter(it) && !sources::is_cache(it);
+        let is_wanted = |it: &DirEntry| {
+            !sources::is_clutter(it) && !sources::is_cache(it) && !sources::is_venv(it)
+        };
         Self::of_folder(folder, is_wanted)
             .map_err(|error| InputError::new(format!("{error:#}")).within(folder.display()))
     }
@@ -72,7 +74,9 @@ impl Archive {
     }
 
     fn unzip(bytes: &[u8], capacity: Capacity) -> anyhow::Result<Self> {
-        let mut zip = ZipArchive::new(Cursor::new(bytes)).context("this is not a zip file")?;
+        let mut zip = ZipArchive::new(Cursor::new(bytes))
+            .ok()
+            .context("this is not a zip file, or it is cut off")?;
         ensure!(zip.len() <= capacity.entries, "it holds more than {} files", capacity.entries);
         let (mut entries, mut room) = (BTreeMap::new(), capacity.bytes);
         for index in 0..zip.len() {
@@ -147,11 +151,11 @@ impl Archive {
     }
 }
 
-fn mode(is_executable: bool) -> u32 {
+pub(crate) fn mode(is_executable: bool) -> u32 {
     if is_executable { 0o755 } else { 0o644 }
 }
 
-fn has_x_bit(mode: u32) -> bool {
+pub(crate) fn has_x_bit(mode: u32) -> bool {
     mode & 0o100 != 0
 }
 

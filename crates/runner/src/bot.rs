@@ -55,6 +55,8 @@ enum Form {
     Url(Url),
     Folder,
     LuaFile,
+    /// Such as a README among submissions. It is there, but cannot play.
+    OtherFile,
 }
 
 impl<'a> Named<'a> {
@@ -82,9 +84,15 @@ impl<'a> Named<'a> {
             Form::Folder
         } else if files::is_lua(Path::new(spec)) && game.takes_scripts() {
             Form::LuaFile
+        } else if Path::new(spec).is_file() {
+            Form::OtherFile
         } else {
             return Err(unknown_bot(spec, game));
         };
+        // A shell's completion adds the slash, and its patterns do not.
+        let bare =
+            spec.strip_suffix('/').filter(|it| matches!(form, Form::Folder) && !it.is_empty());
+        let spec = bare.filter(|bare| bare.parse::<Level>().is_err()).unwrap_or(spec);
         Ok(Self { name: name.and_then(clean_name), spec, form })
     }
 
@@ -105,6 +113,13 @@ impl<'a> Named<'a> {
                 let content_hash = program.own_file().and_then(|path| files::hash(&path).ok());
                 let program = Program { sandbox: handling.sandbox(View::Script)?, ..program };
                 Bot { content_hash, ..Bot::new(spec, Kind::Program(program, *protocol)) }
+            }
+            Form::OtherFile => {
+                return Err(InputError::new(format!(
+                    "`{spec}` is a file; name a folder with a bot.toml, or say how to start it, \
+                     as in 'run:python3 bot.py' or 'stdio:python3 bot.py'"
+                ))
+                .into());
             }
             Form::LuaFile => {
                 let script = files::read_script(Path::new(spec))?;
@@ -179,12 +194,6 @@ pub(crate) fn split_name(named_spec: &str) -> (Option<&str>, &str) {
 }
 
 fn unknown_bot(spec: &str, game: &dyn AnyGame) -> InputError {
-    if Path::new(spec).is_file() {
-        return InputError::new(format!(
-            "`{spec}` is a file; name a folder with a bot.toml, or say how to start it, \
-             as in 'run:python3 bot.py' or 'stdio:python3 bot.py'"
-        ));
-    }
     let others = ["a folder with a bot.toml", "run:COMMAND", "stdio:COMMAND"].into_iter();
     let others = others.chain(game.takes_urls().then_some("http://HOST:PORT/PATH"));
     let others = others.chain(game.takes_scripts().then_some("FILE.lua")).map(str::to_owned);

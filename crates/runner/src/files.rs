@@ -12,6 +12,8 @@ use botyard_core::{InputError, Replay, replay};
 use botyard_referee::Script;
 use tempfile::NamedTempFile;
 
+use crate::AnyGame;
+
 const MAX_TEXT_BYTES: u64 = 2 << 20;
 
 fn read_small(path: &Path) -> Result<Vec<u8>, InputError> {
@@ -66,6 +68,11 @@ pub fn read_replay(path: &Path) -> Result<Replay, InputError> {
         Replay::read(file)
     };
     read().map_err(|error| error.within(path.display()))
+}
+
+pub fn read_replay_with_game(path: &Path) -> Result<(&'static dyn AnyGame, Replay), InputError> {
+    let replay = read_replay(path)?;
+    Ok((crate::game(&replay.result.game).map_err(|error| error.within(path.display()))?, replay))
 }
 
 pub fn write_replay(path: &Path, replay: &Replay) -> anyhow::Result<()> {

@@ -1,10 +1,11 @@
 //! A bot on its way to a worker or out of a database: a small ticket, and a parcel with its code.
 
 use std::num::NonZero;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use anyhow::ensure;
+use botyard_core::lock;
 use botyard_link::CommandLine;
 use botyard_link::sandbox::Limits;
 use botyard_referee::Level;
@@ -119,15 +120,14 @@ impl Depot {
         fetch: impl FnOnce(&str) -> anyhow::Result<Vec<u8>>,
     ) -> anyhow::Result<Bot> {
         let key = serde_json::to_string(&(game.info().name, ticket))?;
-        let shelves = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let is_usable = |(since, bot): &&(Instant, Bot)| {
             since.elapsed() < Self::KEPT && bot.origin.iter().all(|it| it.sources.is_dir())
         };
-        if let Some((_, bot)) = shelves().get(&key).filter(is_usable) {
+        if let Some((_, bot)) = lock(&self.0).get(&key).filter(is_usable) {
             return Ok(bot.clone());
         }
         let bot = ticket.redeem(game, &ticket.parcel().map_or(Ok(Vec::new()), fetch)?)?;
-        shelves().put(key, (Instant::now(), bot.clone()));
+        lock(&self.0).put(key, (Instant::now(), bot.clone()));
         Ok(bot)
     }
 }

@@ -50,7 +50,7 @@ pub async fn play<G: Game>(
         }
         G::referee(&mut game, &mut seats, clock).await
     });
-    if let Err(error) = refereed.await.unwrap_or(Err(Interrupted.into())) {
+    if let Err(error) = refereed.await.unwrap_or_else(|| Err(Interrupted.into())) {
         seats
             .iter_mut()
             .for_each(|seat| seat.dismiss(&format!("the match was called off: {error}")));

@@ -4,7 +4,7 @@ use std::vec;
 
 use botyard_core::replay::SeatNotes;
 use botyard_core::{Replay, Rules, Setup, read_setup};
-use botyard_referee::{Coaching, Exchange, Game, Link, Prompter, Show};
+use botyard_referee::{Coaching, Exchange, Game, InputOf, Link, Prompter, Show};
 use serde::Serialize;
 use serde_json::value::RawValue;
 
@@ -41,8 +41,6 @@ pub struct Difference {
     pub recorded: String,
     pub answer: String,
 }
-
-type InputOf<G> = <<G as Game>::Rules as Rules>::Input;
 
 struct Script<'a, G: Game> {
     plan: &'a RerunPlan<'a>,

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use anyhow::Context;
 use botyard_core::InputError;
+use botyard_core::text::NAME_CHARS;
 use botyard_referee::Kit;
 
 use crate::AnyGame;
@@ -67,7 +68,7 @@ fn name_after(folder: &Path) -> String {
     let name = folder.file_name().unwrap_or_default().to_string_lossy();
     let words =
         name.split(|it: char| !it.is_alphanumeric() && it != '_').filter(|it| !it.is_empty());
-    let name = String::from_iter(Vec::from_iter(words).join("-").chars().take(40));
+    let name = String::from_iter(Vec::from_iter(words).join("-").chars().take(NAME_CHARS));
     if name.is_empty() { PLACEHOLDER.to_owned() } else { name }
 }
 

@@ -6,9 +6,9 @@ use std::sync::{Arc, Mutex, mpsc};
 use std::thread;
 
 use axum::http::HeaderMap;
-use botyard_batch::lock;
 use botyard_core::Replay;
 use botyard_core::live::Opening;
+use botyard_core::lock;
 use botyard_runner::host::{Record, Row};
 use botyard_runner::{AnyGame, Bulletin};
 use serde_json::{Value, json};

@@ -190,6 +190,8 @@ fn host_table(lua: &Lua, birth: &Birth, draft: &Draft) -> mlua::Result<Table> {
     host.set("seed", birth.seed as i64)?;
     host.set("files", birth.files.clone())?;
     host.set("epoch", EPOCH)?;
+    // Lua collects when its heap has doubled, so a small one would be marked every few messages.
+    host.set("ballast", lua.create_string(vec![0; 512 << 10])?)?;
     host.set("encode", lua.create_function(json::encode)?)?;
     host.set("decode", lua.create_function(json::decode)?)?;
     host.set("sorted_keys", lua.create_function(order::sorted_keys)?)?;

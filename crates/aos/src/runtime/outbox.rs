@@ -5,7 +5,7 @@ use mlua::{Lua, Table, Value};
 
 use super::{Draft, Reaction, budget, json, order, place};
 use crate::message::ENVELOPE;
-use crate::{Content, Outgoing};
+use crate::{Content, Outgoing, WARNING};
 
 const MAX_PRINTED_BYTES: usize = 64 << 10;
 
@@ -45,7 +45,7 @@ pub fn post(
     let place = (!reader.warnings.is_empty()).then(|| place(lua)).flatten().unwrap_or_default();
     let mut outbox = draft.lock();
     for warning in reader.warnings {
-        outbox.print(format!("warning: {place}: {warning}").as_bytes());
+        outbox.print(format!("{WARNING}{place}: {warning}").as_bytes());
     }
     match read {
         Ok(Some(message)) => {

@@ -2,7 +2,7 @@
 //! list of pending jobs makes that exactly once.
 
 use std::collections::hash_map::Entry;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::convert::Infallible;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -10,7 +10,6 @@ use std::sync::mpsc::Sender;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context as _, ensure};
-use async_nats::RequestErrorKind;
 use async_nats::jetstream::Context;
 use async_nats::jetstream::consumer::PullConsumer;
 use botyard_core::text::printable;
@@ -28,6 +27,8 @@ use super::wire::{Order, Outcome, ROLL_CALL, Report, open_queue, rules_of};
 use crate::{Done, Job};
 
 const SMALLEST_WINDOW: usize = 4;
+const MOST_WORKERS_TRIED: usize = 3;
+const GONE_AFTER: Duration = Duration::from_secs(3);
 const REMIND_AFTER: Duration = Duration::from_secs(60);
 
 pub struct Coordinator {
@@ -37,15 +38,24 @@ pub struct Coordinator {
     name: String,
     incoming: UnboundedReceiver<Arc<Job>>,
     done: Sender<Done>,
-    /// Each with its order's key, once that has been sent.
-    pending: BTreeMap<u64, (Arc<Job>, Option<String>)>,
+    pending: BTreeMap<u64, Pending>,
     unsent: Vec<u64>,
     /// What was played for this run while it had no coordinator, by key.
     waiting_reports: HashMap<String, Report>,
     /// Of the bots whose parcels are in the bucket.
     tickets: HashMap<(String, Option<String>, Option<String>), Ticket>,
     rules: HashMap<&'static str, String>,
+    /// When each last answered the roll call.
+    workers: HashMap<String, Instant>,
     warned: HashMap<String, Instant>,
+}
+
+struct Pending {
+    job: Arc<Job>,
+    /// Its order's, once that has been sent.
+    key: Option<String>,
+    /// The workers on which it has failed.
+    failed_on: HashSet<String>,
 }
 
 impl Coordinator {
@@ -64,7 +74,7 @@ impl Coordinator {
             tracing::warn!("cannot remove abandoned runs: {error}");
         }
         let window = Arc::new(SMALLEST_WINDOW.into());
-        let (pending, unsent, tickets, rules, warned) = Default::default();
+        let (pending, unsent, tickets, rules, workers, warned) = Default::default();
         Ok(Self {
             window,
             nats,
@@ -77,6 +87,7 @@ impl Coordinator {
             waiting_reports,
             tickets,
             rules,
+            workers,
             warned,
         })
     }
@@ -103,12 +114,15 @@ impl Coordinator {
     async fn session(&mut self) -> anyhow::Result<Infallible> {
         let statistics = self.nats.client().statistics();
         let connects = statistics.connects.load(Ordering::Relaxed);
-        let (_, workers) = open_queue(&self.nats).await?;
+        let (_, queue) = open_queue(&self.nats).await?;
         let mut reports = self.run().open().await?.messages().await?;
         self.run().withdraw_jobs().await?;
         self.tickets.clear();
         self.unsent = self.pending.keys().copied().collect();
 
+        let (client, began) = (self.nats.client(), Instant::now());
+        let inbox = client.new_inbox();
+        let mut answers = client.subscribe(inbox.clone()).await?;
         let (mut receipts, mut ticks) = (FuturesUnordered::new(), interval(Duration::from_secs(1)));
         ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
         loop {
@@ -122,7 +136,7 @@ impl Coordinator {
             tokio::select! {
                 Some(job) = self.incoming.recv() => {
                     self.unsent.push(job.id);
-                    self.pending.insert(job.id, (job, None));
+                    self.pending.insert(job.id, Pending { job, key: None, failed_on: HashSet::new() });
                 }
                 Some(receipt) = receipts.next() => drop(receipt?),
                 message = reports.next() => {
@@ -132,9 +146,14 @@ impl Coordinator {
                     }
                     message.ack().await.map_err(anyhow::Error::from_boxed)?;
                 }
+                // NATS itself answers, with a status, if no worker does.
+                Some(answer) = answers.next() => if answer.status.is_none() {
+                    self.workers.insert(String::from_utf8_lossy(&answer.payload).into(), Instant::now());
+                },
                 _ = ticks.tick() => {
                     ensure!(connects == statistics.connects.load(Ordering::Relaxed), "it is back");
-                    self.look_at(&workers).await?;
+                    client.publish_with_reply(ROLL_CALL, inbox.clone(), "".into()).await?;
+                    self.look_at(&queue, began.elapsed() > Duration::from_millis(500)).await?;
                 }
             }
         }
@@ -142,7 +161,7 @@ impl Coordinator {
 
     /// `None` if there is nothing to send for it.
     async fn order(&mut self, id: u64) -> anyhow::Result<Option<Vec<u8>>> {
-        let Some((job, _)) = self.pending.get(&id).cloned() else { return Ok(None) };
+        let Some(job) = self.pending.get(&id).map(|it| it.job.clone()) else { return Ok(None) };
         let mut tickets = Vec::new();
         for bot in &job.spec.bots {
             match self.ticket(bot).await? {
@@ -163,7 +182,7 @@ impl Coordinator {
         if bytes.len() > self.nats.client().max_payload() {
             return Ok(self.fail(id, "its map and settings are over NATS's max_payload".into()));
         }
-        self.pending.insert(id, (job, Some(key.clone())));
+        self.pending.entry(id).and_modify(|it| it.key = Some(key.clone()));
         match self.waiting_reports.remove(&key) {
             Some(report) => self.take(report).await.map(|()| None),
             None => Ok(Some(bytes)),
@@ -200,7 +219,7 @@ impl Coordinator {
 
     async fn take(&mut self, report: Report) -> anyhow::Result<()> {
         let Report { id, key, worker, mut outcome, stored } = report;
-        let is_awaited = self.pending.get(&id).is_some_and(|(_, sent)| *sent == Some(key));
+        let is_awaited = self.pending.get(&id).is_some_and(|it| it.key == Some(key));
         if let (Some(object), Outcome::Played(played)) = (stored, &mut outcome) {
             if is_awaited {
                 played.replay = self.run().get(&object).await?;
@@ -211,6 +230,10 @@ impl Coordinator {
         match outcome {
             _ if !is_awaited => {}
             Outcome::Played(played) => self.finish(Done { id, outcome: Ok(played) }),
+            Outcome::Failed(cause) if self.may_suit_another(id, &worker) => {
+                self.warn(format!("worker {worker} fails, so others are tried: {cause}"));
+                self.unsent.push(id);
+            }
             Outcome::Failed(cause) => drop(self.fail(id, format!("worker {worker}: {cause}"))),
             Outcome::Refused(cause) => {
                 self.warn(format!("worker {worker} refuses this run's matches: {cause}"));
@@ -218,6 +241,13 @@ impl Coordinator {
             }
         }
         Ok(())
+    }
+
+    /// A worker that lacks a toolchain is always idle, and would use up all of a job's attempts.
+    fn may_suit_another(&mut self, id: u64, failed_on: &str) -> bool {
+        let tried = &mut self.pending.get_mut(&id).expect("it is awaited").failed_on;
+        tried.insert(failed_on.to_owned());
+        tried.len() < MOST_WORKERS_TRIED && self.workers.keys().any(|it| !tried.contains(it))
     }
 
     fn fail(&mut self, id: u64, cause: String) -> Option<Vec<u8>> {
@@ -231,16 +261,16 @@ impl Coordinator {
         let _ = self.done.send(done);
     }
 
-    async fn look_at(&mut self, workers: &PullConsumer) -> anyhow::Result<()> {
-        let info = workers.get_info().await?;
+    async fn look_at(&mut self, queue: &PullConsumer, has_called: bool) -> anyhow::Result<()> {
+        let info = queue.get_info().await?;
         let cores = info.num_waiting + info.num_ack_pending;
         self.window.store(2 * cores + SMALLEST_WINDOW, Ordering::Relaxed);
-        if self.pending.is_empty() {
-            return Ok(());
-        }
-        let call = async_nats::Request::new().timeout(Some(Duration::from_millis(200)));
-        let answer = self.nats.client().send_request(ROLL_CALL, call).await;
-        if answer.is_err_and(|error| error.kind() == RequestErrorKind::NoResponders) {
+        self.workers.retain(|_, answered| answered.elapsed() < GONE_AFTER);
+        if has_called
+            && self.workers.is_empty()
+            && info.num_waiting == 0
+            && !self.pending.is_empty()
+        {
             let address = &self.address;
             self.warn(format!(
                 "no worker is connected; waiting for `botyard worker --nats {address}`"

@@ -13,7 +13,7 @@ use crate::{Played, rules};
 
 /// A worker that is silent about its job for this long is taken for dead.
 pub const ACK_WAIT: Duration = Duration::from_secs(6);
-/// Whoever can play answers here, so a request tells whether anyone can.
+/// Every worker answers here with its name.
 pub const ROLL_CALL: &str = "botyard.workers";
 pub const JOBS: &str = "botyard.jobs";
 

@@ -1,8 +1,8 @@
 //! `botyard worker`: takes a job for each core, plays it and reports.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::convert::Infallible;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use anyhow::Context as _;
@@ -11,7 +11,7 @@ use async_nats::jetstream::{AckKind, Context, Message};
 use botyard_core::text::{counted, printable};
 use botyard_link::sandbox::{self, Unavailable};
 use botyard_runner::parcel::{Depot, Ticket};
-use botyard_runner::{GAMES, Stop, fresh_seed};
+use botyard_runner::{Audition, Controls, GAMES, Stop, audition, fresh_seed};
 use futures_util::StreamExt;
 use futures_util::future::join_all;
 use tokio::runtime::Handle;
@@ -19,7 +19,7 @@ use tokio::time::sleep;
 
 use super::run::Run;
 use super::wire::{ACK_WAIT, Order, Outcome, ROLL_CALL, Report, open_queue, rules_of};
-use crate::{Job, Played, Resources};
+use crate::{Job, Played, Resources, lock};
 
 /// An object takes a dozen round trips to store, fetch and delete, so only larger replays are one.
 const MOST_INLINE_BYTES: usize = 256 << 10;
@@ -33,6 +33,8 @@ struct Worker {
     nats: Context,
     rules: BTreeMap<&'static str, String>,
     depot: Depot,
+    /// The parcels whose bots have been seen to start on this machine.
+    proven: Mutex<HashSet<String>>,
     stop: Stop,
 }
 
@@ -52,11 +54,12 @@ pub fn work(resources: &Resources, stop: &Stop) -> anyhow::Result<()> {
         nats,
         rules: rules.collect::<Result<_, _>>()?,
         depot: Depot::default(),
+        proven: Mutex::default(),
         stop: stop.clone(),
     });
     runtime.block_on(async {
         let client = worker.nats.client();
-        let calls = client.queue_subscribe(ROLL_CALL, "workers".into()).await?;
+        let calls = client.subscribe(ROLL_CALL).await?;
         let cores = resources.cores();
         tracing::info!(
             "worker {} is ready at {address}, with {}",
@@ -64,7 +67,7 @@ pub fn work(resources: &Resources, stop: &Stop) -> anyhow::Result<()> {
             counted(cores, "core")
         );
         // A caller who gets no answer calls again.
-        let answer = async |caller| drop(client.publish(caller, "".into()).await);
+        let answer = async |caller| drop(client.publish(caller, worker.name.clone().into()).await);
         let answers = calls.filter_map(async |call| call.reply).for_each(answer);
         let cores = join_all((0..cores).map(|_| worker.keep_busy()));
         tokio::join!(stop.run_until_cancelled(answers), cores);
@@ -156,8 +159,18 @@ impl Worker {
             (botyard_runner::game(&spec.game)?, Run { nats: &self.nats, name: &order.run });
         let fetch = |hash: &str| runtime.block_on(run.get(hash)).context("cannot fetch a bot");
         let bots = spec.bots.iter().map(|ticket| self.depot.bot(ticket, game, fetch));
-        let spec = spec.with_bots(bots.collect::<Result<_, _>>()?);
-        Job { id, spec, wants_replay }.play(&self.stop)
+        let job = Job { id, spec: spec.with_bots(bots.collect::<Result<_, _>>()?), wants_replay };
+        // The coordinator has seen each bot start, so one that does not lacks something here.
+        let controls = Controls { stop: self.stop.clone(), audience: None };
+        for (ticket, bot) in spec.bots.iter().zip(&job.spec.bots) {
+            if let Some(parcel) = ticket.parcel().filter(|it| !lock(&self.proven).contains(*it)) {
+                if let Audition::Failed { reason } = audition(game, &job.spec, bot, &controls)? {
+                    anyhow::bail!("{} does not start there: {reason}", bot.label());
+                }
+                lock(&self.proven).insert(parcel.to_owned());
+            }
+        }
+        job.play(&self.stop)
     }
 
     async fn send(&self, run: &Run<'_>, mut report: Report) -> anyhow::Result<()> {

@@ -74,6 +74,8 @@ impl Tournament<'_> {
         };
         let bots = Vec::from_iter(book.charter.entrants.iter().zip(bots).map(seat));
         anyhow::ensure!(bots.iter().any(Option::is_some), "none of the bots can play");
+        let lacks_its_runner = self.system == System::Gauntlet && bots[0].is_none();
+        anyhow::ensure!(!lacks_its_runner, "the bot that is to run the gauntlet cannot play");
         pool.explain_homebodies(bots.iter().flatten());
         folder.iter().try_for_each(|folder| folder.begin(&book.charter))?;
         Ok(Opened { book, spec: self.spec.clone(), bots, folder, pool })

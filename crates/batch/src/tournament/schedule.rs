@@ -92,7 +92,7 @@ impl Scorebook {
             (System::Knockout, None) => Some(pairing::bracket(&bots, seats)),
             (System::Knockout, Some(last)) if last.tables.len() > 1 => {
                 let winners = Vec::from_iter(last.tables.iter().map(|it| self.winner(last, it)));
-                Some(winners.chunks(seats).map(Vec::from).collect())
+                Some(pairing::bracket_after(&winners, seats))
             }
             (System::Swiss, _) if rounds.len() < self.swiss_rounds() => {
                 let points = |bot| rounds.iter().map(|it| self.merit(it.number, bot).share()).sum();

@@ -46,7 +46,7 @@ pub fn speeds() {
 fn volume(replay: &Replay) -> f64 {
     let mut bytes = 0;
     let add = &mut |entry: botyard_runner::TranscriptEntry| {
-        bytes += entry.request.map_or(0, |it| it.len())
+        bytes += entry.request.map_or(0, |it| it.len());
     };
     botyard_runner::game(&replay.result.game).unwrap().transcribe(replay, 0, add).unwrap();
     (bytes * replay.result.players.len()) as f64
@@ -74,34 +74,34 @@ pub fn growth() {
         format!("{} --set duration={minutes}min --set energy_interval=1h", many("random", players))
     };
     let cases = [
-        ("ants", "ants", ants(15), ants(150)),
+        ("ants", "ten times the ants", ants(15), ants(150)),
         (
             "ants",
-            "rounds",
+            "ten times the rounds",
             "greedy idle --set rounds=5000".into(),
             "greedy idle --set rounds=50000".into(),
         ),
         (
             "ants",
-            "players (four times)",
+            "8 players, the most, for 2",
             many("greedy", 2) + " --set rounds=5000",
             many("greedy", 8) + " --set rounds=5000",
         ),
         (
             "empire",
-            "nodes",
+            "ten times the nodes",
             "random random --map usual.json".into(),
             "random random --map large.json".into(),
         ),
         (
             "empire",
-            "rounds",
+            "ten times the rounds",
             "random idle --map large.json".into(),
             "random idle --map large.json --set rounds=600".into(),
         ),
-        ("empire", "players (three times)", many("random", 2), many("random", 6)),
-        ("ao-effect", "players", ao(4, 4), ao(40, 4)),
-        ("ao-effect", "duration", ao(4, 20), ao(4, 200)),
+        ("empire", "6 players, the most, for 2", many("random", 2), many("random", 6)),
+        ("ao-effect", "ten times the players", ao(4, 4), ao(40, 4)),
+        ("ao-effect", "ten times the duration", ao(4, 20), ao(4, 200)),
     ];
     for (game, what, usual, larger) in cases {
         let [usual, larger] = [usual, larger].map(|flags| {
@@ -112,7 +112,7 @@ pub fn growth() {
         });
         let [messages, took, memory] = [0, 1, 2].map(|index| larger[index] / usual[index]);
         report(
-            &format!("{game}: ten times the {what}"),
+            &format!("{game}: {what}"),
             format!(
                 "messages x{messages:.1}, time x{took:.1} ({:.2} s), memory x{memory:.1} ({:.0} MB)",
                 larger[1], larger[2]

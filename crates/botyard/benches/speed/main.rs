@@ -1,5 +1,5 @@
-//! `cargo bench` prints the figures of `docs/performance.md`, and `cargo bench -- wire fleet` those
-//! of some parts.
+//! `cargo bench --bench speed` prints the figures of `docs/performance.md`. Names of parts after
+//! `--` choose among them.
 
 mod batches;
 mod bots;

@@ -6,7 +6,8 @@ mod real_aos;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use botyard_aos::{Birth, Child, Content, Id, Message, Stimulus};
+use botyard_aos::{Birth, Child, Content, Id, Message, Stimulus, Vm};
+use botyard_link::block_on;
 
 use crate::bots::SERVER;
 use crate::measure::{
@@ -66,6 +67,7 @@ fn kaggle() {
     }
 }
 
+const MESSAGES: u32 = 51_200;
 const HANDLER: &str = r#"Count = 0
 Handlers.add("ping", Handlers.utils.hasMatchingTag("Action", "Ping"), function(msg)
   Count = Count + 1
@@ -75,33 +77,52 @@ end)"#;
 fn lua() {
     let mut node = command("node");
     node.arg(here("real_aos.mjs")).arg(HANDLER).current_dir(real_aos::install());
-    for together in [1, 8, 256] {
+    for together in [None, Some(256), Some(8), Some(1)] {
         let [own, theirs] = medians(3, || {
-            let own = botyard_link::block_on(each_message(together)).unwrap();
-            [own, Duration::from_secs_f64(output(&mut node).trim().parse().unwrap())]
+            let own =
+                together.map_or_else(within_this_process, |it| block_on(in_a_child(it)).unwrap());
+            [own / MESSAGES, Duration::from_secs_f64(output(&mut node).trim().parse().unwrap())]
         });
+        let how =
+            together.map_or("in one process".to_owned(), |it| format!("{it} to a round trip"));
         let [own_rate, their_rate] = [own, theirs].map(|each| 1.0 / each.as_secs_f64());
         report(
-            &format!("Lua messages a second, {together} at a time, beside the real aos"),
+            &format!("Lua messages a second, {how}, beside the real aos"),
             format!("{own_rate:.0} and {their_rate:.0}, {:.0} times more", own_rate / their_rate),
         );
     }
 }
 
-/// As a user's bot gets them: in a process of its own, under its budgets.
-async fn each_message(together: usize) -> Duration {
-    const MESSAGES: u32 = 51_200;
-    let [to, from] = [&b"bot"[..], b"peer"].map(Id::of_secret);
-    let mut child = Child::start(&Birth::new(to, 1)).await.unwrap();
-    child.react(&[Stimulus::eval(0, "bot.lua", HANDLER)]).await;
-    let content = Arc::new(Content::action("Ping"));
+fn birth_script_and_pings() -> (Birth, Stimulus, Vec<Stimulus>) {
+    let ([to, from], content) =
+        ([&b"bot"[..], b"peer"].map(Id::of_secret), Arc::new(Content::action("Ping")));
     let ping = |number| {
         Stimulus::Message(Message { number, at: 10 * number, from, to, content: content.clone() })
     };
-    let (pings, started) = (Vec::from_iter((1..=MESSAGES.into()).map(ping)), Instant::now());
+    (
+        Birth::new(to, 1),
+        Stimulus::eval(0, "bot.lua", HANDLER),
+        (1..=MESSAGES.into()).map(ping).collect(),
+    )
+}
+
+/// As the built-in bots get them, and as the real aos does here.
+fn within_this_process() -> Duration {
+    let (birth, script, pings) = birth_script_and_pings();
+    let mut vm = Vm::trusted(&birth);
+    vm.react(&script);
+    time(|| pings.iter().for_each(|ping| assert_eq!(vm.react(ping).sent.len(), 1)))
+}
+
+/// As a user's bot gets them: in a process of its own, under its budgets.
+async fn in_a_child(together: usize) -> Duration {
+    let (birth, script, pings) = birth_script_and_pings();
+    let mut child = Child::start(&birth).await.unwrap();
+    child.react(&[script]).await;
+    let started = Instant::now();
     for pings in pings.chunks(together) {
         let reactions = child.react(pings).await;
         assert!(reactions.fault.is_none() && reactions.each.iter().all(|it| it.sent.len() == 1));
     }
-    started.elapsed() / MESSAGES
+    started.elapsed()
 }

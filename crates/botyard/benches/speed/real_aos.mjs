@@ -6,10 +6,10 @@ import { createRequire } from "node:module";
 
 const MESSAGES = 2000;
 
-// The loader then neither copies the process's memory in nor out.
-process.env.UNSAFE_MEMORY = "1";
 const load = createRequire(`${process.cwd()}/`)("@permaweb/ao-loader");
-const handle = await load(readFileSync("package/esm/lua/aos2_0_4_32.wasm"), { format: "wasm32-unknown-emscripten4" });
+// It then copies the memory neither in nor out.
+const options = { format: "wasm32-unknown-emscripten4", UNSAFE_MEMORY: true };
+const handle = await load(readFileSync("package/esm/lua/aos2_0_4_32.wasm"), options);
 
 const [own, owner] = ["p", "o"].map((letter) => letter.repeat(43));
 const environment = { Process: { Id: own, Owner: owner, Tags: [] }, Module: { Id: "m", Tags: [] } };

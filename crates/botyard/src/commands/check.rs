@@ -1,8 +1,9 @@
 use botyard_runner::{Controls, Trial};
 use serde_json::json;
 
-use crate::match_flags::{BOT_HELP, GameArg, SettingFlags, game_parser, stop_on_signal};
+use crate::match_flags::{BOT_HELP, GameArg, SettingFlags, game_parser};
 use crate::output::{print, print_json};
+use crate::signals::stop_on_signal;
 
 #[derive(clap::Args)]
 pub struct Args {

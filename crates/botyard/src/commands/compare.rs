@@ -5,10 +5,11 @@ use botyard_runner::{Interrupted, Named, Sandboxed};
 use botyard_stats::sprt::{Bounds, Model, Verdict, threshold};
 use serde_json::json;
 
-use crate::match_flags::{BOT_HELP, GameArg, game_parser, stop_on_signal};
+use crate::match_flags::{BOT_HELP, GameArg, game_parser};
 use crate::output::{print, print_json};
 use crate::progress::Progress;
 use crate::series_flags::SeriesFlags;
+use crate::signals::stop_on_signal;
 
 const WIDEST_BOUND: f64 = 500.0;
 
@@ -125,7 +126,9 @@ fn to_lines(findings: &Findings, comparison: &Comparison, args: &Args) -> Vec<St
         let bots = seats.iter().map(|&bot| comparison.bots[bot].to_string());
         let words =
             ["botyard", "play", args.game.info().name].map(String::from).into_iter().chain(bots);
-        let words = words.chain(["--seed".into(), seed.0.to_string()]).chain(args.flags.for_play());
+        let words = words
+            .chain(["--seed".into(), seed.0.to_string()])
+            .chain(args.flags.for_play(&comparison.handling));
         lines.push(format!(
             "  {points:+} points, {score:+} score: {} --watch",
             shell_words::join(words)

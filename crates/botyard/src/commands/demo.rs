@@ -5,8 +5,9 @@ use botyard_runner::{Bot, Controls, GAMES, MatchSpec};
 use botyard_web::Gallery;
 
 use super::view::Place;
-use crate::match_flags::{GameArg, game_parser, stop_on_signal};
-use crate::output::Report;
+use crate::match_flags::{GameArg, game_parser};
+use crate::report::Report;
+use crate::signals::stop_on_signal;
 use crate::watching::keep_showing;
 
 #[derive(clap::Args)]

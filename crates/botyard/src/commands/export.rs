@@ -16,7 +16,7 @@ pub struct Args {
 }
 
 pub fn run(Args { replay: path, output, no_logs }: Args) -> anyhow::Result<()> {
-    let (game, mut replay) = super::verify::open(&path)?;
+    let (game, mut replay) = files::read_replay_with_game(&path)?;
     let output = output.unwrap_or_else(|| path.with_extension("html"));
     if output.canonicalize().ok() == path.canonicalize().ok() {
         return Err(InputError::new("the page would replace the replay")
@@ -26,7 +26,7 @@ pub fn run(Args { replay: path, output, no_logs }: Args) -> anyhow::Result<()> {
     files::check_writable(&output)?;
     game.verify(&replay).with_context(|| path.display().to_string())?;
     if no_logs {
-        replay.seats.clear();
+        (0..replay.result.players.len()).try_for_each(|seat| replay.withhold(seat))?;
     }
     let page = botyard_web::export(game, &replay)?;
     files::write_atomically(&output, |file| file.write_all(page.as_bytes()))?;

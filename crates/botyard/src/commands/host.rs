@@ -9,7 +9,8 @@ use botyard_web::Front;
 
 use crate::address::listen_address;
 use crate::match_flags::{BOT_HELP, GameArg, MatchFlags, game_parser};
-use crate::output::{Report, print, print_json, table};
+use crate::output::{print, print_json, table};
+use crate::report::Report;
 use crate::watching::keep_showing;
 
 #[derive(clap::Args)]

@@ -2,7 +2,7 @@ use botyard_runner::files;
 use botyard_web::Front;
 
 use crate::match_flags::{BOT_HELP, GameArg, MatchFlags, game_parser};
-use crate::output::Report;
+use crate::report::Report;
 use crate::watching::keep_showing;
 
 #[derive(clap::Args)]

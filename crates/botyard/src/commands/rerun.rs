@@ -2,10 +2,11 @@ use std::path::PathBuf;
 
 use botyard_core::InputError;
 use botyard_core::text::{counted, printable};
-use botyard_runner::{Controls, Difference, Rerun, RerunPlan, Sandboxed};
+use botyard_runner::{Controls, Difference, Rerun, RerunPlan, Sandboxed, files};
 
-use crate::match_flags::{BOT_HELP, SettingFlags, stop_on_signal};
+use crate::match_flags::{BOT_HELP, SettingFlags};
 use crate::output::{print, print_json};
+use crate::signals::stop_on_signal;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -26,7 +27,7 @@ pub struct Args {
 }
 
 pub fn run(Args { replay, seat, bot, stop_at, limits, json }: Args) -> anyhow::Result<()> {
-    let (game, replay) = super::verify::open(&replay)?;
+    let (game, replay) = files::read_replay_with_game(&replay)?;
     let usual = game.resolve_settings(&[])?;
     if limits.resolve(game, Sandboxed::Nothing)?.0.settings != usual {
         let cause = "a rerun has the replay's settings; only the sandbox's limits can be set";

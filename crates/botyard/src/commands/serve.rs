@@ -5,7 +5,7 @@ use botyard_batch::Resources;
 use botyard_contest::Server;
 
 use crate::address::listen_address;
-use crate::match_flags::stop_on_signal;
+use crate::signals::stop_on_signal;
 
 const USUAL_PORT: u16 = 8080;
 

@@ -1,4 +1,4 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use botyard_batch::tournament::{Standing, Summary, System, Tournament};
 use botyard_core::text::counted;
@@ -7,10 +7,11 @@ use botyard_runner::{Interrupted, Named, Sandboxed, files};
 use botyard_web::{Links, report};
 use clap::value_parser;
 
-use crate::match_flags::{BOT_HELP, GameArg, game_parser, stop_on_signal};
+use crate::match_flags::{BOT_HELP, GameArg, game_parser};
 use crate::output::{print, print_json, table};
 use crate::progress::Progress;
 use crate::series_flags::SeriesFlags;
+use crate::signals::stop_on_signal;
 
 const MOST_BOTS: usize = 1000;
 
@@ -67,7 +68,12 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 }
 
 fn plan(args: &Args) -> Result<Tournament<'_>, InputError> {
-    let (seats, bots) = (usize::from(args.seats), args.bots.len());
+    // A pattern that names the bots may take in the folder too, once that is there.
+    let out = args.out.as_ref().and_then(|out| out.canonicalize().ok());
+    let is_bot = |bot: &&String| out.is_none() || Path::new(bot).canonicalize().ok() != out;
+    let named = args.bots.iter().filter(is_bot).map(|bot| Named::read(bot, args.game));
+    let named = named.collect::<Result<Vec<_>, _>>()?;
+    let (seats, bots) = (usize::from(args.seats), named.len());
     let (spec, handling) = args.flags.resolve(args.game, seats, Sandboxed::Folders)?;
     if !(seats..=MOST_BOTS).contains(&bots) {
         let bots = counted(bots, "bot");
@@ -83,7 +89,7 @@ fn plan(args: &Args) -> Result<Tournament<'_>, InputError> {
     Ok(Tournament {
         spec,
         seed: args.flags.seed.map(Seed),
-        bots: args.bots.iter().map(|bot| Named::read(bot, args.game)).collect::<Result<_, _>>()?,
+        bots: named,
         handling,
         system: args.format,
         seats,

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use botyard_core::text::printable;
-use botyard_runner::TranscriptEntry;
+use botyard_runner::{TranscriptEntry, files};
 
 use crate::output::{print, print_json};
 
@@ -17,7 +17,7 @@ pub struct Args {
 }
 
 pub fn run(Args { replay, seat, json }: Args) -> anyhow::Result<()> {
-    let (game, replay) = super::verify::open(&replay)?;
+    let (game, replay) = files::read_replay_with_game(&replay)?;
     let mut printed = Ok(());
     game.transcribe(&replay, seat, &mut |entry| {
         if printed.is_ok() {

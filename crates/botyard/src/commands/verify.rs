@@ -1,11 +1,10 @@
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Context;
-use botyard_core::{InputError, Replay};
 use botyard_runner::files;
 
-use crate::match_flags::GameArg;
-use crate::output::{Report, print};
+use crate::output::print;
+use crate::report::Report;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -16,14 +15,8 @@ pub struct Args {
 }
 
 pub fn run(Args { replay: path, json }: Args) -> anyhow::Result<()> {
-    let (game, replay) = open(&path)?;
+    let (game, replay) = files::read_replay_with_game(&path)?;
     game.verify(&replay).with_context(|| path.display().to_string())?;
     Report { result: &replay.result, replay: Some(path.display().to_string()) }.print(json)?;
     if json { Ok(()) } else { print(format!("verified: digest {}", replay.result.digest)) }
-}
-
-pub fn open(path: &Path) -> Result<(GameArg, Replay), InputError> {
-    let replay = files::read_replay(path)?;
-    let game = botyard_runner::game(&replay.result.game).map_err(|e| e.within(path.display()))?;
-    Ok((game, replay))
 }

@@ -3,10 +3,11 @@ use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 use anyhow::Context;
+use botyard_runner::files;
 use botyard_web::{Front, Gallery, Server, Site};
 
 use crate::address::listen_address;
-use crate::match_flags::stop_on_signal;
+use crate::signals::stop_on_signal;
 use crate::watching::{invite, keep_showing};
 
 #[derive(clap::Args)]
@@ -45,7 +46,7 @@ pub fn run(Args { replay: path, place }: Args) -> anyhow::Result<()> {
         let stop = stop_on_signal()?;
         return place.show(Site::of_tournament(&path)?).map(|()| keep_showing(&stop));
     }
-    let (game, replay) = super::verify::open(&path)?;
+    let (game, replay) = files::read_replay_with_game(&path)?;
     let (replay, stop, (verdict, verified)) =
         (Arc::new(replay), stop_on_signal()?, mpsc::channel());
     let to_verify = replay.clone();

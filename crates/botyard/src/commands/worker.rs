@@ -1,6 +1,6 @@
 use botyard_batch::{Resources, fleet};
 
-use crate::match_flags::stop_on_signal;
+use crate::signals::stop_on_signal;
 
 #[derive(clap::Args)]
 #[command(mut_arg("nats", |nats| nats.required(true)))]

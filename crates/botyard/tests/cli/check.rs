@@ -154,3 +154,12 @@ fn a_lua_bots_mistakes_are_named() {
         "and then came that error",
     );
 }
+
+#[test]
+fn a_lua_bot_is_not_blamed_for_its_own_words_or_for_a_long_latency() {
+    let yard = Yard::new();
+    let greedy = yard.run("bot ao-effect greedy").stdout;
+    yard.write("bot.lua", format!("print('warning: low on energy')\n{greedy}"));
+    let outcome = yard.run("check ao-effect bot.lua --set latency=3s").succeeded();
+    assert!(!outcome.stdout.contains("warning"), "{}", outcome.stdout);
+}

@@ -206,6 +206,27 @@ fn a_workers_own_fault_is_tried_again_and_never_rated() {
 }
 
 #[test]
+#[ignore = "needs NATS and bubblewrap"]
+fn a_worker_that_lacks_a_toolchain_costs_no_match() {
+    let (yard, nats) = (Yard::new(), Nats::start(""));
+    yard.write("mine/bot.toml", "run = 'test_hive'");
+    yard.write("wrapped/bot.toml", "run = 'sh start.sh'");
+    yard.write("wrapped/start.sh", "exec test_hive");
+    let _workers = [nats.worker_with(&[("PATH", "/usr/bin:/bin")]), nats.worker()];
+    let flags = format!("--games 2 --set rounds=3 --no-sandbox --nats {}", nats.url);
+    assert_eq!(
+        column(&yard.json(&format!("tournament ants mine idle {flags}")), "faults"),
+        json!([0, 0])
+    );
+    // No worker's sandbox shows what the script starts.
+    let outcome = yard.run(
+        &format!("tournament ants wrapped idle {flags} --games 1 --json").replace("--games 2", ""),
+    );
+    assert_contains(&outcome.stderr, "wrapped does not start there");
+    assert_contains(&outcome.stdout, r#""matches":0"#);
+}
+
+#[test]
 #[ignore = "needs NATS"]
 fn a_command_stays_with_the_coordinator() {
     let (yard, nats) = (Yard::new(), Nats::start(""));

@@ -44,7 +44,7 @@ fn a_bot_sees_nothing_but_its_own_folder() {
     assert_flawless(&play(&yard, "environment", ""), 0);
     assert_contains(&yard.run("transcript m.replay --seat 0").stdout, "came of it: (False, None)");
 
-    let result = yard.json("play ants 'run:python3 prying/hive.py read canary' --sandbox");
+    let result = yard.json("play ants 'run:python3 -X utf8 prying/hive.py read canary' --sandbox");
     assert_fate(&result, 0, "crashed", "No such file or directory: 'canary'");
 }
 

@@ -109,7 +109,7 @@ fn a_changed_bot_or_setting_is_refused() {
     yard.write("mine/more", "");
     yard.assert_fails(command, 2, "mine has changed");
     fs::remove_file(yard.path("mine/more")).unwrap();
-    assert_eq!(yard.json(command), result);
+    assert_eq!(yard.json(&command.replace("mine", "cup mine/")), result);
 
     yard.write("class/results.jsonl", "{}\n");
     yard.assert_fails(&command.replace("cup", "class"), 2, "choose another folder");
@@ -122,7 +122,7 @@ fn a_bot_that_cannot_play_is_reported_first_and_ranks_last() {
     yard.write("dead/bot.toml", "run = 'false'");
     yard.write("bare/notes.txt", "");
     let closed = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
-    let bots = format!("unbuilt dead bare away=http://{closed}/ idle greedy");
+    let bots = format!("unbuilt dead bare/ bare/notes.txt away=http://{closed}/ idle greedy");
     let outcome = yard.run(&format!(
         "tournament empire {bots} --no-sandbox --set startup=300ms --games 1 --json"
     ));
@@ -133,9 +133,14 @@ fn a_bot_that_cannot_play_is_reported_first_and_ranks_last() {
     let result = outcome.json_lines().remove(0);
     assert_eq!(
         column(&result, "name"),
-        json!(["greedy", "idle", "unbuilt", "dead", "bare", "away"])
+        json!(["greedy", "idle", "unbuilt", "dead", "bare", "bare/notes.txt", "away"])
     );
-    assert_eq!(column(&result, "rank"), json!([1, 2, 3, 3, 3, 3]));
+    assert_eq!(column(&result, "rank"), json!([1, 2, 3, 3, 3, 3, 3]));
+    yard.assert_fails(
+        "tournament ants dead idle random --format gauntlet --no-sandbox",
+        1,
+        "the gauntlet cannot play",
+    );
     yard.assert_fails("tournament ants idle gredy", 2, "unknown bot `gredy`");
     yard.assert_fails("tournament ants idle greedy --seats 3", 2, "takes 3 to 1000 bots");
 }

@@ -3,6 +3,8 @@
 use std::io::{Read, Write};
 use std::net::TcpStream;
 
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
 use rustix::process::Signal;
 use serde_json::Value;
 
@@ -141,4 +143,23 @@ fn an_export_never_replaces_its_replay_and_can_leave_the_logs_out() {
         yard.read("page.html").len()
     };
     assert!(size("--no-logs") < size(""));
+}
+
+#[test]
+fn an_export_without_logs_does_not_quote_them_in_its_result() {
+    let yard = Yard::new();
+    yard.write("bot.sh", "echo secret-$0; exit 1");
+    yard.json("play ants 'run:sh bot.sh' idle --set rounds=3 --replay m.replay");
+    let leaks = |flag| {
+        yard.run(&format!("export m.replay -o m.html {flag}")).succeeded();
+        let page = yard.read("m.html");
+        let parts = page.split(r#"<script type="text/plain""#).skip(1);
+        parts.filter_map(|part| part.split(['>', '<']).nth(1)).any(|packed| {
+            let bytes = BASE64_STANDARD.decode(packed).unwrap();
+            std::io::read_to_string(flate2::read::GzDecoder::new(&*bytes))
+                .unwrap()
+                .contains("secret-bot")
+        })
+    };
+    assert_eq!(["", "--no-logs"].map(leaks), [true, false]);
 }

@@ -5,8 +5,9 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use anyhow::Result;
-use botyard_batch::{UrlClaim, lock};
+use botyard_batch::UrlClaim;
 use botyard_core::Seed;
+use botyard_core::lock;
 use botyard_core::text::printable;
 use botyard_runner::{Controls, Interrupted, is_the_bots_fault};
 use itertools::Itertools;
@@ -42,7 +43,7 @@ fn settle(contest: &Contest, version: &Version) -> Result<()> {
                 break (Status::Failed, format!("{error:#}"));
             }
             Err(error) => {
-                tracing::error!(version = version.id, error = format!("{error:#}"), "cannot check")
+                tracing::error!(version = version.id, error = format!("{error:#}"), "cannot check");
             }
         }
         if attempts == ATTEMPTS {

@@ -17,10 +17,14 @@ const MATCHES_AT_ONCE: u64 = 20_000;
 pub struct Rater {
     latest_match: u64,
     series: HashMap<u64, Ledger>,
+    /// Their matches count in no final.
+    withdrawn: Vec<usize>,
 }
 
 #[derive(Default)]
 struct Ledger {
+    is_final: bool,
+    is_published: bool,
     evidence: Evidence,
     matches: u64,
     versions: BTreeMap<usize, Figures>,
@@ -29,20 +33,29 @@ struct Ledger {
 impl Rater {
     pub fn step(&mut self, contest: &Contest) -> Result<()> {
         let began = Instant::now();
-        let (current, latest) =
-            contest.store.read(|db| Ok((contest.current_series(db)?, db.latest_match()?)))?;
-        current.iter().for_each(|(series, _)| _ = self.series.entry(*series).or_default());
+        let look = |db: Db| {
+            Ok((contest.current_series(db)?, db.latest_match()?, db.withdrawn_versions()?))
+        };
+        let (current, latest, withdrawn) = contest.store.read(look)?;
+        if withdrawn != self.withdrawn {
+            *self = Self { withdrawn, ..Self::default() };
+        }
+        for (series, ladder_of) in &current {
+            self.series.entry(*series).or_default().is_final = ladder_of.is_none();
+        }
         while self.latest_match < latest && !contest.stop.is_cancelled() {
             contest
                 .store
                 .read(|db| self.read_up_to(db, latest.min(self.latest_match + MATCHES_AT_ONCE)))?;
         }
         for (series, ladder_of) in current.into_iter().filter(|_| self.latest_match == latest) {
-            let ledger = &self.series[&series];
-            if contest.store.read(|db| db.rated_matches(series))? != ledger.matches {
+            let ledger = self.series.get_mut(&series).expect("it was added above");
+            let has_grown = contest.store.read(|db| db.rated_matches(series))? != ledger.matches;
+            if has_grown || ledger.is_final && !ledger.is_published {
                 let playing =
                     |game: &GameConfig| contest.store.read(|db| db.playing_versions(game.name()));
                 ledger.publish(contest, series, &ladder_of.map_or(Ok(Vec::new()), playing)?)?;
+                ledger.is_published = true;
             }
         }
         // A large ladder is fitted less often, so that it takes a tenth of a core.
@@ -57,6 +70,12 @@ impl Rater {
         for seats in db.rated_seats(self.latest_match, up_to)?.chunk_by(|a, b| a.number == b.number)
         {
             let Some(ledger) = self.series.get_mut(&seats[0].series) else { continue };
+            ledger.matches += 1;
+            if ledger.is_final && seats.iter().any(|seat| self.withdrawn.contains(&seat.version)) {
+                // A bot whose only opponents are withdrawn must lose its old figures too.
+                seats.iter().for_each(|seat| _ = ledger.versions.entry(seat.version).or_default());
+                continue;
+            }
             let ranks = Vec::from_iter(seats.iter().map(|seat| seat.rank));
             for seat in seats {
                 let figures = ledger.versions.entry(seat.version).or_default();
@@ -66,7 +85,6 @@ impl Rater {
             ledger
                 .evidence
                 .add_match(seats[0].pairing, seats.iter().map(|it| (it.version, it.rank)));
-            ledger.matches += 1;
         }
         self.latest_match = up_to;
         Ok(())

@@ -70,6 +70,10 @@ impl Db<'_> {
     }
 
     pub fn drop_fixtures_outside(self, games: &[&str], series: &[u64]) -> Result<()> {
+        // If its deadline came back, a final that was given up would pass for complete.
+        let sql = "UPDATE series SET terms = json_object('given_up', id) WHERE kind = 'final'
+            AND id IN (SELECT series FROM fixtures) AND id NOT IN (SELECT value FROM json_each(?))";
+        self.run(sql, [json!(series)])?;
         let sql = "DELETE FROM fixtures
             WHERE (SELECT game FROM pairings WHERE id = pairing) NOT IN (SELECT value FROM json_each(?))
             OR series NOT IN (SELECT value FROM json_each(?))";

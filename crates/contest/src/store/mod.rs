@@ -14,8 +14,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use botyard_batch::lock;
 use botyard_core::InputError;
+use botyard_core::lock;
 use rusqlite::{Connection, Params, TransactionBehavior};
 use rusqlite_migration::{M, MigrationDefinitionError, Migrations};
 use serde::de::DeserializeOwned;
@@ -45,9 +45,12 @@ pub struct Db<'a>(&'a Connection);
 impl Store {
     /// Makes the folder and the database if they are missing, for their owner alone.
     pub fn create(folder: &Path) -> Result<Self> {
+        if !folder.join(FILE).exists() {
+            tracing::info!("starting a new contest in {}", folder.display());
+        }
         let make = || {
             DirBuilder::new().recursive(true).mode(0o700).create(folder)?;
-            // Closing it would drop this process's locks on it, so SQLite opens it only afterwards.
+            // Closing it drops this process's locks on it, so no other store may be open.
             File::options().append(true).create(true).mode(0o600).open(folder.join(FILE)).map(drop)
         };
         make().map_err(|error| {

@@ -68,11 +68,21 @@ impl Standing {
 }
 
 impl Db<'_> {
-    pub fn series(self, game: &str, kind: SeriesKind, terms: &str) -> Result<Option<u64>> {
+    pub fn ladder_with(self, game: &str, terms: &str) -> Result<Option<u64>> {
         self.first(
-            "SELECT id FROM series WHERE game = ? AND kind = ? AND terms = ?",
-            [game, &word(kind), terms],
+            "SELECT id FROM series WHERE game = ? AND kind = 'ladder' AND terms = ?",
+            [game, terms],
         )
+    }
+
+    /// With its terms.
+    pub fn final_at(
+        self,
+        game: &str,
+        deadline: Option<Timestamp>,
+    ) -> Result<Option<(u64, String)>> {
+        let sql = "SELECT id, terms FROM series WHERE game = ? AND kind = 'final' AND terms ->> 'deadline' = ?";
+        self.first(sql, params![game, deadline.map(|it| it.to_string())])
     }
 
     pub fn add_series(self, game: &str, kind: SeriesKind, terms: &str) -> Result<u64> {

@@ -84,6 +84,11 @@ impl Db<'_> {
         self.all(&format!("{VERSIONS} WHERE status = 'checking' ORDER BY id"), [])
     }
 
+    pub fn withdrawn_versions(self) -> Result<Vec<usize>> {
+        let sql = "SELECT id FROM versions WHERE team IN (SELECT id FROM teams WHERE is_withdrawn) ORDER BY id";
+        self.all(sql, [])
+    }
+
     pub fn output_of(self, version: u64) -> Result<String> {
         self.one("SELECT output FROM versions WHERE id = ?", [version])
     }

@@ -98,6 +98,10 @@ pub async fn final_matches(visit: Visit, Path(game): Path<String>) -> Answer<Res
             errors: it.errors,
         })
     };
-    let matches = visit.read(|db| db.matches_of_series(series, u32::MAX))?;
+    let (mut matches, withdrawn) =
+        visit.read(|db| Ok((db.matches_of_series(series, u32::MAX)?, db.withdrawn_versions()?)))?;
+    matches.retain(|played| {
+        played.players.iter().all(|it| !withdrawn.contains(&(it.version as usize)))
+    });
     Ok(csv(format!("{game}-matches.csv"), matches.into_iter().rev().flat_map(rows)))
 }

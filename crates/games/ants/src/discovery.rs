@@ -15,7 +15,7 @@ use tokio::net::{TcpListener, TcpStream};
 
 use crate::wire::{Dialect, Endpoint, Message, read_message};
 
-pub const USUAL_PORT: u16 = 61111;
+pub const USUAL_PORT: u16 = botyard_link::sandbox::DISCOVERY_PORT;
 const MAX_REQUEST_BYTES: u64 = 16 << 10;
 const PATIENCE: Duration = Duration::from_secs(10);
 

@@ -1,5 +1,8 @@
 //! The mistakes that `ao-effect` bots make, and feeding one a recorded match.
 
+use std::time::Duration;
+
+use botyard_aos::WARNING;
 use botyard_core::replay::Mishap;
 use botyard_core::settings::Span;
 use botyard_referee::{
@@ -28,11 +31,10 @@ impl Coaching for AoEffect {
 
     async fn check(examiner: &impl Examiner<Self>, report: &mut Report) -> anyhow::Result<()> {
         // An opponent that comes close and hits makes a bot show most of its handlers.
-        let settings = Settings {
-            wait: Span::seconds(5),
-            duration: Span::seconds(150),
-            ..examiner.settings()
-        };
+        let usual = examiner.settings();
+        let spans =
+            |latencies: u32| Span((latencies * usual.latency.0).min(Duration::from_hours(24)));
+        let settings = Settings { wait: spans(20), duration: spans(600), ..usual };
         let trial = examiner.trial(settings, Some(Level::Greedy)).await?;
         let is_removed = trial.player.status.is_fault();
         let is_lua = !trial.is_on_stdio();
@@ -66,7 +68,7 @@ impl Coaching for AoEffect {
         }
         let lines =
             trial.entries.iter().filter_map(|entry| entry.log.as_deref()).flat_map(str::lines);
-        let warning = lines.filter_map(|line| line.strip_prefix("warning: ")).next();
+        let warning = lines.filter_map(|line| line.strip_prefix(WARNING)).next();
         let cure =
             "Give each message a Target and text for its tags, and send fewer than 100 a second.";
         report.advise(

@@ -3,7 +3,6 @@
 use std::fmt;
 use std::str::FromStr;
 
-use botyard_core::text::counted;
 use botyard_core::{InputError, Rng, Seed};
 use serde::{Deserialize, Serialize};
 
@@ -56,10 +55,6 @@ impl botyard_core::Map for Map {
     }
 
     fn check_room(&self, players: usize) -> Result<(), InputError> {
-        if (2..=self.starts.len().min(MAX_PLAYERS)).contains(&players) {
-            return Ok(());
-        }
-        let (starts, players) = (counted(self.starts.len(), "start"), counted(players, "player"));
-        Err(InputError::new(format!("the map has {starts}, and the match has {players}")))
+        botyard_core::check_room(2..=self.starts.len().min(MAX_PLAYERS), "start", players)
     }
 }

@@ -1,5 +1,5 @@
 //! The game `empire`: towns, upgrades and armies on a graph, turn by turn. `docs/empire.md` has the
-//! rules and the protocol.
+//! rules, and `docs/empire-protocol.md` the protocol.
 //!
 //! ```
 //! use botyard_core::{Rules, Seed, Setup};

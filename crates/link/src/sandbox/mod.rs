@@ -10,7 +10,7 @@ pub use limits::{Limits, Size};
 pub use crate::platform::{Opened, offers, shows};
 use crate::{CommandLine, Ending, Process, Program, block_on};
 
-/// The ports of the course's own programs, which every sandbox has to itself.
+/// Every sandbox has these to itself. Bots that cannot be told their ports expect them.
 pub const DISCOVERY_PORT: u16 = 61111;
 pub const BOT_PORT: u16 = 62222;
 

@@ -7,7 +7,7 @@ mod timeline;
 use anyhow::Context;
 use botyard_core::live::{Cue, Opening};
 use botyard_core::{MatchResult, Rules, Settings, Setup};
-use botyard_referee::{Game, Show};
+use botyard_referee::{Game, InputOf, Show};
 use serde_json::{Value, json};
 
 use notes::Notes;
@@ -39,8 +39,6 @@ pub trait Film: Send {
     /// What one seat was sent, replied, logged and drew.
     fn exchanges(&mut self, seat: usize, chunk: usize) -> Value;
 }
-
-type InputOf<G> = <<G as Game>::Rules as Rules>::Input;
 
 pub(crate) struct Reel<G: Game> {
     opening: Value,

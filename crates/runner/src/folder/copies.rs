@@ -12,6 +12,7 @@ use tempfile::TempDir;
 use walkdir::{DirEntry, WalkDir};
 
 use super::sources::{Tally, is_cache, is_clutter};
+use crate::archive;
 
 const KEPT_UNUSED: Duration = Duration::from_hours(30 * 24);
 
@@ -144,8 +145,7 @@ fn copy_entry(entry: &DirEntry, to: &Path) -> io::Result<String> {
         let target = fs::read_link(entry.path())?;
         return symlink(&target, to).map(|()| format!("link {}", target.display()));
     }
-    let mode =
-        if entry.path().metadata()?.permissions().mode() & 0o100 == 0 { 0o644 } else { 0o755 };
+    let mode = archive::mode(archive::has_x_bit(entry.path().metadata()?.permissions().mode()));
     let content = if kind.is_dir() {
         fs::create_dir(to).map(|()| "folder".to_owned())?
     } else if kind.is_file() {

@@ -82,9 +82,12 @@ impl Tally {
 }
 
 fn is_filled_by_tool(entry: &DirEntry) -> bool {
-    let is_venv = || entry.path().join("pyvenv.cfg").exists();
     entry.file_type().is_dir()
-        && (entry.file_name() == "node_modules" || is_cache(entry) || is_venv())
+        && (entry.file_name() == "node_modules" || is_cache(entry) || is_venv(entry))
+}
+
+pub fn is_venv(entry: &DirEntry) -> bool {
+    entry.path().join("pyvenv.cfg").exists()
 }
 
 /// Such as cargo's `target`.

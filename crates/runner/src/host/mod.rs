@@ -59,6 +59,7 @@ pub(crate) async fn host<G: Game>(
     controls: &Controls,
     finished: &mut dyn FnMut(&Record),
 ) -> anyhow::Result<Standings> {
+    // Each match checks it too, but only once someone has joined.
     plan.spec.check_urls_differ()?;
     if let Approach::Scripts = G::APPROACH {
         let hold = async |house: botyard_referee::House<G>| {

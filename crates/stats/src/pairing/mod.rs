@@ -5,7 +5,7 @@ mod ladder;
 mod round_robin;
 mod swiss;
 
-pub use knockout::bracket;
+pub use knockout::{bracket, bracket_after};
 pub use ladder::{Contender, ladder_table};
 pub use round_robin::{gauntlet, round_robin};
 pub use swiss::swiss_round;

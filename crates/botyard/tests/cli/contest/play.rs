@@ -95,10 +95,33 @@ fn at_the_deadline_uploads_close_and_the_final_is_played() {
     );
     assert_contains(&get("/api/finals/ao-effect/standings.csv"), "\n'=1+1,1,");
     assert_eq!(get("/api/finals/ao-effect/matches.csv").lines().count(), 1 + 2 * 12);
+    assert_eq!(
+        contest.call("PUT /api/teams/3/withdrawn", organiser.as_str().unwrap(), "true").status,
+        204
+    );
+    eventually("its matches count no more", || {
+        column(&contest.get("/api/finals/ao-effect", ""), "draws") == json!([4, 4])
+    });
+    assert_eq!(
+        contest.call("PUT /api/teams/3/withdrawn", organiser.as_str().unwrap(), "false").status,
+        204
+    );
     assert!(
         get("/ladders/ao-effect").contains("&lt;b&gt;")
             && !get("/ladders/ao-effect").contains("<b>")
     );
+}
+
+#[test]
+fn a_final_keeps_its_settings() {
+    let yard = Yard::new();
+    enter(&yard, &Contest::start(&yard, BRIEF), ["ada", "ben"]);
+    let config = format!("deadline = 2000-01-01T00:00:00Z\nfinal_games = 1000\n{BRIEF}");
+    let contest = Contest::start(&yard, &config);
+    eventually("it has begun", || contest.call("GET /api/finals/ao-effect", "", "").status == 200);
+    drop(contest);
+    yard.write("data/contest.toml", config.replace("6s", "7s"));
+    yard.assert_fails("serve --data data --listen 0", 2, "has begun with other settings");
 }
 
 #[test]

@@ -60,11 +60,7 @@ impl botyard_core::Map for Map {
     }
 
     fn check_room(&self, players: usize) -> Result<(), InputError> {
-        if (1..=self.hills.len()).contains(&players) {
-            return Ok(());
-        }
-        let (hills, players) = (counted(self.hills.len(), "hill"), counted(players, "player"));
-        Err(InputError::new(format!("the map has {hills}, and the match has {players}")))
+        botyard_core::check_room(1..=self.hills.len(), "hill", players)
     }
 }
 

@@ -49,7 +49,7 @@ impl Reader {
             ".done" => return self.take_code(),
             ".exit" => return Entry::Exit,
             _ if self.prompt().is_some() => self.pending += line,
-            // The guide prints its comments and the prompt along with what to type.
+            // The AO tutorial prints its comments and the prompt along with what to type.
             start => match start.strip_prefix("aos>").unwrap_or(start).trim_start() {
                 start if start.is_empty() || start.starts_with("//") => return Entry::Nothing,
                 start

@@ -2,10 +2,11 @@
 
 use anyhow::bail;
 use botyard_aos::{Child, Reaction, Reactions, Stimulus};
+use botyard_core::text::without_colours;
 
 use super::TYPED;
 use super::journal::Journal;
-use crate::referee::{birth, without_colours};
+use crate::referee::birth;
 
 pub struct Process {
     child: Child,

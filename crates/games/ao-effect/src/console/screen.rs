@@ -5,12 +5,10 @@ use std::path::PathBuf;
 use std::sync::mpsc;
 use std::thread;
 
-use botyard_core::text::printable;
+use botyard_core::text::{printable, without_colours};
 use rustix::termios::{OptionalActions, Termios, tcgetattr, tcsetattr};
 use rustyline::{DefaultEditor, ExternalPrinter};
 use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
-
-use crate::referee::without_colours;
 
 pub enum Screen {
     /// Prints above the line that is being typed.

@@ -205,7 +205,7 @@ impl Connection {
             }
         };
         (timeout(PATIENCE, greeted).await.unwrap_or_else(|late| Err(late.into())))
-            .with_context(|| format!("cannot join {}", self.url))
+            .map_err(|error| anyhow::anyhow!("cannot join {}: {error}", self.url))
     }
 
     async fn keep_up(self: Rc<Self>, mut socket: Socket) {

@@ -1,6 +1,6 @@
 //! What a member sends: whether the network takes it, and whether it has stopped playing.
 
-use botyard_aos::{Content, Throttle};
+use botyard_aos::{Content, Throttle, WARNING};
 
 use crate::rules::{Addressee, World, is_field_action};
 
@@ -54,7 +54,7 @@ impl Conduct {
         Err((at >= self.may_warn_at).then(|| {
             self.may_warn_at = at + WARNING_INTERVAL;
             format!(
-                "warning: {} and more were dropped: a process may send {limit}",
+                "{WARNING}{} and more were dropped: a process may send {limit}",
                 content.describe()
             )
         }))

@@ -4,13 +4,13 @@ use std::borrow::BorrowMut;
 use std::time::Instant;
 
 use botyard_aos::{Content, Id, Message, Outgoing, Reaction, Reactions, Stimulus};
-use botyard_core::text::printable;
+use botyard_core::text::{printable, without_colours};
 use botyard_core::{Fault, Status};
 use botyard_link::Clock;
 use botyard_referee::{Link, Seat};
 
 use super::conduct::Conduct;
-use super::mind::{Mind, without_colours};
+use super::mind::Mind;
 use crate::AoEffect;
 use crate::rules::{ARENA, Addressee, Beat, STAKE, Sent, World};
 

@@ -1,7 +1,5 @@
 //! The ways in which a member of the arena thinks: Lua here, Lua in a child, or a program.
 
-use std::borrow::Cow;
-
 use botyard_aos::{Birth, Child, Id, Outgoing, Reaction, Reactions, Stimulus, Vm};
 use botyard_core::text::excerpt;
 use botyard_core::{Fault, Seed, Status};
@@ -138,19 +136,4 @@ fn parse_answer(line: &[u8]) -> Result<Reaction, String> {
         Ok(sent) => Reaction { sent, ..Reaction::default() },
         Err(problem) => Reaction { error: Some(problem), ..Reaction::default() },
     })
-}
-
-/// Most bots colour what they print, which in a log would only be noise.
-pub fn without_colours(text: &str) -> Cow<'_, str> {
-    let Some((first, rest)) = text.split_once('\x1b') else { return Cow::Borrowed(text) };
-    let mut plain = String::with_capacity(text.len()) + first;
-    for part in rest.split('\x1b') {
-        let is_code = |it: char| it.is_ascii_digit() || it == ';';
-        match part.strip_prefix('[').and_then(|it| it.trim_start_matches(is_code).strip_prefix('m'))
-        {
-            Some(after) => plain += after,
-            None => plain.extend(["\x1b", part]),
-        }
-    }
-    Cow::Owned(plain)
 }

@@ -21,7 +21,7 @@ use crate::rules::{ARENA, Awaited, Beat, Input, Sent, World};
 pub use conduct::WENT_SILENT;
 pub use mailbox::Mailbox;
 pub use member::Member;
-pub use mind::{birth, without_colours};
+pub use mind::birth;
 pub use script::FieldScript;
 
 /// A world that is played on, recorded or not.

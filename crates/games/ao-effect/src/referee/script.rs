@@ -4,12 +4,11 @@ use std::collections::BTreeSet;
 
 use anyhow::{Context, anyhow};
 use botyard_aos::{Birth, Child, EPOCH, Outgoing, Reactions, Stimulus};
-use botyard_core::text::printable;
+use botyard_core::text::{printable, without_colours};
 use botyard_core::{InputError, Rng, Seed};
 use botyard_link::Log;
 use serde_json::{Map, Value, json};
 
-use super::without_colours;
 use crate::Settings;
 use crate::rules::{ARENA, Call, Deed, Effects, World};
 use crate::settings::millis;

@@ -7,7 +7,7 @@ use botyard_core::{Rng, Seed};
 
 use super::Account;
 
-/// The id that the guide gives the game.
+/// The id that the AO tutorial gives the game.
 pub const ARENA: Id = Id::fixed(b"3HSmhQ-lHaCQlOKtq5GDgbVQXQ6mWIp40uUASAG13Xk");
 
 #[derive(Debug, Clone)]

@@ -7,7 +7,7 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use botyard_core::text::{counted, excerpt, line_at, printable};
+use botyard_core::text::{excerpt, line_at, printable};
 use botyard_core::{InputError, Seed};
 use serde::{Deserialize, Serialize};
 use serde_json::Number;
@@ -170,11 +170,7 @@ impl botyard_core::Map for Map {
     }
 
     fn check_room(&self, players: usize) -> Result<(), InputError> {
-        if (2..=self.starts.len().min(MAX_PLAYERS)).contains(&players) {
-            return Ok(());
-        }
-        let (starts, players) = (counted(self.starts.len(), "start"), counted(players, "player"));
-        Err(InputError::new(format!("the map has {starts}, and the match has {players}")))
+        botyard_core::check_room(2..=self.starts.len().min(MAX_PLAYERS), "start", players)
     }
 }
 
