@@ -5,6 +5,7 @@ use std::sync::mpsc::Sender;
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
 
+use botyard_link::OwnCore;
 use botyard_runner::Stop;
 
 use crate::{Done, Job, UrlClaim, lock};
@@ -25,9 +26,10 @@ impl Cores {
     pub fn start(count: usize, stop: &Stop, done: &Sender<Done>) -> Self {
         let (jobs, changed) = Default::default();
         let queue = Arc::new(Queue { jobs, changed, stop: stop.child_token() });
-        let start = |_| {
+        let start = |job| {
             let (queue, done) = (queue.clone(), done.clone());
             thread::spawn(move || {
+                let _core = OwnCore::for_job(job, count);
                 while let Some((job, _claim)) = queue.take() {
                     let outcome = job.play(&queue.stop).map_err(|error| format!("{error:#}"));
                     // Nobody listens once the pool is being dropped.
@@ -42,12 +44,13 @@ impl Cores {
         self.threads.len()
     }
 
-    /// Jobs that wait for a URL do not fill it, so that the other cores find work behind them.
-    pub fn is_full(&self) -> bool {
+    /// `pending` includes the results that nobody has taken yet, whose replays must not pile up.
+    /// Jobs that wait for a URL count for little, so that the other cores find work behind them.
+    pub fn is_full(&self, pending: usize) -> bool {
         const MOST_WAITING: usize = 256;
         let jobs = lock(&self.queue.jobs);
-        let free = jobs.iter().filter(|job| job.spec.bots.iter().all(|bot| bot.url().is_none()));
-        free.count() >= 4 * self.count() || jobs.len() >= MOST_WAITING + 4 * self.count()
+        let waiting = jobs.iter().filter(|job| job.spec.bots.iter().any(|bot| bot.url().is_some()));
+        pending - waiting.count().min(MOST_WAITING) >= 8 * self.count()
     }
 
     pub fn submit(&self, job: Arc<Job>) {

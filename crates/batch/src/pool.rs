@@ -63,7 +63,8 @@ impl Pool {
     }
 
     fn has_room(&self) -> bool {
-        !self.cores.is_full() && self.fleet.as_ref().is_none_or(|it| self.abroad < it.window())
+        !self.cores.is_full(self.pending.len() - self.abroad)
+            && self.fleet.as_ref().is_none_or(|it| self.abroad < it.window())
     }
 
     pub fn submit(&mut self, job: Job) {

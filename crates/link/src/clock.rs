@@ -1,18 +1,10 @@
 //! Deadlines that measure the bot and not the load on this machine.
 
 use std::net::IpAddr;
-use std::num::NonZero;
 use std::pin::pin;
-use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
-use tokio::sync::Semaphore;
-
-use crate::NoReply;
-
-/// Shared by all matches in this process.
-static CORES: LazyLock<Semaphore> =
-    LazyLock::new(|| Semaphore::new(std::thread::available_parallelism().map_or(1, NonZero::get)));
+use crate::{NoReply, cores};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Clock {
@@ -50,7 +42,7 @@ impl Clock {
         exchange: impl Future<Output = Result<T, NoReply>>,
     ) -> Timed<T> {
         let _core = match (self, place) {
-            (Self::Running, Place::Local) => Some(CORES.acquire().await),
+            (Self::Running, Place::Local) => Some(cores::take_turn().await),
             _ => None,
         };
         let asked = Instant::now();

@@ -6,6 +6,7 @@
 
 mod clock;
 mod command;
+mod cores;
 mod ending;
 pub mod http;
 mod lines;
@@ -20,6 +21,7 @@ pub mod sandbox;
 
 pub use clock::{Clock, Place, Timed};
 pub use command::{CommandLine, Program};
+pub use cores::OwnCore;
 pub use ending::Ending;
 pub use lines::Lines;
 #[cfg(target_os = "linux")]

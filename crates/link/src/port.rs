@@ -4,11 +4,14 @@ use std::hash::{BuildHasher, RandomState};
 use std::io;
 use std::net::{Ipv4Addr, UdpSocket};
 use std::ops::Range;
+use std::time::{Duration, Instant};
 
 use tokio::net::TcpSocket;
 
 /// Below the ports that the system hands to outgoing connections, any of which could take one.
-const PORTS: Range<u16> = 20_000..32_000;
+const PORTS: Range<u16> = 10_000..32_000;
+/// A port stays busy for a minute after its match, so hundreds of matches a second use them all.
+const PATIENCE: Duration = Duration::from_secs(90);
 
 /// No other Botyard on this machine picks the port while this lives.
 pub struct ReservedPort {
@@ -18,12 +21,16 @@ pub struct ReservedPort {
 }
 
 impl ReservedPort {
-    pub fn find() -> io::Result<Self> {
-        let first = RandomState::new().hash_one(()) as usize % PORTS.len();
-        for number in PORTS.cycle().skip(first).take(PORTS.len()) {
-            match Self::reserve(number) {
+    pub async fn find() -> io::Result<Self> {
+        let (began, chance) = (Instant::now(), RandomState::new());
+        for attempt in (1_u32..).take_while(|_| began.elapsed() < PATIENCE) {
+            match Self::reserve(PORTS.start + chance.hash_one(attempt) as u16 % PORTS.len() as u16)
+            {
                 Err(error) if error.kind() == io::ErrorKind::AddrInUse => {}
                 outcome => return outcome,
+            }
+            if attempt.is_multiple_of(32) {
+                tokio::time::sleep(Duration::from_millis(20)).await;
             }
         }
         Err(io::Error::other(format!("no port is free in {PORTS:?}")))

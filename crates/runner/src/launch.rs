@@ -94,11 +94,11 @@ impl<G: Game> Launched<G> {
 }
 
 /// A port for a program to listen on, which is kept for it until the match is over.
-fn port_for(program: &Program) -> io::Result<u16> {
+async fn port_for(program: &Program) -> io::Result<u16> {
     if program.sandbox.is_some() {
         return Ok(BOT_PORT);
     }
-    let port = ReservedPort::find()?;
+    let port = ReservedPort::find().await?;
     let number = port.number;
     tokio::task::spawn_local(async move {
         let _reserved = port;
@@ -114,7 +114,7 @@ async fn launch_server<G: Game>(
     label: &str,
     contact: fn(Client) -> G::Contact,
 ) -> io::Result<Launched<G>> {
-    let port = port_for(program)?;
+    let port = port_for(program).await?;
     env.push((BotEnv::PORT, port.to_string()));
     let command = program.command.clone().with("port", port);
     let mut process = Process::start(&Program { command, ..program.clone() }, &env, label)?;
@@ -138,7 +138,7 @@ async fn launch_caller<G: Game>(
         let address = listener.local_addr()?;
         (Some(listener), address)
     };
-    let port = port_for(program)?;
+    let port = port_for(program).await?;
     env.extend([(BotEnv::PORT, port.to_string()), (BotEnv::DISCOVERY, discovery.to_string())]);
     let command =
         program.command.clone().with("port", port).with("discovery_port", discovery.port());

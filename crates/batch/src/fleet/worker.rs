@@ -9,6 +9,7 @@ use anyhow::Context as _;
 use async_nats::jetstream::context::PublishErrorKind;
 use async_nats::jetstream::{AckKind, Context, Message};
 use botyard_core::text::{counted, printable};
+use botyard_link::OwnCore;
 use botyard_link::sandbox::{self, Unavailable};
 use botyard_runner::parcel::{Depot, Ticket};
 use botyard_runner::{Audition, Controls, GAMES, Stop, audition, fresh_seed};
@@ -30,6 +31,7 @@ const PAUSE: Duration = Duration::from_secs(1);
 
 struct Worker {
     name: String,
+    cores: usize,
     nats: Context,
     rules: BTreeMap<&'static str, String>,
     depot: Depot,
@@ -51,6 +53,7 @@ pub fn work(resources: &Resources, stop: &Stop) -> anyhow::Result<()> {
     let host = rustix::system::uname().nodename().to_string_lossy().into_owned();
     let worker = Arc::new(Worker {
         name: format!("{host}-{}", std::process::id()),
+        cores: resources.cores(),
         nats,
         rules: rules.collect::<Result<_, _>>()?,
         depot: Depot::default(),
@@ -60,7 +63,7 @@ pub fn work(resources: &Resources, stop: &Stop) -> anyhow::Result<()> {
     runtime.block_on(async {
         let client = worker.nats.client();
         let calls = client.subscribe(ROLL_CALL).await?;
-        let cores = resources.cores();
+        let cores = worker.cores;
         tracing::info!(
             "worker {} is ready at {address}, with {}",
             worker.name,
@@ -69,7 +72,7 @@ pub fn work(resources: &Resources, stop: &Stop) -> anyhow::Result<()> {
         // A caller who gets no answer calls again.
         let answer = async |caller| drop(client.publish(caller, worker.name.clone().into()).await);
         let answers = calls.filter_map(async |call| call.reply).for_each(answer);
-        let cores = join_all((0..cores).map(|_| worker.keep_busy()));
+        let cores = join_all((0..cores).map(|core| worker.keep_busy(core)));
         tokio::join!(stop.run_until_cancelled(answers), cores);
         // Without this, the jobs that were handed back would wait for their deadlines.
         let _ = tokio::time::timeout(PAUSE, client.flush()).await;
@@ -78,16 +81,16 @@ pub fn work(resources: &Resources, stop: &Stop) -> anyhow::Result<()> {
 }
 
 impl Worker {
-    async fn keep_busy(self: &Arc<Self>) {
+    async fn keep_busy(self: &Arc<Self>, core: usize) {
         while !self.stop.is_cancelled() {
-            if let Err(error) = self.take_jobs().await {
+            if let Err(error) = self.take_jobs(core).await {
                 tracing::warn!("{}", printable(&error.to_string()));
                 sleep(PAUSE).await;
             }
         }
     }
 
-    async fn take_jobs(self: &Arc<Self>) -> anyhow::Result<()> {
+    async fn take_jobs(self: &Arc<Self>, core: usize) -> anyhow::Result<()> {
         let Some(opened) = self.stop.run_until_cancelled(open_queue(&self.nats)).await else {
             return Ok(());
         };
@@ -100,7 +103,7 @@ impl Worker {
         while let Some(message) = self.stop.run_until_cancelled(next()).await {
             let Some(message) = message? else { return Ok(()) };
             let handled = tokio::select! {
-                handled = self.handle(&message) => handled,
+                handled = self.handle(&message, core) => handled,
                 never = keep_alive(&message) => match never {},
             };
             let is_done = handled.is_ok() && !self.stop.is_cancelled();
@@ -114,13 +117,17 @@ impl Worker {
     }
 
     /// Gives the trouble that it has reported, if any. An error means that it could not report.
-    async fn handle(self: &Arc<Self>, message: &Message) -> anyhow::Result<Option<String>> {
+    async fn handle(
+        self: &Arc<Self>,
+        message: &Message,
+        core: usize,
+    ) -> anyhow::Result<Option<String>> {
         let Ok(order) = serde_json::from_slice::<Order>(&message.payload) else {
             return Ok(Some("dropped a message that is no job".to_owned()));
         };
         let (name, id, key) = (order.run.clone(), order.id, order.key());
         let deliveries = message.info().map_or(1, |info| info.delivered);
-        let outcome = self.decide(order, deliveries).await;
+        let outcome = self.decide(order, deliveries, core).await;
         if self.stop.is_cancelled() {
             return Ok(None);
         }
@@ -133,7 +140,7 @@ impl Worker {
         self.send(&Run { nats: &self.nats, name: &name }, report).await.map(|()| trouble)
     }
 
-    async fn decide(self: &Arc<Self>, order: Order, deliveries: i64) -> Outcome {
+    async fn decide(self: &Arc<Self>, order: Order, deliveries: i64, core: usize) -> Outcome {
         let own = self.rules.get(&*order.game).map_or("none", String::as_str);
         if own != order.rules {
             let Order { game, rules, .. } = order;
@@ -145,7 +152,7 @@ impl Worker {
             return Outcome::Failed(format!("{MOST_DELIVERIES} workers stopped while playing it"));
         }
         let (worker, runtime) = (self.clone(), Handle::current());
-        let played = tokio::task::spawn_blocking(move || worker.play(&order, &runtime)).await;
+        let played = tokio::task::spawn_blocking(move || worker.play(&order, core, &runtime)).await;
         match played.unwrap_or_else(|panic| Err(panic.into())) {
             Ok(played) => Outcome::Played(played),
             Err(error) if error.is::<Unavailable>() => Outcome::Refused(error.to_string()),
@@ -153,7 +160,7 @@ impl Worker {
         }
     }
 
-    fn play(&self, order: &Order, runtime: &Handle) -> anyhow::Result<Played> {
+    fn play(&self, order: &Order, core: usize, runtime: &Handle) -> anyhow::Result<Played> {
         let Job::<Ticket> { id, spec, wants_replay } = serde_json::from_str(order.job.get())?;
         let (game, run) =
             (botyard_runner::game(&spec.game)?, Run { nats: &self.nats, name: &order.run });
@@ -170,6 +177,7 @@ impl Worker {
                 lock(&self.proven).insert(parcel.to_owned());
             }
         }
+        let _core = OwnCore::for_job(core, self.cores);
         job.play(&self.stop)
     }
 

@@ -206,3 +206,13 @@ fn a_folder_of_the_first_format_opens_whole() {
         serde_json::from_slice(&fs::read(folder.join("standings.json")).unwrap()).unwrap();
     assert_eq!(json!(book.summary()), stored);
 }
+
+#[test]
+fn a_match_keeps_to_one_core_when_all_are_busy() {
+    let (yard, cores) = (Yard::new(), std::thread::available_parallelism().unwrap().get());
+    yard.write("bot.sh", "nproc >>seen; exec test_hive");
+    yard.json("tournament ants 'run:sh bot.sh' idle --games 2 --set rounds=2");
+    // The first is the trial before the matches. Under a quota, no core is this program's own.
+    let seen = Vec::from_iter(yard.read("seen").lines().map(|it| it.parse::<usize>().unwrap()));
+    assert_eq!(seen[1..], [if seen[0] == cores { 1 } else { seen[0] }; 4]);
+}

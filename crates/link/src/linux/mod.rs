@@ -1,4 +1,4 @@
-//! All that only Linux has: the keeper, the sandbox and one socket option. Another system needs a
+//! All that only Linux has: the keeper, the sandbox, choosing cores and one socket option. Another system needs a
 //! module with the same public items.
 
 mod bubblewrap;
@@ -12,6 +12,8 @@ mod warden;
 use std::io;
 use std::os::unix::net::UnixStream;
 use std::process::Command;
+
+use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
 
 pub use portal::{Opened, Portal};
 pub use toolchains::{offers, shows};
@@ -41,4 +43,17 @@ pub fn take_over_if_asked() {
 /// kernel delays by 40 ms. It goes back to delaying with every write.
 pub fn acknowledge_at_once(stream: &tokio::net::TcpStream) -> io::Result<()> {
     stream.set_quickack(true)
+}
+
+/// Those that this thread may run on, or none if that is not known.
+pub fn allowed_cores() -> Vec<usize> {
+    let allowed = sched_getaffinity(None).unwrap_or_default();
+    (0..CpuSet::MAX_CPU).filter(|&core| allowed.is_set(core)).collect()
+}
+
+/// For this thread, and for the programs that it starts.
+pub fn keep_to_cores(cores: impl IntoIterator<Item = usize>) -> io::Result<()> {
+    let mut chosen = CpuSet::new();
+    cores.into_iter().for_each(|core| chosen.set(core));
+    Ok(sched_setaffinity(None, &chosen)?)
 }
