@@ -22,7 +22,13 @@ let nonce = 0;
 function send(action, data) {
   const id = nonce === 0 ? own : `${nonce}`;
   const from = { From: owner, Owner: owner, Target: own, Module: "m", "Block-Height": 1, Timestamp: nonce };
-  const message = { ...from, Id: id, Nonce: `${nonce++}`, Data: data, Tags: [{ name: "Action", value: action }] };
+  const message = {
+    ...from,
+    Id: id,
+    Nonce: `${nonce++}`,
+    Data: data,
+    Tags: [{ name: "Action", value: action }],
+  };
   return handle(null, message, environment);
 }
 
