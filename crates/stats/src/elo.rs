@@ -26,7 +26,7 @@ impl Estimate {
     pub(crate) fn between(low: f64, value: f64, high: f64) -> Self {
         // Adding zero turns -0 into 0.
         let tenths = |figure: f64| (10.0 * figure).round() / 10.0 + 0.0;
-        Self { value: tenths(value), low: tenths(low.min(value)), high: tenths(high.max(value)) }
+        Self { value: tenths(value), low: tenths(low), high: tenths(high) }
     }
 
     pub fn margin(&self) -> f64 {

@@ -84,13 +84,12 @@ impl Pairs {
         counts[self.0.len() - 1] += 0.5;
         let total = self.total() as f64 + 1.0;
         let (mean, deviation) = moments(&self.values(), &shares(counts));
-        let (ahead, margin) =
-            (self.range() * (mean - 0.5), Z_95 * self.range() * deviation / total.sqrt());
-        let elo = |ahead: f64, closest: f64| {
-            let score = (0.5 + ahead).clamp(closest / total, 1.0 - closest / total);
-            SCALE * (score / (1.0 - score)).ln()
-        };
-        Estimate::between(elo(ahead - margin, 0.025), elo(ahead, 0.5), elo(ahead + margin, 0.025))
+        let within = |score: f64, points: f64| score.clamp(points / total, 1.0 - points / total);
+        let score = within(0.5 + self.range() * (mean - 0.5), 0.5);
+        let margin = Z_95 * self.range() * deviation / total.sqrt();
+        let elo = |score: f64| SCALE * (score / (1.0 - score)).ln();
+        let [low, high] = [score - margin, score + margin].map(|end| elo(within(end, 0.025)));
+        Estimate::between(low, elo(score), high)
     }
 
     /// The log-likelihood ratio of the upper bound to the lower.
