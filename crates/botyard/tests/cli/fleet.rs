@@ -12,7 +12,7 @@ use crate::sandbox::add_hive;
 use crate::tournament::{column, digests, lines};
 use crate::yard::{Running, Yard, assert_contains, eventually};
 
-const LONG: &str = "tournament ants random greedy champion --games 25 --seed 1 --set rounds=300";
+const LONG: &str = "tournament ants random greedy champion --games 50 --seed 1 --set rounds=300";
 
 pub struct Nats {
     server: Running,

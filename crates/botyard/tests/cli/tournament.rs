@@ -82,7 +82,7 @@ fn each_format_has_its_matches_and_the_same_result_for_any_number_of_jobs() {
 
 #[test]
 fn it_goes_on_after_ctrl_c_and_after_being_killed() {
-    let (yard, flags) = (Yard::new(), "--format swiss --rounds 3 --games 15");
+    let (yard, flags) = (Yard::new(), "--format swiss --rounds 3 --games 40");
     let whole = yard.json(&format!("{FOUR} {flags} --out whole"));
     for (signal, code) in [(Signal::INT, Some(130)), (Signal::KILL, None), (Signal::KILL, None)] {
         let before = lines(&yard, "cut").len();
@@ -210,7 +210,7 @@ fn a_folder_of_the_first_format_opens_whole() {
 #[test]
 fn a_match_keeps_to_one_core_when_all_are_busy() {
     let (yard, cores) = (Yard::new(), std::thread::available_parallelism().unwrap().get());
-    yard.write("bot.sh", "nproc >>seen; exec test_hive");
+    yard.write("bot.sh", "unset OMP_NUM_THREADS OMP_THREAD_LIMIT; nproc >>seen; exec test_hive");
     yard.json("tournament ants 'run:sh bot.sh' idle --games 2 --set rounds=2");
     // The first is the trial before the matches. Under a quota, no core is this program's own.
     let seen = Vec::from_iter(yard.read("seen").lines().map(|it| it.parse::<usize>().unwrap()));
