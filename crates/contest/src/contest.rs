@@ -1,7 +1,6 @@
 //! What the server's parts share.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
 use anyhow::Result;
 use botyard_batch::fingerprint;
@@ -45,8 +44,7 @@ pub fn anchor(version: &Version) -> Option<f64> {
 }
 
 impl Contest {
-    pub fn open(folder: &Path, config: Config, stop: Stop) -> Result<Self> {
-        let store = Store::create(folder)?;
+    pub fn open(store: Store, config: Config, stop: Stop) -> Result<Self> {
         let open = |game: &GameConfig| {
             let rules = fingerprint(game.game)?;
             store.write(|db| Ok((game.name(), Series::open(db, &config, game, &rules)?)))

@@ -39,7 +39,8 @@ impl Server {
         resources: &Resources,
         stop: Stop,
     ) -> Result<Self> {
-        let id = Store::create(folder)?.read(|db| db.contest_id())?;
+        let store = Store::create(folder)?;
+        let id = store.read(|db| db.contest_id())?;
         let (place, blame) =
             (folder.canonicalize()?, |cause| InputError::new(cause).within(folder.display()));
         if sandbox::shows(&place) {
@@ -60,7 +61,7 @@ impl Server {
         let listener =
             TcpListener::bind(wanted).with_context(|| format!("cannot listen on {wanted}"))?;
         let pool = Pool::start(resources, &format!("{id} {place:?}"), &stop)?;
-        let contest = Arc::new(Contest::open(folder, config, stop)?);
+        let contest = Arc::new(Contest::open(store, config, stop)?);
         Ok(Self { address: listener.local_addr()?, listener, contest, pool, _lock: lock })
     }
 

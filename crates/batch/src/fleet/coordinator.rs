@@ -166,7 +166,10 @@ impl Coordinator {
         for bot in &job.spec.bots {
             match self.ticket(bot).await? {
                 Ok(ticket) => tickets.push(ticket),
-                Err(error) => return Ok(self.fail(id, format!("cannot send a bot: {error:#}"))),
+                Err(error) => {
+                    self.fail(id, format!("cannot send a bot: {error:#}"));
+                    return Ok(None);
+                }
             }
         }
         let travelling =
@@ -180,7 +183,8 @@ impl Coordinator {
         };
         let (key, bytes) = (order.key(), serde_json::to_vec(&order)?);
         if bytes.len() > self.nats.client().max_payload() {
-            return Ok(self.fail(id, "its map and settings are over NATS's max_payload".into()));
+            self.fail(id, "its map and settings are over NATS's max_payload".into());
+            return Ok(None);
         }
         self.pending.entry(id).and_modify(|it| it.key = Some(key.clone()));
         match self.waiting_reports.remove(&key) {
@@ -234,7 +238,7 @@ impl Coordinator {
                 self.warn(format!("worker {worker} fails, so others are tried: {cause}"));
                 self.unsent.push(id);
             }
-            Outcome::Failed(cause) => drop(self.fail(id, format!("worker {worker}: {cause}"))),
+            Outcome::Failed(cause) => self.fail(id, format!("worker {worker}: {cause}")),
             Outcome::Refused(cause) => {
                 self.warn(format!("worker {worker} refuses this run's matches: {cause}"));
                 self.unsent.push(id);
@@ -250,9 +254,8 @@ impl Coordinator {
         tried.len() < MOST_WORKERS_TRIED && self.workers.keys().any(|it| !tried.contains(it))
     }
 
-    fn fail(&mut self, id: u64, cause: String) -> Option<Vec<u8>> {
+    fn fail(&mut self, id: u64, cause: String) {
         self.finish(Done { id, outcome: Err(cause) });
-        None
     }
 
     fn finish(&mut self, done: Done) {

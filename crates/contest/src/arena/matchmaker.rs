@@ -74,7 +74,7 @@ impl Matchmaker {
     }
 
     fn table(&mut self, game: &GameConfig, enough_matches: u64) -> Option<Vec<u64>> {
-        let ladder = &mut self.ladders[self.next_game];
+        let ladder = &self.ladders[self.next_game];
         let contender = |(place, row): (usize, &Standing)| {
             let (rating, margin) = row.estimate().map_or(UNRATED, |it| (it.value, it.margin()));
             let is_due = row.team.is_some() && row.matches() < enough_matches;

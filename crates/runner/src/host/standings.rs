@@ -1,9 +1,9 @@
 //! A host's running table. It counts results and does not weigh who played whom.
 
-use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
 use botyard_core::{MatchResult, ranks};
+use botyard_stats::half_points;
 use serde::Serialize;
 
 #[derive(Debug, Default)]
@@ -54,11 +54,7 @@ impl Standings {
             tally.total_score += player.score;
             for other in result.players.iter().filter(|other| other.seat != player.seat) {
                 tally.opponents += 1;
-                tally.half_points += match player.rank.cmp(&other.rank) {
-                    Ordering::Less => 2,
-                    Ordering::Equal => 1,
-                    Ordering::Greater => 0,
-                };
+                tally.half_points += u64::from(half_points(player.rank, other.rank));
             }
         }
     }
