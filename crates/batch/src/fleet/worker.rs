@@ -8,6 +8,7 @@ use std::time::Duration;
 use anyhow::Context as _;
 use async_nats::jetstream::context::PublishErrorKind;
 use async_nats::jetstream::{AckKind, Context, Message};
+use botyard_core::Rng;
 use botyard_core::text::{counted, printable};
 use botyard_link::OwnCore;
 use botyard_link::sandbox::{self, Unavailable};
@@ -85,7 +86,8 @@ impl Worker {
         while !self.stop.is_cancelled() {
             if let Err(error) = self.take_jobs(core).await {
                 tracing::warn!("{}", printable(&error.to_string()));
-                sleep(PAUSE).await;
+                // Two failing workers that paused in step would each get the same job back for ever.
+                sleep(PAUSE.mul_f64(0.25 + 1.5 * Rng::new(fresh_seed(), "pause").fraction())).await;
             }
         }
     }
