@@ -62,7 +62,10 @@ async function answerRounds(server) {
 /** @param {string} discovery */
 async function play(discovery) {
   const { hostname, port: discoveryPort } = new URL(`tcp://${discovery}`);
-  const socket = connect(Number(discoveryPort), hostname);
+  // An IPv6 host is written in brackets, as in [::1]:61111.
+  const host = hostname.replace(/[[\]]/g, "");
+  // A name such as localhost can have several addresses, of which only one answers.
+  const socket = connect({ host, port: Number(discoveryPort), autoSelectFamily: true });
   await once(socket, "connect");
   // The address that reaches the discovery service is the one that it can call back.
   const server = createServer().listen(Number(process.env.BOTYARD_PORT ?? 0), socket.localAddress);

@@ -42,7 +42,8 @@ def receive(connection: socket.socket) -> str:
 def register(discovery: str) -> socket.socket:
     """Gives the socket at which the referee will call."""
     host, port = discovery.rsplit(":", 1)
-    with socket.create_connection((host, int(port))) as connection:
+    # An IPv6 host is written in brackets, as in [::1]:61111.
+    with socket.create_connection((host.strip("[]"), int(port))) as connection:
         # The address that reaches the discovery service is the one that it can call back.
         ip = connection.getsockname()[0]
         wanted = (ip, int(os.environ.get("BOTYARD_PORT", "0")))

@@ -11,7 +11,8 @@ TEXT, CLOSE = 0x1, 0x8
 class WebSocket:
     def __init__(self, address: str) -> None:
         host, port = address.rsplit(":", 1)
-        self.socket = socket.create_connection((host, int(port)))
+        # An IPv6 host is written in brackets, as in [::1]:8000.
+        self.socket = socket.create_connection((host.strip("[]"), int(port)))
         self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self.stream = self.socket.makefile("rb")
         key = base64.b64encode(os.urandom(16)).decode()

@@ -42,4 +42,7 @@ const server = createServer(async (incoming, response) => {
 });
 
 // A host calls from another machine, and can be told any free port.
-server.listen(Number(process.env.BOTYARD_PORT ?? (host ? 0 : 8000)), host ? "0.0.0.0" : "127.0.0.1", join);
+const usualPort = host ? 0 : 8000;
+// With no address, the server listens on all of them, IPv4 and IPv6.
+const ip = host ? undefined : "127.0.0.1";
+server.listen(Number(process.env.BOTYARD_PORT ?? usualPort), ip, join);

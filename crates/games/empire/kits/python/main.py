@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import json
 import os
+import socket
 import sys
 from http.client import HTTPConnection
 from http.server import BaseHTTPRequestHandler, HTTPServer
@@ -15,6 +16,17 @@ from strategy import Empire
 
 NAME = "my-bot"
 HOST = sys.argv[1] if len(sys.argv) > 1 else None
+
+
+def family_of(host: str) -> socket.AddressFamily:
+    """Finds out whether the host is reached over IPv4 or IPv6, as it calls back the same way."""
+    connection = HTTPConnection(host)
+    try:
+        connection.connect()
+    except OSError as error:
+        sys.exit(f"no host at {host}: {error}")
+    with connection.sock as probe:
+        return socket.AddressFamily(probe.family)
 
 
 def join(port: int) -> None:
@@ -56,7 +68,9 @@ class Handler(BaseHTTPRequestHandler):
 def main() -> None:
     # A host calls from another machine, and can be told any free port.
     port = int(os.environ.get("BOTYARD_PORT", "0" if HOST else "8000"))
-    server = HTTPServer(("0.0.0.0" if HOST else "127.0.0.1", port), Handler)
+    if HOST:
+        HTTPServer.address_family = family_of(HOST)
+    server = HTTPServer(("" if HOST else "127.0.0.1", port), Handler)
     print(f"listening on port {server.server_port}")
     join(server.server_port)
     server.serve_forever()

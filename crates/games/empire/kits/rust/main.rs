@@ -6,7 +6,7 @@ mod strategy;
 
 use std::env;
 use std::io::{self, BufRead, BufReader, Read, Write};
-use std::net::{TcpListener, TcpStream};
+use std::net::{Ipv4Addr, TcpListener, TcpStream};
 
 use json::{quoted, Json};
 use strategy::{Command, Empire};
@@ -14,12 +14,11 @@ use strategy::{Command, Empire};
 const NAME: &str = "my-bot";
 
 fn main() -> io::Result<()> {
-    // A host calls from another machine, and can be told any free port.
     let host = env::args().nth(1);
-    let (ip, usual_port) = if host.is_some() {
-        ("0.0.0.0", 0)
-    } else {
-        ("127.0.0.1", 8000)
+    let (ip, usual_port) = match &host {
+        // The address that reaches the host is the one that it can call back, at any free port.
+        Some(host) => (TcpStream::connect(host)?.local_addr()?.ip(), 0),
+        None => (Ipv4Addr::LOCALHOST.into(), 8000),
     };
     let wanted = env::var("BOTYARD_PORT")
         .ok()
