@@ -61,9 +61,34 @@ impl Kit {
             join: "cargo run --release -- HOST:PORT",
         }
     }
+
+    pub const fn cpp(files: Files) -> Self {
+        Self {
+            language: "cpp",
+            files,
+            support: &[
+                ("json.hpp", include_str!("../kits/json.hpp")),
+                ("socket.hpp", include_str!("../kits/socket.hpp")),
+                (".gitignore", "/bot\n"),
+            ],
+            commands: "build = \"g++ -std=c++17 -O2 -Wall -o bot main.cpp\"\nrun = \"./bot\"",
+            join: "g++ -std=c++17 -O2 -Wall -o bot main.cpp && ./bot HOST:PORT",
+        }
+    }
+
+    pub const fn go(files: Files) -> Self {
+        Self {
+            language: "go",
+            files,
+            support: &[("go.mod", "module bot\n\ngo 1.19\n"), (".gitignore", "/bot\n")],
+            // Go would ask git for the revision, and fail if git refuses the folder.
+            commands: "build = \"go build -buildvcs=false -o bot .\"\nrun = \"./bot\"",
+            join: "go run . HOST:PORT",
+        }
+    }
 }
 
-/// The four kits of a game whose bots are programs, from the `kits` folder of its crate.
+/// The kits of a game whose bots are programs, from the `kits` folder of its crate.
 #[macro_export]
 macro_rules! program_kits {
     ($java_strategy:literal) => {
@@ -76,6 +101,8 @@ macro_rules! program_kits {
             )),
             $crate::Kit::java($crate::kit_files!("java", "", ["Main.java", $java_strategy])),
             $crate::Kit::rust($crate::kit_files!("rust", "src/", ["main.rs", "strategy.rs"])),
+            $crate::Kit::cpp($crate::kit_files!("cpp", "", ["main.cpp", "strategy.hpp"])),
+            $crate::Kit::go($crate::kit_files!("go", "", ["main.go", "strategy.go"])),
         ]
     };
 }
