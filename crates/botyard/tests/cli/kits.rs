@@ -5,6 +5,7 @@ use std::process::Stdio;
 use crate::yard::{Running, Yard, assert_contains, assert_flawless, repository};
 
 const FOLDER: &str = "'Zoë’s bot'";
+const PROGRAM_LANGUAGES: [&str; 6] = ["python", "javascript", "java", "rust", "cpp", "go"];
 
 /// It passes the check, beats `random` while it logs and draws, and joins a host as its README says.
 fn assert_works(game: &str, language: &str) {
@@ -33,20 +34,25 @@ fn assert_works(game: &str, language: &str) {
     );
     assert!(yard.json(&format!("rerun m.replay --seat 1 {FOLDER}"))["first_difference"].is_null());
 
+    assert_joins(&yard, game, "127.0.0.2", "127.0.0.2");
+}
+
+/// The kit plays two matches at a host that listens on `ip`, which it is told to reach as `name`.
+fn assert_joins(yard: &Yard, game: &str, ip: &str, name: &str) {
     let short = if game == "ao-effect" {
         "--set latency=20ms --set wait=1s --set duration=1s"
     } else {
         "--set rounds=5"
     };
-    let mut host = yard.start(&format!(
-        "botyard host {game} idle --listen 127.0.0.2:0 --matches 2 {short} --json"
-    ));
+    let mut host =
+        yard.start(&format!("botyard host {game} idle --listen {ip}:0 --matches 2 {short} --json"));
+    let address = host.address().replace(ip, name);
     let readme = yard.read("Zoë’s bot/README.md");
     let join = readme
         .lines()
         .find(|line| line.contains("HOST:PORT"))
         .unwrap()
-        .replace("HOST:PORT", &host.address());
+        .replace("HOST:PORT", &format!("'{address}'"));
     let mut command = yard.command("sh -c");
     command
         .arg(format!("cd {FOLDER} && {join}"))
@@ -89,6 +95,62 @@ fn the_java_kits_work() {
 }
 
 #[test]
+#[ignore = "needs g++"]
+fn the_cpp_kits_work() {
+    assert_works("ants", "cpp");
+    assert_works("empire", "c++");
+}
+
+#[test]
+#[ignore = "needs Go"]
+fn the_go_kits_work() {
+    assert_works("ants", "go");
+    assert_works("empire", "go");
+}
+
+#[test]
+#[ignore = "needs bubblewrap, g++ and Go"]
+fn the_cpp_and_go_kits_build_and_play_in_the_sandbox() {
+    for game in ["ants", "empire"] {
+        let yard = Yard::new();
+        yard.run(&format!("new {game} ada --lang cpp")).succeeded();
+        yard.run(&format!("new {game} ben --lang go")).succeeded();
+        let result = yard.json(&format!("play {game} ada ben --sandbox --set rounds=5"));
+        assert_flawless(&result, 0);
+        assert_flawless(&result, 1);
+    }
+}
+
+fn assert_joins_over_ipv6_and_by_name(game: &str, languages: &[&str]) {
+    for language in languages {
+        // A failure's output then ends with the kit that failed.
+        println!("the {language} kit of {game}");
+        let yard = Yard::new();
+        yard.run(&format!("new {game} {FOLDER} --lang {language}")).succeeded();
+        assert_joins(&yard, game, "[::1]", "[::1]");
+        assert_joins(&yard, game, "127.0.0.1", "localhost");
+    }
+}
+
+#[test]
+#[ignore = "needs IPv6, Python, Node, Java, g++ and Go"]
+fn the_ants_kits_join_over_ipv6_and_by_name() {
+    assert_joins_over_ipv6_and_by_name("ants", &PROGRAM_LANGUAGES);
+}
+
+#[test]
+#[ignore = "needs IPv6, Python, Node, Java, g++ and Go"]
+fn the_empire_kits_join_over_ipv6_and_by_name() {
+    assert_joins_over_ipv6_and_by_name("empire", &PROGRAM_LANGUAGES);
+}
+
+#[test]
+#[ignore = "needs IPv6 and Python"]
+fn the_ao_effect_kits_join_over_ipv6_and_by_name() {
+    assert_joins_over_ipv6_and_by_name("ao-effect", &["lua", "python"]);
+}
+
+#[test]
 fn new_replaces_no_file_and_then_writes_none() {
     let yard = Yard::new();
     for (file, language) in [("a/README.md", "python"), ("b/src", "rust")] {
@@ -104,7 +166,7 @@ fn new_replaces_no_file_and_then_writes_none() {
     yard.assert_fails(
         "new ants c --lang lua",
         2,
-        "unknown language `lua`; choose from python, javascript, java, rust",
+        "unknown language `lua`; choose from python, javascript, java, rust, cpp, go",
     );
 }
 
