@@ -40,20 +40,6 @@ impl fmt::Display for Status {
     }
 }
 
-/// Why a bot cannot play on.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Fault {
-    pub status: Status,
-    /// A clause that can follow "was removed in round 3: ".
-    pub cause: String,
-}
-
-impl Fault {
-    pub fn new(status: Status, cause: impl fmt::Display) -> Self {
-        Self { status, cause: cause.to_string() }
-    }
-}
-
 /// A player's place by the rules alone.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Standing {

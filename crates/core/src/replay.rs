@@ -7,7 +7,7 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use crate::digest::to_json;
-use crate::{Digester, InputError, MatchResult};
+use crate::{Digester, Ending, Fault, InputError, MatchResult};
 
 pub const FORMAT: u32 = 1;
 /// The most that a replay may hold once unpacked. Each game's limits keep its matches below it.
@@ -39,7 +39,7 @@ pub struct SeatNotes {
     pub seat: usize,
     /// The bot as it was named, or the address that it joined from.
     pub bot: String,
-    /// The hash of a folder bot's sources.
+    /// The hash of the bot's sources.
     pub content_hash: Option<String>,
     /// How messages reached the bot, which decides the bytes around each body; `None` if none did.
     pub transport: Option<String>,
@@ -61,6 +61,29 @@ pub struct SeatNotes {
     /// What its result says about how it played.
     #[serde(default)]
     pub remark: Option<String>,
+    #[serde(skip)]
+    pub evidence: Evidence,
+}
+
+/// What was seen of a bot beside its replies. A check reasons from it, and no replay keeps it.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Evidence {
+    /// Why the referee removed it.
+    pub removal: Option<Fault>,
+    /// How its program ended, unless it had to be killed.
+    pub ending: Option<Ending>,
+    /// Why the latest of its registrations that were refused was refused.
+    pub refused_registration: Option<String>,
+    /// The HTTP status of its first reply that was an error.
+    pub error_status: Option<u16>,
+    /// The HTTP status with which it refused its last message.
+    pub farewell_status: Option<u16>,
+    /// How many whole lines it wrote to stdout before its last message.
+    pub lines_written: u64,
+    /// Whether it had begun a line by then, and not ended it.
+    pub has_unfinished_line: bool,
+    /// What this machine did wrong to it. The match then has no result.
+    pub machine_fault: Option<String>,
 }
 
 /// A reply that was missed or refused.

@@ -7,6 +7,7 @@ use botyard_core::InputError;
 use serde::{Deserialize, Serialize};
 
 use crate::sandbox::Sandbox;
+use crate::toolchain;
 
 const SOURCE_ENDINGS: [&str; 12] =
     [".py", ".js", ".mjs", ".cjs", ".ts", ".java", ".jar", ".rb", ".sh", ".lua", ".go", ".php"];
@@ -19,6 +20,13 @@ pub struct CommandLine {
 }
 
 impl CommandLine {
+    /// From words that are split already. There must be at least one.
+    pub fn of(words: impl IntoIterator<Item: Into<String>>) -> Self {
+        let words = Vec::from_iter(words.into_iter().map(Into::into));
+        assert!(!words.is_empty(), "a command has a program");
+        Self { words }
+    }
+
     /// With `value` wherever a word holds `{name}`.
     pub fn with(mut self, name: &str, value: impl fmt::Display) -> Self {
         let (placeholder, value) = (format!("{{{name}}}"), value.to_string());
@@ -31,6 +39,47 @@ impl CommandLine {
     pub fn words(&self) -> &[String] {
         &self.words
     }
+
+    pub fn program(&self) -> &str {
+        &self.words[0]
+    }
+
+    /// With `python` in place of any of Python's names.
+    pub fn with_python(mut self, python: &str) -> Self {
+        if !toolchain::is_python(self.program()) {
+            return self;
+        }
+        self.words[0] = python.to_owned();
+        // Only Windows' launcher takes a version, as in `py -3 main.py`.
+        if self.words.get(1).is_some_and(|word| word.starts_with("-3")) {
+            self.words.remove(1);
+        }
+        self
+    }
+
+    /// The words that may name the bot's own file, the likeliest first.
+    pub fn file_words(&self) -> impl Iterator<Item = &str> {
+        let program = self.program();
+        let own = Some(program).filter(|name| name.contains('/') && !name.starts_with('/'));
+        let arguments = self.words[1..].iter().map(String::as_str);
+        let first = arguments.clone().find(|word| !word.starts_with('-'));
+        own.into_iter().chain(first).chain(arguments.filter(|word| is_source(word)))
+    }
+
+    /// The program if it is named by a relative path, or else the script that it is given.
+    pub fn own_file(&self, folder: &Path) -> Option<PathBuf> {
+        self.file_words().map(|word| folder.join(word)).find(|path| path.is_file())
+    }
+
+    /// The word that an interpreter is given, if it has the look of a source file.
+    pub fn script(&self) -> Option<&str> {
+        let is_operand = |word: &&str| !word.starts_with('-') || ["-c", "-m", "-e"].contains(word);
+        self.words[1..].iter().map(String::as_str).find(is_operand).filter(|word| is_source(word))
+    }
+}
+
+fn is_source(word: &str) -> bool {
+    SOURCE_ENDINGS.iter().any(|ending| word.ends_with(ending))
 }
 
 impl TryFrom<String> for CommandLine {
@@ -70,58 +119,20 @@ pub struct Program {
     pub command: CommandLine,
     pub folder: PathBuf,
     pub sandbox: Option<Sandbox>,
+    /// A folder in which Python finds packages.
+    pub python_libraries: Option<PathBuf>,
     /// Whether it gets this program's stdin, for a debugger to read.
     pub has_keyboard: bool,
 }
 
 impl Program {
     pub fn new(command: CommandLine, folder: PathBuf) -> Self {
-        Self { command, folder, sandbox: None, has_keyboard: false }
+        Self { command, folder, sandbox: None, python_libraries: None, has_keyboard: false }
     }
 
     /// This program again, with one argument.
     pub fn myself(role: &str) -> Self {
-        let words = vec![crate::platform::MYSELF.to_owned(), role.to_owned()];
-        Self::new(CommandLine { words }, "/".into())
-    }
-
-    /// The program if it is named by a relative path, or else the script that it is given.
-    pub fn own_file(&self) -> Option<PathBuf> {
-        let (name, arguments) = self.command.words.split_first()?;
-        let own = Some(name).filter(|name| name.contains('/') && !name.starts_with('/'));
-        let is_source = |word: &&String| SOURCE_ENDINGS.iter().any(|ending| word.ends_with(ending));
-        let words =
-            own.into_iter().chain(arguments.first()).chain(arguments.iter().filter(is_source));
-        words.map(|word| self.folder.join(word)).find(|path| path.is_file())
-    }
-
-    /// Catches a missing interpreter or a wrong path before any match starts.
-    pub fn check_exists(&self) -> Result<(), InputError> {
-        let name = &self.command.words[0];
-        if which::which_in(name, std::env::var_os("PATH"), &self.folder).is_ok() {
-            return self.check_script_exists();
-        }
-        let is_path = Path::new(name).components().count() > 1;
-        let cause = match (is_path, self.folder.join(name).is_file()) {
-            (true, true) => "it is not executable; name its interpreter, or chmod +x it".to_owned(),
-            (true, false) => "there is no such file".to_owned(),
-            (false, true) => format!("it is not on PATH; name its interpreter, or write ./{name}"),
-            (false, false) => "it is not installed, or not on PATH".to_owned(),
-        };
-        Err(InputError::new(format!("cannot run `{name}`: {cause}")))
-    }
-
-    /// The word that an interpreter is given, if it has the look of a source file.
-    fn check_script_exists(&self) -> Result<(), InputError> {
-        let script = self.command.words[1..]
-            .iter()
-            .find(|word| !word.starts_with('-') || ["-c", "-m", "-e"].contains(&&***word));
-        match script.filter(|word| SOURCE_ENDINGS.iter().any(|ending| word.ends_with(ending))) {
-            Some(script) if !self.folder.join(script).exists() => {
-                Err(InputError::new(format!("cannot run `{script}`: there is no such file")))
-            }
-            _ => Ok(()),
-        }
+        Self::new(CommandLine::of([crate::platform::MYSELF, role]), "/".into())
     }
 }
 
@@ -137,6 +148,13 @@ mod tests {
     fn quotes_group_words_and_nothing_is_expanded() {
         let command = parse("python3 'my bot.py' --port={port} $HOME").unwrap().with("port", 80);
         assert_eq!(command.words(), ["python3", "my bot.py", "--port=80", "$HOME"]);
+    }
+
+    #[test]
+    fn every_name_of_python_means_the_same_one() {
+        for text in ["python bot.py", "py -3.12 bot.py", "python.exe bot.py"] {
+            assert_eq!(parse(text).unwrap().with_python("python3").words(), ["python3", "bot.py"]);
+        }
     }
 
     #[test]

@@ -7,7 +7,6 @@
 mod clock;
 mod command;
 mod cores;
-mod ending;
 pub mod http;
 mod lines;
 #[cfg(target_os = "linux")]
@@ -18,11 +17,14 @@ mod no_reply;
 mod port;
 mod process;
 pub mod sandbox;
+mod start_failure;
+pub mod toolchain;
+pub mod tree;
 
+pub use botyard_core::Ending;
 pub use clock::{Clock, Place, Timed};
 pub use command::{CommandLine, Program};
 pub use cores::OwnCore;
-pub use ending::Ending;
 pub use lines::Lines;
 #[cfg(target_os = "linux")]
 use linux as platform;

@@ -14,6 +14,7 @@ pub struct Lines {
     unsent: Vec<u8>,
     partial_line: Vec<u8>,
     unanswered: usize,
+    lines_read: u64,
 }
 
 impl Lines {
@@ -21,12 +22,34 @@ impl Lines {
 
     pub(crate) fn new(requests: pipe::Sender, replies: pipe::Receiver) -> Self {
         let replies = BufReader::new(replies);
-        Self { requests, replies, unsent: Vec::new(), partial_line: Vec::new(), unanswered: 0 }
+        Self {
+            requests,
+            replies,
+            unsent: Vec::new(),
+            partial_line: Vec::new(),
+            unanswered: 0,
+            lines_read: 0,
+        }
     }
 
     /// For talking in something other than lines.
     pub fn into_pipes(self) -> (pipe::Sender, BufReader<pipe::Receiver>) {
         (self.requests, self.replies)
+    }
+
+    /// How many whole lines the bot has written, late ones too.
+    pub fn lines_read(&self) -> u64 {
+        self.lines_read
+    }
+
+    /// Whether the bot has begun a line, and not ended it.
+    pub fn has_unfinished_line(&self) -> bool {
+        !self.partial_line.trim_ascii().is_empty()
+    }
+
+    /// Whether the bot has left any of what it was sent in the pipe.
+    pub fn has_unread_input(&self) -> bool {
+        !self.unsent.is_empty() || rustix::io::ioctl_fionread(&self.requests) != Ok(0)
     }
 
     /// Skips the late answers to earlier requests.
@@ -35,6 +58,7 @@ impl Lines {
         self.send(body).await;
         loop {
             let line = self.read_line().await?;
+            self.lines_read += 1;
             self.unanswered -= 1;
             if self.unanswered == 0 {
                 return Ok(line);
@@ -64,7 +88,8 @@ impl Lines {
         let _ = tokio::io::copy_buf(&mut replies, &mut tokio::io::sink()).await;
     }
 
-    async fn read_line(&mut self) -> Result<Vec<u8>, NoReply> {
+    /// The next line that is not blank.
+    pub async fn read_line(&mut self) -> Result<Vec<u8>, NoReply> {
         loop {
             let room = (MAX_MESSAGE_BYTES + 1).saturating_sub(self.partial_line.len());
             let mut replies = (&mut self.replies).take(room as u64);

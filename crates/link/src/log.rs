@@ -18,7 +18,7 @@ pub const LOG_TARGET: &str = "bot";
 const MAX_STEP_BYTES: usize = 64 << 10;
 const MAX_TOTAL_BYTES: usize = 4 << 20;
 const ENTRY_BYTES: usize = 30;
-const TAIL_BYTES: usize = 4 << 10;
+const TAIL_BYTES: usize = 8 << 10;
 /// All that a pipe holds by default.
 const READ_BYTES: usize = 64 << 10;
 

@@ -4,6 +4,7 @@ use std::time::Duration;
 use botyard_core::replay::Mishap;
 use botyard_core::settings::Span;
 use botyard_core::text::{excerpt, printable};
+use hyper::StatusCode;
 use rustix::io::Errno;
 
 /// The most that one message from a bot may hold.
@@ -27,12 +28,19 @@ pub enum NoReply {
     /// Not in the form that the transport calls for.
     #[error("{problem}: {}", excerpt(bytes))]
     Garbled { problem: String, bytes: Vec<u8> },
+    /// An HTTP reply that is an error.
+    #[error("it answered with HTTP status {status}{}", quoted(body))]
+    Status { status: StatusCode, body: Vec<u8> },
     /// What is wrong with the head of an HTTP reply.
     #[error("{0}")]
     Http(String),
     /// This machine ran out of something, which is no fault of the bot's.
     #[error("this machine cannot open a connection: {0}")]
     Arena(io::Error),
+}
+
+fn quoted(body: &[u8]) -> String {
+    if body.is_empty() { String::new() } else { format!(": {}", excerpt(body)) }
 }
 
 /// Without the number that the system's own errors end in.
@@ -65,6 +73,7 @@ impl NoReply {
             Self::Late(_) => Mishap::Late,
             Self::Unreachable { .. } | Self::Insecure(_) => Mishap::Unreachable,
             Self::Garbled { .. } | Self::TooLong(_) => Mishap::Refused,
+            Self::Status { body, .. } if !body.is_empty() => Mishap::Refused,
             _ => Mishap::Dropped,
         }
     }
@@ -73,6 +82,14 @@ impl NoReply {
     pub fn bytes(&self) -> Option<&[u8]> {
         match self {
             Self::CutOff(bytes) | Self::TooLong(bytes) | Self::Garbled { bytes, .. } => Some(bytes),
+            Self::Status { body, .. } if !body.is_empty() => Some(body),
+            _ => None,
+        }
+    }
+
+    pub fn http_status(&self) -> Option<u16> {
+        match self {
+            Self::Status { status, .. } => Some(status.as_u16()),
             _ => None,
         }
     }

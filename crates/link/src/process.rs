@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use botyard_core::draw::is_drawing;
 use botyard_core::replay::LogEntry;
-use botyard_core::text::printable;
+use botyard_core::text::{printable, without_colours};
 use botyard_core::{Fault, Status};
 use rustix::process::{Pid, Signal, kill_process};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
@@ -76,13 +76,8 @@ impl Process {
         ours.set_nonblocking(true)?;
         let socket = tokio::net::UnixStream::from_std(ours)?;
         let (mut command, network) = platform::command(program, theirs)?;
-        let keeper = command
-            .current_dir(&program.folder)
-            .envs(env.iter().cloned())
-            .stdin(stdin)
-            .stdout(stdout)
-            .stderr(stderr)
-            .spawn()?;
+        let keeper =
+            command.envs(env.iter().cloned()).stdin(stdin).stdout(stdout).stderr(stderr).spawn()?;
         let command = program.command.clone();
         Ok(Self { command, log, network, socket, report: Vec::new(), _keeper: Keeper(keeper) })
     }
@@ -92,7 +87,7 @@ impl Process {
         let Network::Sandbox(portal) = self.network.clone() else { return Ok(None) };
         match portal.opened().await {
             Err(error) if error.kind() == io::ErrorKind::ConnectionRefused => {
-                Err(io::Error::other(format!("the sandbox failed: {}", self.crash().await.cause)))
+                Err(io::Error::other(format!("the sandbox failed: {}", self.crash().await)))
             }
             outcome => outcome.map(Some),
         }
@@ -126,7 +121,7 @@ impl Process {
         serde_json::from_slice(&self.report).unwrap_or(Ending::Lost)
     }
 
-    /// Waits like [`Self::ended`], and blames the bot: its command, its status and its last words.
+    /// Waits like [`Self::ended`], and blames the bot: its command, its status and its output.
     pub async fn crash(&mut self) -> Fault {
         let ending = self.ended().await;
         let status = match ending {
@@ -134,46 +129,27 @@ impl Process {
             Ending::OverBudget(_) => Status::OverBudget,
             _ => Status::Crashed,
         };
-        let command = self.command.to_string();
-        Fault::new(status, format!("`{}` {ending}{}", printable(&command), self.last_words()))
+        let cause = format!("`{}` {ending}", printable(&self.command.to_string()));
+        Fault { status, cause, ending: Some(ending), output: self.output_tail() }
     }
 
-    /// A clause that quotes the end of the log on one line, or nothing if the log is empty.
-    pub fn last_words(&self) -> String {
-        const LINES: usize = 6;
-        const CHARS: usize = 500;
-        let tail = self.output_tail();
-        let lines: Vec<&str> = tail
-            .lines()
-            .map(str::trim)
-            .filter(|line| !line.is_empty() && !is_drawing(line))
-            .collect();
-        if lines.is_empty() {
-            return String::new();
-        }
-        let joined = lines[lines.len().saturating_sub(LINES)..].join(" | ");
-        let quote = printable(&joined);
-        match quote.char_indices().nth_back(CHARS) {
-            Some((start, _)) => format!("; its output ends: …{}", &quote[start..]),
-            None => format!("; its output ends: {quote}"),
-        }
-    }
-
-    /// The last few kilobytes that the program printed.
+    /// The last few kilobytes that the program printed, without its drawings and colours.
     pub fn output_tail(&self) -> String {
-        self.log.tail()
+        let tail = self.log.tail();
+        let lines = Vec::from_iter(tail.lines().filter(|line| !is_drawing(line)));
+        without_colours(lines.join("\n").trim_end()).into_owned()
     }
 
-    /// Gives the program `grace` to end by itself, then ends it, and hands over its log with
-    /// whether it had to be ended.
-    pub async fn stop(mut self, grace: Duration) -> (Vec<LogEntry>, bool) {
+    /// Gives the program `grace` to end by itself, and then ends it. Hands over its log, and how it
+    /// ended if it did so by itself.
+    pub async fn stop(mut self, grace: Duration) -> (Vec<LogEntry>, Option<Ending>) {
         const SWEEP: Duration = Duration::from_secs(1);
-        let lingered = tokio::time::timeout(grace, self.ended()).await.is_err();
-        if lingered {
+        let ending = tokio::time::timeout(grace, self.ended()).await.ok();
+        if ending.is_none() {
             // Waiting here spares other seats a blocking drop, which still covers any failure.
             let _ = self.socket.shutdown().await;
             let _ = tokio::time::timeout(SWEEP, self.ended()).await;
         }
-        (self.log.take_entries(), lingered)
+        (self.log.take_entries(), ending)
     }
 }

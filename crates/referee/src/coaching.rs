@@ -2,7 +2,7 @@
 
 use botyard_core::replay::{Mishap, SeatNotes};
 use botyard_core::settings::Span;
-use botyard_core::{Fault, PlayerResult, Rules, Status};
+use botyard_core::{PlayerResult, Rules, Status};
 use botyard_link::{Lines, NoReply};
 use serde::Serialize;
 
@@ -36,9 +36,10 @@ pub trait Prompter<R: Rules> {
 
 /// Why a bot that is being rerun has given no answer.
 pub async fn gave_up<G: Game>(seat: &mut Seat<G>, failure: NoReply) -> anyhow::Error {
-    anyhow::anyhow!(
-        seat.crash().await.map_or_else(|| failure.to_string(), |Fault { cause, .. }| cause)
-    )
+    match seat.crash().await {
+        Some(crash) => anyhow::anyhow!(crash),
+        None => anyhow::anyhow!(failure.to_string()),
+    }
 }
 
 #[expect(async_fn_in_trait, reason = "a match stays on one thread, so no future need be Send")]

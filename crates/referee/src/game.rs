@@ -1,50 +1,17 @@
 use std::convert::Infallible;
-use std::fmt;
 use std::ops::RangeInclusive;
-use std::str::FromStr;
 use std::time::Duration;
 
-use botyard_core::{InputError, Recorder, Rules, Seed};
-use botyard_link::Clock;
+use botyard_core::{InputError, Level, Recorder, Rules, Seed};
 use botyard_link::http::Client;
+use botyard_link::{Clock, NoReply};
 use schemars::Schema;
-use serde::{Deserialize, Serialize};
 use tokio::net::TcpListener;
 
 use crate::{House, Lobby, Seat, Show};
 
 pub type InputOf<G> = <<G as Game>::Rules as Rules>::Input;
 pub type SettingsOf<G> = <<G as Game>::Rules as Rules>::Settings;
-
-/// The built-in bots that every game has, the weakest first.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "lowercase")]
-pub enum Level {
-    Idle,
-    Random,
-    Greedy,
-    Champion,
-}
-
-impl Level {
-    pub const ALL: [Self; 4] = [Self::Idle, Self::Random, Self::Greedy, Self::Champion];
-}
-
-impl fmt::Display for Level {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
-}
-
-impl FromStr for Level {
-    type Err = InputError;
-
-    fn from_str(name: &str) -> Result<Self, InputError> {
-        let names = Self::ALL.map(|level| level.to_string());
-        let index = names.iter().position(|known| known == name);
-        index.map(|index| Self::ALL[index]).ok_or_else(|| InputError::unknown("bot", name, names))
-    }
-}
 
 #[derive(Debug)]
 pub struct Info {
@@ -150,7 +117,9 @@ pub trait Game: Sized + 'static {
     }
 
     /// Sends that message, whether or not it arrives.
-    async fn send_farewell(_contact: Self::Contact, _body: &str) {}
+    async fn send_farewell(_contact: Self::Contact, _body: &str) -> Result<(), NoReply> {
+        Ok(())
+    }
 
     /// The contact's transport, as [`Game::on_the_wire`] takes it.
     fn transport(contact: &Self::Contact) -> String;

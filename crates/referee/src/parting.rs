@@ -25,7 +25,7 @@ pub(crate) async fn see_off<G: Game>(
     let farewell = async {
         match (link, body) {
             (Link::Native(contact), Some(body)) => {
-                G::send_farewell(contact, &body).await;
+                let _ = G::send_farewell(contact, &body).await;
                 // A server does not exit by itself, so its answer is all there is to wait for.
                 if matches!(G::APPROACH, Approach::Serve(_)) { Duration::ZERO } else { grace }
             }
@@ -41,7 +41,10 @@ pub(crate) async fn see_off<G: Game>(
     };
     let time_to_exit = tokio::time::timeout(grace, farewell).await.unwrap_or_default();
     let (log, lingered) = match process {
-        Some(process) => process.stop(time_to_exit).await,
+        Some(process) => {
+            let (log, ending) = process.stop(time_to_exit).await;
+            (log, ending.is_none())
+        }
         None => Default::default(),
     };
     Parting { log, lingered, left_over }

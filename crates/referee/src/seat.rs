@@ -193,7 +193,7 @@ impl<G: Game> Seat<G> {
 
     /// `when` is in the game's words: `in round 12`.
     pub fn remove(&mut self, when: &str, fault: Fault) {
-        let reason = format!("removed {when}: {}", fault.cause);
+        let reason = format!("removed {when}: {fault}");
         self.dismiss(&reason);
         self.fate = Some((fault.status, reason));
     }

@@ -6,7 +6,7 @@ use std::path::Path;
 use botyard_core::InputError;
 use botyard_core::text::{clean_name, excerpt, printable};
 use botyard_link::http::Url;
-use botyard_link::sandbox::View;
+use botyard_link::sandbox::Files;
 use botyard_link::{CommandLine, Network, Program};
 use botyard_referee::{Level, Script};
 use serde::Deserialize;
@@ -109,9 +109,10 @@ impl<'a> Named<'a> {
             Form::Folder => folder::prepare(spec, game, handling)?,
             Form::Command(command, protocol) => {
                 let program = Program::new(command.clone(), ".".into());
-                program.check_exists().map_err(|error| error.within(excerpt(spec.as_bytes())))?;
-                let content_hash = program.own_file().and_then(|path| files::hash(&path).ok());
-                let program = Program { sandbox: handling.sandbox(View::Script)?, ..program };
+                check_exists(&program).map_err(|error| error.within(excerpt(spec.as_bytes())))?;
+                let own_file = command.own_file(&program.folder);
+                let content_hash = own_file.and_then(|path| files::hash(&path).ok());
+                let program = Program { sandbox: handling.sandbox(Files::Script)?, ..program };
                 Bot { content_hash, ..Bot::new(spec, Kind::Program(program, *protocol)) }
             }
             Form::OtherFile => {
@@ -181,6 +182,27 @@ impl Bot {
     pub fn build_output(&self) -> &str {
         self.origin.as_ref().map_or("", |origin| &origin.build_output)
     }
+}
+
+/// Catches a missing interpreter or a wrong path before any match starts.
+pub(crate) fn check_exists(Program { command, folder, .. }: &Program) -> Result<(), InputError> {
+    let name = command.program();
+    if which::which_in(name, std::env::var_os("PATH"), folder).is_ok() {
+        return match command.script() {
+            Some(script) if !folder.join(script).exists() => {
+                Err(InputError::new(format!("cannot run `{script}`: there is no such file")))
+            }
+            _ => Ok(()),
+        };
+    }
+    let is_path = Path::new(name).components().count() > 1;
+    let cause = match (is_path, folder.join(name).is_file()) {
+        (true, true) => "it is not executable; name its interpreter, or chmod +x it".to_owned(),
+        (true, false) => "there is no such file".to_owned(),
+        (false, true) => format!("it is not on PATH; name its interpreter, or write ./{name}"),
+        (false, false) => "it is not installed, or not on PATH".to_owned(),
+    };
+    Err(InputError::new(format!("cannot run `{name}`: {cause}")))
 }
 
 /// An `=` in a command or a path does not end a name.

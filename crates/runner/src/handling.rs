@@ -1,7 +1,7 @@
 //! How far bots are trusted, and where they run.
 
 use botyard_link::CommandLine;
-use botyard_link::sandbox::{self, Limits, Sandbox, Unavailable, View};
+use botyard_link::sandbox::{self, Files, Limits, Sandbox, Unavailable};
 
 /// By default a bot runs where it lies, with the user's rights.
 #[derive(Debug, Clone, Default)]
@@ -23,11 +23,11 @@ pub enum Sandboxed {
 }
 
 impl Handling {
-    pub(crate) fn sandbox(&self, view: View) -> Result<Option<Sandbox>, Unavailable> {
-        match (self.sandboxed, view) {
-            (Sandboxed::Nothing, _) | (Sandboxed::Folders, View::Script) => Ok(None),
+    pub(crate) fn sandbox(&self, files: Files) -> Result<Option<Sandbox>, Unavailable> {
+        match (self.sandboxed, &files) {
+            (Sandboxed::Nothing, _) | (Sandboxed::Folders, Files::Script) => Ok(None),
             _ => sandbox::check_available()
-                .map(|()| Some(Sandbox { limits: self.limits.clone(), view })),
+                .map(|()| Some(Sandbox { limits: self.limits.clone(), files })),
         }
     }
 }

@@ -154,7 +154,8 @@ async fn launch_caller<G: Game>(
     let outcome = tokio::select! {
         biased;
         arrival = clock.within(startup, door.arrival()) => arrival.ok_or_else(|| {
-            Fault::new(Status::Timeout, not_registered::<G>(discovery, startup) + &process.last_words())
+            let cause = not_registered::<G>(discovery, startup);
+            Fault::new(Status::Timeout, cause).with_output(process.output_tail())
         }),
         () = door.turned_away.notified() => {
             let _ = tokio::time::timeout(TRIAL_GRACE, process.ended()).await;

@@ -75,7 +75,7 @@ pub async fn rerun<G: Coaching>(
     let fed = async {
         let mut seat = launch::<G>(&spec, number, &setup).await?;
         let fed = match &seat.link {
-            Link::Broken(fault) => Err(anyhow::anyhow!(fault.cause.clone())),
+            Link::Broken(fault) => Err(anyhow::anyhow!(fault.clone())),
             _ => G::rerun(&mut seat, number, &mut script).await,
         };
         seat.dismiss("the rerun is over");

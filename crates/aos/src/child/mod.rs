@@ -80,12 +80,9 @@ impl Child {
             match self.exchange(&frame(stimuli)).await {
                 Some(answer) => Ok(answer),
                 None => {
-                    let (ending, last_words) =
-                        (self.process.ended().await, self.process.last_words());
-                    Err(Fault::new(
-                        Status::Crashed,
-                        format!("its Lua process {ending}{last_words}"),
-                    ))
+                    let crash = self.process.crash().await;
+                    let cause = format!("its Lua process {}", self.process.ended().await);
+                    Err(Fault { cause, ..crash })
                 }
             }
         };

@@ -1,6 +1,7 @@
 //! Each game is a subcommand, because each has flags of its own.
 
 use botyard_runner::{GAMES, Level};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::error::ErrorKind;
 use clap::{Arg, ArgMatches, Command, Error, FromArgMatches, Subcommand};
 
@@ -34,8 +35,9 @@ impl Subcommand for Args {
     fn augment_subcommands(command: Command) -> Command {
         let games = GAMES.iter().map(|game| {
             let level = Arg::new(LEVEL).value_name("NAME").required(true).help("The built-in bot");
-            let command =
-                Command::new(game.info().name).arg(level.value_parser(clap::value_parser!(Level)));
+            let names = PossibleValuesParser::new(Level::ALL.map(Level::name));
+            let level = level.value_parser(names.try_map(|name| name.parse::<Level>()));
+            let command = Command::new(game.info().name).arg(level);
             game.with_bot_flags(command).about(game.info().summary)
         });
         // An unknown game gets here too, so that its error lists the games.

@@ -30,7 +30,7 @@ use std::convert::Infallible;
 use std::time::Duration;
 
 use botyard_core::{Recorder, Seed};
-use botyard_link::Clock;
+use botyard_link::{Clock, NoReply};
 use botyard_referee::{Approach, Exchange, Game, Info, Level, Lobby, Seat};
 use schemars::{Schema, schema_for};
 use tokio::net::TcpListener;
@@ -97,9 +97,8 @@ impl Game for Ants {
         Some(Request::Quit { reason: reason.to_owned() }.to_json())
     }
 
-    async fn send_farewell(hive: Endpoint, body: &str) {
-        // A hive may answer `quit` or not, and may be gone already.
-        let _ = hive.exchange(body).await;
+    async fn send_farewell(hive: Endpoint, body: &str) -> Result<(), NoReply> {
+        hive.exchange(body).await.map(drop)
     }
 
     fn transport(hive: &Endpoint) -> String {

@@ -32,8 +32,8 @@ use std::convert::Infallible;
 use std::time::Duration;
 
 use botyard_core::{Recorder, Seed};
-use botyard_link::Clock;
 use botyard_link::http::Client;
+use botyard_link::{Clock, NoReply};
 use botyard_referee::{Approach, Exchange, Game, Info, Level, Lobby, Seat};
 use schemars::{Schema, schema_for};
 use tokio::net::TcpListener;
@@ -105,9 +105,8 @@ impl Game for Empire {
         Some(wire::GAME_OVER.to_owned())
     }
 
-    async fn send_farewell(mut client: Client, body: &str) {
-        // The answer is ignored, and the bot may be gone already.
-        let _ = client.post(body).await;
+    async fn send_farewell(mut client: Client, body: &str) -> Result<(), NoReply> {
+        client.post(body).await.map(drop)
     }
 
     fn transport(client: &Client) -> String {

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use botyard_core::settings::Span;
 use botyard_core::text::clean_name;
 use botyard_core::{Fault, Recorder, Rules, Status};
-use botyard_link::{Clock, NoReply, Place, Timed};
+use botyard_link::{Clock, NoReply, Place, Process, Timed};
 use botyard_referee::{Exchange, Link, Prompter, Redial, Seat, explain, gave_up};
 use futures_util::future::try_join_all;
 
@@ -118,7 +118,7 @@ impl PlayerSeat<'_> {
         if let Some(crash) = self.note_failure(0, &problem, &failure).await {
             return Ok(crash);
         }
-        let last_words = self.seat.process.as_ref().map(|it| it.last_words()).unwrap_or_default();
+        let output = self.seat.process.as_ref().map(Process::output_tail).unwrap_or_default();
         let (status, advice) = match (&failure, &self.seat.process) {
             (NoReply::Unreachable { .. }, Some(_)) => {
                 (Status::Timeout, format!("; it must listen on BOTYARD_PORT within {startup}"))
@@ -126,7 +126,7 @@ impl PlayerSeat<'_> {
             (NoReply::Unreachable { .. } | NoReply::Late(_), _) => (Status::Timeout, String::new()),
             _ => (Status::Invalid, String::new()),
         };
-        Ok(Fault::new(status, format!("it gave no name: {problem}{advice}{last_words}")))
+        Ok(Fault::new(status, format!("it gave no name: {problem}{advice}")).with_output(output))
     }
 
     async fn next_input(

@@ -130,11 +130,7 @@ async fn read_reply(response: Response<Incoming>) -> Result<Vec<u8>, NoReply> {
     if status.is_success() {
         return body;
     }
-    let problem = format!("it answered with HTTP status {status}");
-    Err(match body {
-        Ok(bytes) if !bytes.is_empty() => NoReply::Garbled { problem, bytes },
-        _ => NoReply::Http(problem),
-    })
+    Err(NoReply::Status { status, body: body.unwrap_or_default() })
 }
 
 pub(super) async fn read_body(mut body: Incoming) -> Result<Vec<u8>, NoReply> {

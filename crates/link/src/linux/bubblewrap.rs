@@ -1,33 +1,51 @@
 //! The bubblewrap command line: what a sandbox is made of.
 #![allow(unsafe_code, reason = "handing a descriptor to a child has no safe form in std")]
 
-use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::hash::{BuildHasher, RandomState};
-use std::io;
+use std::io::{self, Write};
 use std::ops::Range;
-use std::os::fd::{AsFd, AsRawFd, OwnedFd};
+use std::os::fd::{AsRawFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use rustix::io::{FdFlags, fcntl_setfd};
-use rustix::process::{getuid, setsid};
+use rustix::process::{getgid, getuid, setsid};
 
-use super::MYSELF;
 use super::toolchains::{OWN_PROGRAMS, SYSTEM, Toolchains};
 use super::warden::{self, Orders};
-use crate::Program;
-use crate::sandbox::{Sandbox, View};
+use super::{MYSELF, view};
+use crate::sandbox::{Files, Limits, Sandbox, ViewKind};
+use crate::{Program, toolchain};
 
-const FOLDER: &str = "/bot";
-const SOURCES: &str = "/sources";
+const PYTHON_LIBRARIES: &str = "/libraries";
+/// Last on `PATH`, with the names for Python that this machine lacks.
+const PYTHON_ALIASES: &str = "/aliases";
+const USER_NAME: &str = "bot";
 /// systemd keeps these for short-lived users, so they own nothing.
 const USERS: Range<u32> = 61_184..65_520;
-/// What programs need from `/etc` to start, by the start of its name.
-const CONFIGURATION: [&str; 8] =
-    ["alternatives", "hosts", "java", "ld.so.", "localtime", "nsswitch.conf", "php", "python"];
+const ENVIRONMENT: [(&str, &str); 10] = [
+    ("HOME", "/tmp"),
+    ("LANG", "C.UTF-8"),
+    ("USER", USER_NAME),
+    ("LOGNAME", USER_NAME),
+    // Without these, tools would wait for a network that is not there.
+    ("CARGO_NET_OFFLINE", "true"),
+    ("GOPROXY", "off"),
+    ("PIP_RETRIES", "0"),
+    ("npm_config_fetch_retries", "0"),
+    ("DOTNET_CLI_TELEMETRY_OPTOUT", "1"),
+    // With it, .NET keeps its compiled code in shared memory, of which a sandbox has little.
+    ("DOTNET_EnableWriteXorExecute", "0"),
+];
+
+struct Bubblewrap {
+    command: Command,
+    /// The descriptors that it must inherit.
+    descriptors: Vec<OwnedFd>,
+}
 
 /// The command that runs a program under a warden, which gets `report` and `portal` as its ends.
 pub fn command(
@@ -36,110 +54,193 @@ pub fn command(
     report: UnixStream,
     portal: OwnedFd,
 ) -> io::Result<Command> {
-    let bwrap =
+    let path =
         which::which_global("bwrap").map_err(|_| io::Error::other("`bwrap` is not on PATH"))?;
-    let mut command = Command::new(bwrap);
-    let user = isolate(&mut command);
-    show_system(&mut command)?;
-    let scratch = sandbox.limits.max_disk.0;
-    add_scratch(&mut command, "/tmp", scratch);
-    add_scratch(&mut command, "/dev/shm", scratch.min(16 << 20));
-    let toolchains = Toolchains::find(&program.command.words()[0]);
-    toolchains.paths.iter().for_each(|path| show(&mut command, path, path));
-    let folder = show_folder(&mut command, program, sandbox)?;
-    command.args(["--remount-ro", "/dev", "--remount-ro", "/", "--chdir", "/"]);
+    let mut bwrap = Bubblewrap { command: Command::new(path), descriptors: Vec::new() };
+    let mut toolchains = Toolchains::find(&program.command.words()[0]);
+    let view = sandbox.files.view_kind();
 
-    command.env_clear().envs(toolchains.env);
-    command.envs([("HOME", "/tmp"), ("LANG", "C.UTF-8"), ("CARGO_NET_OFFLINE", "true")]);
-    // Java would size its heap by the whole machine's memory.
-    let java = format!("-XX:MaxRAM={} -XX:MaxRAMPercentage=60", sandbox.limits.max_memory.0);
-    command.env("JAVA_TOOL_OPTIONS", java);
+    let user = bwrap.isolate(view == Some(ViewKind::Layer));
+    bwrap.show_system(&sandbox.limits);
+    bwrap.name_user(user)?;
+    bwrap.add_python_aliases()?;
+    let folder = bwrap.show_files(program, sandbox, &mut toolchains)?;
+    bwrap.show_toolchains(&toolchains);
+    bwrap.set_environment(toolchains, &sandbox.limits);
+    if let Some(libraries) = &program.python_libraries {
+        bwrap.command.arg("--ro-bind").arg(libraries).arg(PYTHON_LIBRARIES);
+        bwrap.command.env("PYTHONPATH", PYTHON_LIBRARIES);
+    }
+    bwrap.command.args(["--remount-ro", "/dev", "--remount-ro", "/", "--chdir", "/"]);
 
-    let myself = File::open(MYSELF)?;
     let orders = Orders {
         command: program.command.words().to_vec(),
         folder,
-        sources: (sandbox.view == View::Workshop).then(|| SOURCES.into()),
+        view,
         limits: sandbox.limits.clone(),
         user,
-        report: report.as_raw_fd(),
-        portal: portal.as_raw_fd(),
-        myself: myself.as_raw_fd(),
+        report: bwrap.pass(report.into()),
+        portal: bwrap.pass(portal),
+        myself: bwrap.pass(File::open(MYSELF)?.into()),
     };
-    command.arg(format!("/proc/self/fd/{}", orders.myself));
-    command.arg(warden::ROLE).arg(serde_json::to_string(&orders)?);
-    let detach = move || {
-        // In its own session it gets no Ctrl-C, and cannot type into the terminal.
-        setsid()?;
-        let kept = [report.as_fd(), portal.as_fd(), myself.as_fd()];
-        Ok(kept.iter().try_for_each(|it| fcntl_setfd(it, FdFlags::empty()))?)
-    };
-    // SAFETY: the closure only makes system calls, which is allowed between fork and exec.
-    unsafe { command.pre_exec(detach) };
-    Ok(command)
+    bwrap.command.arg(format!("/proc/self/fd/{}", orders.myself));
+    bwrap.command.arg(warden::ROLE).arg(serde_json::to_string(&orders)?);
+    Ok(bwrap.finish())
 }
 
-/// Gives the user that the warden must turn into, as no limit on processes binds root.
-fn isolate(command: &mut Command) -> Option<u32> {
-    command.args(["--unshare-pid", "--unshare-net", "--unshare-ipc", "--unshare-uts"]);
-    command.args(["--unshare-cgroup-try", "--hostname", "localhost", "--as-pid-1"]);
-    if !getuid().is_root() {
-        command.arg("--unshare-user");
-        return None;
+impl Bubblewrap {
+    /// Gives the user that the warden must turn into, as no limit on processes binds root.
+    fn isolate(&mut self, may_mount: bool) -> Option<u32> {
+        let command = &mut self.command;
+        command.args(["--unshare-pid", "--unshare-net", "--unshare-ipc", "--unshare-uts"]);
+        command.args(["--unshare-cgroup-try", "--hostname", "localhost", "--as-pid-1"]);
+        // The warden gives up all of these before it starts the program.
+        let mut rights = Vec::new();
+        if may_mount {
+            rights.extend(["CAP_SYS_ADMIN", "CAP_DAC_OVERRIDE", "CAP_FOWNER", "CAP_CHOWN"]);
+        }
+        let is_root = getuid().is_root();
+        if is_root {
+            command.args(["--cap-drop", "ALL"]);
+            rights.extend(["CAP_SETUID", "CAP_SETGID"]);
+        } else {
+            command.arg("--unshare-user");
+        }
+        for right in rights {
+            command.args(["--cap-add", right]);
+        }
+        is_root.then(|| USERS.start + RandomState::new().hash_one(()) as u32 % USERS.len() as u32)
     }
-    command.args(["--cap-drop", "ALL", "--cap-add", "CAP_SETUID", "--cap-add", "CAP_SETGID"]);
-    Some(USERS.start + RandomState::new().hash_one(()) as u32 % USERS.len() as u32)
-}
 
-fn show_system(command: &mut Command) -> io::Result<()> {
-    for path in SYSTEM {
-        match fs::read_link(path) {
-            Ok(target) => drop(command.arg("--symlink").arg(target).arg(path)),
-            Err(_) => show(command, path, path),
-        }
-    }
-    if Path::new(OWN_PROGRAMS).is_dir() {
-        command.args(["--tmpfs", OWN_PROGRAMS, "--remount-ro", OWN_PROGRAMS]);
-    }
-    for entry in fs::read_dir("/etc")?.flatten() {
-        let name = entry.file_name();
-        let name = name.to_string_lossy();
-        if CONFIGURATION.iter().any(|start| name.starts_with(start)) {
-            show(command, entry.path(), entry.path());
-        }
-    }
-    command.args(["--proc", "/proc", "--dev", "/dev"]);
-    Ok(())
-}
-
-/// Gives the folder in which the program starts.
-fn show_folder(command: &mut Command, program: &Program, sandbox: &Sandbox) -> io::Result<PathBuf> {
-    let folder = program.folder.canonicalize()?;
-    match sandbox.view {
-        View::Folder => show(command, folder, FOLDER),
-        View::Workshop => {
-            show(command, folder, SOURCES);
-            add_scratch(command, FOLDER, sandbox.limits.max_disk.0);
-        }
-        View::Script => {
-            command.arg("--dir").arg(&folder);
-            if let Some(file) = (Program { folder: folder.clone(), ..program.clone() }).own_file() {
-                show(command, &file, &file);
+    fn show_system(&mut self, limits: &Limits) {
+        for path in SYSTEM {
+            match fs::read_link(path) {
+                Ok(target) => self.link(Path::new(path), &target),
+                Err(_) => self.show(Path::new(path)),
             }
-            return Ok(folder);
+        }
+        if Path::new(OWN_PROGRAMS).is_dir() {
+            self.command.args(["--tmpfs", OWN_PROGRAMS, "--remount-ro", OWN_PROGRAMS]);
+        }
+        self.command.args(["--proc", "/proc", "--dev", "/dev"]);
+        self.add_scratch("/tmp", limits.max_disk.0);
+        self.add_scratch("/dev/shm", limits.max_disk.0.min(16 << 20));
+    }
+
+    /// Many programs ask for their user's name, and fail if it has none.
+    fn name_user(&mut self, user: Option<u32>) -> io::Result<()> {
+        let group = user.unwrap_or(getgid().as_raw());
+        let user = user.unwrap_or(getuid().as_raw());
+        let line = format!("{USER_NAME}:x:{user}:{group}::/tmp:/bin/sh\n");
+        self.add_file(Path::new("/etc/passwd"), "644", &line)?;
+        self.add_file(Path::new("/etc/group"), "644", &format!("{USER_NAME}:x:{group}:\n"))
+    }
+
+    /// For scripts. These are no links, as version managers go by the name that they are called by.
+    fn add_python_aliases(&mut self) -> io::Result<()> {
+        let python = toolchain::python();
+        if toolchain::is_missing(python) {
+            return Ok(());
+        }
+        let script = Path::new(PYTHON_ALIASES).join("py");
+        self.add_file(&script, "755", &format!("#!/bin/sh\nexec {python} \"$@\"\n"))?;
+        let other_name = if python == "python3" { "python" } else { "python3" };
+        self.link(&script.with_file_name(other_name), &script);
+        Ok(())
+    }
+
+    /// Gives the folder in which the program starts.
+    fn show_files(
+        &mut self,
+        program: &Program,
+        sandbox: &Sandbox,
+        toolchains: &mut Toolchains,
+    ) -> io::Result<PathBuf> {
+        match &sandbox.files {
+            Files::View { root, bytes, .. } => {
+                self.command.arg("--ro-bind").arg(root).arg(view::ORIGINAL);
+                self.add_scratch(view::FOLDER, bytes + sandbox.limits.max_disk.0);
+                let below_root = program.folder.strip_prefix(root).map_err(io::Error::other)?;
+                Ok(Path::new(view::FOLDER).join(below_root))
+            }
+            Files::Script => {
+                let folder = program.folder.canonicalize()?;
+                self.command.arg("--dir").arg(&folder);
+                if let Some(file) = program.command.own_file(&folder) {
+                    toolchains.add(&file);
+                }
+                Ok(folder)
+            }
         }
     }
-    Ok(FOLDER.into())
-}
 
-fn show(command: &mut Command, outside: impl AsRef<OsStr>, inside: impl AsRef<Path>) {
-    // Left to itself, bubblewrap makes the folders above a mount for their owner alone.
-    if let Some(parent) = inside.as_ref().parent() {
-        command.arg("--dir").arg(parent);
+    fn show_toolchains(&mut self, toolchains: &Toolchains) {
+        for path in toolchains.mounts() {
+            self.show(path);
+        }
+        for (link, target) in toolchains.links() {
+            self.link(link, target);
+        }
     }
-    command.arg("--ro-bind-try").arg(outside).arg(inside.as_ref());
-}
 
-fn add_scratch(command: &mut Command, path: &str, bytes: u64) {
-    command.args(["--size", &bytes.to_string(), "--perms", "1777", "--tmpfs", path]);
+    fn set_environment(&mut self, toolchains: Toolchains, limits: &Limits) {
+        let path = toolchains.path.into_iter().chain([PYTHON_ALIASES.into()]);
+        let path = std::env::join_paths(path).expect("they came from a PATH");
+        self.command.env_clear().envs(ENVIRONMENT).envs(toolchains.env).env("PATH", path);
+        // Java would size its heap by the whole machine's memory.
+        let heap_mebibytes = ((limits.max_memory.0 * 6 / 10) >> 20).max(8);
+        self.command.env("JAVA_TOOL_OPTIONS", format!("-Xmx{heap_mebibytes}m"));
+    }
+
+    fn show(&mut self, path: &Path) {
+        self.make_parent(path);
+        self.command.arg("--ro-bind-try").arg(path).arg(path);
+    }
+
+    fn link(&mut self, link: &Path, target: &Path) {
+        self.make_parent(link);
+        self.command.arg("--symlink").arg(target).arg(link);
+    }
+
+    fn add_file(&mut self, path: &Path, mode: &str, text: &str) -> io::Result<()> {
+        let (reader, mut writer) = io::pipe()?;
+        writer.write_all(text.as_bytes())?;
+        let descriptor = self.pass(reader.into()).to_string();
+        self.make_parent(path);
+        self.command.args(["--perms", mode, "--file", &descriptor]).arg(path);
+        Ok(())
+    }
+
+    /// Left to itself, bubblewrap makes the folders above a mount for their owner alone.
+    fn make_parent(&mut self, path: &Path) {
+        if let Some(parent) = path.parent() {
+            self.command.arg("--dir").arg(parent);
+        }
+    }
+
+    fn add_scratch(&mut self, path: &str, bytes: u64) {
+        self.command.args(["--size", &bytes.to_string(), "--perms", "1777", "--tmpfs", path]);
+    }
+
+    /// Gives the number that bubblewrap will know the descriptor by.
+    fn pass(&mut self, descriptor: OwnedFd) -> i32 {
+        let number = descriptor.as_raw_fd();
+        self.descriptors.push(descriptor);
+        number
+    }
+
+    fn finish(self) -> Command {
+        let Self { mut command, descriptors } = self;
+        let detach = move || {
+            // In its own session it gets no Ctrl-C, and cannot type into the terminal.
+            setsid()?;
+            for descriptor in &descriptors {
+                fcntl_setfd(descriptor, FdFlags::empty())?;
+            }
+            Ok(())
+        };
+        // SAFETY: the closure only makes system calls, which is allowed between fork and exec.
+        unsafe { command.pre_exec(detach) };
+        command
+    }
 }

@@ -17,7 +17,7 @@ use rustix::io::{Errno, FdFlags, fcntl_setfd};
 use rustix::process::{self as os, Pid, Signal, WaitOptions, WaitStatus};
 
 use super::MYSELF;
-use crate::Ending;
+use crate::{Ending, start_failure};
 
 /// Unlike Botyard's own name, so that `pkill -9 botyard` leaves the keepers to clean up.
 const NAME: &str = "bot-keeper";
@@ -46,7 +46,7 @@ pub fn take_over_if_asked() {
     // SAFETY: `command` left this descriptor open for the keeper, and nothing else here owns it.
     let socket = unsafe { UnixStream::from_raw_fd(descriptor.expect("`command` passes it")) };
     let ending = keep(&socket, &Vec::from_iter(args))
-        .unwrap_or_else(|error| Ending::NotStarted(error.to_string()));
+        .unwrap_or_else(|error| Ending::MachineFailed(error.to_string()));
     kill_descendants();
     // If Botyard is gone, there is nobody to tell.
     let _ = (&socket).write_all(&serde_json::to_vec(&ending).expect("an ending is JSON"));
@@ -63,7 +63,10 @@ fn keep(socket: &UnixStream, words: &[OsString]) -> io::Result<Ending> {
     let die_with_keeper = || Ok(os::set_parent_process_death_signal(Some(Signal::KILL))?);
     // SAFETY: the closure only makes a system call, which is allowed between fork and exec.
     unsafe { command.pre_exec(die_with_keeper) };
-    let program = Pid::from_child(&command.spawn()?);
+    let program = match command.spawn() {
+        Ok(child) => Pid::from_child(&child),
+        Err(error) => return Ok(start_failure::explain(words[0].as_ref(), &error)),
+    };
 
     thread::Builder::new().spawn(move || {
         // Botyard sends nothing, so this returns, one way or the other, when its end closes.

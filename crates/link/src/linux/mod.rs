@@ -7,11 +7,12 @@ mod portal;
 mod syscalls;
 mod toolchains;
 mod usage;
+mod view;
 mod warden;
 
-use std::io;
 use std::os::unix::net::UnixStream;
 use std::process::Command;
+use std::{env, io};
 
 use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
 
@@ -27,7 +28,15 @@ pub const MYSELF: &str = "/proc/self/exe";
 /// reports its [`crate::Ending`] there.
 pub fn command(program: &Program, socket: UnixStream) -> io::Result<(Command, Network)> {
     let Some(sandbox) = &program.sandbox else {
-        return Ok((keeper::command(program.command.words(), socket), Network::Open));
+        let mut command = keeper::command(program.command.words(), socket);
+        command.current_dir(&program.folder);
+        if let Some(libraries) = &program.python_libraries {
+            let usual = env::var_os("PYTHONPATH");
+            let folders =
+                [libraries.clone()].into_iter().chain(usual.iter().flat_map(env::split_paths));
+            command.env("PYTHONPATH", env::join_paths(folders).map_err(io::Error::other)?);
+        }
+        return Ok((command, Network::Open));
     };
     let (portal, far_end) = Portal::pair()?;
     Ok((bubblewrap::command(program, sandbox, socket, far_end)?, Network::Sandbox(portal.into())))

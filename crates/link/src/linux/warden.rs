@@ -7,7 +7,7 @@ use std::io::{self, Write};
 use std::net::{Ipv4Addr, TcpListener};
 use std::os::fd::{FromRawFd, OwnedFd, RawFd};
 use std::os::unix::net::UnixStream;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
@@ -15,12 +15,13 @@ use std::{env, fs, thread};
 
 use rustix::io::{FdFlags, fcntl_setfd};
 use rustix::process::{self as os, DumpableBehavior, Gid, Pid, Resource, Rlimit, Uid};
+use rustix::thread::{CapabilitySet, CapabilitySets};
 use serde::{Deserialize, Serialize};
 
 use super::usage::Usage;
-use super::{keeper, portal, syscalls};
-use crate::Ending;
-use crate::sandbox::{DISCOVERY_PORT, Limits};
+use super::{keeper, portal, syscalls, view};
+use crate::sandbox::{DISCOVERY_PORT, Limits, ViewKind};
+use crate::{Ending, start_failure};
 
 pub const ROLE: &str = "bot-warden";
 const BETWEEN_LOOKS: Duration = Duration::from_millis(25);
@@ -32,8 +33,8 @@ const MOST_OPEN_FILES: u64 = 1024;
 pub struct Orders {
     pub command: Vec<String>,
     pub folder: PathBuf,
-    /// To fill the folder with.
-    pub sources: Option<PathBuf>,
+    /// How to make the view that the folder lies in.
+    pub view: Option<ViewKind>,
     pub limits: Limits,
     pub user: Option<u32>,
     pub report: RawFd,
@@ -54,7 +55,7 @@ pub fn take_over_if_asked() {
     drop(own(orders.myself));
     let report = UnixStream::from(own(orders.report));
     let ending = guard(&orders, &report, own(orders.portal))
-        .unwrap_or_else(|error| Ending::NotStarted(error.to_string()));
+        .unwrap_or_else(|error| Ending::MachineFailed(error.to_string()));
     // If Botyard is gone, there is nobody to tell.
     let _ = (&report).write_all(&serde_json::to_vec(&ending).expect("an ending is JSON"));
     std::process::exit(0);
@@ -63,11 +64,16 @@ pub fn take_over_if_asked() {
 fn guard(orders: &Orders, report: &UnixStream, line: OwnedFd) -> io::Result<Ending> {
     fcntl_setfd(report, FdFlags::CLOEXEC)?;
     fcntl_setfd(&line, FdFlags::CLOEXEC)?;
+    let has_layer =
+        orders.view == Some(ViewKind::Layer) && view::layer(orders.user.is_some()).is_ok();
     give_up_rights(orders.user)?;
+    if orders.view.is_some() && !has_layer {
+        view::copy()?;
+    }
     env::set_current_dir(&orders.folder)?;
     let discovery = TcpListener::bind((Ipv4Addr::LOCALHOST, DISCOVERY_PORT))?;
-    portal::announce(&line, [discovery.into(), File::open(".")?.into()])?;
-    orders.sources.as_deref().map(fetch).transpose()?;
+    let root = File::open(if orders.view.is_some() { view::FOLDER } else { "." })?;
+    portal::announce(&line, [discovery.into(), root.into()])?;
 
     // All threads start before the program, which could otherwise leave no room for them.
     let ((ended, endings), (started, program)) = (mpsc::channel(), mpsc::channel());
@@ -82,7 +88,10 @@ fn guard(orders: &Orders, report: &UnixStream, line: OwnedFd) -> io::Result<Endi
         let ending = program.recv().ok().and_then(|program| keeper::wait_for(program).ok());
         ending.map(|ending| ended.send(ending))
     })?;
-    start(orders).map(|program| started.send(program))?.map_err(io::Error::other)?;
+    match start(orders) {
+        Ok(program) => started.send(program).map_err(io::Error::other)?,
+        Err(error) => return Ok(start_failure::explain(orders.command[0].as_ref(), &error)),
+    }
     Ok(watch(&orders.limits, &endings))
 }
 
@@ -94,6 +103,9 @@ fn give_up_rights(user: Option<u32>) -> io::Result<()> {
         rustix::thread::set_thread_res_gid(group, group, group)?;
         rustix::thread::set_thread_res_uid(user, user, user)?;
     }
+    let none = CapabilitySet::empty();
+    let rights = CapabilitySets { effective: none, permitted: none, inheritable: none };
+    rustix::thread::set_capabilities(None, rights)?;
     // When memory runs out, the kernel should pick a bot. Where it forbids this, the limits hold.
     os::set_dumpable_behavior(DumpableBehavior::Dumpable)?;
     let _ = fs::write("/proc/self/oom_score_adj", "1000");
@@ -102,19 +114,12 @@ fn give_up_rights(user: Option<u32>) -> io::Result<()> {
     syscalls::restrict().map_err(io::Error::other)
 }
 
-fn fetch(sources: &Path) -> io::Result<()> {
-    let status = Command::new("cp").arg("-R").arg(sources.join(".")).arg(".").status()?;
-    status.success().then_some(()).ok_or_else(|| io::Error::other("it does not fit in max_disk"))
-}
-
 fn start(Orders { command, limits, .. }: &Orders) -> io::Result<Pid> {
+    // Memory has no cap here, as that would count what runtimes such as Bun only reserve.
     let caps = [
         (Resource::Nproc, u64::from(limits.max_processes) + OWN_THREADS),
-        (Resource::Fsize, limits.max_disk.0),
         (Resource::Nofile, MOST_OPEN_FILES),
         (Resource::Core, 0),
-        // This counts what is only reserved too, so it is a backstop for the time between looks.
-        (Resource::Data, 2 * limits.max_memory.0 + (256 << 20)),
     ];
     let cap = move || {
         Ok(caps.iter().try_for_each(|&(resource, wanted)| {

@@ -3,7 +3,10 @@
 
 mod limits;
 
-use std::sync::OnceLock;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use serde::{Deserialize, Serialize};
 
 pub use limits::{Limits, Size};
 
@@ -17,17 +20,38 @@ pub const BOT_PORT: u16 = 62222;
 #[derive(Debug, Clone)]
 pub struct Sandbox {
     pub limits: Limits,
-    pub view: View,
+    pub files: Files,
 }
 
-/// What a program sees of its folder.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum View {
-    Folder,
-    /// A copy that it may write to, which [`Opened::folder`] leads to.
-    Workshop,
+/// What a program sees of its own files.
+#[derive(Debug, Clone)]
+pub enum Files {
     /// Only the program and its script, as the folder is whichever one the user was in.
     Script,
+    /// A writable view of `root`, which ends with the sandbox. [`Opened::folder`] leads to it.
+    View {
+        root: PathBuf,
+        /// The room that a copy of the files takes.
+        bytes: u64,
+        kind: ViewKind,
+    },
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum ViewKind {
+    /// A copy, in which every file is the bot's own.
+    Copy,
+    /// A layer that copies only what is written to. Where the system has none, it is a copy.
+    Layer,
+}
+
+impl Files {
+    pub(crate) fn view_kind(&self) -> Option<ViewKind> {
+        match self {
+            Self::Script => None,
+            Self::View { kind, .. } => Some(*kind),
+        }
+    }
 }
 
 #[derive(Debug, Clone, thiserror::Error)]
@@ -37,19 +61,26 @@ pub enum View {
 )]
 pub struct Unavailable(String);
 
-/// Tries a sandbox once, so that this machine's fault is never taken for a bot's.
+/// Tries a sandbox until one has worked, so that this machine's fault is never taken for a bot's.
 pub fn check_available() -> Result<(), Unavailable> {
-    static VERDICT: OnceLock<Result<(), String>> = OnceLock::new();
-    let attempt = async {
-        let command = CommandLine::try_from("/bin/true".to_owned()).expect("this is a command");
-        let sandbox = Some(Sandbox { limits: Limits::default(), view: View::Script });
-        let program = Program { sandbox, ..Program::new(command, "/".into()) };
-        let mut process = Process::start(&program, &[], "sandbox").map_err(|e| e.to_string())?;
-        match process.ended().await {
-            Ending::Exited(0) => Ok(()),
-            _ => Err(process.crash().await.cause),
-        }
-    };
-    let verdict = VERDICT.get_or_init(|| block_on(attempt).map_err(|error| error.to_string())?);
-    verdict.clone().map_err(Unavailable)
+    static HAS_WORKED: AtomicBool = AtomicBool::new(false);
+    if HAS_WORKED.load(Ordering::Relaxed) {
+        return Ok(());
+    }
+    // The caller may be inside a runtime, where no second one can start.
+    let attempt = std::thread::spawn(|| block_on(run_true()).map_err(|error| error.to_string())?);
+    attempt.join().expect("trying a sandbox does not panic").map_err(Unavailable)?;
+    HAS_WORKED.store(true, Ordering::Relaxed);
+    Ok(())
+}
+
+async fn run_true() -> Result<(), String> {
+    let sandbox = Some(Sandbox { limits: Limits::default(), files: Files::Script });
+    let program = Program { sandbox, ..Program::new(CommandLine::of(["/bin/true"]), "/".into()) };
+    let mut process =
+        Process::start(&program, &[], "sandbox").map_err(|error| error.to_string())?;
+    match process.ended().await {
+        Ending::Exited(0) => Ok(()),
+        _ => Err(process.crash().await.to_string()),
+    }
 }

@@ -12,13 +12,13 @@ use std::path::{Path, PathBuf};
 
 use botyard_core::InputError;
 use botyard_core::text::clean_name;
-use botyard_link::sandbox::{self, Limits, View};
+use botyard_link::sandbox::{self, Files, Limits, ViewKind};
 use botyard_link::{CommandLine, Program};
 use botyard_referee::Script;
 use toml::Spanned;
 
 use crate::archive::{Archive, Capacity};
-use crate::bot::Kind;
+use crate::bot::{Kind, check_exists};
 use crate::{AnyGame, Bot, Handling, Sandboxed, files};
 pub use build::BuildFailed;
 use copies::Copy;
@@ -81,29 +81,29 @@ fn prepare_from(
         .then(|| Copy::take(original, is_sandboxed, manifest.build.is_some()))
         .transpose()?;
     let folder = std::path::absolute(copy.as_ref().map_or(original, |copy| &copy.folder))?;
-    let runnable = |command: &Spanned<CommandLine>, view| {
+    let runnable = |command: &Spanned<CommandLine>| {
         let program = Program::new(command.get_ref().clone(), folder.clone());
-        program.check_exists().map_err(|error| manifest.blame(error, command.span().start))?;
+        check_exists(&program).map_err(|error| manifest.blame(error, command.span().start))?;
         if is_sandboxed && manifest.is_written() && !sandbox::offers(&program.command.words()[0]) {
             let cause = "in the sandbox, a program must lie in the bot's folder or be on PATH";
             return Err(manifest.blame(cause, command.span().start).into());
         }
-        anyhow::Ok(Program { sandbox: handling.sandbox(view)?, ..program })
+        let bytes = if is_sandboxed { room_for(&folder) } else { 0 };
+        let files = Files::View { root: folder.clone(), bytes, kind: ViewKind::Copy };
+        anyhow::Ok(Program { sandbox: handling.sandbox(files)?, ..program })
     };
     let content_hash = match (&copy, &manifest.build) {
         (Some(copy), build) => {
             if let Some(command) = build.as_ref().filter(|_| !copy.is_ready()) {
-                build::build_copy(copy, shown, &runnable(command, View::Workshop)?)?;
+                build::build_copy(copy, shown, &runnable(command)?)?;
             }
             copy.mark_ready().map(|()| copy.content_hash.clone())?
         }
-        (None, Some(command)) => {
-            build::ensure_built(original, || runnable(command, View::Workshop))?.hash()
-        }
+        (None, Some(command)) => build::ensure_built(original, || runnable(command))?.hash(),
         (None, None) => Sources::read(original)?.hash(),
     };
     let kind = match (&manifest.run, &manifest.lua) {
-        (Some(command), None) => Kind::Program(runnable(command, View::Folder)?, manifest.protocol),
+        (Some(command), None) => Kind::Program(runnable(command)?, manifest.protocol),
         (None, Some(main)) if game.takes_scripts() => Kind::Script(
             read_lua(&folder, main.get_ref(), is_sandboxed)
                 .map_err(|error| manifest.blame(error, main.span().start))?,
@@ -118,6 +118,12 @@ fn prepare_from(
     });
     let name = manifest.name.as_deref().and_then(clean_name);
     Ok(Bot { name, content_hash: Some(content_hash), origin, ..Bot::new(spec, kind) })
+}
+
+fn room_for(folder: &Path) -> u64 {
+    let entries = walkdir::WalkDir::new(folder).into_iter().flatten();
+    let sizes = entries.filter_map(|entry| entry.metadata().ok()).map(|metadata| metadata.len());
+    sizes.map(|bytes| bytes.next_multiple_of(4096)).sum()
 }
 
 fn no_way_to_start(manifest: &Manifest, game: &dyn AnyGame) -> InputError {

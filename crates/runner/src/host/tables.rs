@@ -133,8 +133,11 @@ fn run_table<G: Game>(
 async fn send_away<G: Game>(queue: &Queue<G::Contact>) {
     const AT_ONCE: usize = 128;
     let Some(body) = &G::farewell("the host has closed") else { return };
-    let farewells = futures_util::stream::iter(queue.take_all())
-        .for_each_concurrent(AT_ONCE, |guest| G::send_farewell(guest.contact, body));
+    let farewells =
+        futures_util::stream::iter(queue.take_all()).for_each_concurrent(AT_ONCE, async |guest| {
+            // It may be gone already.
+            let _ = G::send_farewell(guest.contact, body).await;
+        });
     // Whoever has not taken it by then finds the host gone.
     let _ = tokio::time::timeout(Duration::from_secs(1), farewells).await;
 }

@@ -32,8 +32,7 @@ impl Process {
             };
             let cut_short = each.pop().unwrap_or_default();
             self.journal.append(&stimuli[..each.len()])?;
-            let error =
-                format!("{}: {}. The process is as it was before that.", fault.status, fault.cause);
+            let error = format!("{}: {fault}. The process is as it was before that.", fault.status);
             each.push(Reaction { error: Some(error), ..cut_short });
             outcomes.extend(stimuli.drain(..each.len().min(stimuli.len())).zip(each));
             self.child = rebuild(&mut self.journal).await?;
@@ -65,7 +64,7 @@ async fn rebuild(journal: &mut Journal) -> anyhow::Result<Child> {
     journal
         .read(async |stimuli| match child.react(stimuli).await.fault {
             Some(fault) => {
-                bail!("the process cannot be rebuilt: {}; --fresh starts over", fault.cause)
+                bail!("the process cannot be rebuilt: {fault}; --fresh starts over")
             }
             None => Ok(()),
         })

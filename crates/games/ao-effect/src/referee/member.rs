@@ -101,8 +101,9 @@ impl<S: BorrowMut<Seat<AoEffect>>> Member<S> {
         }
         if let Some(fault) = fault {
             let cause = printable(&fault.cause).into_owned();
-            self.seat().log(&format!("removed: {cause}\n"));
-            self.seat().remove(&when(world, world.now()), Fault { cause, ..fault });
+            let fault = Fault { cause, ..fault };
+            self.seat().log(&format!("removed: {fault}\n"));
+            self.seat().remove(&when(world, world.now()), fault);
             (self.mind, part.left) = (Mind::Gone, vec![self.id]);
         }
         Ok(part)

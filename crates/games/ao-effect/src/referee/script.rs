@@ -37,7 +37,8 @@ impl FieldScript {
             Stimulus::eval(0, &script.file, &script.code),
         ];
         let Reactions { each, fault } = child.react(&loads).await;
-        if let Some(cause) = fault.map(|it| it.cause).or(each.into_iter().find_map(|it| it.error)) {
+        let error = each.into_iter().find_map(|reaction| reaction.error);
+        if let Some(cause) = fault.map(|fault| fault.to_string()).or(error) {
             return Err(InputError::new(format!("the arena script did not load: {cause}")).into());
         }
         let (file, log) = (script.file.clone(), Log::new("arena"));
@@ -49,7 +50,7 @@ impl FieldScript {
         let Reactions { mut each, fault } = self.child.react(&stimuli).await;
         let failed = |cause| anyhow!("the arena script {} failed: {cause}", self.file);
         if let Some(fault) = fault {
-            return Err(failed(fault.cause));
+            return Err(failed(fault.to_string()));
         }
         let report = each.pop().unwrap_or_default();
         let (players, eliminations) = read_report(report.sent.first()).ok_or_else(|| {

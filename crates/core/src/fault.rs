@@ -1,0 +1,77 @@
+//! Why a bot cannot play on, and how its program has ended.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::Status;
+use crate::text::printable;
+
+/// Why a bot cannot play on. It shows as one line, with the end of the output.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Fault {
+    pub status: Status,
+    /// A clause that can follow "was removed in round 3: ".
+    pub cause: String,
+    /// How its program ended, if that is the fault.
+    pub ending: Option<Ending>,
+    /// The last lines that it printed, where they may explain the fault.
+    pub output: String,
+}
+
+impl Fault {
+    pub fn new(status: Status, cause: impl fmt::Display) -> Self {
+        Self { status, cause: cause.to_string(), ending: None, output: String::new() }
+    }
+
+    pub fn with_output(self, output: String) -> Self {
+        Self { output, ..self }
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const LINES: usize = 6;
+        const CHARS: usize = 500;
+        f.write_str(&self.cause)?;
+        let lines = self.output.lines().map(str::trim).filter(|line| !line.is_empty());
+        let lines = Vec::from_iter(lines);
+        if lines.is_empty() {
+            return Ok(());
+        }
+        let joined = lines[lines.len().saturating_sub(LINES)..].join(" | ");
+        let quote = printable(&joined);
+        match quote.char_indices().nth_back(CHARS) {
+            Some((start, _)) => write!(f, "; its output ends: …{}", &quote[start..]),
+            None => write!(f, "; its output ends: {quote}"),
+        }
+    }
+}
+
+/// How a program has ended.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Ending {
+    Exited(i32),
+    Killed(i32),
+    /// With what is wrong with the program.
+    NotStarted(String),
+    /// With what this machine lacked to start it. That is no fault of the bot's.
+    MachineFailed(String),
+    /// With the sandbox's limit that it passed.
+    OverBudget(String),
+    /// The process that looked after it was killed, and took the program with it.
+    Lost,
+}
+
+impl fmt::Display for Ending {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Exited(status) => write!(f, "exited with status {status}"),
+            Self::Killed(signal) => write!(f, "was killed by signal {signal}"),
+            Self::NotStarted(cause) => write!(f, "could not start: {cause}"),
+            Self::MachineFailed(cause) => write!(f, "could not start on this machine: {cause}"),
+            Self::OverBudget(limit) => write!(f, "went past {limit}"),
+            Self::Lost => write!(f, "was killed"),
+        }
+    }
+}

@@ -1,0 +1,49 @@
+//! Why the system could not start a program, in words that lead to the cure.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use botyard_core::Ending;
+use botyard_core::text::excerpt;
+use rustix::io::Errno;
+
+use crate::toolchain;
+
+/// Call it in the folder where the program was to start.
+pub(crate) fn explain(program: &Path, error: &io::Error) -> Ending {
+    match Errno::from_io_error(error) {
+        Some(Errno::NOENT) if program.to_str().is_some_and(toolchain::is_known) => {
+            Ending::MachineFailed("it is not installed".to_owned())
+        }
+        Some(Errno::NOENT) => {
+            Ending::NotStarted(missing_interpreter(program).unwrap_or_else(|| error.to_string()))
+        }
+        Some(Errno::NOEXEC) => Ending::NotStarted(
+            "it is no program for this system, and no script with a `#!` line".to_owned(),
+        ),
+        Some(Errno::ACCESS | Errno::NOTDIR | Errno::LOOP | Errno::NAMETOOLONG | Errno::TOOBIG) => {
+            Ending::NotStarted(error.to_string())
+        }
+        // A command that holds a NUL never reaches the system.
+        None if error.kind() == io::ErrorKind::InvalidInput => {
+            Ending::NotStarted(error.to_string())
+        }
+        _ => Ending::MachineFailed(error.to_string()),
+    }
+}
+
+/// The system says "no such file" about a file that exists when its interpreter does not.
+fn missing_interpreter(program: &Path) -> Option<String> {
+    let mut start = Vec::new();
+    File::open(program).ok()?.take(256).read_to_end(&mut start).ok()?;
+    let Some(script) = start.strip_prefix(b"#!") else {
+        return Some("it was built for another system, whose loader is missing here".to_owned());
+    };
+    let line = script.split(|&byte| byte == b'\n').next()?;
+    Some(if line.ends_with(b"\r") {
+        "its `#!` line ends in a carriage return; save it with Unix line ends (LF)".to_owned()
+    } else {
+        format!("its `#!` line names `{}`, which does not exist", excerpt(line))
+    })
+}

@@ -1,0 +1,49 @@
+//! The interpreters, compilers and build tools that bots expect a machine to have.
+
+use std::path::Path;
+
+/// A machine that lacks one of these is at fault, and a sandbox shows those that it has.
+pub const COMMANDS: [&str; 39] = [
+    "python3", "python", "pypy3", "uv", "node", "npm", "npx", "deno", "bun", "java", "javac",
+    "mvn", "gradle", "kotlinc", "scala", "cargo", "rustc", "go", "cc", "c++", "gcc", "g++",
+    "clang", "clang++", "make", "cmake", "ninja", "dotnet", "mono", "ruby", "php", "perl", "lua",
+    "luajit", "julia", "zig", "ghc", "swiftc", "bash",
+];
+
+/// The variables that tell version managers and launchers which installation is wanted.
+pub const CHOICES: [&str; 7] = [
+    "PYENV_VERSION",
+    "RBENV_VERSION",
+    "RUSTUP_TOOLCHAIN",
+    "JAVA_HOME",
+    "GOROOT",
+    "DOTNET_ROOT",
+    "DOTNET_ROLL_FORWARD",
+];
+
+/// Whether this is one of [`COMMANDS`], with or without a version, as in `python3.12` or `g++-14`.
+pub fn is_known(command: &str) -> bool {
+    let is_version = |character: char| character.is_ascii_digit() || ".-".contains(character);
+    COMMANDS.contains(&command) || COMMANDS.contains(&command.trim_end_matches(is_version))
+}
+
+/// Whether this is a toolchain's command, and this machine does not have it.
+pub fn is_missing(command: &str) -> bool {
+    is_known(command) && which::which_global(command).is_err()
+}
+
+/// Whether this is one of the names that people call Python by, on any system.
+pub fn is_python(command: &str) -> bool {
+    let name = command.strip_suffix(".exe").unwrap_or(command);
+    ["python", "python3", "py"].contains(&name)
+}
+
+/// The command that starts this machine's Python.
+pub fn python() -> &'static str {
+    if is_missing("python3") && !is_missing("python") { "python" } else { "python3" }
+}
+
+/// Whether a program's file name is a toolchain's.
+pub(crate) fn is_named_like_one(program: &Path) -> bool {
+    program.file_name().and_then(|name| name.to_str()).is_some_and(is_known)
+}
