@@ -16,6 +16,7 @@
 mod digest;
 pub mod draw;
 mod error;
+mod evidence;
 mod fault;
 mod level;
 pub mod live;
@@ -32,6 +33,7 @@ mod verify;
 
 pub use digest::Digester;
 pub use error::InputError;
+pub use evidence::{Evidence, Idleness, Rejection, StdioEvidence, Symptom};
 pub use fault::{Ending, Fault};
 pub use level::Level;
 pub use outcome::{End, MatchResult, PlayerResult, Standing, Status, ranks};

@@ -7,7 +7,7 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use crate::digest::to_json;
-use crate::{Digester, Ending, Fault, InputError, MatchResult};
+use crate::{Digester, Evidence, InputError, MatchResult, Symptom};
 
 pub const FORMAT: u32 = 1;
 /// The most that a replay may hold once unpacked. Each game's limits keep its matches below it.
@@ -62,28 +62,7 @@ pub struct SeatNotes {
     #[serde(default)]
     pub remark: Option<String>,
     #[serde(skip)]
-    pub evidence: Evidence,
-}
-
-/// What was seen of a bot beside its replies. A check reasons from it, and no replay keeps it.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Evidence {
-    /// Why the referee removed it.
-    pub removal: Option<Fault>,
-    /// How its program ended, unless it had to be killed.
-    pub ending: Option<Ending>,
-    /// Why the latest of its registrations that were refused was refused.
-    pub refused_registration: Option<String>,
-    /// The HTTP status of its first reply that was an error.
-    pub error_status: Option<u16>,
-    /// The HTTP status with which it refused its last message.
-    pub farewell_status: Option<u16>,
-    /// How many whole lines it wrote to stdout before its last message.
-    pub lines_written: u64,
-    /// Whether it had begun a line by then, and not ended it.
-    pub has_unfinished_line: bool,
-    /// What this machine did wrong to it. The match then has no result.
-    pub machine_fault: Option<String>,
+    pub evidence: Box<Evidence>,
 }
 
 /// A reply that was missed or refused.
@@ -95,6 +74,9 @@ pub struct Incident {
     pub reply: Option<String>,
     #[serde(default)]
     pub mishap: Mishap,
+    /// The same more exactly, for a check. No replay file keeps it.
+    #[serde(skip)]
+    pub symptom: Option<Symptom>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]

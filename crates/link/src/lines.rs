@@ -14,7 +14,8 @@ pub struct Lines {
     unsent: Vec<u8>,
     partial_line: Vec<u8>,
     unanswered: usize,
-    lines_read: u64,
+    /// How many bytes have gone into the pipe.
+    bytes_sent: u64,
 }
 
 impl Lines {
@@ -28,7 +29,7 @@ impl Lines {
             unsent: Vec::new(),
             partial_line: Vec::new(),
             unanswered: 0,
-            lines_read: 0,
+            bytes_sent: 0,
         }
     }
 
@@ -37,9 +38,9 @@ impl Lines {
         (self.requests, self.replies)
     }
 
-    /// How many whole lines the bot has written, late ones too.
-    pub fn lines_read(&self) -> u64 {
-        self.lines_read
+    /// Whether the bot still owes the answer to a request.
+    pub fn owes_an_answer(&self) -> bool {
+        self.unanswered > 0
     }
 
     /// Whether the bot has begun a line, and not ended it.
@@ -47,9 +48,9 @@ impl Lines {
         !self.partial_line.trim_ascii().is_empty()
     }
 
-    /// Whether the bot has left any of what it was sent in the pipe.
-    pub fn has_unread_input(&self) -> bool {
-        !self.unsent.is_empty() || rustix::io::ioctl_fionread(&self.requests) != Ok(0)
+    /// Whether the bot has taken any of what it was sent out of the pipe.
+    pub fn has_read_input(&self) -> bool {
+        rustix::io::ioctl_fionread(&self.requests).is_ok_and(|unread| unread < self.bytes_sent)
     }
 
     /// Skips the late answers to earlier requests.
@@ -58,7 +59,6 @@ impl Lines {
         self.send(body).await;
         loop {
             let line = self.read_line().await?;
-            self.lines_read += 1;
             self.unanswered -= 1;
             if self.unanswered == 0 {
                 return Ok(line);
@@ -71,7 +71,11 @@ impl Lines {
         self.unsent.extend(body);
         self.unsent.push(b'\n');
         while !self.unsent.is_empty() {
-            let sent = self.requests.write(&self.unsent).await.unwrap_or(self.unsent.len());
+            let Ok(sent) = self.requests.write(&self.unsent).await else {
+                self.unsent.clear();
+                return;
+            };
+            self.bytes_sent += sent as u64;
             self.unsent.drain(..sent);
         }
     }

@@ -1,6 +1,7 @@
 use std::io;
 use std::time::Duration;
 
+use botyard_core::Symptom;
 use botyard_core::replay::Mishap;
 use botyard_core::settings::Span;
 use botyard_core::text::{excerpt, printable};
@@ -87,10 +88,18 @@ impl NoReply {
         }
     }
 
-    pub fn http_status(&self) -> Option<u16> {
+    pub fn symptom(&self) -> Symptom {
         match self {
-            Self::Status { status, .. } => Some(status.as_u16()),
-            _ => None,
+            Self::Late(_) => Symptom::Late,
+            Self::Unreachable { error, .. } if error.kind() == io::ErrorKind::ConnectionRefused => {
+                Symptom::NotListening
+            }
+            Self::Unreachable { .. } | Self::Insecure(_) | Self::Arena(_) => Symptom::Unreachable,
+            Self::Closed => Symptom::Closed,
+            Self::CutOff(_) => Symptom::CutOff,
+            Self::TooLong(_) => Symptom::TooLong,
+            Self::Garbled { .. } | Self::Http(_) => Symptom::BadFraming,
+            Self::Status { status, .. } => Symptom::HttpStatus(status.as_u16()),
         }
     }
 }

@@ -1,12 +1,11 @@
 //! What a game offers a bot's author: kits to start from, a check, and a way to debug.
 
-use botyard_core::replay::{Mishap, SeatNotes};
-use botyard_core::settings::Span;
-use botyard_core::{PlayerResult, Rules, Status};
-use botyard_link::{Lines, NoReply};
+use botyard_core::replay::Mishap;
+use botyard_core::{Rules, Symptom};
+use botyard_link::NoReply;
 use serde::Serialize;
 
-use crate::{Finding, Game, Kit, Level, Report, Seat, SettingsOf};
+use crate::{Game, Kit, Level, Report, Seat, SettingsOf, Trial};
 
 #[expect(async_fn_in_trait, reason = "a match stays on one thread, so no future need be Send")]
 pub trait Coaching: Game {
@@ -54,7 +53,15 @@ pub trait Examiner<G: Game> {
         opponent: Option<Level>,
     ) -> anyhow::Result<Trial>;
 
-    /// Likewise, but its registration is refused.
+    /// Plays a trial in which a `stdio` bot is run on its game's own protocol, or the other way
+    /// round. Gives `None` for a bot that is not a program.
+    async fn trial_on_other_protocol(
+        &self,
+        settings: SettingsOf<G>,
+        opponent: Option<Level>,
+    ) -> anyhow::Result<Option<Trial>>;
+
+    /// Plays a trial in which the bot's registration is refused.
     async fn turn_away(&self) -> anyhow::Result<Trial>;
 }
 
@@ -74,72 +81,8 @@ pub struct TranscriptEntry {
     pub reply_micros: Option<u32>,
     pub problem: Option<String>,
     pub mishap: Option<Mishap>,
+    /// Known only for a match that has just been played.
+    #[serde(skip)]
+    pub symptom: Option<Symptom>,
     pub log: Option<String>,
-}
-
-pub struct Trial {
-    pub player: PlayerResult,
-    pub notes: SeatNotes,
-    pub entries: Vec<TranscriptEntry>,
-}
-
-impl Trial {
-    /// A bot that does not come up should not keep its author waiting for long.
-    pub const STARTUP: Span = Span::seconds(8);
-
-    pub fn is_on_stdio(&self) -> bool {
-        self.notes.transport.as_deref() == Some(Lines::TRANSPORT)
-    }
-
-    pub fn mishaps(&self) -> impl Iterator<Item = &TranscriptEntry> {
-        self.entries.iter().filter(|entry| entry.mishap.is_some())
-    }
-
-    /// With why it was removed, if this is what removed it.
-    pub fn finding(&self, entry: &TranscriptEntry, cure: &str) -> Finding {
-        let is_last = self.mishaps().last().is_some_and(|last| last == entry);
-        let crash = self
-            .player
-            .detail
-            .as_ref()
-            .filter(|_| is_last && self.player.status == Status::Crashed);
-        let problem = crash.or(entry.problem.as_ref()).cloned().unwrap_or_default();
-        let log = entry
-            .log
-            .as_deref()
-            .map(|log| botyard_core::draw::split(log).0)
-            .filter(|it| !it.is_empty());
-        Finding {
-            problem,
-            cure: cure.to_owned(),
-            sent: entry.request.clone(),
-            got: entry.reply.clone(),
-            log,
-        }
-    }
-
-    /// For a bot that was never asked anything.
-    pub fn failure_to_start(&self, cure: &str) -> Finding {
-        Finding::new(self.player.detail.clone().unwrap_or_default(), cure)
-    }
-
-    /// The two mistakes that only stdio allows, if this mishap is one of them.
-    pub fn stdio_mistake(&self, entry: &TranscriptEntry) -> Option<Finding> {
-        let is_json = |text: &String| {
-            serde_json::from_str::<serde_json::Value>(text)
-                .is_ok_and(|it| it.is_array() || it.is_object())
-        };
-        match (entry.mishap?, &self.notes.left_over) {
-            _ if !self.is_on_stdio() => None,
-            (Mishap::Late, Some(output)) => Some(Finding {
-                got: Some(output.clone()),
-                ..self.finding(entry, "Its output is not flushed: the answer came only as it exited. Flush stdout after every line, as with print(…, flush=True).")
-            }),
-            (Mishap::Refused, _) if !entry.reply.as_ref().is_some_and(is_json) => Some(self.finding(
-                entry,
-                "This looks like a debug print. Stdout is only for answers, each one line of JSON; print everything else to stderr.",
-            )),
-            _ => None,
-        }
-    }
 }

@@ -1,9 +1,11 @@
 //! How bots that dial in reach whoever seats them.
 
 use std::convert::Infallible;
+use std::io;
 use std::net::{IpAddr, SocketAddr};
 use std::time::Duration;
 
+use botyard_core::Rejection;
 use botyard_link::Network;
 use futures_util::StreamExt;
 use futures_util::stream::FuturesUnordered;
@@ -15,6 +17,13 @@ pub struct Arrival<Contact> {
     pub address: SocketAddr,
     pub name: Option<String>,
     pub contact: Contact,
+}
+
+/// What came of the registrations of a program that Botyard started.
+#[derive(Debug, Clone, Default)]
+pub struct Registrations {
+    pub accepted: u32,
+    pub last_rejection: Option<Rejection>,
 }
 
 pub trait Lobby<Contact> {
@@ -32,6 +41,14 @@ pub trait Lobby<Contact> {
     /// Notes why someone was turned away.
     fn refuse(&self, from: IpAddr, reason: &str);
 
+    /// Notes why a message was refused, for a lobby that wants to quote the message.
+    fn refuse_message(&self, from: IpAddr, reason: &str, _message: &[u8]) {
+        self.refuse(from, reason);
+    }
+
+    /// Notes that this machine could not accept a connection.
+    fn note_accept_error(&self, _error: io::Error) {}
+
     /// The longest-waiting first.
     fn waiting(&self) -> Vec<SocketAddr>;
 }
@@ -41,6 +58,15 @@ pub async fn accept_each(
     listener: &TcpListener,
     serve: impl AsyncFn(TcpStream, IpAddr),
 ) -> Infallible {
+    accept_each_noting_errors(listener, serve, drop).await
+}
+
+/// Like [`accept_each`]. `on_error` hears of each connection that this machine failed to accept.
+pub async fn accept_each_noting_errors(
+    listener: &TcpListener,
+    serve: impl AsyncFn(TcpStream, IpAddr),
+    on_error: impl Fn(io::Error),
+) -> Infallible {
     /// Leaves most of the usual 1,024 file descriptors to the matches.
     const MAX_OPEN: usize = 256;
     let mut open = FuturesUnordered::new();
@@ -48,8 +74,11 @@ pub async fn accept_each(
         tokio::select! {
             accepted = listener.accept(), if open.len() < MAX_OPEN => match accepted {
                 Ok((stream, peer)) => open.push(serve(stream, peer.ip().to_canonical())),
+                // The caller has left already.
+                Err(error) if error.kind() == io::ErrorKind::ConnectionAborted => {}
                 Err(error) => {
                     tracing::warn!("cannot accept a connection: {error}");
+                    on_error(error);
                     tokio::time::sleep(Duration::from_millis(100)).await;
                 }
             },

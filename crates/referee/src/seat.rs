@@ -1,6 +1,6 @@
 //! One bot at the table: the link to it, its process, and the referee's notes on it.
 
-use std::cell::Cell;
+use std::cell::RefCell;
 use std::mem;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -10,15 +10,14 @@ use botyard_core::draw::Drawing;
 use botyard_core::live::Tap;
 use botyard_core::replay::{Incident, Mishap, SeatNotes};
 use botyard_core::text::{counted, excerpt};
-use botyard_core::{Fault, SeatReport, Seed, Status};
+use botyard_core::{Evidence, Fault, SeatReport, Seed, Status, Symptom};
 use botyard_link::{Lines, Log, NoReply, Process};
 use tokio::task::JoinHandle;
 
-use crate::parting::{Parting, see_off};
+use crate::shutdown::{Care, ShutdownReport, shut_down};
 use crate::watcher::Watcher;
-use crate::{Game, Script};
+use crate::{Game, Registrations, Script};
 
-const GRACE: Duration = Duration::from_millis(500);
 /// How long a bot that has dropped a request gets to turn out dead. Without this wait, the round
 /// in which a crash is noticed, and so the digest, would depend on timing.
 const DYING: Duration = Duration::from_millis(250);
@@ -54,10 +53,10 @@ pub struct Seat<G: Game> {
     pub remark: Option<String>,
     /// Whether a built-in bot should take the time to draw its plans.
     pub wants_drawings: bool,
-    /// How long it has to take its farewell, and then again to exit.
-    pub grace: Duration,
-    /// Counted by the door at which it registers.
-    pub registrations: Rc<Cell<u32>>,
+    /// Whether the bot is being checked. The referee then takes time to learn why things go wrong.
+    pub is_on_trial: bool,
+    /// Kept up to date by the lobby at which the bot registers.
+    pub registrations: Rc<RefCell<Registrations>>,
     watcher: Option<Watcher>,
     /// For a bot that has no process to print from.
     log: Log,
@@ -66,7 +65,7 @@ pub struct Seat<G: Game> {
     errors: u32,
     /// The status, and the reason as it follows "was ".
     fate: Option<(Status, String)>,
-    leaving: Option<JoinHandle<Parting>>,
+    leaving: Option<JoinHandle<ShutdownReport>>,
 }
 
 impl<G: Game> Seat<G> {
@@ -89,7 +88,7 @@ impl<G: Game> Seat<G> {
             seed: Seed(0),
             remark: None,
             wants_drawings: false,
-            grace: GRACE,
+            is_on_trial: false,
             registrations: Rc::default(),
             watcher: None,
             log: Log::new(&format!("seat {}", notes.seat)),
@@ -157,22 +156,34 @@ impl<G: Game> Seat<G> {
         }
     }
 
-    /// Counts a missed or refused reply. `problem` says when and what: `round 3: no reply…`.
-    pub fn note_error(&mut self, problem: String, reply: Option<&[u8]>) {
-        self.note_incident(problem, reply, Mishap::Refused);
+    /// Counts a reply that was refused. `problem` says when and what: `round 3: expected…`.
+    pub fn note_error(&mut self, problem: String, reply: Option<&[u8]>, symptom: Symptom) {
+        self.note_incident(problem, reply, Mishap::Refused, symptom);
     }
 
-    /// Likewise, for a request that brought no whole reply.
-    pub fn note_failure(&mut self, problem: String, failure: &NoReply) {
-        self.note_incident(problem, failure.bytes(), failure.mishap());
+    /// Counts a request that brought no whole reply.
+    pub fn note_failure(&mut self, problem: String, failure: &NoReply, symptom: Symptom) {
+        self.note_incident(problem, failure.bytes(), failure.mishap(), symptom);
     }
 
-    pub fn note_incident(&mut self, problem: String, reply: Option<&[u8]>, mishap: Mishap) {
+    /// For what only a game's own referee can see.
+    pub fn evidence_mut(&mut self) -> &mut Evidence {
+        &mut self.notes.evidence
+    }
+
+    fn note_incident(
+        &mut self,
+        problem: String,
+        reply: Option<&[u8]>,
+        mishap: Mishap,
+        symptom: Symptom,
+    ) {
         self.errors += 1;
         if self.notes.incidents.len() < MAX_INCIDENTS {
             let start = reply.map(|bytes| &bytes[..bytes.len().min(MAX_INCIDENT_BYTES)]);
             let reply = start.map(|bytes| String::from_utf8_lossy(bytes).into_owned());
-            let incident = Incident { input: self.input, problem, reply, mishap };
+            let symptom = Some(symptom);
+            let incident = Incident { input: self.input, problem, reply, mishap, symptom };
             if let Some(watcher) = &self.watcher {
                 watcher
                     .pass(SeatNotes { incidents: vec![incident.clone()], ..SeatNotes::default() });
@@ -196,6 +207,7 @@ impl<G: Game> Seat<G> {
         let reason = format!("removed {when}: {fault}");
         self.dismiss(&reason);
         self.fate = Some((fault.status, reason));
+        self.notes.evidence.removal = Some(fault);
     }
 
     pub fn eliminate(&mut self, when: &str, cause: &str) {
@@ -229,24 +241,35 @@ impl<G: Game> Seat<G> {
         let (link, process) = (mem::replace(&mut self.link, Link::Closed), self.process.take());
         let body = G::farewell(reason);
         self.notes.farewell = body.clone().filter(|_| self.notes.transport.is_some());
-        self.leaving = Some(tokio::task::spawn_local(see_off(link, process, body, self.grace)));
+        let care = match (self.is_on_trial, self.errors) {
+            (false, _) => Care::Brief,
+            (true, 0) => Care::Patient,
+            (true, _) => Care::Watchful,
+        };
+        self.leaving = Some(tokio::task::spawn_local(shut_down(link, process, body, care)));
     }
 
     /// Waits until a dismissed bot is gone. The notes start afresh, for a bot that plays on.
     pub async fn report(&mut self, name: String) -> SeatReport {
         let mut log = self.log.take_entries();
         if let Some(leaving) = self.leaving.take() {
-            let parting = leaving.await.expect("seeing a bot off does not panic");
-            log.extend(parting.log);
-            self.notes.lingered = parting.lingered;
-            self.notes.left_over = Some(excerpt(&parting.left_over)).filter(|it| !it.is_empty());
+            let shutdown = leaving.await.expect("shutting a bot down does not panic");
+            log.extend(shutdown.log);
+            let left_over = excerpt(shutdown.stdio.last_output.as_bytes());
+            self.notes.left_over = Some(left_over).filter(|text| !text.is_empty());
+            self.notes.lingered = shutdown.was_killed;
+            self.notes.evidence.ending = shutdown.ending;
+            self.notes.evidence.farewell_symptom = shutdown.farewell_symptom;
+            self.notes.evidence.stdio = shutdown.stdio;
         }
         log.extend(self.process.iter().flat_map(Process::take_log));
         if let Some(mut watcher) = self.watcher.take() {
             watcher.pass_log(log.get(watcher.logged..).unwrap_or_default().to_vec());
         }
-        (self.notes.registrations, self.notes.remark) =
-            (self.registrations.get(), self.remark.clone());
+        let registrations = self.registrations.borrow().clone();
+        self.notes.registrations = registrations.accepted;
+        self.notes.evidence.rejection = registrations.last_rejection;
+        self.notes.remark = self.remark.clone();
         let (status, detail) = self.verdict(&name);
         let (reply_micros, incidents) =
             (mem::take(&mut self.notes.reply_micros), mem::take(&mut self.notes.incidents));

@@ -4,6 +4,7 @@ use botyard_core::Seed;
 use botyard_referee::{Coaching, Examiner, Level, Report, SettingsOf, Trial};
 use serde::Deserialize;
 
+use crate::bot::{Kind, Protocol};
 use crate::play::play;
 use crate::spec::Purpose;
 use crate::transcript::transcribe;
@@ -22,6 +23,19 @@ pub async fn check<G: Coaching>(spec: &MatchSpec, controls: &Controls) -> anyhow
 }
 
 impl Exam<'_> {
+    async fn run_trial<G: Coaching>(
+        &self,
+        bot: Bot,
+        settings: SettingsOf<G>,
+        opponent: Option<Level>,
+    ) -> anyhow::Result<Trial> {
+        let mut bots = vec![bot];
+        bots.extend(opponent.map(Bot::built_in));
+        let settings = serde_json::to_value(settings)?;
+        let spec = MatchSpec { settings, purpose: Purpose::Trial, ..self.spec.with_bots(bots) };
+        self.run::<G>(spec).await
+    }
+
     async fn run<G: Coaching>(&self, spec: MatchSpec) -> anyhow::Result<Trial> {
         let mut replay =
             play::<G>(&MatchSpec { seed: Seed(1), ..spec }, Vec::new(), self.controls).await?;
@@ -45,13 +59,21 @@ impl<G: Coaching> Examiner<G> for Exam<'_> {
         settings: SettingsOf<G>,
         opponent: Option<Level>,
     ) -> anyhow::Result<Trial> {
-        let mut spec = MatchSpec {
-            settings: serde_json::to_value(settings)?,
-            purpose: Purpose::Trial,
-            ..self.spec.clone()
+        self.run_trial::<G>(self.spec.bots[0].clone(), settings, opponent).await
+    }
+
+    async fn trial_on_other_protocol(
+        &self,
+        settings: SettingsOf<G>,
+        opponent: Option<Level>,
+    ) -> anyhow::Result<Option<Trial>> {
+        let mut bot = self.spec.bots[0].clone();
+        let Kind::Program(_, protocol) = &mut bot.kind else { return Ok(None) };
+        *protocol = match protocol {
+            Protocol::Native => Protocol::Stdio,
+            Protocol::Stdio => Protocol::Native,
         };
-        spec.bots.extend(opponent.map(Bot::built_in));
-        self.run::<G>(spec).await
+        self.run_trial::<G>(bot, settings, opponent).await.map(Some)
     }
 
     async fn turn_away(&self) -> anyhow::Result<Trial> {

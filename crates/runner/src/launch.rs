@@ -8,20 +8,17 @@ use std::time::{Duration, Instant};
 use botyard_core::replay::SeatNotes;
 use botyard_core::settings::Span;
 use botyard_core::text::clean_name;
-use botyard_core::{Fault, Setup, Status};
+use botyard_core::{Ending, Fault, Setup, Status};
 use botyard_link::http::{Client, Url};
 use botyard_link::sandbox::{BOT_PORT, DISCOVERY_PORT};
 use botyard_link::{Clock, Process, Program, ReservedPort};
-use botyard_referee::{Approach, Arrival, BotEnv, Game, Link, Seat};
+use botyard_referee::{Approach, Arrival, BotEnv, Game, Link, Seat, Trial};
 use tokio::net::TcpListener;
 
 use crate::MatchSpec;
 use crate::bot::{Kind, Protocol};
-use crate::door::Door;
+use crate::single_bot_lobby::SingleBotLobby;
 use crate::spec::Purpose;
-
-/// A bot that is being checked is not failed for being a little slow to exit.
-const TRIAL_GRACE: Duration = Duration::from_secs(2);
 
 /// Fails only for this machine's own reasons. A bot that does not come up gets a broken link.
 pub async fn launch<G: Game>(
@@ -54,9 +51,9 @@ pub async fn launch<G: Game>(
                     launch_server(program, env.variables(), &label, contact).await?
                 }
                 (_, Approach::Register) => {
-                    let door =
-                        Door::new(spec.purpose != Purpose::TurningAway, Rc::clone(&registrations));
-                    launch_caller(program, env.variables(), &label, door, (startup, clock)).await?
+                    let is_open = spec.purpose != Purpose::TurningAway;
+                    let lobby = SingleBotLobby::new(is_open, Rc::clone(&registrations));
+                    launch_caller(program, env.variables(), &label, lobby, (startup, clock)).await?
                 }
             }
         }
@@ -73,9 +70,7 @@ pub async fn launch<G: Game>(
     let mut seat = Seat::new(link, notes, startup_ends);
     (seat.process, seat.given_name, seat.seed) = (process, given_name, env.seed);
     seat.registrations = registrations;
-    if spec.purpose != Purpose::Match {
-        seat.grace = TRIAL_GRACE;
-    }
+    seat.is_on_trial = spec.purpose != Purpose::Match;
     seat.wants_drawings = spec.has_drawings;
     seat.label_log(&label);
     Ok(seat)
@@ -123,12 +118,12 @@ async fn launch_server<G: Game>(
     Ok(Launched::new(Link::Native(contact(client)), Some(process)))
 }
 
-/// Each program registers at a door of its own, so none can take another's seat.
+/// Each program registers at a lobby of its own, so none can take another's seat.
 async fn launch_caller<G: Game>(
     program: &Program,
     mut env: Vec<(&str, String)>,
     label: &str,
-    mut door: Door<G::Contact>,
+    mut lobby: SingleBotLobby<G::Contact>,
     (startup, clock): (Duration, Clock),
 ) -> io::Result<Launched<G>> {
     let (outside, discovery) = if program.sandbox.is_some() {
@@ -146,35 +141,50 @@ async fn launch_caller<G: Game>(
     let inside = process.opened().await?.map(|opened| opened.discovery);
     let listener = inside.or(outside).expect("a program has a sandbox or has none");
 
-    door.network = process.network.clone();
-    let door = Rc::new(door);
-    let lobby = door.clone();
+    lobby.network = process.network.clone();
+    let lobby = Rc::new(lobby);
+    let served = Rc::clone(&lobby);
     // It stays open for heartbeats until the match is over.
-    tokio::task::spawn_local(async move { G::admit(listener, &*lobby).await });
+    tokio::task::spawn_local(async move { G::admit(listener, &*served).await });
     let outcome = tokio::select! {
         biased;
-        arrival = clock.within(startup, door.arrival()) => arrival.ok_or_else(|| {
+        arrival = clock.within(startup, lobby.arrival()) => arrival.ok_or_else(|| {
             let cause = not_registered::<G>(discovery, startup);
             Fault::new(Status::Timeout, cause).with_output(process.output_tail())
         }),
-        () = door.turned_away.notified() => {
-            let _ = tokio::time::timeout(TRIAL_GRACE, process.ended()).await;
+        () = lobby.turned_away() => {
+            let _ = tokio::time::timeout(Trial::GRACE, process.ended()).await;
             Err(Fault::new(Status::Invalid, "it was turned away"))
         }
         _ = process.ended() => Err(process.crash().await),
     };
-    Ok(match (outcome, door.refusal.take()) {
-        (Ok(Arrival { name, contact, .. }), _) => Launched {
+    match outcome {
+        Ok(Arrival { name, contact, .. }) => Ok(Launched {
             given_name: name.as_deref().and_then(clean_name),
             ..Launched::new(Link::Native(contact), Some(process))
-        },
-        (Err(_), Some(reason)) => {
-            let fault =
-                Fault::new(Status::Invalid, format!("its registration was refused: {reason}"));
-            Launched::new(Link::Broken(fault), Some(process))
+        }),
+        Err(fault) => {
+            let fault = blame_for_not_registering(&lobby, fault)?;
+            Ok(Launched::new(Link::Broken(fault), Some(process)))
         }
-        (Err(fault), None) => Launched::new(Link::Broken(fault), Some(process)),
-    })
+    }
+}
+
+/// Gives the bot's fault, or an error if this machine kept the bot from registering.
+fn blame_for_not_registering<Contact>(
+    lobby: &SingleBotLobby<Contact>,
+    fault: Fault,
+) -> io::Result<Fault> {
+    if let Some(Ending::MachineFailed(_)) = fault.ending {
+        return Err(io::Error::other(fault.to_string()));
+    }
+    if let Some(error) = lobby.take_accept_error() {
+        let message = format!("this machine cannot accept a connection: {error}");
+        return Err(io::Error::new(error.kind(), message));
+    }
+    let Some(rejection) = lobby.last_rejection() else { return Ok(fault) };
+    let cause = format!("its registration was refused: {}", rejection.reason);
+    Ok(Fault::new(Status::Invalid, cause))
 }
 
 fn not_registered<G: Game>(discovery: SocketAddr, startup: Duration) -> String {

@@ -64,6 +64,11 @@ pub async fn play<G: Game>(
     }
     let names = settle_names(names, &seats);
     let reports = join_all(seats.iter_mut().zip(names).map(|(seat, name)| seat.report(name))).await;
+    for report in &reports {
+        if let Some(cause) = report.notes.evidence.machine_fault() {
+            anyhow::bail!("this machine could not start {}: {cause}", report.name);
+        }
+    }
     Ok(game.finish(G::INFO.name, reports))
 }
 

@@ -79,7 +79,10 @@ pub async fn rerun<G: Coaching>(
             _ => G::rerun(&mut seat, number, &mut script).await,
         };
         seat.dismiss("the rerun is over");
-        seat.report(String::new()).await;
+        let report = seat.report(String::new()).await;
+        if let Some(cause) = report.notes.evidence.machine_fault() {
+            anyhow::bail!("this machine could not start the bot: {cause}");
+        }
         anyhow::Ok(fed.err())
     };
     let failure = controls.stop.run_until_cancelled(fed).await.ok_or(Interrupted)??;

@@ -46,8 +46,11 @@ pub fn transcribe<G: Game>(
         let Some(Exchange { step, title, request, reply }) = exchange else { return };
         let own = Vec::from_iter(std::iter::from_fn(|| incidents.next_if(|it| it.input <= number)));
         let problems = Vec::from_iter(own.iter().map(|incident| &*incident.problem));
+        let mut symptoms = own.iter().filter_map(|incident| incident.symptom.as_ref());
+        let symptom = symptoms.clone().find(|symptom| symptom.is_miss()).or(symptoms.next());
         show(TranscriptEntry {
             title,
+            symptom: symptom.cloned(),
             step: Some(step),
             mishap: own.first().map(|incident| incident.mishap),
             wire: on_the_wire(&request),

@@ -1,5 +1,6 @@
 """A hive in the bare dialect that makes the one mistake named by its argument."""
 
+import itertools
 import json
 import os
 import socket
@@ -10,35 +11,61 @@ MISTAKE = sys.argv[1]
 PORT = int(os.environ["BOTYARD_PORT"])
 
 
-def register():
-    call = {"action": "register", "type": "hive", "ip": "127.0.0.1", "port": PORT}
+def register(ip="127.0.0.1"):
+    call = {"action": "register", "type": "hive", "ip": ip, "port": PORT}
     if MISTAKE == "wrong-field":
         call["address"] = call.pop("ip")
-    if MISTAKE == "wrong-ip":
-        call["ip"] = "my-laptop"
     host, port = os.environ["BOTYARD_DISCOVERY"].split(":")
     with socket.create_connection((host, int(port))) as discovery:
         discovery.sendall(json.dumps(call).encode())
-        if discovery.recv(99).strip() == b"ERROR" and MISTAKE != "ignores-error":
-            sys.exit(1)
+        return discovery.recv(99).strip()
+
+
+def read(connection):
+    if MISTAKE.startswith("reads-"):
+        return connection.recv(int(MISTAKE.removeprefix("reads-")))
+    if MISTAKE == "waits-for-close":
+        return connection.makefile().read()
+    return connection.makefile().readline()
+
+
+def answer(round_number, count):
+    if MISTAKE == "never-answers" or (MISTAKE == "hangs-in-round-2" and round_number == 2):
+        time.sleep(60)
+    if MISTAKE == "slow" or (MISTAKE == "slow-once" and round_number == 7):
+        time.sleep(1.4)
+    if MISTAKE == "crashes-in-round-2" and round_number == 2:
+        raise ValueError("no plan")
+    if MISTAKE == "crashes-in-a-crowd" and count > 10:
+        raise IndexError("too many ants")
+    moves = ["H"] * (2 if MISTAKE == "two-moves" else count)
+    if MISTAKE == "unfinished":
+        return json.dumps(moves)[:-1]
+    return str(moves) if MISTAKE == "repr" else json.dumps(moves)
 
 
 server = socket.create_server(("127.0.0.1", 0 if MISTAKE == "wrong-port" else PORT))
-for _ in range(2 if MISTAKE == "registers-twice" else 1):
+verdict = register("my-laptop" if MISTAKE == "wrong-ip" else "127.0.0.1")
+if verdict == b"ERROR" and MISTAKE != "ignores-error":
+    sys.exit(1)
+if MISTAKE == "registers-twice":
     register()
-while True:
+if MISTAKE == "registers-again-wrongly":
+    register("my-laptop")
+if MISTAKE == "no-loop":
+    server.close()
+    time.sleep(0.5)
+    sys.exit(0)
+
+for round_number in itertools.count(1):
     with server.accept()[0] as connection:
-        body = (
-            connection.recv(4096) if MISTAKE == "short-read" else connection.makefile().readline()
-        )
-        request = json.loads(body)
-        if request["action"] == "quit":
+        request = json.loads(read(connection))
+        if request["action"] == "quit" and MISTAKE != "crashes-on-quit":
             if MISTAKE == "ignores-quit":
                 continue
             break
-        if MISTAKE == "never-answers":
-            time.sleep(60)
-        count = 2 if MISTAKE == "two-moves" else request["count"]
-        connection.sendall(json.dumps(["H"] * count).encode())
+        connection.sendall(answer(round_number, request["count"]).encode())
+        if MISTAKE == "unfinished":
+            connection.recv(1)
     if MISTAKE == "one-connection":
         break

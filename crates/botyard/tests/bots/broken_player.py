@@ -14,6 +14,8 @@ def answer(request):
         print("thinking about round", request["round_number"])
     if MISTAKE == "forgets-map":
         print(len(request["map"]), "roads", file=sys.stderr)
+    if MISTAKE == "crashes-in-round-2" and request["round_number"] == 2:
+        raise ValueError("no plan")
     if MISTAKE == "never-passes" or (is_first and request["round_number"] == 1):
         return {"type": "buy_upgrade", "upgradeid": 1}
     if MISTAKE == "out-of-phase" and request.get("last_command_status") == "OK":

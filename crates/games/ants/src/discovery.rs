@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use botyard_core::text::excerpt;
 use botyard_link::NoReply;
-use botyard_referee::{Arrival, Lobby, accept_each};
+use botyard_referee::{Arrival, Lobby, accept_each_noting_errors};
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
@@ -47,32 +47,35 @@ enum Call {
 }
 
 pub async fn serve(listener: TcpListener, lobby: &dyn Lobby<Endpoint>) -> Infallible {
-    accept_each(&listener, async |stream, from| {
+    let serve_one = async |stream, from| {
         if tokio::time::timeout(PATIENCE, converse(stream, from, lobby)).await.is_err() {
             lobby.refuse(from, &format!("no whole message came within {}s", PATIENCE.as_secs()));
         }
-    })
-    .await
+    };
+    accept_each_noting_errors(&listener, serve_one, |error| lobby.note_accept_error(error)).await
 }
 
 async fn converse(mut stream: TcpStream, from: IpAddr, lobby: &dyn Lobby<Endpoint>) {
-    let refuse = |dialect: Dialect, reason: &str| {
-        lobby.refuse(from, reason);
+    let refuse = |dialect: Dialect, reason: &str, message: &[u8]| {
+        lobby.refuse_message(from, reason, message);
         dialect.reply("ERROR")
     };
     let mut limited = (&mut stream).take(MAX_REQUEST_BYTES);
     let reply = match read_message(&mut limited).await {
         Ok(Message { dialect, body }) => match parse_call(&body, from) {
-            Ok(Call::Register { .. }) if !lobby.is_open() => refuse(dialect, "there is no seat"),
+            Ok(Call::Register { .. }) if !lobby.is_open() => {
+                refuse(dialect, "there is no seat", &body)
+            }
             Ok(call) => answer(call, dialect, from, lobby),
-            Err(reason) => refuse(dialect, &reason),
+            Err(reason) => refuse(dialect, &reason, &body),
         },
         // Someone has only looked whether the port is open.
         Err(NoReply::Closed) => return,
         Err(broken) => {
-            let dialect = Dialect::of(broken.bytes().unwrap_or_default());
+            let bytes = broken.bytes().unwrap_or_default();
             let too_long = format!("the message is over the limit of {MAX_REQUEST_BYTES} bytes");
-            refuse(dialect, &if limited.limit() == 0 { too_long } else { broken.to_string() })
+            let reason = if limited.limit() == 0 { too_long } else { broken.to_string() };
+            refuse(Dialect::of(bytes), &reason, bytes)
         }
     };
     // A caller that has left needs no answer.

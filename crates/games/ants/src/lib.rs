@@ -15,6 +15,7 @@
 //! ```
 
 pub mod bots;
+mod check;
 mod client;
 mod coaching;
 mod discovery;

@@ -2,13 +2,13 @@
 
 use std::time::{Duration, Instant};
 
-use botyard_core::{Fault, Recorder, Rules, Status};
+use botyard_core::{Fault, Recorder, Rules, Status, Symptom};
 use botyard_link::{Clock, NoReply, Place, Timed};
 use botyard_referee::{Exchange, Link, Prompter, Redial, Seat, explain, gave_up};
 use futures_util::future::try_join_all;
 
 use crate::rules::{Fate, Order, Orders, World};
-use crate::wire::{self, Endpoint, Request};
+use crate::wire::{self, Connection, Endpoint, Request};
 use crate::{Ants, Move};
 
 const MISSES_TO_REMOVE: u32 = 3;
@@ -20,7 +20,7 @@ pub async fn referee(
 ) -> anyhow::Result<()> {
     let timeout = game.setup().settings.timeout.0;
     let mut hives: Vec<HiveSeat> = (seats.iter_mut().enumerate())
-        .map(|(number, seat)| HiveSeat { number, seat, clock, timeout, misses: 0 })
+        .map(|(number, seat)| HiveSeat::new(number, seat, clock, timeout))
         .collect();
     while game.state().end().is_none() {
         let orders = gather_orders(game.state(), &mut hives).await?;
@@ -66,9 +66,15 @@ struct HiveSeat<'a> {
     timeout: Duration,
     /// In a row.
     misses: u32,
+    /// What a check has found out about the latest reply, if that was late.
+    lateness: Option<Symptom>,
 }
 
-impl HiveSeat<'_> {
+impl<'a> HiveSeat<'a> {
+    fn new(number: usize, seat: &'a mut Seat<Ants>, clock: Clock, timeout: Duration) -> Self {
+        Self { number, seat, clock, timeout, misses: 0, lateness: None }
+    }
+
     /// Fails only for this machine's own reasons.
     async fn ask(&mut self, world: &World) -> Result<Order, NoReply> {
         let round = world.steps() + 1;
@@ -109,8 +115,14 @@ impl HiveSeat<'_> {
         }
     }
 
-    async fn dial(&self, hive: &Endpoint, body: &str) -> Timed<Vec<u8>> {
-        self.clock.time(self.timeout, Place::of(hive.address.ip()), hive.exchange(body)).await
+    async fn dial(&mut self, hive: &Endpoint, body: &str) -> Timed<Vec<u8>> {
+        let mut connection = Connection::default();
+        let exchange = hive.exchange_over(&mut connection, body);
+        let timed = self.clock.time(self.timeout, Place::of(hive.address.ip()), exchange).await;
+        if self.seat.is_on_trial && matches!(timed.outcome, Err(NoReply::Late(_))) {
+            self.lateness = Some(connection.examine_lateness().await);
+        }
+        timed
     }
 
     /// A hive may register before it listens.
@@ -128,7 +140,11 @@ impl HiveSeat<'_> {
     fn judge_reply(&mut self, round: u32, reply: &[u8], ants: usize) -> Order {
         self.misses = 0;
         wire::parse_moves(reply, ants).map(Order::Moves).unwrap_or_else(|problem| {
-            self.seat.note_error(format!("round {round}: {problem}"), Some(reply));
+            self.seat.note_error(
+                format!("round {round}: {problem}"),
+                Some(reply),
+                Symptom::Malformed,
+            );
             self.remove(round, Fault::new(Status::Invalid, problem))
         })
     }
@@ -139,7 +155,8 @@ impl HiveSeat<'_> {
             _ => None,
         };
         let problem = explain(self.seat, ip, failure);
-        self.seat.note_failure(format!("round {round}: {problem}"), failure);
+        let symptom = self.lateness.take().unwrap_or_else(|| failure.symptom());
+        self.seat.note_failure(format!("round {round}: {problem}"), failure, symptom);
         if failure.may_be_a_crash()
             && let Some(crash) = self.seat.crash().await
         {
@@ -167,8 +184,7 @@ pub async fn rerun(
     number: usize,
     prompter: &mut impl Prompter<World>,
 ) -> anyhow::Result<()> {
-    let mut hive =
-        HiveSeat { number, seat, clock: Clock::Stopped, timeout: Duration::ZERO, misses: 0 };
+    let mut hive = HiveSeat::new(number, seat, Clock::Stopped, Duration::ZERO);
     while let Some((world, _)) = prompter.prompt() {
         let (ants, round) = (wire::view(world, number), world.steps() + 1);
         hive.seat.begin(round);

@@ -2,6 +2,7 @@
 //! `docs/ao-effect.md` has the rules and the protocol.
 
 mod bots;
+mod check;
 mod coaching;
 mod console;
 mod host;

@@ -17,6 +17,7 @@
 
 pub mod bots;
 mod catalogue;
+mod check;
 mod client;
 mod coaching;
 mod graph;

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use botyard_core::settings::Span;
 use botyard_core::text::clean_name;
-use botyard_core::{Fault, Recorder, Rules, Status};
+use botyard_core::{Fault, Recorder, Rules, Status, Symptom};
 use botyard_link::{Clock, NoReply, Place, Process, Timed};
 use botyard_referee::{Exchange, Link, Prompter, Redial, Seat, explain, gave_up};
 use futures_util::future::try_join_all;
@@ -81,7 +81,8 @@ impl PlayerSeat<'_> {
                     return Ok(Input::Named);
                 }
                 Err(problem) => {
-                    self.seat.note_error(format!("round 0: {problem}"), Some(&reply));
+                    let dated = format!("round 0: {problem}");
+                    self.seat.note_error(dated, Some(&reply), Symptom::Malformed);
                     Fault::new(Status::Invalid, format!("it gave no name: {problem}"))
                 }
             },
@@ -156,10 +157,15 @@ impl PlayerSeat<'_> {
         match outcome {
             Ok(reply) => {
                 let command = Command::parse(&reply);
+                let symptom = if command.is_ok() { Symptom::Illegal } else { Symptom::Malformed };
                 Ok(match command.and_then(|command| command.judge(position, world.turn())) {
                     Ok(action) => Input::Did(action),
                     Err(reason) => {
-                        self.seat.note_error(format!("round {round}: {reason}"), Some(&reply));
+                        self.seat.note_error(
+                            format!("round {round}: {reason}"),
+                            Some(&reply),
+                            symptom,
+                        );
                         Input::Refused(reason)
                     }
                 })
@@ -169,7 +175,7 @@ impl PlayerSeat<'_> {
                 let length = position.settings.round_length;
                 let problem =
                     format!("round {round}: the turn took longer than round_length ({length})");
-                self.seat.note_failure(problem, &late);
+                self.seat.note_failure(problem, &late, Symptom::TurnTooLong);
                 Ok(Input::CutOff)
             }
             Err(failure) => Ok(self.judge_miss(world, &failure).await),
@@ -195,7 +201,13 @@ impl PlayerSeat<'_> {
         problem: &str,
         failure: &NoReply,
     ) -> Option<Fault> {
-        self.seat.note_failure(format!("round {round}: {problem}"), failure);
+        let symptom = match (failure, &self.seat.link) {
+            (NoReply::Late(_), Link::Native(client)) if client.reply_began() => {
+                Symptom::Unfinished(None)
+            }
+            _ => failure.symptom(),
+        };
+        self.seat.note_failure(format!("round {round}: {problem}"), failure, symptom);
         if failure.may_be_a_crash() { self.seat.crash().await } else { None }
     }
 

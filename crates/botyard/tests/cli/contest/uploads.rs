@@ -31,6 +31,25 @@ fn a_failed_version_leaves_the_last_good_one_playing() {
 }
 
 #[test]
+fn an_error_in_a_handler_keeps_out_only_a_bot_that_does_not_play() {
+    let yard = Yard::new();
+    let (contest, token) = (Contest::start(&yard, BRIEF), add_team(&yard, "ada"));
+    let error = "Handlers.add('Oops', 'Announcement', function() error('oops') end)";
+    let walk = "Handlers.add('Tick', function()
+        Send({ Target = Game, Action = 'PlayerMove', Direction = 'Left' })
+        Send({ Target = ao.id, Action = 'Tick' })
+    end)";
+    yard.write("plays.lua", format!("{error}\n{walk}"));
+    let accepted = contest.submit(&yard, &token, "ao-effect plays.lua").succeeded();
+    assert_contains(&accepted.stdout, "warning  handles its messages without errors");
+
+    yard.write("stands.lua", error);
+    let refused = contest.submit(&yard, &token, "ao-effect stands.lua");
+    assert_contains(&refused.stdout, "FAILED   handles its messages without errors");
+    assert_eq!(refused.code, Some(1));
+}
+
+#[test]
 fn a_bad_archive_is_refused_and_uploads_are_limited() {
     let yard = Yard::new();
     let contest = Contest::start(&yard, &format!("uploads_per_hour = 5\n{BRIEF}"));

@@ -1,5 +1,7 @@
 //! The two ways in which a body crosses a TCP connection.
 
+use std::mem;
+
 use botyard_link::{MAX_MESSAGE_BYTES, NoReply};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
@@ -62,22 +64,30 @@ impl Dialect {
 
 /// Reads one message in either dialect, and returns as soon as it is whole.
 pub async fn read_message(stream: &mut (impl AsyncRead + Unpin)) -> Result<Message, NoReply> {
-    let mut received = Vec::with_capacity(4096);
+    read_message_into(stream, &mut Vec::new()).await
+}
+
+/// Like [`read_message`]. If it is cancelled, `received` holds what has come so far.
+pub(super) async fn read_message_into(
+    stream: &mut (impl AsyncRead + Unpin),
+    received: &mut Vec<u8>,
+) -> Result<Message, NoReply> {
+    received.reserve(4096);
     loop {
         // A reset ends the stream just as a close does.
-        let ended = !matches!(stream.read_buf(&mut received).await, Ok(1..));
-        let dialect = Dialect::of(&received);
+        let ended = !matches!(stream.read_buf(received).await, Ok(1..));
+        let dialect = Dialect::of(received);
         let progress = match dialect {
-            Dialect::Framed => unframe(&received),
-            Dialect::Bare => find_bare(&received, ended),
+            Dialect::Framed => unframe(received),
+            Dialect::Bare => find_bare(received, ended),
         };
         match progress {
             Progress::Whole(body) => return Ok(Message { dialect, body: body.to_vec() }),
-            Progress::TooLong => return Err(NoReply::TooLong(received)),
+            Progress::TooLong => return Err(NoReply::TooLong(mem::take(received))),
             Progress::Garbled(problem) => {
-                return Err(NoReply::Garbled { problem, bytes: received });
+                return Err(NoReply::Garbled { problem, bytes: mem::take(received) });
             }
-            Progress::Partial if ended => return Err(NoReply::ended_after(received)),
+            Progress::Partial if ended => return Err(NoReply::ended_after(mem::take(received))),
             Progress::Partial => {}
         }
     }

@@ -12,6 +12,7 @@ use crate::grid::{Cell, Move};
 use crate::map::Terrain;
 use crate::rules::{Ant, World};
 pub use dialect::{Dialect, Message, read_message};
+pub(crate) use endpoint::Connection;
 pub use endpoint::Endpoint;
 
 /// How far an ant sees.

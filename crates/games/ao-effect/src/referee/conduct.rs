@@ -1,6 +1,7 @@
 //! What a member sends: whether the network takes it, and whether it has stopped playing.
 
 use botyard_aos::{Content, Throttle, WARNING};
+use botyard_core::Idleness;
 
 use crate::rules::{Addressee, World, is_field_action};
 
@@ -9,8 +10,6 @@ const RECORDED_BYTES: usize = 160 << 20;
 /// Or half of its time in the round, if that is less.
 const SILENCE: u64 = 30_000;
 const WARNING_INTERVAL: u64 = 10_000;
-
-pub const WENT_SILENT: &str = "went silent";
 
 #[derive(Default)]
 pub struct Conduct {
@@ -69,8 +68,13 @@ impl Conduct {
         self.last_error = Some((at, words));
     }
 
-    /// Follows the bot's name, if it had stopped playing by the time that its round ended.
-    pub fn remark(&self, world: &World, ended: u64) -> Option<String> {
+    /// Whether it has moved or attacked during the round.
+    pub fn has_acted(&self) -> bool {
+        self.has_acted
+    }
+
+    /// How it had stopped playing when its round ended, with words for that to follow its name.
+    pub fn idleness(&self, world: &World, ended: u64) -> Option<(Idleness, String)> {
         let started = world.round().started?;
         let last_call = self.last_call.as_ref().filter(|(at, _)| *at >= started);
         let since = last_call.map_or(started, |(at, _)| *at);
@@ -79,18 +83,20 @@ impl Conduct {
         if ended.saturating_sub(since) < patience {
             let is_idle =
                 !self.has_acted && ended - started >= SILENCE && world.settings().arena.is_none();
-            return is_idle.then(|| "never moved or attacked".to_owned());
+            return is_idle.then(|| (Idleness::NeverActed, "never moved or attacked".to_owned()));
         }
         let last_thing = match last_call {
             Some((_, action)) => format!("the last thing that it sent to the game was {action}"),
             None => "it sent the game nothing during the round".to_owned(),
         };
         let error = self.last_error.as_ref().filter(|(at, _)| *at >= since);
+        let idleness = if error.is_some() { Idleness::SilentAfterError } else { Idleness::Silent };
         let error = error.map(|(_, words)| format!(", and then came {words}"));
-        Some(format!(
-            "{WENT_SILENT} at {}: {last_thing}{}",
+        let remark = format!(
+            "went silent at {}: {last_thing}{}",
             world.time_of_day(since),
             error.unwrap_or_default()
-        ))
+        );
+        Some((idleness, remark))
     }
 }

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use botyard_aos::{Content, Id, Message, Outgoing, Reaction, Reactions, Stimulus};
 use botyard_core::text::{printable, without_colours};
-use botyard_core::{Fault, Status};
+use botyard_core::{Fault, Status, Symptom};
 use botyard_link::Clock;
 use botyard_referee::{Link, Seat};
 
@@ -125,7 +125,7 @@ impl<S: BorrowMut<Seat<AoEffect>>> Member<S> {
         let Reaction { sent, printed, error } = each.pop().unwrap_or_default();
         seat.log(&without_colours(&printed));
         if let Some(error) = &error {
-            seat.note_error(format!("loading: {}", printable(error)), None);
+            seat.note_error(format!("loading: {}", printable(error)), None, Symptom::HandlerError);
         }
         let broken =
             error.map(|error| Fault::new(Status::Invalid, format!("it did not load: {error}")));
@@ -161,7 +161,7 @@ impl<S: BorrowMut<Seat<AoEffect>>> Member<S> {
         // Few bots expect to be missing from the state, and by then it no longer matters.
         if !self.seat().is_out() && world.round().ended.is_none() {
             self.conduct.note_error(stimulus.at(), &problem);
-            self.seat().note_error(problem, None);
+            self.seat().note_error(problem, None, Symptom::HandlerError);
         }
     }
 
@@ -200,8 +200,11 @@ impl<S: BorrowMut<Seat<AoEffect>>> Member<S> {
             return;
         };
         self.round = Some((started, true));
+        self.seat().evidence_mut().has_acted = self.conduct.has_acted();
         if !matches!(self.seat().link, Link::BuiltIn(_) | Link::Closed) {
-            self.seat().remark = self.conduct.remark(world, ended);
+            let (idleness, remark) = self.conduct.idleness(world, ended).unzip();
+            self.seat().evidence_mut().idleness = idleness;
+            self.seat().remark = remark;
         }
         if fighter.out_at.is_some() {
             let killer = fighter.killer.and_then(|id| round.seat_of(id));

@@ -2,7 +2,7 @@
 
 use botyard_aos::{Birth, Child, Id, Outgoing, Reaction, Reactions, Stimulus, Vm};
 use botyard_core::text::excerpt;
-use botyard_core::{Fault, Seed, Status};
+use botyard_core::{Fault, Seed, Status, Symptom};
 use botyard_link::{Clock, Lines, NoReply, Place};
 use botyard_referee::{Link, Script, Seat};
 use serde_json::Value;
@@ -102,13 +102,13 @@ async fn ask(
         Ok(line) => {
             *misses = 0;
             return parse_answer(&line).map_err(|problem| {
-                seat.note_error(problem.clone(), Some(&line));
+                seat.note_error(problem.clone(), Some(&line), Symptom::Malformed);
                 Fault::new(Status::Invalid, problem)
             });
         }
         Err(failure) => failure,
     };
-    seat.note_failure(format!("its answer to a message: {failure}"), &failure);
+    seat.note_failure(format!("its answer to a message: {failure}"), &failure, failure.symptom());
     if failure.may_be_a_crash()
         && let Some(crash) = seat.crash().await
     {

@@ -18,7 +18,6 @@ use serde_json::Value;
 
 use crate::AoEffect;
 use crate::rules::{ARENA, Awaited, Beat, Input, Sent, World};
-pub use conduct::WENT_SILENT;
 pub use mailbox::Mailbox;
 pub use member::Member;
 pub use mind::birth;

@@ -66,11 +66,6 @@ impl Turn {
         }
     }
 
-    /// Whether a refusal is one of [`Self::check_phase`].
-    pub fn is_about_phases(refusal: &str) -> bool {
-        refusal.contains(" after buying ")
-    }
-
     pub fn check_phase(&self, phase: Phase) -> Result<(), String> {
         if phase >= self.phase {
             return Ok(());

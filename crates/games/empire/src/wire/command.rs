@@ -65,6 +65,17 @@ impl Command {
         })
     }
 
+    /// The part of a turn that it belongs to.
+    pub fn phase(&self) -> Phase {
+        match self {
+            Self::Move { .. } => Phase::Moves,
+            Self::BuyUpgrade { .. } => Phase::Upgrades,
+            Self::BuyTown { .. } => Phase::Towns,
+            Self::BuyUnit { .. } => Phase::Units,
+            Self::Pass => Phase::Over,
+        }
+    }
+
     /// The action that it stands for, if the rules allow that.
     pub fn judge(&self, position: &Position, turn: &Turn) -> Result<Action, String> {
         let node = |name: &str| find_node(position, name);

@@ -1,0 +1,60 @@
+//! The mistakes of Lua bots.
+
+use super::{Finding, assert_passes, failure, findings};
+use crate::yard::Yard;
+
+const ASKS_ONCE: &str =
+    "Handlers.add('Tick', function() Send({ Target = Game, Action = 'GetGameState' }) end)";
+
+#[track_caller]
+fn fails(code: &str, step: &str) -> Finding {
+    let yard = Yard::new();
+    yard.write("bot.lua", code);
+    failure(&yard, "ao-effect", "bot.lua", step)
+}
+
+#[test]
+fn the_cure_for_not_loading_depends_on_the_cause() {
+    fails("Handlers.add('Tick', function()", "loads")
+        .shows("problem", "bot.lua:1: 'end' expected")
+        .shows("cure", "syntax error");
+    fails("while true do end", "loads").shows("cure", "endless loop");
+}
+
+#[test]
+fn silence_is_blamed_on_an_error_only_if_there_was_one() {
+    fails(ASKS_ONCE, "keeps playing")
+        .shows("problem", "went silent at 0:00")
+        .shows("cure", "acts only when a message arrives");
+
+    let yard = Yard::new();
+    yard.write(
+        "bot.lua",
+        format!("{ASKS_ONCE}\nHandlers.add('GameState', function() x.y = 1 end)"),
+    );
+    let [error, silence] = findings(&yard, "ao-effect", "bot.lua").try_into().unwrap();
+    Finding(error).shows("name", "without errors").shows("problem", "bot.lua:2: attempt to index");
+    Finding(silence).shows("problem", "and then came that error").shows("cure", "at an error");
+}
+
+#[test]
+fn a_removal_is_reported_even_after_an_error_in_a_handler() {
+    let endless = "Handlers.add('Tick', function() while true do end end)";
+    fails(endless, "stays in the match").shows("cure", "endless loop");
+
+    let yard = Yard::new();
+    yard.write(
+        "bot.lua",
+        format!("Handlers.add('Announcement', function() x.y = 1 end)\n{endless}"),
+    );
+    let [_error, removal] = findings(&yard, "ao-effect", "bot.lua").try_into().unwrap();
+    Finding(removal).shows("name", "stays in the match");
+}
+
+#[test]
+fn a_lua_bot_is_not_blamed_for_its_own_words_or_for_a_long_latency() {
+    let yard = Yard::new();
+    let greedy = yard.run("bot ao-effect greedy").stdout;
+    yard.write("bot.lua", format!("print('warning: low on energy')\n{greedy}"));
+    assert_passes(&yard, "ao-effect --set latency=3s", "bot.lua");
+}

@@ -1,0 +1,87 @@
+//! The mistakes of `empire` bots.
+
+use super::{Finding, assert_passes, failure, python, warning};
+use crate::yard::Yard;
+
+const GREETING: &str = "starts and gives its name";
+const LATER_TURNS: &str = "answers turn after turn";
+
+fn server(mistake: &str) -> String {
+    python("run", "broken_server.py", mistake)
+}
+
+fn player(mistake: &str) -> String {
+    python("stdio", "broken_player.py", mistake)
+}
+
+#[track_caller]
+fn fails(bot: &str, step: &str) -> Finding {
+    failure(&Yard::new(), "empire --set timeout=1s", bot, step)
+}
+
+#[track_caller]
+fn warns_of_gameover(mistake: &str) -> Finding {
+    warning(&Yard::new(), "empire", &server(mistake), "accepts gameover")
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn a_bot_without_a_mistake_passes() {
+    assert_passes(&Yard::new(), "empire", &server("none"));
+    assert_passes(&Yard::new(), "empire", &player("none"));
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn a_wrong_http_reply_gets_the_cure_for_its_status() {
+    fails(&server("wrong-path"), GREETING).shows("problem", "404").shows("cure", "path");
+    fails(&server("no-post"), GREETING).shows("problem", "501").shows("cure", "not take POST");
+    fails(&server("wrong-length"), GREETING).shows("cure", "Content-Length");
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn the_map_is_blamed_only_when_the_bots_error_names_it() {
+    for bot in [server("forgets-map"), player("forgets-map")] {
+        fails(&bot, LATER_TURNS).shows("cure", "`map` comes only in round 1");
+    }
+    fails(&player("crashes-in-round-2"), LATER_TURNS).shows("log", "ValueError").has_no_cure();
+    fails(&server("fails-from-round-2"), LATER_TURNS).shows("problem", "status 500").has_no_cure();
+    fails(&server("slow"), LATER_TURNS).shows("cure", "too slow");
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn a_mistake_within_a_turn_is_named() {
+    fails(&player("debug-print"), "answers a turn with commands").shows("cure", "debug print");
+    fails(&player("unflushed"), GREETING).shows("cure", "not flushed");
+    fails(&player("never-passes"), "ends its turns with pass").shows("cure", "never passed");
+    fails(&player("out-of-phase"), "keeps to the order of the phases")
+        .shows("problem", "cannot move after buying an upgrade");
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn trouble_with_gameover_is_a_warning() {
+    warns_of_gameover("strict-parser")
+        .shows("problem", "status 400, so its end-of-game code did not run")
+        .shows("cure", "express.json({ strict: false })");
+    warns_of_gameover("fails-on-gameover").shows("problem", "status 500").has_no_cure();
+    warns_of_gameover("crashes-on-gameover").shows("log", "TypeError: not a turn").has_no_cure();
+}
+
+#[test]
+fn a_turn_that_takes_too_long_is_not_blamed_on_passing() {
+    let moves = r#"'{"type":"buy_upgrade","upgradeid":9}'"#;
+    let script =
+        format!(r#"read r; echo '{{"name":"a"}}'; while read r; do sleep 0.2; echo {moves}; done"#);
+    let yard = Yard::new();
+    yard.write("bot.sh", script);
+    failure(
+        &yard,
+        "empire --set round_length=900ms",
+        "stdio:sh bot.sh",
+        "ends its turns with pass",
+    )
+    .shows("cure", "`round_length`");
+}

@@ -1,0 +1,54 @@
+//! Bots that do not start, or do not speak the protocol that they were named with.
+
+use std::fs::{self, Permissions};
+use std::os::unix::fs::PermissionsExt;
+
+use super::{failure, findings};
+use crate::yard::Yard;
+
+/// Each game and protocol, with the name of its first step.
+const FIRST_STEPS: [(&str, &str, &str); 5] = [
+    ("ants", "run", "starts and registers"),
+    ("ants", "stdio", "starts"),
+    ("empire", "run", "starts and gives its name"),
+    ("empire", "stdio", "starts and gives its name"),
+    ("ao-effect", "stdio", "loads"),
+];
+
+#[test]
+fn a_program_that_cannot_start_fails_the_first_step_with_the_reason() {
+    let yard = Yard::new();
+    yard.write("start.sh", "#!/bin/sh\r\nexit\r\n");
+    fs::set_permissions(yard.path("start.sh"), Permissions::from_mode(0o755)).unwrap();
+    for (game, protocol, step) in FIRST_STEPS {
+        failure(&yard, game, &format!("{protocol}:./start.sh"), step)
+            .shows("problem", "`./start.sh` could not start")
+            .shows("problem", "carriage return")
+            .has_no_cure();
+    }
+}
+
+#[test]
+fn a_program_that_crashes_as_it_starts_fails_the_first_step_with_its_output() {
+    let yard = Yard::new();
+    yard.write("bot.sh", "echo 'line 1' >&2; echo 'SyntaxError' >&2; exit 1");
+    for (game, protocol, step) in FIRST_STEPS {
+        failure(&yard, game, &format!("{protocol}:sh bot.sh"), step)
+            .shows("problem", "exited with status 1")
+            .shows("log", "line 1\nSyntaxError")
+            .has_no_cure();
+    }
+}
+
+#[test]
+fn the_wrong_protocol_is_blamed_only_if_the_bot_answers_on_the_other() {
+    let yard = Yard::new();
+    for (game, step) in [("ants", "starts and registers"), ("empire", "starts and gives its name")]
+    {
+        failure(&yard, game, &format!("run:botyard bot {game} idle --stdio"), step)
+            .shows("cure", "stdio:COMMAND");
+        let [silent] = findings(&yard, game, "run:true").try_into().unwrap();
+        assert!(!silent["cure"].as_str().unwrap().contains("stdio"), "{silent}");
+    }
+    failure(&yard, "ants", "stdio:test_hive", "starts").shows("cure", "run:COMMAND");
+}

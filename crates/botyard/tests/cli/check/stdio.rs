@@ -1,0 +1,67 @@
+//! The mistakes of bots on stdin and stdout, which are the same in every game.
+
+use super::{Finding, failure};
+use crate::yard::Yard;
+
+/// Each game, the step of its first answer, and a right answer to its first request.
+const GAMES: [(&str, &str, &str); 3] = [
+    ("ants", "answers a round", r#"["H","H"]"#),
+    ("empire --set timeout=1s", "starts and gives its name", r#"{"name":"Ada"}"#),
+    ("ao-effect", "answers each message", "[]"),
+];
+
+/// Checks a shell script in every game. `$ANSWER` in it is a right answer.
+fn in_every_game(script: &str, expect: fn(Finding) -> Finding) {
+    std::thread::scope(|scope| {
+        for (game, step, answer) in GAMES {
+            scope.spawn(move || {
+                let yard = Yard::new();
+                yard.write("bot.sh", format!("ANSWER='{answer}'\n{script}"));
+                expect(failure(&yard, game, "stdio:sh bot.sh", step));
+            });
+        }
+    });
+}
+
+#[test]
+fn a_line_is_a_debug_print_only_if_an_answer_follows_it() {
+    let prints = r#"while read r; do echo "['thinking']"; echo "$ANSWER"; done"#;
+    in_every_game(prints, |finding| finding.shows("cure", "debug print"));
+    let answers_in_words = "while read r; do echo north; done";
+    in_every_game(answers_in_words, |finding| {
+        assert!(!finding.0["cure"].as_str().unwrap().contains("debug"), "{finding:?}");
+        finding
+    });
+    let answers_in_python = r#"while read r; do echo "['H', 'H']"; done"#;
+    in_every_game(answers_in_python, |finding| finding.shows("cure", "json.dumps"));
+}
+
+#[test]
+fn an_answer_on_several_lines_is_no_debug_print() {
+    let script = r#"while read r; do printf '[\n  "H",\n  "H"\n]\n'; done"#;
+    in_every_game(script, |finding| finding.shows("cure", "several lines"));
+}
+
+#[test]
+fn an_answer_that_comes_only_at_the_end_was_not_flushed() {
+    let script = r#"cat >/dev/null; echo "$ANSWER""#;
+    in_every_game(script, |finding| finding.shows("cure", "not flushed"));
+}
+
+#[test]
+fn a_missing_newline_is_not_blamed_on_flushing() {
+    let script = r#"while read r; do printf %s "$ANSWER"; done"#;
+    in_every_game(script, |finding| finding.shows("cure", "newline"));
+}
+
+#[test]
+fn a_slow_answer_is_not_blamed_on_flushing() {
+    let script = r#"read r; sleep 3.5; echo "$ANSWER"; while read r; do echo "$ANSWER"; done"#;
+    in_every_game(script, |finding| finding.shows("cure", "too slow"));
+}
+
+#[test]
+fn a_bot_that_hangs_is_told_from_one_that_writes_no_answer() {
+    in_every_game("read r; sleep 60", |finding| finding.shows("problem", "never").has_no_cure());
+    in_every_game("cat >/dev/null", |finding| finding.shows("cure", "Answer every request"));
+}

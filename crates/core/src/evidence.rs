@@ -1,0 +1,115 @@
+//! What the referee sees of a bot beside its replies. A check reasons from it.
+
+use crate::{Ending, Fault};
+
+/// What was seen of one bot in one match. No replay file keeps it.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Evidence {
+    /// Why the referee removed the bot.
+    pub removal: Option<Fault>,
+    /// How its program ended, unless it had to be killed.
+    pub ending: Option<Ending>,
+    /// Its latest registration that was refused.
+    pub rejection: Option<Rejection>,
+    /// What went wrong with the message that told it that the match was over.
+    pub farewell_symptom: Option<Symptom>,
+    /// What it did with its pipes, if it is a `stdio` bot.
+    pub stdio: StdioEvidence,
+    /// Whether it made a move, in a game in which a bot acts when it likes.
+    pub has_acted: bool,
+    /// How it stopped playing, in such a game.
+    pub idleness: Option<Idleness>,
+}
+
+impl Evidence {
+    /// What this machine lacked to run the bot. A match with such a fault has no result.
+    pub fn machine_fault(&self) -> Option<&str> {
+        let at_removal = self.removal.as_ref().and_then(|fault| fault.ending.as_ref());
+        match at_removal.or(self.ending.as_ref()) {
+            Some(Ending::MachineFailed(cause)) => Some(cause),
+            _ => None,
+        }
+    }
+}
+
+/// A registration that was refused.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Rejection {
+    pub reason: String,
+    /// The start of what the bot sent.
+    pub message: String,
+}
+
+/// What a `stdio` bot did with its pipes.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct StdioEvidence {
+    /// Whether it read any of its requests.
+    pub has_read_input: bool,
+    /// The lines that came after its last request was over, while its stdin was still open.
+    pub extra_lines: Vec<String>,
+    /// Whether it had then begun a line, and not ended it.
+    pub has_unfinished_line: bool,
+    /// That unfinished line, and the start of what it wrote once its stdin was closed.
+    pub last_output: String,
+}
+
+/// How a bot stopped playing although it was still in the match.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Idleness {
+    /// It stopped sending messages to the game.
+    Silent,
+    /// Likewise, and one of its handlers failed after its last message.
+    SilentAfterError,
+    /// It kept sending messages, but none of them was a move or an attack.
+    NeverActed,
+}
+
+/// What exactly went wrong with one request.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Symptom {
+    /// Nothing came in time.
+    Late,
+    /// Nothing came in time, but an answer came as soon as the referee closed its side.
+    AnsweredOnceClosed,
+    /// A reply began, and did not end in time. It holds the start of the reply, if that is known.
+    Unfinished(Option<String>),
+    /// The replies of one turn took too long together.
+    TurnTooLong,
+    /// Nothing listened at the bot's address.
+    NotListening,
+    /// No connection could be made, for another reason.
+    Unreachable,
+    /// The connection or the pipe was closed before a reply began.
+    Closed,
+    /// The connection or the pipe was closed in the middle of a reply.
+    CutOff,
+    /// The reply was over the size limit.
+    TooLong,
+    /// What surrounds the reply's body was not as the transport needs it.
+    BadFraming,
+    /// The HTTP reply had this error status.
+    HttpStatus(u16),
+    /// The reply came whole, but it does not have the form of an answer.
+    Malformed,
+    /// The answer was understood, but the rules do not allow it.
+    Illegal,
+    /// The bot's code failed on a message, and the bot plays on.
+    HandlerError,
+}
+
+impl Symptom {
+    /// Whether the request brought no answer that the referee could understand.
+    pub fn is_miss(&self) -> bool {
+        !matches!(self, Self::Illegal | Self::HandlerError | Self::TurnTooLong)
+    }
+
+    /// Whether nothing at all came in time.
+    pub fn is_silence(&self) -> bool {
+        matches!(self, Self::Late | Self::AnsweredOnceClosed)
+    }
+
+    /// Whether a program that has ended would look like this.
+    pub fn may_be_an_exit(&self) -> bool {
+        matches!(self, Self::NotListening | Self::Unreachable | Self::Closed | Self::CutOff)
+    }
+}

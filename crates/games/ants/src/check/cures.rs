@@ -1,0 +1,126 @@
+//! The mistakes that hives make, each with the evidence that points to it.
+
+use botyard_core::{Ending, Status, Symptom};
+use botyard_referee::diagnosis::{self, shows_cut_off_json, shows_missing_field};
+use botyard_referee::{Finding, TranscriptEntry, Trial};
+use serde::de::IgnoredAny;
+
+use crate::wire::Request;
+
+const REGISTRATION: &str = r#"{"action":"register","type":"hive","ip":"127.0.0.1","port":N}"#;
+const MISCOUNT: &str = "Send as many moves as `count` says, one for each ant. \
+    The number changes as ants hatch and die.";
+const NOT_MOVES: &str =
+    r#"The answer is a JSON list with one move for each ant, such as ["N","SE","H"]."#;
+const NO_ACCEPT_LOOP: &str = "The hive ended (status 0) after registering. It needs a loop that \
+    accepts connections, and answers each of them, until it gets `quit`.";
+const ONE_CONNECTION: &str = "It accepted only one connection. \
+    Each round comes on a new connection, so accept connections in a loop.";
+const ENDED_EARLY: &str = "The hive ended (status 0) before the match was over. \
+    Keep accepting connections until it gets `quit`.";
+const NOT_LISTENING: &str = "The hive was still running, but nothing listened at the address that \
+    it registered. Register the port that it listens on, such as BOTYARD_PORT.";
+const UNFINISHED: &str = "Its answer began but did not end. Send the whole list. \
+    In the framed dialect, `content-length` must be the length of the body in bytes.";
+const BAD_FRAME: &str = "A frame is two bytes for the length of its header, a JSON header with \
+    `content-length`, and the body.";
+
+/// What was seen of a hive on the game's own protocol that did not register.
+pub fn registration_failure(trial: &Trial) -> Option<Finding> {
+    if trial.notes.transport.is_some() {
+        return None;
+    }
+    let finding = trial.removal_finding();
+    if let Some(rejection) = &trial.evidence().rejection {
+        let finding = Finding { got: Some(rejection.message.clone()), ..finding };
+        return Some(finding.with_cure(format!("A registration looks like {REGISTRATION}.")));
+    }
+    let what_it_did = match (trial.early_ending(), trial.player.status) {
+        (Some(Ending::Exited(0)), _) => "It ended (status 0) without registering.",
+        (None, Status::Timeout) => "It was still running, but no registration came.",
+        _ => return Some(finding),
+    };
+    let cure = format!("{what_it_did} Send {REGISTRATION} to the address in BOTYARD_DISCOVERY.");
+    Some(finding.with_cure(cure))
+}
+
+/// What was seen of a round that the hive missed, with the cure that fits it, if any.
+pub fn diagnose(trial: &Trial, miss: &TranscriptEntry) -> Finding {
+    let finding = diagnosis::diagnose(trial, miss);
+    if finding.cure.is_some() {
+        return finding;
+    }
+    let cure = match &miss.symptom {
+        Some(Symptom::Malformed) if is_miscount(miss) => Some(MISCOUNT),
+        Some(Symptom::Malformed) => Some(NOT_MOVES),
+        _ if trial.is_on_stdio() => None,
+        Some(Symptom::BadFraming) => Some(BAD_FRAME),
+        Some(Symptom::Unfinished(_)) => Some(UNFINISHED),
+        _ => connection_cure(trial, miss),
+    };
+    finding.with_any_cure(cure)
+}
+
+/// The cure for a hive whose connection was refused or closed.
+fn connection_cure(trial: &Trial, miss: &TranscriptEntry) -> Option<&'static str> {
+    let answers = trial.requests().filter(|entry| !entry.is_miss()).count();
+    let is_not_listening = miss.symptom == Some(Symptom::NotListening) && trial.is_fatal(miss);
+    match (trial.ending_at(miss), answers) {
+        (Some(Ending::Exited(0)), 0) => Some(NO_ACCEPT_LOOP),
+        (Some(Ending::Exited(0)), 1) => Some(ONE_CONNECTION),
+        (Some(Ending::Exited(0)), _) => Some(ENDED_EARLY),
+        (None, 0) if is_not_listening => Some(NOT_LISTENING),
+        (None, 1) if is_not_listening => Some(ONE_CONNECTION),
+        _ => None,
+    }
+}
+
+fn is_miscount(miss: &TranscriptEntry) -> bool {
+    let (Some(request), Some(reply)) = (&miss.request, &miss.reply) else { return false };
+    let moves = serde_json::from_str::<Vec<IgnoredAny>>(reply);
+    match (serde_json::from_str(request), moves) {
+        (Ok(Request::Round { count, .. }), Ok(moves)) => moves.len() != count,
+        _ => false,
+    }
+}
+
+/// The length in bytes of the longest request that the hive answered.
+pub fn longest_answered_request(trial: &Trial) -> usize {
+    let answered = trial.requests().filter(|entry| !entry.is_miss());
+    answered.map(request_bytes).max().unwrap_or(0)
+}
+
+fn request_bytes(entry: &TranscriptEntry) -> usize {
+    entry.wire.as_ref().map_or(0, String::len)
+}
+
+/// The cure for a hive whose JSON parser fails on a request that is longer than all before it.
+pub fn short_read(
+    trial: &Trial,
+    miss: &TranscriptEntry,
+    longest_answered: usize,
+) -> Option<String> {
+    const USUAL_BUFFER: usize = 4096;
+    let log = trial.finding(miss).log?;
+    let bytes = request_bytes(miss);
+    if bytes <= longest_answered || !shows_cut_off_json(&log) {
+        return None;
+    }
+    let mut cure = format!(
+        "Its JSON parser fails on a request of {bytes} bytes, but not on shorter ones, so it reads \
+         only the start of a request. Read until the message is whole."
+    );
+    if (longest_answered..bytes).contains(&USUAL_BUFFER) {
+        cure += " One read of 4,096 bytes is enough only for up to 15 ants.";
+    }
+    Some(cure)
+}
+
+/// Adds a cure if the hive's output shows that it took `quit` for a round.
+pub fn crash_on_quit(finding: Finding) -> Finding {
+    let log = finding.log.as_deref().unwrap_or_default();
+    if !["count", "ants"].iter().any(|field| shows_missing_field(log, field)) {
+        return finding;
+    }
+    finding.with_cure("Look at `action` first: a `quit` request has no `count` and no `ants`.")
+}

@@ -1,0 +1,117 @@
+//! The steps of `botyard check ao-effect`, and the cures that their evidence points to.
+
+use std::time::Duration;
+
+use botyard_aos::WARNING;
+use botyard_core::settings::Span;
+use botyard_core::{Idleness, Status, Symptom};
+use botyard_referee::diagnosis::{diagnose, stdio_start_failure};
+use botyard_referee::{Examiner, Finding, Level, Report, Severity, Trial};
+
+use crate::{AoEffect, Settings};
+
+const LOAD_ERROR: &str = "This is a Lua syntax error, or an error outside any handler. \
+    Mend the line that is named.";
+const HANDLER_ERROR: &str = "This is an error in a handler. \
+    Mend the line that is named; all that the handler sent was dropped.";
+const OVER_BUDGET: &str = "It used more than a Lua process may. \
+    Look for an endless loop, or for data that grows without end.";
+const NOT_MESSAGES: &str = r#"Answer every line with a JSON list of messages, such as [{"Target":"game","Action":"GetGameState"}], or with [] if there is nothing to send."#;
+const SILENT: &str = "A bot acts only when a message arrives. \
+    Make sure that every path through its handlers asks for the state again.";
+const SILENT_AFTER_ERROR: &str = "Its loop stopped at an error. An error drops all that the \
+    handler sent, and may leave a flag such as InAction set. Mend the error first.";
+const NEVER_ACTED: &str = "Send PlayerMove with a Direction, or PlayerAttack with AttackEnergy.";
+
+pub async fn check(examiner: &impl Examiner<AoEffect>, report: &mut Report) -> anyhow::Result<()> {
+    let usual = examiner.settings();
+    let spans = |latencies: u32| Span((latencies * usual.latency.0).min(Duration::from_hours(24)));
+    let settings = Settings { wait: spans(20), duration: spans(600), ..usual };
+    // An opponent that comes close and hits makes a bot show most of its handlers.
+    let trial = examiner.trial(settings, Some(Level::Greedy)).await?;
+    if !report.add("loads", Severity::Fatal, load_failure(&trial)) {
+        return Ok(());
+    }
+    if trial.is_on_stdio() {
+        check_answers(&trial, report);
+    } else {
+        check_handlers(&trial, report);
+    }
+    if !trial.was_removed() {
+        check_activity(&trial, report);
+        check_delivery(&trial, report);
+    }
+    Ok(())
+}
+
+fn load_failure(trial: &Trial) -> Option<Finding> {
+    if trial.is_on_stdio() {
+        return stdio_start_failure(trial);
+    }
+    if !trial.was_removed() || trial.requests().next().is_some() {
+        return None;
+    }
+    let cure = match trial.player.status {
+        Status::Invalid => Some(LOAD_ERROR),
+        Status::OverBudget => Some(OVER_BUDGET),
+        _ => None,
+    };
+    Some(trial.removal_finding().with_any_cure(cure))
+}
+
+/// Errors are bearable if the bot stays in the match, and takes part in it.
+fn severity_of_errors(trial: &Trial) -> Severity {
+    let evidence = trial.evidence();
+    let takes_part = evidence.has_acted || evidence.idleness.is_none();
+    Severity::bearable_if(takes_part && !trial.was_removed())
+}
+
+fn check_answers(trial: &Trial, report: &mut Report) {
+    let first_problem = trial.requests().find(|entry| entry.symptom.is_some());
+    let finding = trial.fatal_miss().or(first_problem).map(|entry| {
+        let finding = diagnose(trial, entry);
+        let is_wrong = matches!(entry.symptom, Some(Symptom::Malformed | Symptom::HandlerError));
+        if is_wrong && finding.cure.is_none() { finding.with_cure(NOT_MESSAGES) } else { finding }
+    });
+    report.add("answers each message", severity_of_errors(trial), finding);
+}
+
+fn check_handlers(trial: &Trial, report: &mut Report) {
+    let first_error = trial.requests().find(|entry| entry.symptom.is_some());
+    // A bot that was removed has not shown that it can handle all its messages.
+    if first_error.is_some() || !trial.was_removed() {
+        let finding = first_error.map(|entry| trial.finding(entry).with_cure(HANDLER_ERROR));
+        report.add("handles its messages without errors", severity_of_errors(trial), finding);
+    }
+    if trial.was_removed() {
+        let cure = (trial.player.status == Status::OverBudget).then_some(OVER_BUDGET);
+        let finding = trial.removal_finding().with_any_cure(cure);
+        report.add("stays in the match", Severity::Fatal, Some(finding));
+    }
+}
+
+fn check_activity(trial: &Trial, report: &mut Report) {
+    let evidence = trial.evidence();
+    let remark = trial.notes.remark.as_deref().unwrap_or_default();
+    let finding = |cure| Finding::new(format!("it {remark}")).with_cure(cure);
+    let silence = match evidence.idleness {
+        Some(Idleness::Silent) => Some(finding(SILENT)),
+        Some(Idleness::SilentAfterError) => Some(finding(SILENT_AFTER_ERROR)),
+        Some(Idleness::NeverActed) | None => None,
+    };
+    report.add("keeps playing", Severity::Bearable, silence);
+    if evidence.idleness == Some(Idleness::NeverActed) {
+        report.add("moves or attacks", Severity::Warning, Some(finding(NEVER_ACTED)));
+    } else if evidence.has_acted {
+        report.add("moves or attacks", Severity::Warning, None);
+    }
+}
+
+/// Each of Botyard's warnings names its own cause, so this step needs no cure.
+fn check_delivery(trial: &Trial, report: &mut Report) {
+    let logs = trial.entries.iter().filter_map(|entry| entry.log.as_deref());
+    let warning = logs.flat_map(str::lines).find_map(|line| line.strip_prefix(WARNING));
+    if warning.is_some() || trial.evidence().has_acted {
+        report.add("sends messages that arrive", Severity::Warning, warning.map(Finding::new));
+    }
+}

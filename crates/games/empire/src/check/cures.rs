@@ -1,0 +1,89 @@
+//! The mistakes that `empire` bots make, each with the evidence that points to it.
+
+use botyard_core::{Ending, Symptom};
+use botyard_referee::diagnosis::{self, shows_missing_field};
+use botyard_referee::{Finding, TranscriptEntry, Trial};
+use serde_json::{Map, Value};
+
+pub const NEVER_PASSED: &str = r#"It never passed, so the referee ended its turn. Answer {"type":"pass"} when it is done, and do not repeat a command that was refused."#;
+pub const SLOW_TURN: &str =
+    "Its turn is too slow. All the answers of one turn together must come within `round_length`.";
+pub const OUT_OF_PHASE: &str = "The command is out of phase. \
+    Give all moves first, then upgrades, then towns, then units.";
+pub const ILLEGAL: &str = "A refused command changes nothing, and `last_command_status` says why.";
+
+const NOT_A_NAME: &str = r#"Answer the request that has `yourid` with {"name":"…"}."#;
+const NOT_A_COMMAND: &str = r#"Answer each request with one command, such as {"type":"pass"}."#;
+const NOT_LISTENING: &str = "It was still running, but nothing listened at its port. Listen on \
+    localhost at BOTYARD_PORT. If it only needs longer to start, add --set startup=30s.";
+const NOTHING_AT_URL: &str =
+    "Nothing listens at this URL. Start the bot first, and give the port that it listens on.";
+const ENDED_EARLY: &str = "It ended (status 0) before the match was over. \
+    Keep serving HTTP requests on BOTYARD_PORT in a loop.";
+const WRONG_PATH: &str = "Its server does not know the path. \
+    Every request is a POST to the bot's URL, whose path is / unless you name another.";
+const WRONG_METHOD: &str = "Its server does not take POST at this path. Every request is a POST.";
+const UNFINISHED: &str = "Send a Content-Length header with the length of the body in bytes, \
+    and then the whole body.";
+const NOT_HTTP: &str = "Reply with an HTTP response that has status 200, and the JSON as its body.";
+const STRICT_PARSER: &str = r#"The body is the JSON string "gameover", and a strict JSON parser accepts only objects and lists. Let it accept strings too, as in express.json({ strict: false })."#;
+
+/// The fields that not every request has, each with the cure for a bot that expects it.
+const RARE_FIELDS: [(&str, &str); 4] = [
+    (
+        "round_number",
+        "The first request has `yourid`, and no `round_number`. Answer it with a name.",
+    ),
+    ("yourid", "`yourid` comes only in round 0. Keep it from then."),
+    ("map", "`map` comes only in round 1. Keep the map from then."),
+    ("last_command_status", "A turn's first request has no `last_command_status`."),
+];
+
+/// What was seen of a request that the bot missed, with the cure that fits it, if any.
+pub fn diagnose(trial: &Trial, miss: &TranscriptEntry) -> Finding {
+    let finding = diagnosis::diagnose(trial, miss);
+    if let Some(cure) = missing_field_cure(miss, &finding) {
+        return finding.with_cure(cure);
+    }
+    if finding.cure.is_some() {
+        return finding;
+    }
+    let is_greeting = miss.step == Some(0);
+    let ending = trial.ending_at(miss);
+    let cure = match &miss.symptom {
+        Some(Symptom::Malformed) if is_greeting => Some(NOT_A_NAME),
+        Some(Symptom::Malformed) => Some(NOT_A_COMMAND),
+        _ if trial.is_on_stdio() => None,
+        _ if ending == Some(&Ending::Exited(0)) => Some(ENDED_EARLY),
+        _ if ending.is_some() => None,
+        Some(Symptom::NotListening) if is_greeting && trial.has_process() => Some(NOT_LISTENING),
+        Some(Symptom::NotListening) if is_greeting => Some(NOTHING_AT_URL),
+        Some(Symptom::HttpStatus(404)) if is_greeting => Some(WRONG_PATH),
+        Some(Symptom::HttpStatus(405 | 501)) if is_greeting => Some(WRONG_METHOD),
+        Some(Symptom::Unfinished(_)) => Some(UNFINISHED),
+        Some(Symptom::BadFraming) => Some(NOT_HTTP),
+        _ => None,
+    };
+    finding.with_any_cure(cure)
+}
+
+/// The cure for a bot whose own error names a field that this request really lacks.
+fn missing_field_cure(miss: &TranscriptEntry, finding: &Finding) -> Option<&'static str> {
+    let request: Map<String, Value> = serde_json::from_str(miss.request.as_ref()?).ok()?;
+    let is_missed = |field: &str| {
+        let mut outputs = [&finding.log, &finding.got].into_iter().flatten();
+        !request.contains_key(field) && outputs.any(|output| shows_missing_field(output, field))
+    };
+    RARE_FIELDS.into_iter().find(|(field, _)| is_missed(field)).map(|(_, cure)| cure)
+}
+
+/// What was seen of a bot that answered `"gameover"` with an error status.
+pub fn refused_gameover(trial: &Trial, status: u16) -> Finding {
+    let answered = format!(r#"it answered "gameover" with status {status}"#);
+    if !matches!(status, 400 | 422) {
+        return trial.farewell_finding(answered);
+    }
+    let finding =
+        trial.farewell_finding(format!("{answered}, so its end-of-game code did not run"));
+    finding.with_cure(STRICT_PARSER)
+}

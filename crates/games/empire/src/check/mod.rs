@@ -1,0 +1,157 @@
+//! The steps of `botyard check empire`.
+
+mod cures;
+
+use botyard_core::{Ending, Symptom};
+use botyard_referee::diagnosis::{
+    Deadline, explain_silence, protocol_cure, shows_stack_trace, stdio_start_failure, with_patience,
+};
+use botyard_referee::{Examiner, Finding, Level, Report, Severity, TranscriptEntry, Trial};
+
+use crate::wire::Command;
+use crate::{Empire, Phase, Settings};
+
+const OPPONENT: Option<Level> = Some(Level::Idle);
+
+pub async fn check(examiner: &impl Examiner<Empire>, report: &mut Report) -> anyhow::Result<()> {
+    // With money to spend, a bot shows what it does in every phase.
+    let settings = Settings { rounds: 6, start_money: 30, ..examiner.settings() };
+    let trial = examiner.trial(settings.clone(), OPPONENT).await?;
+    let failure = start_failure(examiner, &settings, &trial).await?;
+    if !report.add("starts and gives its name", Severity::Fatal, failure) {
+        return Ok(());
+    }
+
+    let turns = turns(&trial);
+    let has_played = turns.iter().any(|turn| turn.iter().any(|entry| entry.symptom.is_none()));
+    // After one line too many on stdout, every answer is taken for that of a later request.
+    let is_in_step = trial.evidence().stdio.extra_lines.is_empty();
+    let severity = Severity::bearable_if(has_played && is_in_step && !trial.was_removed());
+
+    let first_miss = trial.requests().find(|entry| entry.is_miss());
+    let miss_in_round_one = first_miss.filter(|miss| miss.step == Some(1));
+    let failure = explain(examiner, &settings, &trial, miss_in_round_one).await?;
+    report.add("answers a turn with commands", severity, failure);
+    let later_miss = trial.fatal_miss().or(first_miss).filter(|miss| miss.step > Some(1));
+    if miss_in_round_one.is_none() || later_miss.is_some() {
+        let failure = explain(examiner, &settings, &trial, later_miss).await?;
+        report.add("answers turn after turn", severity, failure);
+    }
+    if first_miss.is_some() {
+        return Ok(());
+    }
+
+    report.add("ends its turns with pass", severity, unended_turn(&trial, &turns));
+    check_commands(&trial, &turns, severity, report);
+    check_gameover(&trial, report);
+    Ok(())
+}
+
+/// The requests of each of the bot's turns.
+fn turns(trial: &Trial) -> Vec<&[TranscriptEntry]> {
+    let by_round = trial.entries.chunk_by(|one, next| one.step == next.step);
+    by_round.filter(|turn| turn[0].step > Some(0)).collect()
+}
+
+async fn start_failure(
+    examiner: &impl Examiner<Empire>,
+    settings: &Settings,
+    trial: &Trial,
+) -> anyhow::Result<Option<Finding>> {
+    let Some(greeting) = trial.requests().next() else { return Ok(Some(trial.removal_finding())) };
+    if !greeting.is_miss() {
+        return Ok(None);
+    }
+    let mut failure = if trial.is_on_stdio() { stdio_start_failure(trial) } else { None };
+    if failure.is_none() {
+        failure = explain(examiner, settings, trial, Some(greeting)).await?;
+    }
+    let brief = Settings { rounds: 1, ..settings.clone() };
+    let cure = protocol_cure(examiner, trial, brief, OPPONENT).await?;
+    Ok(failure.map(|finding| finding.with_any_cure(cure)))
+}
+
+/// The finding for a miss in a trial with these settings.
+async fn explain(
+    examiner: &impl Examiner<Empire>,
+    settings: &Settings,
+    trial: &Trial,
+    miss: Option<&TranscriptEntry>,
+) -> anyhow::Result<Option<Finding>> {
+    let Some(miss) = miss else { return Ok(None) };
+    if !miss.is_silence() || trial.is_on_stdio() {
+        return Ok(Some(cures::diagnose(trial, miss)));
+    }
+    let round = miss.step.unwrap_or(0);
+    let mut patient = Settings { rounds: round.max(1), ..settings.clone() };
+    let deadline = if round == 0 {
+        patient.startup = with_patience(settings.startup.max(settings.timeout));
+        Deadline::Startup
+    } else {
+        patient.timeout = with_patience(settings.timeout);
+        patient.round_length = with_patience(settings.round_length);
+        Deadline::Reply(settings.timeout.min(settings.round_length))
+    };
+    let retrial = examiner.trial(patient, OPPONENT).await?;
+    Ok(Some(explain_silence(trial, miss, deadline, &retrial)))
+}
+
+/// The first turn that the referee had to end.
+fn unended_turn(trial: &Trial, turns: &[&[TranscriptEntry]]) -> Option<Finding> {
+    let last = turns.iter().filter_map(|turn| turn.last()).find(|last| last.symptom.is_some())?;
+    let cure = match last.symptom {
+        Some(Symptom::TurnTooLong) => cures::SLOW_TURN,
+        _ => cures::NEVER_PASSED,
+    };
+    Some(trial.finding(last).with_cure(cure))
+}
+
+fn check_commands(
+    trial: &Trial,
+    turns: &[&[TranscriptEntry]],
+    severity: Severity,
+    report: &mut Report,
+) {
+    let mut out_of_phase = None;
+    let mut illegal = None;
+    for turn in turns {
+        let mut reached = Phase::Moves;
+        for entry in *turn {
+            let reply = entry.reply.as_deref().unwrap_or_default();
+            let phase = Command::parse(reply.as_bytes()).ok().map(|command| command.phase());
+            match (&entry.symptom, phase) {
+                (None, Some(phase)) => reached = phase,
+                (Some(Symptom::Illegal), Some(phase)) if phase < reached => {
+                    out_of_phase = out_of_phase.or(Some(entry));
+                }
+                (Some(Symptom::Illegal), _) => illegal = illegal.or(Some(entry)),
+                _ => {}
+            }
+        }
+    }
+    let finding = out_of_phase.map(|entry| trial.finding(entry).with_cure(cures::OUT_OF_PHASE));
+    report.add("keeps to the order of the phases", severity, finding);
+    let finding = illegal.map(|entry| trial.finding(entry).with_cure(cures::ILLEGAL));
+    report.add("gives only legal commands", Severity::Warning, finding);
+}
+
+/// A bot need not answer `"gameover"`, so the step is left out if it does nothing that can be seen.
+fn check_gameover(trial: &Trial, report: &mut Report) {
+    let evidence = trial.evidence();
+    let finding = match (&evidence.farewell_symptom, &evidence.ending) {
+        (Some(Symptom::HttpStatus(status)), _) => Some(cures::refused_gameover(trial, *status)),
+        (_, Some(Ending::Exited(0))) => None,
+        (_, Some(ending)) => {
+            Some(trial.farewell_finding(format!(r#"after "gameover", its program {ending}"#)))
+        }
+        (None, None) if !trial.is_on_stdio() => None,
+        _ => {
+            let finding = trial.farewell_finding(r#"it printed an error when it got "gameover""#);
+            if !finding.log.as_deref().is_some_and(shows_stack_trace) {
+                return;
+            }
+            Some(finding)
+        }
+    };
+    report.add("accepts gameover", Severity::Warning, finding);
+}

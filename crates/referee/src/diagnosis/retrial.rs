@@ -1,0 +1,83 @@
+//! Second trials, which tell apart mistakes that look the same in one.
+
+use std::time::Duration;
+
+use botyard_core::settings::Span;
+use botyard_core::{Ending, Symptom};
+
+use crate::{Examiner, Finding, Game, Level, SettingsOf, TranscriptEntry, Trial};
+
+pub(super) const SLOW_ANSWER: &str = "It is too slow. Each answer must come within `timeout`.";
+pub(super) const SLOW_START: &str = "It is too slow to start. Its first answer must come within \
+    `startup`, which you can raise with --set startup=30s.";
+const WAITS_FOR_CLOSE: &str = "It answers only after the referee has closed the connection. \
+    Do not read to the end of the stream: answer as soon as the request is whole.";
+const SPEAKS_STDIO: &str = "It answers when it is run on stdin and stdout. \
+    Name it as stdio:COMMAND, or write protocol = \"stdio\" in its bot.toml.";
+const SPEAKS_NATIVE: &str = "It answers when it is run on the game's own protocol, and not on \
+    stdio. Name it as run:COMMAND, or take protocol = \"stdio\" out of its bot.toml.";
+
+/// The time limit that a bot has missed.
+#[derive(Clone, Copy)]
+pub enum Deadline {
+    Startup,
+    Reply(Span),
+}
+
+/// A time limit for a retrial of a bot that was late.
+pub fn with_patience(Span(limit): Span) -> Span {
+    Span((limit + Trial::PATIENCE).min(Duration::from_hours(24)))
+}
+
+/// Explains why nothing came for `entry`, from a `retrial` whose limits were [`with_patience`].
+pub fn explain_silence(
+    trial: &Trial,
+    entry: &TranscriptEntry,
+    deadline: Deadline,
+    retrial: &Trial,
+) -> Finding {
+    let finding = trial.finding(entry);
+    let same_step = || retrial.requests().filter(|again| again.step == entry.step);
+    let Some(slowest) = same_step().max_by_key(|again| again.reply_micros) else { return finding };
+    let took = Span::millis(u64::from(slowest.reply_micros.unwrap_or(0)) / 1000);
+    if slowest.is_silence() {
+        let once_closed = Some(Symptom::AnsweredOnceClosed);
+        if entry.symptom == once_closed && slowest.symptom == once_closed {
+            return finding.with_cure(WAITS_FOR_CLOSE);
+        }
+        let extra = Span(Trial::PATIENCE);
+        return finding.with_observation(&format!("It never answered, even with {extra} more"));
+    }
+    if let Some(miss) = same_step().find(|again| again.is_miss()) {
+        return retrial.finding(miss).with_observation("That was in a second try, with more time");
+    }
+    let cure = match deadline {
+        Deadline::Startup => Some(SLOW_START),
+        Deadline::Reply(limit) => (took > limit).then_some(SLOW_ANSWER),
+    };
+    let observation = format!("In a second try, with more time, it answered after {took}");
+    finding.with_observation(&observation).with_any_cure(cure)
+}
+
+/// The cure for a bot that never answered in `trial`, if it does answer on the other protocol.
+pub async fn protocol_cure<G: Game>(
+    examiner: &impl Examiner<G>,
+    trial: &Trial,
+    settings: SettingsOf<G>,
+    opponent: Option<Level>,
+) -> anyhow::Result<Option<&'static str>> {
+    let has_registered = trial.notes.registrations > 0 || trial.evidence().rejection.is_some();
+    let has_replied_over_http = !trial.is_on_stdio()
+        && trial.requests().any(|entry| entry.symptom != Some(Symptom::NotListening));
+    let never_ran = matches!(trial.early_ending(), Some(Ending::NotStarted(_)));
+    let has_shown_its_protocol = trial.has_answered()
+        || has_registered
+        || has_replied_over_http
+        || trial.evidence().stdio.has_read_input;
+    if has_shown_its_protocol || never_ran {
+        return Ok(None);
+    }
+    let retrial = examiner.trial_on_other_protocol(settings, opponent).await?;
+    let cure = if trial.is_on_stdio() { SPEAKS_NATIVE } else { SPEAKS_STDIO };
+    Ok(retrial.is_some_and(|retrial| retrial.has_answered()).then_some(cure))
+}

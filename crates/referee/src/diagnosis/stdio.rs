@@ -1,0 +1,84 @@
+//! The mistakes that only a bot on stdin and stdout can make.
+
+use botyard_core::settings::Span;
+use botyard_core::{Ending, Symptom};
+
+use super::clues::{is_json_message, is_printed_value, starts_with_json_message};
+use super::retrial::{SLOW_ANSWER, SLOW_START};
+use crate::{Finding, TranscriptEntry, Trial};
+
+const DEBUG_PRINT: &str = "This is a debug print: the bot wrote more lines than it got requests. \
+    Stdout is only for answers, so print everything else to stderr.";
+const MISSING_NEWLINE: &str =
+    "Its answer does not end with a newline. Write a newline after each answer.";
+const SEVERAL_LINES: &str =
+    "Its answer is spread over several lines. Write each answer on one line, without indentation.";
+const HELD_BACK: &str = "Its answer came only after its stdin was closed. So its output is not \
+    flushed, or it reads all of stdin before it answers. Read one line at a time, and flush stdout \
+    after each answer, as with print(…, flush=True).";
+const NO_ANSWER: &str = "It read its requests, but wrote fewer answers. \
+    Answer every request with one line on stdout.";
+const ENDED_EARLY: &str = "It ended with status 0 before the match was over. \
+    Read and answer requests in a loop, until stdin is closed.";
+
+pub(super) fn diagnose(trial: &Trial, entry: &TranscriptEntry, finding: Finding) -> Finding {
+    match entry.symptom {
+        Some(Symptom::Late) => explain_silence(trial, entry, finding),
+        Some(Symptom::Malformed) => finding.with_any_cure(extra_lines_cure(trial, entry)),
+        Some(Symptom::Closed) if trial.ending_at(entry) == Some(&Ending::Exited(0)) => {
+            let has_read_input = trial.evidence().stdio.has_read_input;
+            finding.with_any_cure(has_read_input.then_some(ENDED_EARLY))
+        }
+        _ => finding,
+    }
+}
+
+/// The cure for a line that is not an answer, if the lines after it explain it.
+fn extra_lines_cure(trial: &Trial, entry: &TranscriptEntry) -> Option<&'static str> {
+    let extra_lines = &trial.evidence().stdio.extra_lines;
+    // After a late answer, the lines that follow may only be more late answers.
+    if extra_lines.is_empty() || trial.requests().any(TranscriptEntry::is_silence) {
+        return None;
+    }
+    let from_entry_on = trial.requests().skip_while(|other| !std::ptr::eq(*other, entry));
+    let mut lines = Vec::from_iter(from_entry_on.filter_map(|later| later.reply.as_deref()));
+    lines.extend(extra_lines.iter().map(String::as_str));
+    if extra_lines.iter().any(|line| is_json_message(line)) {
+        return Some(DEBUG_PRINT);
+    }
+    let is_spread = !is_json_message(lines[0]) && starts_with_json_message(&lines.join("\n"));
+    is_spread.then_some(SEVERAL_LINES)
+}
+
+fn explain_silence(trial: &Trial, entry: &TranscriptEntry, finding: Finding) -> Finding {
+    let stdio = &trial.evidence().stdio;
+    let mut later = trial.requests().skip_while(|other| !std::ptr::eq(*other, entry));
+    // Answers come in order, so a later answer shows that this one came too.
+    let has_caught_up = later.any(|later| !later.is_miss());
+    if has_caught_up || stdio.extra_lines.iter().any(|line| is_json_message(line)) {
+        let is_first = trial.requests().next().is_some_and(|first| std::ptr::eq(first, entry));
+        let cure = if is_first { SLOW_START } else { SLOW_ANSWER };
+        return finding.with_observation("Its answer came later").with_cure(cure);
+    }
+    if !stdio.extra_lines.is_empty() {
+        let got = Some(stdio.extra_lines.join("\n"));
+        return Finding { got, ..finding }.with_observation("It wrote this later");
+    }
+    if trial.early_ending().is_some() {
+        return finding;
+    }
+    let output = stdio.last_output.trim();
+    if !output.is_empty() {
+        let is_answer = |text: &str| starts_with_json_message(text) || is_printed_value(text);
+        let cure = match stdio.has_unfinished_line {
+            true => is_answer(output).then_some(MISSING_NEWLINE),
+            false => output.lines().any(is_answer).then_some(HELD_BACK),
+        };
+        return Finding { got: Some(output.to_owned()), ..finding }.with_any_cure(cure);
+    }
+    let has_read_to_the_end =
+        stdio.has_read_input && trial.evidence().ending == Some(Ending::Exited(0));
+    let waited =
+        format!("It never answered, although the check waited {} more", Span(Trial::PATIENCE));
+    finding.with_observation(&waited).with_any_cure(has_read_to_the_end.then_some(NO_ANSWER))
+}

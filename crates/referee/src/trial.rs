@@ -1,0 +1,184 @@
+//! What a bot did in one short match of a check. This holds facts, and no cures.
+
+use std::time::Duration;
+
+use botyard_core::replay::SeatNotes;
+use botyard_core::settings::Span;
+use botyard_core::text::without_colours;
+use botyard_core::{Ending, Evidence, Fault, PlayerResult, Symptom, draw};
+use botyard_link::Lines;
+
+use crate::{Finding, TranscriptEntry};
+
+pub struct Trial {
+    pub player: PlayerResult,
+    pub notes: SeatNotes,
+    pub entries: Vec<TranscriptEntry>,
+}
+
+impl TranscriptEntry {
+    /// Whether the request brought no answer that the referee could understand.
+    pub fn is_miss(&self) -> bool {
+        self.symptom.as_ref().is_some_and(Symptom::is_miss)
+    }
+
+    /// Whether nothing at all came in time.
+    pub fn is_silence(&self) -> bool {
+        self.symptom.as_ref().is_some_and(Symptom::is_silence)
+    }
+}
+
+impl Trial {
+    /// A bot that does not come up should not keep its author waiting for long.
+    pub const STARTUP: Span = Span::seconds(8);
+    /// How long a bot has to take its farewell, and then again to exit.
+    pub const GRACE: Duration = Duration::from_secs(2);
+    /// How much longer a check waits, to tell a slow bot from one that never answers.
+    pub const PATIENCE: Duration = Duration::from_secs(5);
+
+    pub fn evidence(&self) -> &Evidence {
+        &self.notes.evidence
+    }
+
+    pub fn is_on_stdio(&self) -> bool {
+        self.notes.transport.as_deref() == Some(Lines::TRANSPORT)
+    }
+
+    /// Whether Botyard started the bot as a program.
+    pub fn has_process(&self) -> bool {
+        self.notes.lingered || self.evidence().ending.is_some()
+    }
+
+    pub fn was_removed(&self) -> bool {
+        self.evidence().removal.is_some()
+    }
+
+    /// The requests that the bot was sent during the match.
+    pub fn requests(&self) -> impl DoubleEndedIterator<Item = &TranscriptEntry> {
+        self.entries.iter().filter(|entry| entry.reply_micros.is_some())
+    }
+
+    /// Whether any request brought an answer that the referee could understand.
+    pub fn has_answered(&self) -> bool {
+        self.requests().any(|entry| !entry.is_miss())
+    }
+
+    /// Whether there is any sign that the code of a `stdio` bot has begun to run.
+    pub fn has_started_on_stdio(&self) -> bool {
+        let has_written = self.requests().any(|entry| entry.symptom == Some(Symptom::Malformed));
+        self.has_answered()
+            || self.evidence().stdio.has_read_input
+            || (has_written && self.early_ending().is_none())
+    }
+
+    /// The unbroken run of misses that ended with the bot's removal, the latest first.
+    fn final_misses(&self) -> impl Iterator<Item = &TranscriptEntry> {
+        self.requests().rev().take_while(|entry| self.was_removed() && entry.is_miss())
+    }
+
+    /// The miss with which the bot's removal began.
+    pub fn fatal_miss(&self) -> Option<&TranscriptEntry> {
+        self.final_misses().last()
+    }
+
+    /// Whether this miss is one of those for which the bot was removed.
+    pub fn is_fatal(&self, entry: &TranscriptEntry) -> bool {
+        self.final_misses().any(|miss| std::ptr::eq(miss, entry))
+    }
+
+    /// How the bot's program ended, if it did so without having been told to.
+    pub fn early_ending(&self) -> Option<&Ending> {
+        let evidence = self.evidence();
+        if let Some(ending) = &evidence.removal.as_ref()?.ending {
+            return Some(ending);
+        }
+        // A program that is slow to exit is removed for its misses before its end is seen.
+        let ending = evidence.ending.as_ref()?;
+        let has_missed_farewell = match self.is_on_stdio() {
+            true => !evidence.stdio.has_read_input && *ending != Ending::Exited(0),
+            false => evidence.farewell_symptom == Some(Symptom::NotListening),
+        };
+        has_missed_farewell.then_some(ending)
+    }
+
+    /// How the bot's program ended, if that is why this request was missed.
+    pub fn ending_at(&self, entry: &TranscriptEntry) -> Option<&Ending> {
+        let may_be_an_exit = entry.symptom.as_ref().is_some_and(Symptom::may_be_an_exit);
+        if may_be_an_exit && self.is_fatal(entry) { self.early_ending() } else { None }
+    }
+
+    /// What was seen of a request that went wrong.
+    pub fn finding(&self, entry: &TranscriptEntry) -> Finding {
+        let problem = entry.problem.clone().unwrap_or_default();
+        let position = self.entries.iter().position(|other| std::ptr::eq(other, entry));
+        let position = position.expect("the entry is one of this trial's");
+        let mut finding = Finding::new(problem);
+        finding.sent = entry.request.clone();
+        finding.got = what_came(entry);
+        finding.log = log_of([entry]);
+        if entry.is_miss() && finding.log.is_none() {
+            // A server may print its error only after it has replied.
+            finding.log = log_of(self.entries.get(position + 1));
+        }
+        let Some(removal) = self.evidence().removal.as_ref() else { return finding };
+        if !self.is_fatal(entry) {
+            return finding;
+        }
+        if let Some(ending) = self.early_ending() {
+            // A program may have begun to die right after the request before.
+            finding.log = log_of(&self.entries[position.saturating_sub(1)..]);
+            finding.problem = match (&removal.ending, self.ending_at(entry)) {
+                (Some(Ending::NotStarted(_)), _) => return self.removal_finding(),
+                (Some(_), Some(_)) => format!("{}: {}", entry.title, removal.cause),
+                _ => format!("{}, and its program {ending}", finding.problem),
+            };
+        }
+        self.with_fault(finding, removal)
+    }
+
+    /// What was seen of a removal that no single request explains.
+    pub fn removal_finding(&self) -> Finding {
+        let removal = self.evidence().removal.as_ref().expect("the bot was removed");
+        let last_request = self.entries.iter().rposition(|entry| entry.reply_micros.is_some());
+        let log = log_of(&self.entries[last_request.unwrap_or(0)..]);
+        self.with_fault(Finding { log, ..Finding::new(&removal.cause) }, removal)
+    }
+
+    /// What was seen after the match, when the bot was sent its farewell.
+    pub fn farewell_finding(&self, problem: impl Into<String>) -> Finding {
+        let sent = self.notes.farewell.clone();
+        Finding { sent, log: log_of(self.entries.last()), ..Finding::new(problem) }
+    }
+
+    fn with_fault(&self, finding: Finding, removal: &Fault) -> Finding {
+        let mut fault = removal.clone();
+        fault.ending = self.early_ending().cloned();
+        if fault.output.is_empty() {
+            fault.output = finding.log.clone().unwrap_or_default();
+        }
+        // A log drops what passes its limits, and the end of the output says most about a crash.
+        let last_line = fault.output.lines().last().map(botyard_core::text::printable);
+        let log = match (finding.log, last_line) {
+            (Some(log), Some(last_line)) if log.contains(&*last_line) => Some(log),
+            (_, Some(_)) => Some(fault.output.clone()),
+            (log, None) => log,
+        };
+        Finding { log, fault: Some(fault), ..finding }
+    }
+}
+
+/// The bytes that the bot sent in reply, if any.
+fn what_came(entry: &TranscriptEntry) -> Option<String> {
+    match entry.symptom.as_ref()? {
+        Symptom::Unfinished(start) => start.clone(),
+        Symptom::Late | Symptom::Closed | Symptom::HandlerError => None,
+        _ => entry.reply.clone(),
+    }
+}
+
+/// What the bot printed during these entries, without its drawings and colours.
+fn log_of<'a>(entries: impl IntoIterator<Item = &'a TranscriptEntry>) -> Option<String> {
+    let printed = String::from_iter(entries.into_iter().filter_map(|entry| entry.log.as_deref()));
+    let (text, _drawings) = draw::split(&without_colours(&printed));
+    (!text.trim().is_empty()).then_some(text)
+}
