@@ -3,7 +3,7 @@
 
 use std::path::{Component, Path};
 
-use botyard_runner::archive::{Archive, Capacity};
+use botyard_bots::archive::{Archive, Capacity};
 
 libfuzzer_sys::fuzz_target!(|zip: &[u8]| {
     let capacity = Capacity { entries: 100, bytes: 1 << 20 };

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use botyard_bots::{BotSpec, PrepareOptions};
 use botyard_core::{MatchResult, Seed};
-use botyard_runner::{Bot, Handling, Interrupted, MatchSpec, Named, Stop, fresh_seed};
+use botyard_runner::{Bot, Interrupted, MatchSpec, Stop, fresh_seed};
 use botyard_stats::half_points;
 use botyard_stats::pairing::rotated;
 use botyard_stats::sprt::{Bounds, Pairs, Verdict};
@@ -17,8 +18,8 @@ pub struct Comparison<'a> {
     /// Without bots. The pairs' seeds follow from its seed.
     pub spec: MatchSpec,
     /// The newer one, the older one, and any others that both play instead of each other.
-    pub bots: Vec<Named<'a>>,
-    pub handling: Handling,
+    pub bots: Vec<BotSpec<'a>>,
+    pub options: PrepareOptions,
     pub bounds: Bounds,
     pub max_pairs: u64,
 }
@@ -95,16 +96,16 @@ impl Comparison<'_> {
     }
 
     fn gather(&self, resources: &Resources, stop: &Stop) -> anyhow::Result<Vec<Bot>> {
-        let arrivals =
-            field::gather(&self.bots, &self.spec, &self.handling, resources.cores(), stop)?;
-        let ready = |field::Arrival { name, bot, .. }| {
+        let entries =
+            field::gather(&self.bots, &self.spec, &self.options, resources.cores(), stop)?;
+        let ready = |field::Entry { name, bot, .. }| {
             let bot = bot.map_err(|error| error.context(format!("{name} cannot play")))?;
-            if !bot.can_travel() && bot.url().is_none() {
+            if !bot.is_portable() && bot.url().is_none() {
                 tracing::info!("{name} is a command and cannot be copied; leave its files alone");
             }
             Ok(bot.named(&name))
         };
-        arrivals.into_iter().map(ready).collect()
+        entries.into_iter().map(ready).collect()
     }
 
     fn is_direct(&self) -> bool {

@@ -11,6 +11,7 @@ mod rules;
 pub mod tournament;
 mod urls;
 
+pub use field::MachineFaults;
 pub use job::{Job, Played, Replies};
 pub use pool::{Done, Pool, Resources};
 pub use rules::fingerprint;

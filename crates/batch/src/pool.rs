@@ -122,13 +122,13 @@ impl Pool {
     }
 
     pub(crate) fn explain_homebodies<'a>(&self, bots: impl IntoIterator<Item = &'a Bot>) {
-        for bot in bots.into_iter().filter(|bot| self.fleet.is_some() && !bot.can_travel()) {
+        for bot in bots.into_iter().filter(|bot| self.fleet.is_some() && !bot.is_portable()) {
             tracing::info!("workers take no command or URL, so {} plays here", bot.label());
         }
     }
 
     fn fleet_for(&self, job: &Job) -> Option<&Fleet> {
-        self.fleet.as_ref().filter(|_| job.spec.bots.iter().all(Bot::can_travel))
+        self.fleet.as_ref().filter(|_| job.spec.bots.iter().all(Bot::is_portable))
     }
 
     fn dispatch(&mut self, job: Arc<Job>, attempt: u32) {

@@ -12,8 +12,10 @@ mod signals;
 mod watching;
 
 use std::io::Write;
+use std::path::Path;
 use std::process::ExitCode;
 
+use botyard_bots::PrepareError;
 use botyard_core::InputError;
 use botyard_core::text::printable;
 use botyard_runner::Interrupted;
@@ -91,6 +93,9 @@ enum Command {
 
 fn main() -> ExitCode {
     botyard_runner::take_over_if_asked();
+    if let Err(error) = refuse_paths_that_look_like_flags() {
+        return fail(&error.into());
+    }
     let command = Cli::parse().command;
     let with_bot_logs = match &command {
         Command::Play(args) => args.flags.logs,
@@ -129,6 +134,21 @@ fn main() -> ExitCode {
     outcome.map_or_else(|error| fail(&error), |()| ExitCode::SUCCESS)
 }
 
+/// A submission called `--no-sandbox` must not become that flag when a shell expands `*`.
+fn refuse_paths_that_look_like_flags() -> Result<(), InputError> {
+    for argument in std::env::args_os().skip(1) {
+        let is_flag = argument.len() > 1 && argument.as_encoded_bytes().starts_with(b"-");
+        if is_flag && Path::new(&argument).symlink_metadata().is_ok() {
+            let text = argument.to_string_lossy();
+            return Err(InputError::new(format!(
+                "`{text}` is both a path and a flag. Write './{text}' for the path (or ./* for \
+                 all in this folder); to use the flag, rename the path"
+            )));
+        }
+    }
+    Ok(())
+}
+
 fn fail(error: &anyhow::Error) -> ExitCode {
     if error.is::<output::ReaderGone>() {
         return ExitCode::SUCCESS;
@@ -137,8 +157,9 @@ fn fail(error: &anyhow::Error) -> ExitCode {
         // There is nowhere else to say it.
         let _ = writeln!(std::io::stderr(), "{}", printable(line));
     }
+    let is_bad_bot = matches!(error.downcast_ref(), Some(PrepareError::Input(_)));
     ExitCode::from(match () {
-        () if error.is::<InputError>() => 2,
+        () if error.is::<InputError>() || is_bad_bot => 2,
         () if error.is::<Interrupted>() => 130,
         () => 1,
     })

@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
+use botyard_bots::{BotSpec, PrepareOptions, Sandboxed};
 use botyard_core::settings::{self, Override};
 use botyard_core::{InputError, Seed};
 use botyard_link::CommandLine;
 use botyard_link::sandbox::Limits;
-use botyard_runner::{AnyGame, GAMES, Handling, MatchSpec, Named, Sandboxed, files, fresh_seed};
+use botyard_runner::{AnyGame, GAMES, MatchSpec, files, fresh_seed};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use crate::file_flags::FileFlags;
@@ -14,12 +15,19 @@ use crate::watching::WatchFlags;
 
 pub type GameArg = &'static dyn AnyGame;
 
-pub const BOT_HELP: &str = "idle, random, greedy, champion, a folder with a bot.toml, \
-    DIR@REV, run:COMMAND, stdio:COMMAND, FILE.lua or a URL, each with an optional NAME= in front";
+pub const BOT_HELP: &str = "idle, random, greedy, champion, a folder, a zip file, a source \
+    file, DIR@REV, run:COMMAND, stdio:COMMAND or a URL, each with an optional NAME= in front";
 
 pub fn game_parser() -> impl TypedValueParser<Value = GameArg> {
     let names = GAMES.iter().map(|game| PossibleValue::new(game.info().name));
     PossibleValuesParser::new(names).try_map(|name| botyard_runner::game(&name))
+}
+
+/// Where folders play, unless they are sandboxed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Folders {
+    InPlace,
+    Copied,
 }
 
 #[derive(clap::Args)]
@@ -55,11 +63,12 @@ impl MatchFlags {
         game: GameArg,
         bots: &[String],
         players: usize,
+        folders: Folders,
     ) -> anyhow::Result<MatchSpec> {
         game.info().check_players(players)?;
         let map = self.map.as_deref().map(|path| read_map(game, path, players)).transpose()?;
         self.replay.as_deref().map(files::check_writable).transpose()?;
-        let spec = self.settings.spec(game, bots)?;
+        let spec = self.settings.spec(game, bots, folders)?;
         Ok(MatchSpec {
             seed: self.seed.map_or(spec.seed, Seed),
             map,
@@ -88,7 +97,7 @@ pub struct SettingFlags {
     config: Option<PathBuf>,
     #[command(flatten)]
     files: FileFlags,
-    /// How to start folders that have no bot.toml
+    /// How to start bots that have no bot.toml, instead of recognising their language
     #[arg(long, value_name = "COMMAND")]
     run: Option<String>,
     /// Build and run the bots in a sandbox, under the settings max_memory, max_processes,
@@ -106,9 +115,17 @@ impl SettingFlags {
     }
 
     /// On a generated map, with a fresh seed.
-    pub fn spec(&self, game: GameArg, bots: &[String]) -> anyhow::Result<MatchSpec> {
-        let (spec, handling) = self.resolve(game, Sandboxed::Nothing)?;
-        let bots = bots.iter().map(|bot| Named::read(bot, game)?.prepare(game, &handling));
+    pub fn spec(
+        &self,
+        game: GameArg,
+        bots: &[String],
+        folders: Folders,
+    ) -> anyhow::Result<MatchSpec> {
+        let (spec, mut options) = self.resolve(game, Sandboxed::Nothing)?;
+        options.copies = folders == Folders::Copied;
+        let named: Vec<BotSpec> =
+            bots.iter().map(|bot| BotSpec::parse(bot, game)).collect::<Result<_, _>>()?;
+        let bots = named.iter().map(|bot| bot.prepare(game, &options));
         Ok(MatchSpec { bots: bots.collect::<Result<_, _>>()?, ..spec })
     }
 
@@ -117,7 +134,7 @@ impl SettingFlags {
         &self,
         game: GameArg,
         usual: Sandboxed,
-    ) -> Result<(MatchSpec, Handling), InputError> {
+    ) -> Result<(MatchSpec, PrepareOptions), InputError> {
         let sandboxed = if self.sandbox { Sandboxed::Programs } else { usual };
         let limits = Vec::from_iter(settings::describe::<Limits>().into_iter().map(|it| it.key));
         let (for_sandbox, for_game): (Vec<_>, Vec<_>) = (self.assumed.iter().cloned())
@@ -138,7 +155,8 @@ impl SettingFlags {
         let spec = MatchSpec { settings, ..MatchSpec::new(game, Vec::new(), fresh_seed()) };
         let run = self.run.clone().map(CommandLine::try_from).transpose();
         let run = run.map_err(|error| error.within("--run"))?;
-        Ok((spec, Handling { sandboxed, limits, run, copies: false }))
+        let startup = game.startup(&spec.settings);
+        Ok((spec, PrepareOptions { sandboxed, limits, run, copies: false, startup }))
     }
 
     pub fn as_typed(&self) -> impl Iterator<Item = String> {

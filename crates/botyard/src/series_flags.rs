@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use botyard_batch::Resources;
+use botyard_batch::{MachineFaults, Resources};
+use botyard_bots::{MachineFault, PrepareError, PrepareOptions, Sandboxed};
 use botyard_core::{InputError, Seed};
-use botyard_link::sandbox::Unavailable;
-use botyard_runner::{Handling, MatchSpec, Sandboxed};
+use botyard_runner::MatchSpec;
 
 use crate::match_flags::{GameArg, SettingFlags, read_map};
 
@@ -39,35 +39,39 @@ impl SeriesFlags {
         game: GameArg,
         seats: usize,
         usual: Sandboxed,
-    ) -> Result<(MatchSpec, Handling), InputError> {
+    ) -> Result<(MatchSpec, PrepareOptions), InputError> {
         game.info().check_players(seats)?;
         let sandboxed = match (self.no_sandbox, self.resources.nats.is_given()) {
             (true, _) => Sandboxed::Nothing,
             (false, true) => Sandboxed::Folders,
             (false, false) => usual,
         };
-        let (spec, handling) = self.settings.resolve(game, sandboxed)?;
+        let (spec, options) = self.settings.resolve(game, sandboxed)?;
         let map = self.map.as_deref().map(|path| read_map(game, path, seats)).transpose()?;
         let seed = self.seed.map_or(spec.seed, Seed);
         let spec = MatchSpec { seed, map, no_timeout: self.no_timeout, ..spec };
-        Ok((spec, Handling { copies: true, ..handling }))
+        Ok((spec, PrepareOptions { copies: true, ..options }))
     }
 
     /// What makes `play` play the same kind of match.
-    pub fn for_play(&self, handling: &Handling) -> Vec<String> {
+    pub fn for_play(&self, options: &PrepareOptions) -> Vec<String> {
         let map = self.map.iter().flat_map(|path| ["--map".to_owned(), path.display().to_string()]);
-        let switches = [
-            ("--sandbox", handling.sandboxed != Sandboxed::Nothing),
-            ("--no-timeout", self.no_timeout),
-        ];
+        let switches =
+            [("--sandbox", options.sandboxes_folders()), ("--no-timeout", self.no_timeout)];
         let switches =
             switches.into_iter().filter(|(_, is_on)| *is_on).map(|(flag, _)| flag.to_owned());
         map.chain(self.settings.as_typed()).chain(switches).collect()
     }
 
     pub fn explain(&self, error: anyhow::Error) -> anyhow::Error {
-        if error.is::<Unavailable>() && !self.settings.sandbox {
-            return anyhow::anyhow!("{error}\n--no-sandbox runs the bots with your own rights");
+        let faults = error.downcast_ref::<MachineFaults>().into_iter().flat_map(|faults| &faults.0);
+        for (_, fault) in faults {
+            if let Some(PrepareError::Machine(MachineFault::NoSandbox(cause))) =
+                fault.downcast_ref()
+                && !self.settings.sandbox
+            {
+                return anyhow::anyhow!("{cause}\n--no-sandbox runs the bots with your own rights");
+            }
         }
         error
     }

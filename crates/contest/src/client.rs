@@ -5,9 +5,9 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
+use botyard_bots::archive::Archive;
 use botyard_core::InputError;
 use botyard_link::http::Url;
-use botyard_runner::archive::Archive;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use ureq::http::Response;
@@ -52,7 +52,8 @@ impl Entry {
         if Url::is_meant_by(bot) {
             Ok(Self::Url(bot.to_owned()))
         } else if path.is_dir() {
-            let bytes = Archive::of_sources(path)?.to_zip();
+            let bytes =
+                Archive::of_sources(path).map_err(|error| blame(error.to_string()))?.to_zip();
             fits(bytes.len() as u64).map(|()| Self::File { name: "bot.zip".to_owned(), bytes })
         } else {
             fits(path.metadata().map_err(unreadable)?.len())?;

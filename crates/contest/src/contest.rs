@@ -4,15 +4,16 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 use botyard_batch::fingerprint;
+use botyard_bots::bundle::{BotCache, BotRef};
 use botyard_core::InputError;
 use botyard_link::Network;
-use botyard_runner::parcel::{Depot, Ticket};
 use botyard_runner::{Bot, Level, Stop};
 use botyard_stats::Estimate;
 use serde_json::json;
 
 use crate::Refusal;
 use crate::actions::Quotas;
+use crate::arena::StalledChecks;
 use crate::config::{Config, GameConfig};
 use crate::metrics::Metrics;
 use crate::store::{Db, Figures, Kind, SeriesKind, Store, Version};
@@ -24,7 +25,8 @@ pub struct Contest {
     pub quotas: Quotas,
     pub stop: Stop,
     series: BTreeMap<&'static str, Series>,
-    depot: Depot,
+    bots: BotCache,
+    pub stalled: StalledChecks,
 }
 
 /// One game's. Other terms make another series, so that their results are never mixed.
@@ -50,8 +52,16 @@ impl Contest {
             store.write(|db| Ok((game.name(), Series::open(db, &config, game, &rules)?)))
         };
         let series = config.games.iter().map(open).collect::<Result<_>>()?;
-        let (metrics, quotas, depot) = (Metrics::new(), Quotas::new(&config), Depot::default());
-        let contest = Self { config, store, metrics, quotas, stop, series, depot };
+        let contest = Self {
+            metrics: Metrics::new(),
+            quotas: Quotas::new(&config),
+            bots: BotCache::default(),
+            stalled: StalledChecks::default(),
+            config,
+            store,
+            stop,
+            series,
+        };
         contest.store.write(|db| {
             let games = Vec::from_iter(contest.series.keys().copied());
             let current = Vec::from_iter(contest.current_series(db)?.into_iter().map(|it| it.0));
@@ -98,10 +108,14 @@ impl Contest {
                 Bot::at(source.parse()?, Network::Fenced(self.config.allowed_addresses.clone()))
             }
             Kind::Upload => {
-                let ticket =
-                    Ticket::for_zip(source, "upload".to_owned(), self.config.sandbox.clone());
                 let game = botyard_runner::game(&version.game)?;
-                self.depot.bot(&ticket, game, |hash| self.store.read(|db| db.parcel(hash)))?
+                let startup = game.startup(&self.config.game(&version.game)?.settings);
+                let limits = self.config.sandbox.clone();
+                let reference = BotRef::for_zip(source, "upload".to_owned(), limits, startup);
+                let fetch = |hash: &str| {
+                    self.store.read(|db| db.parcel(hash)).map_err(|error| format!("{error:#}"))
+                };
+                self.bots.bot(&reference, game, &fetch)?
             }
         };
         Ok(bot.named(&version.title()))

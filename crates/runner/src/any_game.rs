@@ -1,11 +1,14 @@
 //! A game without its types, so that all games fit one list.
 
+use std::io;
 use std::net::SocketAddr;
+use std::time::Duration;
 
+use botyard_bots::ProtocolGuess;
 use botyard_core::live::Opening;
 use botyard_core::settings::{self, Override, SettingHelp};
 use botyard_core::{InputError, Map, Mismatch, Replay, Rules, Seed};
-use botyard_link::block_on;
+use botyard_link::{Program, block_on};
 use botyard_referee::{
     Approach, Coaching, Game, House, Info, Kit, Level, Report, SettingsOf, Show,
 };
@@ -16,17 +19,11 @@ use serde_json::Value;
 use crate::film::{Film, Reel};
 use crate::host::{self, HostPlan, Record, Standings};
 use crate::{
-    Controls, MatchSpec, Rerun, RerunPlan, TranscriptEntry, check, play, rerun, transcript,
+    Controls, MatchSpec, Rerun, RerunPlan, TranscriptEntry, check, play, probe, rerun, transcript,
 };
 
-pub trait AnyGame: Sync {
+pub trait AnyGame: botyard_bots::Game {
     fn info(&self) -> Info;
-
-    /// Whether its bots are HTTP servers, which can be named by their URL.
-    fn takes_urls(&self) -> bool;
-
-    /// Whether its bots can be Lua files.
-    fn takes_scripts(&self) -> bool;
 
     /// An object with the JSON Schema of each kind of message.
     fn schemas(&self) -> serde_json::Map<String, Value>;
@@ -36,8 +33,11 @@ pub trait AnyGame: Sync {
     /// All settings, as a [`MatchSpec`] holds them.
     fn resolve_settings(&self, overrides: &[Override]) -> Result<Value, InputError>;
 
-    /// Resolved settings, changed for an [`audition`](crate::audition).
+    /// Resolved settings, changed for a [`smoke_test`](crate::smoke_test).
     fn briefly(&self, settings: &Value) -> Value;
+
+    /// How long a bot may take to start, under resolved settings.
+    fn startup(&self, settings: &Value) -> Duration;
 
     /// A map file's text, as a [`MatchSpec`] holds it.
     fn parse_map(&self, text: &str, players: usize) -> Result<Value, InputError>;
@@ -97,9 +97,9 @@ pub(crate) struct Listed<G>(pub G);
 
 type MapOf<G> = <<G as Game>::Rules as Rules>::Map;
 
-impl<G: Coaching + Sync> AnyGame for Listed<G> {
-    fn info(&self) -> Info {
-        G::INFO
+impl<G: Coaching + Sync> botyard_bots::Game for Listed<G> {
+    fn name(&self) -> &'static str {
+        G::INFO.name
     }
 
     fn takes_urls(&self) -> bool {
@@ -108,6 +108,16 @@ impl<G: Coaching + Sync> AnyGame for Listed<G> {
 
     fn takes_scripts(&self) -> bool {
         matches!(G::APPROACH, Approach::Scripts)
+    }
+
+    fn try_protocol(&self, program: &Program, startup: Duration) -> io::Result<ProtocolGuess> {
+        block_on(probe::try_protocol::<G>(program, startup))?
+    }
+}
+
+impl<G: Coaching + Sync> AnyGame for Listed<G> {
+    fn info(&self) -> Info {
+        G::INFO
     }
 
     fn schemas(&self) -> serde_json::Map<String, Value> {
@@ -124,6 +134,10 @@ impl<G: Coaching + Sync> AnyGame for Listed<G> {
 
     fn briefly(&self, settings: &Value) -> Value {
         to_value(G::briefly(Deserialize::deserialize(settings).expect("they were resolved")))
+    }
+
+    fn startup(&self, settings: &Value) -> Duration {
+        G::startup(&Deserialize::deserialize(settings).expect("they were resolved"))
     }
 
     fn parse_map(&self, text: &str, players: usize) -> Result<Value, InputError> {

@@ -1,10 +1,10 @@
 //! Trial matches for `botyard check`, played as any other match is.
 
+use botyard_bots::{BotKind, Protocol};
 use botyard_core::Seed;
 use botyard_referee::{Coaching, Examiner, Level, Report, SettingsOf, Trial};
 use serde::Deserialize;
 
-use crate::bot::{Kind, Protocol};
 use crate::play::play;
 use crate::spec::Purpose;
 use crate::transcript::transcribe;
@@ -68,7 +68,7 @@ impl<G: Coaching> Examiner<G> for Exam<'_> {
         opponent: Option<Level>,
     ) -> anyhow::Result<Option<Trial>> {
         let mut bot = self.spec.bots[0].clone();
-        let Kind::Program(_, protocol) = &mut bot.kind else { return Ok(None) };
+        let BotKind::Program(_, protocol) = &mut bot.kind else { return Ok(None) };
         *protocol = match protocol {
             Protocol::Native => Protocol::Stdio,
             Protocol::Stdio => Protocol::Native,

@@ -1,28 +1,29 @@
 //! Turning a bot into a connected seat.
 
 use std::io;
-use std::net::{Ipv4Addr, SocketAddr};
+use std::net::SocketAddr;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
+use botyard_bots::{BotKind, Protocol};
 use botyard_core::replay::SeatNotes;
 use botyard_core::settings::Span;
 use botyard_core::text::clean_name;
 use botyard_core::{Ending, Fault, Setup, Status};
 use botyard_link::http::{Client, Url};
-use botyard_link::sandbox::{BOT_PORT, DISCOVERY_PORT};
-use botyard_link::{Clock, Process, Program, ReservedPort};
+use botyard_link::{Clock, Process, Program};
 use botyard_referee::{Approach, Arrival, BotEnv, Game, Link, Seat, Trial};
-use tokio::net::TcpListener;
 
 use crate::MatchSpec;
-use crate::bot::{Kind, Protocol};
+use crate::ports::with_ports;
 use crate::single_bot_lobby::SingleBotLobby;
 use crate::spec::Purpose;
 
 /// Fails only for this machine's own reasons. A bot that does not come up gets a broken link.
+/// `program` is that of the bot's instance, if it has one.
 pub async fn launch<G: Game>(
     spec: &MatchSpec,
+    program: Option<&Program>,
     number: usize,
     setup: &Setup<G::Rules>,
 ) -> io::Result<Seat<G>> {
@@ -30,14 +31,15 @@ pub async fn launch<G: Game>(
     let env = BotEnv { seed: setup.seed.for_seat(number), settings: setup.settings.clone() };
     let startup = G::startup(&setup.settings);
     let startup_ends = Instant::now() + startup;
-    let label = bot.name.clone().unwrap_or_else(|| format!("seat {number}"));
+    let label = bot.naming.fixed().unwrap_or_else(|| format!("seat {number}"));
     let registrations = Rc::default();
     let Launched { link, process, given_name } = match &bot.kind {
-        Kind::BuiltIn(level) => {
+        BotKind::BuiltIn(level) => {
             Launched::new(Link::BuiltIn(G::built_in(*level, &env.settings, env.seed)), None)
         }
-        Kind::Script(script) => Launched::new(Link::Script(script.clone()), None),
-        Kind::Program(program, protocol) => {
+        BotKind::Script(script) => Launched::new(Link::Script(script.clone()), None),
+        BotKind::Program(_, protocol) => {
+            let program = program.expect("every program has an instance");
             let program =
                 &Program { has_keyboard: spec.purpose == Purpose::Rerun, ..program.clone() };
             match (protocol, G::APPROACH) {
@@ -57,7 +59,7 @@ pub async fn launch<G: Game>(
                 }
             }
         }
-        Kind::Url(url, network) => match G::APPROACH {
+        BotKind::Url(url, network) => match G::APPROACH {
             Approach::Serve(contact) => {
                 let client = Client::within(network.clone(), url.clone());
                 Launched::new(Link::Native(contact(client)), None)
@@ -65,7 +67,7 @@ pub async fn launch<G: Game>(
             _ => return Err(io::Error::other("this game's bots have no URL")),
         },
     };
-    let (bot, content_hash) = (bot.spec.clone(), bot.content_hash.clone());
+    let (bot, content_hash) = (bot.naming.spec.clone(), bot.content_hash.clone());
     let notes = SeatNotes { seat: number, bot, content_hash, ..SeatNotes::default() };
     let mut seat = Seat::new(link, notes, startup_ends);
     (seat.process, seat.given_name, seat.seed) = (process, given_name, env.seed);
@@ -88,20 +90,6 @@ impl<G: Game> Launched<G> {
     }
 }
 
-/// A port for a program to listen on, which is kept for it until the match is over.
-async fn port_for(program: &Program) -> io::Result<u16> {
-    if program.sandbox.is_some() {
-        return Ok(BOT_PORT);
-    }
-    let port = ReservedPort::find().await?;
-    let number = port.number;
-    tokio::task::spawn_local(async move {
-        let _reserved = port;
-        std::future::pending::<()>().await;
-    });
-    Ok(number)
-}
-
 /// The referee's first request waits for it to listen.
 async fn launch_server<G: Game>(
     program: &Program,
@@ -109,12 +97,10 @@ async fn launch_server<G: Game>(
     label: &str,
     contact: fn(Client) -> G::Contact,
 ) -> io::Result<Launched<G>> {
-    let port = port_for(program).await?;
-    env.push((BotEnv::PORT, port.to_string()));
-    let command = program.command.clone().with("port", port);
-    let mut process = Process::start(&Program { command, ..program.clone() }, &env, label)?;
+    let (program, ports) = with_ports::<G>(program, &mut env).await?;
+    let mut process = Process::start(&program, &env, label)?;
     process.opened().await?;
-    let client = Client::within(process.network.clone(), Url::on_this_machine(port));
+    let client = Client::within(process.network.clone(), Url::on_this_machine(ports.own));
     Ok(Launched::new(Link::Native(contact(client)), Some(process)))
 }
 
@@ -126,20 +112,10 @@ async fn launch_caller<G: Game>(
     mut lobby: SingleBotLobby<G::Contact>,
     (startup, clock): (Duration, Clock),
 ) -> io::Result<Launched<G>> {
-    let (outside, discovery) = if program.sandbox.is_some() {
-        (None, (Ipv4Addr::LOCALHOST, DISCOVERY_PORT).into())
-    } else {
-        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?;
-        let address = listener.local_addr()?;
-        (Some(listener), address)
-    };
-    let port = port_for(program).await?;
-    env.extend([(BotEnv::PORT, port.to_string()), (BotEnv::DISCOVERY, discovery.to_string())]);
-    let command =
-        program.command.clone().with("port", port).with("discovery_port", discovery.port());
-    let mut process = Process::start(&Program { command, ..program.clone() }, &env, label)?;
-    let inside = process.opened().await?.map(|opened| opened.discovery);
-    let listener = inside.or(outside).expect("a program has a sandbox or has none");
+    let (program, mut ports) = with_ports::<G>(program, &mut env).await?;
+    let mut process = Process::start(&program, &env, label)?;
+    ports.take_from_sandbox(process.opened().await?);
+    let (discovery, listener) = ports.discovery_address.zip(ports.discovery).expect("it registers");
 
     lobby.network = process.network.clone();
     let lobby = Rc::new(lobby);

@@ -13,22 +13,21 @@
 //! ```
 
 mod any_game;
-pub mod archive;
-mod audition;
-mod bot;
 mod check;
 mod controls;
+mod examine;
 pub mod files;
 pub mod film;
-mod folder;
-mod handling;
 pub mod host;
+mod instances;
 mod journal;
 mod launch;
-pub mod parcel;
 mod play;
+mod ports;
+mod probe;
 mod rerun;
 mod single_bot_lobby;
+mod smoke_test;
 mod spec;
 pub mod spreadsheet;
 pub mod starter;
@@ -38,14 +37,13 @@ use botyard_core::InputError;
 
 pub use any_game::AnyGame;
 use any_game::Listed;
-pub use audition::{Audition, audition};
-pub use bot::{Bot, Named};
+pub use botyard_bots::Bot;
 pub use botyard_referee::{Check, Finding, Info, Level, Report, Severity, TranscriptEntry, Trial};
 pub use controls::{Bulletin, Controls, Interrupted, Stop};
-pub use folder::{BuildFailed, MANIFEST};
-pub use handling::{Handling, Sandboxed};
+pub use examine::{examine, examine_in_sandbox};
 pub use journal::Journal;
 pub use rerun::{Difference, Rerun, RerunPlan};
+pub use smoke_test::{SmokeTest, diagnose_match, smoke_test};
 pub use spec::{MatchSpec, Purpose, fresh_seed};
 
 /// The only place outside a game's own folder that names it. As a `const`, it would have every
@@ -60,11 +58,6 @@ pub fn game(name: &str) -> Result<&'static dyn AnyGame, InputError> {
     let found = GAMES.iter().copied().find(|game| game.info().name == name);
     found
         .ok_or_else(|| InputError::unknown("game", name, GAMES.iter().map(|game| game.info().name)))
-}
-
-/// Tells a bot that cannot be prepared from a machine that cannot prepare it.
-pub fn is_the_bots_fault(error: &anyhow::Error) -> bool {
-    error.is::<InputError>() || error.is::<BuildFailed>()
 }
 
 /// Never returns if this program was started to look after a bot. Call it first thing in `main`.

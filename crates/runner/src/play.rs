@@ -4,12 +4,14 @@ use std::net::SocketAddr;
 use std::time::Instant;
 
 use anyhow::Context;
+use botyard_bots::names::{self, Naming};
 use botyard_core::replay::SeatNotes;
-use botyard_core::text::{counted, unique_name};
+use botyard_core::text::counted;
 use botyard_core::{Recorder, Replay, Rules, Setup};
 use botyard_referee::{Claim, Game, Link, Seat};
 use futures_util::future::{join_all, try_join_all};
 
+use crate::instances::Instances;
 use crate::launch::launch;
 use crate::{Controls, Interrupted, MatchSpec};
 
@@ -32,20 +34,26 @@ pub async fn play<G: Game>(
     spec.check_urls_differ()?;
     let mut game = Recorder::<G::Rules>::start(spec.setup(players)?)?;
     let clock = spec.clock();
-    let named = spec.bots.iter().map(|bot| (bot.name.clone(), bot.spec.clone()));
-    let names: Vec<_> =
-        named.chain(guests.iter().map(|guest| (Some(guest.name.clone()), String::new()))).collect();
+    let instances = Instances::of(&spec.bots).await?;
+    let own = spec.bots.iter().map(|bot| bot.naming.clone());
+    let names =
+        Vec::from_iter(own.chain(guests.iter().map(|guest| Naming::chosen(guest.name.clone()))));
     let mut seats: Vec<Seat<G>> = (spec.bots.len()..)
         .zip(guests)
         .map(|(number, guest)| seat_guest(guest, number, game.setup()))
         .collect();
 
     let refereed = controls.stop.run_until_cancelled(async {
-        let launches = (0..spec.bots.len()).map(|seat| launch(spec, seat, game.setup()));
+        let launches = (0..spec.bots.len())
+            .map(|seat| launch(spec, instances.program(seat), seat, game.setup()));
         seats.splice(..0, try_join_all(launches).await.context("cannot start the bots")?);
         if let Some(tap) = controls.show(&mut game, settle_names(names.clone(), &seats)) {
-            for (number, (seat, (chosen, _))) in seats.iter_mut().zip(&names).enumerate() {
-                seat.watch(tap.clone(), number, chosen.is_none() && seat.given_name.is_none());
+            for (number, (seat, naming)) in seats.iter_mut().zip(&names).enumerate() {
+                seat.watch(
+                    tap.clone(),
+                    number,
+                    naming.fixed().is_none() && seat.given_name.is_none(),
+                );
             }
         }
         G::referee(&mut game, &mut seats, clock).await
@@ -69,6 +77,10 @@ pub async fn play<G: Game>(
             anyhow::bail!("this machine could not start {}: {cause}", report.name);
         }
     }
+    instances.verify(|seat| {
+        let notes = &reports[seat].notes;
+        notes.evidence.removal.is_some() || !notes.incidents.is_empty()
+    })?;
     Ok(game.finish(G::INFO.name, reports))
 }
 
@@ -84,15 +96,9 @@ fn seat_guest<G: Game>(
     seat
 }
 
-/// Takes each seat's chosen name, if any, and its spec. Chosen names are settled first, so that no
-/// bot can take one by claiming it.
-fn settle_names<G: Game>(wishes: Vec<(Option<String>, String)>, seats: &[Seat<G>]) -> Vec<String> {
-    let mut order = Vec::from_iter(wishes.into_iter().enumerate());
-    order.sort_by_key(|(_, (chosen, _))| chosen.is_none());
-    let mut names = vec![String::new(); seats.len()];
-    for (seat, (chosen, spec)) in order {
-        let wish = chosen.or_else(|| seats[seat].given_name.clone()).unwrap_or(spec);
-        names[seat] = unique_name(&wish, |name| names.iter().any(|taken| taken == name));
+fn settle_names<G: Game>(mut namings: Vec<Naming>, seats: &[Seat<G>]) -> Vec<String> {
+    for (naming, seat) in namings.iter_mut().zip(seats) {
+        naming.given.clone_from(&seat.given_name);
     }
-    names
+    names::settle(&namings)
 }

@@ -8,6 +8,7 @@ use botyard_referee::{Coaching, Exchange, Game, InputOf, Link, Prompter, Show};
 use serde::Serialize;
 use serde_json::value::RawValue;
 
+use crate::instances::Instances;
 use crate::launch::launch;
 use crate::spec::Purpose;
 use crate::transcript::check_seat;
@@ -73,7 +74,8 @@ pub async fn rerun<G: Coaching>(
     let bots = vec![plan.spec.bots[0].clone(); number + 1];
     let spec = MatchSpec { bots, no_timeout: true, purpose: Purpose::Rerun, ..plan.spec.clone() };
     let fed = async {
-        let mut seat = launch::<G>(&spec, number, &setup).await?;
+        let instances = Instances::of(&plan.spec.bots).await?;
+        let mut seat = launch::<G>(&spec, instances.program(0), number, &setup).await?;
         let fed = match &seat.link {
             Link::Broken(fault) => Err(anyhow::anyhow!(fault.clone())),
             _ => G::rerun(&mut seat, number, &mut script).await,

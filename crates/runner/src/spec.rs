@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::{AnyGame, Bot};
 
-/// All that it takes to play a match. With tickets for its bots, it can be sent to a worker.
+/// All that it takes to play a match. With references for its bots, it can be sent to a worker.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct MatchSpec<Player = Bot> {
     pub game: String,
@@ -58,6 +58,11 @@ impl MatchSpec {
             has_drawings: false,
             purpose: Purpose::Match,
         }
+    }
+
+    /// Its bots' names, as far as they are known before the bots start.
+    pub(crate) fn names(&self) -> Vec<String> {
+        botyard_bots::names::settle(&Vec::from_iter(self.bots.iter().map(|bot| bot.naming.clone())))
     }
 
     pub(crate) fn clock(&self) -> Clock {

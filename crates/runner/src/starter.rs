@@ -29,7 +29,7 @@ pub fn write_kit(
     folder: &Path,
 ) -> anyhow::Result<&'static Kit> {
     let kits = game.kits();
-    let wanted = language.map(str::to_lowercase);
+    let wanted = language.map(|name| name.to_lowercase().replace("c++", "cpp"));
     let kit = kits
         .iter()
         .find(|kit| wanted.as_deref().is_none_or(|it| it == kit.language || it == kit.extension()));

@@ -12,8 +12,8 @@ use std::time::{Duration, Instant};
 use anyhow::{Context as _, ensure};
 use async_nats::jetstream::Context;
 use async_nats::jetstream::consumer::PullConsumer;
+use botyard_bots::bundle::BotRef;
 use botyard_core::text::printable;
-use botyard_runner::parcel::Ticket;
 use botyard_runner::{Bot, Stop};
 use futures_util::stream::FuturesUnordered;
 use futures_util::{StreamExt, TryStreamExt};
@@ -42,8 +42,8 @@ pub struct Coordinator {
     unsent: Vec<u64>,
     /// What was played for this run while it had no coordinator, by key.
     waiting_reports: HashMap<String, Report>,
-    /// Of the bots whose parcels are in the bucket.
-    tickets: HashMap<(String, Option<String>, Option<String>), Ticket>,
+    /// Of the bots whose bundles are in the bucket.
+    references: HashMap<(String, Option<String>, Option<String>), BotRef>,
     rules: HashMap<&'static str, String>,
     /// When each last answered the roll call.
     workers: HashMap<String, Instant>,
@@ -74,7 +74,7 @@ impl Coordinator {
             tracing::warn!("cannot remove abandoned runs: {error}");
         }
         let window = Arc::new(SMALLEST_WINDOW.into());
-        let (pending, unsent, tickets, rules, workers, warned) = Default::default();
+        let (pending, unsent, references, rules, workers, warned) = Default::default();
         Ok(Self {
             window,
             nats,
@@ -85,7 +85,7 @@ impl Coordinator {
             pending,
             unsent,
             waiting_reports,
-            tickets,
+            references,
             rules,
             workers,
             warned,
@@ -117,7 +117,7 @@ impl Coordinator {
         let (_, queue) = open_queue(&self.nats).await?;
         let mut reports = self.run().open().await?.messages().await?;
         self.run().withdraw_jobs().await?;
-        self.tickets.clear();
+        self.references.clear();
         self.unsent = self.pending.keys().copied().collect();
 
         let (client, began) = (self.nats.client(), Instant::now());
@@ -162,10 +162,10 @@ impl Coordinator {
     /// `None` if there is nothing to send for it.
     async fn order(&mut self, id: u64) -> anyhow::Result<Option<Vec<u8>>> {
         let Some(job) = self.pending.get(&id).map(|it| it.job.clone()) else { return Ok(None) };
-        let mut tickets = Vec::new();
+        let mut references = Vec::new();
         for bot in &job.spec.bots {
-            match self.ticket(bot).await? {
-                Ok(ticket) => tickets.push(ticket),
+            match self.reference(bot).await? {
+                Ok(reference) => references.push(reference),
                 Err(error) => {
                     self.fail(id, format!("cannot send a bot: {error:#}"));
                     return Ok(None);
@@ -173,7 +173,7 @@ impl Coordinator {
             }
         }
         let travelling =
-            Job { id, spec: job.spec.with_bots(tickets), wants_replay: job.wants_replay };
+            Job { id, spec: job.spec.with_bots(references), wants_replay: job.wants_replay };
         let order = Order {
             run: self.name.clone(),
             id,
@@ -203,22 +203,24 @@ impl Coordinator {
     }
 
     /// The outer error is NATS's.
-    async fn ticket(&mut self, bot: &Bot) -> anyhow::Result<anyhow::Result<Ticket>> {
-        let key = (bot.spec.clone(), bot.name.clone(), bot.content_hash.clone());
-        if let Some(ticket) = self.tickets.get(&key) {
-            return Ok(Ok(ticket.clone()));
+    async fn reference(&mut self, bot: &Bot) -> anyhow::Result<anyhow::Result<BotRef>> {
+        let key = (bot.naming.spec.clone(), bot.naming.fixed(), bot.content_hash.clone());
+        if let Some(reference) = self.references.get(&key) {
+            return Ok(Ok(reference.clone()));
         }
-        let (ticket, parcel) = match bot.pack() {
+        // It may have to build the bot again, which needs a thread to itself.
+        let packing = bot.clone();
+        let (reference, bundle) = match spawn_blocking(move || packing.pack()).await? {
             Ok(packed) => packed,
-            Err(error) => return Ok(Err(error)),
+            Err(error) => return Ok(Err(error.into())),
         };
-        if let Some(hash) = ticket.parcel()
+        if let Some(hash) = reference.bundle()
             && self.run().bucket().await?.info(hash).await.is_err()
         {
-            self.run().put(hash, &parcel).await?;
+            self.run().put(hash, &bundle).await?;
         }
-        self.tickets.insert(key, ticket.clone());
-        Ok(Ok(ticket))
+        self.references.insert(key, reference.clone());
+        Ok(Ok(reference))
     }
 
     async fn take(&mut self, report: Report) -> anyhow::Result<()> {

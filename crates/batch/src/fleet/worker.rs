@@ -8,12 +8,13 @@ use std::time::Duration;
 use anyhow::Context as _;
 use async_nats::jetstream::context::PublishErrorKind;
 use async_nats::jetstream::{AckKind, Context, Message};
+use botyard_bots::bundle::{BotCache, BotRef};
+use botyard_bots::{MachineFault, PrepareError};
 use botyard_core::Rng;
 use botyard_core::text::{counted, printable};
 use botyard_link::OwnCore;
-use botyard_link::sandbox::{self, Unavailable};
-use botyard_runner::parcel::{Depot, Ticket};
-use botyard_runner::{Audition, Controls, GAMES, Stop, audition, fresh_seed};
+use botyard_link::sandbox;
+use botyard_runner::{Controls, GAMES, SmokeTest, Stop, fresh_seed, smoke_test};
 use futures_util::StreamExt;
 use futures_util::future::join_all;
 use tokio::runtime::Handle;
@@ -35,8 +36,8 @@ struct Worker {
     cores: usize,
     nats: Context,
     rules: BTreeMap<&'static str, String>,
-    depot: Depot,
-    /// The parcels whose bots have been seen to start on this machine.
+    bots: BotCache,
+    /// The bundles whose bots have been seen to start on this machine.
     proven: Mutex<HashSet<String>>,
     stop: Stop,
 }
@@ -57,7 +58,7 @@ pub fn work(resources: &Resources, stop: &Stop) -> anyhow::Result<()> {
         cores: resources.cores(),
         nats,
         rules: rules.collect::<Result<_, _>>()?,
-        depot: Depot::default(),
+        bots: BotCache::default(),
         proven: Mutex::default(),
         stop: stop.clone(),
     });
@@ -157,26 +158,28 @@ impl Worker {
         let played = tokio::task::spawn_blocking(move || worker.play(&order, core, &runtime)).await;
         match played.unwrap_or_else(|panic| Err(panic.into())) {
             Ok(played) => Outcome::Played(played),
-            Err(error) if error.is::<Unavailable>() => Outcome::Refused(error.to_string()),
+            Err(error) if lacks_sandbox(&error) => Outcome::Refused(error.to_string()),
             Err(error) => Outcome::Failed(format!("{error:#}")),
         }
     }
 
     fn play(&self, order: &Order, core: usize, runtime: &Handle) -> anyhow::Result<Played> {
-        let Job::<Ticket> { id, spec, wants_replay } = serde_json::from_str(order.job.get())?;
+        let Job::<BotRef> { id, spec, wants_replay } = serde_json::from_str(order.job.get())?;
         let (game, run) =
             (botyard_runner::game(&spec.game)?, Run { nats: &self.nats, name: &order.run });
-        let fetch = |hash: &str| runtime.block_on(run.get(hash)).context("cannot fetch a bot");
-        let bots = spec.bots.iter().map(|ticket| self.depot.bot(ticket, game, fetch));
+        let fetch =
+            |hash: &str| runtime.block_on(run.get(hash)).map_err(|error| format!("{error:#}"));
+        let bots = spec.bots.iter().map(|reference| self.bots.bot(reference, game, &fetch));
         let job = Job { id, spec: spec.with_bots(bots.collect::<Result<_, _>>()?), wants_replay };
         // The coordinator has seen each bot start, so one that does not lacks something here.
         let controls = Controls { stop: self.stop.clone(), audience: None };
-        for (ticket, bot) in spec.bots.iter().zip(&job.spec.bots) {
-            if let Some(parcel) = ticket.parcel().filter(|it| !lock(&self.proven).contains(*it)) {
-                if let Audition::Failed { reason } = audition(game, &job.spec, bot, &controls)? {
+        for (reference, bot) in spec.bots.iter().zip(&job.spec.bots) {
+            if let Some(bundle) = reference.bundle().filter(|it| !lock(&self.proven).contains(*it))
+            {
+                if let SmokeTest::Failed { reason } = smoke_test(game, &job.spec, bot, &controls)? {
                     anyhow::bail!("{} does not start there: {reason}", bot.label());
                 }
-                lock(&self.proven).insert(parcel.to_owned());
+                lock(&self.proven).insert(bundle.to_owned());
             }
         }
         let _core = OwnCore::for_job(core, self.cores);
@@ -202,6 +205,10 @@ impl Worker {
             receipt => Ok(receipt.map(drop)?),
         }
     }
+}
+
+fn lacks_sandbox(error: &anyhow::Error) -> bool {
+    matches!(error.downcast_ref(), Some(PrepareError::Machine(MachineFault::NoSandbox(_))))
 }
 
 async fn keep_alive(message: &Message) -> Infallible {

@@ -67,8 +67,17 @@ pub struct Entrant {
     /// As it was named.
     pub spec: String,
     pub content_hash: Option<String>,
+    /// Likewise with the libraries that lie in its folder, if any do.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hash_with_libraries: Option<String>,
     /// Why it could not play.
     pub withdrawn: Option<String>,
+}
+
+impl Entrant {
+    fn fullest_hash(&self) -> Option<&String> {
+        self.hash_with_libraries.as_ref().or(self.content_hash.as_ref())
+    }
 }
 
 impl Charter {
@@ -117,6 +126,7 @@ pub fn change_of_field(earlier: &[Entrant], now: &[Entrant]) -> Option<String> {
         Some(reason) if then.withdrawn.is_none() => {
             Some(format!("{} played in it, and cannot now: {}", then.name, printable(reason)))
         }
-        _ => (then.content_hash != now.content_hash).then(|| format!("{} has changed", then.spec)),
+        _ => (then.fullest_hash() != now.fullest_hash())
+            .then(|| format!("{} has changed", then.spec)),
     })
 }

@@ -10,9 +10,10 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::path::PathBuf;
 
+use botyard_bots::{BotSpec, PrepareOptions};
 use botyard_core::text::{counted, printable};
 use botyard_core::{InputError, Seed};
-use botyard_runner::{Bot, Handling, MatchSpec, Named, Sandboxed, Stop, fresh_seed};
+use botyard_runner::{Bot, MatchSpec, Stop, fresh_seed};
 
 pub use charter::{Charter, Entrant, System, Terms};
 use folder::Folder;
@@ -20,7 +21,7 @@ pub use folder::{read, replay_name};
 use schedule::Fixture;
 pub use schedule::Round;
 pub use scorebook::{BotRecord, Duel, Line, Merit, Scorebook, Showing};
-pub use standings::{Standing, Summary};
+pub use standings::{Problem, Standing, Summary};
 
 use crate::{Job, Played, Pool, Resources, field, rules};
 
@@ -29,8 +30,8 @@ pub struct Tournament<'a> {
     pub spec: MatchSpec,
     /// `None` for a fresh one, or for that of the run that this goes on from.
     pub seed: Option<Seed>,
-    pub bots: Vec<Named<'a>>,
-    pub handling: Handling,
+    pub bots: Vec<BotSpec<'a>>,
+    pub options: PrepareOptions,
     pub system: System,
     pub seats: usize,
     pub games: u32,
@@ -83,7 +84,7 @@ impl Tournament<'_> {
 
     fn terms(&self, earlier_seed: Option<Seed>) -> anyhow::Result<Terms> {
         let game = botyard_runner::game(&self.spec.game)?;
-        let is_sandboxed = self.handling.sandboxed != Sandboxed::Nothing;
+        let is_sandboxed = self.options.sandboxes_folders();
         Ok(Terms {
             game: self.spec.game.clone(),
             rules: self.out.as_ref().map_or(Ok(String::new()), |_| rules::fingerprint(game))?,
@@ -95,8 +96,8 @@ impl Tournament<'_> {
             settings: self.spec.settings.clone(),
             map: self.spec.map.clone(),
             no_timeout: self.spec.no_timeout,
-            sandbox: is_sandboxed.then(|| self.handling.limits.clone()),
-            run: self.handling.run.clone(),
+            sandbox: is_sandboxed.then(|| self.options.limits.clone()),
+            run: self.options.run.clone(),
         })
     }
 
@@ -105,13 +106,15 @@ impl Tournament<'_> {
         resources: &Resources,
         stop: &Stop,
     ) -> anyhow::Result<(Vec<Entrant>, Vec<Option<Bot>>)> {
-        let arrivals =
-            field::gather(&self.bots, &self.spec, &self.handling, resources.cores(), stop)?;
-        let enter = |(named, field::Arrival { name, content_hash, bot }): (&Named, _)| {
+        let entries =
+            field::gather(&self.bots, &self.spec, &self.options, resources.cores(), stop)?;
+        let enter = |(spec, entry): (&BotSpec, field::Entry)| {
+            let field::Entry { name, content_hash, hash_with_libraries, bot, .. } = entry;
             let withdrawn = bot.as_ref().err().map(|error| format!("{error:#}"));
-            (Entrant { name, spec: named.to_string(), content_hash, withdrawn }, bot.ok())
+            let spec = spec.to_string();
+            (Entrant { name, spec, content_hash, hash_with_libraries, withdrawn }, bot.ok())
         };
-        Ok(self.bots.iter().zip(arrivals).map(enter).unzip())
+        Ok(self.bots.iter().zip(entries).map(enter).unzip())
     }
 
     fn refuse(&self, change: Option<String>) -> Result<(), InputError> {

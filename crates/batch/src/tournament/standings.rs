@@ -4,7 +4,7 @@ use botyard_core::{Seed, ranks};
 use botyard_stats::Estimate;
 use serde::Serialize;
 
-use super::{Scorebook, System};
+use super::{BotRecord, Entrant, Scorebook, System};
 
 #[derive(Debug, Clone, Serialize)]
 pub struct Standing {
@@ -90,6 +90,17 @@ pub struct Summary {
     /// Matches that are still to be played.
     pub unplayed: u64,
     pub standings: Vec<Standing>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub problems: Vec<Problem>,
+}
+
+/// The first thing that went wrong with a bot that did play.
+#[derive(Debug, Serialize)]
+pub struct Problem {
+    pub name: String,
+    #[serde(rename = "match")]
+    pub number: u64,
+    pub detail: String,
 }
 
 impl Scorebook {
@@ -100,6 +111,15 @@ impl Scorebook {
             matches: self.matches(),
             unplayed: self.matches_in_all().saturating_sub(self.matches()),
             standings: self.standings(),
+            problems: self.problems(),
         }
+    }
+
+    fn problems(&self) -> Vec<Problem> {
+        let first = |(entrant, record): (&Entrant, &BotRecord)| {
+            let (&number, detail) = record.troubles.first_key_value()?;
+            Some(Problem { name: entrant.name.clone(), number, detail: detail.clone() })
+        };
+        self.charter.entrants.iter().zip(&self.bots).filter_map(first).collect()
     }
 }

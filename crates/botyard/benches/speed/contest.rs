@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
+use botyard_bots::archive::{Archive, Entry};
+use botyard_bots::bundle;
 use botyard_core::{Rng, Seed};
-use botyard_runner::archive::{Archive, Entry};
-use botyard_runner::parcel;
 use rusqlite::{Connection, params};
 use serde_json::Value;
 
@@ -79,13 +79,13 @@ fn fill(connection: &mut Connection) -> rusqlite::Result<()> {
     ];
     let zip =
         Archive(files.map(|(name, text)| (name.to_owned(), Entry::file(text))).into()).to_zip();
-    db.execute("INSERT INTO parcels VALUES (?, ?)", params![parcel::hash(&zip), zip])?;
+    db.execute("INSERT INTO parcels VALUES (?, ?)", params![bundle::hash(&zip), zip])?;
     for team in 1..=TEAMS {
         db.execute("INSERT INTO teams VALUES (?1, 'team ' || ?1, 'team ' || ?1, 0)", [team])?;
     }
     for index in 0..VERSIONS {
         let sql = "INSERT INTO versions (game, team, number, kind, source, status) VALUES ('ao-effect', ?, ?, 'upload', ?, 'ready')";
-        db.execute(sql, params![1 + index % TEAMS, 1 + index / TEAMS, parcel::hash(&zip)])?;
+        db.execute(sql, params![1 + index % TEAMS, 1 + index / TEAMS, bundle::hash(&zip)])?;
         for step in 0..150 {
             let sql = "INSERT INTO history VALUES (1, ?, ?, unixepoch() - ?, ?4, ?4 - 50, ?4 + 50)";
             let age = 10_000 * (VERSIONS - index) + 10_000 * (150 - step);

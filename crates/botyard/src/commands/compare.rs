@@ -1,7 +1,8 @@
 use botyard_batch::compare::{Comparison, Findings, Setback};
+use botyard_bots::{BotSpec, Sandboxed};
 use botyard_core::InputError;
 use botyard_core::text::{counted, printable};
-use botyard_runner::{Interrupted, Named, Sandboxed};
+use botyard_runner::Interrupted;
 use botyard_stats::sprt::{Bounds, Model, Verdict, threshold};
 use serde_json::json;
 
@@ -74,13 +75,13 @@ fn plan(args: &Args) -> Result<Comparison<'_>, InputError> {
             "--elo0 ({elo0}) must be below --elo1 ({elo1}), and both within {WIDEST_BOUND} of 0"
         )));
     }
-    let (spec, handling) = args.flags.resolve(args.game, 2, Sandboxed::Nothing)?;
+    let (spec, options) = args.flags.resolve(args.game, 2, Sandboxed::Nothing)?;
     let bots = [&args.new, &args.old].into_iter().chain(&args.against);
     let model = if args.logistic { Model::Logistic } else { Model::Normalised };
     Ok(Comparison {
         spec,
-        bots: bots.map(|bot| Named::read(bot, args.game)).collect::<Result<_, _>>()?,
-        handling,
+        bots: bots.map(|bot| BotSpec::parse(bot, args.game)).collect::<Result<_, _>>()?,
+        options,
         bounds: Bounds { elo0, elo1, model },
         max_pairs: args.max_pairs.unwrap_or(u64::MAX),
     })
@@ -128,7 +129,7 @@ fn to_lines(findings: &Findings, comparison: &Comparison, args: &Args) -> Vec<St
             ["botyard", "play", args.game.info().name].map(String::from).into_iter().chain(bots);
         let words = words
             .chain(["--seed".into(), seed.0.to_string()])
-            .chain(args.flags.for_play(&comparison.handling));
+            .chain(args.flags.for_play(&comparison.options));
         lines.push(format!(
             "  {points:+} points, {score:+} score: {} --watch",
             shell_words::join(words)

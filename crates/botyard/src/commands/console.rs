@@ -1,12 +1,12 @@
 //! The commands that games add for taking part at a prompt, such as `aos`.
 
+use botyard_runner::GAMES;
 use botyard_runner::host::{HostPlan, Keep};
-use botyard_runner::{GAMES, Level};
 use botyard_web::Front;
 use clap::error::ErrorKind;
 use clap::{ArgMatches, Args as _, Command, Error, FromArgMatches, Subcommand};
 
-use crate::match_flags::{GameArg, MatchFlags};
+use crate::match_flags::{Folders, GameArg, MatchFlags};
 
 pub struct Args {
     game: GameArg,
@@ -18,7 +18,7 @@ pub struct Args {
 #[derive(clap::Args)]
 pub struct Own {
     /// An opponent that enters every round; repeatable
-    #[arg(long, value_name = "BOT", default_value = Level::Greedy.to_string())]
+    #[arg(long, value_name = "BOT", default_value = "builtin:greedy")]
     against: Vec<String>,
     #[command(flatten)]
     pub flags: MatchFlags,
@@ -26,7 +26,7 @@ pub struct Own {
 
 pub fn run(Args { game, matches, own: Own { against, flags } }: Args) -> anyhow::Result<()> {
     let plan = HostPlan {
-        spec: flags.spec(game, &against, against.len() + 1)?,
+        spec: flags.spec(game, &against, against.len() + 1, Folders::Copied)?,
         seeded: flags.seed.is_some(),
         // The opponents wait for the user.
         players: against.len() + 1,

@@ -8,7 +8,7 @@ use botyard_runner::host::{HostPlan, Keep, Record, Standings};
 use botyard_web::Front;
 
 use crate::address::listen_address;
-use crate::match_flags::{BOT_HELP, GameArg, MatchFlags, game_parser};
+use crate::match_flags::{BOT_HELP, Folders, GameArg, MatchFlags, game_parser};
 use crate::output::{print, print_json, table};
 use crate::report::Report;
 use crate::watching::keep_showing;
@@ -75,7 +75,7 @@ fn plan(args: &Args) -> anyhow::Result<HostPlan> {
         }
         (None, None) => Keep::Nothing,
     };
-    let mut spec = args.flags.spec(args.game, &args.bots, players)?;
+    let mut spec = args.flags.spec(args.game, &args.bots, players, Folders::Copied)?;
     spec.has_drawings |= args.out.is_some();
     Ok(HostPlan {
         spec,

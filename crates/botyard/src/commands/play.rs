@@ -1,7 +1,8 @@
-use botyard_runner::files;
+use botyard_core::text::printable;
+use botyard_runner::{diagnose_match, files};
 use botyard_web::Front;
 
-use crate::match_flags::{BOT_HELP, GameArg, MatchFlags, game_parser};
+use crate::match_flags::{BOT_HELP, Folders, GameArg, MatchFlags, game_parser};
 use crate::report::Report;
 use crate::watching::keep_showing;
 
@@ -16,9 +17,12 @@ pub struct Args {
 }
 
 pub fn run(Args { game, bots, flags }: Args) -> anyhow::Result<()> {
-    let spec = flags.spec(game, &bots, bots.len())?;
+    let spec = flags.spec(game, &bots, bots.len(), Folders::InPlace)?;
     let controls = flags.watching.controls(game, Front::FirstMatch)?;
     let replay = game.play(&spec, &controls)?;
+    for hint in diagnose_match(&spec.bots, &replay)? {
+        tracing::info!("{}", printable(&hint));
+    }
     let saved =
         flags.replay.map(|path| files::write_replay(&path, &replay).map(|()| path)).transpose();
     // A replay that cannot be saved does not cost the result too.

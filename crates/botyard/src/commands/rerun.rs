@@ -1,10 +1,11 @@
 use std::path::PathBuf;
 
+use botyard_bots::Sandboxed;
 use botyard_core::InputError;
 use botyard_core::text::{counted, printable};
-use botyard_runner::{Controls, Difference, Rerun, RerunPlan, Sandboxed, files};
+use botyard_runner::{Controls, Difference, Rerun, RerunPlan, files};
 
-use crate::match_flags::{BOT_HELP, SettingFlags};
+use crate::match_flags::{BOT_HELP, Folders, SettingFlags};
 use crate::output::{print, print_json};
 use crate::signals::stop_on_signal;
 
@@ -33,7 +34,12 @@ pub fn run(Args { replay, seat, bot, stop_at, limits, json }: Args) -> anyhow::R
         let cause = "a rerun has the replay's settings; only the sandbox's limits can be set";
         return Err(InputError::new(cause).into());
     }
-    let plan = RerunPlan { replay: &replay, seat, spec: limits.spec(game, &[bot])?, stop_at };
+    let plan = RerunPlan {
+        replay: &replay,
+        seat,
+        spec: limits.spec(game, &[bot], Folders::InPlace)?,
+        stop_at,
+    };
     let rerun = game.rerun(&plan, &Controls { stop: stop_on_signal()?, audience: None })?;
     let step = format!("{} {}", game.info().step, rerun.step);
     if json { print_json(&rerun) } else { print(to_text(&rerun, &step)) }?;

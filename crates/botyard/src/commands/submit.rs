@@ -12,7 +12,7 @@ use crate::output::{print, print_json};
 pub struct Args {
     #[arg(value_parser = game_parser())]
     game: GameArg,
-    /// A folder, a zip file, FILE.lua or a URL
+    /// A folder, a zip file, a source file or a URL
     bot: String,
     /// The contest's address
     #[arg(long, value_name = "URL", env = "BOTYARD_SERVER")]
@@ -31,7 +31,8 @@ pub fn run(Args { game, bot, server, no_wait, json }: Args) -> anyhow::Result<()
     let mut receipt = client.enter(game.info().name, &entry)?;
     let (title, page) = (format!("{} v{}", receipt.name, receipt.number), client.page_of(&receipt));
     tracing::info!("entered as {}: {page}", printable(&title));
-    while receipt.status == Status::Checking && !no_wait {
+    // A version that is still being checked has an output only if the server is in trouble.
+    while receipt.status == Status::Checking && receipt.output.is_empty() && !no_wait {
         std::thread::sleep(Duration::from_millis(300));
         receipt = client
             .look_again(&receipt)
@@ -45,6 +46,10 @@ pub fn run(Args { game, bot, server, no_wait, json }: Args) -> anyhow::Result<()
     anyhow::ensure!(
         receipt.status != Status::Failed,
         "{title} did not pass, so it does not play; an earlier version that did plays on"
+    );
+    anyhow::ensure!(
+        receipt.status != Status::Checking || no_wait,
+        "{title} is entered, and plays once the server has checked it"
     );
     if receipt.status == Status::Ready {
         tracing::info!("{} now plays for you", printable(&title));

@@ -1,9 +1,10 @@
 use std::path::{Path, PathBuf};
 
-use botyard_batch::tournament::{Standing, Summary, System, Tournament};
-use botyard_core::text::counted;
+use botyard_batch::tournament::{Problem, Standing, Summary, System, Tournament};
+use botyard_bots::{BotSpec, Sandboxed};
+use botyard_core::text::{counted, printable};
 use botyard_core::{InputError, Seed};
-use botyard_runner::{Interrupted, Named, Sandboxed, files};
+use botyard_runner::{Interrupted, files};
 use botyard_web::{Links, report};
 use clap::value_parser;
 
@@ -71,10 +72,10 @@ fn plan(args: &Args) -> Result<Tournament<'_>, InputError> {
     // A pattern that names the bots may take in the folder too, once that is there.
     let out = args.out.as_ref().and_then(|out| out.canonicalize().ok());
     let is_bot = |bot: &&String| out.is_none() || Path::new(bot).canonicalize().ok() != out;
-    let named = args.bots.iter().filter(is_bot).map(|bot| Named::read(bot, args.game));
+    let named = args.bots.iter().filter(is_bot).map(|bot| BotSpec::parse(bot, args.game));
     let named = named.collect::<Result<Vec<_>, _>>()?;
     let (seats, bots) = (usize::from(args.seats), named.len());
-    let (spec, handling) = args.flags.resolve(args.game, seats, Sandboxed::Folders)?;
+    let (spec, options) = args.flags.resolve(args.game, seats, Sandboxed::Folders)?;
     if !(seats..=MOST_BOTS).contains(&bots) {
         let bots = counted(bots, "bot");
         return Err(InputError::new(format!(
@@ -90,7 +91,7 @@ fn plan(args: &Args) -> Result<Tournament<'_>, InputError> {
         spec,
         seed: args.flags.seed.map(Seed),
         bots: named,
-        handling,
+        options,
         system: args.format,
         seats,
         games: args.games,
@@ -112,10 +113,15 @@ fn to_text(summary: &Summary) -> String {
         [row.rank.to_string(), row.name.clone(), rating, interval].into_iter().chain(counts)
     };
     let header = ["rank", "name", "rating", "95% interval", "wins", "draws", "losses", "faults"];
-    let Summary { game, seed: Seed(seed), matches, unplayed, standings } = summary;
+    let Summary { game, seed: Seed(seed), matches, unplayed, standings, problems } = summary;
     let rest = if *unplayed > 0 { format!(", {unplayed} still to play") } else { String::new() };
-    format!(
-        "{game}, seed {seed}, {matches} matches{rest}\n\n{}",
-        table(header, standings.iter().map(cells))
-    )
+    let table = table(header, standings.iter().map(cells));
+    let mut text = format!("{game}, seed {seed}, {matches} matches{rest}\n\n{table}");
+    if !problems.is_empty() {
+        text += "\n\nThe first problem of each bot that had any:";
+    }
+    for Problem { name, number, detail } in problems {
+        text += &format!("\n  {}, match {number}: {}", printable(name), printable(detail));
+    }
+    text
 }

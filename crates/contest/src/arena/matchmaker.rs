@@ -7,15 +7,18 @@ use anyhow::Result;
 use botyard_core::Rng;
 use botyard_runner::fresh_seed;
 use botyard_stats::pairing::{Contender, ladder_table, round_robin};
+use jiff::{SignedDuration, Timestamp};
 
 use crate::config::GameConfig;
 use crate::contest::Contest;
-use crate::store::{Db, Figures, Occasion, SeriesKind, Standing};
+use crate::store::{Db, Figures, Occasion, SeriesKind, Standing, Version};
 
 /// How long a ladder that has been read is gone by.
 const FRESH: Duration = Duration::from_millis(500);
 /// For a version that this machine cannot build just now.
 const BENCHED: Duration = Duration::from_mins(5);
+/// How long after the deadline a final waits for a version that this server cannot check.
+const STALLED_WAIT: SignedDuration = SignedDuration::from_hours(1);
 const UNRATED: (f64, f64) = (1500.0, 800.0);
 
 pub struct Matchmaker {
@@ -93,11 +96,18 @@ impl Matchmaker {
 
 /// They wait for the checks of all that was entered in time.
 fn begin_finals(contest: &Contest) -> Result<bool> {
+    let deadline = contest.config.deadline.unwrap_or_default();
+    let is_given_up = |version: &Version| {
+        contest.stalled.has(version.id) && Timestamp::now().duration_since(deadline) > STALLED_WAIT
+    };
     let mut has_begun = false;
     for game in &contest.config.games {
         if contest.store.read(|db| contest.final_of(db, game))?.is_none() {
             has_begun |= contest.store.write(|db| {
-                let is_ready = db.unchecked_versions()?.iter().all(|it| it.game != game.name());
+                let is_ready = db
+                    .unchecked_versions()?
+                    .iter()
+                    .all(|version| version.game != game.name() || is_given_up(version));
                 is_ready.then(|| begin_final(contest, db, game)).transpose().map(|it| it.is_some())
             })?;
         }

@@ -3,6 +3,7 @@
 mod checker;
 mod matchmaker;
 mod rater;
+mod stalled;
 mod steward;
 
 use std::collections::HashSet;
@@ -16,6 +17,7 @@ use botyard_runner::Stop;
 
 use crate::contest::Contest;
 use rater::Rater;
+pub use stalled::StalledChecks;
 use steward::Steward;
 
 /// So that one long build does not hold up every other team.

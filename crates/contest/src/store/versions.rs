@@ -1,7 +1,8 @@
-//! Bots as they were entered. Only a version's status and output ever change, and only once.
+//! Bots as they were entered. Only a version's status and output ever change, until it is checked.
 
 use anyhow::{Context, Result};
-use botyard_runner::{Level, parcel};
+use botyard_bots::bundle;
+use botyard_runner::Level;
 use jiff::Timestamp;
 use rusqlite::params;
 use serde::{Deserialize, Serialize};
@@ -104,7 +105,7 @@ impl Db<'_> {
     }
 
     pub fn add_upload(self, game: &str, team: u64, zip: &[u8]) -> Result<Version> {
-        let hash = parcel::hash(zip);
+        let hash = bundle::hash(zip);
         self.run("INSERT OR IGNORE INTO parcels VALUES (?, ?)", params![hash, zip])?;
         self.add_version(game, team, Kind::Upload, &hash)
     }

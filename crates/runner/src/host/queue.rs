@@ -10,7 +10,6 @@ use botyard_referee::{Arrival, Claim, Lobby};
 use tokio::sync::Notify;
 
 use super::Record;
-use crate::Bot;
 use crate::play::Guest;
 
 pub struct Queue<Contact> {
@@ -29,11 +28,8 @@ struct State<Contact> {
 }
 
 impl<Contact> Queue<Contact> {
-    pub fn new(own_bots: &[Bot], guests_a_table: usize) -> Self {
-        let mut names = BTreeMap::new();
-        for bot in own_bots {
-            names.insert(unique_name(bot.label(), |name| names.contains_key(name)), None);
-        }
+    pub fn new(own_names: Vec<String>, guests_a_table: usize) -> Self {
+        let names = own_names.into_iter().map(|name| (name, None)).collect();
         let (waiting, present, announced) = Default::default();
         let state = RefCell::new(State { waiting, present, names, announced });
         Self { guests_a_table, state, changed: Notify::new() }
@@ -157,7 +153,7 @@ mod tests {
 
     #[test]
     fn those_who_waited_longest_go_first_and_registering_again_keeps_the_place() {
-        let queue = Queue::new(&[], 2);
+        let queue = Queue::new(Vec::new(), 2);
         for (port, name) in [(1, "a"), (2, "b"), (3, "c"), (1, "renamed")] {
             join(&queue, &format!("192.0.2.1:{port}"), name);
         }
@@ -167,7 +163,7 @@ mod tests {
 
     #[test]
     fn a_bot_cannot_queue_again_until_it_is_dismissed() {
-        let queue = Queue::new(&[], 1);
+        let queue = Queue::new(Vec::new(), 1);
         join(&queue, "192.0.2.1:1", "a");
         let playing = queue.take_table();
         join(&queue, "192.0.2.1:1", "a");
@@ -179,7 +175,7 @@ mod tests {
 
     #[test]
     fn namesakes_get_numbers_and_keep_them_in_any_order_of_return() {
-        let queue = Queue::new(&[], 1);
+        let queue = Queue::new(Vec::new(), 1);
         let visit = |addresses: &[&str]| {
             addresses.iter().for_each(|address| join(&queue, address, "hive"));
             names(queue.take_all())

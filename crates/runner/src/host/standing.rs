@@ -5,14 +5,14 @@ use std::path::Path;
 
 use anyhow::Context;
 use botyard_core::live::Tap;
-use botyard_core::text::unique_name;
 use botyard_core::{InputError, Recorder, Replay, Rules, Seed};
 use botyard_referee::{Addresses, Game, House, Script, Steward};
 
 use super::ledger::{Booking, Ledger};
 use super::{HostPlan, Record, Standings};
+use crate::instances::Instances;
 use crate::launch::launch;
-use crate::{Bulletin, Controls, files, folder};
+use crate::{Bulletin, Controls, files};
 
 struct Books<'a> {
     plan: &'a HostPlan,
@@ -50,8 +50,8 @@ impl<R: Rules> Steward<R> for Books<'_> {
         // The files beside it are its modules only if they make up one bot.
         let script = files::read_script(path)?;
         let parent = Path::new(".").join(path).with_file_name("");
-        if parent.join(folder::MANIFEST).exists() {
-            folder::read_lua(&parent, &script.file, false)
+        if parent.join(botyard_bots::MANIFEST).exists() {
+            botyard_bots::read_lua(&parent, &script.file, false).map_err(InputError::new)
         } else {
             Ok(script)
         }
@@ -68,10 +68,11 @@ pub async fn keep_house<G: Game>(
     let mut books = Books { plan, ledger, booking: None, controls, finished };
     let (spec, players) = (&plan.spec, plan.players);
     let (setup, clock) = (spec.setup::<G::Rules>(players)?, spec.clock());
-    let mut bots: Vec<(String, _)> = Vec::new();
-    for (number, bot) in spec.bots.iter().enumerate() {
-        let name = unique_name(bot.label(), |name| bots.iter().any(|(taken, _)| taken == name));
-        bots.push((name, launch(spec, number, &setup).await.context("cannot start the bots")?));
+    let instances = Instances::of(&spec.bots).await?;
+    let mut bots = Vec::new();
+    for (number, name) in spec.names().into_iter().enumerate() {
+        let seat = launch(spec, instances.program(number), number, &setup).await;
+        bots.push((name, seat.context("cannot start the bots")?));
     }
     let (settings, map) = (setup.settings, spec.map.is_some().then_some(setup.map));
     run(House { settings, map, seed: spec.seed, players, bots, clock, steward: &mut books })

@@ -21,7 +21,7 @@ pub async fn host<G: Game>(
     controls: &Controls,
     finished: &mut dyn FnMut(&Record),
 ) -> anyhow::Result<Standings> {
-    let queue = Queue::new(&plan.spec.bots, plan.players - plan.spec.bots.len());
+    let queue = Queue::new(plan.spec.names(), plan.players - plan.spec.bots.len());
     let ledger = Ledger::open(plan, controls, |record| queue.remember_names(record))?;
     let mut host = Host::<G> {
         plan,
@@ -85,8 +85,8 @@ impl<G: Game> Host<'_, G> {
         let (booking, controls) = (self.ledger.book(), self.controls.clone());
         let (number, spec) =
             (booking.number, MatchSpec { seed: booking.seed, ..self.plan.spec.clone() });
-        let own = spec.bots.iter().map(|bot| bot.label());
-        let names = Vec::from_iter(own.chain(guests.iter().map(|guest| &*guest.name)));
+        let mut names = spec.names();
+        names.extend(guests.iter().map(|guest| guest.name.clone()));
         tracing::info!("match {number} starts: {}", names.join(", "));
         self.tables.spawn_blocking(move || run_table::<G>(booking, &spec, guests, &controls));
     }

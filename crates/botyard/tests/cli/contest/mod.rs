@@ -5,7 +5,7 @@ mod durability;
 mod play;
 mod uploads;
 
-use botyard_runner::archive::{Archive, Entry};
+use botyard_bots::archive::{Archive, Entry};
 use serde_json::Value;
 use ureq::http::Request;
 

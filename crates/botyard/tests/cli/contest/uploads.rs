@@ -3,7 +3,7 @@
 use std::io::ErrorKind;
 use std::net::TcpListener;
 
-use botyard_runner::archive::Entry;
+use botyard_bots::archive::Entry;
 
 use super::{BRIEF, Contest, add_team, lua, zip};
 use crate::yard::{Yard, assert_contains, eventually};

@@ -1,0 +1,75 @@
+//! Running a bot's build, and saying whose fault it is if that fails.
+
+use std::io;
+use std::path::Path;
+use std::time::Duration;
+
+use botyard_core::text::printable;
+use botyard_link::sandbox::Opened;
+use botyard_link::{Ending, Process, Program, block_on};
+
+use crate::error::Result;
+use crate::{BuildFailed, MachineFault, diagnosis, hints};
+
+pub const TIME_LIMIT: Duration = Duration::from_mins(20);
+
+/// A program that has run to its end, or to its time limit.
+pub struct Finished {
+    /// `None` if it passed the limit.
+    pub ending: Option<Ending>,
+    /// The end of what it printed.
+    pub output: String,
+    sandbox: Option<Opened>,
+}
+
+impl Finished {
+    pub fn has_succeeded(&self) -> bool {
+        self.ending == Some(Ending::Exited(0))
+    }
+}
+
+/// It must not be called inside a runtime.
+pub fn run_to_end(program: &Program, limit: Duration) -> Result<Finished> {
+    let run = async {
+        let mut process = Process::start(program, &[], "build")?;
+        let sandbox = process.opened().await?;
+        let ending = tokio::time::timeout(limit, process.ended()).await.ok();
+        io::Result::Ok(Finished { ending, output: process.output_tail(), sandbox })
+    };
+    let doing = || format!("cannot run `{}`", program.command.program());
+    let finished = block_on(run).flatten().map_err(|error| MachineFault::system(doing(), error))?;
+    match &finished.ending {
+        Some(ending @ (Ending::MachineFailed(_) | Ending::Lost)) => {
+            Err(MachineFault::system(doing(), format!("it {ending}")).into())
+        }
+        _ => Ok(finished),
+    }
+}
+
+/// Gives the end of its output. `collect` gets the view that a sandboxed build has worked in.
+pub fn run(
+    shown: &str,
+    program: &Program,
+    collect: impl FnOnce(&Path) -> Result<()>,
+) -> Result<String> {
+    let bot = printable(shown).into_owned();
+    let command = program.command.to_string();
+    tracing::info!("building {bot}: {}", printable(&command));
+    let finished = run_to_end(program, TIME_LIMIT)?;
+    if finished.has_succeeded() {
+        if let Some(sandbox) = &finished.sandbox {
+            collect(&sandbox.folder())?;
+        }
+        return Ok(finished.output);
+    }
+    let Finished { ending, mut output, .. } = finished;
+    diagnosis::check_build(program, &output)?;
+    if let Some(hint) = hints::for_build(&output, program.sandbox.is_some()) {
+        output = format!("{output}\n{hint}");
+    }
+    let ending = match ending {
+        Some(ending) => ending.to_string(),
+        None => format!("passed the limit of {} minutes", TIME_LIMIT.as_secs() / 60),
+    };
+    Err(BuildFailed { bot, command, ending, output }.into())
+}

@@ -1,0 +1,91 @@
+//! Why a bot cannot be prepared, and whose fault that is.
+
+use std::fmt::Display;
+use std::io::{self, ErrorKind};
+
+use botyard_core::InputError;
+use botyard_link::sandbox::Unavailable;
+
+pub(crate) type Result<T> = std::result::Result<T, PrepareError>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum PrepareError {
+    /// What was handed in is wrong.
+    #[error(transparent)]
+    Input(#[from] InputError),
+    #[error(transparent)]
+    Build(#[from] BuildFailed),
+    #[error(transparent)]
+    Machine(#[from] MachineFault),
+}
+
+/// The bot's own build has failed.
+#[derive(Debug, thiserror::Error)]
+#[error("the build of {bot} failed: `{command}` {ending}\n{output}")]
+pub struct BuildFailed {
+    pub(crate) bot: String,
+    pub(crate) command: String,
+    pub(crate) ending: String,
+    /// The end of what it printed, and a hint if that points to one.
+    pub(crate) output: String,
+}
+
+/// What this machine lacks or does wrong. No bot is ever ranked, rated or refused for it.
+#[derive(Debug, thiserror::Error)]
+pub enum MachineFault {
+    #[error("`{0}` is not installed on this machine, or not on PATH")]
+    MissingToolchain(String),
+    #[error("this machine's toolchain does not work: {0}")]
+    BrokenToolchain(String),
+    #[error("this machine cannot install Python packages just now:\n{0}")]
+    PackagesUnreachable(String),
+    #[error(transparent)]
+    NoSandbox(#[from] Unavailable),
+    #[error("the bot's copy in Botyard's cache was deleted")]
+    CacheLost,
+    #[error("{0} changed while Botyard was using it")]
+    Changed(String),
+    #[error("{doing}: {cause}")]
+    System { doing: String, cause: String },
+}
+
+impl MachineFault {
+    pub(crate) fn system(doing: impl Display, cause: impl Display) -> Self {
+        Self::System { doing: doing.to_string(), cause: cause.to_string() }
+    }
+}
+
+impl PrepareError {
+    pub fn is_the_bots_fault(&self) -> bool {
+        !matches!(self, Self::Machine(_))
+    }
+
+    /// For a file of the bot's own. Only an error that the file itself causes is the bot's.
+    pub(crate) fn reading(shown: impl Display, error: &io::Error) -> Self {
+        match error.kind() {
+            ErrorKind::NotFound
+            | ErrorKind::PermissionDenied
+            | ErrorKind::IsADirectory
+            | ErrorKind::NotADirectory
+            | ErrorKind::InvalidFilename => {
+                InputError::new(format!("cannot read it: {error}")).within(shown).into()
+            }
+            ErrorKind::FileTooLarge => InputError::new(error).within(shown).into(),
+            _ => MachineFault::system(format!("cannot read {shown}"), error).into(),
+        }
+    }
+
+    /// Names the bot in an error about its input, unless that names a file already.
+    pub(crate) fn within(self, bot: &str) -> Self {
+        match self {
+            Self::Input(error) if error.origin.is_none() => error.within(bot).into(),
+            other => other,
+        }
+    }
+}
+
+impl From<Unavailable> for PrepareError {
+    fn from(unavailable: Unavailable) -> Self {
+        Self::Machine(unavailable.into())
+    }
+}

@@ -1,0 +1,40 @@
+//! A Lua bot, which is read into memory and so needs no folder to play in.
+
+use std::collections::BTreeMap;
+use std::io::ErrorKind;
+use std::path::Path;
+
+use botyard_core::{InputError, Script};
+
+use crate::error::Result;
+use crate::plan::Files;
+use crate::snapshot::{Links, Listing};
+use crate::{PrepareError, files};
+
+const MAX_BYTES: usize = 8 << 20;
+
+/// The main file, with all the Lua files in the folder as its modules.
+pub fn read_lua(folder: &Path, main: &str, is_sandboxed: bool) -> Result<Script> {
+    let listing =
+        Listing::of_folder(folder, if is_sandboxed { Links::Keep } else { Links::Follow })?;
+    let mut modules = BTreeMap::new();
+    let mut total_bytes = 0;
+    for path in listing.paths().into_iter().filter(|path| files::has_extension(path, &["lua"])) {
+        let code = match listing.read(path) {
+            Ok(bytes) => files::to_lua(&bytes),
+            // It is a link to nowhere, or to outside the folder.
+            Err(error) if error.kind() == ErrorKind::NotFound => continue,
+            Err(error) => return Err(PrepareError::reading(path.display(), &error)),
+        };
+        total_bytes += code.len();
+        if total_bytes > MAX_BYTES {
+            let cause = format!("its Lua files are over the limit of {} MiB", MAX_BYTES >> 20);
+            return Err(InputError::new(cause).into());
+        }
+        modules.insert(path.to_string_lossy().into_owned(), code);
+    }
+    let file = main.trim_start_matches("./").to_owned();
+    let code =
+        modules.get(&file).ok_or_else(|| InputError::unknown("Lua file", main, modules.keys()))?;
+    Ok(Script { code: code.clone(), file, modules })
+}

@@ -1,0 +1,153 @@
+//! A snapshot in the cache, and what its build has made of it.
+
+use std::path::Path;
+use std::time::Duration;
+
+use botyard_link::sandbox::{Files, ViewKind};
+use botyard_link::tree;
+use itertools::Itertools;
+
+use super::Recipe;
+use crate::archive::Archive;
+use crate::cache::{self, Entry};
+use crate::error::Result;
+use crate::plan::{Author, Step};
+use crate::requirements::{self, Libraries};
+use crate::snapshot::{ItemKind, Links, Listing, Role, Snapshot};
+use crate::{MachineFault, build};
+
+#[derive(Debug)]
+pub struct Stored {
+    sources: Entry,
+    /// Its note is the end of the build's output.
+    built: Option<Entry>,
+}
+
+impl Stored {
+    pub fn make(
+        recipe: &Recipe,
+        listing: Listing,
+        libraries: Option<&Libraries>,
+    ) -> Result<(Self, Snapshot)> {
+        let snapshot = take_snapshot(recipe, listing)?;
+        // The same files may build differently if their times are in another order.
+        let order = recipe.plan.build.as_ref().map(|_| order_of_times(&snapshot));
+        let name = cache::name("files", (snapshot.hash_up_to(Role::Extra), order));
+        let sources = Entry::get_or_make(&name, |folder| {
+            snapshot.copy_to(folder)?;
+            Ok(String::new())
+        })?;
+        let built = recipe.plan.build.as_ref().map(|step| {
+            let limits = recipe.is_sandboxed().then_some(&recipe.options.limits);
+            let toolchain = requirements::identity(step.command.program());
+            let packages = libraries.map(|libraries| libraries.entry.folder());
+            let inputs =
+                (&name, &step.command, &recipe.plan.workdir, limits.is_some(), toolchain, packages);
+            Entry::get_or_make(&cache::name("built", inputs), |folder| {
+                let outcome = build_into(folder, recipe, step, &sources, libraries);
+                if outcome.is_err() && !sources.is_whole() {
+                    return Err(MachineFault::CacheLost.into());
+                }
+                outcome
+            })
+        });
+        let built = built.transpose()?;
+        Ok((Self { sources, built }, snapshot))
+    }
+
+    pub fn playable(&self) -> &Entry {
+        self.built.as_ref().unwrap_or(&self.sources)
+    }
+
+    pub fn build_output(&self) -> &str {
+        self.playable().note()
+    }
+
+    pub fn sources(&self) -> Result<Archive> {
+        let read = || {
+            let listing = Listing::of_folder(&self.sources.folder(), Links::Keep)?;
+            Archive::of_snapshot(&Snapshot::with_libraries(listing, Links::Keep, |_| true)?)
+        };
+        let archive = read();
+        if self.sources.is_whole() { archive } else { Err(MachineFault::CacheLost.into()) }
+    }
+}
+
+fn take_snapshot(recipe: &Recipe, listing: Listing) -> Result<Snapshot> {
+    let plan = &recipe.plan;
+    let is_recognised = matches!(plan.author, Author::Botyard(_));
+    let is_wanted = |kind: &ItemKind| match kind {
+        ItemKind::Venv => !is_recognised,
+        // Without a build, the program itself may lie in it.
+        ItemKind::Cache => !is_recognised && plan.build.is_none(),
+        _ => true,
+    };
+    let mut snapshot = Snapshot::with_libraries(listing, recipe.links(), is_wanted)?;
+    if let Some(folder) = plan.output_folder() {
+        snapshot.add_extra_folder(folder);
+    }
+    // A build tool takes a file for up to date if it is as old as its sources, as after unzipping.
+    for path in plan.started_files() {
+        if let Some(member) = snapshot.members.get_mut(&path) {
+            member.item.modified -= Duration::from_micros(1);
+        }
+    }
+    Ok(snapshot)
+}
+
+/// For each file, how many different times come before its own.
+fn order_of_times(snapshot: &Snapshot) -> Vec<usize> {
+    let files = snapshot
+        .copied()
+        .filter(|(_, member)| member.role == Role::Source && member.item.is_file());
+    let times = Vec::from_iter(files.map(|(_, member)| member.item.modified));
+    let distinct = Vec::from_iter(times.iter().sorted().dedup());
+    times.iter().map(|time| distinct.partition_point(|earlier| *earlier < time)).collect()
+}
+
+/// Gives the end of the build's output.
+fn build_into(
+    folder: &Path,
+    recipe: &Recipe,
+    step: &Step,
+    sources: &Entry,
+    libraries: Option<&Libraries>,
+) -> Result<String> {
+    let root = sources.folder();
+    recipe.check_startable(step, &root)?;
+    let fill_from = |original: &Path| tree::copy(original, folder).map_err(cache::fault);
+    if !recipe.is_sandboxed() {
+        fill_from(&root)?;
+        return build::run(&recipe.shown, &recipe.program(step, folder, libraries), |_| Ok(()));
+    }
+    let mut program = recipe.program(step, &root, libraries);
+    let files = Files::View { root, bytes: sources.extent().room(), kind: ViewKind::Copy };
+    program.sandbox = Some(recipe.options.sandbox(files)?);
+    build::run(&recipe.shown, &program, |view| {
+        check_result(view)?;
+        fill_from(view)
+    })
+}
+
+/// What a stranger's build has left must be readable and within the limits, or else the bot and
+/// not this machine is at fault. A sparse file would grow on its way to the disk.
+fn check_result(view: &Path) -> Result<()> {
+    let refusal = |cause: &dyn std::fmt::Display| {
+        botyard_core::InputError::new(format!("what its build has left cannot be kept: {cause}"))
+    };
+    let mut bytes = 0;
+    for entry in walkdir::WalkDir::new(view) {
+        let entry = entry.map_err(|error| refusal(&error))?;
+        if entry.file_type().is_file() {
+            let readable = rustix::fs::access(entry.path(), rustix::fs::Access::READ_OK);
+            readable.map_err(|error| refusal(&error))?;
+            bytes = entry.metadata().map_err(|error| refusal(&error))?.len().saturating_add(bytes);
+        }
+    }
+    if bytes > MOST_BUILT_BYTES {
+        return Err(refusal(&format!("it is over {} GiB", MOST_BUILT_BYTES >> 30)).into());
+    }
+    Ok(())
+}
+
+const MOST_BUILT_BYTES: u64 = 4 << 30;

@@ -1,0 +1,97 @@
+//! A first look at a source: where the bot lies in it, and how it starts.
+
+use std::path::Path;
+
+use botyard_core::InputError;
+use botyard_core::text::printable;
+
+use crate::error::Result;
+use crate::files::listed;
+use crate::plan::{Layout, MOST_ZIP_LEVELS, Plan};
+use crate::revision::Checkout;
+use crate::snapshot::Listing;
+use crate::source::{OpenSource, Source};
+use crate::{Game, PrepareOptions, languages};
+
+pub struct Survey {
+    /// The innermost one, if the bot was still packed.
+    pub source: Source,
+    pub open: OpenSource,
+    pub plan: Plan,
+    /// Of the bot's own folder.
+    pub listing: Listing,
+}
+
+impl Survey {
+    pub fn of(
+        source: &Source,
+        shown: &str,
+        game: &dyn Game,
+        options: &PrepareOptions,
+    ) -> Result<Self> {
+        let mut source = source.clone();
+        let mut levels = 0;
+        loop {
+            let open = source.open()?;
+            let look = || {
+                let listing = open.list(Path::new(""), options.links())?;
+                Ok((Layout::find(&listing, game, options.run.as_ref())?, listing))
+            };
+            match look().map_err(|error| open.blame(error))? {
+                (Layout::Zip(path), _) if levels < MOST_ZIP_LEVELS => {
+                    source = Source::Packed { outer: Box::new(source), path };
+                    levels += 1;
+                }
+                (layout, mut listing) => {
+                    let plan = Plan::of(layout, &listing, shown, game)
+                        .map_err(|error| open.blame(error))?;
+                    if plan.root != Path::new("") {
+                        listing = open.list(&plan.root, options.links())?;
+                    }
+                    let survey = Self { source, open, plan, listing };
+                    survey.say_what_is_left_out(shown)?;
+                    return Ok(survey);
+                }
+            }
+        }
+    }
+
+    /// For a bot whose plan is known.
+    pub fn again(source: &Source, plan: &Plan, options: &PrepareOptions) -> Result<Self> {
+        let open = source.open()?;
+        let listing = open.list(&plan.root, options.links())?;
+        Ok(Self { source: source.clone(), open, plan: plan.clone(), listing })
+    }
+
+    fn say_what_is_left_out(&self, shown: &str) -> Result<()> {
+        match &self.open {
+            OpenSource::Checkout(checkout) => {
+                self.check_started_file_is_tracked(checkout)?;
+                checkout.report(shown, &self.listing);
+            }
+            OpenSource::File(file) => {
+                let siblings = listed(languages::siblings_used_by(file));
+                if !siblings.is_empty() {
+                    let shown = printable(shown);
+                    tracing::warn!("{shown} plays alone; name its folder if it needs {siblings}");
+                }
+            }
+            OpenSource::Folder(_) | OpenSource::Unpacked(_) => {}
+        }
+        Ok(())
+    }
+
+    /// Today's program must not play under an old revision's name.
+    fn check_started_file_is_tracked(&self, checkout: &Checkout) -> Result<()> {
+        let started = self.plan.started_files();
+        match checkout.borrowed(&self.listing).find(|path| started.contains(path)) {
+            Some(path) if self.plan.build.is_none() => Err(InputError::new(format!(
+                "git ignores {}, so the revision does not have it; add a `build` line to \
+                 bot.toml that makes it",
+                listed([path])
+            ))
+            .into()),
+            _ => Ok(()),
+        }
+    }
+}

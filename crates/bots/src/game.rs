@@ -1,0 +1,46 @@
+//! What preparing a bot needs to know of its game.
+
+use std::time::Duration;
+use std::{fmt, io};
+
+use botyard_link::Program;
+use serde::{Deserialize, Serialize};
+
+pub trait Game: Sync {
+    fn name(&self) -> &'static str;
+
+    /// Whether its bots are HTTP servers, which can be named by their URL.
+    fn takes_urls(&self) -> bool;
+
+    /// Whether its bots can be Lua files.
+    fn takes_scripts(&self) -> bool;
+
+    /// Starts the program, and watches which protocol it takes up within `startup`.
+    fn try_protocol(&self, program: &Program, startup: Duration) -> io::Result<ProtocolGuess>;
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Protocol {
+    /// The game's own.
+    #[default]
+    Native,
+    Stdio,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ProtocolGuess {
+    /// The program was seen to speak it.
+    Proven(Protocol),
+    /// The program spoke neither, and its failure is best shown under this one.
+    Unproven(Protocol),
+}
+
+impl fmt::Display for Protocol {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Native => "the game's own protocol",
+            Self::Stdio => "stdin and stdout",
+        })
+    }
+}

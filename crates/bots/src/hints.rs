@@ -1,0 +1,96 @@
+//! What to do about a failed build or a crash, where the output points to a cure.
+
+use std::path::Path;
+use std::sync::LazyLock;
+
+use botyard_core::text::printable;
+use regex_lite::Regex;
+
+use crate::files::{name_of, stem_of};
+use crate::snapshot::{Links, Listing};
+use crate::{Protocol, diagnosis};
+
+static PYTHON_MODULE: LazyLock<Regex> = LazyLock::new(|| pattern(r"No module named '([\w.]+)'"));
+static NODE_MODULE: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"Cannot find (?:module|package) '([^']+)'"));
+static FILE: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?i)no such file or directory(?::|, open) '([^']+)'"));
+
+fn pattern(text: &str) -> Regex {
+    Regex::new(text).expect("the pattern is sound")
+}
+
+fn first<'a>(pattern: &Regex, output: &'a str) -> Option<&'a str> {
+    Some(pattern.captures(output)?.get(1)?.as_str())
+}
+
+pub fn for_build(output: &str, is_sandboxed: bool) -> Option<&'static str> {
+    const OFFLINE: [&str; 5] = [
+        "offline mode",
+        "--offline",
+        "GOPROXY=off",
+        "Could not transfer artifact",
+        "No matching distribution found",
+    ];
+    let has_wanted_network =
+        diagnosis::lacks_network(output) || OFFLINE.iter().any(|sign| output.contains(sign));
+    (is_sandboxed && has_wanted_network).then_some(
+        "Builds in the sandbox have no network. List Python packages in requirements.txt, and hand \
+         in other libraries with the bot (node_modules, `cargo vendor`, `go mod vendor`, jar files).",
+    )
+}
+
+/// `folder` holds the bot's files, if it has a folder of its own.
+pub fn for_crash(output: &str, protocol: Protocol, folder: Option<&Path>) -> Option<String> {
+    const END_OF_INPUT: [&str; 2] =
+        ["EOFError: EOF when reading a line", "NoSuchElementException: No line found"];
+    if protocol == Protocol::Native && END_OF_INPUT.iter().any(|sign| output.contains(sign)) {
+        return Some(
+            "It seems to wait for input from the keyboard, and a bot has none. Remove the prompt, \
+             and take the address from the environment, as the starter kits do."
+                .to_owned(),
+        );
+    }
+    let listing = Listing::of_folder(folder?, Links::Keep).ok()?;
+    if let Some(module) = first(&PYTHON_MODULE, output) {
+        let name = module.rsplit('.').next().unwrap_or(module);
+        return misspelt(&listing, name).or_else(|| missing_python_module(&listing, module));
+    }
+    if let Some(module) = first(&NODE_MODULE, output) {
+        if module.starts_with(['.', '/']) {
+            return misspelt(&listing, &name_of(module.as_ref()));
+        }
+        return Some(format!(
+            "The package `{}` is missing. Botyard does not run `npm install`, so the bot must \
+             bring its node_modules folder.",
+            printable(module)
+        ));
+    }
+    misspelt(&listing, &name_of(first(&FILE, output)?.as_ref()))
+}
+
+/// For a file that is there only on a system which ignores the case of letters.
+fn misspelt(listing: &Listing, wanted: &str) -> Option<String> {
+    let differs_in_case =
+        |name: String| name != wanted && name.to_lowercase() == wanted.to_lowercase();
+    let mut paths = listing.items.keys();
+    let found =
+        paths.find(|path| differs_in_case(name_of(path)) || differs_in_case(stem_of(path)))?;
+    Some(format!(
+        "The code asks for `{}`, but the file is called `{}`. Linux tells upper case from lower \
+         case, so rename one of them.",
+        printable(wanted),
+        printable(&name_of(found))
+    ))
+}
+
+fn missing_python_module(listing: &Listing, module: &str) -> Option<String> {
+    // It lies in the folder, so the import is at fault, and the traceback shows that.
+    if module.contains('.') || listing.items.keys().any(|path| stem_of(path) == module) {
+        return None;
+    }
+    Some(format!(
+        "If `{module}` is a file of the bot's own, it was not handed in. If it is a library, list \
+         its package in a requirements.txt beside the bot."
+    ))
+}

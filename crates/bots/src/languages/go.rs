@@ -1,0 +1,37 @@
+//! Go: a file with `func main`, and the rest of its package.
+
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
+
+use super::project::{Code, Project, argument, pattern, words};
+use super::{PROGRAM, Reading};
+use crate::error::Result;
+use crate::files::{folder_of, stem_of};
+
+pub const EXTENSIONS: &[&str] = &["go"];
+
+static MAIN: LazyLock<Regex> = LazyLock::new(|| pattern(r"^\s*func\s+main\s*\("));
+
+pub fn readings(project: &Project) -> Result<Vec<Reading>> {
+    let mut sources = project.read(project.with_extension(EXTENSIONS))?;
+    sources.retain(|source| !stem_of(source.path).ends_with("_test"));
+    let (entries, parts): (Vec<&Code>, Vec<&Code>) =
+        sources.iter().partition(|source| source.has_line("main", &MAIN));
+    Ok(entries.iter().map(|entry| reading(project, entry, &parts)).collect())
+}
+
+fn reading(project: &Project, entry: &Code, parts: &[&Code]) -> Reading {
+    let folder = folder_of(entry.path);
+    let module = project.folder_marked_by(entry.path, &["go.mod"]);
+    let workdir = module.unwrap_or(folder);
+    // Asking git for a version fails in a folder that belongs to someone else.
+    let mut build = words(["go", "build", "-buildvcs=false", "-o", PROGRAM]);
+    if module.is_some() {
+        build.push(format!("./{}", argument(folder, workdir)));
+    } else {
+        let beside = parts.iter().filter(|part| folder_of(part.path) == folder);
+        build.extend([&entry].into_iter().chain(beside).map(|file| argument(file.path, workdir)));
+    }
+    Reading::compiled("Go", entry.path, workdir, build)
+}

@@ -1,0 +1,96 @@
+//! Java: a class with a `main` method, compiled with `javac`, or else a jar.
+
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use botyard_link::CommandLine;
+use itertools::Itertools;
+use regex_lite::Regex;
+
+use super::project::{Code, Project, argument, is_aside, pattern, words};
+use super::{OUTPUT_FOLDER, Reading};
+use crate::error::Result;
+use crate::files::{folder_of, stem_of};
+
+pub const EXTENSIONS: &[&str] = &["java", "jar"];
+const NAME: &str = "Java";
+const PROJECT_FILES: &[&str] = &["pom.xml", "build.gradle", "build.gradle.kts"];
+
+static MAIN: LazyLock<Regex> = LazyLock::new(|| pattern(r"^[^/*]*\bvoid\s+main\s*\("));
+static PACKAGE: LazyLock<Regex> = LazyLock::new(|| pattern(r"^\s*package\s+([^\s;]+)"));
+static CLASS: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"^(?:public\s+)?(?:final\s+|abstract\s+)?(?:class|record|enum|interface)\s+([\w$]+)")
+});
+
+pub fn readings(project: &Project) -> Result<Vec<Reading>> {
+    let sources = project.read(project.with_extension(&["java"]))?;
+    let jars = project.with_extension(&["jar"]);
+    let entries = Vec::from_iter(sources.iter().filter(|source| has_main(source)));
+    if entries.is_empty() {
+        return Ok(jars.into_iter().map(jar_reading).collect());
+    }
+    Ok(entries.into_iter().map(|entry| reading(project, entry, &sources, &jars)).collect())
+}
+
+/// The name that `javac` wants a file with this code to have.
+pub fn main_class(text: &str) -> Option<String> {
+    let classes = text.lines().filter_map(|line| Some((line, CLASS.captures(line)?)));
+    let (_, groups) = classes.min_by_key(|(line, _)| !line.starts_with("public"))?;
+    Some(groups[1].to_owned())
+}
+
+fn has_main(source: &Code) -> bool {
+    source.has_line("main", &MAIN)
+}
+
+/// The folders that its package stands for.
+fn package_folders(source: &Code) -> PathBuf {
+    let package = source.captures("package", &PACKAGE).into_iter().next();
+    package.unwrap_or_default().split('.').filter(|part| !part.is_empty()).collect()
+}
+
+/// The class around the `main` method, which need not be the one that the file is named after.
+fn class_with_main(entry: &Code) -> String {
+    let before = entry.text.lines().take_while_inclusive(|line| !MAIN.is_match(line));
+    let class = before.filter_map(|line| CLASS.captures(line)).last();
+    let class = class.map_or_else(|| stem_of(entry.path), |groups| groups[1].to_owned());
+    package_folders(entry).join(class).iter().map(|part| part.to_string_lossy()).join(".")
+}
+
+fn reading(project: &Project, entry: &Code, sources: &[Code], jars: &[&Path]) -> Reading {
+    let folder = folder_of(entry.path);
+    let package = package_folders(entry);
+    let depth = if folder.ends_with(&package) { package.iter().count() } else { 0 };
+    let source_root = folder.ancestors().nth(depth).expect("the folder ends with the package");
+    let above_src = if source_root.ends_with("src") { folder_of(source_root) } else { source_root };
+    let workdir = project.folder_marked_by(entry.path, PROJECT_FILES).unwrap_or(above_src);
+    let workdir = if source_root.starts_with(workdir) { workdir } else { source_root };
+
+    let libraries = jars.iter().filter(|jar| jar.starts_with(workdir) && !is_aside(jar));
+    let libraries = Vec::from_iter(libraries.map(|jar| argument(jar, workdir)));
+    let class_path =
+        |more: &[String]| [OUTPUT_FOLDER.to_owned()].iter().chain(more).chain(&libraries).join(":");
+    // What is left out here is still found on the source path, if the bot uses it.
+    let belongs = |source: &&Code| {
+        let own_folder = folder_of(source.path);
+        let is_placed =
+            own_folder == folder || own_folder == source_root.join(package_folders(source));
+        is_placed
+            && !has_main(source)
+            && !is_aside(source.path)
+            && stem_of(source.path) != "module-info"
+    };
+    let mut build = words(["javac", "-encoding", "UTF-8", "-d", OUTPUT_FOLDER, "-cp"]);
+    build.extend([class_path(&[]), "-sourcepath".to_owned(), argument(source_root, workdir)]);
+    let compiled = [entry].into_iter().chain(sources.iter().filter(belongs));
+    build.extend(compiled.map(|source| argument(source.path, workdir)));
+
+    let resources = [argument(source_root, workdir), "src/main/resources".to_owned()];
+    let run = CommandLine::of(["java", "-cp", &class_path(&resources), &class_with_main(entry)]);
+    Reading { build: Some(CommandLine::of(build)), ..Reading::new(NAME, entry.path, workdir, run) }
+}
+
+fn jar_reading(jar: &Path) -> Reading {
+    let workdir = folder_of(jar);
+    Reading::new(NAME, jar, workdir, CommandLine::of(["java", "-jar", &argument(jar, workdir)]))
+}

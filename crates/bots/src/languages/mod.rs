@@ -1,0 +1,203 @@
+//! Recognising a bot that has no `bot.toml`, by the usual entry points of its language.
+//!
+//! Each language gives every way to read the files. [`choose`] takes one, or names the rivals.
+
+mod c;
+mod choose;
+mod go;
+mod java;
+mod javascript;
+mod lua;
+mod project;
+mod python;
+mod rust;
+#[cfg(test)]
+mod tests;
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use botyard_link::CommandLine;
+
+pub use choose::ambiguous;
+use project::Project;
+
+use crate::Game;
+use crate::error::Result;
+use crate::files::{self, has_extension, listed, stem_of};
+use crate::plan::Files;
+use crate::snapshot::{Links, Listing};
+
+/// Where the builds that Botyard devises put their results.
+pub const OUTPUT_FOLDER: &str = ".botyard/build";
+const PROGRAM: &str = ".botyard/build/bot";
+
+struct Language {
+    extensions: &'static [&'static str],
+    readings: fn(&Project) -> Result<Vec<Reading>>,
+}
+
+const LANGUAGES: [Language; 7] = [
+    Language { extensions: python::EXTENSIONS, readings: python::readings },
+    Language { extensions: javascript::EXTENSIONS, readings: javascript::readings },
+    Language { extensions: java::EXTENSIONS, readings: java::readings },
+    Language { extensions: c::EXTENSIONS, readings: c::readings },
+    Language { extensions: go::EXTENSIONS, readings: go::readings },
+    Language { extensions: rust::EXTENSIONS, readings: rust::readings },
+    Language { extensions: lua::EXTENSIONS, readings: lua::readings },
+];
+
+/// One way to take the files for a bot.
+#[derive(Debug, Clone)]
+pub struct Reading {
+    pub language: &'static str,
+    /// The file in which the program starts.
+    pub entry: PathBuf,
+    pub likelihood: Likelihood,
+    /// Where its commands run.
+    pub workdir: PathBuf,
+    pub build: Option<CommandLine>,
+    pub launch: Launch,
+}
+
+#[derive(Debug, Clone)]
+pub enum Launch {
+    Program(CommandLine),
+    /// The main file, within the working folder.
+    Lua(String),
+}
+
+/// How surely a file is the entry point, the surest first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Likelihood {
+    /// It is called `main`, or a project file names it.
+    Main,
+    /// It has another name that people give to a bot.
+    Usual,
+    Possible,
+}
+
+impl Likelihood {
+    fn by_name(path: &Path) -> Self {
+        const USUAL: [&str; 10] =
+            ["bot", "mybot", "hive", "agent", "player", "app", "server", "index", "run", "start"];
+        match stem_of(path).to_lowercase().replace(['_', '-'], "").as_str() {
+            "main" => Self::Main,
+            stem if USUAL.contains(&stem) => Self::Usual,
+            _ => Self::Possible,
+        }
+    }
+}
+
+impl Reading {
+    fn new(language: &'static str, entry: &Path, workdir: &Path, run: CommandLine) -> Self {
+        Self {
+            language,
+            entry: entry.to_owned(),
+            likelihood: Likelihood::by_name(entry),
+            workdir: workdir.to_owned(),
+            build: None,
+            launch: Launch::Program(run),
+        }
+    }
+
+    /// For a build that writes [`PROGRAM`].
+    fn compiled(language: &'static str, entry: &Path, workdir: &Path, build: Vec<String>) -> Self {
+        let reading = Self::new(language, entry, workdir, CommandLine::of([PROGRAM]));
+        Self { build: Some(CommandLine::of(build)), ..reading }
+    }
+}
+
+/// The reading that was chosen.
+#[derive(Debug)]
+pub struct Recognition {
+    pub reading: Reading,
+    /// Other files that could have been the entry point.
+    passed_over: Vec<PathBuf>,
+}
+
+impl Recognition {
+    pub fn is_lua(&self) -> bool {
+        matches!(self.reading.launch, Launch::Lua(_))
+    }
+}
+
+impl fmt::Display for Recognition {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Reading { language, entry, .. } = &self.reading;
+        write!(f, "recognised a {language} bot that starts in {}", listed([entry]))?;
+        if !self.passed_over.is_empty() {
+            write!(f, " (not in {}; a bot.toml can say otherwise)", listed(&self.passed_over))?;
+        }
+        Ok(())
+    }
+}
+
+pub fn recognise(files: &dyn Files, game: &dyn Game) -> Result<Option<Recognition>> {
+    let project = Project::of(files);
+    let mut readings = Vec::new();
+    for language in &LANGUAGES {
+        readings.extend((language.readings)(&project)?);
+    }
+    readings.retain(|reading| game.takes_scripts() || !matches!(reading.launch, Launch::Lua(_)));
+    Ok(choose::choose(readings)?)
+}
+
+pub fn is_source(path: &Path) -> bool {
+    LANGUAGES.iter().any(|language| has_extension(path, language.extensions))
+}
+
+pub fn is_main_file(path: &Path) -> bool {
+    is_source(path) && Likelihood::by_name(path) == Likelihood::Main
+}
+
+/// Whether the code in a folder has the words of a program that opens a port.
+pub fn uses_sockets(folder: &Path) -> bool {
+    const WORDS: [&str; 4] = ["BOTYARD_PORT", "BOTYARD_DISCOVERY", "socket", "Socket"];
+    let Ok(listing) = Listing::of_folder(folder, Links::Keep) else { return false };
+    let project = Project::of(&listing);
+    let mut sources =
+        LANGUAGES.iter().flat_map(|language| project.with_extension(language.extensions));
+    sources.any(|path| {
+        project.text(path).is_ok_and(|code| WORDS.iter().any(|word| code.contains(word)))
+    })
+}
+
+/// The name under which a single file plays. A learning platform or a browser may have changed its
+/// own into one that the language cannot take.
+pub fn name_for_lone_file(path: &Path, read: impl FnOnce() -> Vec<u8>) -> PathBuf {
+    if !is_source(path) {
+        return files::name_of(path).into();
+    }
+    let stem = stem_of(path);
+    let is_plain = stem.starts_with(|first: char| first.is_ascii_alphabetic())
+        && stem.chars().all(|letter| letter.is_ascii_alphanumeric() || "_-".contains(letter));
+    let stem = if has_extension(path, &["java"]) {
+        java::main_class(&files::to_code(&read())).unwrap_or_else(|| "Main".to_owned())
+    } else if is_plain && !stem.ends_with("_test") {
+        stem
+    } else {
+        "main".to_owned()
+    };
+    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    format!("{stem}.{extension}").into()
+}
+
+/// The files beside a single source file that it seems to use.
+pub fn siblings_used_by(file: &Path) -> Vec<PathBuf> {
+    let code = files::to_code(&files::read_small(file).unwrap_or_default());
+    let is_in_name = |letter: char| letter.is_alphanumeric() || letter == '_';
+    let words =
+        std::collections::HashSet::<&str>::from_iter(code.split(|letter| !is_in_name(letter)));
+    let beside = std::fs::read_dir(files::folder_of(file)).into_iter().flatten().flatten();
+    let names = beside.map(|entry| PathBuf::from(entry.file_name()));
+    let is_used = |name: &PathBuf| {
+        let is_alike = name.extension() == file.extension() || has_extension(name, &["h", "hpp"]);
+        let stem = stem_of(name);
+        is_alike
+            && Likelihood::by_name(name) != Likelihood::Main
+            && stem != stem_of(file)
+            && words.contains(stem.as_str())
+    };
+    names.filter(is_used).collect()
+}

@@ -1,0 +1,166 @@
+//! The files in which a bot is looked for, and what all languages ask about them.
+
+use std::collections::{BTreeSet, HashSet};
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
+use regex_lite::Regex;
+
+use super::Likelihood;
+use crate::PrepareError;
+use crate::error::Result;
+use crate::files::{self, folder_of, has_extension, stem_of};
+use crate::plan::Files;
+
+/// Of one language. Those nearest the top come first.
+const MOST_FILES_READ: usize = 1000;
+
+pub struct Project<'a> {
+    files: &'a dyn Files,
+    paths: BTreeSet<&'a Path>,
+}
+
+/// A source file.
+pub struct Code<'a> {
+    pub path: &'a Path,
+    pub text: String,
+}
+
+impl<'a> Project<'a> {
+    /// Without hidden folders and without libraries.
+    pub fn of(files: &'a dyn Files) -> Self {
+        let all = files.paths();
+        let installed = installed_packages(files, &all);
+        let is_left_out = |path: &Path| {
+            path.iter().any(|part| part.as_encoded_bytes().starts_with(b".") || part == "vendor")
+                || installed.contains(path)
+        };
+        Self { files, paths: all.iter().copied().filter(|path| !is_left_out(path)).collect() }
+    }
+
+    pub fn has(&self, path: &Path) -> bool {
+        self.paths.contains(path)
+    }
+
+    pub fn has_folder(&self, folder: &Path) -> bool {
+        let mut below = self.paths.range::<&Path, _>(folder..);
+        below.any(|path| path.starts_with(folder) && *path != folder)
+    }
+
+    pub fn with_extension(&self, extensions: &[&str]) -> Vec<&'a Path> {
+        let found = self.paths.iter().copied().filter(|path| has_extension(path, extensions));
+        found.sorted_by_key(|path| path.iter().count()).take(MOST_FILES_READ).collect()
+    }
+
+    pub fn named(&self, name: &str) -> Vec<&'a Path> {
+        self.paths.iter().copied().filter(|path| path.ends_with(name)).collect()
+    }
+
+    /// The nearest folder above `path` that has a file with one of these names.
+    pub fn folder_marked_by(&self, path: &'a Path, names: &[&str]) -> Option<&'a Path> {
+        let is_marked = |folder: &&Path| names.iter().any(|name| self.has(&folder.join(name)));
+        folder_of(path).ancestors().find(is_marked)
+    }
+
+    /// A file that is too large for source code, or a link to nowhere, reads as empty.
+    pub fn text(&self, path: &Path) -> Result<String> {
+        match self.files.read(path) {
+            Ok(bytes) => Ok(files::to_code(&bytes)),
+            Err(error) if error.kind() == ErrorKind::FileTooLarge => Ok(String::new()),
+            Err(error) => match PrepareError::reading(path.display(), &error) {
+                PrepareError::Input(_) => Ok(String::new()),
+                fault => Err(fault),
+            },
+        }
+    }
+
+    pub fn read(&self, paths: Vec<&'a Path>) -> Result<Vec<Code<'a>>> {
+        paths.into_iter().map(|path| Ok(Code { path, text: self.text(path)? })).collect()
+    }
+
+    /// The scripts that may be an entry point, or may import one. Beside a `main`, only the ones
+    /// with usual names matter, which spares reading the rest.
+    pub fn scripts(&self, extensions: &[&str]) -> Result<Vec<Code<'a>>> {
+        let mut paths = self.with_extension(extensions);
+        if paths.iter().any(|path| Likelihood::by_name(path) == Likelihood::Main && !is_aside(path))
+        {
+            paths.retain(|path| Likelihood::by_name(path) != Likelihood::Possible);
+        }
+        self.read(paths)
+    }
+}
+
+impl Code<'_> {
+    /// The first group of each match. Only the lines that hold `word` are tried, for speed.
+    pub fn captures(&self, word: &str, pattern: &Regex) -> Vec<&str> {
+        let lines = self.text.lines().filter(|line| line.contains(word));
+        let matches = lines.flat_map(|line| pattern.captures_iter(line));
+        matches.filter_map(|groups| Some(groups.get(1)?.as_str())).collect()
+    }
+
+    pub fn has_line(&self, word: &str, pattern: &Regex) -> bool {
+        self.text.lines().any(|line| line.contains(word) && pattern.is_match(line))
+    }
+}
+
+/// The files that `pip install --target` has put here, which it lists in `RECORD`.
+fn installed_packages(files: &dyn Files, paths: &[&Path]) -> HashSet<PathBuf> {
+    let is_record =
+        |path: &&&Path| path.ends_with("RECORD") && has_extension(folder_of(path), &["dist-info"]);
+    let mut installed = HashSet::new();
+    for record in paths.iter().filter(is_record) {
+        let target = folder_of(folder_of(record));
+        let text = files::to_code(&files.read(record).unwrap_or_default());
+        let names = text.lines().filter_map(|line| line.split(',').next());
+        // pip lists the commands as if they lay above the target.
+        installed.extend(names.map(|name| target.join(name.trim_start_matches("../"))));
+    }
+    installed
+}
+
+/// Whether the file is a test, an example or the like, going by its name and its folders.
+pub fn is_aside(path: &Path) -> bool {
+    const FOLDERS: [&str; 12] = [
+        "test",
+        "tests",
+        "example",
+        "examples",
+        "doc",
+        "docs",
+        "tools",
+        "scripts",
+        "benches",
+        "target",
+        "build",
+        "cmakefiles",
+    ];
+    let stem = stem_of(path);
+    let is_test = ["test", "setup", "conftest", "build"].contains(&stem.as_str())
+        || stem.starts_with("test_")
+        || ["_test", ".test", ".spec", ".config", "Test", "Tests"]
+            .iter()
+            .any(|end| stem.ends_with(end));
+    let mut folders = folder_of(path).iter();
+    is_test || folders.any(|folder| FOLDERS.iter().any(|name| folder.eq_ignore_ascii_case(name)))
+}
+
+/// A path below `workdir`, as a word that no program takes for an option.
+pub fn argument(path: &Path, workdir: &Path) -> String {
+    let relative = path.strip_prefix(workdir).expect("it lies below").to_string_lossy();
+    if relative.is_empty() {
+        ".".to_owned()
+    } else if relative.starts_with(['-', '@']) {
+        format!("./{relative}")
+    } else {
+        relative.into_owned()
+    }
+}
+
+pub fn words<const N: usize>(words: [&str; N]) -> Vec<String> {
+    words.map(str::to_owned).into()
+}
+
+pub fn pattern(text: &str) -> Regex {
+    Regex::new(text).expect("the pattern is sound")
+}

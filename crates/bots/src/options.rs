@@ -1,0 +1,58 @@
+//! How far bots are trusted, and where they run.
+
+use std::time::Duration;
+
+use botyard_link::CommandLine;
+use botyard_link::sandbox::{self, Files, Limits, Sandbox, Unavailable};
+
+use crate::snapshot::Links;
+
+/// By default a folder runs in place, with the user's rights.
+#[derive(Debug, Clone)]
+pub struct PrepareOptions {
+    pub sandboxed: Sandboxed,
+    pub limits: Limits,
+    /// Whether a folder plays from a snapshot, so that editing it changes nothing and no match
+    /// sees another's files. In a sandbox it always does.
+    pub copies: bool,
+    /// How to start bots that have no `bot.toml`.
+    pub run: Option<CommandLine>,
+    /// How long a bot may take to show which protocol it speaks.
+    pub startup: Duration,
+}
+
+/// Which bots run in the sandbox.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Sandboxed {
+    Nothing,
+    /// Folders, zip files and source files, but not the user's own commands.
+    Folders,
+    Programs,
+}
+
+impl Default for PrepareOptions {
+    fn default() -> Self {
+        Self {
+            sandboxed: Sandboxed::Nothing,
+            limits: Limits::default(),
+            copies: false,
+            run: None,
+            startup: Duration::from_secs(20),
+        }
+    }
+}
+
+impl PrepareOptions {
+    pub fn sandboxes_folders(&self) -> bool {
+        self.sandboxed != Sandboxed::Nothing
+    }
+
+    pub(crate) fn links(&self) -> Links {
+        if self.sandboxes_folders() { Links::Keep } else { Links::Follow }
+    }
+
+    pub(crate) fn sandbox(&self, files: Files) -> Result<Sandbox, Unavailable> {
+        sandbox::check_available()?;
+        Ok(Sandbox { limits: self.limits.clone(), files })
+    }
+}

@@ -1,0 +1,52 @@
+//! Catching a missing interpreter or a wrong path before any match starts.
+
+use std::path::Path;
+
+use botyard_core::InputError;
+use botyard_link::{CommandLine, toolchain};
+
+use crate::error::Result;
+use crate::{MachineFault, PrepareError};
+
+/// `folder` is where the command is to run.
+pub fn check(command: &CommandLine, folder: &Path) -> Result<()> {
+    let name = command.program();
+    if which::which_in(name, std::env::var_os("PATH"), folder).is_err() {
+        if toolchain::is_known(name) {
+            return Err(MachineFault::MissingToolchain(name.to_owned()).into());
+        }
+        return Err(cannot_run(name, &why_not(name, folder)).into());
+    }
+    match command.script() {
+        Some(script) if !folder.join(script).exists() => {
+            Err(cannot_run(script, "there is no such file").into())
+        }
+        _ => Ok(()),
+    }
+}
+
+/// For a bot that came packed, and so without the virtual environment that its command may name.
+pub fn explain_venv(command: &CommandLine, error: PrepareError) -> PrepareError {
+    let program = command.program();
+    let is_in_venv = program.contains("venv/") || program.contains("/bin/python");
+    if !is_in_venv || program.starts_with('/') || !error.is_the_bots_fault() {
+        return error;
+    }
+    let cause = "virtual environments are left out of zip files and uploads, as they work only \
+                 where they were made. Start the bot with `python3`, and list its libraries in a \
+                 requirements.txt, or bring them along with `pip install --target .`";
+    cannot_run(program, cause).into()
+}
+
+fn why_not(name: &str, folder: &Path) -> String {
+    match (name.contains('/'), folder.join(name).is_file()) {
+        (true, true) => "it is not executable; name its interpreter, or chmod +x it".to_owned(),
+        (true, false) => "there is no such file".to_owned(),
+        (false, true) => format!("it is not on PATH; name its interpreter, or write ./{name}"),
+        (false, false) => "it is not installed, or not on PATH".to_owned(),
+    }
+}
+
+fn cannot_run(name: &str, cause: &str) -> InputError {
+    InputError::new(format!("cannot run `{name}`: {cause}"))
+}
