@@ -118,6 +118,10 @@ impl Process {
     /// Waits until the program and all that it started have ended. Can be cancelled and repeated.
     pub async fn ended(&mut self) -> Ending {
         while let Ok(1..) = self.socket.read_buf(&mut self.report).await {}
+        // A warden reports a line end before it starts the program.
+        if self.report.is_empty() && matches!(self.network, Network::Sandbox(_)) {
+            return Ending::MachineFailed("bubblewrap could not make the sandbox".to_owned());
+        }
         serde_json::from_slice(&self.report).unwrap_or(Ending::Lost)
     }
 

@@ -12,10 +12,12 @@ use crate::toolchain;
 
 /// Call it in the folder where the program was to start.
 pub(crate) fn explain(program: &Path, error: &io::Error) -> Ending {
+    let is_toolchain = program.to_str().is_some_and(toolchain::is_known);
     match Errno::from_io_error(error) {
-        Some(Errno::NOENT) if program.to_str().is_some_and(toolchain::is_known) => {
+        Some(Errno::NOENT) if is_toolchain => {
             Ending::MachineFailed("it is not installed".to_owned())
         }
+        Some(Errno::ACCESS) if is_toolchain => Ending::MachineFailed(error.to_string()),
         Some(Errno::NOENT) => {
             Ending::NotStarted(missing_interpreter(program).unwrap_or_else(|| error.to_string()))
         }

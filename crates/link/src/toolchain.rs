@@ -3,28 +3,38 @@
 use std::path::Path;
 
 /// A machine that lacks one of these is at fault, and a sandbox shows those that it has.
-pub const COMMANDS: [&str; 39] = [
-    "python3", "python", "pypy3", "uv", "node", "npm", "npx", "deno", "bun", "java", "javac",
-    "mvn", "gradle", "kotlinc", "scala", "cargo", "rustc", "go", "cc", "c++", "gcc", "g++",
-    "clang", "clang++", "make", "cmake", "ninja", "dotnet", "mono", "ruby", "php", "perl", "lua",
-    "luajit", "julia", "zig", "ghc", "swiftc", "bash",
+pub const COMMANDS: [&str; 54] = [
+    "python3", "python", "pypy3", "uv", "node", "npm", "npx", "yarn", "pnpm", "deno", "bun",
+    "java", "javac", "mvn", "gradle", "kotlin", "kotlinc", "scala", "scalac", "cargo", "rustc",
+    "go", "cc", "c++", "gcc", "g++", "clang", "clang++", "gfortran", "make", "cmake", "ninja",
+    "dotnet", "mono", "ruby", "php", "perl", "lua", "luajit", "julia", "zig", "ghc", "swiftc",
+    "Rscript", "dart", "nim", "ocaml", "ocamlopt", "erl", "elixir", "racket", "sbcl", "tclsh",
+    "bash",
 ];
 
-/// The variables that tell version managers and launchers which installation is wanted.
-pub const CHOICES: [&str; 7] = [
+/// The variables that tell version managers and build tools which installation is wanted.
+pub const CHOICES: [&str; 11] = [
     "PYENV_VERSION",
     "RBENV_VERSION",
     "RUSTUP_TOOLCHAIN",
     "JAVA_HOME",
     "GOROOT",
+    "GOTOOLCHAIN",
+    "CGO_ENABLED",
+    "CC",
+    "CXX",
     "DOTNET_ROOT",
     "DOTNET_ROLL_FORWARD",
 ];
 
 /// Whether this is one of [`COMMANDS`], with or without a version, as in `python3.12` or `g++-14`.
 pub fn is_known(command: &str) -> bool {
-    let is_version = |character: char| character.is_ascii_digit() || ".-".contains(character);
-    COMMANDS.contains(&command) || COMMANDS.contains(&command.trim_end_matches(is_version))
+    COMMANDS.contains(&command) || COMMANDS.contains(&without_version(command))
+}
+
+pub(crate) fn without_version(command: &str) -> &str {
+    command
+        .trim_end_matches(|character: char| character.is_ascii_digit() || ".-".contains(character))
 }
 
 /// Whether this is a toolchain's command, and this machine does not have it.

@@ -8,7 +8,9 @@ use std::{fs, path::Path};
 
 use serde_json::Value;
 
-use crate::yard::{BOTYARD, Running, Yard, assert_contains, assert_fate, assert_flawless};
+use crate::yard::{
+    BOTYARD, Running, Yard, assert_contains, assert_fate, assert_flawless, repository,
+};
 
 pub fn add_hive(yard: &Yard, folder: &str, attempt: &str) {
     yard.write(&format!("{folder}/hive.py"), include_str!("../bots/prying_hive.py"));
@@ -36,16 +38,26 @@ fn a_bot_sees_nothing_but_its_own_folder() {
     fs::create_dir(yard.path("prying")).unwrap();
     symlink(yard.path("canary"), yard.path("prying/link")).unwrap();
     let canary = yard.path("canary").display().to_string();
-    for path in [&canary, "link", "../honest/hive.py", "/etc/passwd"] {
+    for path in [&canary, "link", "../honest/hive.py", "/etc/shadow"] {
         assert_fate(&play(&yard, &format!("read '{path}'"), ""), 0, "crashed", "No such file");
     }
     assert_fate(&play(&yard, "read /proc/1/environ", ""), 0, "crashed", "Permission denied");
-    assert_fate(&play(&yard, "write", ""), 0, "crashed", "Read-only file system");
     assert_flawless(&play(&yard, "environment", ""), 0);
     assert_contains(&yard.run("transcript m.replay --seat 0").stdout, "came of it: (False, None)");
 
     let result = yard.json("play ants 'run:python3 -X utf8 prying/hive.py read canary' --sandbox");
     assert_fate(&result, 0, "crashed", "No such file or directory: 'canary'");
+}
+
+#[test]
+#[ignore = "needs bubblewrap and Python"]
+fn what_a_bot_writes_beside_itself_is_gone_in_the_next_match() {
+    let yard = Yard::new();
+    // It makes a folder, which would fail if the folder were still there.
+    for _ in 0..2 {
+        assert_flawless(&play(&yard, "write", ""), 0);
+    }
+    assert!(!yard.path("prying/left-behind").exists());
 }
 
 #[test]
@@ -76,7 +88,9 @@ fn each_limit_holds() {
     for (attempt, limit, status, reason) in cases {
         assert_fate(&play(&yard, attempt, &format!("--set {limit}")), 0, status, reason);
     }
-    ["fork", "fill"].iter().for_each(|attempt| assert_flawless(&play(&yard, attempt, ""), 0));
+    for attempt in ["fork", "fill"] {
+        assert_flawless(&play(&yard, attempt, ""), 0);
+    }
 }
 
 #[test]
@@ -135,6 +149,31 @@ fn without_bubblewrap_no_bot_runs() {
     yard.assert_fails("play ants idle --set max_disk=1GB", 2, "add --sandbox");
     yard.assert_fails("play ants idle --sandbox --set max_disk=5", 2, "expected a size");
     yard.assert_fails("play ants idle --sandbox --set max_dsk=5", 2, "max_disk");
+}
+
+/// The command that `docs/sandbox.md` gives for trying the sandbox.
+fn trial_command() -> String {
+    let page = fs::read_to_string(repository().join("docs/sandbox.md")).unwrap();
+    page.lines().find(|line| line.starts_with("botyard check")).unwrap().to_owned()
+}
+
+#[test]
+#[ignore = "needs bubblewrap"]
+fn the_documented_trial_passes_where_the_sandbox_works() {
+    Yard::new().start(&trial_command()).finish().succeeded();
+}
+
+#[test]
+fn the_documented_trial_says_why_the_sandbox_fails() {
+    let yard = Yard::new();
+    yard.write("old/bwrap", "#!/bin/sh\necho 'bwrap: Unknown option --size' >&2; exit 1");
+    fs::set_permissions(yard.path("old/bwrap"), fs::Permissions::from_mode(0o755)).unwrap();
+    let mut command = yard.command("sh -c");
+    command.arg(format!("PATH=\"$PWD/old:$PATH\" {}", trial_command()));
+    let outcome = Running::new(command).finish();
+    assert_eq!(outcome.code, Some(1));
+    assert_contains(&outcome.stderr, "the sandbox is not available: bwrap: Unknown option --size");
+    assert_contains(&outcome.stderr, "bubblewrap 0.8 or later");
 }
 
 const KITS: [(&str, &[&str]); 3] = [

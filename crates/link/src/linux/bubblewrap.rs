@@ -1,11 +1,13 @@
 //! The bubblewrap command line: what a sandbox is made of.
 #![allow(unsafe_code, reason = "handing a descriptor to a child has no safe form in std")]
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Write};
 use std::ops::Range;
 use std::os::fd::{AsRawFd, OwnedFd};
+use std::os::unix::fs::PermissionsExt;
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
@@ -14,7 +16,8 @@ use std::process::Command;
 use rustix::io::{FdFlags, fcntl_setfd};
 use rustix::process::{getgid, getuid, setsid};
 
-use super::toolchains::{OWN_PROGRAMS, SYSTEM, Toolchains};
+use super::mounts::{Mounts, OWN_PROGRAMS, SYSTEM};
+use super::toolchains::Toolchains;
 use super::warden::{self, Orders};
 use super::{MYSELF, view};
 use crate::sandbox::{Files, Limits, Sandbox, ViewKind};
@@ -26,7 +29,7 @@ const PYTHON_ALIASES: &str = "/aliases";
 const USER_NAME: &str = "bot";
 /// systemd keeps these for short-lived users, so they own nothing.
 const USERS: Range<u32> = 61_184..65_520;
-const ENVIRONMENT: [(&str, &str); 10] = [
+const ENVIRONMENT: [(&str, &str); 11] = [
     ("HOME", "/tmp"),
     ("LANG", "C.UTF-8"),
     ("USER", USER_NAME),
@@ -35,6 +38,7 @@ const ENVIRONMENT: [(&str, &str); 10] = [
     ("CARGO_NET_OFFLINE", "true"),
     ("GOPROXY", "off"),
     ("PIP_RETRIES", "0"),
+    ("UV_OFFLINE", "1"),
     ("npm_config_fetch_retries", "0"),
     ("DOTNET_CLI_TELEMETRY_OPTOUT", "1"),
     // With it, .NET keeps its compiled code in shared memory, of which a sandbox has little.
@@ -56,20 +60,31 @@ pub fn command(
 ) -> io::Result<Command> {
     let path =
         which::which_global("bwrap").map_err(|_| io::Error::other("`bwrap` is not on PATH"))?;
+    let view = choose_view(&sandbox.files, &path)?;
     let mut bwrap = Bubblewrap { command: Command::new(path), descriptors: Vec::new() };
-    let mut toolchains = Toolchains::find(&program.command.words()[0]);
-    let view = sandbox.files.view_kind();
+    let mut toolchains = Toolchains::find(program.command.program());
 
     let user = bwrap.isolate(view == Some(ViewKind::Layer));
     bwrap.show_system(&sandbox.limits);
     bwrap.name_user(user)?;
     bwrap.add_python_aliases()?;
-    let folder = bwrap.show_files(program, sandbox, &mut toolchains)?;
-    bwrap.show_toolchains(&toolchains);
+    let folder = match &sandbox.files {
+        Files::View { root, bytes, .. } => {
+            bwrap.prepare_view(program, root, bytes + sandbox.limits.max_disk.0)?
+        }
+        Files::Script => bwrap.show_script(program, &sandbox.limits, &mut toolchains)?,
+    };
+    bwrap.show_mounts(&toolchains.mounts);
+    for (path, text) in toolchains.private_paths() {
+        bwrap.hide(&path, text)?;
+    }
     bwrap.set_environment(toolchains, &sandbox.limits);
     if let Some(libraries) = &program.python_libraries {
         bwrap.command.arg("--ro-bind").arg(libraries).arg(PYTHON_LIBRARIES);
         bwrap.command.env("PYTHONPATH", PYTHON_LIBRARIES);
+    }
+    if Path::new(OWN_PROGRAMS).is_dir() {
+        bwrap.command.args(["--remount-ro", OWN_PROGRAMS]);
     }
     bwrap.command.args(["--remount-ro", "/dev", "--remount-ro", "/", "--chdir", "/"]);
 
@@ -88,6 +103,15 @@ pub fn command(
     Ok(bwrap.finish())
 }
 
+/// The kind of view to make, which is a copy where a layer is known not to work.
+fn choose_view(files: &Files, bwrap: &Path) -> io::Result<Option<ViewKind>> {
+    let Files::View { root, kind, .. } = files else { return Ok(None) };
+    // A setuid bubblewrap refuses to hand on the right to mount.
+    let is_setuid = bwrap.metadata()?.permissions().mode() & libc::S_ISUID != 0;
+    let can_layer = !is_setuid && view::suits_layer(root);
+    Ok(Some(if can_layer { *kind } else { ViewKind::Copy }))
+}
+
 impl Bubblewrap {
     /// Gives the user that the warden must turn into, as no limit on processes binds root.
     fn isolate(&mut self, may_mount: bool) -> Option<u32> {
@@ -97,12 +121,12 @@ impl Bubblewrap {
         // The warden gives up all of these before it starts the program.
         let mut rights = Vec::new();
         if may_mount {
-            rights.extend(["CAP_SYS_ADMIN", "CAP_DAC_OVERRIDE", "CAP_FOWNER", "CAP_CHOWN"]);
+            rights.extend(["CAP_SYS_ADMIN", "CAP_DAC_OVERRIDE", "CAP_FOWNER"]);
         }
         let is_root = getuid().is_root();
         if is_root {
             command.args(["--cap-drop", "ALL"]);
-            rights.extend(["CAP_SETUID", "CAP_SETGID"]);
+            rights.extend(["CAP_SETUID", "CAP_SETGID", "CAP_CHOWN", "CAP_DAC_OVERRIDE"]);
         } else {
             command.arg("--unshare-user");
         }
@@ -120,11 +144,11 @@ impl Bubblewrap {
             }
         }
         if Path::new(OWN_PROGRAMS).is_dir() {
-            self.command.args(["--tmpfs", OWN_PROGRAMS, "--remount-ro", OWN_PROGRAMS]);
+            self.command.args(["--tmpfs", OWN_PROGRAMS]);
         }
         self.command.args(["--proc", "/proc", "--dev", "/dev"]);
-        self.add_scratch("/tmp", limits.max_disk.0);
-        self.add_scratch("/dev/shm", limits.max_disk.0.min(16 << 20));
+        self.add_scratch(Path::new("/tmp"), limits.max_disk.0);
+        self.add_scratch(Path::new("/dev/shm"), limits.max_disk.0.min(16 << 20));
     }
 
     /// Many programs ask for their user's name, and fail if it has none.
@@ -149,38 +173,60 @@ impl Bubblewrap {
         Ok(())
     }
 
+    /// Mounts what the warden makes a view of. Gives the folder in which the program starts.
+    fn prepare_view(&mut self, program: &Program, root: &Path, room: u64) -> io::Result<PathBuf> {
+        self.command.arg("--ro-bind").arg(root).arg(view::ORIGINAL);
+        self.add_scratch(Path::new(view::FOLDER), room);
+        let below_root = program.folder.strip_prefix(root).map_err(io::Error::other)?;
+        Ok(Path::new(view::FOLDER).join(below_root))
+    }
+
+    /// Shows a command's program and script, in folders that are otherwise empty and writable.
     /// Gives the folder in which the program starts.
-    fn show_files(
+    fn show_script(
         &mut self,
         program: &Program,
-        sandbox: &Sandbox,
+        limits: &Limits,
         toolchains: &mut Toolchains,
     ) -> io::Result<PathBuf> {
-        match &sandbox.files {
-            Files::View { root, bytes, .. } => {
-                self.command.arg("--ro-bind").arg(root).arg(view::ORIGINAL);
-                self.add_scratch(view::FOLDER, bytes + sandbox.limits.max_disk.0);
-                let below_root = program.folder.strip_prefix(root).map_err(io::Error::other)?;
-                Ok(Path::new(view::FOLDER).join(below_root))
+        let start = program.folder.canonicalize()?;
+        let mut folders = BTreeSet::from([start.clone()]);
+        let files = program.command.file_words().map(|word| start.join(word));
+        for file in files.filter(|file| file.is_file()) {
+            toolchains.add_program(&file);
+            folders.extend(file.canonicalize()?.parent().map(Path::to_owned));
+        }
+        folders.retain(|folder| !toolchains.mounts.shows(folder));
+        for folder in &folders {
+            self.command.arg("--dir").arg(folder);
+            if !is_mounted_already(folder) {
+                self.add_scratch(folder, limits.max_disk.0);
             }
-            Files::Script => {
-                let folder = program.folder.canonicalize()?;
-                self.command.arg("--dir").arg(&folder);
-                if let Some(file) = program.command.own_file(&folder) {
-                    toolchains.add(&file);
-                }
-                Ok(folder)
-            }
+        }
+        Ok(start)
+    }
+
+    fn show_mounts(&mut self, mounts: &Mounts) {
+        for path in mounts.paths() {
+            self.show(path);
+        }
+        for folder in mounts.empty_folders() {
+            self.command.arg("--dir").arg(folder);
+        }
+        for (link, target) in mounts.links() {
+            self.link(link, target);
         }
     }
 
-    fn show_toolchains(&mut self, toolchains: &Toolchains) {
-        for path in toolchains.mounts() {
-            self.show(path);
+    /// Covers a folder with an empty one, or a file with one that holds `text`.
+    fn hide(&mut self, path: &Path, text: &str) -> io::Result<()> {
+        if path.is_dir() {
+            self.command.arg("--tmpfs").arg(path).arg("--remount-ro").arg(path);
+        } else {
+            let descriptor = self.pass_text(text)?;
+            self.command.args(["--perms", "644", "--ro-bind-data", &descriptor]).arg(path);
         }
-        for (link, target) in toolchains.links() {
-            self.link(link, target);
-        }
+        Ok(())
     }
 
     fn set_environment(&mut self, toolchains: Toolchains, limits: &Limits) {
@@ -203,9 +249,7 @@ impl Bubblewrap {
     }
 
     fn add_file(&mut self, path: &Path, mode: &str, text: &str) -> io::Result<()> {
-        let (reader, mut writer) = io::pipe()?;
-        writer.write_all(text.as_bytes())?;
-        let descriptor = self.pass(reader.into()).to_string();
+        let descriptor = self.pass_text(text)?;
         self.make_parent(path);
         self.command.args(["--perms", mode, "--file", &descriptor]).arg(path);
         Ok(())
@@ -218,8 +262,15 @@ impl Bubblewrap {
         }
     }
 
-    fn add_scratch(&mut self, path: &str, bytes: u64) {
-        self.command.args(["--size", &bytes.to_string(), "--perms", "1777", "--tmpfs", path]);
+    fn add_scratch(&mut self, path: &Path, bytes: u64) {
+        self.command.args(["--size", &bytes.to_string(), "--perms", "1777", "--tmpfs"]).arg(path);
+    }
+
+    /// Gives the number of a descriptor from which bubblewrap can read a short text.
+    fn pass_text(&mut self, text: &str) -> io::Result<String> {
+        let (reader, mut writer) = io::pipe()?;
+        writer.write_all(text.as_bytes())?;
+        Ok(self.pass(reader.into()).to_string())
     }
 
     /// Gives the number that bubblewrap will know the descriptor by.
@@ -243,4 +294,10 @@ impl Bubblewrap {
         unsafe { command.pre_exec(detach) };
         command
     }
+}
+
+/// Whether the sandbox has something of its own at this place, which no scratch folder may cover.
+fn is_mounted_already(folder: &Path) -> bool {
+    let is_special = ["/dev", "/proc"].iter().any(|special| folder.starts_with(special));
+    is_special || ["/", "/etc", "/tmp"].iter().any(|own| folder == Path::new(own))
 }

@@ -3,6 +3,7 @@
 
 mod bubblewrap;
 mod keeper;
+mod mounts;
 mod portal;
 mod syscalls;
 mod toolchains;
@@ -63,6 +64,8 @@ pub fn allowed_cores() -> Vec<usize> {
 /// For this thread, and for the programs that it starts.
 pub fn keep_to_cores(cores: impl IntoIterator<Item = usize>) -> io::Result<()> {
     let mut chosen = CpuSet::new();
-    cores.into_iter().for_each(|core| chosen.set(core));
+    for core in cores {
+        chosen.set(core);
+    }
     Ok(sched_setaffinity(None, &chosen)?)
 }

@@ -139,7 +139,9 @@ pub(super) fn serve(line: &OwnedFd) -> io::Result<()> {
             Request::Addresses => {
                 let mut addresses = usage::listening_addresses()?;
                 addresses.retain(|address| address.port() != DISCOVERY_PORT);
-                addresses.sort_by_key(|it| (it.port() != BOT_PORT, it.port(), it.is_ipv6()));
+                addresses.sort_by_key(|address| {
+                    (address.port() != BOT_PORT, address.port(), address.is_ipv6())
+                });
                 addresses.truncate(MOST_ADDRESSES);
                 (Delivery::Addresses(addresses), Vec::new())
             }

@@ -1,44 +1,74 @@
 //! A bot's writable view of its folder, which the warden makes in memory before the bot starts.
 
+use std::ffi::CString;
+use std::os::unix::fs::{MetadataExt, lchown};
 use std::path::Path;
 use std::{fs, io};
 
 use rustix::mount::{MountFlags, mount};
+use rustix::process::{getgid, getuid};
 use rustix::thread::{UnshareFlags, unshare_unsafe};
+use walkdir::{DirEntry, WalkDir};
 
+use crate::sandbox::ViewKind;
 use crate::tree;
 
 /// The folder as it is stored, read-only.
 pub const ORIGINAL: &str = "/sources";
 /// The view.
 pub const FOLDER: &str = "/bot";
+/// The layer's folders. They lie in the view's own file system, which the overlay then covers.
+const UPPER: &str = "/bot/upper";
+const WORK: &str = "/bot/work";
+const PACKAGE_FOLDERS: [&str; 2] = ["node_modules", "site-packages"];
 
-/// Lays a writable layer over the original, which needs rights that the bot will not have.
-/// It fails where the system allows no overlay, as before Linux 5.11 or under Ubuntu's AppArmor.
+/// Makes the view, which needs rights that the bot will not have. `owner` is the user that the bot
+/// runs as, if that is not the present one.
+pub fn make(kind: ViewKind, owner: Option<u32>) -> io::Result<()> {
+    let has_layer = kind == ViewKind::Layer && add_layer(owner.is_some()).is_ok();
+    if !has_layer {
+        tree::remove(Path::new(UPPER))?;
+        tree::remove(Path::new(WORK))?;
+        tree::copy(Path::new(ORIGINAL), Path::new(FOLDER))?;
+    }
+    match owner {
+        Some(owner) => hand_over(owner, has_layer),
+        None => Ok(()),
+    }
+}
+
+/// Whether a layer over this folder would work. An ordinary user's sandbox knows no other user or
+/// group, and the kernel refuses to write to their files through an overlay.
+pub fn suits_layer(original: &Path) -> bool {
+    let own = (getuid().as_raw(), getgid().as_raw());
+    getuid().is_root()
+        || original.metadata().is_ok_and(|folder| (folder.uid(), folder.gid()) == own)
+}
+
+/// Gives the bot its files, as only an owner may change a mode or a time, as `chmod +x` does.
+fn hand_over(owner: u32, has_layer: bool) -> io::Result<()> {
+    // In a layer each file takes as long as a small copy, and packages have thousands of them.
+    let is_left = |entry: &DirEntry| {
+        has_layer && PACKAGE_FOLDERS.iter().any(|&name| entry.file_name() == name)
+    };
+    for entry in WalkDir::new(FOLDER).into_iter().filter_entry(|entry| !is_left(entry)) {
+        lchown(entry?.path(), Some(owner), Some(owner))?;
+    }
+    Ok(())
+}
+
+/// Lays a writable layer over the original. It fails where the system allows no such overlay.
 #[expect(unsafe_code, reason = "`unshare` is unsafe only for flags that are not used here")]
-pub fn layer(is_root: bool) -> io::Result<()> {
+fn add_layer(is_root: bool) -> io::Result<()> {
+    // Bubblewrap's mounts belong to a user namespace above this one, where the rights do not count.
     // SAFETY: a mount namespace of its own leaves the process's descriptors as they are.
     unsafe { unshare_unsafe(UnshareFlags::NEWNS) }?;
-    // The layer lies in the view's own file system, which is then hidden below the overlay.
-    let [upper, work] = ["upper", "work"].map(|name| format!("{FOLDER}/{name}"));
-    let mounted = mount_overlay(&upper, &work, is_root);
-    if mounted.is_err() {
-        tree::remove(Path::new(&upper))?;
-        tree::remove(Path::new(&work))?;
-    }
-    mounted
-}
-
-fn mount_overlay(upper: &str, work: &str, is_root: bool) -> io::Result<()> {
-    tree::make_folder(Path::new(upper))?;
-    fs::create_dir(work)?;
-    let attributes = if is_root { "redirect_dir=on" } else { "userxattr" };
-    let options = format!("lowerdir={ORIGINAL},upperdir={upper},workdir={work},{attributes}");
-    let options = std::ffi::CString::new(options)?;
+    tree::make_folder(Path::new(UPPER))?;
+    fs::create_dir(WORK)?;
+    // Only root may ask that folders can be renamed, and that a change of owner copies no data.
+    let features = if is_root { "redirect_dir=on,metacopy=on" } else { "userxattr" };
+    let options = format!("lowerdir={ORIGINAL},upperdir={UPPER},workdir={WORK},{features}");
+    let options = CString::new(options)?;
     let flags = MountFlags::NOSUID | MountFlags::NODEV;
     Ok(mount("overlay", FOLDER, "overlay", flags, &*options)?)
-}
-
-pub fn copy() -> io::Result<()> {
-    tree::copy(Path::new(ORIGINAL), Path::new(FOLDER))
 }

@@ -61,33 +61,36 @@ pub fn take_over_if_asked() {
     std::process::exit(0);
 }
 
-fn guard(orders: &Orders, report: &UnixStream, line: OwnedFd) -> io::Result<Ending> {
+fn guard(orders: &Orders, mut report: &UnixStream, line: OwnedFd) -> io::Result<Ending> {
     fcntl_setfd(report, FdFlags::CLOEXEC)?;
     fcntl_setfd(&line, FdFlags::CLOEXEC)?;
-    let has_layer =
-        orders.view == Some(ViewKind::Layer) && view::layer(orders.user.is_some()).is_ok();
-    give_up_rights(orders.user)?;
-    if orders.view.is_some() && !has_layer {
-        view::copy()?;
+    if let Some(kind) = orders.view {
+        view::make(kind, orders.user)
+            .map_err(|error| io::Error::other(format!("cannot copy the bot's files: {error}")))?;
     }
+    give_up_rights(orders.user)?;
     env::set_current_dir(&orders.folder)?;
     let discovery = TcpListener::bind((Ipv4Addr::LOCALHOST, DISCOVERY_PORT))?;
     let root = File::open(if orders.view.is_some() { view::FOLDER } else { "." })?;
     portal::announce(&line, [discovery.into(), root.into()])?;
 
     // All threads start before the program, which could otherwise leave no room for them.
-    let ((ended, endings), (started, program)) = (mpsc::channel(), mpsc::channel());
-    let (abandoned, mut report) = (ended.clone(), report.try_clone()?);
+    let (ended, endings) = mpsc::channel();
+    let (started, program) = mpsc::channel();
+    let abandoned = ended.clone();
+    let mut botyard = report.try_clone()?;
     thread::Builder::new().spawn(move || portal::serve(&line))?;
     thread::Builder::new().spawn(move || {
         // Botyard sends nothing, so this returns, one way or the other, when its end closes.
-        let _ = io::copy(&mut report, &mut io::sink());
+        let _ = io::copy(&mut botyard, &mut io::sink());
         abandoned.send(Ending::Lost)
     })?;
     thread::Builder::new().spawn(move || {
         let ending = program.recv().ok().and_then(|program| keeper::wait_for(program).ok());
         ending.map(|ending| ended.send(ending))
     })?;
+    // Botyard takes a report without a single byte for the failure of the sandbox itself.
+    report.write_all(b"\n")?;
     match start(orders) {
         Ok(program) => started.send(program).map_err(io::Error::other)?,
         Err(error) => return Ok(start_failure::explain(orders.command[0].as_ref(), &error)),
@@ -122,10 +125,12 @@ fn start(Orders { command, limits, .. }: &Orders) -> io::Result<Pid> {
         (Resource::Core, 0),
     ];
     let cap = move || {
-        Ok(caps.iter().try_for_each(|&(resource, wanted)| {
-            let most = Some(os::getrlimit(resource).maximum.map_or(wanted, |it| it.min(wanted)));
-            os::setrlimit(resource, Rlimit { current: most, maximum: most })
-        })?)
+        for (resource, wanted) in caps {
+            let allowed = os::getrlimit(resource).maximum.unwrap_or(u64::MAX);
+            let most = Some(wanted.min(allowed));
+            os::setrlimit(resource, Rlimit { current: most, maximum: most })?;
+        }
+        Ok(())
     };
     let mut program = Command::new(&command[0]);
     // SAFETY: the closure only makes system calls, which is allowed between fork and exec.
@@ -142,6 +147,7 @@ fn watch(Limits { max_memory, max_cpu_time, .. }: &Limits, endings: &Receiver<En
             Ok(usage) if usage.memory > max_memory.0 => format!("max_memory, {max_memory}"),
             Ok(usage) if usage.cpu_time > max_cpu_time.0 => format!("max_cpu_time, {max_cpu_time}"),
             Ok(_) => continue,
+            // The bot can cause this, by lowering the warden's limit on open files.
             Err(error) => format!("what can be measured: {error}"),
         });
     }

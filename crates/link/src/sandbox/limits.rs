@@ -16,7 +16,7 @@ pub struct Limits {
     /// How many processes and threads it may have at once.
     #[serde(deserialize_with = "whole::<_, 1, 100_000>")]
     pub max_processes: u32,
-    /// The size of its scratch folder, and of a build's own folder.
+    /// How much it may write to `/tmp`, and again to its own folder.
     pub max_disk: Size,
     /// The processor time of all its processes together.
     pub max_cpu_time: Span,

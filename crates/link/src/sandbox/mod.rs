@@ -26,10 +26,11 @@ pub struct Sandbox {
 /// What a program sees of its own files.
 #[derive(Debug, Clone)]
 pub enum Files {
-    /// Only the program and its script, as the folder is whichever one the user was in.
+    /// Only the program and its script, in folders that are otherwise empty and writable.
     Script,
     /// A writable view of `root`, which ends with the sandbox. [`Opened::folder`] leads to it.
     View {
+        /// For a layer, its files must have the modes that [`crate::tree`] gives them.
         root: PathBuf,
         /// The room that a copy of the files takes.
         bytes: u64,
@@ -39,19 +40,10 @@ pub enum Files {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ViewKind {
-    /// A copy, in which every file is the bot's own.
+    /// A copy in memory.
     Copy,
     /// A layer that copies only what is written to. Where the system has none, it is a copy.
     Layer,
-}
-
-impl Files {
-    pub(crate) fn view_kind(&self) -> Option<ViewKind> {
-        match self {
-            Self::Script => None,
-            Self::View { kind, .. } => Some(*kind),
-        }
-    }
 }
 
 #[derive(Debug, Clone, thiserror::Error)]
@@ -81,6 +73,8 @@ async fn run_true() -> Result<(), String> {
         Process::start(&program, &[], "sandbox").map_err(|error| error.to_string())?;
     match process.ended().await {
         Ending::Exited(0) => Ok(()),
-        _ => Err(process.crash().await.to_string()),
+        // What bubblewrap has printed says the most.
+        _ if !process.output_tail().is_empty() => Err(process.output_tail()),
+        ending => Err(format!("`/bin/true` {ending}")),
     }
 }

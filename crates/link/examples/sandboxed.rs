@@ -1,0 +1,56 @@
+//! Runs a command in a sandbox, for the tests. It prints the command's output, and then its ending.
+//!
+//! Usage: `sandboxed copy|layer|script FOLDER COMMAND…`. `LIMITS` may hold limits as JSON,
+//! `LIBRARIES` a folder of Python packages, and `COLLECT` a folder that gets the view's files.
+
+use std::error::Error;
+use std::path::{Path, PathBuf};
+use std::{env, io};
+
+use botyard_link::sandbox::{Files, Limits, Sandbox, ViewKind};
+use botyard_link::{CommandLine, Process, Program, block_on, tree};
+use walkdir::WalkDir;
+
+fn main() -> Result<(), Box<dyn Error>> {
+    botyard_link::take_over_if_asked();
+    let arguments = Vec::from_iter(env::args().skip(1));
+    let [kind, folder, command @ ..] = &arguments[..] else {
+        return Err("expected a kind, a folder and a command".into());
+    };
+    let folder = std::path::absolute(folder)?;
+    let files = match kind.as_str() {
+        "copy" => view(&folder, ViewKind::Copy)?,
+        "layer" => view(&folder, ViewKind::Layer)?,
+        "script" => Files::Script,
+        _ => return Err("expected copy, layer or script".into()),
+    };
+    let limits = match env::var("LIMITS") {
+        Ok(json) => serde_json::from_str(&json)?,
+        Err(_) => Limits::default(),
+    };
+    let program = Program {
+        sandbox: Some(Sandbox { limits, files }),
+        python_libraries: env::var_os("LIBRARIES").map(PathBuf::from),
+        ..Program::new(CommandLine::of(command), folder)
+    };
+    Ok(block_on(run(&program))??)
+}
+
+fn view(root: &Path, kind: ViewKind) -> io::Result<Files> {
+    let mut bytes = 0;
+    for entry in WalkDir::new(root) {
+        bytes += entry?.metadata()?.len().next_multiple_of(4096);
+    }
+    Ok(Files::View { root: root.to_owned(), bytes, kind })
+}
+
+async fn run(program: &Program) -> io::Result<()> {
+    let mut process = Process::start(program, &[], "sandboxed")?;
+    let opened = process.opened().await;
+    let ending = process.ended().await;
+    if let (Ok(Some(opened)), Some(target)) = (opened, env::var_os("COLLECT")) {
+        tree::copy(&opened.folder(), Path::new(&target))?;
+    }
+    println!("{}\n{ending:?}", process.output_tail());
+    Ok(())
+}

@@ -1,0 +1,11 @@
+//! The sandbox with real processes, through the example program `sandboxed`.
+//!
+//! When root runs these tests, each runs a second time as an ordinary user.
+
+mod failures;
+mod limits;
+mod machine;
+mod privacy;
+mod real_toolchains;
+mod toolchains;
+mod views;
