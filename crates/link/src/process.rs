@@ -1,6 +1,6 @@
 //! The one owner of a program that Botyard started.
 
-use std::io;
+use std::io::{self, PipeReader, PipeWriter};
 use std::os::unix::net::UnixStream;
 use std::process::{Child, Stdio};
 use std::time::Duration;
@@ -9,6 +9,7 @@ use botyard_core::draw::is_drawing;
 use botyard_core::replay::LogEntry;
 use botyard_core::text::{printable, without_colours};
 use botyard_core::{Fault, Status};
+use rustix::fs::{Mode, fchmod};
 use rustix::process::{Pid, Signal, kill_process};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::unix::pipe;
@@ -41,7 +42,7 @@ impl Drop for Keeper {
 impl Process {
     /// Starts a program whose stdout and stderr are both its log. `label` marks its echoed lines.
     pub fn start(program: &Program, env: &[(&str, String)], label: &str) -> io::Result<Self> {
-        let (output, log_input) = io::pipe()?;
+        let (output, log_input) = stream_pipe()?;
         let stdin = if program.has_keyboard { Stdio::inherit() } else { Stdio::null() };
         let streams = [stdin, log_input.try_clone()?.into(), log_input.into()];
         // Python would hold its prints back, and they would be filed under the wrong step.
@@ -55,9 +56,9 @@ impl Process {
         env: &[(&str, String)],
         label: &str,
     ) -> io::Result<(Self, Lines)> {
-        let (stdin, requests) = io::pipe()?;
-        let (replies, stdout) = io::pipe()?;
-        let (output, stderr) = io::pipe()?;
+        let (stdin, requests) = stream_pipe()?;
+        let (replies, stdout) = stream_pipe()?;
+        let (output, stderr) = stream_pipe()?;
         let lines = Lines::new(
             pipe::Sender::from_owned_fd(requests.into())?,
             pipe::Receiver::from_owned_fd(replies.into())?,
@@ -156,4 +157,13 @@ impl Process {
         }
         (self.log.take_entries(), ending)
     }
+}
+
+/// A pipe that a sandbox's own user can open again by name, as `/dev/stdin` or `/dev/stderr`.
+/// Nobody else gains by that, as only a process's owner can reach its descriptors.
+fn stream_pipe() -> io::Result<(PipeReader, PipeWriter)> {
+    let (reader, writer) = io::pipe()?;
+    // Systems whose pipes have no mode need none.
+    let _ = fchmod(&reader, Mode::from_raw_mode(0o666));
+    Ok((reader, writer))
 }

@@ -98,7 +98,7 @@ fn the_java_kits_work() {
 #[ignore = "needs g++"]
 fn the_cpp_kits_work() {
     assert_works("ants", "cpp");
-    assert_works("empire", "c++");
+    assert_works("empire", "cpp");
 }
 
 #[test]

@@ -109,6 +109,15 @@ fn a_server_is_found_on_any_port_and_plays_as_it_does_outside() {
 
 #[test]
 #[ignore = "needs bubblewrap"]
+fn a_bot_may_open_its_streams_by_name() {
+    let yard = Yard::new();
+    yard.write("bot/bot.toml", "run = 'sh -e main.sh'\nprotocol = 'stdio'");
+    yard.write("bot/main.sh", "read line < /dev/stdin; : > /dev/stdout; echo opened > /dev/stderr");
+    assert_fate(&yard.json("play ants bot --sandbox"), 0, "crashed", "its output ends: opened");
+}
+
+#[test]
+#[ignore = "needs bubblewrap"]
 fn a_build_is_confined_too_and_runs_once() {
     let yard = Yard::new();
     yard.write("canary", "secret");

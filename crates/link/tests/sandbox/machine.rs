@@ -35,6 +35,15 @@ impl Machine {
         machines
     }
 
+    /// Like [`Self::for_each_user`], with the folders of the real `PATH`.
+    pub fn with_real_toolchains() -> Vec<Self> {
+        let mut machines = Self::for_each_user();
+        for machine in &mut machines {
+            machine.path.extend(env::split_paths(&env::var_os("PATH").unwrap()));
+        }
+        machines
+    }
+
     /// One for a user who is not root.
     pub fn ordinary() -> Self {
         Self::new(getuid().is_root().then_some(NOBODY))

@@ -1,4 +1,4 @@
-//! The toolchains in this machine's system folders.
+//! The toolchains that are really installed.
 
 use botyard_link::sandbox::{Limits, Size};
 
@@ -9,7 +9,7 @@ use crate::machine::{Machine, assert_contains, success};
 fn python_has_a_user_its_libraries_and_all_its_names() {
     let code =
         "import getpass, os, pwd, ant; print(getpass.getuser(), pwd.getpwuid(os.getuid())[0])";
-    for mut machine in Machine::for_each_user() {
+    for mut machine in Machine::with_real_toolchains() {
         machine.write("libraries/ant.py", "");
         machine.set("LIBRARIES", "@/libraries");
         for name in ["python3", "python", "py"] {
@@ -21,7 +21,7 @@ fn python_has_a_user_its_libraries_and_all_its_names() {
 #[test]
 #[ignore = "needs bubblewrap and Node"]
 fn node_has_a_user() {
-    for machine in Machine::for_each_user() {
+    for machine in Machine::with_real_toolchains() {
         let output = machine.start("copy", &["node", "-p", "os.userInfo().username"]);
         assert_eq!(output, success("bot"));
     }
@@ -30,7 +30,7 @@ fn node_has_a_user() {
 #[test]
 #[ignore = "needs bubblewrap and Java"]
 fn javas_heap_fits_in_max_memory() {
-    for mut machine in Machine::for_each_user() {
+    for mut machine in Machine::with_real_toolchains() {
         machine.limit(Limits { max_memory: Size(500 << 20), ..Limits::default() });
         let output = machine.start("copy", &["java", "-XshowSettings:vm", "-version"]);
         assert_contains(&output, ": 300.00M");
@@ -40,7 +40,7 @@ fn javas_heap_fits_in_max_memory() {
 #[test]
 #[ignore = "needs bubblewrap and Maven"]
 fn maven_starts() {
-    for machine in Machine::for_each_user() {
+    for machine in Machine::with_real_toolchains() {
         machine
             .assert_prints("mvn --offline --version 2>&1 | grep -o 'Apache Maven'", "Apache Maven");
     }
