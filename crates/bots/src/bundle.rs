@@ -1,6 +1,7 @@
 //! A bot on its way to a worker or out of a database: a small reference, and a bundle with its code.
 
 use std::num::NonZero;
+use std::path::Path;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
@@ -104,7 +105,7 @@ impl BotRef {
     }
 }
 
-fn unpack(zip: &[u8], folder: &std::path::Path) -> Result<String> {
+fn unpack(zip: &[u8], folder: &Path) -> Result<String> {
     let mut archive = Archive::from_zip(zip, Capacity::OF_A_FOLDER)?;
     // In format 1 this file had no meaning, and the bot was checked without its packages.
     if archive::is_format_1(zip) {
@@ -131,7 +132,7 @@ impl Bot {
             }
             BotKind::Program(Executable::Folder(folder), protocol) => {
                 let zip = folder.sources()?.to_zip();
-                let PrepareOptions { run, limits, startup, .. } = folder.recipe.options.clone();
+                let PrepareOptions { run, limits, startup, .. } = folder.options().clone();
                 let protocol = Some(*protocol);
                 (BundleKind::Folder { bundle: hash(&zip), run, protocol, limits, startup }, zip)
             }

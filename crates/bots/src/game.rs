@@ -36,6 +36,14 @@ pub enum ProtocolGuess {
     Unproven(Protocol),
 }
 
+impl ProtocolGuess {
+    pub fn protocol(self) -> Protocol {
+        match self {
+            Self::Proven(protocol) | Self::Unproven(protocol) => protocol,
+        }
+    }
+}
+
 impl fmt::Display for Protocol {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {

@@ -1,17 +1,20 @@
 //! Catching a missing interpreter or a wrong path before any match starts.
 
+use std::env;
+use std::fmt::Debug;
 use std::path::Path;
 
 use botyard_core::InputError;
 use botyard_link::{CommandLine, toolchain};
 
 use crate::error::Result;
+use crate::snapshot::Stamp;
 use crate::{MachineFault, PrepareError};
 
 /// `folder` is where the command is to run.
 pub fn check(command: &CommandLine, folder: &Path) -> Result<()> {
     let name = command.program();
-    if which::which_in(name, std::env::var_os("PATH"), folder).is_err() {
+    if which::which_in(name, env::var_os("PATH"), folder).is_err() {
         if toolchain::is_known(name) {
             return Err(MachineFault::MissingToolchain(name.to_owned()).into());
         }
@@ -36,6 +39,13 @@ pub fn explain_venv(command: &CommandLine, error: PrepareError) -> PrepareError 
                  where they were made. Start the bot with `python3`, and list its libraries in a \
                  requirements.txt, or bring them along with `pip install --target .`";
     cannot_run(program, cause).into()
+}
+
+/// What changes when a command comes to mean another toolchain, as far as shows without running it.
+pub fn toolchain_identity(command: &str) -> impl Debug + use<> {
+    let path = which::which_global(command).ok();
+    let stamp = path.as_ref().and_then(|path| path.metadata().ok()).map(|file| Stamp::of(&file));
+    (path, stamp, toolchain::CHOICES.map(env::var_os))
 }
 
 fn why_not(name: &str, folder: &Path) -> String {

@@ -30,10 +30,9 @@ pub async fn launch<G: Game>(
     let (bot, clock) = (&spec.bots[number], spec.clock());
     let env = BotEnv { seed: setup.seed.for_seat(number), settings: setup.settings.clone() };
     let startup = G::startup(&setup.settings);
-    let startup_ends = Instant::now() + startup;
     let label = bot.naming.fixed().unwrap_or_else(|| format!("seat {number}"));
     let registrations = Rc::default();
-    let Launched { link, process, given_name } = match &bot.kind {
+    let Launched { link, process, given_name, began } = match &bot.kind {
         BotKind::BuiltIn(level) => {
             Launched::new(Link::BuiltIn(G::built_in(*level, &env.settings, env.seed)), None)
         }
@@ -69,7 +68,7 @@ pub async fn launch<G: Game>(
     };
     let (bot, content_hash) = (bot.naming.spec.clone(), bot.content_hash.clone());
     let notes = SeatNotes { seat: number, bot, content_hash, ..SeatNotes::default() };
-    let mut seat = Seat::new(link, notes, startup_ends);
+    let mut seat = Seat::new(link, notes, began + startup);
     (seat.process, seat.given_name, seat.seed) = (process, given_name, env.seed);
     seat.registrations = registrations;
     seat.is_on_trial = spec.purpose != Purpose::Match;
@@ -82,11 +81,13 @@ struct Launched<G: Game> {
     link: Link<G>,
     process: Option<Process>,
     given_name: Option<String>,
+    /// When its own time began. Setting up a sandbox is not on its clock.
+    began: Instant,
 }
 
 impl<G: Game> Launched<G> {
     fn new(link: Link<G>, process: Option<Process>) -> Self {
-        Self { link, process, given_name: None }
+        Self { link, process, given_name: None, began: Instant::now() }
     }
 }
 
@@ -117,6 +118,7 @@ async fn launch_caller<G: Game>(
     ports.take_from_sandbox(process.opened().await?);
     let (discovery, listener) = ports.discovery_address.zip(ports.discovery).expect("it registers");
 
+    let began = Instant::now();
     lobby.network = process.network.clone();
     let lobby = Rc::new(lobby);
     let served = Rc::clone(&lobby);
@@ -137,6 +139,7 @@ async fn launch_caller<G: Game>(
     match outcome {
         Ok(Arrival { name, contact, .. }) => Ok(Launched {
             given_name: name.as_deref().and_then(clean_name),
+            began,
             ..Launched::new(Link::Native(contact), Some(process))
         }),
         Err(fault) => {

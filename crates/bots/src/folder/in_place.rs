@@ -5,16 +5,16 @@
 //! hash and out of copies.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use botyard_link::tree;
 
-use super::Recipe;
+use super::recipe::Recipe;
 use crate::error::Result;
 use crate::plan::Step;
 use crate::requirements::Libraries;
-use crate::snapshot::{Links, Listing, Record, Role, Snapshot, Stamp, record};
+use crate::snapshot::{Links, Listing, Member, Record, Role, Snapshot, Stamp, record};
 use crate::{MachineFault, PrepareError, build, cache, files};
 
 #[derive(Debug)]
@@ -124,7 +124,7 @@ impl Builder<'_> {
         self.snapshot()
     }
 
-    fn cannot_write(&self, error: std::io::Error) -> PrepareError {
+    fn cannot_write(&self, error: io::Error) -> PrepareError {
         MachineFault::system(format!("cannot write to {}", self.root.display()), error).into()
     }
 }
@@ -132,7 +132,7 @@ impl Builder<'_> {
 /// Records what the build has created, and what it has compiled anew. Gives whether all other
 /// files are as they were.
 fn note_outputs(record: &mut Record, before: &Snapshot, after: &Snapshot) -> bool {
-    let is_still_there = |(path, member): (&PathBuf, &crate::snapshot::Member)| {
+    let is_still_there = |(path, member): (&PathBuf, &Member)| {
         member.role != Role::Source || after.members.contains_key(path)
     };
     let mut are_sources_unchanged = before.members.iter().all(is_still_there);

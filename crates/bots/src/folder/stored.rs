@@ -1,20 +1,27 @@
 //! A snapshot in the cache, and what its build has made of it.
 
+use std::fmt::Display;
 use std::path::Path;
 use std::time::Duration;
 
+use botyard_core::InputError;
 use botyard_link::sandbox::{Files, ViewKind};
 use botyard_link::tree;
 use itertools::Itertools;
+use rustix::fs::{Access, access};
+use walkdir::WalkDir;
 
-use super::Recipe;
+use super::recipe::Recipe;
 use crate::archive::Archive;
 use crate::cache::{self, Entry};
 use crate::error::Result;
 use crate::plan::{Author, Step};
-use crate::requirements::{self, Libraries};
+use crate::requirements::Libraries;
 use crate::snapshot::{ItemKind, Links, Listing, Role, Snapshot};
+use crate::startable::toolchain_identity;
 use crate::{MachineFault, build};
+
+const MOST_BUILT_BYTES: u64 = 4 << 30;
 
 #[derive(Debug)]
 pub struct Stored {
@@ -37,21 +44,10 @@ impl Stored {
             snapshot.copy_to(folder)?;
             Ok(String::new())
         })?;
-        let built = recipe.plan.build.as_ref().map(|step| {
-            let limits = recipe.is_sandboxed().then_some(&recipe.options.limits);
-            let toolchain = requirements::identity(step.command.program());
-            let packages = libraries.map(|libraries| libraries.entry.folder());
-            let inputs =
-                (&name, &step.command, &recipe.plan.workdir, limits.is_some(), toolchain, packages);
-            Entry::get_or_make(&cache::name("built", inputs), |folder| {
-                let outcome = build_into(folder, recipe, step, &sources, libraries);
-                if outcome.is_err() && !sources.is_whole() {
-                    return Err(MachineFault::CacheLost.into());
-                }
-                outcome
-            })
-        });
-        let built = built.transpose()?;
+        let built = match &recipe.plan.build {
+            Some(step) => Some(built_from(&sources, recipe, step, libraries)?),
+            None => None,
+        };
         Ok((Self { sources, built }, snapshot))
     }
 
@@ -82,7 +78,7 @@ fn take_snapshot(recipe: &Recipe, listing: Listing) -> Result<Snapshot> {
         ItemKind::Cache => !is_recognised && plan.build.is_none(),
         _ => true,
     };
-    let mut snapshot = Snapshot::with_libraries(listing, recipe.links(), is_wanted)?;
+    let mut snapshot = Snapshot::with_libraries(listing, recipe.options.links(), is_wanted)?;
     if let Some(folder) = plan.output_folder() {
         snapshot.add_extra_folder(folder);
     }
@@ -103,6 +99,23 @@ fn order_of_times(snapshot: &Snapshot) -> Vec<usize> {
     let times = Vec::from_iter(files.map(|(_, member)| member.item.modified));
     let distinct = Vec::from_iter(times.iter().sorted().dedup());
     times.iter().map(|time| distinct.partition_point(|earlier| *earlier < time)).collect()
+}
+
+fn built_from(
+    sources: &Entry,
+    recipe: &Recipe,
+    step: &Step,
+    libraries: Option<&Libraries>,
+) -> Result<Entry> {
+    let files = (sources.folder(), libraries.map(|libraries| libraries.entry.folder()));
+    let toolchain = toolchain_identity(step.command.program());
+    let inputs = (files, &step.command, &recipe.plan.workdir, recipe.is_sandboxed(), toolchain);
+    Entry::get_or_make(&cache::name("built", inputs), |folder| {
+        match build_into(folder, recipe, step, sources, libraries) {
+            Err(_) if !sources.is_whole() => Err(MachineFault::CacheLost.into()),
+            outcome => outcome,
+        }
+    })
 }
 
 /// Gives the end of the build's output.
@@ -132,15 +145,14 @@ fn build_into(
 /// What a stranger's build has left must be readable and within the limits, or else the bot and
 /// not this machine is at fault. A sparse file would grow on its way to the disk.
 fn check_result(view: &Path) -> Result<()> {
-    let refusal = |cause: &dyn std::fmt::Display| {
-        botyard_core::InputError::new(format!("what its build has left cannot be kept: {cause}"))
+    let refusal = |cause: &dyn Display| {
+        InputError::new(format!("what its build has left cannot be kept: {cause}"))
     };
     let mut bytes = 0;
-    for entry in walkdir::WalkDir::new(view) {
+    for entry in WalkDir::new(view) {
         let entry = entry.map_err(|error| refusal(&error))?;
         if entry.file_type().is_file() {
-            let readable = rustix::fs::access(entry.path(), rustix::fs::Access::READ_OK);
-            readable.map_err(|error| refusal(&error))?;
+            access(entry.path(), Access::READ_OK).map_err(|error| refusal(&error))?;
             bytes = entry.metadata().map_err(|error| refusal(&error))?.len().saturating_add(bytes);
         }
     }
@@ -149,5 +161,3 @@ fn check_result(view: &Path) -> Result<()> {
     }
     Ok(())
 }
-
-const MOST_BUILT_BYTES: u64 = 4 << 30;

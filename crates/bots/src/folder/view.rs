@@ -3,8 +3,8 @@
 //! Copies are kept and used again, with whatever the last match changed put right. So a large
 //! model is copied once for each match that runs at a time, and not for every match.
 
-use std::collections::BTreeMap;
-use std::fs::File;
+use std::collections::{BTreeMap, btree_map};
+use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -72,7 +72,7 @@ fn remove_changes(view: &Path, original: &Path, known: &Stamps) -> io::Result<St
     while let Some(folder) = folders.pop() {
         // The bot may have locked it.
         tree::make_folder(&view.join(&folder))?;
-        for found in std::fs::read_dir(view.join(&folder))? {
+        for found in fs::read_dir(view.join(&folder))? {
             let found = found?;
             let path = folder.join(found.file_name());
             let metadata = found.metadata()?;
@@ -98,9 +98,9 @@ fn copy_missing(original: &Path, view: &Path, stamps: &mut Stamps) -> io::Result
         let copy = view.join(path);
         if entry.file_type().is_dir() {
             tree::make_folder(&copy)?;
-        } else if !stamps.contains_key(&record::key(path)) {
+        } else if let btree_map::Entry::Vacant(missing) = stamps.entry(record::key(path)) {
             tree::copy_entry(entry.path(), &copy)?;
-            stamps.insert(record::key(path), Stamp::of(&copy.symlink_metadata()?));
+            missing.insert(Stamp::of(&copy.symlink_metadata()?));
         }
     }
     Ok(())

@@ -14,8 +14,9 @@ mod rust;
 #[cfg(test)]
 mod tests;
 
-use std::fmt;
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::{fmt, fs};
 
 use botyard_link::CommandLine;
 
@@ -187,9 +188,8 @@ pub fn name_for_lone_file(path: &Path, read: impl FnOnce() -> Vec<u8>) -> PathBu
 pub fn siblings_used_by(file: &Path) -> Vec<PathBuf> {
     let code = files::to_code(&files::read_small(file).unwrap_or_default());
     let is_in_name = |letter: char| letter.is_alphanumeric() || letter == '_';
-    let words =
-        std::collections::HashSet::<&str>::from_iter(code.split(|letter| !is_in_name(letter)));
-    let beside = std::fs::read_dir(files::folder_of(file)).into_iter().flatten().flatten();
+    let words = HashSet::<&str>::from_iter(code.split(|letter| !is_in_name(letter)));
+    let beside = fs::read_dir(files::folder_of(file)).into_iter().flatten().flatten();
     let names = beside.map(|entry| PathBuf::from(entry.file_name()));
     let is_used = |name: &PathBuf| {
         let is_alike = name.extension() == file.extension() || has_extension(name, &["h", "hpp"]);

@@ -5,8 +5,8 @@
 
 mod parse;
 
-use std::path::{Path, PathBuf};
-use std::{env, fs};
+use std::fs;
+use std::path::Path;
 
 use botyard_core::InputError;
 use botyard_core::text::printable;
@@ -16,7 +16,8 @@ use crate::build::{self, Finished};
 use crate::cache::{self, Entry};
 use crate::error::Result;
 use crate::plan::{Files, Plan};
-use crate::snapshot::{Listing, Stamp};
+use crate::snapshot::Listing;
+use crate::startable::toolchain_identity;
 use crate::{MachineFault, PrepareError, diagnosis, files};
 
 pub const FILE: &str = "requirements.txt";
@@ -56,7 +57,7 @@ impl Requirements {
 
     /// `None` if they cannot be fetched, but this machine's Python has them all.
     pub fn install(&self, is_sandboxed: bool) -> Result<Option<Libraries>> {
-        let name = cache::name("packages", (&self.packages, identity(&self.python)));
+        let name = cache::name("packages", (&self.packages, toolchain_identity(&self.python)));
         let get = || Entry::get_or_make(&name, |folder| self.install_into(folder));
         let mut installed = get();
         if let Ok(entry) = &installed
@@ -183,11 +184,4 @@ fn python_of(listing: &Listing, plan: &Plan) -> Option<String> {
         let has_python = listing.items.keys().any(|path| files::has_extension(path, &["py"]));
         (is_script && has_python).then(|| toolchain::python().to_owned())
     }
-}
-
-/// What changes when a command comes to mean another toolchain, as far as shows without running it.
-pub fn identity(command: &str) -> (Option<PathBuf>, Option<Stamp>, Vec<Option<String>>) {
-    let path = which::which_global(command).ok();
-    let stamp = path.as_ref().and_then(|path| path.metadata().ok()).map(|file| Stamp::of(&file));
-    (path, stamp, toolchain::CHOICES.iter().map(|name| env::var(name).ok()).collect())
 }

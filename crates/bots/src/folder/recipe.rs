@@ -1,0 +1,83 @@
+//! What is known of a bot before anything is copied, installed or built.
+
+use std::path::Path;
+
+use botyard_core::InputError;
+use botyard_link::{CommandLine, Program, sandbox, toolchain};
+
+use super::survey::Survey;
+use crate::error::Result;
+use crate::plan::{self, Author, Plan, Step};
+use crate::requirements::{Libraries, Requirements};
+use crate::source::Source;
+use crate::{PrepareOptions, startable};
+
+/// All that it takes to make a bot ready, again if the cache is deleted.
+#[derive(Debug)]
+pub struct Recipe {
+    pub source: Source,
+    /// What the user calls the bot.
+    pub shown: String,
+    pub plan: Plan,
+    pub requirements: Option<Requirements>,
+    pub options: PrepareOptions,
+}
+
+impl Recipe {
+    pub fn of(survey: &Survey, shown: &str, options: &PrepareOptions) -> Result<Self> {
+        if options.sandboxes_folders() && survey.plan.author == Author::Manifest {
+            check_sandbox_offers(&survey.plan)?;
+        }
+        Ok(Self {
+            source: survey.source.clone(),
+            shown: shown.to_owned(),
+            plan: survey.plan.clone(),
+            requirements: Requirements::of(&survey.listing, &survey.plan, shown)?,
+            options: options.clone(),
+        })
+    }
+
+    pub fn is_sandboxed(&self) -> bool {
+        self.options.sandboxes_folders()
+    }
+
+    pub fn is_in_place(&self) -> bool {
+        matches!(self.source, Source::Folder(_)) && !self.options.copies && !self.is_sandboxed()
+    }
+
+    /// For the files in `root`.
+    pub fn check_startable(&self, step: &Step, root: &Path) -> Result<()> {
+        let command = command_of(step);
+        let Err(mut error) = startable::check(&command, &root.join(&self.plan.workdir)) else {
+            return Ok(());
+        };
+        if self.source.is_archive() {
+            error = startable::explain_venv(&command, error);
+        }
+        Err(plan::blame(step.line.as_ref(), error))
+    }
+
+    /// Without a sandbox, for the files in `root`.
+    pub fn program(&self, step: &Step, root: &Path, libraries: Option<&Libraries>) -> Program {
+        let mut program = Program::new(command_of(step), root.join(&self.plan.workdir));
+        if let Some(libraries) = libraries {
+            libraries.add_to(&mut program);
+        }
+        program
+    }
+}
+
+fn command_of(step: &Step) -> CommandLine {
+    step.command.clone().with_python(toolchain::python())
+}
+
+/// A sandbox shows the program that a command names, so a stranger may not name just any.
+fn check_sandbox_offers(plan: &Plan) -> Result<()> {
+    for step in plan.build.iter().chain(plan.run()) {
+        if !sandbox::offers(step.command.program()) {
+            let cause = "in the sandbox, a program must lie in the bot's folder or be on PATH";
+            return Err(plan::blame(step.line.as_ref(), InputError::new(cause).into()));
+        }
+    }
+    Ok(())
+}
