@@ -6,6 +6,8 @@ use botyard_core::Fault;
 use botyard_core::text::{counted, printable, shorten};
 use serde::Serialize;
 
+use crate::diagnosis;
+
 /// What was seen when a step did not pass.
 #[derive(Debug, Clone, Default, Serialize)]
 pub struct Finding {
@@ -38,6 +40,11 @@ impl Finding {
     /// Adds a sentence, without its full stop, about something else that was seen.
     pub fn with_observation(self, sentence: &str) -> Self {
         Self { problem: format!("{}. {sentence}", self.problem), ..self }
+    }
+
+    /// Whether the bot's own error may explain the problem better than any guess.
+    pub fn shows_stack_trace(&self) -> bool {
+        self.log.as_deref().is_some_and(diagnosis::shows_stack_trace)
     }
 
     fn detail(&self) -> String {

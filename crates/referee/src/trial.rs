@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use botyard_core::replay::SeatNotes;
 use botyard_core::settings::Span;
-use botyard_core::text::without_colours;
+use botyard_core::text::{printable, without_colours};
 use botyard_core::{Ending, Evidence, Fault, PlayerResult, Symptom, draw};
 use botyard_link::Lines;
 
@@ -109,10 +109,12 @@ impl Trial {
 
     /// What was seen of a request that went wrong.
     pub fn finding(&self, entry: &TranscriptEntry) -> Finding {
-        let problem = entry.problem.clone().unwrap_or_default();
+        // Several messages can be sent at once, and fail in the same way.
+        let mut problems = Vec::from_iter(entry.problem.iter().flat_map(|text| text.lines()));
+        problems.dedup();
         let position = self.entries.iter().position(|other| std::ptr::eq(other, entry));
         let position = position.expect("the entry is one of this trial's");
-        let mut finding = Finding::new(problem);
+        let mut finding = Finding::new(problems.join("\n"));
         finding.sent = entry.request.clone();
         finding.got = what_came(entry);
         finding.log = log_of([entry]);
@@ -157,7 +159,7 @@ impl Trial {
             fault.output = finding.log.clone().unwrap_or_default();
         }
         // A log drops what passes its limits, and the end of the output says most about a crash.
-        let last_line = fault.output.lines().last().map(botyard_core::text::printable);
+        let last_line = fault.output.lines().last().map(printable);
         let log = match (finding.log, last_line) {
             (Some(log), Some(last_line)) if log.contains(&*last_line) => Some(log),
             (_, Some(_)) => Some(fault.output.clone()),

@@ -6,6 +6,7 @@ import os
 import socket
 import sys
 import time
+import traceback
 
 MISTAKE = sys.argv[1]
 PORT = int(os.environ["BOTYARD_PORT"])
@@ -36,6 +37,12 @@ def answer(round_number, count):
         time.sleep(1.4)
     if MISTAKE == "crashes-in-round-2" and round_number == 2:
         raise ValueError("no plan")
+    if MISTAKE == "hides-its-crash":
+        try:
+            raise ValueError("no plan")
+        except ValueError:
+            traceback.print_exc()
+            sys.exit(0)
     if MISTAKE == "crashes-in-a-crowd" and count > 10:
         raise IndexError("too many ants")
     moves = ["H"] * (2 if MISTAKE == "two-moves" else count)
@@ -55,6 +62,9 @@ if MISTAKE == "registers-again-wrongly":
 if MISTAKE == "no-loop":
     server.close()
     time.sleep(0.5)
+    sys.exit(0)
+if MISTAKE == "never-accepts":
+    time.sleep(1.5)
     sys.exit(0)
 
 for round_number in itertools.count(1):

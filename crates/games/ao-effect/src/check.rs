@@ -67,13 +67,18 @@ fn severity_of_errors(trial: &Trial) -> Severity {
 }
 
 fn check_answers(trial: &Trial, report: &mut Report) {
+    const NAME: &str = "answers each message";
+    if trial.was_removed() && trial.fatal_miss().is_none() {
+        report.add(NAME, Severity::Fatal, Some(trial.removal_finding()));
+        return;
+    }
     let first_problem = trial.requests().find(|entry| entry.symptom.is_some());
     let finding = trial.fatal_miss().or(first_problem).map(|entry| {
         let finding = diagnose(trial, entry);
         let is_wrong = matches!(entry.symptom, Some(Symptom::Malformed | Symptom::HandlerError));
         if is_wrong && finding.cure.is_none() { finding.with_cure(NOT_MESSAGES) } else { finding }
     });
-    report.add("answers each message", severity_of_errors(trial), finding);
+    report.add(NAME, severity_of_errors(trial), finding);
 }
 
 fn check_handlers(trial: &Trial, report: &mut Report) {

@@ -7,7 +7,7 @@ use std::sync::{Arc, LazyLock};
 use std::task::{Context, Poll, ready};
 
 use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
-use tokio::net::{TcpStream, lookup_host};
+use tokio::net::{TcpSocket, TcpStream, lookup_host};
 use tokio_rustls::TlsConnector;
 use tokio_rustls::client::TlsStream;
 use tokio_rustls::rustls::crypto::{CryptoProvider, ring};
@@ -73,7 +73,12 @@ impl Socket {
 
 /// IPv4 first: that is where most bots listen, and where a port is reserved for one.
 async fn resolve(url: &Url) -> io::Result<Vec<SocketAddr>> {
-    let mut addresses = Vec::from_iter(lookup_host((url.host(), url.port())).await?);
+    let found = lookup_host((url.host(), url.port())).await;
+    if found.is_err() {
+        // A lookup that has no file descriptor says that the name is unknown. This says the truth.
+        TcpSocket::new_v4()?;
+    }
+    let mut addresses = Vec::from_iter(found?);
     addresses.sort_by_key(SocketAddr::is_ipv6);
     Ok(addresses)
 }

@@ -9,7 +9,8 @@ mod stdio;
 
 use botyard_core::Symptom;
 
-pub use clues::{is_json_message, shows_cut_off_json, shows_missing_field, shows_stack_trace};
+pub(crate) use clues::{is_json_message, shows_stack_trace};
+pub use clues::{shows_cut_off_json, shows_missing_field};
 pub use retrial::{Deadline, explain_silence, protocol_cure, with_patience};
 
 use crate::{Finding, TranscriptEntry, Trial};

@@ -30,11 +30,13 @@ pub fn with_patience(Span(limit): Span) -> Span {
 }
 
 /// Explains why nothing came for `entry`, from a `retrial` whose limits were [`with_patience`].
+/// `diagnose` is the game's own, for a retrial that went wrong in another way.
 pub fn explain_silence(
     trial: &Trial,
     entry: &TranscriptEntry,
     deadline: Deadline,
     retrial: &Trial,
+    diagnose: fn(&Trial, &TranscriptEntry) -> Finding,
 ) -> Finding {
     let finding = trial.finding(entry);
     let same_step = || retrial.requests().filter(|again| again.step == entry.step);
@@ -49,7 +51,8 @@ pub fn explain_silence(
         return finding.with_observation(&format!("It never answered, even with {extra} more"));
     }
     if let Some(miss) = same_step().find(|again| again.is_miss()) {
-        return retrial.finding(miss).with_observation("That was in a second try, with more time");
+        return diagnose(retrial, miss)
+            .with_observation("That was in a second try, with more time");
     }
     let cure = match deadline {
         Deadline::Startup => Some(SLOW_START),

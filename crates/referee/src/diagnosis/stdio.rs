@@ -26,8 +26,8 @@ pub(super) fn diagnose(trial: &Trial, entry: &TranscriptEntry, finding: Finding)
         Some(Symptom::Late) => explain_silence(trial, entry, finding),
         Some(Symptom::Malformed) => finding.with_any_cure(extra_lines_cure(trial, entry)),
         Some(Symptom::Closed) if trial.ending_at(entry) == Some(&Ending::Exited(0)) => {
-            let has_read_input = trial.evidence().stdio.has_read_input;
-            finding.with_any_cure(has_read_input.then_some(ENDED_EARLY))
+            let ran_out = trial.evidence().stdio.has_read_input && !finding.shows_stack_trace();
+            finding.with_any_cure(ran_out.then_some(ENDED_EARLY))
         }
         _ => finding,
     }
@@ -78,7 +78,8 @@ fn explain_silence(trial: &Trial, entry: &TranscriptEntry, finding: Finding) -> 
     }
     let has_read_to_the_end =
         stdio.has_read_input && trial.evidence().ending == Some(Ending::Exited(0));
+    let cure = (has_read_to_the_end && !finding.shows_stack_trace()).then_some(NO_ANSWER);
     let waited =
         format!("It never answered, although the check waited {} more", Span(Trial::PATIENCE));
-    finding.with_observation(&waited).with_any_cure(has_read_to_the_end.then_some(NO_ANSWER))
+    finding.with_observation(&waited).with_any_cure(cure)
 }

@@ -41,6 +41,8 @@ fn a_wrong_registration_is_quoted() {
 #[ignore = "needs Python"]
 fn a_hive_that_has_ended_is_told_from_one_that_listens_elsewhere() {
     fails("no-loop", FIRST_ROUND).shows("cure", "ended (status 0) after registering");
+    fails("never-accepts", FIRST_ROUND).shows("cure", "ended (status 0) after registering");
+    fails("hides-its-crash", FIRST_ROUND).shows("log", "ValueError").has_no_cure();
     fails("wrong-port", FIRST_ROUND).shows("cure", "Register the port that it listens on");
 }
 

@@ -3,7 +3,9 @@
 use std::fs::{self, File, Permissions};
 use std::os::unix::fs::PermissionsExt;
 
-use crate::yard::{Yard, assert_flawless};
+use rustix::process::{Pid, Resource, Rlimit, prlimit};
+
+use crate::yard::{Yard, assert_contains};
 
 #[test]
 fn a_program_that_this_machine_cannot_start_gives_no_result() {
@@ -21,23 +23,20 @@ fn a_program_that_this_machine_cannot_start_gives_no_result() {
 }
 
 #[test]
-fn running_out_of_file_descriptors_at_any_point_is_no_bots_loss() {
-    let yard = Yard::new();
-    for (game, program) in [("ants", "test_hive"), ("empire", "test_player")] {
-        // The bots take the usual limit back, so that only Botyard runs short.
-        yard.write("bot.sh", format!("ulimit -S -n 256; exec {program}"));
-        let bots = "'run:sh bot.sh' 'run:sh bot.sh'";
-        let play = format!("botyard play {game} {bots} --set rounds=3 --set startup=2s --json");
-        let mut errors = 0;
-        let result = (12..100).find_map(|limit| {
-            yard.write("play.sh", format!("ulimit -S -n {limit}; exec {play}"));
-            let outcome = yard.start("sh play.sh").finish();
-            errors += usize::from(outcome.stdout.is_empty());
-            serde_json::from_str(&outcome.stdout).ok()
-        });
-        let result: serde_json::Value = result.expect("a hundred descriptors are enough");
-        assert!(errors > 0, "the lowest limit was not low enough");
-        assert_flawless(&result, 0);
-        assert_eq!(result["players"][1]["status"], "finished", "{result}");
+fn running_out_of_file_descriptors_is_no_bots_loss() {
+    let cases = [("ants", "cannot accept a connection"), ("empire", "cannot open a connection")];
+    for (game, problem) in cases {
+        let yard = Yard::new();
+        let wait = "echo started; until [ -e go ]; do sleep 0.05; done";
+        yard.write("bot.sh", format!("{wait}; exec botyard bot {game} idle"));
+        let mut running = yard
+            .start(&format!("botyard play {game} 'run:sh bot.sh' idle --set startup=3s --logs"));
+        running.wait_for("started");
+        let none_left = Rlimit { current: Some(3), maximum: Some(3) };
+        prlimit(Some(Pid::from_child(&running.child)), Resource::Nofile, none_left).unwrap();
+        yard.write("go", "");
+        let outcome = running.finish();
+        assert_contains(&outcome.stderr, &format!("this machine {problem}"));
+        assert_eq!((outcome.code, &*outcome.stdout), (Some(1), ""));
     }
 }

@@ -56,6 +56,7 @@ pub fn diagnose(trial: &Trial, miss: &TranscriptEntry) -> Finding {
         _ if trial.is_on_stdio() => None,
         Some(Symptom::BadFraming) => Some(BAD_FRAME),
         Some(Symptom::Unfinished(_)) => Some(UNFINISHED),
+        _ if finding.shows_stack_trace() => None,
         _ => connection_cure(trial, miss),
     };
     finding.with_any_cure(cure)

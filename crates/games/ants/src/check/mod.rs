@@ -74,7 +74,8 @@ async fn explain(
     let rounds = miss.step.unwrap_or(1);
     let patient = Settings { rounds, timeout: with_patience(settings.timeout), ..settings.clone() };
     let retrial = examiner.trial(patient, None).await?;
-    Ok(Some(explain_silence(trial, miss, Deadline::Reply(settings.timeout), &retrial)))
+    let deadline = Deadline::Reply(settings.timeout);
+    Ok(Some(explain_silence(trial, miss, deadline, &retrial, cures::diagnose)))
 }
 
 fn check_registrations(trial: &Trial, report: &mut Report) {

@@ -54,6 +54,7 @@ pub fn diagnose(trial: &Trial, miss: &TranscriptEntry) -> Finding {
         Some(Symptom::Malformed) if is_greeting => Some(NOT_A_NAME),
         Some(Symptom::Malformed) => Some(NOT_A_COMMAND),
         _ if trial.is_on_stdio() => None,
+        Some(symptom) if symptom.may_be_an_exit() && finding.shows_stack_trace() => None,
         _ if ending == Some(&Ending::Exited(0)) => Some(ENDED_EARLY),
         _ if ending.is_some() => None,
         Some(Symptom::NotListening) if is_greeting && trial.has_process() => Some(NOT_LISTENING),

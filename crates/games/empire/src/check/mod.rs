@@ -4,7 +4,7 @@ mod cures;
 
 use botyard_core::{Ending, Symptom};
 use botyard_referee::diagnosis::{
-    Deadline, explain_silence, protocol_cure, shows_stack_trace, stdio_start_failure, with_patience,
+    Deadline, explain_silence, protocol_cure, stdio_start_failure, with_patience,
 };
 use botyard_referee::{Examiner, Finding, Level, Report, Severity, TranscriptEntry, Trial};
 
@@ -25,7 +25,8 @@ pub async fn check(examiner: &impl Examiner<Empire>, report: &mut Report) -> any
     let turns = turns(&trial);
     let has_played = turns.iter().any(|turn| turn.iter().any(|entry| entry.symptom.is_none()));
     // After one line too many on stdout, every answer is taken for that of a later request.
-    let is_in_step = trial.evidence().stdio.extra_lines.is_empty();
+    let is_in_step = trial.evidence().stdio.extra_lines.is_empty()
+        || trial.requests().any(TranscriptEntry::is_silence);
     let severity = Severity::bearable_if(has_played && is_in_step && !trial.was_removed());
 
     let first_miss = trial.requests().find(|entry| entry.is_miss());
@@ -93,7 +94,7 @@ async fn explain(
         Deadline::Reply(settings.timeout.min(settings.round_length))
     };
     let retrial = examiner.trial(patient, OPPONENT).await?;
-    Ok(Some(explain_silence(trial, miss, deadline, &retrial)))
+    Ok(Some(explain_silence(trial, miss, deadline, &retrial, cures::diagnose)))
 }
 
 /// The first turn that the referee had to end.
@@ -147,7 +148,7 @@ fn check_gameover(trial: &Trial, report: &mut Report) {
         (None, None) if !trial.is_on_stdio() => None,
         _ => {
             let finding = trial.farewell_finding(r#"it printed an error when it got "gameover""#);
-            if !finding.log.as_deref().is_some_and(shows_stack_trace) {
+            if !finding.shows_stack_trace() {
                 return;
             }
             Some(finding)
