@@ -118,7 +118,8 @@ impl Trial {
         finding.sent = entry.request.clone();
         finding.got = what_came(entry);
         finding.log = log_of([entry]);
-        if entry.is_miss() && finding.log.is_none() {
+        let has_given_up = matches!(entry.symptom, Some(Symptom::HttpStatus(_) | Symptom::Closed));
+        if has_given_up && finding.log.is_none() {
             // A server may print its error only after it has replied.
             finding.log = log_of(self.entries.get(position + 1));
         }

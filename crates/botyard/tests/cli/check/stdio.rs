@@ -37,6 +37,15 @@ fn a_line_is_a_debug_print_only_if_an_answer_follows_it() {
 }
 
 #[test]
+fn a_later_crash_is_not_shown_as_the_log_of_a_wrong_answer() {
+    let script = "read r; echo north; read r; echo 'crashed on the farewell' >&2; exit 1";
+    in_every_game(script, |finding| {
+        assert!(!finding.0["log"].to_string().contains("crashed"), "{finding:?}");
+        finding
+    });
+}
+
+#[test]
 fn an_answer_on_several_lines_is_no_debug_print() {
     let script = r#"while read r; do printf '[\n  "H",\n  "H"\n]\n'; done"#;
     in_every_game(script, |finding| finding.shows("cure", "several lines"));
