@@ -67,10 +67,8 @@ impl PrepareError {
             | ErrorKind::PermissionDenied
             | ErrorKind::IsADirectory
             | ErrorKind::NotADirectory
-            | ErrorKind::InvalidFilename => {
-                InputError::new(format!("cannot read it: {error}")).within(shown).into()
-            }
-            ErrorKind::FileTooLarge => InputError::new(error).within(shown).into(),
+            | ErrorKind::InvalidFilename
+            | ErrorKind::FileTooLarge => crate::files::unreadable(error).within(shown).into(),
             _ => MachineFault::system(format!("cannot read {shown}"), error).into(),
         }
     }

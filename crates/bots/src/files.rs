@@ -24,6 +24,13 @@ pub(crate) fn read_limited(file: impl Read) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
+pub fn unreadable(error: &io::Error) -> InputError {
+    match error.kind() {
+        ErrorKind::FileTooLarge => InputError::new(error),
+        _ => InputError::new(format!("cannot read it: {error}")),
+    }
+}
+
 /// The text of a map, a config file or a `bot.toml`, with or without a byte-order mark.
 pub fn to_text(bytes: &[u8]) -> Result<String, InputError> {
     let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);

@@ -24,7 +24,7 @@ pub fn read_text(path: &Path) -> Result<String, InputError> {
 }
 
 fn unreadable(path: &Path, error: &io::Error) -> InputError {
-    InputError::new(format!("cannot read it: {error}")).within(path.display())
+    text_files::unreadable(error).within(path.display())
 }
 
 pub fn read_replay(path: &Path) -> Result<Replay, InputError> {

@@ -76,9 +76,12 @@ impl Report {
     }
 }
 
+/// Counts the changes to how a job is written.
+const JOB_FORMAT: u32 = 2;
+
 /// One match cannot show every change of the rules, so the version counts too.
 pub fn rules_of(game: &dyn AnyGame) -> anyhow::Result<String> {
-    Ok(format!("{}/{}", env!("CARGO_PKG_VERSION"), rules::fingerprint(game)?))
+    Ok(format!("{}/{JOB_FORMAT}/{}", env!("CARGO_PKG_VERSION"), rules::fingerprint(game)?))
 }
 
 /// Whoever comes first makes the queue that all runs share, and the consumer that all workers do.

@@ -127,7 +127,7 @@ fn a_bot_that_cannot_play_is_reported_first_and_ranks_last() {
         "tournament empire {bots} --no-sandbox --set startup=300ms --games 1 --json"
     ));
     let (before, _) = outcome.stderr.split_once("playing 2 matches").unwrap();
-    for reason in ["no semicolon", "`false` exited", "has no bot.toml", "connection refused"] {
+    for reason in ["no semicolon", "`false` exited", "holds no bot", "connection refused"] {
         assert_contains(before, reason);
     }
     let result = outcome.json_lines().remove(0);

@@ -93,6 +93,8 @@ impl Portal {
                 self.ask(Request::Sockets { are_v6: is_v6 }).await?
             {
                 if batch.is_empty() {
+                    // With no descriptor left here, the sockets were dropped on their way.
+                    TcpSocket::new_v4()?;
                     return Err(ErrorKind::NetworkUnreachable.into());
                 }
                 sockets[usize::from(are_v6)] = batch;

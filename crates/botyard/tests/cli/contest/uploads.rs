@@ -63,7 +63,7 @@ fn a_bad_archive_is_refused_and_uploads_are_limited() {
             "expands past the limit",
         ),
         (b"7z".to_vec(), 400, "not a zip file"),
-        (zip(vec![("notes.txt", Entry::file(""))]), 400, "it has no bot.toml"),
+        (zip(vec![("notes.txt", Entry::file(""))]), 400, "it holds no bot, only notes.txt"),
         (zip(vec![("main.lua", Entry::file(""))]), 429, "too many uploads"),
         (vec![0; (32 << 20) + 1], 413, "up to 32 MiB"),
     ];

@@ -17,7 +17,7 @@ use crate::web::visit::{ByTeam, Visit};
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 pub struct FileName {
-    /// The body is a Lua file if this ends in `.lua`, and a zip file otherwise.
+    /// The body is a source file if this ends like one, as in `.py` or `.lua`, and a zip file otherwise.
     file: Option<String>,
 }
 

@@ -71,12 +71,12 @@ fn versions(
 }
 
 fn entry_forms(visit: &Visit, game: &GameConfig) -> Markup {
-    let (name, takes_scripts) = (game.name(), game.game.takes_scripts());
+    let name = game.name();
     html! {
         form method="post" action={ "/games/" (name) "/uploads" } enctype="multipart/form-data" {
             label {
-                "A zip of your bot's folder" @if takes_scripts { ", or a Lua file" }
-                input type="file" name="file" required accept=(if takes_scripts { ".zip,.lua" } else { ".zip" });
+                "A zip of your bot's folder, or a single source file"
+                input type="file" name="file" required;
             }
             button { "Upload" }
         }
