@@ -11,7 +11,7 @@ mod empire;
 mod empire_http;
 mod faults;
 mod fleet;
-mod folders;
+mod handed_in;
 mod host;
 mod input_files;
 mod kits;

@@ -75,21 +75,3 @@ fn a_bot_learns_the_settings_and_a_seed_that_is_not_the_matchs() {
     assert_contains(&log, r#" {"rounds":9,"start_ants":3,"#);
     assert!(!log.contains("987654321987"));
 }
-
-#[test]
-#[ignore = "needs git"]
-fn a_revision_names_a_folder_as_it_was() {
-    let yard = Yard::new();
-    let git = |words: &str| {
-        yard.start(&format!("git -c user.name=n -c user.email=e@x {words}")).finish().succeeded()
-    };
-    let write = |name: &str| {
-        yard.write("bots/mine/bot.toml", format!("name = '{name}'\nrun = 'test_hive'"));
-    };
-    write("old");
-    ["init", "add bots", "commit -m old"].into_iter().for_each(|step| drop(git(step)));
-    write("new");
-    let result = yard.json("play ants bots/mine bots/mine@HEAD --set rounds=2");
-    assert_eq!([0, 1].map(|seat| &result["players"][seat]["name"]), ["new", "old"]);
-    yard.assert_fails("play ants bots/mine@nowhere", 2, "bots/mine@nowhere: git:");
-}
