@@ -177,3 +177,27 @@ impl Default for BotCache {
         Self(Mutex::new(LruCache::new(Self::MOST_BOTS)))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::io::Cursor;
+
+    use zip::ZipWriter;
+    use zip::write::SimpleFileOptions;
+
+    use super::*;
+
+    #[test]
+    fn only_an_upload_of_format_1_has_no_packages_installed() {
+        let mut old = ZipWriter::new(Cursor::new(Vec::new()));
+        old.start_file(requirements::FILE, SimpleFileOptions::DEFAULT).unwrap();
+        let old = old.finish().unwrap().into_inner();
+        let new = Archive::from_zip(&old, Capacity::OF_A_FOLDER).unwrap().to_zip();
+        let has_list = |zip: &[u8]| {
+            let folder = tempfile::tempdir().unwrap();
+            unpack(zip, folder.path()).unwrap();
+            folder.path().join(requirements::FILE).exists()
+        };
+        assert_eq!([has_list(&old), has_list(&new)], [false, true]);
+    }
+}

@@ -7,6 +7,7 @@ mod contest;
 mod games;
 mod measure;
 mod peers;
+mod preparing;
 mod wire;
 
 use std::process::Command;
@@ -17,6 +18,7 @@ const PARTS: &[(&str, fn())] = &[
     ("games", games::speeds),
     ("growth", games::growth),
     ("sandbox", wire::sandbox),
+    ("preparing", preparing::run),
     ("servers", wire::usual_servers),
     ("tournament", batches::tournament),
     ("timeouts", batches::false_timeouts),

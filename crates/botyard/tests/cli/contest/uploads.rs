@@ -152,3 +152,46 @@ fn a_url_is_dialled_only_within_the_allowed_ranges() {
     let taken = open.submit(&yard, &add_team(&yard, "ben"), &format!("empire http://{address}/"));
     assert_contains(&taken.stderr, "another team has entered this URL");
 }
+
+const BRIEF_ANTS: &str = "[games.ants]\nsettings = { rounds = 5, timeout = '10s' }";
+const STDIO_HIVE: &str = "import json, sys
+for line in sys.stdin:
+    print(json.dumps(['N'] * len(json.loads(line).get('ants', []))), flush=True)";
+
+#[test]
+#[ignore = "needs bubblewrap and Python"]
+fn a_single_source_file_is_recognised_and_a_virtual_environment_is_explained() {
+    let yard = Yard::new();
+    let contest = Contest::start(&yard, BRIEF_ANTS);
+    let token = add_team(&yard, "ada");
+    yard.write("bot/hive.py", STDIO_HIVE);
+    let output = contest.submit(&yard, &token, "ants bot/hive.py").succeeded().stdout;
+    assert_contains(&output, "recognised a Python bot that starts in hive.py and talks over stdin");
+
+    yard.write("bot/bot.toml", "run = '.venv/bin/python hive.py'");
+    yard.write("bot/.venv/pyvenv.cfg", "");
+    yard.write("bot/.venv/bin/python", "");
+    let outcome = contest.submit(&yard, &token, "ants bot");
+    assert_contains(&outcome.stdout, "virtual environments are left out");
+    assert_contains(&outcome.stdout, "pip install --target");
+    assert_eq!(outcome.code, Some(1));
+}
+
+#[test]
+#[ignore = "needs bubblewrap and Python"]
+fn an_upload_that_the_server_cannot_check_waits_until_it_can() {
+    let yard = Yard::new();
+    // A file lies where the cache is to be.
+    yard.write(".cache", "");
+    let contest = Contest::start(&yard, BRIEF_ANTS);
+    let token = add_team(&yard, "ada");
+    yard.write("hive.py", STDIO_HIVE);
+    let outcome = contest.submit(&yard, &token, "ants hive.py");
+    assert_contains(&outcome.stdout, "not the bot's fault");
+    assert_contains(&outcome.stderr, "ada v1 is entered, and plays once the server has checked it");
+    let status = || contest.get("/api/me", &token)["versions"][0]["status"].clone();
+    assert_eq!(status(), "checking");
+
+    std::fs::remove_file(yard.path(".cache")).unwrap();
+    eventually("it has passed", || status() == "ready");
+}
