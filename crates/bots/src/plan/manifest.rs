@@ -40,7 +40,7 @@ pub fn read(files: &dyn Files, root: &Path, shown: &str, game: &dyn Game) -> Res
         command: command.into_inner(),
     };
 
-    if let Some(other) = manifest.game.filter(|other| other.get_ref() != game.name()) {
+    if let Some(other) = manifest.game.filter(|other| !names(other.get_ref(), game)) {
         let cause = format!("the bot plays `{other}`, not `{}`", game.name());
         return Err(line(other.span().start).blame(cause).into());
     }
@@ -65,7 +65,11 @@ pub fn read(files: &dyn Files, root: &Path, shown: &str, game: &dyn Game) -> Res
 pub fn is_for_another_game(files: &dyn Files, root: &Path, game: &dyn Game) -> bool {
     let text = files::to_code(&files.read(&root.join(MANIFEST)).unwrap_or_default());
     let table: toml::Table = toml::from_str(&text).unwrap_or_default();
-    table.get("game").is_some_and(|named| named.as_str() != Some(game.name()))
+    table.get("game").is_some_and(|named| !names(named.as_str().unwrap_or_default(), game))
+}
+
+fn names(text: &str, game: &dyn Game) -> bool {
+    text.eq_ignore_ascii_case(game.name())
 }
 
 fn no_way_to_start(has_lua: bool, game: &dyn Game) -> String {

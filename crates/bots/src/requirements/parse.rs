@@ -22,7 +22,8 @@ static PLAIN: LazyLock<Regex> = LazyLock::new(|| {
 /// Gives the lines that name a package.
 pub fn parse(text: &str) -> Result<Vec<String>, InputError> {
     let mut packages = Vec::new();
-    for (index, line) in text.lines().enumerate() {
+    // As for pip, a carriage return alone ends a line too.
+    for (index, line) in text.replace("\r\n", "\n").split(['\n', '\r']).enumerate() {
         let line = without_comment(line).trim();
         if line.is_empty() {
             continue;
@@ -82,6 +83,7 @@ mod tests {
         ];
         let text = format!("# libraries\r\n\r\n{}  # why\r\n", lines.join("\r\n"));
         assert_eq!(parse(&text).unwrap(), lines);
+        assert_eq!(parse(&text.replace('\n', "")).unwrap(), lines);
     }
 
     #[test]

@@ -1,0 +1,35 @@
+//! Undoing what people's systems add to a zip file, and what they take from it.
+
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+
+use super::{Archive, Entry};
+use crate::snapshot;
+
+impl Archive {
+    /// Makes a zip file as people make it like a clean one.
+    pub fn tidy(&mut self) {
+        // A virtual environment works only where it was made.
+        let venvs = self.0.keys().filter_map(|path| path.strip_suffix("/pyvenv.cfg"));
+        let venvs = Vec::from_iter(venvs.map(PathBuf::from));
+        self.0.retain(|path, _| {
+            let is_clutter = path.split('/').any(|part| snapshot::is_ignored(OsStr::new(part)));
+            !is_clutter && !venvs.iter().any(|venv| Path::new(path).starts_with(venv))
+        });
+        for (path, entry) in &mut self.0 {
+            undo_windows(path, entry);
+        }
+    }
+}
+
+/// Windows' zip files lose which files are programs, and a shell takes its line ends for part of a
+/// word.
+fn undo_windows(path: &str, entry: &mut Entry) {
+    let Entry::File { bytes, is_executable, .. } = entry else { return };
+    if let Ok(text) = str::from_utf8(bytes).map(|text| text.trim_start_matches('\u{feff}'))
+        && (text.starts_with("#!") || path.ends_with(".sh"))
+    {
+        *bytes = text.replace("\r\n", "\n").into_bytes();
+    }
+    *is_executable |= bytes.starts_with(b"#!") || bytes.starts_with(b"\x7fELF");
+}
