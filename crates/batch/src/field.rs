@@ -19,6 +19,7 @@ pub struct Entry {
     pub name: String,
     pub content_hash: Option<String>,
     pub hash_with_libraries: Option<String>,
+    pub recognised: Option<String>,
     /// Or why it cannot play.
     pub bot: anyhow::Result<Bot>,
     naming: Naming,
@@ -74,7 +75,8 @@ pub fn gather(
     anyhow::ensure!(!stop.is_cancelled(), Interrupted);
 
     let labelled = specs.iter().zip(outcomes);
-    let labelled = labelled.map(|(spec, outcome)| outcome.map_err(|error| (spec.label(), error)));
+    let labelled =
+        labelled.map(|(spec, outcome)| outcome.map_err(|error| (spec.to_string(), error)));
     let (mut entries, faults): (Vec<Entry>, Vec<_>) = labelled.partition_result();
     anyhow::ensure!(faults.is_empty(), MachineFaults(faults));
     let namings = Vec::from_iter(entries.iter().map(|entry| entry.naming.clone()));
@@ -120,6 +122,7 @@ impl Preparer<'_> {
         let mut naming = bot.naming.clone();
         let content_hash = bot.content_hash.clone();
         let hash_with_libraries = bot.hash_with_libraries.clone();
+        let recognised = bot.recognised.clone();
         let outcome = match smoke_test(game, self.usual, &bot, &self.controls)? {
             SmokeTest::Passed { name } => {
                 naming.given = Some(name);
@@ -127,12 +130,19 @@ impl Preparer<'_> {
             }
             SmokeTest::Failed { reason } => Err(anyhow::anyhow!(reason)),
         };
-        Ok(Entry { content_hash, hash_with_libraries, ..Entry::new(naming, outcome) })
+        Ok(Entry { content_hash, hash_with_libraries, recognised, ..Entry::new(naming, outcome) })
     }
 }
 
 impl Entry {
     fn new(naming: Naming, bot: anyhow::Result<Bot>) -> Self {
-        Self { name: naming.wish(), content_hash: None, hash_with_libraries: None, bot, naming }
+        Self {
+            name: naming.wish(),
+            content_hash: None,
+            hash_with_libraries: None,
+            recognised: None,
+            bot,
+            naming,
+        }
     }
 }

@@ -19,7 +19,7 @@ pub struct Bot {
     pub content_hash: Option<String>,
     /// Likewise with the libraries that its copy brings along, such as `node_modules`, if it has any.
     pub hash_with_libraries: Option<String>,
-    /// A sentence on what was found in a bot that has no `bot.toml`.
+    /// A sentence on what was found in a bot that has no `bot.toml` at its top.
     pub recognised: Option<String>,
     /// The end of what its build printed, if a copy of it was built.
     pub build_output: String,

@@ -64,12 +64,13 @@ pub fn run(
     }
     let Finished { ending, mut output, .. } = finished;
     diagnosis::check_build(program, &output)?;
-    if let Some(hint) = hints::for_build(&output, program.sandbox.is_some()) {
+    let network_hint = hints::for_build(&output, program.sandbox.is_some());
+    if let Some(hint) = network_hint {
         output = format!("{output}\n{hint}");
     }
     let ending = match ending {
         Some(ending) => ending.to_string(),
         None => format!("passed the limit of {} minutes", TIME_LIMIT.as_secs() / 60),
     };
-    Err(BuildFailed { bot, command, ending, output }.into())
+    Err(BuildFailed { bot, command, ending, output, needs_network: network_hint.is_some() }.into())
 }

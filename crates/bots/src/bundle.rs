@@ -18,7 +18,8 @@ use crate::folder::{self, FolderBot};
 use crate::names::Naming;
 use crate::source::Source;
 use crate::{
-    Bot, BotKind, Executable, Game, MachineFault, PrepareOptions, Protocol, Sandboxed, requirements,
+    Bot, BotKind, Executable, Game, MachineFault, PrepareOptions, Protocol, Sandboxed, files,
+    requirements,
 };
 
 /// It cannot name a command, a URL or a path, so whoever takes one runs only sandboxed code.
@@ -109,7 +110,7 @@ fn unpack(zip: &[u8], folder: &Path) -> Result<String> {
     let mut archive = Archive::from_zip(zip, Capacity::OF_A_FOLDER)?;
     // In format 1 this file had no meaning, and the bot was checked without its packages.
     if archive::is_format_1(zip) {
-        archive.0.remove(requirements::FILE);
+        archive.0.retain(|path, _| !files::is_called(Path::new(path), requirements::FILE));
     }
     archive.write_to(folder).map_err(cache::fault)?;
     Ok(String::new())

@@ -77,7 +77,7 @@ fn is_offered_anyway(command: &str, program: &Program) -> bool {
         && !toolchain::is_missing(toolchain::python())
 }
 
-/// Asks the program's toolchain for its version, with none of the bot's files around.
+/// Gives the program's toolchain a trivial job, with none of the bot's files around.
 fn check_toolchain(program: &Program) -> Result<()> {
     const LIMIT: Duration = Duration::from_mins(1);
     let tool = program.command.program();
@@ -86,7 +86,12 @@ fn check_toolchain(program: &Program) -> Result<()> {
     if is_the_bots_own || !toolchain::is_known(&name) {
         return Ok(());
     }
-    let question = match name.trim_end_matches(|letter: char| !letter.is_alphabetic()) {
+    let question = match name
+        .trim_end_matches(|letter: char| letter.is_ascii_digit() || ".-".contains(letter))
+    {
+        // A compiler also needs its headers, an assembler and a linker.
+        "cc" | "gcc" | "clang" => "-x c -include stdio.h -shared -o /dev/null /dev/null",
+        "c++" | "g++" | "clang++" => "-x c++ -include vector -shared -o /dev/null /dev/null",
         "go" | "zig" => "version",
         "lua" | "luajit" => "-v",
         "java" | "javac" | "kotlinc" | "scala" => "-version",
@@ -94,8 +99,10 @@ fn check_toolchain(program: &Program) -> Result<()> {
     };
     let sandbox =
         program.sandbox.as_ref().map(|own| Sandbox { files: Files::Script, ..own.clone() });
-    let control =
-        Program { sandbox, ..Program::new(CommandLine::of([tool, question]), "/".into()) };
+    let control = Program {
+        sandbox,
+        ..Program::new(CommandLine::of([tool].into_iter().chain(question.split(' '))), "/".into())
+    };
     let finished = build::run_to_end(&control, LIMIT)?;
     match finished.ending {
         Some(ending @ (Ending::Exited(1..) | Ending::Killed(_) | Ending::NotStarted(_))) => {

@@ -28,6 +28,8 @@ pub struct BuildFailed {
     pub(crate) ending: String,
     /// The end of what it printed, and a hint if that points to one.
     pub(crate) output: String,
+    /// Whether it has failed for want of a network.
+    pub(crate) needs_network: bool,
 }
 
 /// What this machine lacks or does wrong. No bot is ever ranked, rated or refused for it.

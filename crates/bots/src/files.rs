@@ -71,6 +71,15 @@ pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     extensions.iter().any(|extension| own.eq_ignore_ascii_case(extension))
 }
 
+/// In any case, and also with the `.txt` that Notepad adds and Windows hides.
+pub(crate) fn is_called(path: &Path, name: &str) -> bool {
+    let own = path.file_name().unwrap_or_default().as_encoded_bytes();
+    [Some(own), own.strip_suffix(b".txt")]
+        .iter()
+        .flatten()
+        .any(|own| own.eq_ignore_ascii_case(name.as_bytes()))
+}
+
 pub(crate) fn name_of(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }

@@ -37,4 +37,5 @@ pub use game::{Game, Protocol, ProtocolGuess};
 pub use languages::is_source;
 pub use options::{PrepareOptions, Sandboxed};
 pub use plan::{Layout, MANIFEST, MOST_ZIP_LEVELS};
+pub use snapshot::RESULTS_MARKER;
 pub use spec::BotSpec;

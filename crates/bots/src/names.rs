@@ -51,15 +51,15 @@ impl Location {
             None => tail.display().to_string(),
         }
     }
+}
 
-    /// Moodle calls a submission `Ada Lovelace_1234_assignsubmission_file`.
-    fn student(&self) -> Option<String> {
-        let student_in = |part: &str| {
-            let (name_and_id, _) = part.split_once("_assignsubmission_")?;
-            clean_name(name_and_id.rsplit_once('_')?.0)
-        };
-        self.path.iter().rev().find_map(|part| student_in(&part.to_string_lossy()))
-    }
+/// Moodle calls a submission `Ada Lovelace_1234_assignsubmission_file`.
+pub(crate) fn student_in(path: &Path) -> Option<String> {
+    let student = |part: &str| {
+        let (name_and_id, _) = part.split_once("_assignsubmission_file")?;
+        clean_name(name_and_id.rsplit_once('_')?.0)
+    };
+    path.iter().rev().find_map(|part| student(&part.to_string_lossy()))
 }
 
 impl Naming {
@@ -69,8 +69,11 @@ impl Naming {
 
     /// The name that it has before it starts, if any.
     pub fn fixed(&self) -> Option<String> {
-        let student = || self.location.as_ref()?.student();
-        self.chosen.clone().or_else(student).or_else(|| self.written.clone())
+        self.chosen.clone().or_else(|| self.student()).or_else(|| self.written.clone())
+    }
+
+    fn student(&self) -> Option<String> {
+        student_in(&self.location.as_ref()?.path)
     }
 
     /// Its name, unless another bot has the same.
@@ -99,8 +102,10 @@ pub fn settle(bots: &[Naming]) -> Vec<String> {
         let places = Vec::from_iter(namesakes.iter().map(|(_, place)| *place).unique());
         if places.len() > 1 {
             let parts = parts_to_tell_apart(&places);
+            let students = places.iter().filter(|place| student_in(&place.path).is_some()).count();
             for (index, place) in namesakes {
-                if let Some(name) = clean_name(&place.tail(parts)) {
+                let owns_the_name = students == 1 && bots[index].student().is_some();
+                if !owns_the_name && let Some(name) = clean_name(&place.tail(parts)) {
                     names[index] = name;
                 }
             }
@@ -145,6 +150,12 @@ mod tests {
     fn a_moodle_submission_has_its_students_name() {
         let submission = kit_at("/c/Ada L_King_12_assignsubmission_file/hive.zip");
         assert_eq!(settle(&[submission]), ["Ada L_King"]);
+    }
+
+    #[test]
+    fn no_bot_takes_a_students_name() {
+        let eve = Naming { written: Some("Max".into()), ..kit_at("/c/eve") };
+        assert_eq!(settle(&[eve, kit_at("/c/Max_12_assignsubmission_file_")]), ["eve", "Max"]);
     }
 
     #[test]

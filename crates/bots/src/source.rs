@@ -58,17 +58,17 @@ impl Source {
         matches!(self, Self::Zip(_) | Self::Packed { .. } | Self::Bundle(_))
     }
 
-    pub fn open(&self) -> Result<OpenSource> {
+    pub fn open(&self, links: Links) -> Result<OpenSource> {
         Ok(match self {
             Self::Folder(path) => OpenSource::Folder(absolute(path)?),
             Self::File(path) => OpenSource::File(absolute(path)?),
             Self::Revision { folder, revision } => {
-                OpenSource::Checkout(Checkout::of(&absolute(folder)?, revision)?)
+                OpenSource::Checkout(Checkout::of(&absolute(folder)?, revision, links)?)
             }
             Self::Zip(path) => OpenSource::Unpacked(unpack(&absolute(path)?)?),
             Self::Packed { outer, path } => {
-                let outer = outer.open()?;
-                let listing = outer.list(Path::new(""), Links::Keep)?;
+                let outer = outer.open(links)?;
+                let listing = outer.list(Path::new(""), links)?;
                 let zip = listing.resolve(path);
                 let zip = zip.map_err(|error| PrepareError::reading(path.display(), &error))?;
                 OpenSource::Unpacked(unpack(&zip)?)

@@ -200,7 +200,7 @@ fn parse_kind(text: &str, game: &dyn Game) -> std::result::Result<BotSpecKind, I
         BotSpecKind::Files(Source::Folder(path.to_owned()))
     } else if files::has_extension(path, &["lua"]) && game.takes_scripts() {
         BotSpecKind::LuaFile
-    } else if path.is_file() {
+    } else if path.is_file() || path.is_symlink() && !path.exists() {
         BotSpecKind::Files(Source::of_file(path))
     } else if let Some((folder, revision)) = revision::split(text) {
         let folder = folder.to_owned();

@@ -5,7 +5,8 @@ use std::fmt::Debug;
 use std::path::Path;
 
 use botyard_core::InputError;
-use botyard_link::{CommandLine, toolchain};
+use botyard_link::{CommandLine, toolchain, tree};
+use rustix::fs::{StatVfsMountFlags, statvfs};
 
 use crate::error::Result;
 use crate::snapshot::Stamp;
@@ -18,6 +19,7 @@ pub fn check(command: &CommandLine, folder: &Path) -> Result<()> {
         if toolchain::is_known(name) {
             return Err(MachineFault::MissingToolchain(name.to_owned()).into());
         }
+        check_may_execute(&folder.join(name))?;
         return Err(cannot_run(name, &why_not(name, folder)).into());
     }
     match command.script() {
@@ -26,6 +28,18 @@ pub fn check(command: &CommandLine, folder: &Path) -> Result<()> {
         }
         _ => Ok(()),
     }
+}
+
+fn check_may_execute(program: &Path) -> std::result::Result<(), MachineFault> {
+    let is_program =
+        program.metadata().is_ok_and(|file| file.is_file() && tree::is_executable(&file));
+    if is_program
+        && statvfs(program).is_ok_and(|disk| disk.f_flag.contains(StatVfsMountFlags::NOEXEC))
+    {
+        let cause = "its disk is mounted `noexec`; XDG_CACHE_HOME moves Botyard's cache";
+        return Err(MachineFault::system(format!("cannot run {}", program.display()), cause));
+    }
+    Ok(())
 }
 
 /// For a bot that came packed, and so without the virtual environment that its command may name.

@@ -19,6 +19,7 @@ use botyard_bots::PrepareError;
 use botyard_core::InputError;
 use botyard_core::text::printable;
 use botyard_runner::Interrupted;
+use clap::error::ErrorKind;
 use clap::{Parser, Subcommand};
 
 use commands::{
@@ -96,7 +97,11 @@ fn main() -> ExitCode {
     if let Err(error) = refuse_paths_that_look_like_flags() {
         return fail(&error.into());
     }
-    let command = Cli::parse().command;
+    let command = match Cli::try_parse() {
+        Ok(cli) => cli.command,
+        Err(error) if error.kind() == ErrorKind::InvalidUtf8 => return fail(&not_utf8().into()),
+        Err(error) => error.exit(),
+    };
     let with_bot_logs = match &command {
         Command::Play(args) => args.flags.logs,
         Command::Host(args) => args.flags.logs,
@@ -147,6 +152,13 @@ fn refuse_paths_that_look_like_flags() -> Result<(), InputError> {
         }
     }
     Ok(())
+}
+
+/// clap does not say which of a class's folders it cannot read.
+fn not_utf8() -> InputError {
+    let argument = std::env::args_os().find(|argument| argument.to_str().is_none());
+    let argument = argument.unwrap_or_default();
+    InputError::new(format!("`{}` is not UTF-8; rename it", argument.display()))
 }
 
 fn fail(error: &anyhow::Error) -> ExitCode {

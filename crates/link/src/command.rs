@@ -79,7 +79,8 @@ impl CommandLine {
 }
 
 fn is_source(word: &str) -> bool {
-    SOURCE_ENDINGS.iter().any(|ending| word.ends_with(ending))
+    // Java's class path is a list of files.
+    !word.contains(':') && SOURCE_ENDINGS.iter().any(|ending| word.ends_with(ending))
 }
 
 impl TryFrom<String> for CommandLine {
@@ -155,6 +156,11 @@ mod tests {
         for text in ["python bot.py", "py -3.12 bot.py", "python.exe bot.py"] {
             assert_eq!(parse(text).unwrap().with_python("python3").words(), ["python3", "bot.py"]);
         }
+    }
+
+    #[test]
+    fn a_class_path_is_no_script() {
+        assert_eq!(parse("java -cp .:lib/json.jar Main").unwrap().script(), None);
     }
 
     #[test]

@@ -77,6 +77,9 @@ impl Process {
         ours.set_nonblocking(true)?;
         let socket = tokio::net::UnixStream::from_std(ours)?;
         let (mut command, network) = platform::command(program, theirs)?;
+        // Python orders a set of strings by chance, so that equal seeds would play differently.
+        let hash_seed = std::env::var_os("PYTHONHASHSEED").filter(|_| program.sandbox.is_none());
+        command.env("PYTHONHASHSEED", hash_seed.unwrap_or_else(|| "0".into()));
         let keeper =
             command.envs(env.iter().cloned()).stdin(stdin).stdout(stdout).stderr(stderr).spawn()?;
         let command = program.command.clone();

@@ -21,7 +21,11 @@ impl Journal {
     pub fn lock(folder: &Path) -> Result<Self, InputError> {
         let path = folder.join(NAME);
         let open = || {
-            fs::create_dir_all(folder)?;
+            // A folder that was there already may also hold files that a bot needs.
+            if !folder.exists() {
+                fs::create_dir_all(folder)?;
+                File::create(folder.join(botyard_bots::RESULTS_MARKER))?;
+            }
             let file = File::options().append(true).create(true).open(&path)?;
             file.try_lock().map(|()| file).map_err(|error| match error {
                 TryLockError::WouldBlock => io::Error::other("another Botyard is using it"),

@@ -70,6 +70,9 @@ pub struct Entrant {
     /// Likewise with the libraries that lie in its folder, if any do.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub hash_with_libraries: Option<String>,
+    /// What Botyard found in a bot that has no `bot.toml` at its top.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub recognised: Option<String>,
     /// Why it could not play.
     pub withdrawn: Option<String>,
 }
@@ -126,6 +129,8 @@ pub fn change_of_field(earlier: &[Entrant], now: &[Entrant]) -> Option<String> {
         Some(reason) if then.withdrawn.is_none() => {
             Some(format!("{} played in it, and cannot now: {}", then.name, printable(reason)))
         }
+        // It never got as far as a hash, and it stays out.
+        _ if then.withdrawn.is_some() && then.content_hash.is_none() => None,
         _ => (then.fullest_hash() != now.fullest_hash())
             .then(|| format!("{} has changed", then.spec)),
     })

@@ -66,6 +66,14 @@ impl Tournament<'_> {
         let charter = Charter { format: charter::FORMAT, id, terms, entrants };
         let book = earlier.unwrap_or_else(|| Scorebook::new(charter));
         let seat = |(entrant, bot): (&Entrant, Option<Bot>)| match &entrant.withdrawn {
+            Some(_) if bot.is_some() => {
+                tracing::warn!(
+                    "{} could not play when this tournament began, and still ranks last. It can \
+                     now, so choose another folder to let it in",
+                    entrant.name
+                );
+                None
+            }
             Some(reason) => {
                 tracing::warn!("{} could not play, and ranks last:", entrant.name);
                 reason.lines().for_each(|line| tracing::warn!("    {}", printable(line)));
@@ -109,10 +117,14 @@ impl Tournament<'_> {
         let entries =
             field::gather(&self.bots, &self.spec, &self.options, resources.cores(), stop)?;
         let enter = |(spec, entry): (&BotSpec, field::Entry)| {
-            let field::Entry { name, content_hash, hash_with_libraries, bot, .. } = entry;
+            let field::Entry { name, content_hash, hash_with_libraries, recognised, bot, .. } =
+                entry;
             let withdrawn = bot.as_ref().err().map(|error| format!("{error:#}"));
             let spec = spec.to_string();
-            (Entrant { name, spec, content_hash, hash_with_libraries, withdrawn }, bot.ok())
+            (
+                Entrant { name, spec, content_hash, hash_with_libraries, recognised, withdrawn },
+                bot.ok(),
+            )
         };
         Ok(self.bots.iter().zip(entries).map(enter).unzip())
     }

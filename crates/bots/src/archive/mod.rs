@@ -69,7 +69,12 @@ impl Archive {
     pub fn of_sources(folder: &Path) -> Result<Self> {
         let listing = Listing::of_folder(folder, Links::Keep)?;
         let is_wanted = |kind: &ItemKind| *kind == ItemKind::Packages;
-        Self::of_snapshot(&Snapshot::with_libraries(listing, Links::Keep, is_wanted)?)
+        let snapshot = Snapshot::with_libraries(listing, Links::Keep, is_wanted)?;
+        let outputs = crate::files::listed(snapshot.plain_outputs());
+        if !outputs.is_empty() {
+            tracing::info!("leaving out what its build has made: {outputs}");
+        }
+        Self::of_snapshot(&snapshot)
     }
 
     pub(crate) fn of_snapshot(snapshot: &Snapshot) -> Result<Self> {

@@ -26,8 +26,10 @@ impl Archive {
 /// word.
 fn undo_windows(path: &str, entry: &mut Entry) {
     let Entry::File { bytes, is_executable, .. } = entry else { return };
+    // `javac` refuses a byte-order mark.
+    let has_java_bom = path.ends_with(".java") && bytes.starts_with("\u{feff}".as_bytes());
     if let Ok(text) = str::from_utf8(bytes).map(|text| text.trim_start_matches('\u{feff}'))
-        && (text.starts_with("#!") || path.ends_with(".sh"))
+        && (text.starts_with("#!") || path.ends_with(".sh") || has_java_bom)
     {
         *bytes = text.replace("\r\n", "\n").into_bytes();
     }

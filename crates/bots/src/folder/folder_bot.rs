@@ -45,7 +45,13 @@ impl FolderBot {
             *ready = match survey.and_then(|survey| Ready::make(&self.recipe, survey)) {
                 Ok(made) if made.hash_with_libraries == ready.hash_with_libraries => Arc::new(made),
                 Err(error) if !error.is_the_bots_fault() => return Err(error),
-                _ => return Err(MachineFault::CacheLost.into()),
+                _ => {
+                    let doing =
+                        format!("cannot make the deleted copy of {} again", self.recipe.shown);
+                    return Err(
+                        MachineFault::system(doing, "it has changed since; undo that").into()
+                    );
+                }
             };
         }
         Ok(ready.clone())

@@ -5,8 +5,10 @@
 //! hash and out of copies.
 
 use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
+use std::time::SystemTime;
 
 use botyard_link::tree;
 
@@ -14,7 +16,7 @@ use super::recipe::Recipe;
 use crate::error::Result;
 use crate::plan::Step;
 use crate::requirements::Libraries;
-use crate::snapshot::{Links, Listing, Member, Record, Role, Snapshot, Stamp, record};
+use crate::snapshot::{LONG_AGO, Links, Listing, Member, Record, Role, Snapshot, Stamp, record};
 use crate::{MachineFault, PrepareError, build, cache, files};
 
 #[derive(Debug)]
@@ -87,9 +89,14 @@ impl Builder<'_> {
     }
 
     fn is_built(&self, snapshot: &Snapshot) -> bool {
-        let output = self.recipe.plan.output_folder();
+        let plan = &self.recipe.plan;
+        let output = plan.output_folder();
+        // It may lie in a folder that a tool fills, where the snapshot does not look.
+        let program =
+            plan.run().map(|step| step.command.program()).filter(|name| name.contains('/'));
         Record::read(self.root).built == Some(self.state(snapshot))
             && output.is_none_or(|folder| self.root.join(folder).is_dir())
+            && program.is_none_or(|name| self.root.join(&plan.workdir).join(name).exists())
     }
 
     fn snapshot(&self) -> Result<Snapshot> {
@@ -111,10 +118,17 @@ impl Builder<'_> {
             emptied.map_err(|error| self.cannot_write(error))?;
         }
 
+        if let Some(began) = record.began {
+            outdate_outputs(&before, began);
+        }
+        let began = SystemTime::now();
         let program = self.recipe.program(self.step, self.root, self.libraries);
         let outcome = build::run(&self.recipe.shown, &program, |_| Ok(()));
         let after = self.snapshot()?;
         let are_sources_unchanged = note_outputs(&mut record, &before, &after);
+        if outcome.is_ok() {
+            record.began = Some(began);
+        }
         // A source that changed meanwhile may be a formatter's work or an edit that came too late.
         if outcome.is_ok() && are_sources_unchanged {
             record.built = Some(self.state(&after));
@@ -126,6 +140,30 @@ impl Builder<'_> {
 
     fn cannot_write(&self, error: io::Error) -> PrepareError {
         MachineFault::system(format!("cannot write to {}", self.root.display()), error).into()
+    }
+}
+
+/// Dates outputs back if a build tool would overlook a change since `last_build` began. It goes by
+/// the files' times, so it misses an edit that was saved during that build, and a backup that was
+/// moved into place. Most Makefiles also forget their headers.
+fn outdate_outputs(snapshot: &Snapshot, last_build: SystemTime) {
+    let files = snapshot.members.iter().filter(|(_, member)| member.item.is_file());
+    let (outputs, sources): (Vec<_>, Vec<_>) =
+        files.partition(|(_, member)| member.role == Role::Output);
+    let newest_output = outputs.iter().map(|(_, member)| member.item.modified).max();
+    let mut is_overlooked = false;
+    let mut has_new_header = false;
+    for (path, Member { item, role, .. }) in sources {
+        if *role == Role::Source && item.stamp.changed() > last_build {
+            is_overlooked |= Some(item.modified) <= newest_output;
+            has_new_header |= files::has_extension(path, &["h", "hh", "hpp"]);
+        }
+    }
+    for (_, Member { item, .. }) in outputs {
+        if is_overlooked || has_new_header && item.is_compiled() {
+            // If this fails, the build tool decides as it would without Botyard.
+            let _ = File::open(&item.origin).and_then(|file| file.set_modified(*LONG_AGO));
+        }
     }
 }
 

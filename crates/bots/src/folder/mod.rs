@@ -20,7 +20,7 @@ use survey::Survey;
 use crate::bot::{BotKind, Executable};
 use crate::error::Result;
 use crate::names::Naming;
-use crate::plan::{self, Author, Start};
+use crate::plan::{self, Start};
 use crate::source::Source;
 use crate::{Bot, Game, PrepareOptions, Protocol, ProtocolGuess};
 
@@ -47,10 +47,7 @@ fn finish(recipe: Recipe, ready: Ready, game: &dyn Game, known: Option<Protocol>
     let has_libraries = ready.hash_with_libraries != ready.content_hash;
     let hash_with_libraries = has_libraries.then(|| ready.hash_with_libraries.clone());
     let build_output = ready.build_output().to_owned();
-    let mut recognised = match &recipe.plan.author {
-        Author::Botyard(sentence) => Some(sentence.clone()),
-        _ => None,
-    };
+    let mut recognised = recipe.plan.finding();
     let kind = match recipe.plan.start.clone() {
         Start::Lua { main, line } => {
             let folder = ready.root().join(&recipe.plan.workdir);
@@ -64,8 +61,10 @@ fn finish(recipe: Recipe, ready: Ready, game: &dyn Game, known: Option<Protocol>
                 Some(protocol) => ProtocolGuess::Proven(protocol),
                 None => folder.find_protocol(game)?,
             };
-            if let (Some(sentence), ProtocolGuess::Proven(protocol)) = (&mut recognised, guess) {
-                *sentence += &format!(" and talks over {protocol}");
+            if let (Some(sentence), None, ProtocolGuess::Proven(protocol)) =
+                (&mut recognised, written, guess)
+            {
+                *sentence += &format!("; it talks over {protocol}");
             }
             BotKind::Program(Executable::Folder(Arc::new(folder)), guess.protocol())
         }

@@ -19,7 +19,7 @@ use crate::plan::{Author, Step};
 use crate::requirements::Libraries;
 use crate::snapshot::{ItemKind, Links, Listing, Role, Snapshot};
 use crate::startable::toolchain_identity;
-use crate::{MachineFault, build};
+use crate::{MachineFault, PrepareError, build};
 
 const MOST_BUILT_BYTES: u64 = 4 << 30;
 
@@ -36,9 +36,26 @@ impl Stored {
         listing: Listing,
         libraries: Option<&Libraries>,
     ) -> Result<(Self, Snapshot)> {
-        let snapshot = take_snapshot(recipe, listing)?;
+        let mut snapshot = take_snapshot(recipe, listing)?;
+        let stored = Self::of(recipe, &snapshot, libraries);
+        // A file that appeared during a build in place is an output only if a build here makes it
+        // too. It may be one that its author saved meanwhile, or a download.
+        let mut missing = Vec::from_iter(snapshot.plain_outputs().cloned());
+        match &stored {
+            Ok(stored) => missing.retain(|path| !stored.playable().folder().join(path).exists()),
+            Err(PrepareError::Build(failure)) if failure.needs_network => {}
+            Err(_) => missing.clear(),
+        }
+        if missing.is_empty() {
+            return Ok((stored?, snapshot));
+        }
+        snapshot.take_along(&missing);
+        Ok((Self::of(recipe, &snapshot, libraries)?, snapshot))
+    }
+
+    fn of(recipe: &Recipe, snapshot: &Snapshot, libraries: Option<&Libraries>) -> Result<Self> {
         // The same files may build differently if their times are in another order.
-        let order = recipe.plan.build.as_ref().map(|_| order_of_times(&snapshot));
+        let order = recipe.plan.build.as_ref().map(|_| order_of_times(snapshot));
         let name = cache::name("files", (snapshot.hash_up_to(Role::Extra), order));
         let sources = Entry::get_or_make(&name, |folder| {
             snapshot.copy_to(folder)?;
@@ -48,7 +65,7 @@ impl Stored {
             Some(step) => Some(built_from(&sources, recipe, step, libraries)?),
             None => None,
         };
-        Ok((Self { sources, built }, snapshot))
+        Ok(Self { sources, built })
     }
 
     pub fn playable(&self) -> &Entry {

@@ -32,7 +32,7 @@ impl Survey {
         let mut source = source.clone();
         let mut levels = 0;
         loop {
-            let open = source.open()?;
+            let open = source.open(options.links())?;
             let look = || {
                 let listing = open.list(Path::new(""), options.links())?;
                 Ok((Layout::find(&listing, game, options.run.as_ref())?, listing))
@@ -58,16 +58,23 @@ impl Survey {
 
     /// For a bot whose plan is known.
     pub fn again(source: &Source, plan: &Plan, options: &PrepareOptions) -> Result<Self> {
-        let open = source.open()?;
+        let open = source.open(options.links())?;
         let listing = open.list(&plan.root, options.links())?;
         Ok(Self { source: source.clone(), open, plan: plan.clone(), listing })
     }
 
     fn say_what_is_left_out(&self, shown: &str) -> Result<()> {
+        let links = listed(self.listing.outside_links());
+        if !links.is_empty() {
+            tracing::warn!(
+                "{} has links to outside its folder, and their targets are not copied: {links}",
+                printable(shown)
+            );
+        }
         match &self.open {
             OpenSource::Checkout(checkout) => {
                 self.check_started_file_is_tracked(checkout)?;
-                checkout.report(shown, &self.listing);
+                checkout.report(shown, &self.plan.root, &self.listing);
             }
             OpenSource::File(file) => {
                 let siblings = listed(languages::siblings_used_by(file));

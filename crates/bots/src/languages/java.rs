@@ -80,7 +80,10 @@ fn reading(project: &Project, entry: &Code, sources: &[Code], jars: &[&Path]) ->
             && !is_aside(source.path)
             && stem_of(source.path) != "module-info"
     };
-    let mut build = words(["javac", "-encoding", "UTF-8", "-d", OUTPUT_FOLDER, "-cp"]);
+    // Eclipse on Windows saves in a code page, and in Latin-1 every byte is a letter.
+    let is_utf8 = sources.iter().all(|source| !source.text.contains(char::REPLACEMENT_CHARACTER));
+    let encoding = if is_utf8 { "UTF-8" } else { "ISO-8859-1" };
+    let mut build = words(["javac", "-encoding", encoding, "-d", OUTPUT_FOLDER, "-cp"]);
     build.extend([class_path(&[]), "-sourcepath".to_owned(), argument(source_root, workdir)]);
     let compiled = [entry].into_iter().chain(sources.iter().filter(belongs));
     build.extend(compiled.map(|source| argument(source.path, workdir)));

@@ -51,18 +51,23 @@ fn package_reading(project: &Project, package: &Path) -> Result<Option<Reading>>
         Some(start) => start.strip_prefix("node "),
         None => json["main"].as_str(),
     };
-    let reading = match named.map(file).filter(|entry| project.has(entry)) {
-        Some(entry) => {
-            let run = CommandLine::of(["node", &argument(&entry, workdir)]);
-            Reading::new(NAME, &entry, workdir, run)
-        }
-        None if start.is_some() => {
-            let build = CommandLine::of(["npm", "run", "build"]);
-            let build = json["scripts"]["build"].is_string().then_some(build);
-            let run = CommandLine::of(["npm", "start", "--silent"]);
-            Reading { build, ..Reading::new(NAME, package, workdir, run) }
-        }
-        None => return Ok(None),
+    let script = named.filter(|name| !name.contains(' ')).map(file);
+    // Whether it is there already must not matter, as it may be left from an earlier build.
+    let is_made = |entry: &Path| {
+        ["dist", "build", "out"].iter().any(|folder| entry.starts_with(workdir.join(folder)))
+            || !project.with_extension(&["ts", "mts"]).is_empty()
     };
-    Ok(Some(Reading { likelihood: Likelihood::Main, ..reading }))
+    let is_built = json["scripts"]["build"].is_string() && script.as_deref().is_none_or(is_made);
+    let reading = match script {
+        Some(entry) if entry.starts_with(workdir) && (is_built || project.has(&entry)) => {
+            let run = CommandLine::of(["node", &argument(&entry, workdir)]);
+            Reading::new(NAME, if is_built { package } else { &entry }, workdir, run)
+        }
+        _ if start.is_some() => {
+            Reading::new(NAME, package, workdir, CommandLine::of(["npm", "start", "--silent"]))
+        }
+        _ => return Ok(None),
+    };
+    let build = is_built.then(|| CommandLine::of(["npm", "run", "build"]));
+    Ok(Some(Reading { likelihood: Likelihood::Main, build, ..reading }))
 }

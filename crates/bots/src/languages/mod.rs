@@ -11,10 +11,10 @@ mod lua;
 mod project;
 mod python;
 mod rust;
+mod talk;
 #[cfg(test)]
 mod tests;
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::{fmt, fs};
 
@@ -22,6 +22,7 @@ use botyard_link::CommandLine;
 
 pub use choose::ambiguous;
 use project::Project;
+pub use project::is_aside;
 
 use crate::Game;
 use crate::error::Result;
@@ -114,7 +115,7 @@ impl Reading {
 pub struct Recognition {
     pub reading: Reading,
     /// Other files that could have been the entry point.
-    passed_over: Vec<PathBuf>,
+    pub passed_over: Vec<PathBuf>,
 }
 
 impl Recognition {
@@ -136,32 +137,37 @@ impl fmt::Display for Recognition {
 
 pub fn recognise(files: &dyn Files, game: &dyn Game) -> Result<Option<Recognition>> {
     let project = Project::of(files);
+    choose::choose(&project, readings(&project, game)?)
+}
+
+/// The entry point of a program among these files that looks like a bot, if there is one.
+pub fn likely_bot(files: &dyn Files, game: &dyn Game) -> Result<Option<PathBuf>> {
+    let project = Project::of(files);
+    let candidates = choose::Candidate::all(&project, &readings(&project, game)?)?;
+    let likely = candidates.into_iter().find(|candidate| candidate.talks && !candidate.is_aside);
+    Ok(likely.map(|candidate| candidate.reading.entry))
+}
+
+fn readings(project: &Project, game: &dyn Game) -> Result<Vec<Reading>> {
     let mut readings = Vec::new();
     for language in &LANGUAGES {
-        readings.extend((language.readings)(&project)?);
+        readings.extend((language.readings)(project)?);
     }
     readings.retain(|reading| game.takes_scripts() || !matches!(reading.launch, Launch::Lua(_)));
-    Ok(choose::choose(readings)?)
+    Ok(readings)
 }
 
 pub fn is_source(path: &Path) -> bool {
     LANGUAGES.iter().any(|language| has_extension(path, language.extensions))
 }
 
-pub fn is_main_file(path: &Path) -> bool {
-    is_source(path) && Likelihood::by_name(path) == Likelihood::Main
-}
-
 /// Whether the code in a folder has the words of a program that opens a port.
 pub fn uses_sockets(folder: &Path) -> bool {
-    const WORDS: [&str; 4] = ["BOTYARD_PORT", "BOTYARD_DISCOVERY", "socket", "Socket"];
     let Ok(listing) = Listing::of_folder(folder, Links::Keep) else { return false };
     let project = Project::of(&listing);
     let mut sources =
         LANGUAGES.iter().flat_map(|language| project.with_extension(language.extensions));
-    sources.any(|path| {
-        project.text(path).is_ok_and(|code| WORDS.iter().any(|word| code.contains(word)))
-    })
+    sources.any(|path| project.text(path).is_ok_and(|code| talk::uses_sockets(&code)))
 }
 
 /// The name under which a single file plays. A learning platform or a browser may have changed its
@@ -187,8 +193,7 @@ pub fn name_for_lone_file(path: &Path, read: impl FnOnce() -> Vec<u8>) -> PathBu
 /// The files beside a single source file that it seems to use.
 pub fn siblings_used_by(file: &Path) -> Vec<PathBuf> {
     let code = files::to_code(&files::read_small(file).unwrap_or_default());
-    let is_in_name = |letter: char| letter.is_alphanumeric() || letter == '_';
-    let words = HashSet::<&str>::from_iter(code.split(|letter| !is_in_name(letter)));
+    let words = talk::words_of(&code);
     let beside = fs::read_dir(files::folder_of(file)).into_iter().flatten().flatten();
     let names = beside.map(|entry| PathBuf::from(entry.file_name()));
     let is_used = |name: &PathBuf| {

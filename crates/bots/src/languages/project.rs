@@ -7,7 +7,6 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 use regex_lite::Regex;
 
-use super::Likelihood;
 use crate::PrepareError;
 use crate::error::Result;
 use crate::files::{self, folder_of, has_extension, stem_of};
@@ -79,15 +78,8 @@ impl<'a> Project<'a> {
         paths.into_iter().map(|path| Ok(Code { path, text: self.text(path)? })).collect()
     }
 
-    /// The scripts that may be an entry point, or may import one. Beside a `main`, only the ones
-    /// with usual names matter, which spares reading the rest.
     pub fn scripts(&self, extensions: &[&str]) -> Result<Vec<Code<'a>>> {
-        let mut paths = self.with_extension(extensions);
-        if paths.iter().any(|path| Likelihood::by_name(path) == Likelihood::Main && !is_aside(path))
-        {
-            paths.retain(|path| Likelihood::by_name(path) != Likelihood::Possible);
-        }
-        self.read(paths)
+        self.read(self.with_extension(extensions))
     }
 }
 
@@ -119,30 +111,29 @@ fn installed_packages(files: &dyn Files, paths: &[&Path]) -> HashSet<PathBuf> {
     installed
 }
 
-/// Whether the file is a test, an example or the like, going by its name and its folders.
+/// Whether the file is a test, an example, a backup or the like, going by its name and its folders.
 pub fn is_aside(path: &Path) -> bool {
-    const FOLDERS: [&str; 12] = [
-        "test",
-        "tests",
-        "example",
-        "examples",
-        "doc",
-        "docs",
-        "tools",
-        "scripts",
-        "benches",
-        "target",
-        "build",
-        "cmakefiles",
-    ];
+    const FOLDERS: &str = "test tests example examples doc docs tools scripts benches target build \
+                           cmakefiles starter template vorlage";
+    const TEST_ENDINGS: [&str; 6] = ["_test", ".test", ".spec", ".config", "Test", "Tests"];
     let stem = stem_of(path);
     let is_test = ["test", "setup", "conftest", "build"].contains(&stem.as_str())
         || stem.starts_with("test_")
-        || ["_test", ".test", ".spec", ".config", "Test", "Tests"]
-            .iter()
-            .any(|end| stem.ends_with(end));
-    let mut folders = folder_of(path).iter();
-    is_test || folders.any(|folder| FOLDERS.iter().any(|name| folder.eq_ignore_ascii_case(name)))
+        || TEST_ENDINGS.iter().any(|ending| stem.ends_with(ending));
+    let mut folders = folder_of(path).iter().map(|folder| folder.to_string_lossy().to_lowercase());
+    let is_folder_aside =
+        |folder: String| FOLDERS.split(' ').contains(&&*folder) || is_backup(&folder);
+    // Alone, `copy` or `archive` may well name a module.
+    let is_old_file = stem.contains([' ', '_', '-']) && is_backup(&stem.to_lowercase());
+    is_test || is_old_file || folders.any(is_folder_aside)
+}
+
+/// As in `old`, `hive_backup` and `hive - copy (2)`.
+fn is_backup(name: &str) -> bool {
+    const WORDS: [&str; 8] = ["old", "alt", "bak", "backup", "backups", "archive", "copy", "kopie"];
+    let mut words =
+        name.split(|letter: char| !letter.is_alphabetic()).filter(|word| !word.is_empty());
+    words.next_back().is_some_and(|last| WORDS.contains(&last))
 }
 
 /// A path below `workdir`, as a word that no program takes for an option.

@@ -74,8 +74,8 @@ fn a_script_with_any_name_is_the_one_that_nothing_imports_and_that_does_somethin
 #[test]
 fn a_tool_that_imports_the_bot_is_not_the_bot() {
     let files =
-        [("hive.py", "if __name__ == '__main__': play()"), ("tune.py", "import hive\ntune()")];
-    assert_eq!(start(&plan(&files)), "$ python3 hive.py");
+        [("ants.py", "if __name__ == '__main__': socket()"), ("tune.py", "import ants\ntune()")];
+    assert_eq!(start(&plan(&files)), "$ python3 ants.py");
 }
 
 #[test]
@@ -106,7 +106,10 @@ fn two_readings_are_both_named() {
         [("v1/main.py", ""), ("v2/main.py", "")],
         [("bot.py", "play()"), ("hive.py", "play()")],
         [("a/bot.toml", ""), ("b/bot.toml", "")],
-        [("main.py", ""), ("rival/bot.toml", "")],
+        [("colony.py", "input()"), ("rival/bot.toml", "")],
+        [("new/main.py", "input()"), ("first/bot.toml", "")],
+        [("bot.py", "input()"), ("bot_v2.py", "input()")],
+        [("colony.py", "input()"), ("v1/main.py", "input()")],
     ];
     for files in cases {
         let refusal = refusal(&files);
@@ -119,6 +122,49 @@ fn a_likelier_reading_is_taken_and_the_other_is_named() {
     let plan = plan(&[("main.py", ""), ("old/main.py", "")]);
     assert_eq!(start(&plan), "$ python3 main.py");
     assert!(matches!(plan.author, Author::Botyard(said) if said.contains("not in old/main.py")));
+}
+
+#[test]
+fn a_program_that_talks_goes_before_one_that_does_not() {
+    let files = [
+        ("main.py", "print('Hi, PyCharm')"),
+        ("colony.py", "import net\nplay()"),
+        ("net.py", "import socket"),
+    ];
+    assert_eq!(start(&plan(&files)), "$ python3 colony.py");
+    let with_tool = [("plot.py", "draw()"), ("hive/bot.toml", "run = 'a'")];
+    assert_eq!(plan(&with_tool).finding().unwrap(), "found the bot in hive/");
+}
+
+#[test]
+fn a_backup_or_an_example_does_not_play_for_the_bot() {
+    for rival in ["backup/main.py", "colony - Copy.py", "examples/bot.toml", "hive_old/bot.toml"] {
+        let files = [("colony.py", "input()"), (rival, "input()")];
+        assert_eq!(start(&plan(&files)), "$ python3 colony.py", "{rival}");
+    }
+}
+
+#[test]
+fn a_manifest_counts_as_windows_may_have_named_it() {
+    for name in ["Bot.toml", "bot.toml.txt"] {
+        assert_eq!(start(&plan(&[(name, "run = 'a'"), ("main.py", "")])), "$ a");
+    }
+}
+
+#[test]
+fn a_whole_class_is_not_one_bot() {
+    let files =
+        [("Ann_1_assignsubmission_file_/main.py", ""), ("Bob_2_assignsubmission_file_/a.zip", "")];
+    assert!(refusal(&files).contains("the submissions of 2 students"));
+}
+
+#[test]
+fn what_npm_builds_is_built_whether_or_not_it_is_there() {
+    let package = ("package.json", r#"{"scripts": {"start": "node dist/a.js", "build": "tsc"}}"#);
+    for other in ["a.ts", "dist/a.js"] {
+        let plan = plan(&[package, (other, "")]);
+        assert_eq!([build(&plan), start(&plan)], ["npm run build", "$ node dist/a.js"]);
+    }
 }
 
 #[test]

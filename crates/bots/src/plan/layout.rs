@@ -1,5 +1,6 @@
 //! Finding the bot among the files that were handed in.
 
+use std::io;
 use std::path::{Path, PathBuf};
 
 use botyard_core::InputError;
@@ -7,10 +8,10 @@ use botyard_link::CommandLine;
 use itertools::Itertools;
 
 use super::{Files, MANIFEST, manifest};
-use crate::Game;
 use crate::error::Result;
-use crate::files::{folder_of, has_extension, listed};
+use crate::files::{folder_of, has_extension, is_called, listed};
 use crate::languages::{self, Recognition};
+use crate::{Game, names};
 
 /// A learning platform may pack a student's zip file into one of its own.
 pub const MOST_ZIP_LEVELS: usize = 2;
@@ -19,9 +20,8 @@ const TOP: &str = "";
 /// Where the bot lies, and what says how to start it.
 #[derive(Debug)]
 pub enum Layout {
-    Manifest {
-        root: PathBuf,
-    },
+    /// The path of the `bot.toml`.
+    Manifest(PathBuf),
     /// The user's `--run`.
     Command {
         root: PathBuf,
@@ -39,15 +39,16 @@ impl Layout {
     /// `run` is how the user starts bots that have no `bot.toml`.
     pub fn find(files: &dyn Files, game: &dyn Game, run: Option<&CommandLine>) -> Result<Self> {
         let paths = files.paths();
-        if paths.contains(&Path::new(MANIFEST)) {
-            return Ok(Self::Manifest { root: TOP.into() });
+        if let Some(manifest) = manifests(&paths).find(|path| folder_of(path) == Path::new(TOP)) {
+            return Ok(Self::Manifest(manifest.to_owned()));
         }
         let top = common_folder(&paths).ok_or_else(|| InputError::new("it holds no files"))?;
+        check_one_submission(&paths)?;
         let started_in = run.and_then(|command| folder_with_its_file(command, &paths));
         if started_in.as_deref() != Some(Path::new(TOP))
-            && let Some(root) = manifest_below(files, &paths, game)?
+            && let Some(manifest) = manifest_below(files, &paths, game)?
         {
-            return Ok(Self::Manifest { root });
+            return Ok(Self::Manifest(manifest));
         }
         let zips = Vec::from_iter(paths.iter().filter(|path| has_extension(path, &["zip"])));
         if let [zip] = zips[..]
@@ -60,7 +61,9 @@ impl Layout {
             let root = started_in.unwrap_or_else(|| wrapping_folders(&top, &command));
             return Ok(Self::Command { root, command });
         }
-        let recognition = languages::recognise(files, game)?.ok_or_else(|| no_bot(&paths, game))?;
+        let found = languages::recognise(files, game)?;
+        let mut recognition = found.ok_or_else(|| no_bot(&paths, game))?;
+        recognition.passed_over.extend(zips.into_iter().map(|zip| zip.to_path_buf()));
         let workdir = &recognition.reading.workdir;
         let root =
             top.ancestors().find(|above| workdir.starts_with(above)).expect("all have a top");
@@ -70,9 +73,8 @@ impl Layout {
     /// The bot's own folder.
     pub fn root(&self) -> &Path {
         match self {
-            Self::Manifest { root }
-            | Self::Command { root, .. }
-            | Self::Recognised { root, .. } => root,
+            Self::Manifest(path) => folder_of(path),
+            Self::Command { root, .. } | Self::Recognised { root, .. } => root,
             Self::Zip(_) => Path::new(TOP),
         }
     }
@@ -106,28 +108,64 @@ fn wrapping_folders(top: &Path, command: &CommandLine) -> PathBuf {
     top.iter().take_while(|folder| !names.iter().any(|name| folder == name)).collect()
 }
 
-/// The folder of the one `bot.toml` that counts, if there is any.
+/// Those with the exact name come first.
+fn manifests<'a>(paths: &[&'a Path]) -> impl Iterator<Item = &'a Path> {
+    let found = paths.iter().copied().filter(|path| is_called(path, MANIFEST));
+    found.sorted_by_key(|path| (folder_of(path), !path.ends_with(MANIFEST)))
+}
+
+/// The one `bot.toml` that counts, if there is any.
 fn manifest_below(files: &dyn Files, paths: &[&Path], game: &dyn Game) -> Result<Option<PathBuf>> {
-    let manifests = paths.iter().filter(|path| path.ends_with(MANIFEST));
-    let mut roots = Vec::<&Path>::new();
-    for folder in manifests.map(|path| folder_of(path)).sorted() {
-        if roots.last().is_none_or(|above| !folder.starts_with(above)) {
-            roots.push(folder);
+    let mut highest = Vec::<&Path>::new();
+    for path in manifests(paths) {
+        if highest.last().is_none_or(|above| !path.starts_with(folder_of(above))) {
+            highest.push(path);
         }
     }
     let (others, own): (Vec<&Path>, Vec<&Path>) =
-        roots.iter().partition(|root| manifest::is_for_another_game(files, root, game));
-    let root = match (&own[..], &others[..]) {
+        highest.iter().partition(|path| manifest::is_for_another_game(files, path, game));
+    let manifest = match (&own[..], &others[..]) {
         ([], []) => return Ok(None),
-        ([root], _) | ([], [root, ..]) => *root,
-        _ => return Err(languages::ambiguous(own.iter().map(|root| root.join(MANIFEST))).into()),
+        ([only], _) | ([], [only, ..]) => *only,
+        _ => return Err(languages::ambiguous(own).into()),
     };
-    // A `main.py` further up may be the bot, and this one only its sparring partner.
-    let is_above = |path: &&&Path| root.starts_with(folder_of(path)) && folder_of(path) != root;
-    match paths.iter().filter(is_above).find(|path| languages::is_main_file(path)) {
-        Some(main) => Err(languages::ambiguous([main.to_path_buf(), root.join(MANIFEST)]).into()),
-        None => Ok(Some(root.to_owned())),
+    // It may be a kept copy of the starter kit, or a sparring partner.
+    let folders = highest.iter().map(|path| folder_of(path)).collect();
+    match languages::likely_bot(&Outside { files, folders }, game)? {
+        None => Ok(Some(manifest.to_owned())),
+        Some(_) if languages::is_aside(manifest) => Ok(None),
+        Some(entry) => Err(languages::ambiguous([&entry, manifest]).into()),
     }
+}
+
+/// The files that lie in none of these folders.
+struct Outside<'a> {
+    files: &'a dyn Files,
+    folders: Vec<&'a Path>,
+}
+
+impl Files for Outside<'_> {
+    fn paths(&self) -> Vec<&Path> {
+        let mut paths = self.files.paths();
+        paths.retain(|path| !self.folders.iter().any(|folder| path.starts_with(folder)));
+        paths
+    }
+
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        self.files.read(path)
+    }
+}
+
+/// Moodle packs a whole class into one zip file.
+fn check_one_submission(paths: &[&Path]) -> std::result::Result<(), InputError> {
+    let students = paths.iter().filter_map(|path| names::student_in(path)).unique().count();
+    if students > 1 {
+        return Err(InputError::new(format!(
+            "it holds the submissions of {students} students. Unpack it if it is a zip file, and \
+             name them all, as in FOLDER/*"
+        )));
+    }
+    Ok(())
 }
 
 fn no_bot(paths: &[&Path], game: &dyn Game) -> InputError {

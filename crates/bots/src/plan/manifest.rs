@@ -26,11 +26,10 @@ struct Manifest {
     protocol: Protocol,
 }
 
-/// The plan of the `bot.toml` in `root`. `shown` is what the user calls all the files.
-pub fn read(files: &dyn Files, root: &Path, shown: &str, game: &dyn Game) -> Result<Plan> {
-    let path = root.join(MANIFEST);
-    let file = Path::new(shown).join(&path).display().to_string();
-    let bytes = files.read(&path).map_err(|error| PrepareError::reading(&file, &error))?;
+/// The plan of the `bot.toml` at `path`. `shown` is what the user calls all the files.
+pub fn read(files: &dyn Files, path: &Path, shown: &str, game: &dyn Game) -> Result<Plan> {
+    let file = Path::new(shown).join(path).display().to_string();
+    let bytes = files.read(path).map_err(|error| PrepareError::reading(&file, &error))?;
     let text = files::to_text(&bytes).map_err(|error| error.within(&file))?;
     let manifest: Manifest = toml::from_str(&text)
         .map_err(|error| InputError::from_toml(&text, &error).within(&file))?;
@@ -57,13 +56,13 @@ pub fn read(files: &dyn Files, root: &Path, shown: &str, game: &dyn Game) -> Res
     Ok(Plan {
         name: manifest.name.as_deref().and_then(clean_name),
         build: manifest.build.map(step),
-        ..Plan::new(root, start, Author::Manifest)
+        ..Plan::new(files::folder_of(path), start, Author::Manifest)
     })
 }
 
-/// Whether the `bot.toml` in `root` says that it is for another game.
-pub fn is_for_another_game(files: &dyn Files, root: &Path, game: &dyn Game) -> bool {
-    let text = files::to_code(&files.read(&root.join(MANIFEST)).unwrap_or_default());
+/// Whether the `bot.toml` at `path` says that it is for another game.
+pub fn is_for_another_game(files: &dyn Files, path: &Path, game: &dyn Game) -> bool {
+    let text = files::to_code(&files.read(path).unwrap_or_default());
     let table: toml::Table = toml::from_str(&text).unwrap_or_default();
     table.get("game").is_some_and(|named| !names(named.as_str().unwrap_or_default(), game))
 }

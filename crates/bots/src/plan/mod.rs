@@ -13,6 +13,7 @@ pub use layout::{Layout, MOST_ZIP_LEVELS};
 pub use manifest::MANIFEST;
 
 use crate::error::Result;
+use crate::files::listed;
 use crate::languages::{Launch, Recognition};
 use crate::{Game, PrepareError, Protocol};
 
@@ -94,7 +95,7 @@ impl Plan {
     /// `shown` is what the user calls the files.
     pub fn of(layout: Layout, files: &dyn Files, shown: &str, game: &dyn Game) -> Result<Self> {
         match layout {
-            Layout::Manifest { root } => manifest::read(files, &root, shown, game),
+            Layout::Manifest(path) => manifest::read(files, &path, shown, game),
             Layout::Command { root, command } => {
                 let start = Start::Program(Step { command, line: None }, None);
                 Ok(Self::new(&root, start, Author::User))
@@ -116,6 +117,15 @@ impl Plan {
         };
         let workdir = reading.workdir.strip_prefix(root).expect("the root lies above").to_owned();
         Self { workdir, build: reading.build.map(step), ..Self::new(root, start, author) }
+    }
+
+    /// A sentence on what Botyard has found, unless that goes without saying.
+    pub fn finding(&self) -> Option<String> {
+        match &self.author {
+            Author::Botyard(sentence) => Some(sentence.clone()),
+            _ if self.root == Path::new("") => None,
+            _ => Some(format!("found the bot in {}/", listed([&self.root]))),
+        }
     }
 
     pub fn run(&self) -> Option<&Step> {

@@ -43,13 +43,16 @@ pub struct Libraries {
 impl Requirements {
     /// `None` for a bot that lists nothing, uses no Python, or has an environment of its own.
     pub fn of(listing: &Listing, plan: &Plan, shown: &str) -> Result<Option<Self>> {
-        let path = plan.workdir.join(FILE);
-        let Some(python) = python_of(listing, plan).filter(|_| listing.items.contains_key(&path))
+        let is_list =
+            |path: &&Path| files::is_called(path, FILE) && files::folder_of(path) == plan.workdir;
+        let path =
+            listing.paths().into_iter().filter(is_list).min_by_key(|path| !path.ends_with(FILE));
+        let Some((path, python)) = path.and_then(|path| Some((path, python_of(listing, plan)?)))
         else {
             return Ok(None);
         };
-        let shown = Path::new(shown).join(&plan.root).join(&path).display().to_string();
-        let bytes = listing.read(&path).map_err(|error| PrepareError::reading(&shown, &error))?;
+        let shown = Path::new(shown).join(&plan.root).join(path).display().to_string();
+        let bytes = listing.read(path).map_err(|error| PrepareError::reading(&shown, &error))?;
         let packages =
             parse::parse(&files::to_code(&bytes)).map_err(|error| error.within(&shown))?;
         Ok((!packages.is_empty()).then_some(Self { packages, python, shown }))
@@ -134,10 +137,13 @@ impl Requirements {
         let log = String::from_utf8_lossy(log);
         let mut failed_fetches = log.lines().filter(|line| line.contains("Could not fetch URL"));
         let is_index_down = failed_fetches.any(|line| !line.contains("404 Client Error"));
+        // A proxy's sign-in page reads like an index that has no files.
+        let has_seen_files = [".whl", ".tar.gz", ".zip"].iter().any(|ending| log.contains(ending));
+        let is_index_down = is_index_down || log.contains("Fetched page") && !has_seen_files;
         let sign = output.lines().find(|line| SIGNS.iter().any(|sign| line.contains(sign)));
         match sign {
             Some(line) if !is_index_down => InputError::new(format!(
-                "pip says: {}. Check each name and version. Botyard installs only ready-made \
+                "pip says: {}. Check its name and version, and remove it if the bot does not use it. Botyard installs only ready-made \
                  wheels for this machine's Python, and builds no package from its source; copy \
                  such a library's code into the bot's folder",
                 printable(line.trim_start_matches("ERROR: ").trim_end_matches('.'))

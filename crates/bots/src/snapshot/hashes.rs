@@ -39,11 +39,16 @@ impl Stamp {
         }
     }
 
+    /// When it was last written, renamed or given another time.
+    pub fn changed(self) -> SystemTime {
+        UNIX_EPOCH + Duration::from_nanos(self.changed.max(0) as u64)
+    }
+
     /// A file that has only just changed could change again within one tick of its clock.
     fn is_reliable_at(self, now: SystemTime) -> bool {
         let has_fine_clock = self.changed % 1_000_000_000 != 0;
         let tick = Duration::from_millis(if has_fine_clock { 20 } else { 2000 });
-        UNIX_EPOCH + Duration::from_nanos(self.changed.max(0) as u64) + tick < now
+        self.changed() + tick < now
     }
 }
 

@@ -16,6 +16,9 @@ use crate::error::Result;
 use crate::plan::Files;
 use crate::{PrepareError, files};
 
+/// A folder with a file of this name holds results, and is no part of a bot that it lies in.
+pub const RESULTS_MARKER: &str = ".botyard-results";
+
 /// What to do with a link that leads outside the folder. One that stays inside is always kept.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Links {
@@ -35,7 +38,7 @@ pub enum ItemKind {
     Packages,
     /// A virtual environment.
     Venv,
-    /// A folder with a `CACHEDIR.TAG`, such as cargo's `target`.
+    /// A folder with a `CACHEDIR.TAG`, such as cargo's `target`, or CMake's build folder.
     Cache,
 }
 
@@ -170,6 +173,12 @@ impl Listing {
         ))
     }
 
+    /// The links that were kept although they lead outside the folder.
+    pub fn outside_links(&self) -> impl Iterator<Item = &PathBuf> {
+        let leaves = |(path, item): &(&PathBuf, &Item)| matches!(&item.kind, ItemKind::Link(target) if !stays_inside(path, target));
+        self.items.iter().filter(leaves).map(|(path, _)| path)
+    }
+
     fn add_within_limits(&mut self, path: PathBuf, item: Item) -> Result<()> {
         self.bytes += if item.is_file() { item.stamp.bytes } else { 0 };
         self.items.insert(path, item);
@@ -236,7 +245,7 @@ impl Walk<'_> {
         if is_folder { self.folder(origin, &path) } else { Ok(()) }
     }
 
-    /// `None` for a socket or a device.
+    /// `None` for a socket, a device, or a folder of Botyard's results.
     fn look_at(&self, origin: &Path, path: &Path) -> io::Result<Option<Item>> {
         let mut metadata = origin.symlink_metadata()?;
         if metadata.is_symlink() {
@@ -246,6 +255,9 @@ impl Walk<'_> {
                 Ok(of_target) if is_followed => metadata = of_target,
                 _ => return Ok(Some(Item::new(ItemKind::Link(target), origin, &metadata))),
             }
+        }
+        if metadata.is_dir() && origin.join(RESULTS_MARKER).exists() {
+            return Ok(None);
         }
         let kind = if metadata.is_file() {
             ItemKind::File { is_executable: tree::is_executable(&metadata) }
@@ -265,11 +277,16 @@ fn kind_of_folder(folder: &Path) -> ItemKind {
         ItemKind::Packages
     } else if folder.join("pyvenv.cfg").exists() {
         ItemKind::Venv
-    } else if folder.join("CACHEDIR.TAG").exists() {
+    } else if folder.join("CACHEDIR.TAG").exists() || is_cmakes(folder) {
         ItemKind::Cache
     } else {
         ItemKind::Folder
     }
+}
+
+/// Its files name the sources by their full paths, so a copy of it would build the original.
+fn is_cmakes(folder: &Path) -> bool {
+    folder.join("CMakeCache.txt").exists() && !folder.join("CMakeLists.txt").exists()
 }
 
 /// `link` is a path within the folder.

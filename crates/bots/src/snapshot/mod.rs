@@ -14,7 +14,7 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 use botyard_link::tree;
 
 pub use hashes::Stamp;
-pub use listing::{Item, ItemKind, Links, Listing, is_ignored};
+pub use listing::{Item, ItemKind, Links, Listing, RESULTS_MARKER, is_ignored};
 pub use record::Record;
 
 use crate::error::Result;
@@ -138,6 +138,23 @@ impl Snapshot {
     /// What a copy holds.
     pub fn copied(&self) -> impl Iterator<Item = (&PathBuf, &Member)> {
         self.members.iter().filter(|(_, member)| member.role < Role::Output)
+    }
+
+    /// What a build in place seems to have made, apart from programs and the folders of tools.
+    pub fn plain_outputs(&self) -> impl Iterator<Item = &PathBuf> {
+        let is_plain = |member: &Member| member.item.is_file() && !member.item.is_compiled();
+        let outputs = self.members.iter().filter(|(_, member)| member.role == Role::Output);
+        outputs.filter(move |(_, member)| is_plain(member)).map(|(path, _)| path)
+    }
+
+    /// Has these outputs copied after all. They are dated so that a build tool makes them again.
+    pub fn take_along(&mut self, outputs: &[PathBuf]) {
+        for path in outputs {
+            let member = self.members.get_mut(path).expect("it is listed");
+            member.role = Role::Extra;
+            member.item.modified = *LONG_AGO;
+        }
+        self.keep_folders_in_use();
     }
 
     /// Adds an empty folder that only the copy has.

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::io;
 use std::path::Path;
+use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
@@ -16,6 +17,8 @@ const MAX_BYTES: u64 = 32 << 20;
 pub struct Record {
     /// The hash of the whole folder as a successful build left it, unless another build is due.
     pub built: Option<String>,
+    /// When the last successful build began.
+    pub began: Option<SystemTime>,
     /// What builds have made, each with its fingerprint. Once someone else changes one, it is theirs.
     pub outputs: BTreeMap<String, String>,
     /// The logs and replays that matches have left.

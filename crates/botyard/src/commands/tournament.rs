@@ -1,5 +1,6 @@
 use std::path::{Path, PathBuf};
 
+use botyard_batch::MachineFaults;
 use botyard_batch::tournament::{Problem, Standing, Summary, System, Tournament};
 use botyard_bots::{BotSpec, Sandboxed};
 use botyard_core::text::{counted, printable};
@@ -22,6 +23,9 @@ pub struct Args {
     game: GameArg,
     #[arg(value_name = "BOT", required = true, help = BOT_HELP)]
     bots: Vec<String>,
+    /// Leave out a bot that a pattern has taken in; repeatable
+    #[arg(long, value_name = "BOT")]
+    without: Vec<String>,
     /// Who plays whom
     #[arg(long, value_name = "F", default_value = "round-robin")]
     format: System,
@@ -43,7 +47,9 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     let (tournament, stop, flags) = (plan(&args)?, stop_on_signal()?, &args.flags);
-    let mut opened = tournament.open(&flags.resources, &stop).map_err(|it| flags.explain(it))?;
+    let mut opened = tournament
+        .open(&flags.resources, &stop)
+        .map_err(|error| offer_to_go_without(flags.explain(error)))?;
     let (done, total) = (opened.book.matches(), opened.book.matches_in_all());
     match done {
         0 => tracing::info!("playing {total} matches"),
@@ -68,11 +74,24 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     played.and(saved)
 }
 
+fn offer_to_go_without(error: anyhow::Error) -> anyhow::Error {
+    let Some(MachineFaults(faults)) = error.downcast_ref() else { return error };
+    let flags = faults.iter().flat_map(|(bot, _)| ["--without", bot]);
+    anyhow::anyhow!("{error}\nMend this machine, or add: {}", shell_words::join(flags))
+}
+
 fn plan(args: &Args) -> Result<Tournament<'_>, InputError> {
     // A pattern that names the bots may take in the folder too, once that is there.
     let out = args.out.as_ref().and_then(|out| out.canonicalize().ok());
     let is_bot = |bot: &&String| out.is_none() || Path::new(bot).canonicalize().ok() != out;
-    let named = args.bots.iter().filter(is_bot).map(|bot| BotSpec::parse(bot, args.game));
+    let is_named = |bot: &String, others: &[String]| {
+        others.iter().any(|other| Path::new(other) == Path::new(bot))
+    };
+    if let Some(unknown) = args.without.iter().find(|bot| !is_named(bot, &args.bots)) {
+        return Err(InputError::new(format!("`{unknown}` is none of the bots")).within("--without"));
+    }
+    let wanted = args.bots.iter().filter(is_bot).filter(|bot| !is_named(bot, &args.without));
+    let named = wanted.map(|bot| BotSpec::parse(bot, args.game));
     let named = named.collect::<Result<Vec<_>, _>>()?;
     let (seats, bots) = (usize::from(args.seats), named.len());
     let (spec, options) = args.flags.resolve(args.game, seats, Sandboxed::Folders)?;

@@ -104,10 +104,13 @@ fn begin_finals(contest: &Contest) -> Result<bool> {
     for game in &contest.config.games {
         if contest.store.read(|db| contest.final_of(db, game))?.is_none() {
             has_begun |= contest.store.write(|db| {
-                let is_ready = db
-                    .unchecked_versions()?
-                    .iter()
-                    .all(|version| version.game != game.name() || is_given_up(version));
+                let playing = db.playing_versions(game.name())?;
+                let is_replaced = |old: &Version| {
+                    playing.iter().any(|new| new.team == old.team && new.id > old.id)
+                };
+                let is_ready = db.unchecked_versions()?.iter().all(|version| {
+                    version.game != game.name() || is_replaced(version) || is_given_up(version)
+                });
                 is_ready.then(|| begin_final(contest, db, game)).transpose().map(|it| it.is_some())
             })?;
         }

@@ -166,7 +166,7 @@ fn a_single_source_file_is_recognised_and_a_virtual_environment_is_explained() {
     let token = add_team(&yard, "ada");
     yard.write("bot/hive.py", STDIO_HIVE);
     let output = contest.submit(&yard, &token, "ants bot/hive.py").succeeded().stdout;
-    assert_contains(&output, "recognised a Python bot that starts in hive.py and talks over stdin");
+    assert_contains(&output, "recognised a Python bot that starts in hive.py; it talks over stdin");
 
     yard.write("bot/bot.toml", "run = '.venv/bin/python hive.py'");
     yard.write("bot/.venv/pyvenv.cfg", "");
@@ -194,4 +194,20 @@ fn an_upload_that_the_server_cannot_check_waits_until_it_can() {
 
     std::fs::remove_file(yard.path(".cache")).unwrap();
     eventually("it has passed", || status() == "ready");
+}
+
+#[test]
+#[ignore = "needs bubblewrap and Python"]
+fn a_final_does_not_wait_for_an_unchecked_version_that_has_been_replaced() {
+    let yard = Yard::new();
+    let contest = Contest::start(&yard, BRIEF_ANTS);
+    let token = add_team(&yard, "ada");
+    yard.write("old/bot.toml", "run = 'python0.9 hive.py'");
+    yard.write("hive.py", STDIO_HIVE);
+    assert_contains(&contest.submit(&yard, &token, "ants old").stdout, "It lacks `python0.9`");
+    contest.submit(&yard, &token, "ants hive.py").succeeded();
+    drop(contest);
+    let deadline = jiff::Timestamp::now().strftime("%FT%TZ");
+    let contest = Contest::start(&yard, &format!("deadline = {deadline}\n{BRIEF_ANTS}"));
+    eventually("the final begins", || contest.call("GET /api/finals/ants", "", "").status == 200);
 }

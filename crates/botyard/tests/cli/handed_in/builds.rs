@@ -80,10 +80,44 @@ fn a_build_that_rewrites_a_source_still_sees_every_edit() {
 #[test]
 fn an_edit_during_a_build_is_built_next_time() {
     let edit_once = "[ -e ../edited ] || { touch ../edited; cp ../edit.sh source.sh; }";
-    let yard = yard_building_with(&format!("cp source.sh hive.sh; {edit_once}"));
+    let slow = format!("cp source.sh ../read; {edit_once}; cp ../read hive.sh");
+    let yard = yard_building_with(&format!("[ hive.sh -nt source.sh ] || {{ {slow}; }}"));
     yard.write("edit.sh", hive_called("edited"));
     assert_eq!(name_in_play(&yard, "bot"), "first");
     assert_eq!(name_in_play(&yard, "bot"), "edited");
+}
+
+#[test]
+fn a_backup_that_is_moved_into_place_is_built_although_it_is_old() {
+    let yard = yard_building_with(MAKE);
+    yard.write("backup.sh", hive_called("backup"));
+    make_older(&yard, "backup.sh");
+    assert_eq!(name_in_play(&yard, "bot"), "first");
+    std::fs::rename(yard.path("backup.sh"), yard.path("bot/source.sh")).unwrap();
+    assert_eq!(name_in_play(&yard, "bot"), "backup");
+}
+
+#[test]
+fn a_file_that_is_saved_during_a_build_stays_part_of_the_bot() {
+    let yard = yard_building_with("cp source.sh hive.sh; [ ! -e ../params ] || mv ../params .");
+    yard.write("bot/source.sh", hive_called("x$(cat params)"));
+    yard.write("params", "tuned");
+    assert_eq!(name_in_play(&yard, "bot"), "xtuned");
+    assert_eq!(name_in_tournament(&yard, "bot"), "xtuned");
+}
+
+#[test]
+fn a_build_folder_of_cmakes_is_not_copied() {
+    let yard = yard_building_with("[ ! -e build ] && cp source.sh hive.sh");
+    yard.write("bot/build/CMakeCache.txt", "");
+    assert_eq!(name_in_tournament(&yard, "bot"), "first");
+}
+
+#[test]
+fn a_tournaments_folder_inside_the_bot_is_no_part_of_it() {
+    let yard = yard_building_with(MAKE);
+    let tournament = format!("tournament ants bot idle --no-sandbox {BRIEF} --out bot/cup");
+    assert_eq!(yard.json(&tournament), yard.json(&tournament));
 }
 
 #[test]

@@ -171,3 +171,18 @@ fn a_crash_gets_a_cure_only_if_its_output_points_to_one() {
         }
     }
 }
+
+#[test]
+#[ignore = "needs a JDK"]
+fn a_java_project_plays_with_its_jars_its_backups_and_windows_encodings() {
+    let yard = Yard::new();
+    yard.run("new ants bot --lang java").succeeded();
+    fs::remove_file(yard.path("bot/bot.toml")).unwrap();
+    yard.write("bot/lib/unused.jar", zip(&[("a.txt", "")]));
+    yard.write("bot/Hive - Copy.java", yard.read("bot/Hive.java"));
+    yard.write(
+        "bot/Hive.java",
+        [yard.read("bot/Hive.java").as_bytes(), b"// f\xfcr Ameisen"].concat(),
+    );
+    assert_flawless(&yard.json("play ants bot --set rounds=2"), 0);
+}

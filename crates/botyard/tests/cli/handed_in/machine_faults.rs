@@ -113,3 +113,26 @@ fn a_match_that_loses_its_files_to_a_deleted_cache_is_played_again() {
     assert_contains(&outcome.stderr, "again: the bot's copy in Botyard's cache was deleted");
     assert_all_played_cleanly(&outcome.json_lines()[0]);
 }
+
+#[test]
+fn a_tournament_can_go_on_without_a_bot_that_this_machine_cannot_run() {
+    let yard = Yard::new();
+    yard.write("my bot/main.js", "");
+    let tournament = format!("tournament ants 'my bot/' idle greedy --no-sandbox {BRIEF} --json");
+    assert_rates_nothing(&run_without_toolchains(&yard, &tournament), "add: --without 'my bot'");
+    let outcome = run_without_toolchains(&yard, &format!("{tournament} --without 'my bot'"));
+    assert_eq!(outcome.json_lines()[0]["standings"].as_array().unwrap().len(), 2);
+}
+
+#[test]
+#[ignore = "needs a C compiler"]
+fn a_compiler_without_its_assembler_is_a_broken_toolchain() {
+    let yard = Yard::new();
+    yard.write("bot.c", "int main() {}");
+    yard.write("bin/cc", "#!/bin/sh\nexec /usr/bin/gcc \"$@\"");
+    fs::set_permissions(yard.path("bin/cc"), fs::Permissions::from_mode(0o755)).unwrap();
+    assert_rates_nothing(
+        &run_without_toolchains(&yard, "play ants bot.c"),
+        "toolchain does not work",
+    );
+}

@@ -95,3 +95,18 @@ fn an_index_that_is_down_is_the_machines_fault_unless_python_has_the_packages() 
     assert_eq!(outcome.code, Some(1));
     play("pip").succeeded();
 }
+
+#[test]
+#[ignore = "needs Python and pip"]
+fn an_index_that_answers_with_a_sign_in_page_is_the_machines_fault() {
+    let yard = Yard::new();
+    write_bot(&yard, "bot", "antlib", "");
+    yard.write("site/antlib/index.html", "<html><a href='/login'>Sign in</a></html>");
+    let mut command = yard.command("botyard play ants bot");
+    let index = yard.path("site").to_string_lossy().replace(' ', "%20");
+    command.env("PIP_INDEX_URL", format!("file://{index}"));
+    command.env("PIP_CONFIG_FILE", "/dev/null").env_remove("PIP_EXTRA_INDEX_URL");
+    let outcome = Running::new(command).finish();
+    assert_contains(&outcome.stderr, "this machine cannot install Python packages");
+    assert_eq!(outcome.code, Some(1));
+}

@@ -65,3 +65,35 @@ fn todays_ignored_program_never_plays_for_a_revision() {
     assert_eq!(name_in_play(&yard, "bot@HEAD"), "old");
     yard.assert_fails("play ants bot@HEAD~1", 2, "git ignores out.sh");
 }
+
+#[test]
+#[ignore = "needs git"]
+fn a_generated_file_that_was_committed_before_its_source_is_made_again() {
+    let yard = Yard::new();
+    let build = "build = 'sh -c \"[ ! source -nt table ] || cp source table\"'";
+    yard.write("repo/bot/bot.toml", format!("{build}\nrun = 'sh hive.sh'"));
+    yard.write("repo/bot/hive.sh", hive_called("$(cat table)"));
+    yard.write("repo/bot/source", "stale");
+    yard.write("repo/bot/table", "stale");
+    git(&yard, &["init repo", "-C repo add .", "-C repo commit -m one"]);
+    yard.write("repo/bot/source", "fresh");
+    git(&yard, &["-C repo commit -am two"]);
+    assert_eq!(name_in_play(&yard, "repo/bot@HEAD"), "fresh");
+}
+
+#[test]
+#[ignore = "needs git"]
+fn a_revision_has_the_shared_code_of_its_time_and_none_of_todays_build_folder() {
+    let yard = Yard::new();
+    yard.write("repo/shared/name", "then");
+    yard.write("repo/bot/bot.toml", "run = 'sh hive.sh'");
+    yard.write("repo/bot/hive.sh", hive_called("$(cat lib/name build/Makefile)"));
+    yard.write("repo/.gitignore", "build");
+    std::os::unix::fs::symlink("../shared", yard.path("repo/bot/lib")).unwrap();
+    git(&yard, &["init repo", "-C repo add .", "-C repo commit -m one"]);
+    yard.write("repo/shared/name", "now");
+    yard.write("repo/bot/build/Makefile", "leak");
+    assert_eq!(name_in_play(&yard, "repo/bot@HEAD"), "then");
+    let said = yard.run("play ants repo/bot@HEAD --set rounds=1").stderr;
+    assert_contains(&said, "built from today's sources: build");
+}

@@ -78,3 +78,13 @@ fn a_bot_that_would_fail_in_a_tournament_fails_its_check() {
     assert_contains(&outcome.stdout, "No such file or directory: '../weights.txt'");
     assert_eq!(outcome.code, Some(1));
 }
+
+#[test]
+#[ignore = "needs Python"]
+fn python_orders_a_set_the_same_in_every_match() {
+    let yard = Yard::new();
+    yard.write("hive.py", python_hive("print('order', *set('abcdefghijklm'), file=sys.stderr)"));
+    let order =
+        || yard.start("botyard play ants 'stdio:python3 hive.py' --logs").wait_for("order ");
+    assert_eq!(order(), order());
+}

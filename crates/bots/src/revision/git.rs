@@ -1,0 +1,55 @@
+//! Running git, and reading what it prints.
+
+use std::ffi::OsStr;
+use std::io;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use botyard_core::InputError;
+
+use crate::error::Result;
+use crate::{MachineFault, diagnosis};
+
+/// Each path with its commit, from lines such as `160000 COMMIT 0\tPATH`.
+pub fn submodules(index: &[u8]) -> Vec<(PathBuf, String)> {
+    let submodule = |line: &[u8]| {
+        let line = line.strip_prefix(b"160000 ")?;
+        let commit = line.split(|&byte| byte == b' ').next()?;
+        let path = line.splitn(2, |&byte| byte == b'\t').nth(1)?;
+        Some((as_path(path).to_owned(), String::from_utf8_lossy(commit).into_owned()))
+    };
+    records(index).filter_map(submodule).collect()
+}
+
+pub fn records(output: &[u8]) -> impl Iterator<Item = &[u8]> {
+    output.split(|&byte| byte == 0).filter(|record| !record.is_empty())
+}
+
+pub fn as_path(bytes: &[u8]) -> &Path {
+    // For the whole folder, git says `./`.
+    Path::new(OsStr::from_bytes(bytes.strip_prefix(b"./").unwrap_or(bytes)))
+}
+
+pub fn git(folder: &Path) -> Command {
+    let mut git = Command::new("git");
+    git.current_dir(folder).stdin(Stdio::null()).env("LC_ALL", "C");
+    for feature in ["fsmonitor", "sparseCheckout", "splitIndex"] {
+        git.args(["-c", &format!("core.{feature}=false")]);
+    }
+    git
+}
+
+pub fn run(git: &mut Command) -> Result<Vec<u8>> {
+    let output = git.output().map_err(|error| match error.kind() {
+        io::ErrorKind::NotFound => MachineFault::MissingToolchain("git".to_owned()),
+        _ => MachineFault::system("cannot run git", error),
+    })?;
+    if output.status.success() {
+        return Ok(output.stdout);
+    }
+    let complaint = String::from_utf8_lossy(&output.stderr);
+    diagnosis::check_resources(&complaint)?;
+    let complaint = complaint.trim().replace("Needed a single revision", "no such revision");
+    Err(InputError::new(format!("git: {complaint}")).into())
+}
