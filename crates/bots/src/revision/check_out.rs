@@ -13,7 +13,7 @@ use walkdir::WalkDir;
 use super::git::{as_path, git, records, run, submodules};
 use crate::cache;
 use crate::error::Result;
-use crate::snapshot::{LONG_AGO, Links};
+use crate::snapshot::{LONG_AGO, Links, Listing};
 
 /// Files that were last changed before this many commits count as equally old.
 const MOST_COMMITS: u64 = 1000;
@@ -24,7 +24,7 @@ pub fn check_out(folder: &Path, object: &str, links: Links, files: &Path) -> Res
     let index = scratch.path().join("index");
     let whole = scratch.path().join("files/");
     run(git(folder).env("GIT_INDEX_FILE", &index).args(["read-tree", object]))?;
-    let check_out_all = ["checkout-index", "--all", "--prefix"];
+    let check_out_all = ["checkout-index", "--all", "--force", "--prefix"];
     run(git(folder).env("GIT_INDEX_FILE", &index).args(check_out_all).arg(&whole))?;
 
     let prefix = run(git(folder).args(["rev-parse", "--show-prefix"]))?;
@@ -32,7 +32,12 @@ pub fn check_out(folder: &Path, object: &str, links: Links, files: &Path) -> Res
     if !own.is_dir() {
         return Err(InputError::new("git has no files of this folder at that revision").into());
     }
-    if links == Links::Follow {
+    if links == Links::Follow && Listing::of_folder(&own, Links::Keep)?.outside_links().count() > 0
+    {
+        // In a subfolder, git has written only that.
+        let top = run(git(folder).args(["rev-parse", "--show-toplevel"]))?;
+        let top = as_path(top.strip_suffix(b"\n").unwrap_or(&top));
+        run(git(top).env("GIT_INDEX_FILE", &index).args(check_out_all).arg(&whole))?;
         copy_link_targets(&own, &whole).map_err(cache::fault)?;
     }
     tree::remove(files).and_then(|()| fs::rename(own, files)).map_err(cache::fault)?;

@@ -83,7 +83,7 @@ fn a_generated_file_that_was_committed_before_its_source_is_made_again() {
 
 #[test]
 #[ignore = "needs git"]
-fn a_revision_has_the_shared_code_of_its_time_and_none_of_todays_build_folder() {
+fn a_revision_has_the_linked_code_of_its_time_and_none_of_todays_build_folder() {
     let yard = Yard::new();
     yard.write("repo/shared/name", "then");
     yard.write("repo/bot/bot.toml", "run = 'sh hive.sh'");
