@@ -29,14 +29,43 @@ pub fn with_patience(Span(limit): Span) -> Span {
     Span((limit + Trial::PATIENCE).min(Duration::from_hours(24)))
 }
 
+/// A game's own finding for a request that a bot has missed.
+pub type Diagnose = fn(&Trial, &TranscriptEntry) -> Finding;
+
+/// How to play a trial again, up to a request that was not answered in time.
+pub struct Retrial<G: Game> {
+    /// The trial's settings, with time limits that are [`with_patience`].
+    pub settings: SettingsOf<G>,
+    pub opponent: Option<Level>,
+    pub deadline: Deadline,
+}
+
+/// The finding for a miss, if there is one. A bot that was silent on its game's own protocol plays
+/// the retrial that `plan` gives. A `stdio` bot needs none, because its late answers still arrive.
+pub async fn explain_miss<G: Game>(
+    examiner: &impl Examiner<G>,
+    trial: &Trial,
+    miss: Option<&TranscriptEntry>,
+    plan: impl FnOnce(&TranscriptEntry) -> Retrial<G>,
+    diagnose: Diagnose,
+) -> anyhow::Result<Option<Finding>> {
+    let Some(miss) = miss else { return Ok(None) };
+    if !miss.is_silence() || trial.is_on_stdio() {
+        return Ok(Some(diagnose(trial, miss)));
+    }
+    let Retrial { settings, opponent, deadline } = plan(miss);
+    let retrial = examiner.trial(settings, opponent).await?;
+    Ok(Some(explain_silence(trial, miss, deadline, &retrial, diagnose)))
+}
+
 /// Explains why nothing came for `entry`, from a `retrial` whose limits were [`with_patience`].
 /// `diagnose` is the game's own, for a retrial that went wrong in another way.
-pub fn explain_silence(
+fn explain_silence(
     trial: &Trial,
     entry: &TranscriptEntry,
     deadline: Deadline,
     retrial: &Trial,
-    diagnose: fn(&Trial, &TranscriptEntry) -> Finding,
+    diagnose: Diagnose,
 ) -> Finding {
     let finding = trial.finding(entry);
     let same_step = || retrial.requests().filter(|again| again.step == entry.step);

@@ -4,7 +4,7 @@ mod cures;
 
 use botyard_core::Ending;
 use botyard_referee::diagnosis::{
-    Deadline, explain_silence, protocol_cure, stdio_start_failure, with_patience,
+    Deadline, Retrial, explain_miss, protocol_cure, stdio_start_failure, with_patience,
 };
 use botyard_referee::{Examiner, Finding, Report, Severity, TranscriptEntry, Trial};
 
@@ -67,15 +67,13 @@ async fn explain(
     trial: &Trial,
     miss: Option<&TranscriptEntry>,
 ) -> anyhow::Result<Option<Finding>> {
-    let Some(miss) = miss else { return Ok(None) };
-    if !miss.is_silence() || trial.is_on_stdio() {
-        return Ok(Some(cures::diagnose(trial, miss)));
-    }
-    let rounds = miss.step.unwrap_or(1);
-    let patient = Settings { rounds, timeout: with_patience(settings.timeout), ..settings.clone() };
-    let retrial = examiner.trial(patient, None).await?;
-    let deadline = Deadline::Reply(settings.timeout);
-    Ok(Some(explain_silence(trial, miss, deadline, &retrial, cures::diagnose)))
+    let plan = |miss: &TranscriptEntry| {
+        let rounds = miss.step.unwrap_or(1);
+        let timeout = with_patience(settings.timeout);
+        let patient = Settings { rounds, timeout, ..settings.clone() };
+        Retrial { settings: patient, opponent: None, deadline: Deadline::Reply(settings.timeout) }
+    };
+    explain_miss(examiner, trial, miss, plan, cures::diagnose).await
 }
 
 fn check_registrations(trial: &Trial, report: &mut Report) {

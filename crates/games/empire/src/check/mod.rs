@@ -4,7 +4,7 @@ mod cures;
 
 use botyard_core::{Ending, Symptom};
 use botyard_referee::diagnosis::{
-    Deadline, explain_silence, protocol_cure, stdio_start_failure, with_patience,
+    Deadline, Retrial, explain_miss, protocol_cure, stdio_start_failure, with_patience,
 };
 use botyard_referee::{Examiner, Finding, Level, Report, Severity, TranscriptEntry, Trial};
 
@@ -79,10 +79,11 @@ async fn explain(
     trial: &Trial,
     miss: Option<&TranscriptEntry>,
 ) -> anyhow::Result<Option<Finding>> {
-    let Some(miss) = miss else { return Ok(None) };
-    if !miss.is_silence() || trial.is_on_stdio() {
-        return Ok(Some(cures::diagnose(trial, miss)));
-    }
+    explain_miss(examiner, trial, miss, |miss| plan_retrial(settings, miss), cures::diagnose).await
+}
+
+/// Plays up to the round of the miss, with more time for the request that was missed.
+fn plan_retrial(settings: &Settings, miss: &TranscriptEntry) -> Retrial<Empire> {
     let round = miss.step.unwrap_or(0);
     let mut patient = Settings { rounds: round.max(1), ..settings.clone() };
     let deadline = if round == 0 {
@@ -93,8 +94,7 @@ async fn explain(
         patient.round_length = with_patience(settings.round_length);
         Deadline::Reply(settings.timeout.min(settings.round_length))
     };
-    let retrial = examiner.trial(patient, OPPONENT).await?;
-    Ok(Some(explain_silence(trial, miss, deadline, &retrial, cures::diagnose)))
+    Retrial { settings: patient, opponent: OPPONENT, deadline }
 }
 
 /// The first turn that the referee had to end.
