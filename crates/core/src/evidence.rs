@@ -45,6 +45,8 @@ pub struct Rejection {
 pub struct StdioEvidence {
     /// Whether it read any of its requests.
     pub has_read_input: bool,
+    /// Whether it had written fewer lines than it got requests, when its last request was over.
+    pub owes_an_answer: bool,
     /// The lines that came after its last request was over, while its stdin was still open.
     pub extra_lines: Vec<String>,
     /// Whether it had then begun a line, and not ended it.

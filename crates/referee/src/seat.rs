@@ -243,10 +243,16 @@ impl<G: Game> Seat<G> {
         self.notes.farewell = body.clone().filter(|_| self.notes.transport.is_some());
         let care = match (self.is_on_trial, self.errors) {
             (false, _) => Care::Brief,
-            (true, 0) => Care::Patient,
+            (true, 0) => Care::Patient { slowest_reply: self.slowest_reply() },
             (true, _) => Care::Watchful,
         };
         self.leaving = Some(tokio::task::spawn_local(shut_down(link, process, body, care)));
+    }
+
+    /// The longest time that a reply took. The first is left out, as it includes starting up.
+    fn slowest_reply(&self) -> Duration {
+        let micros = self.notes.reply_micros.iter().skip(1).max();
+        Duration::from_micros(micros.copied().unwrap_or(0).into())
     }
 
     /// Waits until a dismissed bot is gone. The notes start afresh, for a bot that plays on.

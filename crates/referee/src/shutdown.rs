@@ -15,9 +15,10 @@ use crate::{Approach, Game, Link, Trial};
 pub(crate) enum Care {
     /// In a match, where others wait.
     Brief,
-    /// In a trial, where a bot is not failed for being a little slow to exit.
-    Patient,
-    /// In a trial that went wrong. The referee first listens for what a `stdio` bot still writes.
+    /// In a trial, where a bot is not failed for being a little slow to exit. The referee first
+    /// listens whether a `stdio` bot has more answers than it got requests.
+    Patient { slowest_reply: Duration },
+    /// In a trial that went wrong. The referee listens longer for what a `stdio` bot still writes.
     Watchful,
 }
 
@@ -25,6 +26,18 @@ impl Care {
     /// How long a bot has to take its farewell, and then again to exit.
     fn grace(self) -> Duration {
         if self == Self::Brief { Duration::from_millis(500) } else { Trial::GRACE }
+    }
+
+    /// How long to listen for lines that a `stdio` bot writes without a new request.
+    fn time_to_listen(self, owes_an_answer: bool) -> Option<Duration> {
+        const MOMENT: Duration = Duration::from_millis(100);
+        match self {
+            Self::Brief => None,
+            _ if owes_an_answer => Some(Trial::PATIENCE),
+            // A bot that is ahead with its answers may still be working on an earlier request.
+            Self::Patient { slowest_reply } => Some(MOMENT + 2 * slowest_reply),
+            Self::Watchful => Some(Duration::from_secs(1)),
+        }
     }
 }
 
@@ -87,8 +100,9 @@ async fn close_stdio(
     care: Care,
     seen: &mut StdioEvidence,
 ) -> Duration {
-    if care == Care::Watchful {
-        seen.extra_lines = listen(&mut lines).await;
+    seen.owes_an_answer = lines.owes_an_answer();
+    if let Some(limit) = care.time_to_listen(seen.owes_an_answer) {
+        seen.extra_lines = listen(&mut lines, limit).await;
     }
     seen.has_read_input = lines.has_read_input();
     seen.has_unfinished_line = lines.has_unfinished_line();
@@ -105,9 +119,8 @@ async fn close_stdio(
 }
 
 /// The lines that a bot writes without a new request, up to the first that could be an answer.
-async fn listen(lines: &mut Lines) -> Vec<String> {
+async fn listen(lines: &mut Lines, limit: Duration) -> Vec<String> {
     const MOST_BYTES: usize = 64 << 10;
-    let limit = if lines.owes_an_answer() { Trial::PATIENCE } else { Duration::from_secs(1) };
     let mut heard = Vec::new();
     let mut bytes = 0;
     let listening = async {

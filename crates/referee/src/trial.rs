@@ -8,6 +8,7 @@ use botyard_core::text::{printable, without_colours};
 use botyard_core::{Ending, Evidence, Fault, PlayerResult, Symptom, draw};
 use botyard_link::Lines;
 
+use crate::diagnosis::is_json_message;
 use crate::{Finding, TranscriptEntry};
 
 pub struct Trial {
@@ -69,6 +70,15 @@ impl Trial {
         self.has_answered()
             || self.evidence().stdio.has_read_input
             || (has_written && self.early_ending().is_none())
+    }
+
+    /// A line of JSON that a `stdio` bot wrote when it had already written one for each request.
+    pub fn surplus_answer(&self) -> Option<&str> {
+        let stdio = &self.evidence().stdio;
+        if stdio.owes_an_answer {
+            return None;
+        }
+        stdio.extra_lines.iter().map(String::as_str).find(|line| is_json_message(line))
     }
 
     /// The unbroken run of misses that ended with the bot's removal, the latest first.

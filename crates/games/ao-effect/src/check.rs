@@ -5,7 +5,7 @@ use std::time::Duration;
 use botyard_aos::WARNING;
 use botyard_core::settings::Span;
 use botyard_core::{Idleness, Status, Symptom};
-use botyard_referee::diagnosis::{diagnose, stdio_start_failure};
+use botyard_referee::diagnosis::{check_answer_count, diagnose, stdio_start_failure};
 use botyard_referee::{Examiner, Finding, Level, Report, Severity, Trial};
 
 use crate::{AoEffect, Settings};
@@ -37,7 +37,7 @@ pub async fn check(examiner: &impl Examiner<AoEffect>, report: &mut Report) -> a
     } else {
         check_handlers(&trial, report);
     }
-    if !trial.was_removed() {
+    if !trial.was_removed() && check_answer_count(&trial, report) {
         check_activity(&trial, report);
         check_delivery(&trial, report);
     }

@@ -12,6 +12,7 @@ use botyard_core::Symptom;
 pub(crate) use clues::{is_json_message, shows_stack_trace};
 pub use clues::{shows_cut_off_json, shows_missing_field};
 pub use retrial::{Deadline, Diagnose, Retrial, explain_miss, protocol_cure, with_patience};
+pub use stdio::check_answer_count;
 
 use crate::{Finding, TranscriptEntry, Trial};
 

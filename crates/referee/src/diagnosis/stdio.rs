@@ -5,10 +5,13 @@ use botyard_core::{Ending, Symptom};
 
 use super::clues::{is_json_message, is_printed_value, starts_with_json_message};
 use super::retrial::{SLOW_ANSWER, SLOW_START};
-use crate::{Finding, TranscriptEntry, Trial};
+use crate::{Finding, Report, Severity, TranscriptEntry, Trial};
 
 const DEBUG_PRINT: &str = "This is a debug print: the bot wrote more lines than it got requests. \
     Stdout is only for answers, so print everything else to stderr.";
+const SURPLUS_ANSWERS: &str = "It wrote more lines of JSON than it got requests. Each extra line \
+    is taken as the answer to a later request, so its answers fall behind. Write exactly one line \
+    to stdout for each request, and print everything else to stderr.";
 const MISSING_NEWLINE: &str =
     "Its answer does not end with a newline. Write a newline after each answer.";
 const SEVERAL_LINES: &str =
@@ -33,6 +36,25 @@ pub(super) fn diagnose(trial: &Trial, entry: &TranscriptEntry, finding: Finding)
     }
 }
 
+/// Adds the step that a `stdio` bot writes no more answers than it gets requests. Says whether the
+/// bot's answers can be judged further, which they cannot if they belong to other requests.
+pub fn check_answer_count(trial: &Trial, report: &mut Report) -> bool {
+    // The finding for a line that was refused already accounts for the lines after it.
+    let has_refused_line = trial.requests().any(|entry| entry.symptom == Some(Symptom::Malformed));
+    let can_be_counted = trial.is_on_stdio()
+        && trial.has_answered()
+        && !trial.was_removed()
+        && !trial.evidence().stdio.owes_an_answer;
+    if has_refused_line || !can_be_counted {
+        return true;
+    }
+    let finding = trial.surplus_answer().map(|line| {
+        let problem = "every request had its answer, and then it wrote another";
+        Finding { got: Some(line.to_owned()), ..Finding::new(problem) }.with_cure(SURPLUS_ANSWERS)
+    });
+    report.add("writes one answer for each request", Severity::Fatal, finding)
+}
+
 /// The cure for a line that is not an answer, if the lines after it explain it.
 fn extra_lines_cure(trial: &Trial, entry: &TranscriptEntry) -> Option<&'static str> {
     let extra_lines = &trial.evidence().stdio.extra_lines;
@@ -44,7 +66,8 @@ fn extra_lines_cure(trial: &Trial, entry: &TranscriptEntry) -> Option<&'static s
     let mut lines = Vec::from_iter(from_entry_on.filter_map(|later| later.reply.as_deref()));
     lines.extend(extra_lines.iter().map(String::as_str));
     if extra_lines.iter().any(|line| is_json_message(line)) {
-        return Some(DEBUG_PRINT);
+        // A line of JSON may be meant as an answer.
+        return Some(if is_json_message(lines[0]) { SURPLUS_ANSWERS } else { DEBUG_PRINT });
     }
     let is_spread = !is_json_message(lines[0]) && starts_with_json_message(&lines.join("\n"));
     is_spread.then_some(SEVERAL_LINES)

@@ -1,6 +1,6 @@
 //! The mistakes of bots on stdin and stdout, which are the same in every game.
 
-use super::{Finding, failure};
+use super::{Finding, assert_passes, failure};
 use crate::yard::Yard;
 
 /// Each game, the step of its first answer, and a right answer to its first request.
@@ -73,4 +73,52 @@ fn a_slow_answer_is_not_blamed_on_flushing() {
 fn a_bot_that_hangs_is_told_from_one_that_writes_no_answer() {
     in_every_game("read r; sleep 60", |finding| finding.shows("problem", "never").has_no_cure());
     in_every_game("cat >/dev/null", |finding| finding.shows("cure", "Answer every request"));
+}
+
+#[test]
+fn two_answers_for_each_request_fail_although_each_is_right() {
+    let greets = r#"read r; echo '{"name":"Ada"}'"#;
+    let cases = [
+        ("ants", "", r#"["H","H"]"#),
+        ("empire", greets, r#"{"type":"pass"}"#),
+        ("ao-effect", "", "[]"),
+    ];
+    for (game, start, answer) in cases {
+        let yard = Yard::new();
+        let twice = format!("while read r; do echo '{answer}'; echo '{answer}'; done");
+        yard.write("bot.sh", format!("{start}\n{twice}"));
+        failure(&yard, game, "stdio:sh bot.sh", "writes one answer for each request")
+            .shows("got", answer)
+            .shows("cure", "exactly one line");
+    }
+}
+
+#[test]
+fn a_slow_bot_is_given_the_time_to_show_its_second_answers() {
+    let yard = Yard::new();
+    let twice = r#"while read r; do sleep 0.3; echo "$PASS"; echo "$PASS"; done"#;
+    let start = r#"PASS='{"type":"pass"}'; read r; echo '{"name":"Ada"}'"#;
+    yard.write("bot.sh", format!("{start}\n{twice}"));
+    failure(&yard, "empire", "stdio:sh bot.sh", "writes one answer for each request");
+}
+
+#[test]
+fn an_answer_to_the_farewell_is_not_one_too_many() {
+    let yard = Yard::new();
+    let passes = r#"while read r; do echo '{"type":"pass"}'; done; echo '{"games":1}'"#;
+    yard.write("bot.sh", format!(r#"read r; echo '{{"name":"Ada"}}'; {passes}"#));
+    assert_passes(&yard, "empire", "stdio:sh bot.sh");
+}
+
+#[test]
+fn an_answer_inside_the_loop_over_the_ants_is_no_debug_print() {
+    for second_line in [r#"["N"]"#, r#"["N","N"]"#] {
+        let yard = Yard::new();
+        yard.write(
+            "bot.sh",
+            format!(r#"while read r; do echo '["N"]'; echo '{second_line}'; done"#),
+        );
+        failure(&yard, "ants", "stdio:sh bot.sh", "answers a round")
+            .shows("cure", "after the loop over the ants");
+    }
 }

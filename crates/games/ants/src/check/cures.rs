@@ -10,6 +10,8 @@ use crate::wire::Request;
 const REGISTRATION: &str = r#"{"action":"register","type":"hive","ip":"127.0.0.1","port":N}"#;
 const MISCOUNT: &str = "Send as many moves as `count` says, one for each ant. \
     The number changes as ants hatch and die.";
+const ANSWERS_IN_PARTS: &str = "It wrote a list before it had a move for every ant, and then more \
+    lists. Collect the moves of all ants in one list, and print it once, after the loop over the ants.";
 const NOT_MOVES: &str =
     r#"The answer is a JSON list with one move for each ant, such as ["N","SE","H"]."#;
 const NO_ACCEPT_LOOP: &str = "The hive ended (status 0) after registering. It needs a loop that \
@@ -47,6 +49,9 @@ pub fn registration_failure(trial: &Trial) -> Option<Finding> {
 /// What was seen of a round that the hive missed, with the cure that fits it, if any.
 pub fn diagnose(trial: &Trial, miss: &TranscriptEntry) -> Finding {
     let finding = diagnosis::diagnose(trial, miss);
+    if answers_in_parts(trial, miss) {
+        return finding.with_cure(ANSWERS_IN_PARTS);
+    }
     if finding.cure.is_some() {
         return finding;
     }
@@ -76,13 +81,28 @@ fn connection_cure(trial: &Trial, miss: &TranscriptEntry) -> Option<&'static str
     }
 }
 
-fn is_miscount(miss: &TranscriptEntry) -> bool {
-    let (Some(request), Some(reply)) = (&miss.request, &miss.reply) else { return false };
-    let moves = serde_json::from_str::<Vec<IgnoredAny>>(reply);
-    match (serde_json::from_str(request), moves) {
-        (Ok(Request::Round { count, .. }), Ok(moves)) => moves.len() != count,
-        _ => false,
+/// How many ants a request has, if it is that of a round.
+fn ant_count(entry: &TranscriptEntry) -> Option<usize> {
+    match serde_json::from_str(entry.request.as_ref()?).ok()? {
+        Request::Round { count, .. } => Some(count),
+        Request::Quit { .. } => None,
     }
+}
+
+fn is_miscount(miss: &TranscriptEntry) -> bool {
+    let (Some(ants), Some(reply)) = (ant_count(miss), &miss.reply) else { return false };
+    serde_json::from_str::<Vec<IgnoredAny>>(reply).is_ok_and(|moves| moves.len() != ants)
+}
+
+/// Whether the hive's very first line has the moves of only some ants, and more lists follow it.
+/// A later line could be a whole answer to an earlier round, in which there were fewer ants.
+fn answers_in_parts(trial: &Trial, miss: &TranscriptEntry) -> bool {
+    let count_moves = |line: &str| Some(serde_json::from_str::<Vec<String>>(line).ok()?.len());
+    let Some(ants) = ant_count(miss) else { return false };
+    let moves = miss.reply.as_deref().and_then(count_moves);
+    miss.step == Some(1)
+        && moves.is_some_and(|moves| (1..ants).contains(&moves))
+        && trial.surplus_answer().and_then(count_moves).is_some()
 }
 
 /// The length in bytes of the longest request that the hive answered.

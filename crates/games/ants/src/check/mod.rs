@@ -4,7 +4,8 @@ mod cures;
 
 use botyard_core::Ending;
 use botyard_referee::diagnosis::{
-    Deadline, Retrial, explain_miss, protocol_cure, stdio_start_failure, with_patience,
+    Deadline, Retrial, check_answer_count, explain_miss, protocol_cure, stdio_start_failure,
+    with_patience,
 };
 use botyard_referee::{Examiner, Finding, Report, Severity, TranscriptEntry, Trial};
 
@@ -44,7 +45,7 @@ pub async fn check(examiner: &impl Examiner<Ants>, report: &mut Report) -> anyho
     });
     let failure = explain(examiner, &settings, &trial, later_miss).await?;
     report.add("answers round after round", Severity::bearable_if(!trial.was_removed()), failure);
-    if !report.can_play() {
+    if !report.can_play() || !check_answer_count(&trial, report) {
         return Ok(());
     }
 

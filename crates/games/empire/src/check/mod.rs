@@ -4,7 +4,8 @@ mod cures;
 
 use botyard_core::{Ending, Symptom};
 use botyard_referee::diagnosis::{
-    Deadline, Retrial, explain_miss, protocol_cure, stdio_start_failure, with_patience,
+    Deadline, Retrial, check_answer_count, explain_miss, protocol_cure, stdio_start_failure,
+    with_patience,
 };
 use botyard_referee::{Examiner, Finding, Level, Report, Severity, TranscriptEntry, Trial};
 
@@ -38,7 +39,7 @@ pub async fn check(examiner: &impl Examiner<Empire>, report: &mut Report) -> any
         let failure = explain(examiner, &settings, &trial, later_miss).await?;
         report.add("answers turn after turn", severity, failure);
     }
-    if first_miss.is_some() {
+    if first_miss.is_some() || !check_answer_count(&trial, report) {
         return Ok(());
     }
 
