@@ -1,5 +1,7 @@
 //! What the referee sees of a bot beside its replies. A check reasons from it.
 
+use std::time::Duration;
+
 use crate::{Ending, Fault};
 
 /// What was seen of one bot in one match. No replay file keeps it.
@@ -15,8 +17,12 @@ pub struct Evidence {
     pub farewell_symptom: Option<Symptom>,
     /// What it did with its pipes, if it is a `stdio` bot.
     pub stdio: StdioEvidence,
-    /// Whether it made a move, in a game in which a bot acts when it likes.
+    /// Whether it sent a move, in a game in which a bot acts when it likes.
     pub has_acted: bool,
+    /// What became of its moves, in such a game.
+    pub actions: ActionRecord,
+    /// For how long it was in the round, by the clock of such a game.
+    pub time_in_play: Duration,
     /// How it stopped playing, in such a game.
     pub idleness: Option<Idleness>,
 }
@@ -53,6 +59,32 @@ pub struct StdioEvidence {
     pub has_unfinished_line: bool,
     /// That unfinished line, and the start of what it wrote once its stdin was closed.
     pub last_output: String,
+}
+
+/// What became of the moves and attacks that a bot sent during its round.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct ActionRecord {
+    /// Whether the game carried out any of them.
+    pub has_succeeded: bool,
+    pub first_refusal: Option<RefusedAction>,
+}
+
+/// A move or an attack that the game did not carry out.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct RefusedAction {
+    /// The bot's message, as JSON.
+    pub message: String,
+    pub refusal: Refusal,
+}
+
+/// Why the game did not carry out a move or an attack.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Refusal {
+    UnknownDirection,
+    UnreadableEnergy,
+    NotEnoughEnergy,
+    /// An arena script refused it, with this reason.
+    Scripted(String),
 }
 
 /// How a bot stopped playing although it was still in the match.

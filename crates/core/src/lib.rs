@@ -33,7 +33,9 @@ mod verify;
 
 pub use digest::Digester;
 pub use error::InputError;
-pub use evidence::{Evidence, Idleness, Rejection, StdioEvidence, Symptom};
+pub use evidence::{
+    ActionRecord, Evidence, Idleness, Refusal, RefusedAction, Rejection, StdioEvidence, Symptom,
+};
 pub use fault::{Ending, Fault};
 pub use level::Level;
 pub use outcome::{End, MatchResult, PlayerResult, Standing, Status, ranks};

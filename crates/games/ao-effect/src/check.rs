@@ -4,10 +4,12 @@ use std::time::Duration;
 
 use botyard_aos::WARNING;
 use botyard_core::settings::Span;
-use botyard_core::{Idleness, Status, Symptom};
+use botyard_core::text::counted;
+use botyard_core::{Idleness, Refusal, RefusedAction, Status, Symptom};
 use botyard_referee::diagnosis::{check_answer_count, diagnose, stdio_start_failure};
 use botyard_referee::{Examiner, Finding, Level, Report, Severity, Trial};
 
+use crate::rules::{direction_names, reason_for};
 use crate::{AoEffect, Settings};
 
 const LOAD_ERROR: &str = "This is a Lua syntax error, or an error outside any handler. \
@@ -21,7 +23,12 @@ const SILENT: &str = "A bot acts only when a message arrives. \
     Make sure that every path through its handlers asks for the state again.";
 const SILENT_AFTER_ERROR: &str = "Its loop stopped at an error. An error drops all that the \
     handler sent, and may leave a flag such as InAction set. Mend the error first.";
-const NEVER_ACTED: &str = "Send PlayerMove with a Direction, or PlayerAttack with AttackEnergy.";
+const NEVER_ACTED: &str = "If it waits for something that takes longer, such as more energy, \
+    nothing is wrong. Otherwise send PlayerMove with a Direction, or PlayerAttack with AttackEnergy.";
+const UNREADABLE_ENERGY: &str =
+    r#"Give the energy of an attack in the tag AttackEnergy, as in AttackEnergy = "5"."#;
+const NOT_ENOUGH_ENERGY: &str =
+    "Attack with no more than the `energy` that the game's state shows for the bot.";
 
 pub async fn check(examiner: &impl Examiner<AoEffect>, report: &mut Report) -> anyhow::Result<()> {
     let usual = examiner.settings();
@@ -39,6 +46,7 @@ pub async fn check(examiner: &impl Examiner<AoEffect>, report: &mut Report) -> a
     }
     if !trial.was_removed() && check_answer_count(&trial, report) {
         check_activity(&trial, report);
+        check_actions(&trial, report);
         check_delivery(&trial, report);
     }
     Ok(())
@@ -105,10 +113,37 @@ fn check_activity(trial: &Trial, report: &mut Report) {
         Some(Idleness::NeverActed) | None => None,
     };
     report.add("keeps playing", Severity::Bearable, silence);
-    if evidence.idleness == Some(Idleness::NeverActed) {
-        report.add("moves or attacks", Severity::Warning, Some(finding(NEVER_ACTED)));
-    } else if evidence.has_acted {
-        report.add("moves or attacks", Severity::Warning, None);
+}
+
+fn check_actions(trial: &Trial, report: &mut Report) {
+    let evidence = trial.evidence();
+    let seconds = counted(evidence.time_in_play.as_secs() as usize, "second");
+    let watched = format!("in the {seconds} of play for which it was watched");
+    let finding = if evidence.actions.has_succeeded {
+        None
+    } else if let Some(RefusedAction { message, refusal }) = &evidence.actions.first_refusal {
+        let reason = reason_for(refusal);
+        let problem = format!(
+            "the game refused all its moves and attacks {watched}, the first with the reason {reason:?}"
+        );
+        let finding = Finding { got: Some(message.clone()), ..Finding::new(problem) };
+        Some(finding.with_any_cure(refusal_cure(refusal)))
+    } else if evidence.idleness == Some(Idleness::NeverActed) {
+        Some(Finding::new(format!("it never moved or attacked {watched}")).with_cure(NEVER_ACTED))
+    } else {
+        return;
+    };
+    report.add("moves or attacks", Severity::Warning, finding);
+}
+
+fn refusal_cure(refusal: &Refusal) -> Option<String> {
+    match refusal {
+        Refusal::UnknownDirection => {
+            Some(format!("The tag Direction must be one of {}.", direction_names().join(", ")))
+        }
+        Refusal::UnreadableEnergy => Some(UNREADABLE_ENERGY.to_owned()),
+        Refusal::NotEnoughEnergy => Some(NOT_ENOUGH_ENERGY.to_owned()),
+        Refusal::Scripted(_) => None,
     }
 }
 

@@ -1,6 +1,6 @@
 //! The mistakes of Lua bots.
 
-use super::{Finding, assert_passes, failure, findings};
+use super::{Finding, assert_passes, failure, findings, warning};
 use crate::yard::Yard;
 
 const ASKS_ONCE: &str =
@@ -57,4 +57,46 @@ fn a_lua_bot_is_not_blamed_for_its_own_words_or_for_a_long_latency() {
     let greedy = yard.run("bot ao-effect greedy").stdout;
     yard.write("bot.lua", format!("print('warning: low on energy')\n{greedy}"));
     assert_passes(&yard, "ao-effect --set latency=3s", "bot.lua");
+}
+
+/// A bot that keeps asking for the state, and runs this code each time that it comes.
+fn on_each_state(code: &str) -> String {
+    let again = "Send({ Target = ao.id, Action = 'Tick' })";
+    format!("{ASKS_ONCE}\nHandlers.add('GameState', function() {code} {again} end)")
+}
+
+#[track_caller]
+fn warns_of_actions(yard: &Yard, game: &str, tags: &str) -> Finding {
+    yard.write("bot.lua", on_each_state(&format!("Send({{ Target = Game, {tags} }})")));
+    warning(yard, game, "bot.lua", "moves or attacks")
+}
+
+#[test]
+fn an_action_that_the_game_refuses_does_not_count() {
+    let warns = |tags| warns_of_actions(&Yard::new(), "ao-effect", tags);
+    warns("Action = 'PlayerMove', Direction = 'North'")
+        .shows("problem", "Invalid direction.")
+        .shows("got", "North")
+        .shows("cure", "Up, Down, Left");
+    warns("Action = 'PlayerAttack', Energy = '5'").shows("cure", "the tag AttackEnergy");
+    warns("Action = 'PlayerAttack', AttackEnergy = '500'").shows("problem", "Not enough energy.");
+}
+
+#[test]
+fn an_arena_scripts_refusal_is_shown_without_a_cure() {
+    let yard = Yard::new();
+    let refuse = "Send({ Target = msg.From, Action = 'Move-Failed', Reason = 'It is icy.' })";
+    yard.write("ice.lua", format!("Handlers.add('PlayerMove', function(msg) {refuse} end)"));
+    warns_of_actions(&yard, "ao-effect --arena ice.lua", "Action = 'PlayerMove', Direction = 'Up'")
+        .shows("problem", "It is icy.")
+        .has_no_cure();
+}
+
+#[test]
+fn a_bot_that_waits_is_told_for_how_long_it_was_watched() {
+    let yard = Yard::new();
+    yard.write("bot.lua", on_each_state(""));
+    warning(&yard, "ao-effect", "bot.lua", "moves or attacks")
+        .shows("problem", "seconds of play for which it was watched")
+        .shows("cure", "If it waits");
 }

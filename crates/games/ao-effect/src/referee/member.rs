@@ -1,7 +1,7 @@
 //! One process around the arena, with its seat and the referee's notes on it.
 
 use std::borrow::BorrowMut;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use botyard_aos::{Content, Id, Message, Outgoing, Reaction, Reactions, Stimulus};
 use botyard_core::text::{printable, without_colours};
@@ -201,6 +201,9 @@ impl<S: BorrowMut<Seat<AoEffect>>> Member<S> {
         };
         self.round = Some((started, true));
         self.seat().evidence_mut().has_acted = self.conduct.has_acted();
+        self.seat().evidence_mut().actions = fighter.actions.clone();
+        self.seat().evidence_mut().time_in_play =
+            Duration::from_millis(ended.saturating_sub(started));
         if !matches!(self.seat().link, Link::BuiltIn(_) | Link::Closed) {
             let (idleness, remark) = self.conduct.idleness(world, ended).unzip();
             self.seat().evidence_mut().idleness = idleness;

@@ -166,8 +166,10 @@ impl World {
             }
         }
         players.iter().for_each(|(key, state)| self.update_player(key, state));
-        if let Call::Tick(request) = call {
-            self.serve(&request);
+        match call {
+            Call::Tick(request) => self.serve(&request),
+            Call::Act(request) => self.record_scripted_action(&request, deeds),
+            Call::Start => {}
         }
     }
 

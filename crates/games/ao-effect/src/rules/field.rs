@@ -1,10 +1,11 @@
 //! Moving and attacking, and the pace at which a player may do either.
 
-use botyard_aos::{Content, Id, Message};
+use botyard_aos::{Content, Id, Message, Outgoing};
+use botyard_core::{Refusal, RefusedAction};
 
 use super::lobby::STAKE;
 use super::round::Blast;
-use super::{Awaited, Call, World};
+use super::{Awaited, Call, Deed, World};
 use crate::map::SIZE;
 use crate::settings::millis;
 
@@ -23,6 +24,31 @@ const DIRECTIONS: [(&str, i32, i32); 8] = [
 
 pub fn is_field_action(action: &str) -> bool {
     matches!(action, "PlayerMove" | "PlayerAttack")
+}
+
+/// The values that the `Direction` of a move can have.
+pub fn direction_names() -> [&'static str; 8] {
+    DIRECTIONS.map(|(name, ..)| name)
+}
+
+/// The `Reason` that the arena gives for a refusal.
+pub fn reason_for(refusal: &Refusal) -> &str {
+    match refusal {
+        Refusal::UnknownDirection => "Invalid direction.",
+        Refusal::UnreadableEnergy => "AttackEnergy must be a number, and not negative.",
+        Refusal::NotEnoughEnergy => "Not enough energy.",
+        Refusal::Scripted(reason) => reason,
+    }
+}
+
+/// The refusal among an arena script's answers to a player, if there is one.
+fn scripted_refusal(player: Id, deeds: &[Deed]) -> Option<Refusal> {
+    deeds.iter().find_map(|deed| {
+        let Deed::Send(to, answer) = deed else { return None };
+        let is_refusal = *to == player && answer.tag("Action")?.ends_with("-Failed");
+        let reason = answer.tag("Reason").unwrap_or_default();
+        is_refusal.then(|| Refusal::Scripted(reason.to_owned()))
+    })
 }
 
 impl World {
@@ -58,7 +84,31 @@ impl World {
             Some("PlayerMove") => self.step(seat, &request.content),
             _ => self.attack(seat, &request),
         };
-        outcome.unwrap_or_else(|reason| self.refuse(&request, reason));
+        if let Err(refusal) = &outcome {
+            self.refuse(&request, reason_for(refusal));
+        }
+        self.record_action(seat, &request, outcome.err());
+    }
+
+    /// Records what an arena script has made of a request, if that was a move or an attack.
+    pub(super) fn record_scripted_action(&mut self, request: &Message, deeds: &[Deed]) {
+        if let Some(seat) = self.round.seat_of(request.from)
+            && request.content.tag("Action").is_some_and(is_field_action)
+        {
+            self.record_action(seat, request, scripted_refusal(request.from, deeds));
+        }
+    }
+
+    fn record_action(&mut self, seat: usize, request: &Message, refusal: Option<Refusal>) {
+        let actions = &mut self.round.fighters[seat].actions;
+        actions.has_succeeded |= refusal.is_none();
+        if let Some(refusal) = refusal
+            && actions.first_refusal.is_none()
+        {
+            let content = Content::clone(&request.content);
+            let message = Outgoing { target: request.to.to_string(), content }.to_json();
+            actions.first_refusal = Some(RefusedAction { message: message.to_string(), refusal });
+        }
     }
 
     fn refuse(&mut self, request: &Message, reason: &str) {
@@ -70,9 +120,9 @@ impl World {
         self.answer(request, Content::action(action).with("Reason", reason));
     }
 
-    fn step(&mut self, seat: usize, request: &Content) -> Result<(), &'static str> {
+    fn step(&mut self, seat: usize, request: &Content) -> Result<(), Refusal> {
         let direction = DIRECTIONS.iter().find(|(name, ..)| request.tag("Direction") == Some(name));
-        let (_, right, down) = direction.ok_or("Invalid direction.")?;
+        let (_, right, down) = direction.ok_or(Refusal::UnknownDirection)?;
         let fighter = &mut self.round.fighters[seat];
         let wrap = |cell: i32| (cell - 1).rem_euclid(SIZE) + 1;
         (fighter.x, fighter.y) = (wrap(fighter.x + right), wrap(fighter.y + down));
@@ -81,13 +131,13 @@ impl World {
         Ok(())
     }
 
-    fn attack(&mut self, seat: usize, request: &Message) -> Result<(), &'static str> {
+    fn attack(&mut self, seat: usize, request: &Message) -> Result<(), Refusal> {
         let energy = request.content.tag("AttackEnergy").and_then(|text| text.trim().parse().ok());
         let energy = energy.filter(|energy: &f64| energy.is_finite() && *energy >= 0.0);
-        let energy = energy.ok_or("AttackEnergy must be a number, and not negative.")? as i32;
+        let energy = energy.ok_or(Refusal::UnreadableEnergy)? as i32;
         let attacker = &mut self.round.fighters[seat];
         if energy > attacker.energy {
-            return Err("Not enough energy.");
+            return Err(Refusal::NotEnoughEnergy);
         }
         attacker.energy -= energy;
         let (id, x, y) = (attacker.id, attacker.x, attacker.y);

@@ -19,7 +19,7 @@ use botyard_core::{
 
 use crate::settings::millis;
 use crate::{Map, Settings};
-pub use field::is_field_action;
+pub use field::{direction_names, is_field_action, reason_for};
 pub use input::{Addressee, Beat, Deed, Effects, Input, Sent, Snapshot};
 pub use lobby::{Account, Lobby, STAKE};
 pub use post::ARENA;

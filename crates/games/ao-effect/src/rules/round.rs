@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use botyard_aos::{Id, Message};
-use botyard_core::{Standing, ranks};
+use botyard_core::{ActionRecord, Standing, ranks};
 use serde_json::{Map, Value};
 
 use crate::map::Start;
@@ -22,6 +22,8 @@ pub struct Fighter {
     /// When it was eliminated or removed.
     pub out_at: Option<u64>,
     pub killer: Option<Id>,
+    /// What became of its moves and attacks. Only a check reads it, and no digest holds it.
+    pub actions: ActionRecord,
     pub(super) may_act_at: u64,
     /// Actions that came too early.
     pub(super) waiting: VecDeque<Message>,
@@ -71,6 +73,7 @@ impl Round {
             kills: 0,
             out_at: None,
             killer: None,
+            actions: ActionRecord::default(),
             may_act_at: 0,
             waiting: VecDeque::new(),
         };
