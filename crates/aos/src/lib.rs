@@ -28,3 +28,10 @@ pub use throttle::Throttle;
 
 /// Starts the lines that Botyard adds to what a process prints.
 pub const WARNING: &str = "[botyard] warning: ";
+
+/// The module that `require` did not find, if that is what this Lua error says.
+pub fn missing_module(error: &str) -> Option<&str> {
+    let (_, rest) = error.split_once("module '")?;
+    let (name, _) = rest.split_once("' not found")?;
+    Some(name)
+}

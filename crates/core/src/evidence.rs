@@ -105,6 +105,8 @@ pub enum Symptom {
     Late,
     /// Nothing came in time, but an answer came as soon as the referee closed its side.
     AnsweredOnceClosed,
+    /// Nothing came in time, but the same request was then answered on a new connection.
+    AnsweredOnNewConnection,
     /// A reply began, and did not end in time. It holds the start of the reply, if that is known.
     Unfinished(Option<String>),
     /// The replies of one turn took too long together.
@@ -139,7 +141,7 @@ impl Symptom {
 
     /// Whether nothing at all came in time.
     pub fn is_silence(&self) -> bool {
-        matches!(self, Self::Late | Self::AnsweredOnceClosed)
+        matches!(self, Self::Late | Self::AnsweredOnceClosed | Self::AnsweredOnNewConnection)
     }
 
     /// Whether a program that has ended would look like this.

@@ -5,7 +5,7 @@ use botyard_core::{Rules, Symptom};
 use botyard_link::NoReply;
 use serde::Serialize;
 
-use crate::{Game, Kit, Level, Report, Seat, SettingsOf, Trial};
+use crate::{Game, Kit, Level, Report, Script, Seat, SettingsOf, Trial};
 
 #[expect(async_fn_in_trait, reason = "a match stays on one thread, so no future need be Send")]
 pub trait Coaching: Game {
@@ -45,6 +45,12 @@ pub async fn gave_up<G: Game>(seat: &mut Seat<G>, failure: NoReply) -> anyhow::E
 pub trait Examiner<G: Game> {
     /// The defaults, with the user's changes.
     fn settings(&self) -> SettingsOf<G>;
+
+    /// Whether the bot has no `bot.toml`, so that Botyard had to find out how to run it.
+    fn is_recognised(&self) -> bool;
+
+    /// The bot's files, if it is a Lua bot.
+    fn script(&self) -> Option<&Script>;
 
     /// The bot has the first seat.
     async fn trial(

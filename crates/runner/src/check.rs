@@ -2,7 +2,7 @@
 
 use botyard_bots::{BotKind, Protocol};
 use botyard_core::Seed;
-use botyard_referee::{Coaching, Examiner, Level, Report, SettingsOf, Trial};
+use botyard_referee::{Coaching, Examiner, Level, Report, Script, SettingsOf, Trial};
 use serde::Deserialize;
 
 use crate::play::play;
@@ -52,6 +52,17 @@ impl Exam<'_> {
 impl<G: Coaching> Examiner<G> for Exam<'_> {
     fn settings(&self) -> SettingsOf<G> {
         Deserialize::deserialize(&self.spec.settings).expect("they were resolved for this game")
+    }
+
+    fn is_recognised(&self) -> bool {
+        self.spec.bots[0].recognised.is_some()
+    }
+
+    fn script(&self) -> Option<&Script> {
+        match &self.spec.bots[0].kind {
+            BotKind::Script(script) => Some(script),
+            _ => None,
+        }
     }
 
     async fn trial(

@@ -84,7 +84,7 @@ local function find_module(name)
   if ONLY_ON_AOS[stem:match("^[^/]*")] then
     error(("module '%s' is unsupported in Botyard"):format(name), 3)
   end
-  local rule = "there are json, .utils, .pretty, and the Lua files in a bot's folder if it has a bot.toml"
+  local rule = "there are json, .utils, .pretty, and a bot's own Lua files if its folder or zip file is named"
   error(("module '%s' not found; %s"):format(name, rule), 3)
 end
 

@@ -12,13 +12,24 @@ MISTAKE = sys.argv[1]
 PORT = int(os.environ["BOTYARD_PORT"])
 
 
+def wrap(body, stage):
+    """Gives the bytes of a message. `stage` is "registration" or "answer"."""
+    header = json.dumps({"content-length": len(body)})
+    starts = {
+        f"little-endian-{stage}": len(header).to_bytes(2, "little") + header.encode(),
+        f"four-byte-{stage}": len(header).to_bytes(4, "big") + header.encode(),
+        f"http-{stage}": b"POST / HTTP/1.1\r\n\r\n",
+    }
+    return starts.get(MISTAKE, b"") + body.encode()
+
+
 def register(ip="127.0.0.1"):
     call = {"action": "register", "type": "hive", "ip": ip, "port": PORT}
     if MISTAKE == "wrong-field":
         call["address"] = call.pop("ip")
     host, port = os.environ["BOTYARD_DISCOVERY"].split(":")
     with socket.create_connection((host, int(port))) as discovery:
-        discovery.sendall(json.dumps(call).encode())
+        discovery.sendall(wrap(json.dumps(call), "registration"))
         return discovery.recv(99).strip()
 
 
@@ -74,7 +85,7 @@ for round_number in itertools.count(1):
             if MISTAKE == "ignores-quit":
                 continue
             break
-        connection.sendall(answer(round_number, request["count"]).encode())
+        connection.sendall(wrap(answer(round_number, request["count"]), "answer"))
         if MISTAKE == "unfinished":
             connection.recv(1)
     if MISTAKE == "one-connection":

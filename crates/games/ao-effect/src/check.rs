@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
-use botyard_aos::WARNING;
+use botyard_aos::{WARNING, missing_module};
 use botyard_core::settings::Span;
 use botyard_core::text::counted;
 use botyard_core::{Idleness, Refusal, RefusedAction, Status, Symptom};
 use botyard_referee::diagnosis::{check_answer_count, diagnose, stdio_start_failure};
-use botyard_referee::{Examiner, Finding, Level, Report, Severity, Trial};
+use botyard_referee::{Examiner, Finding, Level, Report, Script, Severity, Trial};
 
 use crate::rules::{direction_names, reason_for};
 use crate::{AoEffect, Settings};
@@ -36,13 +36,13 @@ pub async fn check(examiner: &impl Examiner<AoEffect>, report: &mut Report) -> a
     let settings = Settings { wait: spans(20), duration: spans(600), ..usual };
     // An opponent that comes close and hits makes a bot show most of its handlers.
     let trial = examiner.trial(settings, Some(Level::Greedy)).await?;
-    if !report.add("loads", Severity::Fatal, load_failure(&trial)) {
+    if !report.add("loads", Severity::Fatal, load_failure(&trial, examiner.script())) {
         return Ok(());
     }
     if trial.is_on_stdio() {
         check_answers(&trial, report);
     } else {
-        check_handlers(&trial, report);
+        check_handlers(&trial, examiner.script(), report);
     }
     if !trial.was_removed() && check_answer_count(&trial, report) {
         check_activity(&trial, report);
@@ -52,7 +52,7 @@ pub async fn check(examiner: &impl Examiner<AoEffect>, report: &mut Report) -> a
     Ok(())
 }
 
-fn load_failure(trial: &Trial) -> Option<Finding> {
+fn load_failure(trial: &Trial, script: Option<&Script>) -> Option<Finding> {
     if trial.is_on_stdio() {
         return stdio_start_failure(trial);
     }
@@ -64,7 +64,29 @@ fn load_failure(trial: &Trial) -> Option<Finding> {
         Status::OverBudget => Some(OVER_BUDGET),
         _ => None,
     };
-    Some(trial.removal_finding().with_any_cure(cure))
+    Some(with_module_cure(trial.removal_finding().with_any_cure(cure), script))
+}
+
+/// Replaces the cure of a Lua error, if the error is that `require` did not find a module.
+fn with_module_cure(finding: Finding, script: Option<&Script>) -> Finding {
+    let (Some(module), Some(script)) = (missing_module(&finding.problem), script) else {
+        return finding;
+    };
+    let others = script.modules.keys().filter(|path| **path != script.file);
+    let others = Vec::from_iter(others.map(|path| format!("`{path}`")));
+    let cure = if others.is_empty() {
+        format!(
+            "Botyard was given only one Lua file. If `{module}` is another file of the bot, name \
+             the folder or the zip file that holds both, instead of the single file."
+        )
+    } else {
+        format!(
+            "No file of the bot has the name `{module}`. Its other Lua files are {}. Upper and \
+             lower case must match, and `lib/plan.lua` is required as \"lib.plan\".",
+            others.join(", ")
+        )
+    };
+    finding.with_cure(cure)
 }
 
 /// Errors are bearable if the bot stays in the match, and takes part in it.
@@ -89,11 +111,12 @@ fn check_answers(trial: &Trial, report: &mut Report) {
     report.add(NAME, severity_of_errors(trial), finding);
 }
 
-fn check_handlers(trial: &Trial, report: &mut Report) {
+fn check_handlers(trial: &Trial, script: Option<&Script>, report: &mut Report) {
     let first_error = trial.requests().find(|entry| entry.symptom.is_some());
     // A bot that was removed has not shown that it can handle all its messages.
     if first_error.is_some() || !trial.was_removed() {
         let finding = first_error.map(|entry| trial.finding(entry).with_cure(HANDLER_ERROR));
+        let finding = finding.map(|finding| with_module_cure(finding, script));
         report.add("handles its messages without errors", severity_of_errors(trial), finding);
     }
     if trial.was_removed() {

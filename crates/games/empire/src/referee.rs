@@ -7,7 +7,7 @@ use botyard_core::settings::Span;
 use botyard_core::text::clean_name;
 use botyard_core::{Fault, Recorder, Rules, Status, Symptom};
 use botyard_link::{Clock, NoReply, Place, Process, Timed};
-use botyard_referee::{Exchange, Link, Prompter, Redial, Seat, explain, gave_up};
+use botyard_referee::{Exchange, Link, Prompter, Redial, Seat, Trial, explain, gave_up};
 use futures_util::future::try_join_all;
 
 use crate::Empire;
@@ -116,7 +116,8 @@ impl PlayerSeat<'_> {
             other => other,
         };
         let problem = self.explain(&failure);
-        if let Some(crash) = self.note_failure(0, &problem, &failure).await {
+        if let Some(crash) = self.note_failure(0, &problem, &failure, self.symptom(&failure)).await
+        {
             return Ok(crash);
         }
         let output = self.seat.process.as_ref().map(Process::output_tail).unwrap_or_default();
@@ -184,7 +185,11 @@ impl PlayerSeat<'_> {
 
     async fn judge_miss(&mut self, world: &World, failure: &NoReply) -> Input {
         let (round, problem) = (world.steps(), self.explain(failure));
-        if let Some(crash) = self.note_failure(round, &problem, failure).await {
+        let mut symptom = self.symptom(failure);
+        if symptom == Symptom::Late && self.answers_on_new_connection(world, failure).await {
+            symptom = Symptom::AnsweredOnNewConnection;
+        }
+        if let Some(crash) = self.note_failure(round, &problem, failure, symptom).await {
             return self.remove(round, crash);
         }
         if world.is_on_its_last_chance(world.turn().seat) {
@@ -194,19 +199,37 @@ impl PlayerSeat<'_> {
         Input::Missed
     }
 
+    /// Sends a request that brought nothing once more. Only a check does so, and only after so long
+    /// a wait that the bot cannot just be slow.
+    async fn answers_on_new_connection(&mut self, world: &World, failure: &NoReply) -> bool {
+        const MOMENT: Duration = Duration::from_secs(1);
+        let has_waited_long = matches!(failure, NoReply::Late(limit) if *limit > Trial::PATIENCE);
+        if !self.seat.is_on_trial || !has_waited_long {
+            return false;
+        }
+        let Link::Native(client) = &mut self.seat.link else { return false };
+        let body = wire::request(world, world.turn().seat);
+        // The client has dropped the connection of the request that was late.
+        matches!(tokio::time::timeout(MOMENT, client.post(&body)).await, Ok(Ok(_)))
+    }
+
+    fn symptom(&self, failure: &NoReply) -> Symptom {
+        match (failure, &self.seat.link) {
+            (NoReply::Late(_), Link::Native(client)) if client.reply_began() => {
+                Symptom::Unfinished(None)
+            }
+            _ => failure.symptom(),
+        }
+    }
+
     /// Gives the crash behind the failure, if there is one.
     async fn note_failure(
         &mut self,
         round: u32,
         problem: &str,
         failure: &NoReply,
+        symptom: Symptom,
     ) -> Option<Fault> {
-        let symptom = match (failure, &self.seat.link) {
-            (NoReply::Late(_), Link::Native(client)) if client.reply_began() => {
-                Symptom::Unfinished(None)
-            }
-            _ => failure.symptom(),
-        };
         self.seat.note_failure(format!("round {round}: {problem}"), failure, symptom);
         if failure.may_be_a_crash() { self.seat.crash().await } else { None }
     }

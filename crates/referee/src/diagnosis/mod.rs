@@ -4,6 +4,7 @@
 //! apart, the check plays another trial that can.
 
 mod clues;
+mod protocol;
 mod retrial;
 mod stdio;
 
@@ -11,7 +12,8 @@ use botyard_core::Symptom;
 
 pub(crate) use clues::{is_json_message, shows_stack_trace};
 pub use clues::{shows_cut_off_json, shows_missing_field};
-pub use retrial::{Deadline, Diagnose, Retrial, explain_miss, protocol_cure, with_patience};
+pub use protocol::{ProtocolClue, protocol_clue};
+pub use retrial::{Deadline, Diagnose, Retrial, explain_miss, with_patience};
 pub use stdio::check_answer_count;
 
 use crate::{Finding, TranscriptEntry, Trial};

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
+use botyard_core::Symptom;
 use botyard_core::settings::Span;
-use botyard_core::{Ending, Symptom};
 
 use crate::{Examiner, Finding, Game, Level, SettingsOf, TranscriptEntry, Trial};
 
@@ -12,10 +12,9 @@ pub(super) const SLOW_START: &str = "It is too slow to start. Its first answer m
     `startup`, which you can raise with --set startup=30s.";
 const WAITS_FOR_CLOSE: &str = "It answers only after the referee has closed the connection. \
     Do not read to the end of the stream: answer as soon as the request is whole.";
-const SPEAKS_STDIO: &str = "It answers when it is run on stdin and stdout. \
-    Name it as stdio:COMMAND, or write protocol = \"stdio\" in its bot.toml.";
-const SPEAKS_NATIVE: &str = "It answers when it is run on the game's own protocol, and not on \
-    stdio. Name it as run:COMMAND, or take protocol = \"stdio\" out of its bot.toml.";
+const ONE_REQUEST_A_CONNECTION: &str = "It leaves the connection open after a reply, but does not \
+    answer the next request on it. End every reply: in Node, call response.end(body), and not only \
+    response.write(body). A server that takes only one request on a connection must then close it.";
 
 /// The time limit that a bot has missed.
 #[derive(Clone, Copy)]
@@ -76,6 +75,12 @@ fn explain_silence(
         if entry.symptom == once_closed && slowest.symptom == once_closed {
             return finding.with_cure(WAITS_FOR_CLOSE);
         }
+        if slowest.symptom == Some(Symptom::AnsweredOnNewConnection) {
+            let cure = is_silent_only_after_answers(trial).then_some(ONE_REQUEST_A_CONNECTION);
+            let observation = "In a second try, it answered only when the request was sent again \
+                on a new connection";
+            return finding.with_observation(observation).with_any_cure(cure);
+        }
         let extra = Span(Trial::PATIENCE);
         return finding.with_observation(&format!("It never answered, even with {extra} more"));
     }
@@ -91,25 +96,10 @@ fn explain_silence(
     finding.with_observation(&observation).with_any_cure(cure)
 }
 
-/// The cure for a bot that never answered in `trial`, if it does answer on the other protocol.
-pub async fn protocol_cure<G: Game>(
-    examiner: &impl Examiner<G>,
-    trial: &Trial,
-    settings: SettingsOf<G>,
-    opponent: Option<Level>,
-) -> anyhow::Result<Option<&'static str>> {
-    let has_registered = trial.notes.registrations > 0 || trial.evidence().rejection.is_some();
-    let has_replied_over_http = !trial.is_on_stdio()
-        && trial.requests().any(|entry| entry.symptom != Some(Symptom::NotListening));
-    let never_ran = matches!(trial.early_ending(), Some(Ending::NotStarted(_)));
-    let has_shown_its_protocol = trial.has_answered()
-        || has_registered
-        || has_replied_over_http
-        || trial.evidence().stdio.has_read_input;
-    if has_shown_its_protocol || never_ran {
-        return Ok(None);
-    }
-    let retrial = examiner.trial_on_other_protocol(settings, opponent).await?;
-    let cure = if trial.is_on_stdio() { SPEAKS_NATIVE } else { SPEAKS_STDIO };
-    Ok(retrial.is_some_and(|retrial| retrial.has_answered()).then_some(cure))
+/// Whether the bot was silent more than once, and each time right after an answer. Only an answer
+/// leaves a connection open for the next request.
+fn is_silent_only_after_answers(trial: &Trial) -> bool {
+    let with_next = trial.requests().zip(trial.requests().skip(1));
+    let before_silences = Vec::from_iter(with_next.filter(|(_, next)| next.is_silence()));
+    before_silences.len() > 1 && before_silences.iter().all(|(before, _)| !before.is_miss())
 }

@@ -90,3 +90,14 @@ fn a_hive_must_exit_when_it_is_told_to() {
         .shows("log", "KeyError: 'count'")
         .shows("cure", "Look at `action` first");
 }
+
+#[test]
+#[ignore = "needs Python"]
+fn a_wrong_frame_is_not_blamed_on_the_json_in_it() {
+    const START: &str = "starts and registers";
+    fails("little-endian-registration", START).shows("cure", "high byte first");
+    fails("little-endian-answer", FIRST_ROUND).shows("cure", "high byte first");
+    fails("four-byte-registration", START).shows("cure", "A frame is two bytes");
+    fails("http-registration", START).shows("got", "POST /").has_no_cure();
+    fails("wrong-field", START).shows("cure", "A registration looks like");
+}

@@ -100,3 +100,16 @@ fn a_bot_that_waits_is_told_for_how_long_it_was_watched() {
         .shows("problem", "seconds of play for which it was watched")
         .shows("cure", "If it waits");
 }
+
+#[test]
+fn a_single_file_that_requires_its_neighbour_is_told_to_name_the_folder() {
+    let yard = Yard::new();
+    yard.write("bot/strategy.lua", yard.run("bot ao-effect greedy").stdout);
+    yard.write("bot/main.lua", "require('strategy')");
+    failure(&yard, "ao-effect", "bot/main.lua", "loads").shows("cure", "name the folder");
+    assert_passes(&yard, "ao-effect", "bot");
+
+    yard.write("bot/main.lua", "Handlers.add('Tick', function() require('Strategy') end)");
+    failure(&yard, "ao-effect", "bot", "handles its messages without errors")
+        .shows("cure", "Its other Lua files are `strategy.lua`.");
+}

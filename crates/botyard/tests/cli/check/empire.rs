@@ -1,13 +1,18 @@
 //! The mistakes of `empire` bots.
 
 use super::{Finding, assert_passes, failure, python, warning};
-use crate::yard::Yard;
+use crate::yard::{Yard, repository};
 
 const GREETING: &str = "starts and gives its name";
 const LATER_TURNS: &str = "answers turn after turn";
 
 fn server(mistake: &str) -> String {
     python("run", "broken_server.py", mistake)
+}
+
+fn node_server(mistake: &str) -> String {
+    let path = repository().join("crates/botyard/tests/bots/broken_server.mjs");
+    format!("run:node '{}' {mistake}", path.display())
 }
 
 fn player(mistake: &str) -> String {
@@ -84,4 +89,14 @@ fn a_turn_that_takes_too_long_is_not_blamed_on_passing() {
         "ends its turns with pass",
     )
     .shows("cure", "`round_length`");
+}
+
+#[test]
+#[ignore = "needs Node"]
+fn a_reply_that_is_never_ended_gets_that_cure_with_or_without_a_length() {
+    fails(&node_server("no-end"), "answers a turn with commands").shows("cure", "response.end");
+    fails(&node_server("no-end-with-length"), LATER_TURNS)
+        .shows("problem", "on a new connection")
+        .shows("cure", "response.end");
+    fails(&node_server("hangs-once"), LATER_TURNS).has_no_cure();
 }

@@ -52,3 +52,20 @@ fn the_wrong_protocol_is_blamed_only_if_the_bot_answers_on_the_other() {
     }
     failure(&yard, "ants", "stdio:test_hive", "starts").shows("cure", "run:COMMAND");
 }
+
+#[test]
+#[ignore = "needs Python"]
+fn a_bot_that_shows_no_protocol_and_names_none_is_told_of_both() {
+    let yard = Yard::new();
+    yard.write("bot.py", "def main():\n    pass\n");
+    let cases = [
+        ("ants", "starts and registers", "BOTYARD_DISCOVERY"),
+        ("empire", "starts and gives its name", "BOTYARD_PORT"),
+    ];
+    for (game, step, native_cure) in cases {
+        failure(&yard, game, "bot.py", step)
+            .shows("cure", "main function is called")
+            .shows("cure", "from stdin")
+            .shows("cure", native_cure);
+    }
+}

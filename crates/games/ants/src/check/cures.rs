@@ -24,8 +24,11 @@ const NOT_LISTENING: &str = "The hive was still running, but nothing listened at
     it registered. Register the port that it listens on, such as BOTYARD_PORT.";
 const UNFINISHED: &str = "Its answer began but did not end. Send the whole list. \
     In the framed dialect, `content-length` must be the length of the body in bytes.";
-const BAD_FRAME: &str = "A frame is two bytes for the length of its header, a JSON header with \
-    `content-length`, and the body.";
+const BAD_FRAME: &str = "A frame is two bytes for the length of its header (big-endian), a JSON \
+    header with `content-length`, and a body of that many bytes.";
+const LITTLE_ENDIAN: &str = "The two bytes for the length of the header are in the wrong order. \
+    Send the high byte first (big-endian), as with struct.pack(\">H\", length) in Python. \
+    The `byteorder` in the header does not change that.";
 
 /// What was seen of a hive on the game's own protocol that did not register.
 pub fn registration_failure(trial: &Trial) -> Option<Finding> {
@@ -35,7 +38,7 @@ pub fn registration_failure(trial: &Trial) -> Option<Finding> {
     let finding = trial.removal_finding();
     if let Some(rejection) = &trial.evidence().rejection {
         let finding = Finding { got: Some(rejection.message.clone()), ..finding };
-        return Some(finding.with_cure(format!("A registration looks like {REGISTRATION}.")));
+        return Some(finding.with_any_cure(rejection_cure(&rejection.message)));
     }
     let what_it_did = match (trial.early_ending(), trial.player.status) {
         (Some(Ending::Exited(0)), _) => "It ended (status 0) without registering.",
@@ -44,6 +47,36 @@ pub fn registration_failure(trial: &Trial) -> Option<Finding> {
     };
     let cure = format!("{what_it_did} Send {REGISTRATION} to the address in BOTYARD_DISCOVERY.");
     Some(finding.with_cure(cure))
+}
+
+/// The cure for a registration that was refused.
+fn rejection_cure(message: &str) -> Option<String> {
+    if let Some(cure) = frame_cure(message) {
+        return Some(cure.to_owned());
+    }
+    // After other text, such as the head of an HTTP request, the JSON itself may be right.
+    let has_text_before_json = message.find('{').is_some_and(|start| start > 0);
+    (!has_text_before_json).then(|| format!("A registration looks like {REGISTRATION}."))
+}
+
+/// The cure for a message that could not be read, if it starts with a length in binary.
+fn frame_cure(message: &str) -> Option<&'static str> {
+    if is_little_endian_frame(message) {
+        return Some(LITTLE_ENDIAN);
+    }
+    message.chars().take(2).any(|character| character < '\t').then_some(BAD_FRAME)
+}
+
+/// Whether the message starts with the length of the JSON object after it, low byte first.
+fn is_little_endian_frame(message: &str) -> bool {
+    message.char_indices().take(3).skip(1).any(|(start, _)| {
+        let (prefix, rest) = message.split_at(start);
+        let mut values = serde_json::Deserializer::from_str(rest).into_iter::<IgnoredAny>();
+        let has_header = rest.starts_with('{') && values.next().is_some_and(|value| value.is_ok());
+        let length = (values.byte_offset() as u16).to_le_bytes();
+        // The message was trimmed and read as text, so the length is treated likewise.
+        has_header && prefix == String::from_utf8_lossy(length.trim_ascii_start())
+    })
 }
 
 /// What was seen of a round that the hive missed, with the cure that fits it, if any.
@@ -57,6 +90,9 @@ pub fn diagnose(trial: &Trial, miss: &TranscriptEntry) -> Finding {
     }
     let cure = match &miss.symptom {
         Some(Symptom::Malformed) if is_miscount(miss) => Some(MISCOUNT),
+        Some(Symptom::Malformed) if !trial.is_on_stdio() => {
+            miss.reply.as_deref().and_then(frame_cure).or(Some(NOT_MOVES))
+        }
         Some(Symptom::Malformed) => Some(NOT_MOVES),
         _ if trial.is_on_stdio() => None,
         Some(Symptom::BadFraming) => Some(BAD_FRAME),

@@ -4,7 +4,7 @@ mod cures;
 
 use botyard_core::Ending;
 use botyard_referee::diagnosis::{
-    Deadline, Retrial, check_answer_count, explain_miss, protocol_cure, stdio_start_failure,
+    Deadline, Retrial, check_answer_count, explain_miss, protocol_clue, stdio_start_failure,
     with_patience,
 };
 use botyard_referee::{Examiner, Finding, Report, Severity, TranscriptEntry, Trial};
@@ -20,13 +20,13 @@ pub async fn check(examiner: &impl Examiner<Ants>, report: &mut Report) -> anyho
     let settings = with_ants(examiner, 2, 30);
     let trial = examiner.trial(settings.clone(), None).await?;
     let brief = with_ants(examiner, 2, 1);
-    let protocol_cure = protocol_cure(examiner, &trial, brief, None).await?;
+    let protocol_clue = protocol_clue(examiner, &trial, brief, None).await?;
 
     let (name, failure) = match trial.is_on_stdio() {
         true => ("starts", stdio_start_failure(&trial)),
         false => ("starts and registers", cures::registration_failure(&trial)),
     };
-    let failure = failure.map(|finding| finding.with_any_cure(protocol_cure));
+    let failure = failure.map(|finding| protocol_clue.amend(finding));
     if !report.add(name, Severity::Fatal, failure) {
         return Ok(());
     }
@@ -34,7 +34,7 @@ pub async fn check(examiner: &impl Examiner<Ants>, report: &mut Report) -> anyho
 
     let first_miss = trial.requests().next().filter(|entry| entry.is_miss());
     let failure = explain(examiner, &settings, &trial, first_miss).await?;
-    let failure = failure.map(|finding| finding.with_any_cure(protocol_cure));
+    let failure = failure.map(|finding| protocol_clue.amend(finding));
     report.add("answers a round", Severity::bearable_if(trial.has_answered()), failure);
     if !report.can_play() {
         return Ok(());

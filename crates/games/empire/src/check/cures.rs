@@ -23,8 +23,9 @@ const ENDED_EARLY: &str = "It ended (status 0) before the match was over. \
 const WRONG_PATH: &str = "Its server does not know the path. \
     Every request is a POST to the bot's URL, whose path is / unless you name another.";
 const WRONG_METHOD: &str = "Its server does not take POST at this path. Every request is a POST.";
-const UNFINISHED: &str = "Send a Content-Length header with the length of the body in bytes, \
-    and then the whole body.";
+const UNFINISHED: &str = "End every reply. In Node, call response.end(body), because \
+    response.write(body) leaves the reply open. If the bot writes the HTTP headers itself, it must \
+    send a Content-Length with the length of the body in bytes.";
 const NOT_HTTP: &str = "Reply with an HTTP response that has status 200, and the JSON as its body.";
 const STRICT_PARSER: &str = r#"The body is the JSON string "gameover", and a strict JSON parser accepts only objects and lists. Let it accept strings too, as in express.json({ strict: false })."#;
 
@@ -61,7 +62,11 @@ pub fn diagnose(trial: &Trial, miss: &TranscriptEntry) -> Finding {
         Some(Symptom::NotListening) if is_greeting => Some(NOTHING_AT_URL),
         Some(Symptom::HttpStatus(404)) if is_greeting => Some(WRONG_PATH),
         Some(Symptom::HttpStatus(405 | 501)) if is_greeting => Some(WRONG_METHOD),
-        Some(Symptom::Unfinished(_)) => Some(UNFINISHED),
+        Some(Symptom::Unfinished(_)) => {
+            // A match's own words for this guess at the cause.
+            let problem = format!("{}: its reply began, but did not end in time", miss.title);
+            return Finding { problem, ..finding }.with_cure(UNFINISHED);
+        }
         Some(Symptom::BadFraming) => Some(NOT_HTTP),
         _ => None,
     };

@@ -4,7 +4,7 @@ mod cures;
 
 use botyard_core::{Ending, Symptom};
 use botyard_referee::diagnosis::{
-    Deadline, Retrial, check_answer_count, explain_miss, protocol_cure, stdio_start_failure,
+    Deadline, Retrial, check_answer_count, explain_miss, protocol_clue, stdio_start_failure,
     with_patience,
 };
 use botyard_referee::{Examiner, Finding, Level, Report, Severity, TranscriptEntry, Trial};
@@ -69,8 +69,8 @@ async fn start_failure(
         failure = explain(examiner, settings, trial, Some(greeting)).await?;
     }
     let brief = Settings { rounds: 1, ..settings.clone() };
-    let cure = protocol_cure(examiner, trial, brief, OPPONENT).await?;
-    Ok(failure.map(|finding| finding.with_any_cure(cure)))
+    let clue = protocol_clue(examiner, trial, brief, OPPONENT).await?;
+    Ok(failure.map(|finding| clue.amend(finding)))
 }
 
 /// The finding for a miss in a trial with these settings.

@@ -1,0 +1,72 @@
+//! Bots that show no sign of the protocol on which they were run.
+
+use botyard_core::{Ending, Symptom};
+
+use crate::{Examiner, Finding, Game, Level, SettingsOf, Trial};
+
+const SPEAKS_STDIO: &str = "It answers when it is run on stdin and stdout. \
+    Name it as stdio:COMMAND, or write protocol = \"stdio\" in its bot.toml.";
+const SPEAKS_NATIVE: &str = "It answers when it is run on the game's own protocol, and not on \
+    stdio. Name it as run:COMMAND, or take protocol = \"stdio\" out of its bot.toml.";
+const SPEAKS_NEITHER: &str = "It showed no sign of either protocol, so Botyard cannot tell which \
+    one it is meant to use. Make sure that its main code runs, for example that its main function \
+    is called. A bot on stdio reads each request from stdin, and answers on stdout.";
+
+/// What a try on the other protocol has shown.
+#[derive(Clone, Copy)]
+pub enum ProtocolClue {
+    /// Nothing suggests that the bot was run on the wrong protocol.
+    Nothing,
+    SpeaksStdio,
+    SpeaksNative,
+    /// The bot's author named no protocol, and the bot showed no sign of either.
+    SpeaksNeither,
+}
+
+impl ProtocolClue {
+    /// Corrects the cure of a finding, which takes for granted that the protocol was the right one.
+    pub fn amend(self, finding: Finding) -> Finding {
+        match (self, &finding.cure) {
+            (Self::SpeaksStdio, _) => finding.with_cure(SPEAKS_STDIO),
+            (Self::SpeaksNative, _) => finding.with_cure(SPEAKS_NATIVE),
+            (Self::SpeaksNeither, Some(cure)) => {
+                let native = format!("If it is meant to use the game's own protocol: {cure}");
+                finding.with_cure(format!("{SPEAKS_NEITHER} {native}"))
+            }
+            (Self::SpeaksNeither, None) | (Self::Nothing, _) => finding,
+        }
+    }
+}
+
+/// Tries a bot on the other protocol, if it showed no sign of its own in `trial`.
+pub async fn protocol_clue<G: Game>(
+    examiner: &impl Examiner<G>,
+    trial: &Trial,
+    settings: SettingsOf<G>,
+    opponent: Option<Level>,
+) -> anyhow::Result<ProtocolClue> {
+    let never_ran = matches!(trial.early_ending(), Some(Ending::NotStarted(_)));
+    if has_shown_its_protocol(trial) || never_ran {
+        return Ok(ProtocolClue::Nothing);
+    }
+    let Some(retrial) = examiner.trial_on_other_protocol(settings, opponent).await? else {
+        return Ok(ProtocolClue::Nothing);
+    };
+    let is_open_question = examiner.is_recognised() && !has_shown_its_protocol(&retrial);
+    Ok(match (retrial.has_answered(), trial.is_on_stdio()) {
+        (true, true) => ProtocolClue::SpeaksNative,
+        (true, false) => ProtocolClue::SpeaksStdio,
+        (false, false) if is_open_question => ProtocolClue::SpeaksNeither,
+        (false, _) => ProtocolClue::Nothing,
+    })
+}
+
+fn has_shown_its_protocol(trial: &Trial) -> bool {
+    let has_registered = trial.notes.registrations > 0 || trial.evidence().rejection.is_some();
+    let has_replied_over_http = !trial.is_on_stdio()
+        && trial.requests().any(|entry| entry.symptom != Some(Symptom::NotListening));
+    trial.has_answered()
+        || has_registered
+        || has_replied_over_http
+        || trial.evidence().stdio.has_read_input
+}
