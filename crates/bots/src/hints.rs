@@ -58,7 +58,9 @@ pub fn for_crash(output: &str, protocol: Protocol, folder: Option<&Path>) -> Opt
     }
     if let Some(module) = first(&NODE_MODULE, output) {
         if module.starts_with(['.', '/']) {
-            return misspelt(&listing, &name_of(module.as_ref()));
+            let name = name_of(module.as_ref());
+            return misspelt(&listing, &name)
+                .or_else(|| missing_node_file(&listing, &name, output));
         }
         return Some(format!(
             "The package `{}` is missing. Botyard does not run `npm install`, so the bot must \
@@ -93,4 +95,28 @@ fn missing_python_module(listing: &Listing, module: &str) -> Option<String> {
         "If `{module}` is a file of the bot's own, it was not handed in. If it is a library, list \
          its package in a requirements.txt beside the bot."
     ))
+}
+
+/// For a file of the bot's own that Node did not find. `name` is the last part of its path.
+fn missing_node_file(listing: &Listing, name: &str, output: &str) -> Option<String> {
+    let paths = || listing.items.keys();
+    // It lies in the folder, so the path to it is at fault, and Node's error shows that path.
+    if paths().any(|path| name_of(path) == name) {
+        return None;
+    }
+    let Some(found) = paths().find(|path| stem_of(path) == name) else {
+        return Some(format!(
+            "Node looks for the file `{}`, but the bot has no file of that name. Correct the \
+             name, or hand in a folder or a zip file that holds all the bot's files.",
+            printable(name)
+        ));
+    };
+    // Only `import` fails with this code, and unlike `require` it adds no ending to a name.
+    output.contains("ERR_MODULE_NOT_FOUND").then(|| {
+        format!(
+            "An `import` needs the whole name of a file. Write `{}`, and not `{}`.",
+            printable(&name_of(found)),
+            printable(name)
+        )
+    })
 }

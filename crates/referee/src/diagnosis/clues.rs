@@ -49,8 +49,25 @@ pub fn shows_missing_field(output: &str, field: &str) -> bool {
         format!("[\"{field}\"] not found"),
         format!("key '{field}' not found"),
         format!(".{field} is not iterable"),
+        format!("TypeError: {field} is not iterable"),
     ];
-    errors.iter().any(|error| output.contains(error))
+    errors.iter().any(|error| output.contains(error)) || undefined_in_node(output) == Some(field)
+}
+
+/// The name of the value that was `undefined`, if Node has crashed as it read a property of it.
+///
+/// The error names only the property. Above the error, Node shows the line of code and marks the
+/// property with `^`, so the value is what comes before the mark.
+fn undefined_in_node(output: &str) -> Option<&str> {
+    let (before_error, _) =
+        output.split_once("\nTypeError: Cannot read properties of undefined")?;
+    let mut lines = before_error.trim_end().lines().rev();
+    let column = lines.next()?.strip_suffix('^')?.chars().count();
+    let code = lines.next()?;
+    let (mark, marked) = code.char_indices().nth(column)?;
+    let value = if marked == '[' { &code[..mark] } else { code[..mark].strip_suffix('.')? };
+    let value = value.strip_suffix("\"]").or(value.strip_suffix("']")).unwrap_or(value);
+    value.rsplit(|character: char| !character.is_alphanumeric() && character != '_').next()
 }
 
 /// Whether a bot's output holds the stack trace of an error that its code did not handle.
@@ -71,6 +88,24 @@ mod tests {
         }
         for other in ["[DEBUG] it's round 1", "'N'", r#"["N"]"#, "north"] {
             assert!(!is_printed_value(other), "{other}");
+        }
+    }
+
+    #[test]
+    fn nodes_mark_shows_which_value_was_undefined() {
+        let cases = [
+            ("  request.map.length;", "length", true),
+            ("  request.map[0];", "[0]", true),
+            ("  request['map'].length;", "length", true),
+            ("  request.roadmap.length;", "length", false),
+            ("  saved.map.length;", "map", false),
+            ("  use(request.map, plan.length);", "length", false),
+        ];
+        for (code, marked, is_map_missing) in cases {
+            let indent = " ".repeat(code.find(marked).unwrap());
+            let error = "TypeError: Cannot read properties of undefined (reading 'x')";
+            let output = format!("main.js:4\n{code}\n{indent}^\n\n{error}\n");
+            assert_eq!(shows_missing_field(&output, "map"), is_map_missing, "{code}");
         }
     }
 

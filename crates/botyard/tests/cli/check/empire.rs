@@ -100,3 +100,10 @@ fn a_reply_that_is_never_ended_gets_that_cure_with_or_without_a_length() {
         .shows("cure", "response.end");
     fails(&node_server("hangs-once"), LATER_TURNS).has_no_cure();
 }
+
+#[test]
+#[ignore = "needs Node"]
+fn the_map_is_blamed_only_when_node_marks_it() {
+    fails(&node_server("forgets-map"), LATER_TURNS).shows("cure", "`map` comes only in round 1");
+    fails(&node_server("no-plan"), LATER_TURNS).shows("log", "TypeError").has_no_cure();
+}

@@ -69,3 +69,21 @@ fn a_bot_that_shows_no_protocol_and_names_none_is_told_of_both() {
             .shows("cure", native_cure);
     }
 }
+
+#[test]
+#[ignore = "needs Node"]
+fn a_module_that_node_cannot_find_gets_the_cure_for_its_cause() {
+    let cases = [
+        ("main.js", "require('./plan')", "the bot has no file of that name"),
+        ("main.mjs", "import './plan.js'", "the bot has no file of that name"),
+        ("main.mjs", "import './strategy'", "Write `strategy.js`"),
+        ("main.js", "require('./Strategy')", "the file is called `strategy.js`"),
+        ("main.js", "require('no-such-package')", "node_modules"),
+    ];
+    for (file, code, cure) in cases {
+        let yard = Yard::new();
+        yard.write("bot/strategy.js", "");
+        yard.write(&format!("bot/{file}"), code);
+        failure(&yard, "ants", "bot", "starts and registers").shows("cure", cure);
+    }
+}
