@@ -2,12 +2,14 @@
 
 use std::time::Duration;
 
-use botyard_aos::WARNING;
+use botyard_aos::{WARNING, missing_module};
 use botyard_core::settings::Span;
-use botyard_core::{Idleness, Status, Symptom};
-use botyard_referee::diagnosis::{diagnose, stdio_start_failure};
-use botyard_referee::{Examiner, Finding, Level, Report, Severity, Trial};
+use botyard_core::text::counted;
+use botyard_core::{Idleness, Refusal, RefusedAction, Status, Symptom};
+use botyard_referee::diagnosis::{check_answer_count, diagnose, stdio_start_failure};
+use botyard_referee::{Examiner, Finding, Level, Report, Script, Severity, Trial};
 
+use crate::rules::{direction_names, reason_for};
 use crate::{AoEffect, Settings};
 
 const LOAD_ERROR: &str = "This is a Lua syntax error, or an error outside any handler. \
@@ -21,7 +23,12 @@ const SILENT: &str = "A bot acts only when a message arrives. \
     Make sure that every path through its handlers asks for the state again.";
 const SILENT_AFTER_ERROR: &str = "Its loop stopped at an error. An error drops all that the \
     handler sent, and may leave a flag such as InAction set. Mend the error first.";
-const NEVER_ACTED: &str = "Send PlayerMove with a Direction, or PlayerAttack with AttackEnergy.";
+const NEVER_ACTED: &str = "If it waits for something that takes longer, such as more energy, \
+    nothing is wrong. Otherwise send PlayerMove with a Direction, or PlayerAttack with AttackEnergy.";
+const UNREADABLE_ENERGY: &str =
+    r#"Give the energy of an attack in the tag AttackEnergy, as in AttackEnergy = "5"."#;
+const NOT_ENOUGH_ENERGY: &str =
+    "Attack with no more than the `energy` that the game's state shows for the bot.";
 
 pub async fn check(examiner: &impl Examiner<AoEffect>, report: &mut Report) -> anyhow::Result<()> {
     let usual = examiner.settings();
@@ -29,22 +36,23 @@ pub async fn check(examiner: &impl Examiner<AoEffect>, report: &mut Report) -> a
     let settings = Settings { wait: spans(20), duration: spans(600), ..usual };
     // An opponent that comes close and hits makes a bot show most of its handlers.
     let trial = examiner.trial(settings, Some(Level::Greedy)).await?;
-    if !report.add("loads", Severity::Fatal, load_failure(&trial)) {
+    if !report.add("loads", Severity::Fatal, load_failure(&trial, examiner.script())) {
         return Ok(());
     }
     if trial.is_on_stdio() {
         check_answers(&trial, report);
     } else {
-        check_handlers(&trial, report);
+        check_handlers(&trial, examiner.script(), report);
     }
-    if !trial.was_removed() {
+    if !trial.was_removed() && check_answer_count(&trial, report) {
         check_activity(&trial, report);
+        check_actions(&trial, report);
         check_delivery(&trial, report);
     }
     Ok(())
 }
 
-fn load_failure(trial: &Trial) -> Option<Finding> {
+fn load_failure(trial: &Trial, script: Option<&Script>) -> Option<Finding> {
     if trial.is_on_stdio() {
         return stdio_start_failure(trial);
     }
@@ -56,7 +64,29 @@ fn load_failure(trial: &Trial) -> Option<Finding> {
         Status::OverBudget => Some(OVER_BUDGET),
         _ => None,
     };
-    Some(trial.removal_finding().with_any_cure(cure))
+    Some(with_module_cure(trial.removal_finding().with_any_cure(cure), script))
+}
+
+/// Replaces the cure of a Lua error, if the error is that `require` did not find a module.
+fn with_module_cure(finding: Finding, script: Option<&Script>) -> Finding {
+    let (Some(module), Some(script)) = (missing_module(&finding.problem), script) else {
+        return finding;
+    };
+    let others = script.modules.keys().filter(|path| **path != script.file);
+    let others = Vec::from_iter(others.map(|path| format!("`{path}`")));
+    let cure = if others.is_empty() {
+        format!(
+            "Botyard was given only one Lua file. If `{module}` is another file of the bot, name \
+             the folder or the zip file that holds both, instead of the single file."
+        )
+    } else {
+        format!(
+            "No file of the bot has the name `{module}`. Its other Lua files are {}. Upper and \
+             lower case must match, and `lib/plan.lua` is required as \"lib.plan\".",
+            others.join(", ")
+        )
+    };
+    finding.with_cure(cure)
 }
 
 /// Errors are bearable if the bot stays in the match, and takes part in it.
@@ -81,11 +111,12 @@ fn check_answers(trial: &Trial, report: &mut Report) {
     report.add(NAME, severity_of_errors(trial), finding);
 }
 
-fn check_handlers(trial: &Trial, report: &mut Report) {
+fn check_handlers(trial: &Trial, script: Option<&Script>, report: &mut Report) {
     let first_error = trial.requests().find(|entry| entry.symptom.is_some());
     // A bot that was removed has not shown that it can handle all its messages.
     if first_error.is_some() || !trial.was_removed() {
         let finding = first_error.map(|entry| trial.finding(entry).with_cure(HANDLER_ERROR));
+        let finding = finding.map(|finding| with_module_cure(finding, script));
         report.add("handles its messages without errors", severity_of_errors(trial), finding);
     }
     if trial.was_removed() {
@@ -105,10 +136,37 @@ fn check_activity(trial: &Trial, report: &mut Report) {
         Some(Idleness::NeverActed) | None => None,
     };
     report.add("keeps playing", Severity::Bearable, silence);
-    if evidence.idleness == Some(Idleness::NeverActed) {
-        report.add("moves or attacks", Severity::Warning, Some(finding(NEVER_ACTED)));
-    } else if evidence.has_acted {
-        report.add("moves or attacks", Severity::Warning, None);
+}
+
+fn check_actions(trial: &Trial, report: &mut Report) {
+    let evidence = trial.evidence();
+    let seconds = counted(evidence.time_in_play.as_secs() as usize, "second");
+    let watched = format!("in the {seconds} of play for which it was watched");
+    let finding = if evidence.actions.has_succeeded {
+        None
+    } else if let Some(RefusedAction { message, refusal }) = &evidence.actions.first_refusal {
+        let reason = reason_for(refusal);
+        let problem = format!(
+            "the game refused all its moves and attacks {watched}, the first with the reason {reason:?}"
+        );
+        let finding = Finding { got: Some(message.clone()), ..Finding::new(problem) };
+        Some(finding.with_any_cure(refusal_cure(refusal)))
+    } else if evidence.idleness == Some(Idleness::NeverActed) {
+        Some(Finding::new(format!("it never moved or attacked {watched}")).with_cure(NEVER_ACTED))
+    } else {
+        return;
+    };
+    report.add("moves or attacks", Severity::Warning, finding);
+}
+
+fn refusal_cure(refusal: &Refusal) -> Option<String> {
+    match refusal {
+        Refusal::UnknownDirection => {
+            Some(format!("The tag Direction must be one of {}.", direction_names().join(", ")))
+        }
+        Refusal::UnreadableEnergy => Some(UNREADABLE_ENERGY.to_owned()),
+        Refusal::NotEnoughEnergy => Some(NOT_ENOUGH_ENERGY.to_owned()),
+        Refusal::Scripted(_) => None,
     }
 }
 

@@ -52,3 +52,38 @@ fn the_wrong_protocol_is_blamed_only_if_the_bot_answers_on_the_other() {
     }
     failure(&yard, "ants", "stdio:test_hive", "starts").shows("cure", "run:COMMAND");
 }
+
+#[test]
+#[ignore = "needs Python"]
+fn a_bot_that_shows_no_protocol_and_names_none_is_told_of_both() {
+    let yard = Yard::new();
+    yard.write("bot.py", "def main():\n    pass\n");
+    let cases = [
+        ("ants", "starts and registers", "BOTYARD_DISCOVERY"),
+        ("empire", "starts and gives its name", "BOTYARD_PORT"),
+    ];
+    for (game, step, native_cure) in cases {
+        failure(&yard, game, "bot.py", step)
+            .shows("cure", "main function is called")
+            .shows("cure", "from stdin")
+            .shows("cure", native_cure);
+    }
+}
+
+#[test]
+#[ignore = "needs Node"]
+fn a_module_that_node_cannot_find_gets_the_cure_for_its_cause() {
+    let cases = [
+        ("main.js", "require('./plan')", "the bot has no file of that name"),
+        ("main.mjs", "import './plan.js'", "the bot has no file of that name"),
+        ("main.mjs", "import './strategy'", "Write `strategy.js`"),
+        ("main.js", "require('./Strategy')", "the file is called `strategy.js`"),
+        ("main.js", "require('no-such-package')", "node_modules"),
+    ];
+    for (file, code, cure) in cases {
+        let yard = Yard::new();
+        yard.write("bot/strategy.js", "");
+        yard.write(&format!("bot/{file}"), code);
+        failure(&yard, "ants", "bot", "starts and registers").shows("cure", cure);
+    }
+}

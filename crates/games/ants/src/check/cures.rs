@@ -10,6 +10,8 @@ use crate::wire::Request;
 const REGISTRATION: &str = r#"{"action":"register","type":"hive","ip":"127.0.0.1","port":N}"#;
 const MISCOUNT: &str = "Send as many moves as `count` says, one for each ant. \
     The number changes as ants hatch and die.";
+const ANSWERS_IN_PARTS: &str = "It wrote a list before it had a move for every ant, and then more \
+    lists. Collect the moves of all ants in one list, and print it once, after the loop over the ants.";
 const NOT_MOVES: &str =
     r#"The answer is a JSON list with one move for each ant, such as ["N","SE","H"]."#;
 const NO_ACCEPT_LOOP: &str = "The hive ended (status 0) after registering. It needs a loop that \
@@ -22,8 +24,11 @@ const NOT_LISTENING: &str = "The hive was still running, but nothing listened at
     it registered. Register the port that it listens on, such as BOTYARD_PORT.";
 const UNFINISHED: &str = "Its answer began but did not end. Send the whole list. \
     In the framed dialect, `content-length` must be the length of the body in bytes.";
-const BAD_FRAME: &str = "A frame is two bytes for the length of its header, a JSON header with \
-    `content-length`, and the body.";
+const BAD_FRAME: &str = "A frame is two bytes for the length of its header (big-endian), a JSON \
+    header with `content-length`, and a body of that many bytes.";
+const LITTLE_ENDIAN: &str = "The two bytes for the length of the header are in the wrong order. \
+    Send the high byte first (big-endian), as with struct.pack(\">H\", length) in Python. \
+    The `byteorder` in the header does not change that.";
 
 /// What was seen of a hive on the game's own protocol that did not register.
 pub fn registration_failure(trial: &Trial) -> Option<Finding> {
@@ -33,7 +38,7 @@ pub fn registration_failure(trial: &Trial) -> Option<Finding> {
     let finding = trial.removal_finding();
     if let Some(rejection) = &trial.evidence().rejection {
         let finding = Finding { got: Some(rejection.message.clone()), ..finding };
-        return Some(finding.with_cure(format!("A registration looks like {REGISTRATION}.")));
+        return Some(finding.with_any_cure(rejection_cure(&rejection.message)));
     }
     let what_it_did = match (trial.early_ending(), trial.player.status) {
         (Some(Ending::Exited(0)), _) => "It ended (status 0) without registering.",
@@ -44,14 +49,50 @@ pub fn registration_failure(trial: &Trial) -> Option<Finding> {
     Some(finding.with_cure(cure))
 }
 
+/// The cure for a registration that was refused.
+fn rejection_cure(message: &str) -> Option<String> {
+    if let Some(cure) = frame_cure(message) {
+        return Some(cure.to_owned());
+    }
+    // After other text, such as the head of an HTTP request, the JSON itself may be right.
+    let has_text_before_json = message.find('{').is_some_and(|start| start > 0);
+    (!has_text_before_json).then(|| format!("A registration looks like {REGISTRATION}."))
+}
+
+/// The cure for a message that could not be read, if it starts with a length in binary.
+fn frame_cure(message: &str) -> Option<&'static str> {
+    if is_little_endian_frame(message) {
+        return Some(LITTLE_ENDIAN);
+    }
+    message.chars().take(2).any(|character| character < '\t').then_some(BAD_FRAME)
+}
+
+/// Whether the message starts with the length of the JSON object after it, low byte first.
+fn is_little_endian_frame(message: &str) -> bool {
+    message.char_indices().take(3).skip(1).any(|(start, _)| {
+        let (prefix, rest) = message.split_at(start);
+        let mut values = serde_json::Deserializer::from_str(rest).into_iter::<IgnoredAny>();
+        let has_header = rest.starts_with('{') && values.next().is_some_and(|value| value.is_ok());
+        let length = (values.byte_offset() as u16).to_le_bytes();
+        // The message was trimmed and read as text, so the length is treated likewise.
+        has_header && prefix == String::from_utf8_lossy(length.trim_ascii_start())
+    })
+}
+
 /// What was seen of a round that the hive missed, with the cure that fits it, if any.
 pub fn diagnose(trial: &Trial, miss: &TranscriptEntry) -> Finding {
     let finding = diagnosis::diagnose(trial, miss);
+    if answers_in_parts(trial, miss) {
+        return finding.with_cure(ANSWERS_IN_PARTS);
+    }
     if finding.cure.is_some() {
         return finding;
     }
     let cure = match &miss.symptom {
         Some(Symptom::Malformed) if is_miscount(miss) => Some(MISCOUNT),
+        Some(Symptom::Malformed) if !trial.is_on_stdio() => {
+            miss.reply.as_deref().and_then(frame_cure).or(Some(NOT_MOVES))
+        }
         Some(Symptom::Malformed) => Some(NOT_MOVES),
         _ if trial.is_on_stdio() => None,
         Some(Symptom::BadFraming) => Some(BAD_FRAME),
@@ -76,13 +117,28 @@ fn connection_cure(trial: &Trial, miss: &TranscriptEntry) -> Option<&'static str
     }
 }
 
-fn is_miscount(miss: &TranscriptEntry) -> bool {
-    let (Some(request), Some(reply)) = (&miss.request, &miss.reply) else { return false };
-    let moves = serde_json::from_str::<Vec<IgnoredAny>>(reply);
-    match (serde_json::from_str(request), moves) {
-        (Ok(Request::Round { count, .. }), Ok(moves)) => moves.len() != count,
-        _ => false,
+/// How many ants a request has, if it is that of a round.
+fn ant_count(entry: &TranscriptEntry) -> Option<usize> {
+    match serde_json::from_str(entry.request.as_ref()?).ok()? {
+        Request::Round { count, .. } => Some(count),
+        Request::Quit { .. } => None,
     }
+}
+
+fn is_miscount(miss: &TranscriptEntry) -> bool {
+    let (Some(ants), Some(reply)) = (ant_count(miss), &miss.reply) else { return false };
+    serde_json::from_str::<Vec<IgnoredAny>>(reply).is_ok_and(|moves| moves.len() != ants)
+}
+
+/// Whether the hive's very first line has the moves of only some ants, and more lists follow it.
+/// A later line could be a whole answer to an earlier round, in which there were fewer ants.
+fn answers_in_parts(trial: &Trial, miss: &TranscriptEntry) -> bool {
+    let count_moves = |line: &str| Some(serde_json::from_str::<Vec<String>>(line).ok()?.len());
+    let Some(ants) = ant_count(miss) else { return false };
+    let moves = miss.reply.as_deref().and_then(count_moves);
+    miss.step == Some(1)
+        && moves.is_some_and(|moves| (1..ants).contains(&moves))
+        && trial.surplus_answer().and_then(count_moves).is_some()
 }
 
 /// The length in bytes of the longest request that the hive answered.

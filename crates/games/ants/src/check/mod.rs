@@ -4,7 +4,8 @@ mod cures;
 
 use botyard_core::Ending;
 use botyard_referee::diagnosis::{
-    Deadline, explain_silence, protocol_cure, stdio_start_failure, with_patience,
+    Deadline, Retrial, check_answer_count, explain_miss, protocol_clue, stdio_start_failure,
+    with_patience,
 };
 use botyard_referee::{Examiner, Finding, Report, Severity, TranscriptEntry, Trial};
 
@@ -19,13 +20,13 @@ pub async fn check(examiner: &impl Examiner<Ants>, report: &mut Report) -> anyho
     let settings = with_ants(examiner, 2, 30);
     let trial = examiner.trial(settings.clone(), None).await?;
     let brief = with_ants(examiner, 2, 1);
-    let protocol_cure = protocol_cure(examiner, &trial, brief, None).await?;
+    let protocol_clue = protocol_clue(examiner, &trial, brief, None).await?;
 
     let (name, failure) = match trial.is_on_stdio() {
         true => ("starts", stdio_start_failure(&trial)),
         false => ("starts and registers", cures::registration_failure(&trial)),
     };
-    let failure = failure.map(|finding| finding.with_any_cure(protocol_cure));
+    let failure = failure.map(|finding| protocol_clue.amend(finding));
     if !report.add(name, Severity::Fatal, failure) {
         return Ok(());
     }
@@ -33,7 +34,7 @@ pub async fn check(examiner: &impl Examiner<Ants>, report: &mut Report) -> anyho
 
     let first_miss = trial.requests().next().filter(|entry| entry.is_miss());
     let failure = explain(examiner, &settings, &trial, first_miss).await?;
-    let failure = failure.map(|finding| finding.with_any_cure(protocol_cure));
+    let failure = failure.map(|finding| protocol_clue.amend(finding));
     report.add("answers a round", Severity::bearable_if(trial.has_answered()), failure);
     if !report.can_play() {
         return Ok(());
@@ -44,7 +45,7 @@ pub async fn check(examiner: &impl Examiner<Ants>, report: &mut Report) -> anyho
     });
     let failure = explain(examiner, &settings, &trial, later_miss).await?;
     report.add("answers round after round", Severity::bearable_if(!trial.was_removed()), failure);
-    if !report.can_play() {
+    if !report.can_play() || !check_answer_count(&trial, report) {
         return Ok(());
     }
 
@@ -67,15 +68,13 @@ async fn explain(
     trial: &Trial,
     miss: Option<&TranscriptEntry>,
 ) -> anyhow::Result<Option<Finding>> {
-    let Some(miss) = miss else { return Ok(None) };
-    if !miss.is_silence() || trial.is_on_stdio() {
-        return Ok(Some(cures::diagnose(trial, miss)));
-    }
-    let rounds = miss.step.unwrap_or(1);
-    let patient = Settings { rounds, timeout: with_patience(settings.timeout), ..settings.clone() };
-    let retrial = examiner.trial(patient, None).await?;
-    let deadline = Deadline::Reply(settings.timeout);
-    Ok(Some(explain_silence(trial, miss, deadline, &retrial, cures::diagnose)))
+    let plan = |miss: &TranscriptEntry| {
+        let rounds = miss.step.unwrap_or(1);
+        let timeout = with_patience(settings.timeout);
+        let patient = Settings { rounds, timeout, ..settings.clone() };
+        Retrial { settings: patient, opponent: None, deadline: Deadline::Reply(settings.timeout) }
+    };
+    explain_miss(examiner, trial, miss, plan, cures::diagnose).await
 }
 
 fn check_registrations(trial: &Trial, report: &mut Report) {
