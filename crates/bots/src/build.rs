@@ -64,8 +64,8 @@ pub fn run(
     }
     let Finished { ending, mut output, .. } = finished;
     diagnosis::check_build(program, &output)?;
-    let network_hint = hints::for_build(&output, program.sandbox.is_some());
-    if let Some(hint) = network_hint {
+    let network_hint = hints::for_network(&output, program.sandbox.is_some());
+    if let Some(hint) = network_hint.or(hints::for_compiler(&output)) {
         output = format!("{output}\n{hint}");
     }
     let ending = match ending {

@@ -24,7 +24,14 @@ fn first<'a>(pattern: &Regex, output: &'a str) -> Option<&'a str> {
     Some(pattern.captures(output)?.get(1)?.as_str())
 }
 
-pub fn for_build(output: &str, is_sandboxed: bool) -> Option<&'static str> {
+/// For a build that has not failed for want of a network.
+pub fn for_compiler(output: &str) -> Option<&'static str> {
+    output.contains(r"illegal character: '\ufeff'").then_some(
+        "The file starts with a byte-order mark, which javac refuses. Save it as UTF-8 without BOM.",
+    )
+}
+
+pub fn for_network(output: &str, is_sandboxed: bool) -> Option<&'static str> {
     const OFFLINE: [&str; 5] = [
         "offline mode",
         "--offline",

@@ -185,4 +185,12 @@ fn a_java_project_plays_with_its_jars_its_backups_and_windows_encodings() {
         [yard.read("bot/Hive.java").as_bytes(), b"// f\xfcr Ameisen"].concat(),
     );
     assert_flawless(&yard.json("play ants bot --set rounds=2"), 0);
+
+    let with_mark = format!("\u{feff}{}", yard.read("bot/Main.java"));
+    yard.write("bot/Main.java", with_mark);
+    yard.assert_fails("play ants bot", 1, "Save it as UTF-8 without BOM");
+    let files = ["Main.java", "Hive.java", "Json.java"]
+        .map(|name| (name, yard.read(&format!("bot/{name}"))));
+    yard.write("bot.zip", zip(&files.each_ref().map(|(name, text)| (*name, text.as_str()))));
+    assert_flawless(&yard.json("play ants bot.zip --set rounds=2"), 0);
 }
