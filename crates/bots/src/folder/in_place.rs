@@ -24,6 +24,8 @@ pub struct InPlace {
     root: PathBuf,
     /// As they were before the bot played.
     logs: BTreeMap<PathBuf, Stamp>,
+    /// Likewise. A folder's stamp changes when a file appears in it.
+    folders: BTreeMap<PathBuf, Stamp>,
 }
 
 impl InPlace {
@@ -34,6 +36,10 @@ impl InPlace {
     ) -> Result<(Self, Snapshot)> {
         let root = listing.place.clone();
         let logs = logs_in(&listing);
+        let subfolders = listing.items.iter().filter(|(_, item)| item.is_folder());
+        let mut folders =
+            BTreeMap::from_iter(subfolders.map(|(path, item)| (path.clone(), item.stamp)));
+        folders.insert(PathBuf::new(), stamp_of(&root).unwrap_or_default());
         let mut snapshot = Snapshot::of(listing)?;
         if let Some(step) = &recipe.plan.build {
             let builder = Builder { recipe, step, root: &root, libraries };
@@ -41,7 +47,7 @@ impl InPlace {
                 snapshot = builder.build()?;
             }
         }
-        Ok((Self { root, logs }, snapshot))
+        Ok((Self { root, logs, folders }, snapshot))
     }
 
     pub fn root(&self) -> &Path {
@@ -49,6 +55,10 @@ impl InPlace {
     }
 
     fn record_logs(&self) -> Option<()> {
+        let mut watched = self.folders.iter().chain(&self.logs);
+        if watched.all(|(path, stamp)| stamp_of(&self.root.join(path)) == Some(*stamp)) {
+            return Some(());
+        }
         let mut logs = logs_in(&Listing::of_folder(&self.root, Links::Keep).ok()?);
         let known = Record::read(&self.root);
         logs.retain(|path, stamp| self.logs.get(path) != Some(stamp) && !known.is_log(path));
@@ -68,6 +78,10 @@ impl Drop for InPlace {
     fn drop(&mut self) {
         self.record_logs();
     }
+}
+
+fn stamp_of(path: &Path) -> Option<Stamp> {
+    path.metadata().ok().map(|metadata| Stamp::of(&metadata))
 }
 
 fn logs_in(listing: &Listing) -> BTreeMap<PathBuf, Stamp> {

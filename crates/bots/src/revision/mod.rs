@@ -57,10 +57,15 @@ impl Checkout {
     fn find_other_files(&mut self, below: &Path) -> Result<()> {
         let folder = self.working.join(below);
         let others = ["ls-files", "-z", "--others", "--exclude-standard", "--directory"];
-        let ignored = run(git(&folder).args(others).arg("--ignored"))?;
-        self.ignored.extend(records(&ignored).map(|path| below.join(as_path(path))));
-        let untracked = run(git(&folder).args(others).arg("--no-empty-directory"))?;
-        self.untracked.extend(records(&untracked).map(|path| below.join(as_path(path))));
+        let list = |option| run(git(&folder).args(others).arg(option));
+        // Starting git takes longer than all else that an unchanged revision needs.
+        let (ignored, untracked) = std::thread::scope(|scope| {
+            let ignored = scope.spawn(|| list("--ignored"));
+            let untracked = list("--no-empty-directory");
+            (ignored.join().expect("running git does not panic"), untracked)
+        });
+        self.ignored.extend(records(&ignored?).map(|path| below.join(as_path(path))));
+        self.untracked.extend(records(&untracked?).map(|path| below.join(as_path(path))));
 
         let has_submodules = folder.ancestors().any(|above| above.join(".gitmodules").exists());
         if has_submodules {

@@ -1,7 +1,7 @@
 //! What a bot's folder holds, from names and sizes alone.
 
 use std::collections::BTreeMap;
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::fs::{self, File, Metadata};
 use std::io::{self, Read};
 use std::os::unix::fs::MetadataExt;
@@ -219,20 +219,20 @@ impl Walk<'_> {
             return Ok(());
         }
         self.above.push(identity);
-        let found: io::Result<Vec<_>> = fs::read_dir(origin).and_then(|entries| {
-            entries.take(MAX_FILES + 1).map(|entry| Ok(entry?.file_name())).collect()
-        });
-        for name in found.map_err(failed)? {
-            if !is_ignored(&name) {
-                self.entry(&origin.join(&name), path.join(&name))?;
-            }
+        for (name, metadata) in contents_of(origin).map_err(failed)? {
+            self.entry(&origin.join(&name), path.join(&name), metadata)?;
         }
         self.above.pop();
         Ok(())
     }
 
-    fn entry(&mut self, origin: &Path, path: PathBuf) -> Result<()> {
-        let item = match self.look_at(origin, &path) {
+    fn entry(
+        &mut self,
+        origin: &Path,
+        path: PathBuf,
+        metadata: io::Result<Metadata>,
+    ) -> Result<()> {
+        let item = match metadata.and_then(|metadata| self.look_at(origin, &path, metadata)) {
             Ok(Some(item)) => item,
             // An editor's temporary file may be gone by now.
             Err(error) if error.kind() != io::ErrorKind::NotFound => {
@@ -246,8 +246,12 @@ impl Walk<'_> {
     }
 
     /// `None` for a socket, a device, or a folder of Botyard's results.
-    fn look_at(&self, origin: &Path, path: &Path) -> io::Result<Option<Item>> {
-        let mut metadata = origin.symlink_metadata()?;
+    fn look_at(
+        &self,
+        origin: &Path,
+        path: &Path,
+        mut metadata: Metadata,
+    ) -> io::Result<Option<Item>> {
         if metadata.is_symlink() {
             let target = fs::read_link(origin)?;
             let is_followed = self.links == Links::Follow && !stays_inside(path, &target);
@@ -270,6 +274,19 @@ impl Walk<'_> {
         };
         Ok(Some(Item::new(kind, origin, &metadata)))
     }
+}
+
+/// All at once, so that a deep walk keeps no folder open.
+fn contents_of(folder: &Path) -> io::Result<Vec<(OsString, io::Result<Metadata>)>> {
+    let mut contents = Vec::new();
+    for entry in fs::read_dir(folder)?.take(MAX_FILES + 1) {
+        let entry = entry?;
+        let name = entry.file_name();
+        if !is_ignored(&name) {
+            contents.push((name, entry.metadata()));
+        }
+    }
+    Ok(contents)
 }
 
 fn kind_of_folder(folder: &Path) -> ItemKind {

@@ -76,7 +76,7 @@ impl Snapshot {
         let mut hashes = hashes::of_files(&files, &note)?.into_iter();
 
         let record = Record::read(&listing.place);
-        let mut members = BTreeMap::new();
+        let mut members = Vec::new();
         for (path, item) in listing.items {
             let fingerprint = fingerprint(&item, &mut hashes);
             let role = if item.is_filled_by_tool() {
@@ -90,19 +90,19 @@ impl Snapshot {
             } else {
                 Role::Source
             };
-            members.insert(path, Member { item, fingerprint, role });
+            members.push((path, Member { item, fingerprint, role }));
         }
-        let mut snapshot = Self { members };
+        let mut snapshot = Self { members: members.into_iter().collect() };
         snapshot.keep_folders_in_use();
         Ok(snapshot)
     }
 
     /// A folder that a build has made counts as much as whatever else was put into it.
     fn keep_folders_in_use(&mut self) {
-        let roles = Vec::from_iter(self.members.iter().map(|(path, own)| (path.clone(), own.role)));
-        if roles.iter().all(|(_, role)| *role <= Role::Library) {
+        if self.members.values().all(|member| member.role <= Role::Library) {
             return;
         }
+        let roles = Vec::from_iter(self.members.iter().map(|(path, own)| (path.clone(), own.role)));
         for (path, role) in roles {
             for above in path.ancestors().skip(1) {
                 if let Some(folder) = self.members.get_mut(above) {

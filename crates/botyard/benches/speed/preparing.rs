@@ -2,16 +2,15 @@
 
 use std::fs;
 
-use crate::bots::{FOUR_ANTS, STDIO};
 use crate::measure::{
-    botyard, clear, command, medians, myself_as, output, ratio, report, scratch, time,
+    BOTYARD, botyard, clear, command, medians, output, ratio, report, scratch, time,
 };
 
 const MODEL_BYTES: usize = 200_000_000;
 
 pub fn run() {
     clear("preparing");
-    let run = myself_as(STDIO);
+    let run = shell_words::join([BOTYARD, "bot", "ants", "idle", "--stdio"]);
     let manifest = format!("run = {run:?}\nprotocol = 'stdio'\n");
     write("small/bot.toml", &manifest);
     write("built/bot.toml", format!("{manifest}build = 'touch out'"));
@@ -26,18 +25,20 @@ pub fn run() {
             write(&format!("{bot}/{number}.py"), "pass\n".repeat(1000));
         }
     }
-    output(command("zip -qr small.zip small").current_dir(scratch("preparing")));
+    let commit = "git -C small -c user.name=n -c user.email=e@x commit -m first";
+    for step in ["zip -qr small.zip small", "git init small", "git -C small add .", commit] {
+        output(command(step).current_dir(scratch("preparing")));
+    }
 
     let bare = shell_words::quote(&format!("stdio:{run}")).into_owned();
-    let play =
-        |bot: &str| time(|| botyard(&format!("play ants {bot} idle --set rounds=1 {FOUR_ANTS}")));
-    for bot in ["small", "built", "small.zip", "large", "many"] {
+    let play = |bot: &str| time(|| botyard(&format!("play ants {bot} idle --set rounds=1")));
+    for bot in ["small", "built", "small.zip", "small@HEAD", "large", "many"] {
         let [own, other] = medians(41, || [play(&format!("preparing/{bot}")), play(&bare)]);
         report(&format!("a command with `{bot}`, and with the bare program"), ratio(own, other));
     }
     for flag in ["--no-sandbox", "--sandbox"] {
         let matches = |bot: &str| {
-            let flags = format!("{flag} --games 25 --set rounds=1 {FOUR_ANTS} --jobs 1");
+            let flags = format!("{flag} --games 25 --set rounds=1 --jobs 1");
             time(|| botyard(&format!("tournament ants preparing/{bot} idle {flags}"))) / 50
         };
         let [large, small] = medians(7, || [matches("large"), matches("small")]);
