@@ -105,9 +105,12 @@ class Viewer {
     );
   }
 
-  /** Goes where the address says, as soon as the match has got that far. */
-  async followLink() {
-    const [{ film }, link] = [this, new URLSearchParams(location.hash.slice(1))];
+  /**
+   * Goes where the address says, as soon as the match has got that far.
+   * @param {string} address
+   */
+  async followLink(address) {
+    const [{ film }, link] = [this, new URLSearchParams(new URL(address).hash.slice(1))];
     const [step, frame, seat] = ["step", "frame", "seat"].map((key) =>
       /^\d+$/.test(link.get(key) ?? "") ? Number(link.get(key)) : null,
     );
@@ -190,8 +193,9 @@ async function start() {
   find("inspector").addEventListener("change", redraw);
   new ResizeObserver(redraw).observe(find("stage"));
   addEventListener("keydown", (event) => viewer.press(event));
-  addEventListener("hashchange", () => viewer.followLink());
-  await Promise.all([viewer.followLink(), film.follow()]);
+  // By the time of the event, the viewer may have written its own position over the address.
+  addEventListener("hashchange", (event) => viewer.followLink(event.newURL));
+  await Promise.all([viewer.followLink(location.href), film.follow()]);
 }
 
 start().catch((/** @type {Error} */ error) => {
