@@ -26,7 +26,8 @@ fn first<'a>(pattern: &Regex, output: &'a str) -> Option<&'a str> {
 
 /// For a build that has not failed for want of a network.
 pub fn for_compiler(output: &str) -> Option<&'static str> {
-    output.contains(r"illegal character: '\ufeff'").then_some(
+    // The second is how the mark reads in Latin-1.
+    [r"illegal character: '\ufeff'", "ï»¿"].iter().any(|sign| output.contains(sign)).then_some(
         "The file starts with a byte-order mark, which javac refuses. Save it as UTF-8 without BOM.",
     )
 }

@@ -188,6 +188,7 @@ fn a_java_project_plays_with_its_jars_its_backups_and_windows_encodings() {
 
     let with_mark = format!("\u{feff}{}", yard.read("bot/Main.java"));
     yard.write("bot/Main.java", with_mark);
+    yard.write("bot/Hive.java", yard.read("bot/Hive - Copy.java"));
     yard.assert_fails("play ants bot", 1, "Save it as UTF-8 without BOM");
     let files = ["Main.java", "Hive.java", "Json.java"]
         .map(|name| (name, yard.read(&format!("bot/{name}"))));
