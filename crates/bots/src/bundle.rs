@@ -131,7 +131,7 @@ impl Bot {
                 let json = serde_json::to_vec(script).expect("a script is JSON");
                 (BundleKind::Script { bundle: hash(&json) }, json)
             }
-            BotKind::Program(Executable::Folder(folder), protocol) => {
+            BotKind::Program(Executable::Folder(folder), protocol) if !folder.is_in_place() => {
                 let zip = folder.sources()?.to_zip();
                 let PrepareOptions { run, limits, startup, .. } = folder.options().clone();
                 let protocol = Some(*protocol);

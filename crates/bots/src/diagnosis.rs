@@ -8,13 +8,14 @@ use botyard_link::{CommandLine, Ending, Program, toolchain};
 use regex_lite::Regex;
 
 use crate::error::Result;
+use crate::pattern::pattern;
 use crate::{MachineFault, build, files};
 
 /// As shells, `make`, `env`, cargo and Go say that they cannot find a command.
 static NOT_FOUND: LazyLock<Regex> = LazyLock::new(|| {
     let name = r#"(?:: |linker )['"`‘]?([\w.+-]+)['"`’]?"#;
     let complaint = "(?:(?:command |executable file )?not found|No such file or directory)";
-    Regex::new(&format!("{name}:? {complaint}")).expect("the pattern is sound")
+    pattern(&format!("{name}:? {complaint}"))
 });
 
 /// What tools print when a name cannot be looked up or an address cannot be reached.
@@ -86,9 +87,7 @@ fn check_toolchain(program: &Program) -> Result<()> {
     if is_the_bots_own || !toolchain::is_known(&name) {
         return Ok(());
     }
-    let question = match name
-        .trim_end_matches(|letter: char| letter.is_ascii_digit() || ".-".contains(letter))
-    {
+    let question = match toolchain::without_version(&name) {
         // A compiler also needs its headers, an assembler and a linker.
         "cc" | "gcc" | "clang" => "-x c -include stdio.h -shared -o /dev/null /dev/null",
         "c++" | "g++" | "clang++" => "-x c++ -include vector -shared -o /dev/null /dev/null",

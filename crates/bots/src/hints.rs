@@ -7,6 +7,7 @@ use botyard_core::text::printable;
 use regex_lite::Regex;
 
 use crate::files::{name_of, stem_of};
+use crate::pattern::pattern;
 use crate::snapshot::{Links, Listing};
 use crate::{Protocol, diagnosis};
 
@@ -15,10 +16,6 @@ static NODE_MODULE: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"Cannot find (?:module|package) '([^']+)'"));
 static FILE: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?i)no such file or directory(?::|, open) '([^']+)'"));
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("the pattern is sound")
-}
 
 fn first<'a>(pattern: &Regex, output: &'a str) -> Option<&'a str> {
     Some(pattern.captures(output)?.get(1)?.as_str())

@@ -22,6 +22,7 @@ mod hints;
 mod languages;
 pub mod names;
 mod options;
+mod pattern;
 mod plan;
 mod requirements;
 mod revision;

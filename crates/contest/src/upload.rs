@@ -53,6 +53,8 @@ fn find_bot(mut archive: Archive, game: &GameConfig) -> Result<(Archive, Layout)
         refuse_links(&mut archive)?;
         let find = |run| Layout::find(&archive, game.game, run).map_err(InputError::new);
         let layout = match find(None) {
+            found if game.run.is_none() => found?,
+            // The organiser's command is for programs.
             Ok(layout) if layout.is_recognised_as_lua() => layout,
             _ => find(game.run.as_ref())?,
         };

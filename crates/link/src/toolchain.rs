@@ -32,7 +32,8 @@ pub fn is_known(command: &str) -> bool {
     COMMANDS.contains(&command) || COMMANDS.contains(&without_version(command))
 }
 
-pub(crate) fn without_version(command: &str) -> &str {
+/// `python` for `python3.12`.
+pub fn without_version(command: &str) -> &str {
     command
         .trim_end_matches(|character: char| character.is_ascii_digit() || ".-".contains(character))
 }

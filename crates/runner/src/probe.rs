@@ -7,8 +7,8 @@ use std::time::Duration;
 use botyard_bots::{Protocol, ProtocolGuess};
 use botyard_core::{Ending, Seed};
 use botyard_link::{Lines, Network, Process, Program};
+use botyard_referee::diagnosis::is_json_message;
 use botyard_referee::{Approach, BotEnv, Coaching, Level, SettingsOf};
-use serde::de::IgnoredAny;
 use tokio::time::sleep;
 
 use crate::play::play;
@@ -80,18 +80,16 @@ async fn answers(lines: &mut Lines, request: &str) -> bool {
     while waited < ANSWER_TIME {
         let glance = 10 * GLANCE;
         match tokio::time::timeout(glance, lines.read_line()).await {
-            Ok(Ok(line)) if is_message(&line) && lines.has_read_input() => return true,
-            // A program with its own protocol may print what it likes.
-            Ok(Ok(_)) => {}
+            Ok(Ok(line)) => {
+                // A program with its own protocol may print what it likes.
+                if is_json_message(&String::from_utf8_lossy(&line)) && lines.has_read_input() {
+                    return true;
+                }
+            }
             Ok(Err(_)) => std::future::pending().await,
             Err(_) if lines.has_read_input() => waited += glance,
             Err(_) => {}
         }
     }
     false
-}
-
-fn is_message(line: &[u8]) -> bool {
-    matches!(line.trim_ascii().first(), Some(b'[' | b'{'))
-        && serde_json::from_slice::<IgnoredAny>(line).is_ok()
 }

@@ -1,5 +1,6 @@
 //! Undoing what people's systems add to a zip file, and what they take from it.
 
+use std::collections::HashSet;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
@@ -11,10 +12,10 @@ impl Archive {
     pub fn tidy(&mut self) {
         // A virtual environment works only where it was made.
         let venvs = self.0.keys().filter_map(|path| path.strip_suffix("/pyvenv.cfg"));
-        let venvs = Vec::from_iter(venvs.map(PathBuf::from));
+        let venvs = HashSet::<PathBuf>::from_iter(venvs.map(PathBuf::from));
         self.0.retain(|path, _| {
             let is_clutter = path.split('/').any(|part| snapshot::is_ignored(OsStr::new(part)));
-            !is_clutter && !venvs.iter().any(|venv| Path::new(path).starts_with(venv))
+            !is_clutter && !Path::new(path).ancestors().any(|above| venvs.contains(above))
         });
         for (path, entry) in &mut self.0 {
             undo_windows(path, entry);

@@ -172,8 +172,11 @@ impl Entry {
 
     /// A quick look at whether it has been deleted.
     pub fn is_present(&self) -> bool {
+        self.has_own_summary() && self.folder().is_dir()
+    }
+
+    fn has_own_summary(&self) -> bool {
         Summary::read(&self.slot.path).is_some_and(|now| now.id == self.id())
-            && self.folder().is_dir()
     }
 
     pub fn is_whole(&self) -> bool {
@@ -183,7 +186,7 @@ impl Entry {
     /// It is made again when it is next needed.
     pub fn discard(&self) {
         // Someone may have made it again already.
-        if Summary::read(&self.slot.path).is_some_and(|now| now.id == self.id()) {
+        if self.has_own_summary() {
             // If this fails, the next look at it finds the same fault.
             let _ = tree::remove(&self.slot.path.join(SUMMARY));
         }

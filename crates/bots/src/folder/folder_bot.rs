@@ -74,13 +74,9 @@ impl FolderBot {
         lock(&self.ready).root()
     }
 
-    /// Its files as they were before the build.
+    /// Its files as they were before the build. It must not be one that plays in place.
     pub(crate) fn sources(&self) -> Result<Archive> {
-        let ready = self.ready()?;
-        match ready.stored() {
-            Some(stored) => stored.sources(),
-            None => Archive::of_sources(&ready.root()),
-        }
+        self.ready()?.stored().expect("it plays from a snapshot").sources()
     }
 
     pub(crate) fn instance(&self) -> Result<Instance> {

@@ -14,6 +14,7 @@ use botyard_link::tree;
 
 use super::recipe::Recipe;
 use crate::error::Result;
+use crate::languages::HEADER_EXTENSIONS;
 use crate::plan::Step;
 use crate::requirements::Libraries;
 use crate::snapshot::{LONG_AGO, Links, Listing, Member, Record, Role, Snapshot, Stamp, record};
@@ -170,7 +171,7 @@ fn outdate_outputs(snapshot: &Snapshot, last_build: SystemTime) {
     for (path, Member { item, role, .. }) in sources {
         if *role == Role::Source && item.stamp.changed() > last_build {
             is_overlooked |= Some(item.modified) <= newest_output;
-            has_new_header |= files::has_extension(path, &["h", "hh", "hpp"]);
+            has_new_header |= files::has_extension(path, HEADER_EXTENSIONS);
         }
     }
     for (_, Member { item, .. }) in outputs {

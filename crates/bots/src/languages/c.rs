@@ -7,12 +7,14 @@ use std::sync::LazyLock;
 use itertools::Itertools;
 use regex_lite::Regex;
 
-use super::project::{Code, Project, argument, is_aside, pattern, words};
+use super::project::{Code, Project, above_src, argument, is_aside, words};
 use super::{PROGRAM, Reading};
 use crate::error::Result;
 use crate::files::{folder_of, has_extension, name_of};
+use crate::pattern::pattern;
 
 pub const EXTENSIONS: &[&str] = &["c", "cc", "cpp", "cxx"];
+pub const HEADER_EXTENSIONS: &[&str] = &["h", "hh", "hpp"];
 const PROJECT_FILES: &[&str] = &["Makefile", "makefile", "CMakeLists.txt"];
 
 static MAIN: LazyLock<Regex> =
@@ -20,7 +22,7 @@ static MAIN: LazyLock<Regex> =
 static INCLUDE: LazyLock<Regex> = LazyLock::new(|| pattern(r#"^\s*#\s*include\s*"([^"]+)""#));
 
 pub fn readings(project: &Project) -> Result<Vec<Reading>> {
-    let sources = project.read(project.with_extension(EXTENSIONS))?;
+    let sources = project.sources(EXTENSIONS)?;
     let (entries, others): (Vec<&Code>, Vec<&Code>) =
         sources.iter().partition(|source| source.has_line("main", &MAIN));
     let includes = sources.iter().flat_map(|source| source.captures("include", &INCLUDE));
@@ -33,8 +35,7 @@ pub fn readings(project: &Project) -> Result<Vec<Reading>> {
 
 fn reading(project: &Project, entry: &Path, entries: &[&Path], parts: &[&Path]) -> Reading {
     let folder = folder_of(entry);
-    let above_src = if folder.ends_with("src") { folder_of(folder) } else { folder };
-    let workdir = project.folder_marked_by(entry, PROJECT_FILES).unwrap_or(above_src);
+    let workdir = project.folder_marked_by(entry, PROJECT_FILES).unwrap_or(above_src(folder));
     // A folder with a `main` of its own holds another program.
     let other_programs = entries.iter().map(|other| folder_of(other));
     let other_programs = Vec::from_iter(other_programs.filter(|other| !folder.starts_with(other)));
@@ -53,7 +54,7 @@ fn reading(project: &Project, entry: &Path, entries: &[&Path], parts: &[&Path]) 
         ("C++", words(["c++", "-std=gnu++20"]))
     };
     build.extend(words(["-O2", "-pthread", "-o", PROGRAM]));
-    let headers = project.with_extension(&["h", "hh", "hpp"]);
+    let headers = project.with_extension(HEADER_EXTENSIONS);
     let header_folders = headers.into_iter().filter(belongs).map(folder_of);
     // With `-iquote`, a header of the bot's own never hides one of the system's.
     for folder in [workdir].into_iter().chain(header_folders).unique() {

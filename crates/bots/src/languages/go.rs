@@ -4,17 +4,18 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-use super::project::{Code, Project, argument, pattern, words};
+use super::project::{Code, Project, argument, words};
 use super::{PROGRAM, Reading};
 use crate::error::Result;
 use crate::files::{folder_of, stem_of};
+use crate::pattern::pattern;
 
 pub const EXTENSIONS: &[&str] = &["go"];
 
 static MAIN: LazyLock<Regex> = LazyLock::new(|| pattern(r"^\s*func\s+main\s*\("));
 
 pub fn readings(project: &Project) -> Result<Vec<Reading>> {
-    let mut sources = project.read(project.with_extension(EXTENSIONS))?;
+    let mut sources = project.sources(EXTENSIONS)?;
     sources.retain(|source| !stem_of(source.path).ends_with("_test"));
     let (entries, parts): (Vec<&Code>, Vec<&Code>) =
         sources.iter().partition(|source| source.has_line("main", &MAIN));

@@ -7,10 +7,11 @@ use botyard_link::CommandLine;
 use itertools::Itertools;
 use regex_lite::Regex;
 
-use super::project::{Code, Project, argument, is_aside, pattern, words};
+use super::project::{Code, Project, above_src, argument, is_aside, words};
 use super::{OUTPUT_FOLDER, Reading};
 use crate::error::Result;
 use crate::files::{folder_of, stem_of};
+use crate::pattern::pattern;
 
 pub const EXTENSIONS: &[&str] = &["java", "jar"];
 const NAME: &str = "Java";
@@ -23,7 +24,7 @@ static CLASS: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 pub fn readings(project: &Project) -> Result<Vec<Reading>> {
-    let sources = project.read(project.with_extension(&["java"]))?;
+    let sources = project.sources(&["java"])?;
     let jars = project.with_extension(&["jar"]);
     let entries = Vec::from_iter(sources.iter().filter(|source| has_main(source)));
     if entries.is_empty() {
@@ -62,8 +63,8 @@ fn reading(project: &Project, entry: &Code, sources: &[Code], jars: &[&Path]) ->
     let package = package_folders(entry);
     let depth = if folder.ends_with(&package) { package.iter().count() } else { 0 };
     let source_root = folder.ancestors().nth(depth).expect("the folder ends with the package");
-    let above_src = if source_root.ends_with("src") { folder_of(source_root) } else { source_root };
-    let workdir = project.folder_marked_by(entry.path, PROJECT_FILES).unwrap_or(above_src);
+    let workdir =
+        project.folder_marked_by(entry.path, PROJECT_FILES).unwrap_or(above_src(source_root));
     let workdir = if source_root.starts_with(workdir) { workdir } else { source_root };
 
     let libraries = jars.iter().filter(|jar| jar.starts_with(workdir) && !is_aside(jar));

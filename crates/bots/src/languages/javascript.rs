@@ -8,10 +8,11 @@ use botyard_link::CommandLine;
 use regex_lite::Regex;
 use serde_json::Value;
 
-use super::project::{Project, argument, is_aside, pattern};
+use super::project::{Project, argument, is_aside};
 use super::{Likelihood, Reading};
 use crate::error::Result;
 use crate::files::{folder_of, stem_of};
+use crate::pattern::pattern;
 
 pub const EXTENSIONS: &[&str] = &["js", "mjs", "cjs"];
 const NAME: &str = "JavaScript";
@@ -27,7 +28,7 @@ pub fn readings(project: &Project) -> Result<Vec<Reading>> {
     if !readings.is_empty() {
         return Ok(readings);
     }
-    let scripts = project.scripts(EXTENSIONS)?;
+    let scripts = project.sources(EXTENSIONS)?;
     let importers = scripts.iter().filter(|script| !is_aside(script.path));
     let imports = importers.flat_map(|script| script.captures("./", &RELATIVE_PATH));
     let imported = HashSet::<String>::from_iter(imports.map(|path| stem_of(Path::new(path))));

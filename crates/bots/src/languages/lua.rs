@@ -5,10 +5,11 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-use super::project::{Code, Project, pattern};
+use super::project::{Code, Project};
 use super::{Launch, Likelihood, Reading};
 use crate::error::Result;
 use crate::files::{folder_of, name_of, stem_of};
+use crate::pattern::pattern;
 
 pub const EXTENSIONS: &[&str] = &["lua"];
 
@@ -17,7 +18,7 @@ static REQUIRE: LazyLock<Regex> =
     LazyLock::new(|| pattern(r#"require\s*\(?\s*["'](?:[^"']*[./])?([^"']+)["']"#));
 
 pub fn readings(project: &Project) -> Result<Vec<Reading>> {
-    let scripts = project.scripts(EXTENSIONS)?;
+    let scripts = project.sources(EXTENSIONS)?;
     let required = scripts.iter().flat_map(|script| script.captures("require", &REQUIRE));
     let required = HashSet::<&str>::from_iter(required);
     let is_entry = |script: &&Code| {

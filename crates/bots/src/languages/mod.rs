@@ -20,6 +20,7 @@ use std::{fmt, fs};
 
 use botyard_link::CommandLine;
 
+pub use c::HEADER_EXTENSIONS;
 pub use choose::ambiguous;
 use project::Project;
 pub use project::is_aside;

@@ -1,7 +1,6 @@
 //! The files in which a bot is looked for, and what all languages ask about them.
 
 use std::collections::{BTreeSet, HashSet};
-use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
@@ -44,7 +43,7 @@ impl<'a> Project<'a> {
 
     pub fn has_folder(&self, folder: &Path) -> bool {
         let mut below = self.paths.range::<&Path, _>(folder..);
-        below.any(|path| path.starts_with(folder) && *path != folder)
+        below.find(|path| **path != folder).is_some_and(|path| path.starts_with(folder))
     }
 
     pub fn with_extension(&self, extensions: &[&str]) -> Vec<&'a Path> {
@@ -66,7 +65,6 @@ impl<'a> Project<'a> {
     pub fn text(&self, path: &Path) -> Result<String> {
         match self.files.read(path) {
             Ok(bytes) => Ok(files::to_code(&bytes)),
-            Err(error) if error.kind() == ErrorKind::FileTooLarge => Ok(String::new()),
             Err(error) => match PrepareError::reading(path.display(), &error) {
                 PrepareError::Input(_) => Ok(String::new()),
                 fault => Err(fault),
@@ -74,12 +72,9 @@ impl<'a> Project<'a> {
         }
     }
 
-    pub fn read(&self, paths: Vec<&'a Path>) -> Result<Vec<Code<'a>>> {
-        paths.into_iter().map(|path| Ok(Code { path, text: self.text(path)? })).collect()
-    }
-
-    pub fn scripts(&self, extensions: &[&str]) -> Result<Vec<Code<'a>>> {
-        self.read(self.with_extension(extensions))
+    pub fn sources(&self, extensions: &[&str]) -> Result<Vec<Code<'a>>> {
+        let paths = self.with_extension(extensions).into_iter();
+        paths.map(|path| Ok(Code { path, text: self.text(path)? })).collect()
     }
 }
 
@@ -152,6 +147,7 @@ pub fn words<const N: usize>(words: [&str; N]) -> Vec<String> {
     words.map(str::to_owned).into()
 }
 
-pub fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("the pattern is sound")
+/// The folder in which a compiled project's commands run if it has no project file.
+pub fn above_src(folder: &Path) -> &Path {
+    if folder.ends_with("src") { folder_of(folder) } else { folder }
 }

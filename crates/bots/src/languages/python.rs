@@ -8,10 +8,11 @@ use botyard_link::CommandLine;
 use itertools::Itertools;
 use regex_lite::Regex;
 
-use super::project::{Code, Project, argument, is_aside, pattern};
+use super::project::{Code, Project, argument, is_aside};
 use super::{Likelihood, Reading};
 use crate::error::Result;
 use crate::files::{folder_of, stem_of};
+use crate::pattern::pattern;
 
 pub const EXTENSIONS: &[&str] = &["py"];
 
@@ -21,7 +22,7 @@ static ACTION: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^(?:(?:if|for|while|with|try)\b|[A-Za-z_][\w.]*\()"));
 
 pub fn readings(project: &Project) -> Result<Vec<Reading>> {
-    let scripts = project.scripts(EXTENSIONS)?;
+    let scripts = project.sources(EXTENSIONS)?;
     let importers = scripts.iter().filter(|script| !is_aside(script.path));
     let imported = HashSet::<&str>::from_iter(importers.flat_map(imported_names));
     let is_entry = |script: &&Code| {

@@ -7,10 +7,11 @@ use botyard_link::CommandLine;
 use regex_lite::Regex;
 use serde::Deserialize;
 
-use super::project::{Project, argument, pattern, words};
+use super::project::{Project, argument, words};
 use super::{Likelihood, PROGRAM, Reading};
 use crate::error::Result;
 use crate::files::{folder_of, stem_of};
+use crate::pattern::pattern;
 
 pub const EXTENSIONS: &[&str] = &["rs"];
 const NAME: &str = "Rust";
@@ -43,7 +44,7 @@ struct Binary {
 
 pub fn readings(project: &Project) -> Result<Vec<Reading>> {
     let mut readings = Vec::new();
-    for source in project.read(project.with_extension(EXTENSIONS))? {
+    for source in project.sources(EXTENSIONS)? {
         if source.has_line("main", &MAIN) {
             readings.push(match project.folder_marked_by(source.path, &[PACKAGE]) {
                 Some(package) => cargo_reading(project, source.path, package)?,

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use super::project::Project;
-use super::{LANGUAGES, Likelihood, Reading};
+use super::{HEADER_EXTENSIONS, LANGUAGES, Likelihood, Reading};
 use crate::error::Result;
 use crate::files::{folder_of, has_extension, stem_of};
 
@@ -63,7 +63,7 @@ pub fn talks(project: &Project, reading: &Reading, all: &[Reading]) -> Result<bo
         return Ok(true);
     };
     let mut unread = project.with_extension(language.extensions);
-    unread.extend(project.with_extension(&["h", "hh", "hpp"]));
+    unread.extend(project.with_extension(HEADER_EXTENSIONS));
     unread.retain(|path| *path != entry && path.starts_with(&reading.workdir));
     // A script that only imports the bot, as for tuning it, is no second bot.
     if reading.likelihood == Likelihood::Possible {

@@ -143,9 +143,9 @@ impl Requirements {
         let sign = output.lines().find(|line| SIGNS.iter().any(|sign| line.contains(sign)));
         match sign {
             Some(line) if !is_index_down => InputError::new(format!(
-                "pip says: {}. Check its name and version, and remove it if the bot does not use it. Botyard installs only ready-made \
-                 wheels for this machine's Python, and builds no package from its source; copy \
-                 such a library's code into the bot's folder",
+                "pip says: {}. Check its name and version, and remove it if the bot does not use \
+                 it. Botyard installs only ready-made wheels for this machine's Python, and builds \
+                 no package from its source; copy such a library's code into the bot's folder",
                 printable(line.trim_start_matches("ERROR: ").trim_end_matches('.'))
             ))
             .within(&self.shown)

@@ -6,6 +6,8 @@ use botyard_core::InputError;
 use botyard_core::text::excerpt;
 use regex_lite::Regex;
 
+use crate::pattern::pattern;
+
 const MOST_PACKAGES: usize = 500;
 const MOST_LINE_BYTES: usize = 500;
 
@@ -16,7 +18,7 @@ static PLAIN: LazyLock<Regex> = LazyLock::new(|| {
     let version = r"(?:===?|[~!<>]=|[<>])\s*[\w.*+!-]+\s*";
     let markers = r#"(?:;[\w\s.,'"()<>=!~*-]+)?"#;
     let versions = format!(r"(?:\(?\s*{version}(?:,\s*{version})*\)?)?");
-    Regex::new(&format!(r"^{name}\s*{extras}\s*{versions}\s*{markers}$")).expect("it is sound")
+    pattern(&format!(r"^{name}\s*{extras}\s*{versions}\s*{markers}$"))
 });
 
 /// Gives the lines that name a package.

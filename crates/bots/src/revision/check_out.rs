@@ -10,7 +10,7 @@ use botyard_core::InputError;
 use botyard_link::tree;
 use walkdir::WalkDir;
 
-use super::git::{as_path, git, records, run, submodules};
+use super::git::{as_path, ask_for_path, git, records, run, submodules};
 use crate::cache;
 use crate::error::Result;
 use crate::snapshot::{LONG_AGO, Links, Listing};
@@ -23,29 +23,32 @@ pub fn check_out(folder: &Path, object: &str, links: Links, files: &Path) -> Res
     let scratch = cache::scratch()?;
     let index = scratch.path().join("index");
     let whole = scratch.path().join("files/");
-    run(git(folder).env("GIT_INDEX_FILE", &index).args(["read-tree", object]))?;
-    let check_out_all = ["checkout-index", "--all", "--force", "--prefix"];
-    run(git(folder).env("GIT_INDEX_FILE", &index).args(check_out_all).arg(&whole))?;
+    let with_index = |place: &Path| {
+        let mut command = git(place);
+        command.env("GIT_INDEX_FILE", &index);
+        command
+    };
+    let write_files = |place: &Path| {
+        run(with_index(place).args(["checkout-index", "--all", "--force", "--prefix"]).arg(&whole))
+    };
+    run(with_index(folder).args(["read-tree", object]))?;
+    write_files(folder)?;
 
-    let prefix = run(git(folder).args(["rev-parse", "--show-prefix"]))?;
-    let own = whole.join(as_path(prefix.strip_suffix(b"\n").unwrap_or(&prefix)));
+    let own = whole.join(ask_for_path(folder, "--show-prefix")?);
     if !own.is_dir() {
         return Err(InputError::new("git has no files of this folder at that revision").into());
     }
     if links == Links::Follow && Listing::of_folder(&own, Links::Keep)?.outside_links().count() > 0
     {
         // In a subfolder, git has written only that.
-        let top = run(git(folder).args(["rev-parse", "--show-toplevel"]))?;
-        let top = as_path(top.strip_suffix(b"\n").unwrap_or(&top));
-        run(git(top).env("GIT_INDEX_FILE", &index).args(check_out_all).arg(&whole))?;
+        write_files(&ask_for_path(folder, "--show-toplevel")?)?;
         copy_link_targets(&own, &whole).map_err(cache::fault)?;
     }
     tree::remove(files).and_then(|()| fs::rename(own, files)).map_err(cache::fault)?;
     date_by_history(folder, object, files)?;
 
-    let tracked =
-        run(git(folder).env("GIT_INDEX_FILE", &index).args(["ls-files", "-z", "--stage"]));
-    for (path, commit) in submodules(&tracked?) {
+    let tracked = run(with_index(folder).args(["ls-files", "-z", "--stage"]))?;
+    for (path, commit) in submodules(&tracked) {
         if !folder.join(&path).join(".git").exists() {
             return Err(InputError::new(format!(
                 "its submodule {} is not checked out; run `git submodule update --init`",

@@ -31,6 +31,12 @@ pub fn as_path(bytes: &[u8]) -> &Path {
     Path::new(OsStr::from_bytes(bytes.strip_prefix(b"./").unwrap_or(bytes)))
 }
 
+/// The path that `git rev-parse` gives for this option.
+pub fn ask_for_path(folder: &Path, option: &str) -> Result<PathBuf> {
+    let line = run(git(folder).args(["rev-parse", option]))?;
+    Ok(as_path(line.strip_suffix(b"\n").unwrap_or(&line)).to_owned())
+}
+
 pub fn git(folder: &Path) -> Command {
     let mut git = Command::new("git");
     git.current_dir(folder).stdin(Stdio::null()).env("LC_ALL", "C");

@@ -88,12 +88,16 @@ impl Checkout {
         let mut now = Listing::of_folder(&working, links)?;
         let made = Record::read(&working);
         now.items.retain(|path, item| {
-            let is_ignored = self.ignored.iter().any(|above| root.join(path).starts_with(above));
+            let in_checkout = root.join(path);
+            let is_ignored = self.ignored.iter().any(|above| in_checkout.starts_with(above));
+            if !is_ignored || matches!(item.kind, ItemKind::Folder | ItemKind::Cache) {
+                return false;
+            }
             // What was built from today's sources must not play for the revision.
             let is_built = made.has_output(path)
-                || item.is_compiled()
-                || self.is_in_output_folder(&root.join(path));
-            is_ignored && !is_built && !matches!(item.kind, ItemKind::Folder | ItemKind::Cache)
+                || self.is_in_output_folder(&in_checkout)
+                || item.is_compiled();
+            !is_built
         });
         for (path, mut item) in now.items {
             let is_free = |above: &Path| listing.items.get(above).is_none_or(|old| old.is_folder());

@@ -175,7 +175,10 @@ impl Listing {
 
     /// The links that were kept although they lead outside the folder.
     pub fn outside_links(&self) -> impl Iterator<Item = &PathBuf> {
-        let leaves = |(path, item): &(&PathBuf, &Item)| matches!(&item.kind, ItemKind::Link(target) if !stays_inside(path, target));
+        let leaves = |(path, item): &(&PathBuf, &Item)| match &item.kind {
+            ItemKind::Link(target) => !stays_inside(path, target),
+            _ => false,
+        };
         self.items.iter().filter(leaves).map(|(path, _)| path)
     }
 

@@ -36,7 +36,7 @@ pub enum Role {
     Library,
     /// Copied along, but no part of what the bot is: a log that an earlier match has left.
     Extra,
-    /// Made by a build in place, and never copied.
+    /// Made by a build in place, and left out of copies.
     Output,
 }
 

@@ -10,8 +10,8 @@ mod stdio;
 
 use botyard_core::Symptom;
 
-pub(crate) use clues::{is_json_message, shows_stack_trace};
-pub use clues::{shows_cut_off_json, shows_missing_field};
+pub(crate) use clues::shows_stack_trace;
+pub use clues::{is_json_message, shows_cut_off_json, shows_missing_field};
 pub use protocol::{ProtocolClue, protocol_clue};
 pub use retrial::{Deadline, Diagnose, Retrial, explain_miss, with_patience};
 pub use stdio::check_answer_count;

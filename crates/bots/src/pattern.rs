@@ -1,0 +1,7 @@
+//! Regular expressions that are written in the code.
+
+use regex_lite::Regex;
+
+pub fn pattern(text: &str) -> Regex {
+    Regex::new(text).expect("the pattern is sound")
+}
