@@ -91,6 +91,11 @@ impl Bot {
         }
     }
 
+    /// Whether it is a program with files of its own, but without a `bot.toml`.
+    pub fn lacks_manifest(&self) -> bool {
+        self.folder().is_some_and(|folder| !folder.has_manifest())
+    }
+
     pub(crate) fn folder(&self) -> Option<&FolderBot> {
         match &self.kind {
             BotKind::Program(Executable::Folder(folder), _) => Some(folder),

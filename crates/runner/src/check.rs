@@ -55,7 +55,7 @@ impl<G: Coaching> Examiner<G> for Exam<'_> {
     }
 
     fn is_recognised(&self) -> bool {
-        self.spec.bots[0].recognised.is_some()
+        self.spec.bots[0].lacks_manifest()
     }
 
     fn script(&self) -> Option<&Script> {

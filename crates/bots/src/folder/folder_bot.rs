@@ -14,6 +14,7 @@ use super::view::View;
 use crate::archive::Archive;
 use crate::bot::Instance;
 use crate::error::Result;
+use crate::plan::Author;
 use crate::{Game, MachineFault, PrepareOptions, Protocol, ProtocolGuess, cache, languages};
 
 /// Up to this size, copying a folder into a sandbox is as quick as laying a layer over it.
@@ -67,6 +68,10 @@ impl FolderBot {
 
     pub(crate) fn is_in_place(&self) -> bool {
         self.recipe.is_in_place()
+    }
+
+    pub(crate) fn has_manifest(&self) -> bool {
+        self.recipe.plan.author == Author::Manifest
     }
 
     /// Where its built files lie.

@@ -71,6 +71,16 @@ fn a_bot_that_shows_no_protocol_and_names_none_is_told_of_both() {
 }
 
 #[test]
+fn a_bot_toml_settles_the_protocol_at_any_depth() {
+    let yard = Yard::new();
+    yard.write("outer/inner/bot.toml", "run = 'true'");
+    let cure = |bot| failure(&yard, "ants", bot, "starts and registers").0["cure"].clone();
+    let at_the_top = cure("outer/inner");
+    assert!(!at_the_top.as_str().unwrap().contains("stdio"), "{at_the_top}");
+    assert_eq!(cure("outer"), at_the_top);
+}
+
+#[test]
 #[ignore = "needs Node"]
 fn a_module_that_node_cannot_find_gets_the_cure_for_its_cause() {
     let cases = [
