@@ -4,7 +4,7 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use botyard_aos::{Birth, Content, Id, Message, Stimulus, Vm};
+use botyard_aos::{VmConfig, Content, Id, Message, VmInput, Vm};
 
 const SCRIPT: &str = r#"local json = require("json")
 Handlers.add("all", function() return true end, function(msg)
@@ -21,8 +21,8 @@ end)"#;
 
 thread_local! {
     static VM: RefCell<Vm> = {
-        let mut vm = Vm::trusted(&Birth::new(Id::of_secret(b"bot"), 1));
-        assert_eq!(vm.react(&Stimulus::eval(0, "bot.lua", SCRIPT)).error, None);
+        let mut vm = Vm::trusted(&VmConfig::new(Id::of_secret(b"bot"), 1));
+        assert_eq!(vm.react(&VmInput::eval(0, "bot.lua", SCRIPT)).error, None);
         RefCell::new(vm)
     };
 }
@@ -31,7 +31,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     let [to, from] = [&b"bot"[..], b"peer"].map(Id::of_secret);
     let content = Arc::new(Content::action("Json").with_data(text));
     let reaction = VM.with_borrow_mut(|vm| {
-        vm.react(&Stimulus::Message(Message { number: 1, at: 0, from, to, content }))
+        vm.react(&VmInput::Message(Message { number: 1, at: 0, from, to, content }))
     });
     assert_eq!(reaction.error, None);
     for sent in reaction.sent {

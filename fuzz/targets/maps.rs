@@ -2,7 +2,7 @@
 #![no_main]
 
 use botyard_core::Seed;
-use botyard_runner::{Bot, Controls, GAMES, Level, MatchSpec};
+use botyard_runner::{Bot, RunContext, GAMES, Level, MatchSpec};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     for &game in GAMES {
@@ -12,7 +12,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
             [Level::Champion, Level::Greedy].map(Bot::built_in).into(),
             Seed(1),
         );
-        let spec = MatchSpec { map: Some(map), settings: game.briefly(&usual.settings), ..usual };
-        game.verify(&game.play(&spec, &Controls::default()).unwrap()).unwrap();
+        let spec = MatchSpec { map: Some(map), settings: game.smoke_test_settings(&usual.settings), ..usual };
+        game.verify(&game.play(&spec, &RunContext::default()).unwrap()).unwrap();
     }
 });

@@ -2,7 +2,7 @@
 #![no_main]
 
 use botyard_core::Replay;
-use botyard_runner::film::{CHUNK, Known};
+use botyard_runner::playback::{CHUNK, TimelineCursor};
 
 libfuzzer_sys::fuzz_target!(|json: &[u8]| {
     let Ok(replay) = serde_json::from_slice::<Replay>(json) else { return };
@@ -11,9 +11,9 @@ libfuzzer_sys::fuzz_target!(|json: &[u8]| {
     let _ = game.transcribe(&replay, 0, &mut drop);
     // The viewer does not wait for the verdict, so the rules meet inputs that no referee wrote.
     let Ok(mut film) = game.film(replay.opening()) else { return };
-    let _ = replay.cues().try_for_each(|cue| film.take(cue));
+    let _ = replay.events().try_for_each(|cue| film.take(cue));
     film.close();
-    film.timeline(Known::default());
+    film.timeline(TimelineCursor::default());
     for chunk in 0..film.frames().div_ceil(CHUNK) {
         film.scenes(chunk);
         film.exchanges(0, chunk);

@@ -1,10 +1,10 @@
 //! Lua processes with the API of aos, and a network for them on a virtual clock. Knows no game.
 //!
 //! ```
-//! use botyard_aos::{Birth, Id, Stimulus, Vm};
+//! use botyard_aos::{VmConfig, Id, VmInput, Vm};
 //!
-//! let mut vm = Vm::trusted(&Birth::new(Id::of_secret(b"example"), 7));
-//! let typed = Stimulus::eval(0, "aos", r#"Send({ Target = ao.id, Action = "Ping" }).output"#);
+//! let mut vm = Vm::trusted(&VmConfig::new(Id::of_secret(b"example"), 7));
+//! let typed = VmInput::eval(0, "aos", r#"Send({ Target = ao.id, Action = "Ping" }).output"#);
 //! let reaction = vm.react(&typed);
 //! assert_eq!(reaction.printed, "Message added to outbox\n");
 //! assert_eq!(reaction.sent[0].content.tag("Action"), Some("Ping"));
@@ -19,11 +19,11 @@ mod network;
 mod runtime;
 mod throttle;
 
-pub use child::{Child, Reactions, take_over_if_asked};
+pub use child::{Child, VmOutputs, take_over_if_asked};
 pub use id::Id;
 pub use message::{Content, EPOCH, Message, Outgoing};
 pub use network::{Network, Timing};
-pub use runtime::{Birth, Reaction, Stimulus, Vm, is_unfinished};
+pub use runtime::{Vm, VmConfig, VmInput, VmOutput, is_unfinished};
 pub use throttle::Throttle;
 
 /// Starts the lines that Botyard adds to what a process prints.

@@ -2,21 +2,21 @@
 
 use std::sync::Arc;
 
-use botyard_aos::{Birth, Content, Id, Message, Reaction, Stimulus, Vm, is_unfinished};
+use botyard_aos::{Content, Id, Message, Vm, VmConfig, VmInput, VmOutput, is_unfinished};
 
 fn vm() -> Vm {
-    let mut birth = Birth::new(Id::of_secret(b"test"), 1);
+    let mut birth = VmConfig::new(Id::of_secret(b"test"), 1);
     birth.files.insert("lib/paths.lua".into(), "return { name = ... }".into());
     Vm::trusted(&birth)
 }
 
-fn eval(vm: &mut Vm, code: &str) -> Reaction {
-    vm.react(&Stimulus::eval(90_500, "bot.lua", code))
+fn eval(vm: &mut Vm, code: &str) -> VmOutput {
+    vm.react(&VmInput::eval(90_500, "bot.lua", code))
 }
 
-fn deliver(vm: &mut Vm, content: Content) -> Reaction {
+fn deliver(vm: &mut Vm, content: Content) -> VmOutput {
     let [from, to] = [&b"rival"[..], b"test"].map(Id::of_secret);
-    vm.react(&Stimulus::Message(Message {
+    vm.react(&VmInput::Message(Message {
         number: 1,
         at: 91_000,
         from,
@@ -28,7 +28,7 @@ fn deliver(vm: &mut Vm, content: Content) -> Reaction {
 #[track_caller]
 fn assert_values(cases: &[(&str, &str)]) {
     for (code, value) in cases {
-        let Reaction { printed, error, .. } = eval(&mut vm(), code);
+        let VmOutput { printed, error, .. } = eval(&mut vm(), code);
         assert_eq!((printed.trim_end(), error), (*value, None), "{code}");
     }
 }
@@ -116,7 +116,7 @@ fn an_error_names_the_bots_own_line_and_drops_the_outbox_but_not_the_state() {
                 "Handlers.add('Go', function()\nSeen = 1 print('so far') Send({{ Target = 'x' }})\n{code} end)"
             ),
         );
-        let Reaction { sent, printed, error } = deliver(vm, Content::action("Go"));
+        let VmOutput { sent, printed, error } = deliver(vm, Content::action("Go"));
         assert!(error.as_ref().unwrap().starts_with(&format!("bot.lua:3: {problem}")), "{error:?}");
         assert_eq!((sent, &*printed, &*eval(vm, "Seen").printed), (vec![], "so far\n", "1\n"));
     }
@@ -124,7 +124,7 @@ fn an_error_names_the_bots_own_line_and_drops_the_outbox_but_not_the_state() {
 
 #[test]
 fn a_tag_that_is_no_text_is_sent_with_a_warning_and_a_missing_target_is_logged() {
-    let Reaction { sent, printed, .. } =
+    let VmOutput { sent, printed, .. } =
         eval(&mut vm(), "Send({ Target = 'x', N = 5 }) Send({ Action = 'Go' })");
     assert_eq!((sent.len(), sent[0].content.tag("N")), (1, Some("5")));
     let warnings = "[botyard] warning: bot.lua:1: the tag N is a number, so the real network would drop this message; use tostring\n\

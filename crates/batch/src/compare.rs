@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use botyard_bots::{BotSpec, PrepareOptions};
 use botyard_core::{MatchResult, Seed};
-use botyard_runner::{Bot, Interrupted, MatchSpec, Stop, fresh_seed};
+use botyard_runner::{Bot, Interrupted, MatchSpec, StopToken, fresh_seed};
 use botyard_stats::half_points;
 use botyard_stats::pairing::rotated;
 use botyard_stats::sprt::{Bounds, Pairs, Verdict};
@@ -52,7 +52,7 @@ impl Comparison<'_> {
     pub fn run(
         &self,
         resources: &Resources,
-        stop: &Stop,
+        stop: &StopToken,
         mut progress: impl FnMut(&Findings),
     ) -> anyhow::Result<Findings> {
         let mut pool = Pool::start(resources, &fresh_seed().0.to_string(), stop)?;
@@ -95,7 +95,7 @@ impl Comparison<'_> {
         Ok(findings)
     }
 
-    fn gather(&self, resources: &Resources, stop: &Stop) -> anyhow::Result<Vec<Bot>> {
+    fn gather(&self, resources: &Resources, stop: &StopToken) -> anyhow::Result<Vec<Bot>> {
         let entries =
             field::gather(&self.bots, &self.spec, &self.options, resources.cores(), stop)?;
         let ready = |field::Entry { name, bot, .. }| {

@@ -6,7 +6,7 @@ use std::sync::{Arc, Condvar, Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
 
 use botyard_link::OwnCore;
-use botyard_runner::Stop;
+use botyard_runner::StopToken;
 
 use crate::{Done, Job, UrlClaim, lock};
 
@@ -19,11 +19,11 @@ pub struct Cores {
 struct Queue {
     jobs: Mutex<VecDeque<Arc<Job>>>,
     changed: Condvar,
-    stop: Stop,
+    stop: StopToken,
 }
 
 impl Cores {
-    pub fn start(count: usize, stop: &Stop, done: &Sender<Done>) -> Self {
+    pub fn start(count: usize, stop: &StopToken, done: &Sender<Done>) -> Self {
         let (jobs, changed) = Default::default();
         let queue = Arc::new(Queue { jobs, changed, stop: stop.child_token() });
         let start = |job| {

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use botyard_bots::names::{self, Naming};
 use botyard_bots::{BotSpec, PrepareOptions};
-use botyard_runner::{Bot, Controls, Interrupted, MatchSpec, SmokeTest, Stop, smoke_test};
+use botyard_runner::{Bot, Interrupted, MatchSpec, RunContext, SmokeTest, StopToken, smoke_test};
 use itertools::Itertools;
 
 use crate::{UrlClaim, lock};
@@ -49,7 +49,7 @@ impl MachineFaults {
 struct Preparer<'a> {
     usual: &'a MatchSpec,
     options: &'a PrepareOptions,
-    controls: Controls,
+    context: RunContext,
 }
 
 /// Builds each bot and plays a brief match with it, `at_once` at a time.
@@ -58,10 +58,10 @@ pub fn gather(
     usual: &MatchSpec,
     options: &PrepareOptions,
     at_once: usize,
-    stop: &Stop,
+    stop: &StopToken,
 ) -> anyhow::Result<Vec<Entry>> {
     let preparer =
-        Preparer { usual, options, controls: Controls { stop: stop.clone(), audience: None } };
+        Preparer { usual, options, context: RunContext { stop: stop.clone(), events: None } };
     let mut outcomes = preparer.prepare_all(specs, at_once);
     if outcomes.iter().any(Result::is_err) && !stop.is_cancelled() {
         std::thread::sleep(PAUSE);
@@ -109,7 +109,7 @@ impl Preparer<'_> {
 
     /// An error is never the bot's fault.
     fn prepare(&self, spec: &BotSpec) -> anyhow::Result<Entry> {
-        anyhow::ensure!(!self.controls.stop.is_cancelled(), Interrupted);
+        anyhow::ensure!(!self.context.stop.is_cancelled(), Interrupted);
         let game = botyard_runner::game(&self.usual.game)?;
         let bot = match spec.prepare(game, self.options) {
             Ok(bot) => bot,
@@ -123,7 +123,7 @@ impl Preparer<'_> {
         let content_hash = bot.content_hash.clone();
         let hash_with_libraries = bot.hash_with_libraries.clone();
         let recognised = bot.recognised.clone();
-        let outcome = match smoke_test(game, self.usual, &bot, &self.controls)? {
+        let outcome = match smoke_test(game, self.usual, &bot, &self.context)? {
             SmokeTest::Passed { name } => {
                 naming.given = Some(name);
                 Ok(bot)

@@ -3,7 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use botyard_core::MatchResult;
-use botyard_runner::{Bot, Controls, MatchSpec, Stop};
+use botyard_runner::{Bot, MatchSpec, RunContext, StopToken};
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -52,10 +52,10 @@ impl Replies {
 
 impl Job {
     /// An error is never a bot's fault.
-    pub(crate) fn play(&self, stop: &Stop) -> anyhow::Result<Played> {
+    pub(crate) fn play(&self, stop: &StopToken) -> anyhow::Result<Played> {
         let game = botyard_runner::game(&self.spec.game)?;
-        let controls = Controls { stop: stop.clone(), audience: None };
-        let played = catch_unwind(AssertUnwindSafe(|| game.play(&self.spec, &controls)));
+        let context = RunContext { stop: stop.clone(), events: None };
+        let played = catch_unwind(AssertUnwindSafe(|| game.play(&self.spec, &context)));
         let whole = played.unwrap_or_else(|_| anyhow::bail!("the referee panicked"))?;
         let replay = if self.wants_replay { whole.to_bytes() } else { Vec::new() };
         let replies = whole.seats.iter().map(|seat| Replies::of(&seat.reply_micros)).collect();

@@ -7,7 +7,7 @@ use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
 use botyard_core::text::printable;
-use botyard_runner::{Bot, Interrupted, Stop};
+use botyard_runner::{Bot, Interrupted, StopToken};
 
 use crate::cores::Cores;
 use crate::fleet::{Fleet, NatsFlags};
@@ -45,12 +45,12 @@ pub struct Pool {
     /// Each with its attempts so far.
     pending: HashMap<u64, (Arc<Job>, u32)>,
     abroad: usize,
-    stop: Stop,
+    stop: StopToken,
 }
 
 impl Pool {
     /// A fleet keeps what it has played for a pool that starts again with the same `identity`.
-    pub fn start(resources: &Resources, identity: &str, stop: &Stop) -> anyhow::Result<Self> {
+    pub fn start(resources: &Resources, identity: &str, stop: &StopToken) -> anyhow::Result<Self> {
         let (sender, done) = mpsc::channel();
         let fleet = Fleet::join(&resources.nats, identity, sender.clone())?;
         let cores = Cores::start(resources.cores(), stop, &sender);

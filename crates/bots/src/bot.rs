@@ -107,7 +107,7 @@ impl Bot {
     /// An error shows that the fault was this machine's. It must not be called inside a runtime.
     pub fn diagnose(&self, fault: &Fault) -> Result<Option<String>> {
         let BotKind::Program(executable, protocol) = &self.kind else { return Ok(None) };
-        if fault.ending.is_none() {
+        if fault.exit_status.is_none() {
             return Ok(None);
         }
         let instance = executable.instance()?;

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use botyard_core::text::printable;
 use botyard_link::sandbox::Opened;
-use botyard_link::{Ending, Process, Program, block_on};
+use botyard_link::{ExitStatus, Process, Program, block_on};
 
 use crate::error::Result;
 use crate::{BuildFailed, MachineFault, diagnosis, hints};
@@ -16,7 +16,7 @@ pub const TIME_LIMIT: Duration = Duration::from_mins(20);
 /// A program that has run to its end, or to its time limit.
 pub struct Finished {
     /// `None` if it passed the limit.
-    pub ending: Option<Ending>,
+    pub ending: Option<ExitStatus>,
     /// The end of what it printed.
     pub output: String,
     sandbox: Option<Opened>,
@@ -24,7 +24,7 @@ pub struct Finished {
 
 impl Finished {
     pub fn has_succeeded(&self) -> bool {
-        self.ending == Some(Ending::Exited(0))
+        self.ending == Some(ExitStatus::Exited(0))
     }
 }
 
@@ -39,7 +39,7 @@ pub fn run_to_end(program: &Program, limit: Duration) -> Result<Finished> {
     let doing = || format!("cannot run `{}`", program.command.program());
     let finished = block_on(run).flatten().map_err(|error| MachineFault::system(doing(), error))?;
     match &finished.ending {
-        Some(ending @ (Ending::MachineFailed(_) | Ending::Lost)) => {
+        Some(ending @ (ExitStatus::MachineFailed(_) | ExitStatus::Lost)) => {
             Err(MachineFault::system(doing(), format!("it {ending}")).into())
         }
         _ => Ok(finished),

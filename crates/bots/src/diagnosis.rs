@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 use std::time::Duration;
 
 use botyard_link::sandbox::{Files, Sandbox};
-use botyard_link::{CommandLine, Ending, Program, toolchain};
+use botyard_link::{CommandLine, ExitStatus, Program, toolchain};
 use regex_lite::Regex;
 
 use crate::error::Result;
@@ -104,7 +104,9 @@ fn check_toolchain(program: &Program) -> Result<()> {
     };
     let finished = build::run_to_end(&control, LIMIT)?;
     match finished.ending {
-        Some(ending @ (Ending::Exited(1..) | Ending::Killed(_) | Ending::NotStarted(_))) => {
+        Some(
+            ending @ (ExitStatus::Exited(1..) | ExitStatus::Killed(_) | ExitStatus::NotStarted(_)),
+        ) => {
             let cause = format!("`{}` {ending}\n{}", control.command, finished.output);
             Err(MachineFault::BrokenToolchain(cause.trim_end().to_owned()).into())
         }

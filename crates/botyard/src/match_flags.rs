@@ -145,10 +145,10 @@ impl SettingFlags {
             let keys = Vec::from_iter(keys);
             if let Some(given) = for_game.iter().find(|it| !keys.iter().any(|key| key == it.key()))
             {
-                return Err(given.blame(InputError::unknown("setting", given.key(), keys)));
+                return Err(given.error_at(InputError::unknown("setting", given.key(), keys)));
             }
         } else if let Some(given) = for_sandbox.first() {
-            return Err(given.blame("only the sandbox has this limit; add --sandbox"));
+            return Err(given.error_at("only the sandbox has this limit; add --sandbox"));
         }
         let (settings, limits) =
             (game.resolve_settings(&for_game)?, settings::resolve(&for_sandbox)?);

@@ -1,8 +1,8 @@
-use botyard_runner::Stop;
+use botyard_runner::StopToken;
 
 /// The first Ctrl-C or `kill` lets the bots be told; a second one does not wait for that.
-pub fn stop_on_signal() -> anyhow::Result<Stop> {
-    let stop = Stop::new();
+pub fn stop_on_signal() -> anyhow::Result<StopToken> {
+    let stop = StopToken::new();
     let signalled = stop.clone();
     ctrlc::set_handler(move || {
         if signalled.is_cancelled() {

@@ -3,7 +3,7 @@
 use std::net::Ipv4Addr;
 use std::time::Duration;
 
-use botyard_runner::{Controls, Stop};
+use botyard_runner::{RunContext, StopToken};
 use botyard_web::{Front, Gallery, Server, Site};
 
 use crate::match_flags::GameArg;
@@ -23,12 +23,12 @@ pub struct WatchFlags {
 }
 
 impl WatchFlags {
-    pub fn controls(&self, game: GameArg, front: Front) -> anyhow::Result<Controls> {
-        let mut controls = Controls { stop: stop_on_signal()?, audience: None };
+    pub fn context(&self, game: GameArg, front: Front) -> anyhow::Result<RunContext> {
+        let mut context = RunContext { stop: stop_on_signal()?, events: None };
         if self.watch {
             let (gallery, address) =
                 (Gallery::new(game), (Ipv4Addr::LOCALHOST, self.watch_port.unwrap_or(0)));
-            controls.audience = Some(gallery.audience());
+            context.events = Some(gallery.events());
             let server = Server::start(Site::of_gallery(gallery, front), address.into())?;
             // Under a host, `listening on` is where the bots join.
             if let Front::FirstMatch = front {
@@ -36,7 +36,7 @@ impl WatchFlags {
             }
             invite(&server, self.no_open);
         }
-        Ok(controls)
+        Ok(context)
     }
 }
 
@@ -55,7 +55,7 @@ pub fn invite(server: &Server, no_open: bool) {
 }
 
 /// A match may be over long before anyone has seen it.
-pub fn keep_showing(stop: &Stop) {
+pub fn keep_showing(stop: &StopToken) {
     if !stop.is_cancelled() {
         tracing::info!("the viewer stays open until Ctrl-C");
     }

@@ -7,7 +7,7 @@ use botyard_batch::fingerprint;
 use botyard_bots::bundle::{BotCache, BotRef};
 use botyard_core::InputError;
 use botyard_link::Network;
-use botyard_runner::{Bot, Level, Stop};
+use botyard_runner::{Bot, Level, StopToken};
 use botyard_stats::Estimate;
 use serde_json::json;
 
@@ -23,7 +23,7 @@ pub struct Contest {
     pub store: Store,
     pub metrics: Metrics,
     pub quotas: Quotas,
-    pub stop: Stop,
+    pub stop: StopToken,
     series: BTreeMap<&'static str, Series>,
     bots: BotCache,
     pub stalled: StalledChecks,
@@ -46,7 +46,7 @@ pub fn anchor(version: &Version) -> Option<f64> {
 }
 
 impl Contest {
-    pub fn open(store: Store, config: Config, stop: Stop) -> Result<Self> {
+    pub fn open(store: Store, config: Config, stop: StopToken) -> Result<Self> {
         let open = |game: &GameConfig| {
             let rules = fingerprint(game.game)?;
             store.write(|db| Ok((game.name(), Series::open(db, &config, game, &rules)?)))

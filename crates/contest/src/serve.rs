@@ -11,7 +11,7 @@ use axum::serve::ListenerExt;
 use botyard_batch::{Pool, Resources};
 use botyard_core::InputError;
 use botyard_link::sandbox;
-use botyard_runner::{Stop, files};
+use botyard_runner::{StopToken, files};
 
 use crate::config::{self, Config};
 use crate::contest::Contest;
@@ -37,7 +37,7 @@ impl Server {
         config: Option<&Path>,
         wanted: SocketAddr,
         resources: &Resources,
-        stop: Stop,
+        stop: StopToken,
     ) -> Result<Self> {
         let store = Store::create(folder)?;
         let id = store.read(|db| db.contest_id())?;

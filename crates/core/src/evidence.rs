@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::{Ending, Fault};
+use crate::{ExitStatus, Fault};
 
 /// What was seen of one bot in one match. No replay file keeps it.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -10,11 +10,11 @@ pub struct Evidence {
     /// Why the referee removed the bot.
     pub removal: Option<Fault>,
     /// How its program ended, unless it had to be killed.
-    pub ending: Option<Ending>,
+    pub exit_status: Option<ExitStatus>,
     /// Its latest registration that was refused.
     pub rejection: Option<Rejection>,
     /// What went wrong with the message that told it that the match was over.
-    pub farewell_symptom: Option<Symptom>,
+    pub final_message_symptom: Option<Symptom>,
     /// What it did with its pipes, if it is a `stdio` bot.
     pub stdio: StdioEvidence,
     /// Whether it sent a move, in a game in which a bot acts when it likes.
@@ -30,9 +30,9 @@ pub struct Evidence {
 impl Evidence {
     /// What this machine lacked to run the bot. A match with such a fault has no result.
     pub fn machine_fault(&self) -> Option<&str> {
-        let at_removal = self.removal.as_ref().and_then(|fault| fault.ending.as_ref());
-        match at_removal.or(self.ending.as_ref()) {
-            Some(Ending::MachineFailed(cause)) => Some(cause),
+        let at_removal = self.removal.as_ref().and_then(|fault| fault.exit_status.as_ref());
+        match at_removal.or(self.exit_status.as_ref()) {
+            Some(ExitStatus::MachineFailed(cause)) => Some(cause),
             _ => None,
         }
     }

@@ -14,14 +14,14 @@ pub struct Fault {
     /// A clause that can follow "was removed in round 3: ".
     pub cause: String,
     /// How its program ended, if that is the fault.
-    pub ending: Option<Ending>,
+    pub exit_status: Option<ExitStatus>,
     /// The last lines that it printed, where they may explain the fault.
     pub output: String,
 }
 
 impl Fault {
     pub fn new(status: Status, cause: impl fmt::Display) -> Self {
-        Self { status, cause: cause.to_string(), ending: None, output: String::new() }
+        Self { status, cause: cause.to_string(), exit_status: None, output: String::new() }
     }
 
     pub fn with_output(self, output: String) -> Self {
@@ -50,7 +50,7 @@ impl fmt::Display for Fault {
 
 /// How a program has ended.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Ending {
+pub enum ExitStatus {
     Exited(i32),
     Killed(i32),
     /// With what is wrong with the program.
@@ -63,7 +63,7 @@ pub enum Ending {
     Lost,
 }
 
-impl fmt::Display for Ending {
+impl fmt::Display for ExitStatus {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Exited(status) => write!(f, "exited with status {status}"),

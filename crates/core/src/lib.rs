@@ -22,6 +22,7 @@ mod level;
 pub mod live;
 mod outcome;
 mod recorder;
+mod render;
 pub mod replay;
 mod rules;
 mod script;
@@ -36,10 +37,11 @@ pub use error::InputError;
 pub use evidence::{
     ActionRecord, Evidence, Idleness, Refusal, RefusedAction, Rejection, StdioEvidence, Symptom,
 };
-pub use fault::{Ending, Fault};
+pub use fault::{ExitStatus, Fault};
 pub use level::Level;
-pub use outcome::{End, MatchResult, PlayerResult, Standing, Status, ranks};
+pub use outcome::{End, MatchResult, Placing, PlayerResult, Status, ranks};
 pub use recorder::{Recorder, SeatReport};
+pub use render::{Mark, MarkKind, Render};
 pub use replay::Replay;
 pub use rules::{IllegalInput, Map, Rules, Setup, check_room};
 pub use script::Script;

@@ -9,7 +9,7 @@ use crate::{MatchResult, Replay, Seed};
 
 /// All that a match starts from, with its settings and its map as JSON.
 #[derive(Debug, Clone)]
-pub struct Opening {
+pub struct MatchHeader {
     pub settings: String,
     pub map: String,
     pub seed: Seed,
@@ -17,7 +17,7 @@ pub struct Opening {
 }
 
 #[derive(Debug, Clone)]
-pub enum Cue {
+pub enum MatchEvent {
     /// As JSON.
     Input(String),
     /// To be added to that seat's notes so far.
@@ -28,24 +28,24 @@ pub enum Cue {
 }
 
 #[derive(Debug, Clone)]
-pub struct Tap(mpsc::Sender<Cue>);
+pub struct EventSender(mpsc::Sender<MatchEvent>);
 
-impl Tap {
-    pub fn open() -> (Self, mpsc::Receiver<Cue>) {
+impl EventSender {
+    pub fn open() -> (Self, mpsc::Receiver<MatchEvent>) {
         let (sender, receiver) = mpsc::channel();
         (Self(sender), receiver)
     }
 
-    pub fn send(&self, cue: Cue) {
+    pub fn send(&self, cue: MatchEvent) {
         // A match goes on whether or not anyone still watches.
         let _ = self.0.send(cue);
     }
 }
 
 impl Replay {
-    pub fn opening(&self) -> Opening {
+    pub fn opening(&self) -> MatchHeader {
         let names = self.result.players.iter().map(|player| player.name.clone()).collect();
-        Opening {
+        MatchHeader {
             settings: self.settings.get().into(),
             map: self.map.get().into(),
             seed: self.result.seed,
@@ -54,11 +54,11 @@ impl Replay {
     }
 
     /// The match as if it were being played.
-    pub fn cues(&self) -> impl Iterator<Item = Cue> {
+    pub fn events(&self) -> impl Iterator<Item = MatchEvent> {
         // Verifying says what is wrong with inputs that are no list.
         let inputs: Vec<&RawValue> = serde_json::from_str(self.inputs.get()).unwrap_or_default();
-        let notes = self.seats.iter().map(|notes| Cue::Notes(Box::new(notes.clone())));
-        let inputs = inputs.into_iter().map(|input| Cue::Input(input.get().to_owned()));
-        notes.chain(inputs).chain([Cue::End(Box::new(self.result.clone()))])
+        let notes = self.seats.iter().map(|notes| MatchEvent::Notes(Box::new(notes.clone())));
+        let inputs = inputs.into_iter().map(|input| MatchEvent::Input(input.get().to_owned()));
+        notes.chain(inputs).chain([MatchEvent::End(Box::new(self.result.clone()))])
     }
 }

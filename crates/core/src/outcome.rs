@@ -42,7 +42,7 @@ impl fmt::Display for Status {
 
 /// A player's place by the rules alone.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Standing {
+pub struct Placing {
     pub rank: usize,
     pub score: u64,
 }

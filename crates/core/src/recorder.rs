@@ -3,7 +3,7 @@
 use serde_json::value::RawValue;
 
 use crate::digest::{Chain, to_json};
-use crate::live::{Cue, Opening, Tap};
+use crate::live::{EventSender, MatchEvent, MatchHeader};
 use crate::replay::{FORMAT, Replay, SeatNotes};
 use crate::{IllegalInput, InputError, MatchResult, PlayerResult, Rules, Setup, Status};
 
@@ -25,7 +25,7 @@ pub struct Recorder<R: Rules> {
     /// The inputs as an unclosed JSON list, which is far smaller than their typed form.
     inputs: String,
     checks: Vec<u32>,
-    tap: Option<Tap>,
+    tap: Option<EventSender>,
 }
 
 impl<R: Rules> Recorder<R> {
@@ -36,10 +36,10 @@ impl<R: Rules> Recorder<R> {
     }
 
     /// From before the first input on.
-    pub fn watch(&mut self, tap: Tap, names: Vec<String>) -> Opening {
+    pub fn watch(&mut self, tap: EventSender, names: Vec<String>) -> MatchHeader {
         self.tap = Some(tap);
         let Setup { map, settings, seed, .. } = &self.setup;
-        Opening { settings: to_json(settings), map: to_json(map), seed: *seed, names }
+        MatchHeader { settings: to_json(settings), map: to_json(map), seed: *seed, names }
     }
 
     pub fn setup(&self) -> &Setup<R> {
@@ -64,7 +64,7 @@ impl<R: Rules> Recorder<R> {
         self.inputs.push_str(&json);
         self.checks.push(self.chain.extend(&json, &self.state));
         if let Some(tap) = &self.tap {
-            tap.send(Cue::Input(json));
+            tap.send(MatchEvent::Input(json));
         }
         Ok(())
     }
@@ -72,7 +72,7 @@ impl<R: Rules> Recorder<R> {
     /// # Panics
     /// If the match is not over.
     pub fn finish(self, game: &str, reports: Vec<SeatReport>) -> Replay {
-        let (players, seats) = (reports.into_iter().zip(self.state.standings()).enumerate())
+        let (players, seats) = (reports.into_iter().zip(self.state.placings()).enumerate())
             .map(|(seat, (report, standing))| {
                 let SeatReport { name, status, detail, errors, notes } = report;
                 let (rank, score) = (standing.rank, standing.score);
@@ -102,7 +102,7 @@ impl<R: Rules> Recorder<R> {
         };
         replay.checksum = replay.expected_checksum().expect("settings are JSON");
         if let Some(tap) = self.tap {
-            tap.send(Cue::End(Box::new(replay.result.clone())));
+            tap.send(MatchEvent::End(Box::new(replay.result.clone())));
         }
         replay
     }

@@ -44,17 +44,18 @@ pub struct SeatNotes {
     /// How messages reached the bot, which decides the bytes around each body; `None` if none did.
     pub transport: Option<String>,
     /// The body of the last message, which told the bot that its match was over.
-    pub farewell: Option<String>,
+    #[serde(rename = "farewell")]
+    pub final_message: Option<String>,
     /// One for each request, answered or not.
     pub reply_micros: Vec<u32>,
-    pub incidents: Vec<Incident>,
+    pub incidents: Vec<ReplyError>,
     pub log: Vec<LogEntry>,
     /// How often a program that Botyard started registered.
     #[serde(default)]
     pub registrations: u32,
     /// Whether it was still running when its time to exit was up.
-    #[serde(default)]
-    pub lingered: bool,
+    #[serde(default, rename = "lingered")]
+    pub was_killed: bool,
     /// The start of what it wrote to stdout after its last message.
     #[serde(default)]
     pub left_over: Option<String>,
@@ -67,13 +68,13 @@ pub struct SeatNotes {
 
 /// A reply that was missed or refused.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Incident {
+pub struct ReplyError {
     pub input: u32,
     pub problem: String,
     /// The start of what came, if anything did.
     pub reply: Option<String>,
     #[serde(default)]
-    pub mishap: Mishap,
+    pub mishap: ReplyErrorKind,
     /// The same more exactly, for a check. No replay file keeps it.
     #[serde(skip)]
     pub symptom: Option<Symptom>,
@@ -81,7 +82,7 @@ pub struct Incident {
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Mishap {
+pub enum ReplyErrorKind {
     Late,
     Unreachable,
     /// No whole reply came, for another reason.
@@ -133,7 +134,7 @@ impl Replay {
     }
 
     /// Removes what a seat's bot printed and drew, also where its result quotes that.
-    pub fn withhold(&mut self, seat: usize) -> serde_json::Result<()> {
+    pub fn redact_seat(&mut self, seat: usize) -> serde_json::Result<()> {
         self.seats.retain(|notes| notes.seat != seat);
         self.result.players[seat].detail = None;
         self.expected_checksum().map(|checksum| self.checksum = checksum)

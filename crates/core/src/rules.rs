@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::text::counted;
-use crate::{Digester, End, InputError, Seed, Settings, Standing};
+use crate::{Digester, End, InputError, Placing, Seed, Settings};
 
 /// A map has the text form of its files, and the JSON form that replays hold.
 pub trait Map: FromStr<Err = InputError> + fmt::Display + Serialize + DeserializeOwned {
@@ -49,7 +49,7 @@ pub trait Rules: Sized {
     fn end(&self) -> Option<End>;
 
     /// In seat order.
-    fn standings(&self) -> Vec<Standing>;
+    fn placings(&self) -> Vec<Placing>;
 
     /// Feeds the settings that bear on the rules, and no deadline. Stored replays depend on the
     /// exact values and their order.

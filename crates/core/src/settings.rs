@@ -69,7 +69,7 @@ impl Override {
         &self.key
     }
 
-    pub fn blame(&self, cause: impl fmt::Display) -> InputError {
+    pub fn error_at(&self, cause: impl fmt::Display) -> InputError {
         InputError { line: self.line, ..InputError::new(cause).within(&self.origin) }
     }
 }
@@ -84,15 +84,15 @@ pub fn resolve<S: Settings>(overrides: &[Override]) -> Result<S, InputError> {
     let mut settings = S::default();
     for given in overrides {
         let Some(field) = fields.get_mut(&given.key) else {
-            return Err(given.blame(InputError::unknown("setting", &given.key, fields.keys())));
+            return Err(given.error_at(InputError::unknown("setting", &given.key, fields.keys())));
         };
         *field = given.value.clone();
         settings = S::deserialize(&fields)
-            .map_err(|error| given.blame(format!("{}: {error}", given.key)))?;
+            .map_err(|error| given.error_at(format!("{}: {error}", given.key)))?;
     }
     settings.check().map_err(|Conflict { keys, cause }| {
         match overrides.iter().rfind(|given| keys.contains(&given.key.as_str())) {
-            Some(given) => given.blame(cause),
+            Some(given) => given.error_at(cause),
             None => InputError::new(cause),
         }
     })?;
@@ -141,9 +141,9 @@ pub fn expected<E: Error>(wanted: &str, got: &Value) -> E {
 /// A span of time as users write it: `250ms`, `3s`, `20min`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, JsonSchema)]
 #[schemars(with = "String")]
-pub struct Span(pub Duration);
+pub struct DurationSetting(pub Duration);
 
-impl Span {
+impl DurationSetting {
     const RANGE: std::ops::RangeInclusive<Duration> =
         Duration::from_millis(1)..=Duration::from_hours(24);
 
@@ -157,7 +157,7 @@ impl Span {
 }
 
 /// Always one whole number and one unit, so that a bot can read it with little code.
-impl fmt::Display for Span {
+impl fmt::Display for DurationSetting {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.0.as_millis() {
             millis if millis % 1000 == 0 => write!(f, "{}s", millis / 1000),
@@ -166,13 +166,13 @@ impl fmt::Display for Span {
     }
 }
 
-impl Serialize for Span {
+impl Serialize for DurationSetting {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(self)
     }
 }
 
-impl<'de> Deserialize<'de> for Span {
+impl<'de> Deserialize<'de> for DurationSetting {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let value = Value::deserialize(deserializer)?;
         (value.as_str().and_then(|text| humantime::parse_duration(text).ok()))
@@ -192,12 +192,12 @@ mod tests {
         #[serde(deserialize_with = "whole::<_, 1, 9>")]
         low: u32,
         high: u32,
-        wait: Span,
+        wait: DurationSetting,
     }
 
     impl Default for Sample {
         fn default() -> Self {
-            Self { low: 1, high: 5, wait: Span::seconds(1) }
+            Self { low: 1, high: 5, wait: DurationSetting::seconds(1) }
         }
     }
 

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::de::{Deserializer, Error, SeqAccess, Visitor};
 
 use crate::digest::{Chain, to_json};
-use crate::{Replay, Rules, Settings, Setup, Standing};
+use crate::{Placing, Replay, Rules, Settings, Setup};
 
 /// A replay says something that its own inputs do not bear out.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -88,12 +88,12 @@ impl<'de, R: Rules, Observer: FnMut(&R, &R::Input)> Visitor<'de> for &mut Rerun<
 
 fn check_result(replay: &Replay, state: &impl Rules, chain: &Chain) -> Result<(), Mismatch> {
     let result = &replay.result;
-    let recorded: Vec<Standing> = (result.players.iter())
-        .map(|player| Standing { rank: player.rank, score: player.score })
+    let recorded: Vec<Placing> = (result.players.iter())
+        .map(|player| Placing { rank: player.rank, score: player.score })
         .collect();
     let cause = if (state.end(), state.steps()) != (Some(result.end), result.steps) {
         "the match does not end when or how its result says"
-    } else if state.standings() != recorded {
+    } else if state.placings() != recorded {
         "the scores or ranks in its result are not the ones that its inputs lead to"
     } else if chain.digest() != result.digest {
         "its digest is not the one that its inputs lead to"

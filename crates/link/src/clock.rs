@@ -15,12 +15,12 @@ pub enum Clock {
 
 /// Whether a bot competes for this machine's cores.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Place {
+pub enum Locality {
     Local,
     Elsewhere,
 }
 
-impl Place {
+impl Locality {
     pub fn of(ip: IpAddr) -> Self {
         if ip.is_loopback() { Self::Local } else { Self::Elsewhere }
     }
@@ -38,11 +38,11 @@ impl Clock {
     pub async fn time<T>(
         self,
         limit: Duration,
-        place: Place,
+        place: Locality,
         exchange: impl Future<Output = Result<T, NoReply>>,
     ) -> Timed<T> {
         let _core = match (self, place) {
-            (Self::Running, Place::Local) => Some(cores::take_turn().await),
+            (Self::Running, Locality::Local) => Some(cores::take_turn().await),
             _ => None,
         };
         let asked = Instant::now();

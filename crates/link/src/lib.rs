@@ -21,8 +21,8 @@ mod start_failure;
 pub mod toolchain;
 pub mod tree;
 
-pub use botyard_core::Ending;
-pub use clock::{Clock, Place, Timed};
+pub use botyard_core::ExitStatus;
+pub use clock::{Clock, Locality, Timed};
 pub use command::{CommandLine, Program};
 pub use cores::OwnCore;
 pub use lines::Lines;

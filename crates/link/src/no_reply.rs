@@ -2,8 +2,8 @@ use std::io;
 use std::time::Duration;
 
 use botyard_core::Symptom;
-use botyard_core::replay::Mishap;
-use botyard_core::settings::Span;
+use botyard_core::replay::ReplyErrorKind;
+use botyard_core::settings::DurationSetting;
 use botyard_core::text::{excerpt, printable};
 use hyper::StatusCode;
 use rustix::io::Errno;
@@ -14,7 +14,7 @@ pub const MAX_MESSAGE_BYTES: usize = 1 << 20;
 /// The ways in which a request can fail to bring back a whole message.
 #[derive(Debug, thiserror::Error)]
 pub enum NoReply {
-    #[error("no reply within {}", Span(*.0))]
+    #[error("no reply within {}", DurationSetting(*.0))]
     Late(Duration),
     #[error("cannot connect to {address}: {}", plainly(error))]
     Unreachable { address: String, error: io::Error },
@@ -69,13 +69,13 @@ impl NoReply {
         matches!(self, Self::Unreachable { .. } | Self::Closed | Self::CutOff(_))
     }
 
-    pub fn mishap(&self) -> Mishap {
+    pub fn mishap(&self) -> ReplyErrorKind {
         match self {
-            Self::Late(_) => Mishap::Late,
-            Self::Unreachable { .. } | Self::Insecure(_) => Mishap::Unreachable,
-            Self::Garbled { .. } | Self::TooLong(_) => Mishap::Refused,
-            Self::Status { body, .. } if !body.is_empty() => Mishap::Refused,
-            _ => Mishap::Dropped,
+            Self::Late(_) => ReplyErrorKind::Late,
+            Self::Unreachable { .. } | Self::Insecure(_) => ReplyErrorKind::Unreachable,
+            Self::Garbled { .. } | Self::TooLong(_) => ReplyErrorKind::Refused,
+            Self::Status { body, .. } if !body.is_empty() => ReplyErrorKind::Refused,
+            _ => ReplyErrorKind::Dropped,
         }
     }
 

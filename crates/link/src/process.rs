@@ -16,7 +16,7 @@ use tokio::net::unix::pipe;
 
 use crate::log::PipedLog;
 use crate::platform::{self, Opened};
-use crate::{CommandLine, Ending, Lines, Network, Program};
+use crate::{CommandLine, ExitStatus, Lines, Network, Program};
 
 /// Dropping it ends the program and everything that the program started.
 pub struct Process {
@@ -120,25 +120,25 @@ impl Process {
     }
 
     /// Waits until the program and all that it started have ended. Can be cancelled and repeated.
-    pub async fn ended(&mut self) -> Ending {
+    pub async fn ended(&mut self) -> ExitStatus {
         while let Ok(1..) = self.socket.read_buf(&mut self.report).await {}
         // A warden reports a line end before it starts the program.
         if self.report.is_empty() && matches!(self.network, Network::Sandbox(_)) {
-            return Ending::MachineFailed("bubblewrap could not make the sandbox".to_owned());
+            return ExitStatus::MachineFailed("bubblewrap could not make the sandbox".to_owned());
         }
-        serde_json::from_slice(&self.report).unwrap_or(Ending::Lost)
+        serde_json::from_slice(&self.report).unwrap_or(ExitStatus::Lost)
     }
 
     /// Waits like [`Self::ended`], and blames the bot: its command, its status and its output.
     pub async fn crash(&mut self) -> Fault {
-        let ending = self.ended().await;
-        let status = match ending {
-            Ending::NotStarted(_) => Status::Invalid,
-            Ending::OverBudget(_) => Status::OverBudget,
+        let exit_status = self.ended().await;
+        let status = match exit_status {
+            ExitStatus::NotStarted(_) => Status::Invalid,
+            ExitStatus::OverBudget(_) => Status::OverBudget,
             _ => Status::Crashed,
         };
-        let cause = format!("`{}` {ending}", printable(&self.command.to_string()));
-        Fault { status, cause, ending: Some(ending), output: self.output_tail() }
+        let cause = format!("`{}` {exit_status}", printable(&self.command.to_string()));
+        Fault { status, cause, exit_status: Some(exit_status), output: self.output_tail() }
     }
 
     /// The last few kilobytes that the program printed, without its drawings and colours.
@@ -150,15 +150,15 @@ impl Process {
 
     /// Gives the program `grace` to end by itself, and then ends it. Hands over its log, and how it
     /// ended if it did so by itself.
-    pub async fn stop(mut self, grace: Duration) -> (Vec<LogEntry>, Option<Ending>) {
+    pub async fn stop(mut self, grace: Duration) -> (Vec<LogEntry>, Option<ExitStatus>) {
         const SWEEP: Duration = Duration::from_secs(1);
-        let ending = tokio::time::timeout(grace, self.ended()).await.ok();
-        if ending.is_none() {
+        let exit_status = tokio::time::timeout(grace, self.ended()).await.ok();
+        if exit_status.is_none() {
             // Waiting here spares other seats a blocking drop, which still covers any failure.
             let _ = self.socket.shutdown().await;
             let _ = tokio::time::timeout(SWEEP, self.ended()).await;
         }
-        (self.log.take_entries(), ending)
+        (self.log.take_entries(), exit_status)
     }
 }
 

@@ -4,34 +4,34 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use botyard_core::Ending;
+use botyard_core::ExitStatus;
 use botyard_core::text::excerpt;
 use rustix::io::Errno;
 
 use crate::toolchain;
 
 /// Call it in the folder where the program was to start.
-pub(crate) fn explain(program: &Path, error: &io::Error) -> Ending {
+pub(crate) fn explain(program: &Path, error: &io::Error) -> ExitStatus {
     let is_toolchain = program.to_str().is_some_and(toolchain::is_known);
     match Errno::from_io_error(error) {
         Some(Errno::NOENT) if is_toolchain => {
-            Ending::MachineFailed("it is not installed".to_owned())
+            ExitStatus::MachineFailed("it is not installed".to_owned())
         }
-        Some(Errno::ACCESS) if is_toolchain => Ending::MachineFailed(error.to_string()),
-        Some(Errno::NOENT) => {
-            Ending::NotStarted(missing_interpreter(program).unwrap_or_else(|| error.to_string()))
-        }
-        Some(Errno::NOEXEC) => Ending::NotStarted(
+        Some(Errno::ACCESS) if is_toolchain => ExitStatus::MachineFailed(error.to_string()),
+        Some(Errno::NOENT) => ExitStatus::NotStarted(
+            missing_interpreter(program).unwrap_or_else(|| error.to_string()),
+        ),
+        Some(Errno::NOEXEC) => ExitStatus::NotStarted(
             "it is no program for this system, and no script with a `#!` line".to_owned(),
         ),
         Some(Errno::ACCESS | Errno::NOTDIR | Errno::LOOP | Errno::NAMETOOLONG | Errno::TOOBIG) => {
-            Ending::NotStarted(error.to_string())
+            ExitStatus::NotStarted(error.to_string())
         }
         // A command that holds a NUL never reaches the system.
         None if error.kind() == io::ErrorKind::InvalidInput => {
-            Ending::NotStarted(error.to_string())
+            ExitStatus::NotStarted(error.to_string())
         }
-        _ => Ending::MachineFailed(error.to_string()),
+        _ => ExitStatus::MachineFailed(error.to_string()),
     }
 }
 

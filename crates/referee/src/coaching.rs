@@ -1,36 +1,37 @@
 //! What a game offers a bot's author: kits to start from, a check, and a way to debug.
 
-use botyard_core::replay::Mishap;
+use botyard_core::replay::ReplyErrorKind;
 use botyard_core::{Rules, Symptom};
 use botyard_link::NoReply;
 use serde::Serialize;
 
-use crate::{Game, Kit, Level, Report, Script, Seat, SettingsOf, Trial};
+use crate::{CheckMatch, CheckReport, Game, Kit, Level, Script, Seat, SettingsOf};
 
 #[expect(async_fn_in_trait, reason = "a match stays on one thread, so no future need be Send")]
-pub trait Coaching: Game {
+pub trait DevTools: Game {
     const KITS: &[Kit];
 
     /// For a match just long enough to remove a bot that never answers.
-    fn briefly(usual: SettingsOf<Self>) -> SettingsOf<Self>;
+    fn smoke_test_settings(usual: SettingsOf<Self>) -> SettingsOf<Self>;
 
     /// Plays trial matches, and reads from them what the bot gets wrong.
-    async fn check(examiner: &impl Examiner<Self>, report: &mut Report) -> anyhow::Result<()>;
+    async fn check(runner: &impl CheckRunner<Self>, report: &mut CheckReport)
+    -> anyhow::Result<()>;
 
     /// Sends a bot all that the prompter gives, as that seat was sent it.
     async fn rerun(
         seat: &mut Seat<Self>,
         number: usize,
-        prompter: &mut impl Prompter<Self::Rules>,
+        feed: &mut impl ReplayFeed<Self::Rules>,
     ) -> anyhow::Result<()>;
 }
 
-pub trait Prompter<R: Rules> {
+pub trait ReplayFeed<R: Rules> {
     /// The next state in which the seat was asked, with the input that followed.
     fn prompt(&mut self) -> Option<(&R, &R::Input)>;
 
     /// What the bot answers now, as it came and as [`crate::Exchange::reply`] would spell it.
-    fn hear(&mut self, raw: &str, plain: Option<String>);
+    fn record_reply(&mut self, raw: &str, plain: Option<String>);
 }
 
 /// Why a bot that is being rerun has given no answer.
@@ -42,7 +43,7 @@ pub async fn gave_up<G: Game>(seat: &mut Seat<G>, failure: NoReply) -> anyhow::E
 }
 
 #[expect(async_fn_in_trait, reason = "a match stays on one thread, so no future need be Send")]
-pub trait Examiner<G: Game> {
+pub trait CheckRunner<G: Game> {
     /// The defaults, with the user's changes.
     fn settings(&self) -> SettingsOf<G>;
 
@@ -57,7 +58,7 @@ pub trait Examiner<G: Game> {
         &self,
         settings: SettingsOf<G>,
         opponent: Option<Level>,
-    ) -> anyhow::Result<Trial>;
+    ) -> anyhow::Result<CheckMatch>;
 
     /// Plays a trial in which a `stdio` bot is run on its game's own protocol, or the other way
     /// round. Gives `None` for a bot that is not a program.
@@ -65,10 +66,10 @@ pub trait Examiner<G: Game> {
         &self,
         settings: SettingsOf<G>,
         opponent: Option<Level>,
-    ) -> anyhow::Result<Option<Trial>>;
+    ) -> anyhow::Result<Option<CheckMatch>>;
 
     /// Plays a trial in which the bot's registration is refused.
-    async fn turn_away(&self) -> anyhow::Result<Trial>;
+    async fn turn_away(&self) -> anyhow::Result<CheckMatch>;
 }
 
 /// One request to a seat with all that came of it.
@@ -86,7 +87,7 @@ pub struct TranscriptEntry {
     pub reply: Option<String>,
     pub reply_micros: Option<u32>,
     pub problem: Option<String>,
-    pub mishap: Option<Mishap>,
+    pub mishap: Option<ReplyErrorKind>,
     /// Known only for a match that has just been played.
     #[serde(skip)]
     pub symptom: Option<Symptom>,

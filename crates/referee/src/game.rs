@@ -8,7 +8,7 @@ use botyard_link::{Clock, NoReply};
 use schemars::Schema;
 use tokio::net::TcpListener;
 
-use crate::{House, Lobby, Seat, Show};
+use crate::{ArenaConfig, Lobby, Render, Seat};
 
 pub type InputOf<G> = <<G as Game>::Rules as Rules>::Input;
 pub type SettingsOf<G> = <<G as Game>::Rules as Rules>::Settings;
@@ -50,7 +50,7 @@ pub struct Console {
 }
 
 /// How a game's bots and Botyard come together.
-pub enum Approach<Contact> {
+pub enum ConnectMode<Contact> {
     /// They listen, and register through [`Game::admit`].
     Register,
     /// They are HTTP servers. This gives the contact for the one that a client calls.
@@ -84,7 +84,7 @@ pub struct Exchange {
 /// One game whole.
 #[expect(async_fn_in_trait, reason = "a match stays on one thread, so no future need be Send")]
 pub trait Game: Sized + 'static {
-    type Rules: Show;
+    type Rules: Render;
     /// A built-in bot in play.
     type BuiltIn;
     /// What it takes to reach a bot on the game's own protocol.
@@ -93,7 +93,7 @@ pub trait Game: Sized + 'static {
     type BotArgs: clap::Args;
 
     const INFO: Info;
-    const APPROACH: Approach<Self::Contact>;
+    const CONNECT_MODE: ConnectMode<Self::Contact>;
 
     /// The JSON Schema of each kind of message, by a name that suits a file.
     fn schemas() -> Vec<(&'static str, Schema)>;
@@ -112,12 +112,12 @@ pub trait Game: Sized + 'static {
     ) -> anyhow::Result<()>;
 
     /// The body of the message that tells a bot that its match is over, if the protocol has one.
-    fn farewell(_reason: &str) -> Option<String> {
+    fn final_message(_reason: &str) -> Option<String> {
         None
     }
 
     /// Sends that message, whether or not it arrives.
-    async fn send_farewell(_contact: Self::Contact, _body: &str) -> Result<(), NoReply> {
+    async fn send_final_message(_contact: Self::Contact, _body: &str) -> Result<(), NoReply> {
         Ok(())
     }
 
@@ -140,12 +140,18 @@ pub trait Game: Sized + 'static {
     }
 
     /// Plays round after round with those who join through `listener`, until its steward stops it.
-    async fn hold_arena(_house: House<'_, Self>, _listener: TcpListener) -> anyhow::Result<()> {
+    async fn hold_arena(
+        _house: ArenaConfig<'_, Self>,
+        _listener: TcpListener,
+    ) -> anyhow::Result<()> {
         unreachable!("only the games of scripts have a standing arena")
     }
 
     /// Runs the command that [`Info::console`] describes.
-    async fn console(_house: House<'_, Self>, _flags: &clap::ArgMatches) -> anyhow::Result<()> {
+    async fn console(
+        _house: ArenaConfig<'_, Self>,
+        _flags: &clap::ArgMatches,
+    ) -> anyhow::Result<()> {
         unreachable!("the game has no console")
     }
 

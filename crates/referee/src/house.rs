@@ -4,7 +4,7 @@ use std::net::SocketAddr;
 use std::ops::ControlFlow;
 use std::path::Path;
 
-use botyard_core::live::Tap;
+use botyard_core::live::EventSender;
 use botyard_core::{InputError, Recorder, Replay, Rules, Seed};
 use botyard_link::Clock;
 
@@ -13,12 +13,12 @@ use crate::{Game, Script, Seat, SettingsOf};
 /// Where each seat's bot joined from; `None` for one that did not come over the network.
 pub type Addresses = Vec<Option<SocketAddr>>;
 
-pub trait Steward<R: Rules> {
+pub trait ArenaHooks<R: Rules> {
     /// For the round that is about to start.
     fn next_seed(&mut self) -> Seed;
 
     /// Shows a round that is about to start, if anyone is watching.
-    fn show(&self, game: &mut Recorder<R>, names: Vec<String>) -> Option<Tap>;
+    fn show(&self, game: &mut Recorder<R>, names: Vec<String>) -> Option<EventSender>;
 
     /// Shows who is there between the rounds.
     fn show_waiting(&self, names: Vec<String>);
@@ -32,7 +32,7 @@ pub trait Steward<R: Rules> {
     fn read_script(&self, path: &Path) -> Result<Script, InputError>;
 }
 
-pub struct House<'a, G: Game> {
+pub struct ArenaConfig<'a, G: Game> {
     pub settings: SettingsOf<G>,
     /// `None` for a generated one each round.
     pub map: Option<<G::Rules as Rules>::Map>,
@@ -43,5 +43,5 @@ pub struct House<'a, G: Game> {
     /// The house's own, which enter every round, with their names.
     pub bots: Vec<(String, Seat<G>)>,
     pub clock: Clock,
-    pub steward: &'a mut dyn Steward<G::Rules>,
+    pub hooks: &'a mut dyn ArenaHooks<G::Rules>,
 }

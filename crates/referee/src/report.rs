@@ -75,7 +75,7 @@ impl Severity {
 
 /// One step of a check.
 #[derive(Debug, Serialize)]
-pub struct Check {
+pub struct CheckStep {
     pub name: &'static str,
     /// Whether the step passed, or only warns.
     pub ok: bool,
@@ -87,7 +87,7 @@ pub struct Check {
     severity: Severity,
 }
 
-impl Check {
+impl CheckStep {
     /// Replaces the cure of a step that did not pass.
     pub fn set_cure(&mut self, cure: impl Into<String>) {
         if let Some(finding) = &mut self.finding {
@@ -97,7 +97,7 @@ impl Check {
     }
 }
 
-impl fmt::Display for Check {
+impl fmt::Display for CheckStep {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { name, ok, finding, .. } = self;
         let Some(finding) = finding else { return write!(f, "passed   {name}") };
@@ -134,9 +134,9 @@ fn write_lines(
 
 /// The steps of a check, in order. A step of which nothing could be seen is left out.
 #[derive(Debug, Default)]
-pub struct Report(pub Vec<Check>);
+pub struct CheckReport(pub Vec<CheckStep>);
 
-impl Report {
+impl CheckReport {
     /// Adds a step, which has passed if there is no finding. Says whether it has passed.
     pub fn add(
         &mut self,
@@ -147,7 +147,7 @@ impl Report {
         let has_passed = finding.is_none();
         let ok = has_passed || severity == Severity::Warning;
         let detail = finding.as_ref().map(Finding::detail);
-        self.0.push(Check { name, ok, detail, finding, severity });
+        self.0.push(CheckStep { name, ok, detail, finding, severity });
         has_passed
     }
 
@@ -168,7 +168,7 @@ impl Report {
     }
 
     /// The first step that has failed.
-    pub fn first_failure_mut(&mut self) -> Option<&mut Check> {
+    pub fn first_failure_mut(&mut self) -> Option<&mut CheckStep> {
         self.0.iter_mut().find(|check| !check.ok)
     }
 
@@ -189,7 +189,7 @@ mod tests {
     fn a_long_log_keeps_both_its_ends() {
         let log = String::from_iter((1..=100).map(|number| format!("line {number}\n")));
         let finding = Finding { log: Some(log), ..Finding::new("it crashed") };
-        let mut report = Report::default();
+        let mut report = CheckReport::default();
         report.add("starts", Severity::Fatal, Some(finding));
         let shown = report.0[0].to_string();
         assert!(shown.starts_with("FAILED   starts\n    what  it crashed\n    log   line 1\n"));
@@ -201,7 +201,7 @@ mod tests {
     fn the_first_failure_gives_its_fault_and_takes_a_cure() {
         let fault = Fault::new(Status::Crashed, "it crashed").with_output("KeyError".to_owned());
         let finding = Finding { fault: Some(fault.clone()), ..Finding::new("it crashed") };
-        let mut report = Report::default();
+        let mut report = CheckReport::default();
         report.add("registers once", Severity::Warning, Some(Finding::new("it did not")));
         report.add("answers", Severity::Fatal, Some(finding));
         assert_eq!(report.first_fault(), Some(&fault));

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use botyard_core::draw::Drawing;
-use botyard_core::live::Tap;
-use botyard_core::replay::{Incident, Mishap, SeatNotes};
+use botyard_core::live::EventSender;
+use botyard_core::replay::{ReplyError, ReplyErrorKind, SeatNotes};
 use botyard_core::text::{counted, excerpt};
 use botyard_core::{Evidence, Fault, SeatReport, Seed, Status, Symptom};
 use botyard_link::{Lines, Log, NoReply, Process};
@@ -37,14 +37,14 @@ pub enum Link<G: Game> {
 }
 
 /// Held by a seat until its bot is dismissed. A lobby watches it to know who is still playing.
-pub type Claim = Arc<()>;
+pub type SeatLease = Arc<()>;
 
 pub struct Seat<G: Game> {
     pub link: Link<G>,
     pub process: Option<Process>,
     /// What the bot calls itself, if it has said.
     pub given_name: Option<String>,
-    pub claim: Option<Claim>,
+    pub claim: Option<SeatLease>,
     /// When the bot's time to start up runs out.
     pub startup_ends: Instant,
     /// The bot's own seed.
@@ -122,7 +122,7 @@ impl<G: Game> Seat<G> {
     }
 
     /// Passes its notes on from now until its report.
-    pub fn watch(&mut self, tap: Tap, seat: usize, awaits_name: bool) {
+    pub fn watch(&mut self, tap: EventSender, seat: usize, awaits_name: bool) {
         self.watcher = Some(Watcher { tap, seat, logged: 0, awaits_name });
     }
 
@@ -158,7 +158,7 @@ impl<G: Game> Seat<G> {
 
     /// Counts a reply that was refused. `problem` says when and what: `round 3: expected…`.
     pub fn note_error(&mut self, problem: String, reply: Option<&[u8]>, symptom: Symptom) {
-        self.note_incident(problem, reply, Mishap::Refused, symptom);
+        self.note_incident(problem, reply, ReplyErrorKind::Refused, symptom);
     }
 
     /// Counts a request that brought no whole reply.
@@ -175,7 +175,7 @@ impl<G: Game> Seat<G> {
         &mut self,
         problem: String,
         reply: Option<&[u8]>,
-        mishap: Mishap,
+        mishap: ReplyErrorKind,
         symptom: Symptom,
     ) {
         self.errors += 1;
@@ -183,7 +183,7 @@ impl<G: Game> Seat<G> {
             let start = reply.map(|bytes| &bytes[..bytes.len().min(MAX_INCIDENT_BYTES)]);
             let reply = start.map(|bytes| String::from_utf8_lossy(bytes).into_owned());
             let symptom = Some(symptom);
-            let incident = Incident { input: self.input, problem, reply, mishap, symptom };
+            let incident = ReplyError { input: self.input, problem, reply, mishap, symptom };
             if let Some(watcher) = &self.watcher {
                 watcher
                     .pass(SeatNotes { incidents: vec![incident.clone()], ..SeatNotes::default() });
@@ -239,8 +239,8 @@ impl<G: Game> Seat<G> {
         // Released before the farewell, on which a bot may join again at once.
         self.claim = None;
         let (link, process) = (mem::replace(&mut self.link, Link::Closed), self.process.take());
-        let body = G::farewell(reason);
-        self.notes.farewell = body.clone().filter(|_| self.notes.transport.is_some());
+        let body = G::final_message(reason);
+        self.notes.final_message = body.clone().filter(|_| self.notes.transport.is_some());
         let care = match (self.is_on_trial, self.errors) {
             (false, _) => Care::Brief,
             (true, 0) => Care::Patient { slowest_reply: self.slowest_reply() },
@@ -263,9 +263,9 @@ impl<G: Game> Seat<G> {
             log.extend(shutdown.log);
             let left_over = excerpt(shutdown.stdio.last_output.as_bytes());
             self.notes.left_over = Some(left_over).filter(|text| !text.is_empty());
-            self.notes.lingered = shutdown.was_killed;
-            self.notes.evidence.ending = shutdown.ending;
-            self.notes.evidence.farewell_symptom = shutdown.farewell_symptom;
+            self.notes.was_killed = shutdown.was_killed;
+            self.notes.evidence.exit_status = shutdown.exit_status;
+            self.notes.evidence.final_message_symptom = shutdown.final_message_symptom;
             self.notes.evidence.stdio = shutdown.stdio;
         }
         log.extend(self.process.iter().flat_map(Process::take_log));

@@ -3,12 +3,12 @@
 use std::time::Duration;
 
 use botyard_core::replay::LogEntry;
-use botyard_core::{Ending, StdioEvidence, Symptom};
+use botyard_core::{ExitStatus, StdioEvidence, Symptom};
 use botyard_link::{Lines, Process};
 use tokio::time::timeout;
 
 use crate::diagnosis::is_json_message;
-use crate::{Approach, Game, Link, Trial};
+use crate::{CheckMatch, ConnectMode, Game, Link};
 
 /// How much time the referee spends on a bot that leaves.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -25,7 +25,7 @@ pub(crate) enum Care {
 impl Care {
     /// How long a bot has to take its farewell, and then again to exit.
     fn grace(self) -> Duration {
-        if self == Self::Brief { Duration::from_millis(500) } else { Trial::GRACE }
+        if self == Self::Brief { Duration::from_millis(500) } else { CheckMatch::GRACE }
     }
 
     /// How long to listen for lines that a `stdio` bot writes without a new request.
@@ -33,7 +33,7 @@ impl Care {
         const MOMENT: Duration = Duration::from_millis(100);
         match self {
             Self::Brief => None,
-            _ if owes_an_answer => Some(Trial::PATIENCE),
+            _ if owes_an_answer => Some(CheckMatch::PATIENCE),
             // A bot that is ahead with its answers may still be working on an earlier request.
             Self::Patient { slowest_reply } => Some(MOMENT + 2 * slowest_reply),
             Self::Watchful => Some(Duration::from_secs(1)),
@@ -46,45 +46,45 @@ impl Care {
 pub(crate) struct ShutdownReport {
     pub log: Vec<LogEntry>,
     /// How its program ended, if it did so by itself.
-    pub ending: Option<Ending>,
+    pub exit_status: Option<ExitStatus>,
     pub was_killed: bool,
-    pub farewell_symptom: Option<Symptom>,
+    pub final_message_symptom: Option<Symptom>,
     pub stdio: StdioEvidence,
 }
 
 pub(crate) async fn shut_down<G: Game>(
     link: Link<G>,
     process: Option<Process>,
-    farewell: Option<String>,
+    final_message: Option<String>,
     care: Care,
 ) -> ShutdownReport {
     let mut report = ShutdownReport::default();
-    let time_to_exit = match (link, farewell) {
+    let time_to_exit = match (link, final_message) {
         (Link::Native(contact), Some(body)) => {
-            report.farewell_symptom =
-                match timeout(care.grace(), G::send_farewell(contact, &body)).await {
+            report.final_message_symptom =
+                match timeout(care.grace(), G::send_final_message(contact, &body)).await {
                     Ok(Ok(())) => None,
                     Ok(Err(failure)) => Some(failure.symptom()),
                     Err(_) => Some(Symptom::Late),
                 };
-            time_to_exit::<G>(report.farewell_symptom.as_ref(), care)
+            time_to_exit::<G>(report.final_message_symptom.as_ref(), care)
         }
-        (Link::Stdio(lines), farewell) => {
-            close_stdio(lines, farewell, care, &mut report.stdio).await
+        (Link::Stdio(lines), final_message) => {
+            close_stdio(lines, final_message, care, &mut report.stdio).await
         }
         _ => Duration::ZERO,
     };
     if let Some(process) = process {
-        (report.log, report.ending) = process.stop(time_to_exit).await;
-        report.was_killed = report.ending.is_none();
+        (report.log, report.exit_status) = process.stop(time_to_exit).await;
+        report.was_killed = report.exit_status.is_none();
     }
     report
 }
 
 /// How long to wait for a bot on its game's own protocol to exit after its farewell.
-fn time_to_exit<G: Game>(farewell_symptom: Option<&Symptom>, care: Care) -> Duration {
-    let is_server = matches!(G::APPROACH, Approach::Serve(_));
-    match farewell_symptom {
+fn time_to_exit<G: Game>(final_message_symptom: Option<&Symptom>, care: Care) -> Duration {
+    let is_server = matches!(G::CONNECT_MODE, ConnectMode::Serve(_));
+    match final_message_symptom {
         Some(Symptom::Late) => Duration::ZERO,
         Some(symptom) if symptom.may_be_an_exit() && care != Care::Brief => care.grace(),
         // A server does not exit by itself, so its answer is all there is to wait for.
@@ -96,7 +96,7 @@ fn time_to_exit<G: Game>(farewell_symptom: Option<&Symptom>, care: Care) -> Dura
 /// Gives how long to wait for the bot to exit.
 async fn close_stdio(
     mut lines: Lines,
-    farewell: Option<String>,
+    final_message: Option<String>,
     care: Care,
     seen: &mut StdioEvidence,
 ) -> Duration {
@@ -108,7 +108,7 @@ async fn close_stdio(
     seen.has_unfinished_line = lines.has_unfinished_line();
     let mut last_output = Vec::new();
     let closing = async {
-        if let Some(body) = farewell {
+        if let Some(body) = final_message {
             lines.send(body.as_bytes()).await;
         }
         lines.close(&mut last_output).await;

@@ -3,15 +3,15 @@
 use std::time::Duration;
 
 use botyard_core::replay::SeatNotes;
-use botyard_core::settings::Span;
+use botyard_core::settings::DurationSetting;
 use botyard_core::text::{printable, without_colours};
-use botyard_core::{Ending, Evidence, Fault, PlayerResult, Symptom, draw};
+use botyard_core::{Evidence, ExitStatus, Fault, PlayerResult, Symptom, draw};
 use botyard_link::Lines;
 
 use crate::diagnosis::is_json_message;
 use crate::{Finding, TranscriptEntry};
 
-pub struct Trial {
+pub struct CheckMatch {
     pub player: PlayerResult,
     pub notes: SeatNotes,
     pub entries: Vec<TranscriptEntry>,
@@ -29,9 +29,9 @@ impl TranscriptEntry {
     }
 }
 
-impl Trial {
+impl CheckMatch {
     /// A bot that does not come up should not keep its author waiting for long.
-    pub const STARTUP: Span = Span::seconds(8);
+    pub const STARTUP: DurationSetting = DurationSetting::seconds(8);
     /// How long a bot has to take its farewell, and then again to exit.
     pub const GRACE: Duration = Duration::from_secs(2);
     /// How much longer a check waits, to tell a slow bot from one that never answers.
@@ -47,7 +47,7 @@ impl Trial {
 
     /// Whether Botyard started the bot as a program.
     pub fn has_process(&self) -> bool {
-        self.notes.lingered || self.evidence().ending.is_some()
+        self.notes.was_killed || self.evidence().exit_status.is_some()
     }
 
     pub fn was_removed(&self) -> bool {
@@ -69,7 +69,7 @@ impl Trial {
         let has_written = self.requests().any(|entry| entry.symptom == Some(Symptom::Malformed));
         self.has_answered()
             || self.evidence().stdio.has_read_input
-            || (has_written && self.early_ending().is_none())
+            || (has_written && self.early_exit().is_none())
     }
 
     /// A line of JSON that a `stdio` bot wrote when it had already written one for each request.
@@ -97,24 +97,24 @@ impl Trial {
     }
 
     /// How the bot's program ended, if it did so without having been told to.
-    pub fn early_ending(&self) -> Option<&Ending> {
+    pub fn early_exit(&self) -> Option<&ExitStatus> {
         let evidence = self.evidence();
-        if let Some(ending) = &evidence.removal.as_ref()?.ending {
-            return Some(ending);
+        if let Some(exit_status) = &evidence.removal.as_ref()?.exit_status {
+            return Some(exit_status);
         }
         // A program that is slow to exit is removed for its misses before its end is seen.
-        let ending = evidence.ending.as_ref()?;
+        let exit_status = evidence.exit_status.as_ref()?;
         let has_missed_farewell = match self.is_on_stdio() {
-            true => !evidence.stdio.has_read_input && *ending != Ending::Exited(0),
-            false => evidence.farewell_symptom == Some(Symptom::NotListening),
+            true => !evidence.stdio.has_read_input && *exit_status != ExitStatus::Exited(0),
+            false => evidence.final_message_symptom == Some(Symptom::NotListening),
         };
-        has_missed_farewell.then_some(ending)
+        has_missed_farewell.then_some(exit_status)
     }
 
     /// How the bot's program ended, if that is why this request was missed.
-    pub fn ending_at(&self, entry: &TranscriptEntry) -> Option<&Ending> {
+    pub fn exit_at(&self, entry: &TranscriptEntry) -> Option<&ExitStatus> {
         let may_be_an_exit = entry.symptom.as_ref().is_some_and(Symptom::may_be_an_exit);
-        if may_be_an_exit && self.is_fatal(entry) { self.early_ending() } else { None }
+        if may_be_an_exit && self.is_fatal(entry) { self.early_exit() } else { None }
     }
 
     /// What was seen of a request that went wrong.
@@ -137,13 +137,13 @@ impl Trial {
         if !self.is_fatal(entry) {
             return finding;
         }
-        if let Some(ending) = self.early_ending() {
+        if let Some(exit_status) = self.early_exit() {
             // A program may have begun to die right after the request before.
             finding.log = log_of(&self.entries[position.saturating_sub(1)..]);
-            finding.problem = match (&removal.ending, self.ending_at(entry)) {
-                (Some(Ending::NotStarted(_)), _) => return self.removal_finding(),
+            finding.problem = match (&removal.exit_status, self.exit_at(entry)) {
+                (Some(ExitStatus::NotStarted(_)), _) => return self.removal_finding(),
                 (Some(_), Some(_)) => format!("{}: {}", entry.title, removal.cause),
-                _ => format!("{}, and its program {ending}", finding.problem),
+                _ => format!("{}, and its program {exit_status}", finding.problem),
             };
         }
         self.with_fault(finding, removal)
@@ -158,14 +158,14 @@ impl Trial {
     }
 
     /// What was seen after the match, when the bot was sent its farewell.
-    pub fn farewell_finding(&self, problem: impl Into<String>) -> Finding {
-        let sent = self.notes.farewell.clone();
+    pub fn final_message_finding(&self, problem: impl Into<String>) -> Finding {
+        let sent = self.notes.final_message.clone();
         Finding { sent, log: log_of(self.entries.last()), ..Finding::new(problem) }
     }
 
     fn with_fault(&self, finding: Finding, removal: &Fault) -> Finding {
         let mut fault = removal.clone();
-        fault.ending = self.early_ending().cloned();
+        fault.exit_status = self.early_exit().cloned();
         if fault.output.is_empty() {
             fault.output = finding.log.clone().unwrap_or_default();
         }

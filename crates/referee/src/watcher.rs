@@ -1,10 +1,10 @@
 //! Passes the notes on a seat to whoever is watching, as they are taken.
 
-use botyard_core::live::{Cue, Tap};
+use botyard_core::live::{EventSender, MatchEvent};
 use botyard_core::replay::{LogEntry, SeatNotes};
 
 pub(crate) struct Watcher {
-    pub tap: Tap,
+    pub tap: EventSender,
     pub seat: usize,
     /// How many of the log's entries it has passed on.
     pub logged: usize,
@@ -14,7 +14,7 @@ pub(crate) struct Watcher {
 
 impl Watcher {
     pub fn pass(&self, notes: SeatNotes) {
-        self.tap.send(Cue::Notes(Box::new(SeatNotes { seat: self.seat, ..notes })));
+        self.tap.send(MatchEvent::Notes(Box::new(SeatNotes { seat: self.seat, ..notes })));
     }
 
     pub fn pass_log(&mut self, log: Vec<LogEntry>) {
@@ -27,7 +27,7 @@ impl Watcher {
     pub fn pass_name(&mut self, given: Option<&String>) {
         if let Some(name) = given.filter(|_| self.awaits_name) {
             self.awaits_name = false;
-            self.tap.send(Cue::Name(self.seat, name.clone()));
+            self.tap.send(MatchEvent::Name(self.seat, name.clone()));
         }
     }
 }

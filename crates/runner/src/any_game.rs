@@ -5,21 +5,21 @@ use std::net::SocketAddr;
 use std::time::Duration;
 
 use botyard_bots::ProtocolGuess;
-use botyard_core::live::Opening;
+use botyard_core::live::MatchHeader;
 use botyard_core::settings::{self, Override, SettingHelp};
 use botyard_core::{InputError, Map, Mismatch, Replay, Rules, Seed};
 use botyard_link::{Program, block_on};
 use botyard_referee::{
-    Approach, Coaching, Game, House, Info, Kit, Level, Report, SettingsOf, Show,
+    ArenaConfig, CheckReport, ConnectMode, DevTools, Game, Info, Kit, Level, Render, SettingsOf,
 };
 use clap::{Args, FromArgMatches};
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::film::{Film, Reel};
 use crate::host::{self, HostPlan, Record, Standings};
+use crate::playback::{GamePlayback, Playback};
 use crate::{
-    Controls, MatchSpec, Rerun, RerunPlan, TranscriptEntry, check, play, probe, rerun, transcript,
+    MatchSpec, Rerun, RerunPlan, RunContext, TranscriptEntry, check, play, probe, rerun, transcript,
 };
 
 pub trait AnyGame: botyard_bots::Game {
@@ -34,7 +34,7 @@ pub trait AnyGame: botyard_bots::Game {
     fn resolve_settings(&self, overrides: &[Override]) -> Result<Value, InputError>;
 
     /// Resolved settings, changed for a [`smoke_test`](crate::smoke_test).
-    fn briefly(&self, settings: &Value) -> Value;
+    fn smoke_test_settings(&self, settings: &Value) -> Value;
 
     /// How long a bot may take to start, under resolved settings.
     fn startup(&self, settings: &Value) -> Duration;
@@ -46,14 +46,14 @@ pub trait AnyGame: botyard_bots::Game {
     fn generate_map(&self, players: usize, seed: Seed) -> (String, Value);
 
     /// Plays one match on this thread. An error is never a bot's fault.
-    fn play(&self, spec: &MatchSpec, controls: &Controls) -> anyhow::Result<Replay>;
+    fn play(&self, spec: &MatchSpec, context: &RunContext) -> anyhow::Result<Replay>;
 
     /// Seats the bots that join, and shows `finished` each match as it ends.
     fn host(
         &self,
         plan: &HostPlan,
         address: SocketAddr,
-        controls: &Controls,
+        context: &RunContext,
         finished: &mut dyn FnMut(&Record),
     ) -> anyhow::Result<Standings>;
 
@@ -62,7 +62,7 @@ pub trait AnyGame: botyard_bots::Game {
         &self,
         plan: &HostPlan,
         flags: &clap::ArgMatches,
-        controls: &Controls,
+        context: &RunContext,
     ) -> anyhow::Result<()>;
 
     fn verify(&self, replay: &Replay) -> Result<(), Mismatch>;
@@ -70,14 +70,14 @@ pub trait AnyGame: botyard_bots::Game {
     fn kits(&self) -> &'static [Kit];
 
     /// Takes the spec's one bot through the protocol.
-    fn check(&self, spec: &MatchSpec, controls: &Controls) -> anyhow::Result<Report>;
+    fn check(&self, spec: &MatchSpec, context: &RunContext) -> anyhow::Result<CheckReport>;
 
-    fn rerun(&self, plan: &RerunPlan, controls: &Controls) -> anyhow::Result<Rerun>;
+    fn rerun(&self, plan: &RerunPlan, context: &RunContext) -> anyhow::Result<Rerun>;
 
     /// The ES module that paints it.
     fn painter(&self) -> &'static str;
 
-    fn film(&self, opening: Opening) -> anyhow::Result<Box<dyn Film>>;
+    fn film(&self, opening: MatchHeader) -> anyhow::Result<Box<dyn Playback>>;
 
     /// Shows `entry` what one seat was sent, replied and logged, in order.
     fn transcribe(
@@ -93,21 +93,21 @@ pub trait AnyGame: botyard_bots::Game {
     fn run_bot(&self, level: Level, flags: &clap::ArgMatches) -> anyhow::Result<()>;
 }
 
-pub(crate) struct Listed<G>(pub G);
+pub(crate) struct Erased<G>(pub G);
 
 type MapOf<G> = <<G as Game>::Rules as Rules>::Map;
 
-impl<G: Coaching + Sync> botyard_bots::Game for Listed<G> {
+impl<G: DevTools + Sync> botyard_bots::Game for Erased<G> {
     fn name(&self) -> &'static str {
         G::INFO.name
     }
 
     fn takes_urls(&self) -> bool {
-        matches!(G::APPROACH, Approach::Serve(_))
+        matches!(G::CONNECT_MODE, ConnectMode::Serve(_))
     }
 
     fn takes_scripts(&self) -> bool {
-        matches!(G::APPROACH, Approach::Scripts)
+        matches!(G::CONNECT_MODE, ConnectMode::Scripts)
     }
 
     fn try_protocol(&self, program: &Program, startup: Duration) -> io::Result<ProtocolGuess> {
@@ -115,7 +115,7 @@ impl<G: Coaching + Sync> botyard_bots::Game for Listed<G> {
     }
 }
 
-impl<G: Coaching + Sync> AnyGame for Listed<G> {
+impl<G: DevTools + Sync> AnyGame for Erased<G> {
     fn info(&self) -> Info {
         G::INFO
     }
@@ -132,8 +132,10 @@ impl<G: Coaching + Sync> AnyGame for Listed<G> {
         settings::resolve::<SettingsOf<G>>(overrides).map(to_value)
     }
 
-    fn briefly(&self, settings: &Value) -> Value {
-        to_value(G::briefly(Deserialize::deserialize(settings).expect("they were resolved")))
+    fn smoke_test_settings(&self, settings: &Value) -> Value {
+        to_value(G::smoke_test_settings(
+            Deserialize::deserialize(settings).expect("they were resolved"),
+        ))
     }
 
     fn startup(&self, settings: &Value) -> Duration {
@@ -151,28 +153,28 @@ impl<G: Coaching + Sync> AnyGame for Listed<G> {
         (map.to_string(), to_value(map))
     }
 
-    fn play(&self, spec: &MatchSpec, controls: &Controls) -> anyhow::Result<Replay> {
-        block_on(play::play::<G>(spec, Vec::new(), controls))?
+    fn play(&self, spec: &MatchSpec, context: &RunContext) -> anyhow::Result<Replay> {
+        block_on(play::play::<G>(spec, Vec::new(), context))?
     }
 
     fn host(
         &self,
         plan: &HostPlan,
         address: SocketAddr,
-        controls: &Controls,
+        context: &RunContext,
         finished: &mut dyn FnMut(&Record),
     ) -> anyhow::Result<Standings> {
-        block_on(host::host::<G>(plan, address, controls, finished))?
+        block_on(host::host::<G>(plan, address, context, finished))?
     }
 
     fn console(
         &self,
         plan: &HostPlan,
         flags: &clap::ArgMatches,
-        controls: &Controls,
+        context: &RunContext,
     ) -> anyhow::Result<()> {
-        let run = async |house: House<G>| G::console(house, flags).await;
-        block_on(host::keep_house::<G>(plan, controls, &mut |_| (), run))?.map(drop)
+        let run = async |house: ArenaConfig<G>| G::console(house, flags).await;
+        block_on(host::keep_house::<G>(plan, context, &mut |_| (), run))?.map(drop)
     }
 
     fn verify(&self, replay: &Replay) -> Result<(), Mismatch> {
@@ -192,20 +194,20 @@ impl<G: Coaching + Sync> AnyGame for Listed<G> {
         G::KITS
     }
 
-    fn check(&self, spec: &MatchSpec, controls: &Controls) -> anyhow::Result<Report> {
-        block_on(check::check::<G>(spec, controls))?
+    fn check(&self, spec: &MatchSpec, context: &RunContext) -> anyhow::Result<CheckReport> {
+        block_on(check::check::<G>(spec, context))?
     }
 
-    fn rerun(&self, plan: &RerunPlan, controls: &Controls) -> anyhow::Result<Rerun> {
-        block_on(rerun::rerun::<G>(plan, controls))?
+    fn rerun(&self, plan: &RerunPlan, context: &RunContext) -> anyhow::Result<Rerun> {
+        block_on(rerun::rerun::<G>(plan, context))?
     }
 
     fn painter(&self) -> &'static str {
         G::Rules::PAINTER
     }
 
-    fn film(&self, opening: Opening) -> anyhow::Result<Box<dyn Film>> {
-        Ok(Box::new(Reel::<G>::start(opening)?))
+    fn film(&self, opening: MatchHeader) -> anyhow::Result<Box<dyn Playback>> {
+        Ok(Box::new(GamePlayback::<G>::start(opening)?))
     }
 
     fn with_bot_flags(&self, command: clap::Command) -> clap::Command {

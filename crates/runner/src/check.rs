@@ -2,46 +2,50 @@
 
 use botyard_bots::{BotKind, Protocol};
 use botyard_core::Seed;
-use botyard_referee::{Coaching, Examiner, Level, Report, Script, SettingsOf, Trial};
+use botyard_referee::{CheckMatch, CheckReport, CheckRunner, DevTools, Level, Script, SettingsOf};
 use serde::Deserialize;
 
 use crate::play::play;
 use crate::spec::Purpose;
 use crate::transcript::transcribe;
-use crate::{Bot, Controls, MatchSpec};
+use crate::{Bot, MatchSpec, RunContext};
 
 struct Exam<'a> {
     /// With the one bot.
     spec: &'a MatchSpec,
-    controls: &'a Controls,
+    context: &'a RunContext,
 }
 
-pub async fn check<G: Coaching>(spec: &MatchSpec, controls: &Controls) -> anyhow::Result<Report> {
-    let mut report = Report::default();
-    G::check(&Exam { spec, controls }, &mut report).await?;
+pub async fn check<G: DevTools>(
+    spec: &MatchSpec,
+    context: &RunContext,
+) -> anyhow::Result<CheckReport> {
+    let mut report = CheckReport::default();
+    G::check(&Exam { spec, context }, &mut report).await?;
     Ok(report)
 }
 
 impl Exam<'_> {
-    async fn run_trial<G: Coaching>(
+    async fn run_trial<G: DevTools>(
         &self,
         bot: Bot,
         settings: SettingsOf<G>,
         opponent: Option<Level>,
-    ) -> anyhow::Result<Trial> {
+    ) -> anyhow::Result<CheckMatch> {
         let mut bots = vec![bot];
         bots.extend(opponent.map(Bot::built_in));
         let settings = serde_json::to_value(settings)?;
-        let spec = MatchSpec { settings, purpose: Purpose::Trial, ..self.spec.with_bots(bots) };
+        let spec =
+            MatchSpec { settings, purpose: Purpose::CheckMatch, ..self.spec.with_bots(bots) };
         self.run::<G>(spec).await
     }
 
-    async fn run<G: Coaching>(&self, spec: MatchSpec) -> anyhow::Result<Trial> {
+    async fn run<G: DevTools>(&self, spec: MatchSpec) -> anyhow::Result<CheckMatch> {
         let mut replay =
-            play::<G>(&MatchSpec { seed: Seed(1), ..spec }, Vec::new(), self.controls).await?;
+            play::<G>(&MatchSpec { seed: Seed(1), ..spec }, Vec::new(), self.context).await?;
         let mut entries = Vec::new();
         transcribe::<G>(&replay, 0, &mut |entry| entries.push(entry))?;
-        Ok(Trial {
+        Ok(CheckMatch {
             player: replay.result.players.swap_remove(0),
             notes: replay.seats.swap_remove(0),
             entries,
@@ -49,7 +53,7 @@ impl Exam<'_> {
     }
 }
 
-impl<G: Coaching> Examiner<G> for Exam<'_> {
+impl<G: DevTools> CheckRunner<G> for Exam<'_> {
     fn settings(&self) -> SettingsOf<G> {
         Deserialize::deserialize(&self.spec.settings).expect("they were resolved for this game")
     }
@@ -69,7 +73,7 @@ impl<G: Coaching> Examiner<G> for Exam<'_> {
         &self,
         settings: SettingsOf<G>,
         opponent: Option<Level>,
-    ) -> anyhow::Result<Trial> {
+    ) -> anyhow::Result<CheckMatch> {
         self.run_trial::<G>(self.spec.bots[0].clone(), settings, opponent).await
     }
 
@@ -77,7 +81,7 @@ impl<G: Coaching> Examiner<G> for Exam<'_> {
         &self,
         settings: SettingsOf<G>,
         opponent: Option<Level>,
-    ) -> anyhow::Result<Option<Trial>> {
+    ) -> anyhow::Result<Option<CheckMatch>> {
         let mut bot = self.spec.bots[0].clone();
         let BotKind::Program(_, protocol) = &mut bot.kind else { return Ok(None) };
         *protocol = match protocol {
@@ -87,7 +91,7 @@ impl<G: Coaching> Examiner<G> for Exam<'_> {
         self.run_trial::<G>(bot, settings, opponent).await.map(Some)
     }
 
-    async fn turn_away(&self) -> anyhow::Result<Trial> {
+    async fn turn_away(&self) -> anyhow::Result<CheckMatch> {
         self.run::<G>(MatchSpec { purpose: Purpose::TurningAway, ..self.spec.clone() }).await
     }
 }

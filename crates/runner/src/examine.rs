@@ -2,9 +2,9 @@
 
 use botyard_bots::{BotKind, BotSpec, PrepareError, PrepareOptions, Sandboxed};
 use botyard_link::sandbox;
-use botyard_referee::{Finding, Report, Severity};
+use botyard_referee::{CheckReport, Finding, Severity};
 
-use crate::{AnyGame, Controls, Interrupted, MatchSpec};
+use crate::{AnyGame, Interrupted, MatchSpec, RunContext};
 
 const SANDBOX_STEP: &str = "plays in the sandbox, as in a tournament";
 
@@ -12,9 +12,9 @@ const SANDBOX_STEP: &str = "plays in the sandbox, as in a tournament";
 pub fn examine(
     game: &dyn AnyGame,
     spec: &MatchSpec,
-    controls: &Controls,
-) -> anyhow::Result<Report> {
-    let mut report = game.check(spec, controls)?;
+    context: &RunContext,
+) -> anyhow::Result<CheckReport> {
+    let mut report = game.check(spec, context)?;
     if let Some(fault) = report.first_fault()
         && let Some(hint) = spec.bots[0].diagnose(fault)?
         && let Some(failure) = report.first_failure_mut()
@@ -29,8 +29,8 @@ pub fn examine_in_sandbox(
     game: &dyn AnyGame,
     (named, options): (&BotSpec, &PrepareOptions),
     spec: &MatchSpec,
-    controls: &Controls,
-    report: &mut Report,
+    context: &RunContext,
+    report: &mut CheckReport,
 ) -> Result<(), Interrupted> {
     let is_program = matches!(spec.bots[0].kind, BotKind::Program(..));
     if !named.has_files() || !is_program || options.sandboxes_folders() || !report.can_play() {
@@ -42,7 +42,7 @@ pub fn examine_in_sandbox(
     }
     let options = PrepareOptions { sandboxed: Sandboxed::Folders, ..options.clone() };
     let outcome = match named.prepare_again(game, &options, &spec.bots[0]) {
-        Ok(bot) => examine(game, &spec.with_bots(vec![bot]), controls).map(first_fatal_finding),
+        Ok(bot) => examine(game, &spec.with_bots(vec![bot]), context).map(first_fatal_finding),
         Err(error @ PrepareError::Machine(_)) => Err(error.into()),
         Err(error) => Ok(Some(Finding::new(error.to_string()))),
     };
@@ -57,7 +57,7 @@ pub fn examine_in_sandbox(
     Ok(())
 }
 
-fn first_fatal_finding(mut report: Report) -> Option<Finding> {
+fn first_fatal_finding(mut report: CheckReport) -> Option<Finding> {
     report.bear();
     let failure = report.first_failure_mut()?;
     let finding = failure.finding.take()?;

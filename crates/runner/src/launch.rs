@@ -7,12 +7,12 @@ use std::time::{Duration, Instant};
 
 use botyard_bots::{BotKind, Protocol};
 use botyard_core::replay::SeatNotes;
-use botyard_core::settings::Span;
+use botyard_core::settings::DurationSetting;
 use botyard_core::text::clean_name;
-use botyard_core::{Ending, Fault, Setup, Status};
+use botyard_core::{ExitStatus, Fault, Setup, Status};
 use botyard_link::http::{Client, Url};
 use botyard_link::{Clock, Process, Program};
-use botyard_referee::{Approach, Arrival, BotEnv, Game, Link, Seat, Trial};
+use botyard_referee::{Arrival, BotEnv, CheckMatch, ConnectMode, Game, Link, Seat};
 
 use crate::MatchSpec;
 use crate::ports::with_ports;
@@ -41,25 +41,25 @@ pub async fn launch<G: Game>(
             let program = program.expect("every program has an instance");
             let program =
                 &Program { has_keyboard: spec.purpose == Purpose::Rerun, ..program.clone() };
-            match (protocol, G::APPROACH) {
-                (Protocol::Stdio, _) | (_, Approach::Scripts) => {
+            match (protocol, G::CONNECT_MODE) {
+                (Protocol::Stdio, _) | (_, ConnectMode::Scripts) => {
                     let (mut process, lines) =
                         Process::start_on_stdio(program, &env.variables(), &label)?;
                     process.opened().await?;
                     Launched::new(Link::Stdio(lines), Some(process))
                 }
-                (_, Approach::Serve(contact)) => {
+                (_, ConnectMode::Serve(contact)) => {
                     launch_server(program, env.variables(), &label, contact).await?
                 }
-                (_, Approach::Register) => {
+                (_, ConnectMode::Register) => {
                     let is_open = spec.purpose != Purpose::TurningAway;
                     let lobby = SingleBotLobby::new(is_open, Rc::clone(&registrations));
                     launch_caller(program, env.variables(), &label, lobby, (startup, clock)).await?
                 }
             }
         }
-        BotKind::Url(url, network) => match G::APPROACH {
-            Approach::Serve(contact) => {
+        BotKind::Url(url, network) => match G::CONNECT_MODE {
+            ConnectMode::Serve(contact) => {
                 let client = Client::within(network.clone(), url.clone());
                 Launched::new(Link::Native(contact(client)), None)
             }
@@ -131,7 +131,7 @@ async fn launch_caller<G: Game>(
             Fault::new(Status::Timeout, cause).with_output(process.output_tail())
         }),
         () = lobby.turned_away() => {
-            let _ = tokio::time::timeout(Trial::GRACE, process.ended()).await;
+            let _ = tokio::time::timeout(CheckMatch::GRACE, process.ended()).await;
             Err(Fault::new(Status::Invalid, "it was turned away"))
         }
         _ = process.ended() => Err(process.crash().await),
@@ -154,7 +154,7 @@ fn blame_for_not_registering<Contact>(
     lobby: &SingleBotLobby<Contact>,
     fault: Fault,
 ) -> io::Result<Fault> {
-    if let Some(Ending::MachineFailed(_)) = fault.ending {
+    if let Some(ExitStatus::MachineFailed(_)) = fault.exit_status {
         return Err(io::Error::other(fault.to_string()));
     }
     if let Some(error) = lobby.take_accept_error() {
@@ -167,7 +167,7 @@ fn blame_for_not_registering<Contact>(
 }
 
 fn not_registered<G: Game>(discovery: SocketAddr, startup: Duration) -> String {
-    let (variable, startup, game) = (BotEnv::DISCOVERY, Span(startup), G::INFO.name);
+    let (variable, startup, game) = (BotEnv::DISCOVERY, DurationSetting(startup), G::INFO.name);
     format!(
         "it did not register at {discovery} ({variable}) within {startup}; \
          a bot with fixed ports can play with --sandbox, or under `botyard host {game}`"

@@ -2,11 +2,11 @@
 //!
 //! ```
 //! use botyard_core::Seed;
-//! use botyard_runner::{Bot, Controls, MatchSpec};
+//! use botyard_runner::{Bot, RunContext, MatchSpec};
 //!
 //! let game = botyard_runner::game("ants")?;
 //! let bots = vec![Bot::prepare("greedy", game)?, Bot::prepare("idle", game)?];
-//! let replay = game.play(&MatchSpec::new(game, bots, Seed(7)), &Controls::default())?;
+//! let replay = game.play(&MatchSpec::new(game, bots, Seed(7)), &RunContext::default())?;
 //! assert_eq!(replay.result.players[0].rank, 1);
 //! game.verify(&replay)?;
 //! # Ok::<(), anyhow::Error>(())
@@ -14,15 +14,15 @@
 
 mod any_game;
 mod check;
-mod controls;
+mod context;
 mod examine;
 pub mod files;
-pub mod film;
 pub mod host;
 mod instances;
 mod journal;
 mod launch;
 mod play;
+pub mod playback;
 mod ports;
 mod probe;
 mod rerun;
@@ -36,10 +36,12 @@ mod transcript;
 use botyard_core::InputError;
 
 pub use any_game::AnyGame;
-use any_game::Listed;
+use any_game::Erased;
 pub use botyard_bots::Bot;
-pub use botyard_referee::{Check, Finding, Info, Level, Report, Severity, TranscriptEntry, Trial};
-pub use controls::{Bulletin, Controls, Interrupted, Stop};
+pub use botyard_referee::{
+    CheckMatch, CheckReport, CheckStep, Finding, Info, Level, Severity, TranscriptEntry,
+};
+pub use context::{HostEvent, Interrupted, RunContext, StopToken};
 pub use examine::{examine, examine_in_sandbox};
 pub use journal::Journal;
 pub use rerun::{Difference, Rerun, RerunPlan};
@@ -49,9 +51,9 @@ pub use spec::{MatchSpec, Purpose, fresh_seed};
 /// The only place outside a game's own folder that names it. As a `const`, it would have every
 /// crate that uses it compile all the games again.
 pub static GAMES: &[&dyn AnyGame] = &[
-    &Listed(botyard_ants::Ants),
-    &Listed(botyard_empire::Empire),
-    &Listed(botyard_ao_effect::AoEffect),
+    &Erased(botyard_ants::Ants),
+    &Erased(botyard_empire::Empire),
+    &Erased(botyard_ao_effect::AoEffect),
 ];
 
 pub fn game(name: &str) -> Result<&'static dyn AnyGame, InputError> {

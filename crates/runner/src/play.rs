@@ -8,26 +8,26 @@ use botyard_bots::names::{self, Naming};
 use botyard_core::replay::SeatNotes;
 use botyard_core::text::counted;
 use botyard_core::{Recorder, Replay, Rules, Setup};
-use botyard_referee::{Claim, Game, Link, Seat};
+use botyard_referee::{Game, Link, Seat, SeatLease};
 use futures_util::future::{join_all, try_join_all};
 
 use crate::instances::Instances;
 use crate::launch::launch;
-use crate::{Controls, Interrupted, MatchSpec};
+use crate::{Interrupted, MatchSpec, RunContext};
 
 /// A bot that someone else started, on its way from a lobby to a seat.
 pub struct Guest<Contact> {
     pub name: String,
     pub address: SocketAddr,
     pub contact: Contact,
-    pub claim: Claim,
+    pub claim: SeatLease,
 }
 
 /// The guests take the seats after the spec's bots.
 pub async fn play<G: Game>(
     spec: &MatchSpec,
     guests: Vec<Guest<G::Contact>>,
-    controls: &Controls,
+    context: &RunContext,
 ) -> anyhow::Result<Replay> {
     let players = spec.bots.len() + guests.len();
     G::INFO.check_players(players)?;
@@ -43,11 +43,11 @@ pub async fn play<G: Game>(
         .map(|(number, guest)| seat_guest(guest, number, game.setup()))
         .collect();
 
-    let refereed = controls.stop.run_until_cancelled(async {
+    let refereed = context.stop.run_until_cancelled(async {
         let launches = (0..spec.bots.len())
             .map(|seat| launch(spec, instances.program(seat), seat, game.setup()));
         seats.splice(..0, try_join_all(launches).await.context("cannot start the bots")?);
-        if let Some(tap) = controls.show(&mut game, settle_names(names.clone(), &seats)) {
+        if let Some(tap) = context.show(&mut game, settle_names(names.clone(), &seats)) {
             for (number, (seat, naming)) in seats.iter_mut().zip(&names).enumerate() {
                 seat.watch(
                     tap.clone(),
@@ -66,7 +66,7 @@ pub async fn play<G: Game>(
         return Err(error);
     }
 
-    for (seat, standing) in seats.iter_mut().zip(game.state().standings()) {
+    for (seat, standing) in seats.iter_mut().zip(game.state().placings()) {
         let (rank, score, players) = (standing.rank, standing.score, counted(players, "player"));
         seat.dismiss(&format!("game over: rank {rank} of {players}, score {score}"));
     }

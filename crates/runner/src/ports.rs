@@ -5,7 +5,7 @@ use std::net::{Ipv4Addr, SocketAddr};
 
 use botyard_link::sandbox::{BOT_PORT, DISCOVERY_PORT, Opened};
 use botyard_link::{Program, ReservedPort};
-use botyard_referee::{Approach, BotEnv, Game};
+use botyard_referee::{BotEnv, ConnectMode, Game};
 use tokio::net::TcpListener;
 
 /// A port for a program to listen on, which is kept for it until the match is over.
@@ -47,7 +47,7 @@ pub async fn with_ports<G: Game>(
         Ports { own: port_for(program).await?, discovery_address: None, discovery: None };
     env.push((BotEnv::PORT, ports.own.to_string()));
     let mut command = program.command.clone().with("port", ports.own);
-    if let Approach::Register = G::APPROACH {
+    if let ConnectMode::Register = G::CONNECT_MODE {
         let mut address = SocketAddr::from((Ipv4Addr::LOCALHOST, DISCOVERY_PORT));
         if program.sandbox.is_none() {
             let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?;

@@ -5,26 +5,26 @@ use std::net::{Ipv4Addr, Ipv6Addr};
 use std::time::Duration;
 
 use botyard_bots::{Protocol, ProtocolGuess};
-use botyard_core::{Ending, Seed};
+use botyard_core::{ExitStatus, Seed};
 use botyard_link::{Lines, Network, Process, Program};
 use botyard_referee::diagnosis::is_json_message;
-use botyard_referee::{Approach, BotEnv, Coaching, Level, SettingsOf};
+use botyard_referee::{BotEnv, ConnectMode, DevTools, Level, SettingsOf};
 use tokio::time::sleep;
 
 use crate::play::play;
 use crate::ports::{Ports, with_ports};
 use crate::transcript::transcribe;
-use crate::{Bot, Controls, MatchSpec};
+use crate::{Bot, MatchSpec, RunContext};
 
 const GLANCE: Duration = Duration::from_millis(5);
 /// How long an answer is waited for once the request has been read.
 const ANSWER_TIME: Duration = Duration::from_secs(2);
 
-pub async fn try_protocol<G: Coaching>(
+pub async fn try_protocol<G: DevTools>(
     program: &Program,
     startup: Duration,
 ) -> io::Result<ProtocolGuess> {
-    if let Approach::Scripts = G::APPROACH {
+    if let ConnectMode::Scripts = G::CONNECT_MODE {
         return Ok(ProtocolGuess::Proven(Protocol::Stdio));
     }
     let request = first_request::<G>().await.map_err(io::Error::other)?;
@@ -38,8 +38,8 @@ pub async fn try_protocol<G: Coaching>(
         biased;
         spoken = speaks_native(&ports, &network) => Some(spoken.map(|()| Protocol::Native)?),
         has_answered = answers(&mut lines, &request) => has_answered.then_some(Protocol::Stdio),
-        ending = process.ended() => match ending {
-            Ending::MachineFailed(cause) => return Err(io::Error::other(cause)),
+        exit_status = process.ended() => match exit_status {
+            ExitStatus::MachineFailed(cause) => return Err(io::Error::other(cause)),
             _ => None,
         },
         () = sleep(startup) => None,
@@ -50,11 +50,11 @@ pub async fn try_protocol<G: Coaching>(
 }
 
 /// What the first seat of a real match is sent.
-async fn first_request<G: Coaching>() -> anyhow::Result<String> {
+async fn first_request<G: DevTools>() -> anyhow::Result<String> {
     let game = crate::game(G::INFO.name)?;
     let mut spec = MatchSpec::new(game, vec![Bot::built_in(Level::Idle); 2], Seed(1));
-    spec.settings = game.briefly(&spec.settings);
-    let replay = play::<G>(&spec, Vec::new(), &Controls::default()).await?;
+    spec.settings = game.smoke_test_settings(&spec.settings);
+    let replay = play::<G>(&spec, Vec::new(), &RunContext::default()).await?;
     let mut first = None;
     transcribe::<G>(&replay, 0, &mut |entry| first = first.take().or(entry.request))?;
     Ok(first.expect("every match asks its seats something"))

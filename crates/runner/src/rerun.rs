@@ -4,7 +4,7 @@ use std::vec;
 
 use botyard_core::replay::SeatNotes;
 use botyard_core::{Replay, Rules, Setup, read_setup};
-use botyard_referee::{Coaching, Exchange, Game, InputOf, Link, Prompter, Show};
+use botyard_referee::{DevTools, Exchange, Game, InputOf, Link, Render, ReplayFeed};
 use serde::Serialize;
 use serde_json::value::RawValue;
 
@@ -12,7 +12,7 @@ use crate::instances::Instances;
 use crate::launch::launch;
 use crate::spec::Purpose;
 use crate::transcript::check_seat;
-use crate::{Controls, Interrupted, MatchSpec};
+use crate::{Interrupted, MatchSpec, RunContext};
 
 pub struct RerunPlan<'a> {
     pub replay: &'a Replay,
@@ -54,9 +54,9 @@ struct Script<'a, G: Game> {
     outcome: Rerun,
 }
 
-pub async fn rerun<G: Coaching>(
+pub async fn rerun<G: DevTools>(
     plan: &RerunPlan<'_>,
-    controls: &Controls,
+    context: &RunContext,
 ) -> anyhow::Result<Rerun> {
     let (replay, number) = (plan.replay, plan.seat);
     check_seat(replay, number)?;
@@ -87,11 +87,11 @@ pub async fn rerun<G: Coaching>(
         }
         anyhow::Ok(fed.err())
     };
-    let failure = controls.stop.run_until_cancelled(fed).await.ok_or(Interrupted)??;
+    let failure = context.stop.run_until_cancelled(fed).await.ok_or(Interrupted)??;
     Ok(Rerun { failure: failure.map(|error| format!("{error:#}")), ..script.outcome })
 }
 
-impl<G: Game> Prompter<G::Rules> for Script<'_, G> {
+impl<G: Game> ReplayFeed<G::Rules> for Script<'_, G> {
     fn prompt(&mut self) -> Option<(&G::Rules, &InputOf<G>)> {
         loop {
             if let Some((input, _)) = self.current.take() {
@@ -118,7 +118,7 @@ impl<G: Game> Prompter<G::Rules> for Script<'_, G> {
         }
     }
 
-    fn hear(&mut self, raw: &str, plain: Option<String>) {
+    fn record_reply(&mut self, raw: &str, plain: Option<String>) {
         let Some((_, Some(Exchange { step, title, request, reply }))) = &self.current else {
             return;
         };

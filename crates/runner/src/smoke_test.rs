@@ -5,7 +5,7 @@ use botyard_core::replay::SeatNotes;
 use botyard_core::{Fault, PlayerResult, Replay, Seed, Status};
 use botyard_referee::Level;
 
-use crate::{AnyGame, Bot, Controls, MatchSpec};
+use crate::{AnyGame, Bot, MatchSpec, RunContext};
 
 /// As many as a traceback needs to show where it happened.
 const QUOTED_LINES: usize = 12;
@@ -20,17 +20,17 @@ pub fn smoke_test(
     game: &dyn AnyGame,
     usual: &MatchSpec,
     bot: &Bot,
-    controls: &Controls,
+    context: &RunContext,
 ) -> anyhow::Result<SmokeTest> {
     if bot.naming.is_built_in {
         return Ok(SmokeTest::Passed { name: bot.label() });
     }
     let bots = vec![bot.clone(), Bot::built_in(Level::Idle).named("sparring partner")];
     let mut spec = MatchSpec::new(game, bots, Seed(1));
-    spec.settings = game.briefly(&usual.settings);
+    spec.settings = game.smoke_test_settings(&usual.settings);
     spec.no_timeout = usual.no_timeout;
     loop {
-        let replay = game.play(&spec, controls)?;
+        let replay = game.play(&spec, context)?;
         let player = &replay.result.players[0];
         let notes = &replay.seats[0];
         if has_answered(player, notes) || !player.status.is_fault() {

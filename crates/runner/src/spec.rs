@@ -29,7 +29,7 @@ pub enum Purpose {
     #[default]
     Match,
     /// A check, which gives a bot longer to exit.
-    Trial,
+    CheckMatch,
     /// A check of what it does when its registration is refused.
     TurningAway,
     /// Debugging, for which a bot gets the keyboard.

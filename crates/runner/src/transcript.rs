@@ -63,8 +63,8 @@ pub fn transcribe<G: Game>(
     })?;
     show(TranscriptEntry {
         title: "end".to_owned(),
-        request: notes.farewell.clone(),
-        wire: notes.farewell.as_deref().and_then(on_the_wire),
+        request: notes.final_message.clone(),
+        wire: notes.final_message.as_deref().and_then(on_the_wire),
         problem: replay.result.players[seat].detail.clone(),
         log: log_up_to(u32::MAX),
         ..Default::default()

@@ -3,11 +3,11 @@
 use std::path::Path;
 
 use botyard_core::{Replay, Seed};
-use botyard_runner::{AnyGame, Bot, Controls, GAMES, MatchSpec, files};
+use botyard_runner::{AnyGame, Bot, GAMES, MatchSpec, RunContext, files};
 
 fn play(game: &dyn AnyGame, bots: &[&str], seed: u64) -> Replay {
     let bots = bots.iter().map(|bot| Bot::prepare(bot, game).unwrap()).collect();
-    game.play(&MatchSpec::new(game, bots, Seed(seed)), &Controls::default()).unwrap()
+    game.play(&MatchSpec::new(game, bots, Seed(seed)), &RunContext::default()).unwrap()
 }
 
 /// The points of the bot in the first seat, in percent.

@@ -6,7 +6,7 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use botyard_core::Replay;
 use botyard_runner::AnyGame;
-use botyard_runner::film::{CHUNK, Known};
+use botyard_runner::playback::{CHUNK, TimelineCursor};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use maud::html;
@@ -16,15 +16,15 @@ use crate::page;
 
 pub fn export(game: &dyn AnyGame, replay: &Replay) -> anyhow::Result<String> {
     let mut film = game.film(replay.opening())?;
-    replay.cues().try_for_each(|cue| film.take(cue))?;
+    replay.events().try_for_each(|cue| film.take(cue))?;
     film.close();
     let mut parts = vec![("opening".to_owned(), pack(&film.opening())?)];
-    let mut known = Known::default();
+    let mut known = TimelineCursor::default();
     while known.frames < film.frames() {
-        let (news, Known { frames, rows, marks }) = (film.timeline(known), known);
+        let (news, TimelineCursor { frames, rows, marks }) = (film.timeline(known), known);
         parts.push((format!("timeline?frames={frames}&rows={rows}&marks={marks}"), pack(&news)?));
         let more = |list: &str| news[list].as_array().map_or(0, Vec::len);
-        known = Known {
+        known = TimelineCursor {
             frames: frames + more("frames"),
             rows: rows + more("rows"),
             marks: marks + more("marks"),

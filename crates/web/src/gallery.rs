@@ -7,10 +7,10 @@ use std::thread;
 
 use axum::http::HeaderMap;
 use botyard_core::Replay;
-use botyard_core::live::Opening;
+use botyard_core::live::MatchHeader;
 use botyard_core::lock;
 use botyard_runner::host::{Record, Row};
-use botyard_runner::{AnyGame, Bulletin};
+use botyard_runner::{AnyGame, HostEvent};
 use serde_json::{Value, json};
 
 use crate::screening::{Programme, SharedFilm, develop};
@@ -43,26 +43,26 @@ impl Gallery {
     /// Its first frames can be watched while the rest are still being worked out.
     pub fn show_replay(&self, replay: Arc<Replay>) -> anyhow::Result<()> {
         let film = self.hang(replay.opening())?;
-        thread::spawn(move || develop(&film, replay.cues()));
+        thread::spawn(move || develop(&film, replay.events()));
         Ok(())
     }
 
     /// Shows all that is published to the sender that it gives.
-    pub fn audience(&self) -> mpsc::Sender<Bulletin> {
+    pub fn events(&self) -> mpsc::Sender<HostEvent> {
         let ((sender, bulletins), gallery) = (mpsc::channel(), self.clone());
         thread::spawn(move || bulletins.into_iter().for_each(|bulletin| gallery.take(bulletin)));
         sender
     }
 
-    fn take(&self, bulletin: Bulletin) {
+    fn take(&self, bulletin: HostEvent) {
         match bulletin {
-            Bulletin::Listening(address) => lock(&self.state).address = Some(address),
-            Bulletin::Waiting(names) => lock(&self.state).waiting = names,
-            Bulletin::Begun(opening, cues) => match self.hang(opening) {
-                Ok(film) => drop(thread::spawn(move || develop(&film, cues))),
+            HostEvent::Listening(address) => lock(&self.state).address = Some(address),
+            HostEvent::Waiting(names) => lock(&self.state).waiting = names,
+            HostEvent::Begun(opening, events) => match self.hang(opening) {
+                Ok(film) => drop(thread::spawn(move || develop(&film, events))),
                 Err(error) => tracing::warn!("cannot show the match: {error:#}"),
             },
-            Bulletin::Finished(record, standings) => {
+            HostEvent::Finished(record, standings) => {
                 let state = &mut *lock(&self.state);
                 state.standings = standings;
                 state.results.push_front(record);
@@ -71,7 +71,7 @@ impl Gallery {
         }
     }
 
-    fn hang(&self, opening: Opening) -> anyhow::Result<SharedFilm> {
+    fn hang(&self, opening: MatchHeader) -> anyhow::Result<SharedFilm> {
         let film = Arc::new(Mutex::new(self.game.film(opening)?));
         let state = &mut *lock(&self.state);
         state.shown += 1;

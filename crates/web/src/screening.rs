@@ -10,10 +10,10 @@ use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{Html, IntoResponse, Response};
 use axum::routing::get;
 use botyard_core::Replay;
-use botyard_core::live::Cue;
+use botyard_core::live::MatchEvent;
 use botyard_core::lock;
 use botyard_runner::AnyGame;
-use botyard_runner::film::{Film, Known};
+use botyard_runner::playback::{Playback, TimelineCursor};
 use lru::LruCache;
 use maud::html;
 use serde::Deserialize;
@@ -21,7 +21,7 @@ use serde_json::Value;
 
 use crate::page;
 
-pub type SharedFilm = Arc<Mutex<Box<dyn Film>>>;
+pub type SharedFilm = Arc<Mutex<Box<dyn Playback>>>;
 
 /// Its methods may block. An error's text is shown to the visitor.
 pub trait Programme: Clone + Send + Sync + 'static {
@@ -44,10 +44,10 @@ pub fn routes<P: Programme>(programme: P) -> Router {
     let viewer = async |State(programme): State<P>, Path(number)| {
         off_thread(move || Ok(Html(page::viewer(programme.game(number)?, html! {})))).await
     };
-    let timeline = async |programme, Query(known): Query<Known>, part, headers| {
+    let timeline = async |programme, Query(known): Query<TimelineCursor>, part, headers| {
         ask::<P>(programme, part, headers, move |film, _| film.timeline(known)).await
     };
-    let answering = |question: fn(&mut dyn Film, Part) -> Value| {
+    let answering = |question: fn(&mut dyn Playback, Part) -> Value| {
         get(move |programme, part, headers| ask::<P>(programme, part, headers, question))
     };
     Router::new()
@@ -66,7 +66,7 @@ async fn ask<P: Programme>(
     State(programme): State<P>,
     Path(part): Path<Part>,
     headers: HeaderMap,
-    question: impl FnOnce(&mut dyn Film, Part) -> Value + Send + 'static,
+    question: impl FnOnce(&mut dyn Playback, Part) -> Value + Send + 'static,
 ) -> Response {
     off_thread(move || {
         let film = programme.film(part.number, &headers)?;
@@ -106,7 +106,7 @@ impl<Key: Hash + Eq> Films<Key> {
         let film = botyard_runner::game(&replay.result.game)?.film(replay.opening())?;
         let film = Arc::new(Mutex::new(film));
         let growing = film.clone();
-        std::thread::spawn(move || develop(&growing, replay.cues()));
+        std::thread::spawn(move || develop(&growing, replay.events()));
         Ok(lock(&self.0).get_or_insert(key, || film).clone())
     }
 }
@@ -117,8 +117,8 @@ impl<Key: Hash + Eq> Default for Films<Key> {
     }
 }
 
-pub(crate) fn develop(film: &SharedFilm, cues: impl IntoIterator<Item = Cue>) {
-    if let Err(error) = cues.into_iter().try_for_each(|cue| lock(film).take(cue)) {
+pub(crate) fn develop(film: &SharedFilm, events: impl IntoIterator<Item = MatchEvent>) {
+    if let Err(error) = events.into_iter().try_for_each(|cue| lock(film).take(cue)) {
         tracing::debug!("cannot show the rest of the match: {error:#}");
     }
     lock(film).close();

@@ -7,10 +7,10 @@ use serde::de::DeserializeOwned;
 
 use super::{ANSWER_BYTES, Answer, ROLE, frame};
 use crate::runtime::{Draft, budget};
-use crate::{Birth, Reaction, Stimulus, Vm};
+use crate::{Vm, VmConfig, VmInput, VmOutput};
 
 static DRAFT: LazyLock<Draft> = LazyLock::new(Draft::default);
-static DONE: Mutex<Vec<Reaction>> = Mutex::new(Vec::new());
+static DONE: Mutex<Vec<VmOutput>> = Mutex::new(Vec::new());
 
 /// Never returns if this program was started as a [`super::Child`].
 pub fn take_over_if_asked() {
@@ -23,10 +23,10 @@ pub fn take_over_if_asked() {
 
 fn serve() -> Result<(), Box<dyn std::error::Error>> {
     budget::enforce(give_up);
-    let birth: Birth = receive().ok_or("no birth")?;
+    let birth: VmConfig = receive().ok_or("no birth")?;
     let vm = Box::leak(Box::new(Vm::new(&birth, DRAFT.clone(), true)?));
     let mut now = 0;
-    while let Some(stimuli) = receive::<Vec<Stimulus>>() {
+    while let Some(stimuli) = receive::<Vec<VmInput>>() {
         let mut bytes = 0;
         for stimulus in stimuli {
             budget::earn(&stimulus, stimulus.at().saturating_sub(now));
@@ -52,7 +52,7 @@ fn receive<T: DeserializeOwned>() -> Option<T> {
     postcard::from_bytes(&bytes).ok()
 }
 
-fn size(Reaction { sent, printed, error }: &Reaction) -> usize {
+fn size(VmOutput { sent, printed, error }: &VmOutput) -> usize {
     let sent = sent.iter().map(|message| message.content.size() + message.target.len());
     4 + sent.sum::<usize>() + printed.len() + error.as_ref().map_or(0, String::len)
 }
@@ -61,7 +61,7 @@ fn answer(overrun: Option<String>) -> io::Result<()> {
     let stdout = io::stdout().lock();
     let mut reactions =
         std::mem::take(&mut *DONE.lock().expect("nothing panics while it holds it"));
-    reactions.extend(overrun.is_some().then(|| Reaction { sent: Vec::new(), ..DRAFT.take() }));
+    reactions.extend(overrun.is_some().then(|| VmOutput { sent: Vec::new(), ..DRAFT.take() }));
     // Past std's buffer, which would cut the frame up at its line feeds.
     let mut unsent = &frame(&Answer { reactions, overrun })[..];
     while !unsent.is_empty() {

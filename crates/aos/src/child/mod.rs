@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use tokio::io::{AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::net::unix::pipe;
 
-use crate::{Birth, Reaction, Stimulus};
+use crate::{VmConfig, VmInput, VmOutput};
 pub use inside::take_over_if_asked;
 
 const ROLE: &str = "aos-process";
@@ -23,14 +23,14 @@ const ANSWER_BYTES: usize = 1 << 20;
 #[derive(Default, Serialize, Deserialize)]
 struct Answer {
     /// To the first stimuli, in order.
-    reactions: Vec<Reaction>,
+    reactions: Vec<VmOutput>,
     /// Why the child has ended. The last reaction is as far as it got.
     overrun: Option<String>,
 }
 
-pub struct Reactions {
+pub struct VmOutputs {
     /// One for each stimulus, up to the one at which it failed.
-    pub each: Vec<Reaction>,
+    pub each: Vec<VmOutput>,
     /// After this the process is gone.
     pub fault: Option<Fault>,
 }
@@ -42,14 +42,14 @@ pub struct Child {
 }
 
 impl Child {
-    pub async fn start(birth: &Birth) -> io::Result<Self> {
+    pub async fn start(birth: &VmConfig) -> io::Result<Self> {
         let (process, lines) = Process::start_on_stdio(&Program::myself(ROLE), &[], ROLE)?;
         let (mut requests, answers) = lines.into_pipes();
         requests.write_all(&frame(birth)).await?;
         Ok(Self { process, requests, answers })
     }
 
-    pub async fn react(&mut self, stimuli: &[Stimulus]) -> Reactions {
+    pub async fn react(&mut self, stimuli: &[VmInput]) -> VmOutputs {
         let mut each = Vec::new();
         while each.len() < stimuli.len() {
             let first = each.len();
@@ -62,9 +62,9 @@ impl Child {
                 }
                 Err(fault) => fault,
             };
-            return Reactions { each, fault: Some(fault) };
+            return VmOutputs { each, fault: Some(fault) };
         }
-        Reactions { each, fault: None }
+        VmOutputs { each, fault: None }
     }
 
     async fn exchange(&mut self, request: &[u8]) -> Option<Answer> {
@@ -75,7 +75,7 @@ impl Child {
         postcard::from_bytes(&bytes).ok()
     }
 
-    async fn ask(&mut self, stimuli: &[Stimulus]) -> Result<Answer, Fault> {
+    async fn ask(&mut self, stimuli: &[VmInput]) -> Result<Answer, Fault> {
         let asked = async {
             match self.exchange(&frame(stimuli)).await {
                 Some(answer) => Ok(answer),

@@ -11,7 +11,7 @@ use std::time::Duration;
 use mlua::{HookTriggers, Lua, VmState};
 use rustix::time::{ClockId, clock_gettime};
 
-use super::Stimulus;
+use super::VmInput;
 
 /// With the garbage that has not been collected yet.
 pub const MEMORY: usize = 128 << 20;
@@ -68,10 +68,10 @@ pub fn overrun(cause: fmt::Arguments) -> ! {
 }
 
 /// Pays in for a stimulus that comes so many milliseconds after the one before it.
-pub fn earn(stimulus: &Stimulus, milliseconds: u64) {
+pub fn earn(stimulus: &VmInput, milliseconds: u64) {
     let (milliseconds, messages) = match stimulus {
-        Stimulus::Eval { .. } => (u32::MAX, 0),
-        Stimulus::Message(it) => {
+        VmInput::Eval { .. } => (u32::MAX, 0),
+        VmInput::Message(it) => {
             (milliseconds.try_into().unwrap_or(u32::MAX), i64::from(it.from != it.to))
         }
     };

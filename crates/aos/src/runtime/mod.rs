@@ -31,7 +31,7 @@ const API: [(&str, &str); 7] = [
 
 /// What a process starts from.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Birth {
+pub struct VmConfig {
     pub id: Id,
     pub seed: u64,
     /// Globals that hold text, such as `Name`.
@@ -40,7 +40,7 @@ pub struct Birth {
     pub files: BTreeMap<String, String>,
 }
 
-impl Birth {
+impl VmConfig {
     pub fn new(id: Id, seed: u64) -> Self {
         Self { id, seed, globals: BTreeMap::new(), files: BTreeMap::new() }
     }
@@ -48,7 +48,7 @@ impl Birth {
 
 /// All that ever happens to a process. The same ones always rebuild the same state.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub enum Stimulus {
+pub enum VmInput {
     Message(Message),
     /// Code from its owner. Errors name `file`.
     Eval {
@@ -58,7 +58,7 @@ pub enum Stimulus {
     },
 }
 
-impl Stimulus {
+impl VmInput {
     pub fn eval(at: u64, file: &str, code: &str) -> Self {
         Self::Eval { at, file: file.to_owned(), code: code.to_owned() }
     }
@@ -94,7 +94,7 @@ impl Stimulus {
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Reaction {
+pub struct VmOutput {
     /// Empty after an error.
     pub sent: Vec<Outgoing>,
     pub printed: String,
@@ -111,7 +111,7 @@ impl Draft {
         self.0.lock().expect("nothing panics while it holds the lock")
     }
 
-    pub fn take(&self) -> Reaction {
+    pub fn take(&self) -> VmOutput {
         std::mem::take(&mut *self.lock()).reaction
     }
 }
@@ -125,12 +125,12 @@ pub struct Vm {
 
 impl Vm {
     /// With no budgets, for Botyard's own Lua. Anyone else's belongs in a [`crate::Child`].
-    pub fn trusted(birth: &Birth) -> Self {
+    pub fn trusted(birth: &VmConfig) -> Self {
         Self::new(birth, Draft::default(), false).expect("the API loads")
     }
 
     /// Only one can be guarded in a program, which ends when that one goes over a budget.
-    pub(crate) fn new(birth: &Birth, draft: Draft, is_guarded: bool) -> mlua::Result<Self> {
+    pub(crate) fn new(birth: &VmConfig, draft: Draft, is_guarded: bool) -> mlua::Result<Self> {
         let lua = Lua::new_with(StdLib::NONE, LuaOptions::new())?;
         if is_guarded {
             heap::watch(&lua);
@@ -148,10 +148,10 @@ impl Vm {
         Ok(Self { deliver: host.get("deliver")?, evaluate: host.get("evaluate")?, lua, draft })
     }
 
-    pub fn react(&mut self, stimulus: &Stimulus) -> Reaction {
+    pub fn react(&mut self, stimulus: &VmInput) -> VmOutput {
         let outcome = match stimulus {
-            Stimulus::Message(message) => self.deliver(message),
-            Stimulus::Eval { at, file, code } => self.evaluate.call((*at, &**file, &**code)),
+            VmInput::Message(message) => self.deliver(message),
+            VmInput::Eval { at, file, code } => self.evaluate.call((*at, &**file, &**code)),
         };
         let mut reaction = self.draft.take();
         reaction.error = match outcome {
@@ -182,7 +182,7 @@ impl Vm {
 }
 
 /// What the API's chunks get, and share among themselves.
-fn host_table(lua: &Lua, birth: &Birth, draft: &Draft) -> mlua::Result<Table> {
+fn host_table(lua: &Lua, birth: &VmConfig, draft: &Draft) -> mlua::Result<Table> {
     let host = lua.create_table()?;
     host.set("id", birth.id.as_str())?;
     host.set("owner", Id::of_secret(birth.id.as_str().as_bytes()).as_str())?;

@@ -3,7 +3,7 @@
 use botyard_core::text::{excerpt, shorten};
 use mlua::{Lua, Table, Value};
 
-use super::{Draft, Reaction, budget, json, order, place};
+use super::{Draft, VmOutput, budget, json, order, place};
 use crate::message::ENVELOPE;
 use crate::{Content, Outgoing, WARNING};
 
@@ -11,7 +11,7 @@ const MAX_PRINTED_BYTES: usize = 64 << 10;
 
 #[derive(Default)]
 pub struct Outbox {
-    pub reaction: Reaction,
+    pub reaction: VmOutput,
     sent_bytes: usize,
 }
 

@@ -8,7 +8,7 @@ use std::path::Path;
 use std::process::Command;
 use std::sync::Arc;
 
-use botyard_aos::{Birth, Id, Message, Outgoing, Stimulus, Vm};
+use botyard_aos::{Id, Message, Outgoing, Vm, VmConfig, VmInput};
 use serde_json::{Value, json};
 
 fn output(command: &mut Command) -> Vec<u8> {
@@ -18,13 +18,13 @@ fn output(command: &mut Command) -> Vec<u8> {
 }
 
 /// A script's lines that start with `--> ` are the messages that it is sent, as JSON.
-fn stimuli(script: &str, own: Id) -> Vec<Stimulus> {
+fn stimuli(script: &str, own: Id) -> Vec<VmInput> {
     let lines = script.lines().filter_map(|line| line.strip_prefix("--> "));
     let messages = (1..).zip(lines).map(|(number, line)| {
         let mut fields: Value = serde_json::from_str(line).unwrap();
         fields["Target"] = json!(own);
         let content = Arc::new(Outgoing::from_json(&fields).unwrap().content);
-        Stimulus::Message(Message {
+        VmInput::Message(Message {
             number,
             at: number * 1000,
             from: Id::of_secret(b"peer"),
@@ -32,11 +32,11 @@ fn stimuli(script: &str, own: Id) -> Vec<Stimulus> {
             content,
         })
     });
-    [Stimulus::eval(0, "script.lua", script)].into_iter().chain(messages).collect()
+    [VmInput::eval(0, "script.lua", script)].into_iter().chain(messages).collect()
 }
 
-fn ours(stimuli: &[Stimulus], own: Id) -> Vec<Value> {
-    let mut vm = Vm::trusted(&Birth::new(own, 0));
+fn ours(stimuli: &[VmInput], own: Id) -> Vec<Value> {
+    let mut vm = Vm::trusted(&VmConfig::new(own, 0));
     let plain = |Outgoing { target, content }| {
         json!([target, BTreeMap::from_iter(content.tags), content.data])
     };
@@ -52,10 +52,10 @@ fn ours(stimuli: &[Stimulus], own: Id) -> Vec<Value> {
         .collect()
 }
 
-fn theirs(stimuli: &[Stimulus], own: Id, installed: &Path, runner: &Path) -> Vec<Value> {
+fn theirs(stimuli: &[VmInput], own: Id, installed: &Path, runner: &Path) -> Vec<Value> {
     let each = stimuli.iter().map(|stimulus| match stimulus {
-        Stimulus::Message(message) => serde_json::from_str(&message.to_json()).unwrap(),
-        Stimulus::Eval { code, .. } => json!({"Target": own, "Data": code}),
+        VmInput::Message(message) => serde_json::from_str(&message.to_json()).unwrap(),
+        VmInput::Eval { code, .. } => json!({"Target": own, "Data": code}),
     });
     let given = Value::from_iter(each).to_string();
     serde_json::from_slice(&output(

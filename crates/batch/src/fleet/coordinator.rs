@@ -14,7 +14,7 @@ use async_nats::jetstream::Context;
 use async_nats::jetstream::consumer::PullConsumer;
 use botyard_bots::bundle::BotRef;
 use botyard_core::text::printable;
-use botyard_runner::{Bot, Stop};
+use botyard_runner::{Bot, StopToken};
 use futures_util::stream::FuturesUnordered;
 use futures_util::{StreamExt, TryStreamExt};
 use tokio::sync::mpsc::UnboundedReceiver;
@@ -92,7 +92,7 @@ impl Coordinator {
         })
     }
 
-    pub async fn serve(mut self, closing: Stop) {
+    pub async fn serve(mut self, closing: StopToken) {
         let serve = async {
             loop {
                 let Err(error) = self.session().await;

@@ -11,7 +11,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::Sender;
 use std::thread::{self, JoinHandle};
 
-use botyard_runner::Stop;
+use botyard_runner::StopToken;
 use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
 
 pub use connection::NatsFlags;
@@ -24,7 +24,7 @@ use crate::{Done, Job};
 pub(crate) struct Fleet {
     jobs: UnboundedSender<Arc<Job>>,
     window: Arc<AtomicUsize>,
-    closing: Stop,
+    closing: StopToken,
     thread: Option<JoinHandle<()>>,
 }
 
@@ -41,7 +41,7 @@ impl Fleet {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         let (jobs, incoming) = unbounded_channel();
         let coordinator = runtime.block_on(Coordinator::start(flags, identity, incoming, done))?;
-        let (window, closing) = (coordinator.window.clone(), Stop::new());
+        let (window, closing) = (coordinator.window.clone(), StopToken::new());
         let until = closing.clone();
         let thread = thread::spawn(move || runtime.block_on(coordinator.serve(until)));
         Ok(Some(Self { jobs, window, closing, thread: Some(thread) }))

@@ -14,7 +14,7 @@ use botyard_core::Rng;
 use botyard_core::text::{counted, printable};
 use botyard_link::OwnCore;
 use botyard_link::sandbox;
-use botyard_runner::{Controls, GAMES, SmokeTest, Stop, fresh_seed, smoke_test};
+use botyard_runner::{GAMES, RunContext, SmokeTest, StopToken, fresh_seed, smoke_test};
 use futures_util::StreamExt;
 use futures_util::future::join_all;
 use tokio::runtime::Handle;
@@ -39,11 +39,11 @@ struct Worker {
     bots: BotCache,
     /// The bundles whose bots have been seen to start on this machine.
     proven: Mutex<HashSet<String>>,
-    stop: Stop,
+    stop: StopToken,
 }
 
 /// Returns when it is stopped. The matches in play go back to the queue.
-pub fn work(resources: &Resources, stop: &Stop) -> anyhow::Result<()> {
+pub fn work(resources: &Resources, stop: &StopToken) -> anyhow::Result<()> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let (nats, address) = runtime.block_on(resources.nats.connect())?;
     (runtime.block_on(open_queue(&nats)))
@@ -172,11 +172,11 @@ impl Worker {
         let bots = spec.bots.iter().map(|reference| self.bots.bot(reference, game, &fetch));
         let job = Job { id, spec: spec.with_bots(bots.collect::<Result<_, _>>()?), wants_replay };
         // The coordinator has seen each bot start, so one that does not lacks something here.
-        let controls = Controls { stop: self.stop.clone(), audience: None };
+        let context = RunContext { stop: self.stop.clone(), events: None };
         for (reference, bot) in spec.bots.iter().zip(&job.spec.bots) {
             if let Some(bundle) = reference.bundle().filter(|it| !lock(&self.proven).contains(*it))
             {
-                if let SmokeTest::Failed { reason } = smoke_test(game, &job.spec, bot, &controls)? {
+                if let SmokeTest::Failed { reason } = smoke_test(game, &job.spec, bot, &context)? {
                     anyhow::bail!("{} does not start there: {reason}", bot.label());
                 }
                 lock(&self.proven).insert(bundle.to_owned());

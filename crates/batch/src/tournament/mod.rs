@@ -13,7 +13,7 @@ use std::path::PathBuf;
 use botyard_bots::{BotSpec, PrepareOptions};
 use botyard_core::text::{counted, printable};
 use botyard_core::{InputError, Seed};
-use botyard_runner::{Bot, MatchSpec, Stop, fresh_seed};
+use botyard_runner::{Bot, MatchSpec, StopToken, fresh_seed};
 
 pub use charter::{Charter, Entrant, System, Terms};
 use folder::Folder;
@@ -50,7 +50,7 @@ pub struct Opened {
 }
 
 impl Tournament<'_> {
-    pub fn open(&self, resources: &Resources, stop: &Stop) -> anyhow::Result<Opened> {
+    pub fn open(&self, resources: &Resources, stop: &StopToken) -> anyhow::Result<Opened> {
         let (folder, earlier) = self.out.as_deref().map(Folder::open).transpose()?.unzip();
         let earlier = earlier.flatten();
         let then = earlier.as_ref().map(|book| &book.charter);
@@ -112,7 +112,7 @@ impl Tournament<'_> {
     fn gather(
         &self,
         resources: &Resources,
-        stop: &Stop,
+        stop: &StopToken,
     ) -> anyhow::Result<(Vec<Entrant>, Vec<Option<Bot>>)> {
         let entries =
             field::gather(&self.bots, &self.spec, &self.options, resources.cores(), stop)?;

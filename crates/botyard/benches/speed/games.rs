@@ -2,7 +2,7 @@
 
 use botyard_core::{Replay, Seed};
 use botyard_runner::files::read_replay;
-use botyard_runner::{Bot, Controls, GAMES, MatchSpec};
+use botyard_runner::{Bot, GAMES, MatchSpec, RunContext};
 use serde_json::json;
 
 use crate::measure::{botyard, median, report, scratch, time, time_and_megabytes};
@@ -16,8 +16,11 @@ pub fn speeds() {
             let playing = time(|| {
                 for seed in (0..20).map(Seed) {
                     replays.push(
-                        game.play(&MatchSpec::new(game, bots.clone(), seed), &Controls::default())
-                            .unwrap(),
+                        game.play(
+                            &MatchSpec::new(game, bots.clone(), seed),
+                            &RunContext::default(),
+                        )
+                        .unwrap(),
                     );
                     replays.last().unwrap().write(&mut bytes).unwrap();
                 }

@@ -6,7 +6,7 @@ mod real_aos;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use botyard_aos::{Birth, Child, Content, Id, Message, Stimulus, Vm};
+use botyard_aos::{Child, Content, Id, Message, Vm, VmConfig, VmInput};
 use botyard_link::block_on;
 
 use crate::bots::SERVER;
@@ -93,15 +93,15 @@ fn lua() {
     }
 }
 
-fn birth_script_and_pings() -> (Birth, Stimulus, Vec<Stimulus>) {
+fn birth_script_and_pings() -> (VmConfig, VmInput, Vec<VmInput>) {
     let ([to, from], content) =
         ([&b"bot"[..], b"peer"].map(Id::of_secret), Arc::new(Content::action("Ping")));
     let ping = |number| {
-        Stimulus::Message(Message { number, at: 10 * number, from, to, content: content.clone() })
+        VmInput::Message(Message { number, at: 10 * number, from, to, content: content.clone() })
     };
     (
-        Birth::new(to, 1),
-        Stimulus::eval(0, "bot.lua", HANDLER),
+        VmConfig::new(to, 1),
+        VmInput::eval(0, "bot.lua", HANDLER),
         (1..=MESSAGES.into()).map(ping).collect(),
     )
 }

@@ -1,5 +1,5 @@
 use botyard_bots::{BotSpec, Sandboxed};
-use botyard_runner::{Controls, Trial, examine, examine_in_sandbox};
+use botyard_runner::{CheckMatch, RunContext, examine, examine_in_sandbox};
 use serde_json::json;
 
 use crate::match_flags::{BOT_HELP, GameArg, SettingFlags, game_parser};
@@ -23,13 +23,13 @@ pub struct Args {
 }
 
 pub fn run(Args { game, bot, mut settings, json, .. }: Args) -> anyhow::Result<()> {
-    settings.assume("startup", json!(Trial::STARTUP));
+    settings.assume("startup", json!(CheckMatch::STARTUP));
     let (spec, options) = settings.resolve(game, Sandboxed::Nothing)?;
     let named = BotSpec::parse(&bot, game)?;
     let spec = spec.with_bots(vec![named.prepare(game, &options)?]);
-    let controls = Controls { stop: stop_on_signal()?, audience: None };
-    let mut report = examine(game, &spec, &controls)?;
-    examine_in_sandbox(game, (&named, &options), &spec, &controls, &mut report)?;
+    let context = RunContext { stop: stop_on_signal()?, events: None };
+    let mut report = examine(game, &spec, &context)?;
+    examine_in_sandbox(game, (&named, &options), &spec, &context, &mut report)?;
     if json {
         print_json(&json!({"ok": report.is_ok(), "checks": report.0}))?;
     } else {

@@ -34,7 +34,7 @@ pub fn run(Args { game, matches, own: Own { against, flags } }: Args) -> anyhow:
         tables: 1,
         keep: flags.replay.map_or(Keep::Nothing, Keep::Replay),
     };
-    game.console(&plan, &matches, &flags.watching.controls(game, Front::Lobby)?)
+    game.console(&plan, &matches, &flags.watching.context(game, Front::Lobby)?)
 }
 
 fn game_with(command: &str) -> Option<GameArg> {

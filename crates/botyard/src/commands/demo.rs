@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use botyard_core::Seed;
-use botyard_runner::{Bot, Controls, GAMES, MatchSpec};
+use botyard_runner::{Bot, GAMES, MatchSpec, RunContext};
 use botyard_web::Gallery;
 
 use super::view::Place;
@@ -31,11 +31,11 @@ pub fn run(Args { game, seed, place, json }: Args) -> anyhow::Result<()> {
         has_drawings: true,
         ..MatchSpec::new(game, bots, Seed(seed.unwrap_or(usual_seed)))
     };
-    let controls = Controls { stop: stop_on_signal()?, audience: None };
-    let (replay, gallery) = (Arc::new(game.play(&spec, &controls)?), Gallery::new(game));
+    let context = RunContext { stop: stop_on_signal()?, events: None };
+    let (replay, gallery) = (Arc::new(game.play(&spec, &context)?), Gallery::new(game));
     gallery.show_replay(replay.clone())?;
     Report { result: &replay.result, replay: None }.print(json)?;
     place.open(gallery)?;
-    keep_showing(&controls.stop);
+    keep_showing(&context.stop);
     Ok(())
 }

@@ -41,11 +41,11 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<()> {
     let address = listen_address(args.listen.as_deref(), args.game.info().port)?;
     let plan = plan(&args)?;
-    let controls = args.flags.watching.controls(args.game, Front::Lobby)?;
+    let context = args.flags.watching.context(args.game, Front::Lobby)?;
     let mut printed = Ok(());
-    let standings = args.game.host(&plan, address, &controls, &mut |record| {
+    let standings = args.game.host(&plan, address, &context, &mut |record| {
         if printed.is_ok() {
-            printed = print_record(record, args.flags.json).inspect_err(|_| controls.stop.cancel());
+            printed = print_record(record, args.flags.json).inspect_err(|_| context.stop.cancel());
         }
     })?;
     printed?;
@@ -53,7 +53,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         print_standings(&standings)?;
     }
     if args.flags.watching.watch {
-        keep_showing(&controls.stop);
+        keep_showing(&context.stop);
     }
     Ok(())
 }

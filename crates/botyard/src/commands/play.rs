@@ -18,8 +18,8 @@ pub struct Args {
 
 pub fn run(Args { game, bots, flags }: Args) -> anyhow::Result<()> {
     let spec = flags.spec(game, &bots, bots.len(), Folders::InPlace)?;
-    let controls = flags.watching.controls(game, Front::FirstMatch)?;
-    let replay = game.play(&spec, &controls)?;
+    let context = flags.watching.context(game, Front::FirstMatch)?;
+    let replay = game.play(&spec, &context)?;
     for hint in diagnose_match(&spec.bots, &replay)? {
         tracing::info!("{}", printable(&hint));
     }
@@ -30,7 +30,7 @@ pub fn run(Args { game, bots, flags }: Args) -> anyhow::Result<()> {
     let printed = Report { result: &replay.result, replay: path }.print(flags.json);
     saved.and(printed)?;
     if flags.watching.watch {
-        keep_showing(&controls.stop);
+        keep_showing(&context.stop);
     }
     Ok(())
 }

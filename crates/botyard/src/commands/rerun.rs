@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use botyard_bots::Sandboxed;
 use botyard_core::InputError;
 use botyard_core::text::{counted, printable};
-use botyard_runner::{Controls, Difference, Rerun, RerunPlan, files};
+use botyard_runner::{Difference, Rerun, RerunPlan, RunContext, files};
 
 use crate::match_flags::{BOT_HELP, Folders, SettingFlags};
 use crate::output::{print, print_json};
@@ -40,7 +40,7 @@ pub fn run(Args { replay, seat, bot, stop_at, limits, json }: Args) -> anyhow::R
         spec: limits.spec(game, &[bot], Folders::InPlace)?,
         stop_at,
     };
-    let rerun = game.rerun(&plan, &Controls { stop: stop_on_signal()?, audience: None })?;
+    let rerun = game.rerun(&plan, &RunContext { stop: stop_on_signal()?, events: None })?;
     let step = format!("{} {}", game.info().step, rerun.step);
     if json { print_json(&rerun) } else { print(to_text(&rerun, &step)) }?;
     rerun.failure.map_or(Ok(()), |why| anyhow::bail!("the bot gave no answer in {step}: {why}"))

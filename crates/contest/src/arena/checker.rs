@@ -9,7 +9,7 @@ use botyard_bots::{MachineFault, PrepareError};
 use botyard_core::Seed;
 use botyard_core::lock;
 use botyard_core::text::printable;
-use botyard_runner::{Controls, Interrupted};
+use botyard_runner::{Interrupted, RunContext};
 use itertools::Itertools;
 
 use super::{GLANCE, rest};
@@ -72,8 +72,8 @@ fn examine(contest: &Contest, version: &Version) -> Result<(Status, String)> {
     let bot = contest.bot(version)?;
     let _claim = UrlClaim::wait_for(&bot);
     let prepared = bot.recognised.iter().chain([&bot.build_output]).join("\n");
-    let controls = Controls { stop: contest.stop.clone(), audience: None };
-    let mut report = botyard_runner::examine(game.game, &game.spec(vec![bot], Seed(1)), &controls)?;
+    let context = RunContext { stop: contest.stop.clone(), events: None };
+    let mut report = botyard_runner::examine(game.game, &game.spec(vec![bot], Seed(1)), &context)?;
     report.bear();
     let status = if report.is_ok() { Status::Ready } else { Status::Failed };
     Ok((status, format!("{}\n\n{}", prepared.trim(), report.0.iter().join("\n"))))

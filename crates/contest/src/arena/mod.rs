@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use botyard_batch::Pool;
-use botyard_runner::Stop;
+use botyard_runner::StopToken;
 
 use crate::contest::Contest;
 use rater::Rater;
@@ -78,7 +78,7 @@ fn keep_going(
     })
 }
 
-fn rest(stop: &Stop, time: Duration) {
+fn rest(stop: &StopToken, time: Duration) {
     let began = Instant::now();
     while !stop.is_cancelled() && began.elapsed() < time {
         thread::sleep(GLANCE);

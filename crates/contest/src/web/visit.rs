@@ -83,7 +83,7 @@ impl Visit {
 
     pub fn replay(&self, db: Db, played: &Match) -> Result<Replay> {
         let mut replay = Replay::read(&*db.replay(played.id)?)?;
-        self.hidden_seats(played).into_iter().try_for_each(|seat| replay.withhold(seat))?;
+        self.hidden_seats(played).into_iter().try_for_each(|seat| replay.redact_seat(seat))?;
         Ok(replay)
     }
 }

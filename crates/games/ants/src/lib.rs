@@ -10,7 +10,7 @@
 //! for step in [Move::E, Move::W] {
 //!     world.apply(&Orders(vec![Order::Moves(vec![step])]))?;
 //! }
-//! assert_eq!(world.standings()[0].score, 1);
+//! assert_eq!(world.placings()[0].score, 1);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
@@ -22,9 +22,9 @@ mod discovery;
 mod grid;
 mod map;
 mod referee;
+mod render;
 mod rules;
 mod settings;
-mod show;
 pub mod wire;
 
 use std::convert::Infallible;
@@ -32,7 +32,7 @@ use std::time::Duration;
 
 use botyard_core::{Recorder, Seed};
 use botyard_link::{Clock, NoReply};
-use botyard_referee::{Approach, Exchange, Game, Info, Level, Lobby, Seat};
+use botyard_referee::{ConnectMode, Exchange, Game, Info, Level, Lobby, Seat};
 use schemars::{Schema, schema_for};
 use tokio::net::TcpListener;
 
@@ -68,7 +68,7 @@ impl Game for Ants {
         file_flags: &[],
         console: None,
     };
-    const APPROACH: Approach<Endpoint> = Approach::Register;
+    const CONNECT_MODE: ConnectMode<Endpoint> = ConnectMode::Register;
 
     fn schemas() -> Vec<(&'static str, Schema)> {
         vec![
@@ -94,11 +94,11 @@ impl Game for Ants {
         referee::referee(game, seats, clock).await
     }
 
-    fn farewell(reason: &str) -> Option<String> {
+    fn final_message(reason: &str) -> Option<String> {
         Some(Request::Quit { reason: reason.to_owned() }.to_json())
     }
 
-    async fn send_farewell(hive: Endpoint, body: &str) -> Result<(), NoReply> {
+    async fn send_final_message(hive: Endpoint, body: &str) -> Result<(), NoReply> {
         hive.exchange(body).await.map(drop)
     }
 

@@ -3,8 +3,8 @@
 use std::time::{Duration, Instant};
 
 use botyard_core::{Fault, Recorder, Rules, Status, Symptom};
-use botyard_link::{Clock, NoReply, Place, Timed};
-use botyard_referee::{Exchange, Link, Prompter, Redial, Seat, explain, gave_up};
+use botyard_link::{Clock, Locality, NoReply, Timed};
+use botyard_referee::{Exchange, Link, Redial, ReplayFeed, Seat, explain, gave_up};
 use futures_util::future::try_join_all;
 
 use crate::rules::{Fate, Order, Orders, World};
@@ -98,10 +98,10 @@ impl<'a> HiveSeat<'a> {
         match (&mut self.seat.link, first_limit) {
             // Only its first reply shows that it has started, and no core is kept for that long.
             (Link::Stdio(lines), Some(limit)) => {
-                clock.time(limit, Place::Elsewhere, lines.exchange(body.as_bytes())).await
+                clock.time(limit, Locality::Elsewhere, lines.exchange(body.as_bytes())).await
             }
             (Link::Stdio(lines), None) => {
-                clock.time(timeout, Place::Local, lines.exchange(body.as_bytes())).await
+                clock.time(timeout, Locality::Local, lines.exchange(body.as_bytes())).await
             }
             (Link::Native(hive), Some(_)) => {
                 let hive = hive.clone();
@@ -118,7 +118,7 @@ impl<'a> HiveSeat<'a> {
     async fn dial(&mut self, hive: &Endpoint, body: &str) -> Timed<Vec<u8>> {
         let mut connection = Connection::default();
         let exchange = hive.exchange_over(&mut connection, body);
-        let timed = self.clock.time(self.timeout, Place::of(hive.address.ip()), exchange).await;
+        let timed = self.clock.time(self.timeout, Locality::of(hive.address.ip()), exchange).await;
         if self.seat.is_on_trial && matches!(timed.outcome, Err(NoReply::Late(_))) {
             self.lateness = Some(connection.examine_lateness().await);
         }
@@ -182,10 +182,10 @@ impl<'a> HiveSeat<'a> {
 pub async fn rerun(
     seat: &mut Seat<Ants>,
     number: usize,
-    prompter: &mut impl Prompter<World>,
+    feed: &mut impl ReplayFeed<World>,
 ) -> anyhow::Result<()> {
     let mut hive = HiveSeat::new(number, seat, Clock::Stopped, Duration::ZERO);
-    while let Some((world, _)) = prompter.prompt() {
+    while let Some((world, _)) = feed.prompt() {
         let (ants, round) = (wire::view(world, number), world.steps() + 1);
         hive.seat.begin(round);
         hive.seat.label_log(&format!("round {round}"));
@@ -199,7 +199,10 @@ pub async fn rerun(
             Err(failure) => return Err(gave_up(hive.seat, failure).await),
         };
         let moves = wire::parse_moves(&reply, count).ok();
-        prompter.hear(&String::from_utf8_lossy(&reply), moves.as_deref().map(wire::moves_to_json));
+        feed.record_reply(
+            &String::from_utf8_lossy(&reply),
+            moves.as_deref().map(wire::moves_to_json),
+        );
     }
     Ok(())
 }

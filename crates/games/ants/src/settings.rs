@@ -1,4 +1,4 @@
-use botyard_core::settings::{Conflict, Span, whole};
+use botyard_core::settings::{Conflict, DurationSetting, whole};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -23,9 +23,9 @@ pub struct Settings {
     #[serde(deserialize_with = "whole::<_, 0, 1_000_000>")]
     pub regrow: u32,
     /// Time for one reply.
-    pub timeout: Span,
+    pub timeout: DurationSetting,
     /// Time for a hive to start, register and listen.
-    pub startup: Span,
+    pub startup: DurationSetting,
 }
 
 impl Default for Settings {
@@ -36,8 +36,8 @@ impl Default for Settings {
             max_ants: 15,
             hatch_cost: 3,
             regrow: 20,
-            timeout: Span::seconds(1),
-            startup: Span::seconds(20),
+            timeout: DurationSetting::seconds(1),
+            startup: DurationSetting::seconds(20),
         }
     }
 }

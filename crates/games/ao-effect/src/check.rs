@@ -3,11 +3,11 @@
 use std::time::Duration;
 
 use botyard_aos::{WARNING, missing_module};
-use botyard_core::settings::Span;
+use botyard_core::settings::DurationSetting;
 use botyard_core::text::counted;
 use botyard_core::{Idleness, Refusal, RefusedAction, Status, Symptom};
 use botyard_referee::diagnosis::{check_answer_count, diagnose, stdio_start_failure};
-use botyard_referee::{Examiner, Finding, Level, Report, Script, Severity, Trial};
+use botyard_referee::{CheckMatch, CheckReport, CheckRunner, Finding, Level, Script, Severity};
 
 use crate::rules::{direction_names, reason_for};
 use crate::{AoEffect, Settings};
@@ -30,19 +30,24 @@ const UNREADABLE_ENERGY: &str =
 const NOT_ENOUGH_ENERGY: &str =
     "Attack with no more than the `energy` that the game's state shows for the bot.";
 
-pub async fn check(examiner: &impl Examiner<AoEffect>, report: &mut Report) -> anyhow::Result<()> {
-    let usual = examiner.settings();
-    let spans = |latencies: u32| Span((latencies * usual.latency.0).min(Duration::from_hours(24)));
+pub async fn check(
+    runner: &impl CheckRunner<AoEffect>,
+    report: &mut CheckReport,
+) -> anyhow::Result<()> {
+    let usual = runner.settings();
+    let spans = |latencies: u32| {
+        DurationSetting((latencies * usual.latency.0).min(Duration::from_hours(24)))
+    };
     let settings = Settings { wait: spans(20), duration: spans(600), ..usual };
     // An opponent that comes close and hits makes a bot show most of its handlers.
-    let trial = examiner.trial(settings, Some(Level::Greedy)).await?;
-    if !report.add("loads", Severity::Fatal, load_failure(&trial, examiner.script())) {
+    let trial = runner.trial(settings, Some(Level::Greedy)).await?;
+    if !report.add("loads", Severity::Fatal, load_failure(&trial, runner.script())) {
         return Ok(());
     }
     if trial.is_on_stdio() {
         check_answers(&trial, report);
     } else {
-        check_handlers(&trial, examiner.script(), report);
+        check_handlers(&trial, runner.script(), report);
     }
     if !trial.was_removed() && check_answer_count(&trial, report) {
         check_activity(&trial, report);
@@ -52,7 +57,7 @@ pub async fn check(examiner: &impl Examiner<AoEffect>, report: &mut Report) -> a
     Ok(())
 }
 
-fn load_failure(trial: &Trial, script: Option<&Script>) -> Option<Finding> {
+fn load_failure(trial: &CheckMatch, script: Option<&Script>) -> Option<Finding> {
     if trial.is_on_stdio() {
         return stdio_start_failure(trial);
     }
@@ -90,13 +95,13 @@ fn with_module_cure(finding: Finding, script: Option<&Script>) -> Finding {
 }
 
 /// Errors are bearable if the bot stays in the match, and takes part in it.
-fn severity_of_errors(trial: &Trial) -> Severity {
+fn severity_of_errors(trial: &CheckMatch) -> Severity {
     let evidence = trial.evidence();
     let takes_part = evidence.has_acted || evidence.idleness.is_none();
     Severity::bearable_if(takes_part && !trial.was_removed())
 }
 
-fn check_answers(trial: &Trial, report: &mut Report) {
+fn check_answers(trial: &CheckMatch, report: &mut CheckReport) {
     const NAME: &str = "answers each message";
     if trial.was_removed() && trial.fatal_miss().is_none() {
         report.add(NAME, Severity::Fatal, Some(trial.removal_finding()));
@@ -111,7 +116,7 @@ fn check_answers(trial: &Trial, report: &mut Report) {
     report.add(NAME, severity_of_errors(trial), finding);
 }
 
-fn check_handlers(trial: &Trial, script: Option<&Script>, report: &mut Report) {
+fn check_handlers(trial: &CheckMatch, script: Option<&Script>, report: &mut CheckReport) {
     let first_error = trial.requests().find(|entry| entry.symptom.is_some());
     // A bot that was removed has not shown that it can handle all its messages.
     if first_error.is_some() || !trial.was_removed() {
@@ -126,7 +131,7 @@ fn check_handlers(trial: &Trial, script: Option<&Script>, report: &mut Report) {
     }
 }
 
-fn check_activity(trial: &Trial, report: &mut Report) {
+fn check_activity(trial: &CheckMatch, report: &mut CheckReport) {
     let evidence = trial.evidence();
     let remark = trial.notes.remark.as_deref().unwrap_or_default();
     let finding = |cure| Finding::new(format!("it {remark}")).with_cure(cure);
@@ -138,7 +143,7 @@ fn check_activity(trial: &Trial, report: &mut Report) {
     report.add("keeps playing", Severity::Bearable, silence);
 }
 
-fn check_actions(trial: &Trial, report: &mut Report) {
+fn check_actions(trial: &CheckMatch, report: &mut CheckReport) {
     let evidence = trial.evidence();
     let seconds = counted(evidence.time_in_play.as_secs() as usize, "second");
     let watched = format!("in the {seconds} of play for which it was watched");
@@ -171,7 +176,7 @@ fn refusal_cure(refusal: &Refusal) -> Option<String> {
 }
 
 /// Each of Botyard's warnings names its own cause, so this step needs no cure.
-fn check_delivery(trial: &Trial, report: &mut Report) {
+fn check_delivery(trial: &CheckMatch, report: &mut CheckReport) {
     let logs = trial.entries.iter().filter_map(|entry| entry.log.as_deref());
     let warning = logs.flat_map(str::lines).find_map(|line| line.strip_prefix(WARNING));
     if warning.is_some() || trial.evidence().has_acted {

@@ -1,11 +1,11 @@
 //! What `ao-effect` offers a bot's author: its kits, its check and its rerun.
 
-use botyard_core::settings::Span;
-use botyard_referee::{Coaching, Examiner, Kit, Prompter, Report, Seat, kit_files};
+use botyard_core::settings::DurationSetting;
+use botyard_referee::{CheckReport, CheckRunner, DevTools, Kit, ReplayFeed, Seat, kit_files};
 
 use crate::{AoEffect, Settings, World, check, referee};
 
-impl Coaching for AoEffect {
+impl DevTools for AoEffect {
     const KITS: &[Kit] = &[
         Kit {
             language: "lua",
@@ -17,20 +17,23 @@ impl Coaching for AoEffect {
         Kit::python(kit_files!("python", "", ["main.py", "strategy.py", "websocket_client.py"])),
     ];
 
-    fn briefly(usual: Settings) -> Settings {
-        let moment = Span(8 * usual.latency.0);
+    fn smoke_test_settings(usual: Settings) -> Settings {
+        let moment = DurationSetting(8 * usual.latency.0);
         Settings { wait: moment, duration: moment, ..usual }
     }
 
-    async fn check(examiner: &impl Examiner<Self>, report: &mut Report) -> anyhow::Result<()> {
-        check::check(examiner, report).await
+    async fn check(
+        runner: &impl CheckRunner<Self>,
+        report: &mut CheckReport,
+    ) -> anyhow::Result<()> {
+        check::check(runner, report).await
     }
 
     async fn rerun(
         seat: &mut Seat<Self>,
         number: usize,
-        prompter: &mut impl Prompter<World>,
+        feed: &mut impl ReplayFeed<World>,
     ) -> anyhow::Result<()> {
-        referee::rerun(seat, number, prompter).await
+        referee::rerun(seat, number, feed).await
     }
 }

@@ -8,7 +8,7 @@ use std::time::Duration;
 use botyard_aos::{Id, Outgoing};
 use botyard_core::text::{clean_name, excerpt};
 use botyard_link::MAX_MESSAGE_BYTES;
-use botyard_referee::{House, accept_each};
+use botyard_referee::{ArenaConfig, accept_each};
 use futures_util::{SinkExt, StreamExt};
 use serde_json::Value;
 use tokio::net::{TcpListener, TcpStream};
@@ -39,7 +39,7 @@ struct Host<'a> {
     present: RefCell<BTreeMap<Id, SocketAddr>>,
 }
 
-pub async fn hold(house: House<'_, AoEffect>, listener: TcpListener) -> anyhow::Result<()> {
+pub async fn hold(house: ArenaConfig<'_, AoEffect>, listener: TcpListener) -> anyhow::Result<()> {
     let arena = Mutex::new(Standing::open(house, 0).await?);
     let host = Host { arena, after_a_beat: Notify::new(), present: RefCell::default() };
     let guests = accept_each(&listener, async |stream, from| {
@@ -69,7 +69,7 @@ impl Host<'_> {
             beats.tick().await;
             let mut arena = self.arena.lock().await;
             // A beat after the end, so that the guests have been sent its last messages.
-            if is_over || arena.steward.is_stopped() {
+            if is_over || arena.hooks.is_stopped() {
                 return Ok(());
             }
             for news in arena.beat().await? {

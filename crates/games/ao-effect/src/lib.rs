@@ -8,9 +8,9 @@ mod console;
 mod host;
 mod map;
 mod referee;
+mod render;
 mod rules;
 mod settings;
-mod show;
 mod standing;
 mod wire;
 
@@ -20,7 +20,7 @@ use std::time::Duration;
 use botyard_core::{Recorder, Seed};
 use botyard_link::Clock;
 use botyard_referee::{
-    Approach, Console, Exchange, FileFlag, Game, House, Info, Level, Script, Seat,
+    ArenaConfig, ConnectMode, Console, Exchange, FileFlag, Game, Info, Level, Script, Seat,
 };
 use clap::{Args, FromArgMatches};
 use schemars::{Schema, schema_for};
@@ -79,7 +79,7 @@ impl Game for AoEffect {
             with_flags: console::Args::augment_args,
         }),
     };
-    const APPROACH: Approach<Mailbox> = Approach::Scripts;
+    const CONNECT_MODE: ConnectMode<Mailbox> = ConnectMode::Scripts;
 
     fn schemas() -> Vec<(&'static str, Schema)> {
         vec![
@@ -119,11 +119,11 @@ impl Game for AoEffect {
         referee::rebuild_exchange(world, input, seat)
     }
 
-    async fn hold_arena(house: House<'_, Self>, listener: TcpListener) -> anyhow::Result<()> {
+    async fn hold_arena(house: ArenaConfig<'_, Self>, listener: TcpListener) -> anyhow::Result<()> {
         host::hold(house, listener).await
     }
 
-    async fn console(house: House<'_, Self>, flags: &clap::ArgMatches) -> anyhow::Result<()> {
+    async fn console(house: ArenaConfig<'_, Self>, flags: &clap::ArgMatches) -> anyhow::Result<()> {
         console::run(house, console::Args::from_arg_matches(flags)?).await
     }
 

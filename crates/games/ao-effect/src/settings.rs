@@ -1,5 +1,5 @@
 use botyard_aos::Timing;
-use botyard_core::settings::{Conflict, Span};
+use botyard_core::settings::{Conflict, DurationSetting};
 use botyard_referee::Script;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
@@ -13,32 +13,34 @@ const MAX_LATENCIES: u64 = 500_000;
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Settings {
     /// The wait before a round.
-    pub wait: Span,
+    pub wait: DurationSetting,
     /// The length of a round.
-    pub duration: Span,
+    pub duration: DurationSetting,
     /// Energy rises by one this often.
-    pub energy_interval: Span,
+    pub energy_interval: DurationSetting,
     /// The least time between two actions of a player; 0 for none.
     #[serde(deserialize_with = "span_or_zero")]
-    pub action_interval: Span,
+    pub action_interval: DurationSetting,
     /// The time that a message takes, give or take a fifth.
-    pub latency: Span,
+    pub latency: DurationSetting,
     /// The steps in which Now moves for an arena script.
-    pub clock_step: Span,
+    pub clock_step: DurationSetting,
     /// Real time for a program's answer to one message.
-    pub timeout: Span,
+    pub timeout: DurationSetting,
     /// Real time for a program to start.
-    pub startup: Span,
+    pub startup: DurationSetting,
     /// A script that replaces the field; --arena FILE sets it.
     #[serde(default, deserialize_with = "script")]
     #[schemars(with = "Value")]
     pub arena: Option<Script>,
 }
 
-fn span_or_zero<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Span, D::Error> {
+fn span_or_zero<'de, D: Deserializer<'de>>(deserializer: D) -> Result<DurationSetting, D::Error> {
     match Value::deserialize(deserializer)? {
-        zero if zero == 0 || zero == "0" || zero == "0s" || zero == "0ms" => Ok(Span::millis(0)),
-        span => Span::deserialize(span).map_err(serde::de::Error::custom),
+        zero if zero == 0 || zero == "0" || zero == "0s" || zero == "0ms" => {
+            Ok(DurationSetting::millis(0))
+        }
+        span => DurationSetting::deserialize(span).map_err(serde::de::Error::custom),
     }
 }
 
@@ -48,7 +50,7 @@ fn script<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Script>, 
 }
 
 /// The virtual clock counts whole milliseconds.
-pub fn millis(Span(span): Span) -> u64 {
+pub fn millis(DurationSetting(span): DurationSetting) -> u64 {
     span.as_millis() as u64
 }
 
@@ -61,14 +63,14 @@ impl Settings {
 impl Default for Settings {
     fn default() -> Self {
         Self {
-            wait: Span::seconds(120),
-            duration: Span::seconds(1200),
-            energy_interval: Span::seconds(2),
-            action_interval: Span::millis(250),
-            latency: Span::millis(250),
-            clock_step: Span::seconds(2),
-            timeout: Span::seconds(1),
-            startup: Span::seconds(20),
+            wait: DurationSetting::seconds(120),
+            duration: DurationSetting::seconds(1200),
+            energy_interval: DurationSetting::seconds(2),
+            action_interval: DurationSetting::millis(250),
+            latency: DurationSetting::millis(250),
+            clock_step: DurationSetting::seconds(2),
+            timeout: DurationSetting::seconds(1),
+            startup: DurationSetting::seconds(20),
             arena: None,
         }
     }

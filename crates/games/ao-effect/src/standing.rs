@@ -9,7 +9,7 @@ use botyard_aos::Id;
 use botyard_core::replay::SeatNotes;
 use botyard_core::text::unique_name;
 use botyard_core::{IllegalInput, Map as _, MatchResult, Recorder, Rng, Rules, Setup};
-use botyard_referee::{House, Link, Seat, Steward};
+use botyard_referee::{ArenaConfig, ArenaHooks, Link, Seat};
 
 use crate::map::MAX_PLAYERS;
 use crate::referee::{Company, FieldScript, Mailbox, Member, Stage};
@@ -70,12 +70,12 @@ pub struct Standing<'a> {
     /// Each with whether it has paid.
     shown_waiting: Vec<(Id, bool)>,
     map: Option<Map>,
-    pub steward: &'a mut dyn Steward<World>,
+    pub hooks: &'a mut dyn ArenaHooks<World>,
 }
 
 impl<'a> Standing<'a> {
-    pub async fn open(house: House<'a, AoEffect>, now: u64) -> anyhow::Result<Self> {
-        let House { settings, map, seed, players, bots, clock, steward } = house;
+    pub async fn open(house: ArenaConfig<'a, AoEffect>, now: u64) -> anyhow::Result<Self> {
+        let ArenaConfig { settings, map, seed, players, bots, clock, hooks } = house;
         let script = FieldScript::start(&settings, seed).await?;
         let mut standing = Self {
             period: Period::Between(Box::new(World::standing(settings, seed, now, players))),
@@ -85,7 +85,7 @@ impl<'a> Standing<'a> {
             entered_for: 0,
             shown_waiting: Vec::new(),
             map,
-            steward,
+            hooks,
         };
         // A guest's id comes from a key that is text, which these secrets are not.
         let mut secrets = Rng::new(seed, "ids");
@@ -192,7 +192,7 @@ impl<'a> Standing<'a> {
             let label = |(id, has_paid): &(Id, bool)| {
                 Some(self.profiles.get(id)?.name.clone() + if *has_paid { " (paid)" } else { "" })
             };
-            self.steward.show_waiting(waiting.iter().filter_map(label).collect());
+            self.hooks.show_waiting(waiting.iter().filter_map(label).collect());
             self.shown_waiting = waiting;
         }
     }
@@ -222,7 +222,7 @@ impl<'a> Standing<'a> {
                 member.seat.report(String::new()).await;
             }
         }
-        let (players, seed) = (seats.len(), self.steward.next_seed());
+        let (players, seed) = (seats.len(), self.hooks.next_seed());
         let map = self.map.clone().unwrap_or_else(|| Map::generate(players, seed));
         let mut game = Recorder::start(Setup {
             map,
@@ -230,7 +230,7 @@ impl<'a> Standing<'a> {
             players,
             seed,
         })?;
-        if let Some(tap) = self.steward.show(&mut game, names.clone()) {
+        if let Some(tap) = self.hooks.show(&mut game, names.clone()) {
             for member in &mut self.company.members {
                 let seat = seats.iter().position(|&id| id == member.id);
                 seat.into_iter().for_each(|seat| member.seat.watch(tap.clone(), seat, false));
@@ -256,7 +256,7 @@ impl<'a> Standing<'a> {
         }
         let replay = game.finish(crate::NAME, reports);
         let result = replay.result.clone();
-        Ok(News::Finished(result, self.steward.keep(replay, addresses)?))
+        Ok(News::Finished(result, self.hooks.keep(replay, addresses)?))
     }
 
     async fn drop_lost_bots(&mut self) -> Vec<News> {

@@ -1,25 +1,28 @@
 //! What `empire` offers a bot's author: its kits, its check and its rerun.
 
-use botyard_referee::{Coaching, Examiner, Kit, Prompter, Report, Seat, program_kits};
+use botyard_referee::{CheckReport, CheckRunner, DevTools, Kit, ReplayFeed, Seat, program_kits};
 
 use crate::{Empire, Settings, World, check, referee};
 
-impl Coaching for Empire {
+impl DevTools for Empire {
     const KITS: &[Kit] = program_kits!("Empire.java");
 
-    fn briefly(usual: Settings) -> Settings {
+    fn smoke_test_settings(usual: Settings) -> Settings {
         Settings { rounds: 4, ..usual }
     }
 
-    async fn check(examiner: &impl Examiner<Self>, report: &mut Report) -> anyhow::Result<()> {
-        check::check(examiner, report).await
+    async fn check(
+        runner: &impl CheckRunner<Self>,
+        report: &mut CheckReport,
+    ) -> anyhow::Result<()> {
+        check::check(runner, report).await
     }
 
     async fn rerun(
         seat: &mut Seat<Self>,
         number: usize,
-        prompter: &mut impl Prompter<World>,
+        feed: &mut impl ReplayFeed<World>,
     ) -> anyhow::Result<()> {
-        referee::rerun(seat, number, prompter).await
+        referee::rerun(seat, number, feed).await
     }
 }

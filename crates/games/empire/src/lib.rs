@@ -24,9 +24,9 @@ mod graph;
 mod lobby;
 mod map;
 mod referee;
+mod render;
 mod rules;
 mod settings;
-mod show;
 pub mod wire;
 
 use std::convert::Infallible;
@@ -35,7 +35,7 @@ use std::time::Duration;
 use botyard_core::{Recorder, Seed};
 use botyard_link::http::Client;
 use botyard_link::{Clock, NoReply};
-use botyard_referee::{Approach, Exchange, Game, Info, Level, Lobby, Seat};
+use botyard_referee::{ConnectMode, Exchange, Game, Info, Level, Lobby, Seat};
 use schemars::{Schema, schema_for};
 use tokio::net::TcpListener;
 
@@ -74,7 +74,7 @@ impl Game for Empire {
         file_flags: &[],
         console: None,
     };
-    const APPROACH: Approach<Client> = Approach::Serve(std::convert::identity);
+    const CONNECT_MODE: ConnectMode<Client> = ConnectMode::Serve(std::convert::identity);
 
     fn schemas() -> Vec<(&'static str, Schema)> {
         vec![
@@ -102,11 +102,11 @@ impl Game for Empire {
         referee::referee(game, seats, clock).await
     }
 
-    fn farewell(_: &str) -> Option<String> {
+    fn final_message(_: &str) -> Option<String> {
         Some(wire::GAME_OVER.to_owned())
     }
 
-    async fn send_farewell(mut client: Client, body: &str) -> Result<(), NoReply> {
+    async fn send_final_message(mut client: Client, body: &str) -> Result<(), NoReply> {
         client.post(body).await.map(drop)
     }
 

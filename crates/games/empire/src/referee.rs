@@ -3,11 +3,11 @@
 use std::net::IpAddr;
 use std::time::{Duration, Instant};
 
-use botyard_core::settings::Span;
+use botyard_core::settings::DurationSetting;
 use botyard_core::text::clean_name;
 use botyard_core::{Fault, Recorder, Rules, Status, Symptom};
-use botyard_link::{Clock, NoReply, Place, Process, Timed};
-use botyard_referee::{Exchange, Link, Prompter, Redial, Seat, Trial, explain, gave_up};
+use botyard_link::{Clock, Locality, NoReply, Process, Timed};
+use botyard_referee::{CheckMatch, Exchange, Link, Redial, ReplayFeed, Seat, explain, gave_up};
 use futures_util::future::try_join_all;
 
 use crate::Empire;
@@ -96,7 +96,7 @@ impl PlayerSeat<'_> {
         loop {
             let limit = self.seat.startup_left().max(world.position().settings.timeout.0);
             // No core is kept for as long as a start may take.
-            let attempt = self.send(body, limit, Place::Elsewhere).await;
+            let attempt = self.send(body, limit, Locality::Elsewhere).await;
             match &attempt.outcome {
                 Err(failure) if redial.is_worthwhile(self.seat, failure).await => {}
                 _ => return attempt,
@@ -203,7 +203,8 @@ impl PlayerSeat<'_> {
     /// a wait that the bot cannot just be slow.
     async fn answers_on_new_connection(&mut self, world: &World, failure: &NoReply) -> bool {
         const MOMENT: Duration = Duration::from_secs(1);
-        let has_waited_long = matches!(failure, NoReply::Late(limit) if *limit > Trial::PATIENCE);
+        let has_waited_long =
+            matches!(failure, NoReply::Late(limit) if *limit > CheckMatch::PATIENCE);
         if !self.seat.is_on_trial || !has_waited_long {
             return false;
         }
@@ -234,7 +235,7 @@ impl PlayerSeat<'_> {
         if failure.may_be_a_crash() { self.seat.crash().await } else { None }
     }
 
-    async fn send(&mut self, body: &str, limit: Duration, place: Place) -> Timed<Vec<u8>> {
+    async fn send(&mut self, body: &str, limit: Duration, place: Locality) -> Timed<Vec<u8>> {
         match &mut self.seat.link {
             Link::Stdio(lines) => {
                 self.clock.time(limit, place, lines.exchange(body.as_bytes())).await
@@ -251,10 +252,10 @@ impl PlayerSeat<'_> {
         }
     }
 
-    fn place(&self) -> Place {
+    fn place(&self) -> Locality {
         match self.seat.process {
-            Some(_) => Place::Local,
-            None => self.ip().map_or(Place::Elsewhere, Place::of),
+            Some(_) => Locality::Local,
+            None => self.ip().map_or(Locality::Elsewhere, Locality::of),
         }
     }
 
@@ -262,7 +263,7 @@ impl PlayerSeat<'_> {
         match (failure, &self.seat.link) {
             (NoReply::Late(limit), Link::Native(client)) if client.reply_began() => format!(
                 "its reply began but did not end within {}; it may lack a Content-Length",
-                Span(*limit)
+                DurationSetting(*limit)
             ),
             _ => explain(self.seat, self.ip(), failure),
         }
@@ -277,10 +278,10 @@ impl PlayerSeat<'_> {
 pub async fn rerun(
     seat: &mut Seat<Empire>,
     number: usize,
-    prompter: &mut impl Prompter<World>,
+    feed: &mut impl ReplayFeed<World>,
 ) -> anyhow::Result<()> {
     let mut player = PlayerSeat { seat, clock: Clock::Stopped };
-    while let Some((world, _)) = prompter.prompt() {
+    while let Some((world, _)) = feed.prompt() {
         let (position, body) = (world.position(), wire::request(world, number));
         player.seat.begin(world.requests() + 1);
         player.seat.label_log(&format!("round {}", position.round));
@@ -294,13 +295,13 @@ pub async fn rerun(
                 .into_bytes())
             }
             (_, 0) => player.send_until_listening(world, &body).await.outcome,
-            _ => player.send(&body, Duration::ZERO, Place::Local).await.outcome,
+            _ => player.send(&body, Duration::ZERO, Locality::Local).await.outcome,
         };
         let reply = match reply {
             Ok(reply) => reply,
             Err(failure) => return Err(gave_up(player.seat, failure).await),
         };
-        prompter.hear(
+        feed.record_reply(
             &String::from_utf8_lossy(&reply),
             Command::parse(&reply).ok().map(|it| it.to_json()),
         );

@@ -1,4 +1,4 @@
-use botyard_core::settings::{Conflict, Span, whole};
+use botyard_core::settings::{Conflict, DurationSetting, whole};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -25,11 +25,11 @@ pub struct Settings {
     #[serde(deserialize_with = "whole::<_, 0, 100>")]
     pub units_per_town: u32,
     /// Time for one reply.
-    pub timeout: Span,
+    pub timeout: DurationSetting,
     /// Time for all the replies of one turn.
-    pub round_length: Span,
+    pub round_length: DurationSetting,
     /// Time for a bot to start and give its name.
-    pub startup: Span,
+    pub startup: DurationSetting,
     /// The units on sale. Players start with two of type 1.
     pub units: Vec<UnitType>,
     /// The upgrades on sale.
@@ -62,9 +62,9 @@ impl Default for Settings {
             seat_bonus: 6,
             town_price: 10,
             units_per_town: 3,
-            timeout: Span::seconds(3),
-            round_length: Span::seconds(20),
-            startup: Span::seconds(20),
+            timeout: DurationSetting::seconds(3),
+            round_length: DurationSetting::seconds(20),
+            startup: DurationSetting::seconds(20),
             units: catalogue::default_units(),
             upgrades: catalogue::default_upgrades(),
         }

@@ -17,7 +17,7 @@ use rustix::io::{Errno, FdFlags, fcntl_setfd};
 use rustix::process::{self as os, Pid, Signal, WaitOptions, WaitStatus};
 
 use super::MYSELF;
-use crate::{Ending, start_failure};
+use crate::{ExitStatus, start_failure};
 
 /// Unlike Botyard's own name, so that `pkill -9 botyard` leaves the keepers to clean up.
 const NAME: &str = "bot-keeper";
@@ -46,14 +46,14 @@ pub fn take_over_if_asked() {
     // SAFETY: `command` left this descriptor open for the keeper, and nothing else here owns it.
     let socket = unsafe { UnixStream::from_raw_fd(descriptor.expect("`command` passes it")) };
     let ending = keep(&socket, &Vec::from_iter(args))
-        .unwrap_or_else(|error| Ending::MachineFailed(error.to_string()));
+        .unwrap_or_else(|error| ExitStatus::MachineFailed(error.to_string()));
     kill_descendants();
     // If Botyard is gone, there is nobody to tell.
     let _ = (&socket).write_all(&serde_json::to_vec(&ending).expect("an ending is JSON"));
     std::process::exit(0);
 }
 
-fn keep(socket: &UnixStream, words: &[OsString]) -> io::Result<Ending> {
+fn keep(socket: &UnixStream, words: &[OsString]) -> io::Result<ExitStatus> {
     fcntl_setfd(socket, FdFlags::CLOEXEC)?;
     os::set_child_subreaper(Some(os::getpid()))?;
     let mut socket = socket.try_clone()?;
@@ -77,7 +77,7 @@ fn keep(socket: &UnixStream, words: &[OsString]) -> io::Result<Ending> {
 }
 
 /// Also clears away the orphans that end before it.
-pub fn wait_for(program: Pid) -> io::Result<Ending> {
+pub fn wait_for(program: Pid) -> io::Result<ExitStatus> {
     loop {
         match os::wait(WaitOptions::empty()) {
             Ok(Some((pid, status))) if pid == program => return Ok(ending_of(status)),
@@ -87,10 +87,10 @@ pub fn wait_for(program: Pid) -> io::Result<Ending> {
     }
 }
 
-fn ending_of(status: WaitStatus) -> Ending {
-    (status.exit_status().map(Ending::Exited))
-        .or(status.terminating_signal().map(Ending::Killed))
-        .unwrap_or(Ending::Lost)
+fn ending_of(status: WaitStatus) -> ExitStatus {
+    (status.exit_status().map(ExitStatus::Exited))
+        .or(status.terminating_signal().map(ExitStatus::Killed))
+        .unwrap_or(ExitStatus::Lost)
 }
 
 /// Killing a child makes its children the keeper's, so this goes down the tree a level at a time.

@@ -26,7 +26,7 @@ use crate::{Network, Program};
 pub const MYSELF: &str = "/proc/self/exe";
 
 /// The command that runs a program, ends all that it has started when `socket` closes, and
-/// reports its [`crate::Ending`] there.
+/// reports its [`crate::ExitStatus`] there.
 pub fn command(program: &Program, socket: UnixStream) -> io::Result<(Command, Network)> {
     let Some(sandbox) = &program.sandbox else {
         let mut command = keeper::command(program.command.words(), socket);

@@ -21,7 +21,7 @@ use serde::{Deserialize, Serialize};
 use super::usage::Usage;
 use super::{keeper, portal, syscalls, view};
 use crate::sandbox::{DISCOVERY_PORT, Limits, ViewKind};
-use crate::{Ending, start_failure};
+use crate::{ExitStatus, start_failure};
 
 pub const ROLE: &str = "bot-warden";
 const BETWEEN_LOOKS: Duration = Duration::from_millis(25);
@@ -55,13 +55,13 @@ pub fn take_over_if_asked() {
     drop(own(orders.myself));
     let report = UnixStream::from(own(orders.report));
     let ending = guard(&orders, &report, own(orders.portal))
-        .unwrap_or_else(|error| Ending::MachineFailed(error.to_string()));
+        .unwrap_or_else(|error| ExitStatus::MachineFailed(error.to_string()));
     // If Botyard is gone, there is nobody to tell.
     let _ = (&report).write_all(&serde_json::to_vec(&ending).expect("an ending is JSON"));
     std::process::exit(0);
 }
 
-fn guard(orders: &Orders, mut report: &UnixStream, line: OwnedFd) -> io::Result<Ending> {
+fn guard(orders: &Orders, mut report: &UnixStream, line: OwnedFd) -> io::Result<ExitStatus> {
     fcntl_setfd(report, FdFlags::CLOEXEC)?;
     fcntl_setfd(&line, FdFlags::CLOEXEC)?;
     if let Some(kind) = orders.view {
@@ -83,7 +83,7 @@ fn guard(orders: &Orders, mut report: &UnixStream, line: OwnedFd) -> io::Result<
     thread::Builder::new().spawn(move || {
         // Botyard sends nothing, so this returns, one way or the other, when its end closes.
         let _ = io::copy(&mut botyard, &mut io::sink());
-        abandoned.send(Ending::Lost)
+        abandoned.send(ExitStatus::Lost)
     })?;
     thread::Builder::new().spawn(move || {
         let ending = program.recv().ok().and_then(|program| keeper::wait_for(program).ok());
@@ -138,12 +138,15 @@ fn start(Orders { command, limits, .. }: &Orders) -> io::Result<Pid> {
     Ok(Pid::from_child(&program.args(&command[1..]).spawn()?))
 }
 
-fn watch(Limits { max_memory, max_cpu_time, .. }: &Limits, endings: &Receiver<Ending>) -> Ending {
+fn watch(
+    Limits { max_memory, max_cpu_time, .. }: &Limits,
+    endings: &Receiver<ExitStatus>,
+) -> ExitStatus {
     loop {
         if let Ok(ending) = endings.recv_timeout(BETWEEN_LOOKS) {
             return ending;
         }
-        return Ending::OverBudget(match Usage::measure() {
+        return ExitStatus::OverBudget(match Usage::measure() {
             Ok(usage) if usage.memory > max_memory.0 => format!("max_memory, {max_memory}"),
             Ok(usage) if usage.cpu_time > max_cpu_time.0 => format!("max_cpu_time, {max_cpu_time}"),
             Ok(_) => continue,

@@ -2,7 +2,7 @@ use std::fmt;
 use std::ops::RangeInclusive;
 
 use botyard_core::Settings;
-use botyard_core::settings::{Conflict, Span, expected, whole};
+use botyard_core::settings::{Conflict, DurationSetting, expected, whole};
 use bytesize::{ByteSize, MIB, TIB};
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
@@ -19,7 +19,7 @@ pub struct Limits {
     /// How much it may write to `/tmp`, and again to its own folder.
     pub max_disk: Size,
     /// The processor time of all its processes together.
-    pub max_cpu_time: Span,
+    pub max_cpu_time: DurationSetting,
 }
 
 impl Default for Limits {
@@ -28,7 +28,7 @@ impl Default for Limits {
             max_memory: Size(1024 * MIB),
             max_processes: 256,
             max_disk: Size(256 * MIB),
-            max_cpu_time: Span::seconds(20 * 60),
+            max_cpu_time: DurationSetting::seconds(20 * 60),
         }
     }
 }

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 pub use limits::{Limits, Size};
 
 pub use crate::platform::{Opened, offers, shows};
-use crate::{CommandLine, Ending, Process, Program, block_on};
+use crate::{CommandLine, ExitStatus, Process, Program, block_on};
 
 /// Every sandbox has these to itself. Bots that cannot be told their ports expect them.
 pub const DISCOVERY_PORT: u16 = 61111;
@@ -72,7 +72,7 @@ async fn run_true() -> Result<(), String> {
     let mut process =
         Process::start(&program, &[], "sandbox").map_err(|error| error.to_string())?;
     match process.ended().await {
-        Ending::Exited(0) => Ok(()),
+        ExitStatus::Exited(0) => Ok(()),
         // What bubblewrap has printed says the most.
         _ if !process.output_tail().is_empty() => Err(process.output_tail()),
         ending => Err(format!("`/bin/true` {ending}")),

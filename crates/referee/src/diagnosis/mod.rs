@@ -16,10 +16,10 @@ pub use protocol::{ProtocolClue, protocol_clue};
 pub use retrial::{Deadline, Diagnose, Retrial, explain_miss, with_patience};
 pub use stdio::check_answer_count;
 
-use crate::{Finding, TranscriptEntry, Trial};
+use crate::{CheckMatch, Finding, TranscriptEntry};
 
 /// What was seen of a request that went wrong, with a cure if the mistake is not the game's own.
-pub fn diagnose(trial: &Trial, entry: &TranscriptEntry) -> Finding {
+pub fn diagnose(trial: &CheckMatch, entry: &TranscriptEntry) -> Finding {
     let mut finding = trial.finding(entry);
     if trial.is_on_stdio() {
         finding = stdio::diagnose(trial, entry, finding);
@@ -36,13 +36,13 @@ pub fn diagnose(trial: &Trial, entry: &TranscriptEntry) -> Finding {
 }
 
 /// What was seen of a `stdio` bot that gave no sign of having started.
-pub fn stdio_start_failure(trial: &Trial) -> Option<Finding> {
+pub fn stdio_start_failure(trial: &CheckMatch) -> Option<Finding> {
     if trial.has_started_on_stdio() {
         return None;
     }
     let Some(first) = trial.requests().next() else { return Some(trial.removal_finding()) };
     let finding = Finding { sent: None, ..diagnose(trial, first) };
-    if trial.early_ending().is_some() {
+    if trial.early_exit().is_some() {
         return Some(finding);
     }
     Some(finding.with_observation("It had not read its first request from stdin"))

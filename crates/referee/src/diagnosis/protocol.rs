@@ -1,8 +1,8 @@
 //! Bots that show no sign of the protocol on which they were run.
 
-use botyard_core::{Ending, Symptom};
+use botyard_core::{ExitStatus, Symptom};
 
-use crate::{Examiner, Finding, Game, Level, SettingsOf, Trial};
+use crate::{CheckMatch, CheckRunner, Finding, Game, Level, SettingsOf};
 
 const SPEAKS_STDIO: &str = "It answers when it is run on stdin and stdout. \
     Name it as stdio:COMMAND, or write protocol = \"stdio\" in its bot.toml.";
@@ -40,19 +40,19 @@ impl ProtocolClue {
 
 /// Tries a bot on the other protocol, if it showed no sign of its own in `trial`.
 pub async fn protocol_clue<G: Game>(
-    examiner: &impl Examiner<G>,
-    trial: &Trial,
+    runner: &impl CheckRunner<G>,
+    trial: &CheckMatch,
     settings: SettingsOf<G>,
     opponent: Option<Level>,
 ) -> anyhow::Result<ProtocolClue> {
-    let never_ran = matches!(trial.early_ending(), Some(Ending::NotStarted(_)));
+    let never_ran = matches!(trial.early_exit(), Some(ExitStatus::NotStarted(_)));
     if has_shown_its_protocol(trial) || never_ran {
         return Ok(ProtocolClue::Nothing);
     }
-    let Some(retrial) = examiner.trial_on_other_protocol(settings, opponent).await? else {
+    let Some(retrial) = runner.trial_on_other_protocol(settings, opponent).await? else {
         return Ok(ProtocolClue::Nothing);
     };
-    let is_open_question = examiner.is_recognised() && !has_shown_its_protocol(&retrial);
+    let is_open_question = runner.is_recognised() && !has_shown_its_protocol(&retrial);
     Ok(match (retrial.has_answered(), trial.is_on_stdio()) {
         (true, true) => ProtocolClue::SpeaksNative,
         (true, false) => ProtocolClue::SpeaksStdio,
@@ -61,7 +61,7 @@ pub async fn protocol_clue<G: Game>(
     })
 }
 
-fn has_shown_its_protocol(trial: &Trial) -> bool {
+fn has_shown_its_protocol(trial: &CheckMatch) -> bool {
     let has_registered = trial.notes.registrations > 0 || trial.evidence().rejection.is_some();
     let has_replied_over_http = !trial.is_on_stdio()
         && trial.requests().any(|entry| entry.symptom != Some(Symptom::NotListening));

@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use botyard_core::Symptom;
-use botyard_core::settings::Span;
+use botyard_core::settings::DurationSetting;
 
-use crate::{Examiner, Finding, Game, Level, SettingsOf, TranscriptEntry, Trial};
+use crate::{CheckMatch, CheckRunner, Finding, Game, Level, SettingsOf, TranscriptEntry};
 
 pub(super) const SLOW_ANSWER: &str = "It is too slow. Each answer must come within `timeout`.";
 pub(super) const SLOW_START: &str = "It is too slow to start. Its first answer must come within \
@@ -20,16 +20,16 @@ const ONE_REQUEST_A_CONNECTION: &str = "It leaves the connection open after a re
 #[derive(Clone, Copy)]
 pub enum Deadline {
     Startup,
-    Reply(Span),
+    Reply(DurationSetting),
 }
 
 /// A time limit for a retrial of a bot that was late.
-pub fn with_patience(Span(limit): Span) -> Span {
-    Span((limit + Trial::PATIENCE).min(Duration::from_hours(24)))
+pub fn with_patience(DurationSetting(limit): DurationSetting) -> DurationSetting {
+    DurationSetting((limit + CheckMatch::PATIENCE).min(Duration::from_hours(24)))
 }
 
 /// A game's own finding for a request that a bot has missed.
-pub type Diagnose = fn(&Trial, &TranscriptEntry) -> Finding;
+pub type Diagnose = fn(&CheckMatch, &TranscriptEntry) -> Finding;
 
 /// How to play a trial again, up to a request that was not answered in time.
 pub struct Retrial<G: Game> {
@@ -42,8 +42,8 @@ pub struct Retrial<G: Game> {
 /// The finding for a miss, if there is one. A bot that was silent on its game's own protocol plays
 /// the retrial that `plan` gives. A `stdio` bot needs none, because its late answers still arrive.
 pub async fn explain_miss<G: Game>(
-    examiner: &impl Examiner<G>,
-    trial: &Trial,
+    runner: &impl CheckRunner<G>,
+    trial: &CheckMatch,
     miss: Option<&TranscriptEntry>,
     plan: impl FnOnce(&TranscriptEntry) -> Retrial<G>,
     diagnose: Diagnose,
@@ -53,23 +53,23 @@ pub async fn explain_miss<G: Game>(
         return Ok(Some(diagnose(trial, miss)));
     }
     let Retrial { settings, opponent, deadline } = plan(miss);
-    let retrial = examiner.trial(settings, opponent).await?;
+    let retrial = runner.trial(settings, opponent).await?;
     Ok(Some(explain_silence(trial, miss, deadline, &retrial, diagnose)))
 }
 
 /// Explains why nothing came for `entry`, from a `retrial` whose limits were [`with_patience`].
 /// `diagnose` is the game's own, for a retrial that went wrong in another way.
 fn explain_silence(
-    trial: &Trial,
+    trial: &CheckMatch,
     entry: &TranscriptEntry,
     deadline: Deadline,
-    retrial: &Trial,
+    retrial: &CheckMatch,
     diagnose: Diagnose,
 ) -> Finding {
     let finding = trial.finding(entry);
     let same_step = || retrial.requests().filter(|again| again.step == entry.step);
     let Some(slowest) = same_step().max_by_key(|again| again.reply_micros) else { return finding };
-    let took = Span::millis(u64::from(slowest.reply_micros.unwrap_or(0)) / 1000);
+    let took = DurationSetting::millis(u64::from(slowest.reply_micros.unwrap_or(0)) / 1000);
     if slowest.is_silence() {
         let once_closed = Some(Symptom::AnsweredOnceClosed);
         if entry.symptom == once_closed && slowest.symptom == once_closed {
@@ -81,7 +81,7 @@ fn explain_silence(
                 on a new connection";
             return finding.with_observation(observation).with_any_cure(cure);
         }
-        let extra = Span(Trial::PATIENCE);
+        let extra = DurationSetting(CheckMatch::PATIENCE);
         return finding.with_observation(&format!("It never answered, even with {extra} more"));
     }
     if let Some(miss) = same_step().find(|again| again.is_miss()) {
@@ -98,7 +98,7 @@ fn explain_silence(
 
 /// Whether the bot was silent more than once, and each time right after an answer. Only an answer
 /// leaves a connection open for the next request.
-fn is_silent_only_after_answers(trial: &Trial) -> bool {
+fn is_silent_only_after_answers(trial: &CheckMatch) -> bool {
     let with_next = trial.requests().zip(trial.requests().skip(1));
     let before_silences = Vec::from_iter(with_next.filter(|(_, next)| next.is_silence()));
     before_silences.len() > 1 && before_silences.iter().all(|(before, _)| !before.is_miss())

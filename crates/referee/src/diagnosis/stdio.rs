@@ -1,11 +1,11 @@
 //! The mistakes that only a bot on stdin and stdout can make.
 
-use botyard_core::settings::Span;
-use botyard_core::{Ending, Symptom};
+use botyard_core::settings::DurationSetting;
+use botyard_core::{ExitStatus, Symptom};
 
 use super::clues::{is_json_message, is_printed_value, starts_with_json_message};
 use super::retrial::{SLOW_ANSWER, SLOW_START};
-use crate::{Finding, Report, Severity, TranscriptEntry, Trial};
+use crate::{CheckMatch, CheckReport, Finding, Severity, TranscriptEntry};
 
 const DEBUG_PRINT: &str = "This is a debug print: the bot wrote more lines than it got requests. \
     Stdout is only for answers, so print everything else to stderr.";
@@ -24,11 +24,11 @@ const NO_ANSWER: &str = "It read its requests, but wrote fewer answers. \
 const ENDED_EARLY: &str = "It ended with status 0 before the match was over. \
     Read and answer requests in a loop, until stdin is closed.";
 
-pub(super) fn diagnose(trial: &Trial, entry: &TranscriptEntry, finding: Finding) -> Finding {
+pub(super) fn diagnose(trial: &CheckMatch, entry: &TranscriptEntry, finding: Finding) -> Finding {
     match entry.symptom {
         Some(Symptom::Late) => explain_silence(trial, entry, finding),
         Some(Symptom::Malformed) => finding.with_any_cure(extra_lines_cure(trial, entry)),
-        Some(Symptom::Closed) if trial.ending_at(entry) == Some(&Ending::Exited(0)) => {
+        Some(Symptom::Closed) if trial.exit_at(entry) == Some(&ExitStatus::Exited(0)) => {
             let ran_out = trial.evidence().stdio.has_read_input && !finding.shows_stack_trace();
             finding.with_any_cure(ran_out.then_some(ENDED_EARLY))
         }
@@ -38,7 +38,7 @@ pub(super) fn diagnose(trial: &Trial, entry: &TranscriptEntry, finding: Finding)
 
 /// Adds the step that a `stdio` bot writes no more answers than it gets requests. Says whether the
 /// bot's answers can be judged further, which they cannot if they belong to other requests.
-pub fn check_answer_count(trial: &Trial, report: &mut Report) -> bool {
+pub fn check_answer_count(trial: &CheckMatch, report: &mut CheckReport) -> bool {
     // The finding for a line that was refused already accounts for the lines after it.
     let has_refused_line = trial.requests().any(|entry| entry.symptom == Some(Symptom::Malformed));
     let can_be_counted = trial.is_on_stdio()
@@ -56,7 +56,7 @@ pub fn check_answer_count(trial: &Trial, report: &mut Report) -> bool {
 }
 
 /// The cure for a line that is not an answer, if the lines after it explain it.
-fn extra_lines_cure(trial: &Trial, entry: &TranscriptEntry) -> Option<&'static str> {
+fn extra_lines_cure(trial: &CheckMatch, entry: &TranscriptEntry) -> Option<&'static str> {
     let extra_lines = &trial.evidence().stdio.extra_lines;
     // After a late answer, the lines that follow may only be more late answers.
     if extra_lines.is_empty() || trial.requests().any(TranscriptEntry::is_silence) {
@@ -73,7 +73,7 @@ fn extra_lines_cure(trial: &Trial, entry: &TranscriptEntry) -> Option<&'static s
     is_spread.then_some(SEVERAL_LINES)
 }
 
-fn explain_silence(trial: &Trial, entry: &TranscriptEntry, finding: Finding) -> Finding {
+fn explain_silence(trial: &CheckMatch, entry: &TranscriptEntry, finding: Finding) -> Finding {
     let stdio = &trial.evidence().stdio;
     let mut later = trial.requests().skip_while(|other| !std::ptr::eq(*other, entry));
     // Answers come in order, so a later answer shows that this one came too.
@@ -87,7 +87,7 @@ fn explain_silence(trial: &Trial, entry: &TranscriptEntry, finding: Finding) -> 
         let got = Some(stdio.extra_lines.join("\n"));
         return Finding { got, ..finding }.with_observation("It wrote this later");
     }
-    if trial.early_ending().is_some() {
+    if trial.early_exit().is_some() {
         return finding;
     }
     let output = stdio.last_output.trim();
@@ -100,9 +100,11 @@ fn explain_silence(trial: &Trial, entry: &TranscriptEntry, finding: Finding) -> 
         return Finding { got: Some(output.to_owned()), ..finding }.with_any_cure(cure);
     }
     let has_read_to_the_end =
-        stdio.has_read_input && trial.evidence().ending == Some(Ending::Exited(0));
+        stdio.has_read_input && trial.evidence().exit_status == Some(ExitStatus::Exited(0));
     let cure = (has_read_to_the_end && !finding.shows_stack_trace()).then_some(NO_ANSWER);
-    let waited =
-        format!("It never answered, although the check waited {} more", Span(Trial::PATIENCE));
+    let waited = format!(
+        "It never answered, although the check waited {} more",
+        DurationSetting(CheckMatch::PATIENCE)
+    );
     finding.with_observation(&waited).with_any_cure(cure)
 }

@@ -7,11 +7,11 @@ use botyard_referee::Addresses;
 
 use super::out_folder::OutFolder;
 use super::{HostPlan, Keep, Record, Standings};
-use crate::{Bulletin, Controls, files, fresh_seed};
+use crate::{HostEvent, RunContext, files, fresh_seed};
 
 pub struct Ledger<'a> {
     plan: &'a HostPlan,
-    controls: &'a Controls,
+    context: &'a RunContext,
     out: Option<OutFolder>,
     last_number: u64,
     pub played: u64,
@@ -35,7 +35,7 @@ impl<'a> Ledger<'a> {
     /// Shows `earlier` each match of an earlier run.
     pub fn open(
         plan: &'a HostPlan,
-        controls: &'a Controls,
+        context: &'a RunContext,
         mut earlier: impl FnMut(&Record),
     ) -> anyhow::Result<Self> {
         let (mut standings, mut last_number) = (Standings::default(), 0);
@@ -51,7 +51,7 @@ impl<'a> Ledger<'a> {
         if let Some(out) = &out {
             out.write_standings(&standings)?;
         }
-        Ok(Self { plan, controls, out, last_number, played: 0, standings })
+        Ok(Self { plan, context, out, last_number, played: 0, standings })
     }
 
     pub fn book(&mut self) -> Booking {
@@ -77,7 +77,7 @@ impl<'a> Ledger<'a> {
         self.standings.add(&record.result);
         let recorded = self.out.as_mut().map_or(Ok(()), |out| out.add(&record, &self.standings));
         finished(&record);
-        self.controls.publish(|| Bulletin::Finished(record, self.standings.rows()));
+        self.context.publish(|| HostEvent::Finished(record, self.standings.rows()));
         saved.and(recorded)
     }
 }

@@ -12,11 +12,11 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 use botyard_core::MatchResult;
-use botyard_referee::{Addresses, Approach, Game};
+use botyard_referee::{Addresses, ConnectMode, Game};
 use serde::{Deserialize, Serialize};
 use tokio::net::TcpListener;
 
-use crate::{Bulletin, Controls, MatchSpec};
+use crate::{HostEvent, MatchSpec, RunContext};
 pub(crate) use standing::keep_house;
 pub use standings::{Row, Standings};
 
@@ -56,25 +56,25 @@ pub struct Record {
 pub(crate) async fn host<G: Game>(
     plan: &HostPlan,
     address: SocketAddr,
-    controls: &Controls,
+    context: &RunContext,
     finished: &mut dyn FnMut(&Record),
 ) -> anyhow::Result<Standings> {
     // Each match checks it too, but only once someone has joined.
     plan.spec.check_urls_differ()?;
-    if let Approach::Scripts = G::APPROACH {
-        let hold = async |house: botyard_referee::House<G>| {
-            G::hold_arena(house, listen(address, controls).await?).await
+    if let ConnectMode::Scripts = G::CONNECT_MODE {
+        let hold = async |house: botyard_referee::ArenaConfig<G>| {
+            G::hold_arena(house, listen(address, context).await?).await
         };
-        return keep_house::<G>(plan, controls, finished, hold).await;
+        return keep_house::<G>(plan, context, finished, hold).await;
     }
-    tables::host::<G>(plan, address, controls, finished).await
+    tables::host::<G>(plan, address, context, finished).await
 }
 
-async fn listen(wanted: SocketAddr, controls: &Controls) -> anyhow::Result<TcpListener> {
+async fn listen(wanted: SocketAddr, context: &RunContext) -> anyhow::Result<TcpListener> {
     let listener =
         TcpListener::bind(wanted).await.with_context(|| format!("cannot listen on {wanted}"))?;
     let address = listener.local_addr()?;
-    controls.publish(|| Bulletin::Listening(address));
+    context.publish(|| HostEvent::Listening(address));
     tracing::info!("listening on {address}");
     if address.ip().is_loopback() {
         let port = address.port();

@@ -6,7 +6,7 @@ use std::net::{IpAddr, SocketAddr};
 use std::sync::{Arc, Weak};
 
 use botyard_core::text::{clean_name, unique_name};
-use botyard_referee::{Arrival, Claim, Lobby};
+use botyard_referee::{Arrival, Lobby, SeatLease};
 use tokio::sync::Notify;
 
 use super::Record;
@@ -115,7 +115,7 @@ impl<Contact> Lobby<Contact> for Queue<Contact> {
             tracing::info!("{name} registered again while it is playing, and keeps its seat");
             return;
         }
-        let (name, claim) = (state.name_for(address, name.as_deref()), Claim::default());
+        let (name, claim) = (state.name_for(address, name.as_deref()), SeatLease::default());
         state.present.insert(address, (name.clone(), Arc::downgrade(&claim)));
         tracing::info!("{name} joined from {address}");
         let guest = Guest { name, address, contact, claim };

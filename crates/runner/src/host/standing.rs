@@ -4,35 +4,35 @@ use std::ops::ControlFlow;
 use std::path::Path;
 
 use anyhow::Context;
-use botyard_core::live::Tap;
+use botyard_core::live::EventSender;
 use botyard_core::{InputError, Recorder, Replay, Rules, Seed};
-use botyard_referee::{Addresses, Game, House, Script, Steward};
+use botyard_referee::{Addresses, ArenaConfig, ArenaHooks, Game, Script};
 
 use super::ledger::{Booking, Ledger};
 use super::{HostPlan, Record, Standings};
 use crate::instances::Instances;
 use crate::launch::launch;
-use crate::{Bulletin, Controls, files};
+use crate::{HostEvent, RunContext, files};
 
 struct Books<'a> {
     plan: &'a HostPlan,
     ledger: Ledger<'a>,
     booking: Option<Booking>,
-    controls: &'a Controls,
+    context: &'a RunContext,
     finished: &'a mut dyn FnMut(&Record),
 }
 
-impl<R: Rules> Steward<R> for Books<'_> {
+impl<R: Rules> ArenaHooks<R> for Books<'_> {
     fn next_seed(&mut self) -> Seed {
         self.booking.insert(self.ledger.book()).seed
     }
 
-    fn show(&self, game: &mut Recorder<R>, names: Vec<String>) -> Option<Tap> {
-        self.controls.show(game, names)
+    fn show(&self, game: &mut Recorder<R>, names: Vec<String>) -> Option<EventSender> {
+        self.context.show(game, names)
     }
 
     fn show_waiting(&self, names: Vec<String>) {
-        self.controls.publish(|| Bulletin::Waiting(names));
+        self.context.publish(|| HostEvent::Waiting(names));
     }
 
     fn keep(&mut self, replay: Replay, addresses: Addresses) -> anyhow::Result<ControlFlow<()>> {
@@ -43,7 +43,7 @@ impl<R: Rules> Steward<R> for Books<'_> {
     }
 
     fn is_stopped(&self) -> bool {
-        self.controls.stop.is_cancelled()
+        self.context.stop.is_cancelled()
     }
 
     fn read_script(&self, path: &Path) -> Result<Script, InputError> {
@@ -60,12 +60,12 @@ impl<R: Rules> Steward<R> for Books<'_> {
 
 pub async fn keep_house<G: Game>(
     plan: &HostPlan,
-    controls: &Controls,
+    context: &RunContext,
     finished: &mut dyn FnMut(&Record),
-    run: impl AsyncFnOnce(House<G>) -> anyhow::Result<()>,
+    run: impl AsyncFnOnce(ArenaConfig<G>) -> anyhow::Result<()>,
 ) -> anyhow::Result<Standings> {
-    let ledger = Ledger::open(plan, controls, |_| ())?;
-    let mut books = Books { plan, ledger, booking: None, controls, finished };
+    let ledger = Ledger::open(plan, context, |_| ())?;
+    let mut books = Books { plan, ledger, booking: None, context, finished };
     let (spec, players) = (&plan.spec, plan.players);
     let (setup, clock) = (spec.setup::<G::Rules>(players)?, spec.clock());
     let instances = Instances::of(&spec.bots).await?;
@@ -75,7 +75,7 @@ pub async fn keep_house<G: Game>(
         bots.push((name, seat.context("cannot start the bots")?));
     }
     let (settings, map) = (setup.settings, spec.map.is_some().then_some(setup.map));
-    run(House { settings, map, seed: spec.seed, players, bots, clock, steward: &mut books })
+    run(ArenaConfig { settings, map, seed: spec.seed, players, bots, clock, hooks: &mut books })
         .await?;
     Ok(books.ledger.standings)
 }

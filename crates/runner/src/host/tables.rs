@@ -13,30 +13,30 @@ use super::ledger::{Booking, Ledger, Outcome};
 use super::queue::Queue;
 use super::{HostPlan, Record, Standings, listen};
 use crate::play::{Guest, play};
-use crate::{Bulletin, Controls, Interrupted, MatchSpec};
+use crate::{HostEvent, Interrupted, MatchSpec, RunContext};
 
 pub async fn host<G: Game>(
     plan: &HostPlan,
     address: SocketAddr,
-    controls: &Controls,
+    context: &RunContext,
     finished: &mut dyn FnMut(&Record),
 ) -> anyhow::Result<Standings> {
     let queue = Queue::new(plan.spec.names(), plan.players - plan.spec.bots.len());
-    let ledger = Ledger::open(plan, controls, |record| queue.remember_names(record))?;
+    let ledger = Ledger::open(plan, context, |record| queue.remember_names(record))?;
     let mut host = Host::<G> {
         plan,
         queue: &queue,
-        controls: Controls { stop: controls.stop.child_token(), ..controls.clone() },
+        context: RunContext { stop: context.stop.child_token(), ..context.clone() },
         ledger,
         tables: JoinSet::new(),
     };
-    let listener = listen(address, controls).await?;
+    let listener = listen(address, context).await?;
     let outcome = tokio::select! {
         outcome = host.run(finished) => outcome,
         never = G::admit(listener, &queue) => match never {},
     };
     // The door is shut by now, so a bot that rejoins on its farewell finds out at once.
-    host.controls.stop.cancel();
+    host.context.stop.cancel();
     let (leftovers, ()) = tokio::join!(host.finish_tables(finished), send_away::<G>(&queue));
     outcome.and(leftovers).map(|()| host.ledger.standings)
 }
@@ -44,7 +44,7 @@ pub async fn host<G: Game>(
 struct Host<'a, G: Game> {
     plan: &'a HostPlan,
     queue: &'a Queue<G::Contact>,
-    controls: Controls,
+    context: RunContext,
     ledger: Ledger<'a>,
     /// Each on a thread of its own.
     tables: JoinSet<Table>,
@@ -61,7 +61,7 @@ impl<G: Game> Host<'_, G> {
         let wanted = self.plan.matches.unwrap_or(u64::MAX);
         let has_url = self.plan.spec.bots.iter().any(|bot| bot.url().is_some());
         let tables = if has_url { 1 } else { self.plan.tables };
-        let stop = self.controls.stop.clone();
+        let stop = self.context.stop.clone();
         let mut stopped = pin!(stop.cancelled());
         while self.ledger.played < wanted {
             while self.tables.len() < tables
@@ -71,7 +71,7 @@ impl<G: Game> Host<'_, G> {
                 self.start_table(guests);
             }
             self.queue.announce_waiting();
-            self.controls.publish(|| Bulletin::Waiting(self.queue.waiting_names()));
+            self.context.publish(|| HostEvent::Waiting(self.queue.waiting_names()));
             tokio::select! {
                 () = self.queue.changed() => {}
                 Some(table) = self.tables.join_next() => self.close_table(table?, finished)?,
@@ -82,13 +82,13 @@ impl<G: Game> Host<'_, G> {
     }
 
     fn start_table(&mut self, guests: Vec<Guest<G::Contact>>) {
-        let (booking, controls) = (self.ledger.book(), self.controls.clone());
+        let (booking, context) = (self.ledger.book(), self.context.clone());
         let (number, spec) =
             (booking.number, MatchSpec { seed: booking.seed, ..self.plan.spec.clone() });
         let mut names = spec.names();
         names.extend(guests.iter().map(|guest| guest.name.clone()));
         tracing::info!("match {number} starts: {}", names.join(", "));
-        self.tables.spawn_blocking(move || run_table::<G>(booking, &spec, guests, &controls));
+        self.tables.spawn_blocking(move || run_table::<G>(booking, &spec, guests, &context));
     }
 
     fn close_table(
@@ -120,11 +120,11 @@ fn run_table<G: Game>(
     booking: Booking,
     spec: &MatchSpec,
     guests: Vec<Guest<G::Contact>>,
-    controls: &Controls,
+    context: &RunContext,
 ) -> Table {
     let own = spec.bots.iter().map(|_| None);
     let addresses = own.chain(guests.iter().map(|guest| Some(guest.address))).collect();
-    match block_on(play::<G>(spec, guests, controls)).map_err(anyhow::Error::from).flatten() {
+    match block_on(play::<G>(spec, guests, context)).map_err(anyhow::Error::from).flatten() {
         Ok(replay) => Table::Finished(booking.save(replay, addresses)),
         Err(error) => Table::CalledOff(booking.number, error),
     }
@@ -132,11 +132,11 @@ fn run_table<G: Game>(
 
 async fn send_away<G: Game>(queue: &Queue<G::Contact>) {
     const AT_ONCE: usize = 128;
-    let Some(body) = &G::farewell("the host has closed") else { return };
+    let Some(body) = &G::final_message("the host has closed") else { return };
     let farewells =
         futures_util::stream::iter(queue.take_all()).for_each_concurrent(AT_ONCE, async |guest| {
             // It may be gone already.
-            let _ = G::send_farewell(guest.contact, body).await;
+            let _ = G::send_final_message(guest.contact, body).await;
         });
     // Whoever has not taken it by then finds the host gone.
     let _ = tokio::time::timeout(Duration::from_secs(1), farewells).await;

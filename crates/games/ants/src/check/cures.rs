@@ -1,8 +1,8 @@
 //! The mistakes that hives make, each with the evidence that points to it.
 
-use botyard_core::{Ending, Status, Symptom};
+use botyard_core::{ExitStatus, Status, Symptom};
 use botyard_referee::diagnosis::{self, shows_cut_off_json, shows_missing_field};
-use botyard_referee::{Finding, TranscriptEntry, Trial};
+use botyard_referee::{CheckMatch, Finding, TranscriptEntry};
 use serde::de::IgnoredAny;
 
 use crate::wire::Request;
@@ -31,7 +31,7 @@ const LITTLE_ENDIAN: &str = "The two bytes for the length of the header are in t
     The `byteorder` in the header does not change that.";
 
 /// What was seen of a hive on the game's own protocol that did not register.
-pub fn registration_failure(trial: &Trial) -> Option<Finding> {
+pub fn registration_failure(trial: &CheckMatch) -> Option<Finding> {
     if trial.notes.transport.is_some() {
         return None;
     }
@@ -40,8 +40,8 @@ pub fn registration_failure(trial: &Trial) -> Option<Finding> {
         let finding = Finding { got: Some(rejection.message.clone()), ..finding };
         return Some(finding.with_any_cure(rejection_cure(&rejection.message)));
     }
-    let what_it_did = match (trial.early_ending(), trial.player.status) {
-        (Some(Ending::Exited(0)), _) => "It ended (status 0) without registering.",
+    let what_it_did = match (trial.early_exit(), trial.player.status) {
+        (Some(ExitStatus::Exited(0)), _) => "It ended (status 0) without registering.",
         (None, Status::Timeout) => "It was still running, but no registration came.",
         _ => return Some(finding),
     };
@@ -80,7 +80,7 @@ fn is_little_endian_frame(message: &str) -> bool {
 }
 
 /// What was seen of a round that the hive missed, with the cure that fits it, if any.
-pub fn diagnose(trial: &Trial, miss: &TranscriptEntry) -> Finding {
+pub fn diagnose(trial: &CheckMatch, miss: &TranscriptEntry) -> Finding {
     let finding = diagnosis::diagnose(trial, miss);
     if answers_in_parts(trial, miss) {
         return finding.with_cure(ANSWERS_IN_PARTS);
@@ -104,13 +104,13 @@ pub fn diagnose(trial: &Trial, miss: &TranscriptEntry) -> Finding {
 }
 
 /// The cure for a hive whose connection was refused or closed.
-fn connection_cure(trial: &Trial, miss: &TranscriptEntry) -> Option<&'static str> {
+fn connection_cure(trial: &CheckMatch, miss: &TranscriptEntry) -> Option<&'static str> {
     let answers = trial.requests().filter(|entry| !entry.is_miss()).count();
     let is_not_listening = miss.symptom == Some(Symptom::NotListening) && trial.is_fatal(miss);
-    match (trial.ending_at(miss), answers) {
-        (Some(Ending::Exited(0)), 0) => Some(NO_ACCEPT_LOOP),
-        (Some(Ending::Exited(0)), 1) => Some(ONE_CONNECTION),
-        (Some(Ending::Exited(0)), _) => Some(ENDED_EARLY),
+    match (trial.exit_at(miss), answers) {
+        (Some(ExitStatus::Exited(0)), 0) => Some(NO_ACCEPT_LOOP),
+        (Some(ExitStatus::Exited(0)), 1) => Some(ONE_CONNECTION),
+        (Some(ExitStatus::Exited(0)), _) => Some(ENDED_EARLY),
         (None, 0) if is_not_listening => Some(NOT_LISTENING),
         (None, 1) if is_not_listening => Some(ONE_CONNECTION),
         _ => None,
@@ -132,7 +132,7 @@ fn is_miscount(miss: &TranscriptEntry) -> bool {
 
 /// Whether the hive's very first line has the moves of only some ants, and more lists follow it.
 /// A later line could be a whole answer to an earlier round, in which there were fewer ants.
-fn answers_in_parts(trial: &Trial, miss: &TranscriptEntry) -> bool {
+fn answers_in_parts(trial: &CheckMatch, miss: &TranscriptEntry) -> bool {
     let count_moves = |line: &str| Some(serde_json::from_str::<Vec<String>>(line).ok()?.len());
     let Some(ants) = ant_count(miss) else { return false };
     let moves = miss.reply.as_deref().and_then(count_moves);
@@ -142,7 +142,7 @@ fn answers_in_parts(trial: &Trial, miss: &TranscriptEntry) -> bool {
 }
 
 /// The length in bytes of the longest request that the hive answered.
-pub fn longest_answered_request(trial: &Trial) -> usize {
+pub fn longest_answered_request(trial: &CheckMatch) -> usize {
     let answered = trial.requests().filter(|entry| !entry.is_miss());
     answered.map(request_bytes).max().unwrap_or(0)
 }
@@ -153,7 +153,7 @@ fn request_bytes(entry: &TranscriptEntry) -> usize {
 
 /// The cure for a hive whose JSON parser fails on a request that is longer than all before it.
 pub fn short_read(
-    trial: &Trial,
+    trial: &CheckMatch,
     miss: &TranscriptEntry,
     longest_answered: usize,
 ) -> Option<String> {

@@ -2,12 +2,12 @@
 
 mod cures;
 
-use botyard_core::Ending;
+use botyard_core::ExitStatus;
 use botyard_referee::diagnosis::{
     Deadline, Retrial, check_answer_count, explain_miss, protocol_clue, stdio_start_failure,
     with_patience,
 };
-use botyard_referee::{Examiner, Finding, Report, Severity, TranscriptEntry, Trial};
+use botyard_referee::{CheckMatch, CheckReport, CheckRunner, Finding, Severity, TranscriptEntry};
 
 use crate::{Ants, Settings};
 
@@ -16,11 +16,14 @@ const MANY_ANTS: u32 = 60;
 /// Enough to remove a hive that never answers.
 const FEW_ROUNDS: u32 = 3;
 
-pub async fn check(examiner: &impl Examiner<Ants>, report: &mut Report) -> anyhow::Result<()> {
-    let settings = with_ants(examiner, 2, 30);
-    let trial = examiner.trial(settings.clone(), None).await?;
-    let brief = with_ants(examiner, 2, 1);
-    let protocol_clue = protocol_clue(examiner, &trial, brief, None).await?;
+pub async fn check(
+    runner: &impl CheckRunner<Ants>,
+    report: &mut CheckReport,
+) -> anyhow::Result<()> {
+    let settings = with_ants(runner, 2, 30);
+    let trial = runner.trial(settings.clone(), None).await?;
+    let brief = with_ants(runner, 2, 1);
+    let protocol_clue = protocol_clue(runner, &trial, brief, None).await?;
 
     let (name, failure) = match trial.is_on_stdio() {
         true => ("starts", stdio_start_failure(&trial)),
@@ -33,7 +36,7 @@ pub async fn check(examiner: &impl Examiner<Ants>, report: &mut Report) -> anyho
     check_registrations(&trial, report);
 
     let first_miss = trial.requests().next().filter(|entry| entry.is_miss());
-    let failure = explain(examiner, &settings, &trial, first_miss).await?;
+    let failure = explain(runner, &settings, &trial, first_miss).await?;
     let failure = failure.map(|finding| protocol_clue.amend(finding));
     report.add("answers a round", Severity::bearable_if(trial.has_answered()), failure);
     if !report.can_play() {
@@ -43,29 +46,29 @@ pub async fn check(examiner: &impl Examiner<Ants>, report: &mut Report) -> anyho
         let mut after_an_answer = trial.requests().skip_while(|entry| entry.is_miss());
         after_an_answer.find(|entry| entry.is_miss())
     });
-    let failure = explain(examiner, &settings, &trial, later_miss).await?;
+    let failure = explain(runner, &settings, &trial, later_miss).await?;
     report.add("answers round after round", Severity::bearable_if(!trial.was_removed()), failure);
     if !report.can_play() || !check_answer_count(&trial, report) {
         return Ok(());
     }
 
-    check_colony_sizes(examiner, &trial, report).await?;
+    check_colony_sizes(runner, &trial, report).await?;
     check_quit(&trial, report);
     if trial.notes.registrations > 0 {
-        check_refusal(&examiner.turn_away().await?, report);
+        check_refusal(&runner.turn_away().await?, report);
     }
     Ok(())
 }
 
-fn with_ants(examiner: &impl Examiner<Ants>, start_ants: u32, rounds: u32) -> Settings {
-    Settings { rounds, start_ants, max_ants: start_ants.max(15), ..examiner.settings() }
+fn with_ants(runner: &impl CheckRunner<Ants>, start_ants: u32, rounds: u32) -> Settings {
+    Settings { rounds, start_ants, max_ants: start_ants.max(15), ..runner.settings() }
 }
 
 /// The finding for a miss in a trial with these settings.
 async fn explain(
-    examiner: &impl Examiner<Ants>,
+    runner: &impl CheckRunner<Ants>,
     settings: &Settings,
-    trial: &Trial,
+    trial: &CheckMatch,
     miss: Option<&TranscriptEntry>,
 ) -> anyhow::Result<Option<Finding>> {
     let plan = |miss: &TranscriptEntry| {
@@ -74,10 +77,10 @@ async fn explain(
         let patient = Settings { rounds, timeout, ..settings.clone() };
         Retrial { settings: patient, opponent: None, deadline: Deadline::Reply(settings.timeout) }
     };
-    explain_miss(examiner, trial, miss, plan, cures::diagnose).await
+    explain_miss(runner, trial, miss, plan, cures::diagnose).await
 }
 
-fn check_registrations(trial: &Trial, report: &mut Report) {
+fn check_registrations(trial: &CheckMatch, report: &mut CheckReport) {
     const NAME: &str = "registers once";
     const CURE: &str = "Register once, at the start. A second registration can take a second seat.";
     let count = trial.notes.registrations;
@@ -98,13 +101,13 @@ fn check_registrations(trial: &Trial, report: &mut Report) {
 
 /// Tries ever larger colonies, up to the first that the hive cannot answer for.
 async fn check_colony_sizes(
-    examiner: &impl Examiner<Ants>,
-    first_trial: &Trial,
-    report: &mut Report,
+    runner: &impl CheckRunner<Ants>,
+    first_trial: &CheckMatch,
+    report: &mut CheckReport,
 ) -> anyhow::Result<()> {
     let steps = [
         ("sends one move for each ant", 5, Severity::Fatal),
-        ("answers for a full colony", examiner.settings().max_ants, Severity::Warning),
+        ("answers for a full colony", runner.settings().max_ants, Severity::Warning),
         ("reads long requests", MANY_ANTS, Severity::Warning),
     ];
     let mut most_ants = 0;
@@ -113,12 +116,12 @@ async fn check_colony_sizes(
         if ants <= most_ants {
             continue;
         }
-        let settings = with_ants(examiner, ants, FEW_ROUNDS);
-        let trial = examiner.trial(settings.clone(), None).await?;
+        let settings = with_ants(runner, ants, FEW_ROUNDS);
+        let trial = runner.trial(settings.clone(), None).await?;
         let failure = match trial.fatal_miss() {
             Some(miss) => {
                 let cure = cures::short_read(&trial, miss, longest_answered);
-                let finding = explain(examiner, &settings, &trial, Some(miss)).await?;
+                let finding = explain(runner, &settings, &trial, Some(miss)).await?;
                 finding.map(|finding| finding.with_any_cure(cure))
             }
             None => trial.was_removed().then(|| trial.removal_finding()),
@@ -133,19 +136,21 @@ async fn check_colony_sizes(
     Ok(())
 }
 
-fn check_quit(trial: &Trial, report: &mut Report) {
+fn check_quit(trial: &CheckMatch, report: &mut CheckReport) {
     const NAME: &str = "exits on quit";
     if !trial.has_process() {
         return;
     }
-    let (severity, finding) = match &trial.evidence().ending {
-        Some(Ending::Exited(0)) => (Severity::Bearable, None),
-        Some(ending) => {
-            let finding = trial.farewell_finding(format!("after `quit`, its program {ending}"));
+    let (severity, finding) = match &trial.evidence().exit_status {
+        Some(ExitStatus::Exited(0)) => (Severity::Bearable, None),
+        Some(exit_status) => {
+            let finding =
+                trial.final_message_finding(format!("after `quit`, its program {exit_status}"));
             (Severity::Warning, Some(cures::crash_on_quit(finding)))
         }
         None => {
-            let finding = trial.farewell_finding("it was still running two seconds after `quit`");
+            let finding =
+                trial.final_message_finding("it was still running two seconds after `quit`");
             let cure = r#"Exit on {"action":"quit"}: the match is over."#;
             (Severity::Bearable, Some(finding.with_cure(cure)))
         }
@@ -154,11 +159,11 @@ fn check_quit(trial: &Trial, report: &mut Report) {
 }
 
 /// `trial` is one in which the hive's registration was to be refused.
-fn check_refusal(trial: &Trial, report: &mut Report) {
+fn check_refusal(trial: &CheckMatch, report: &mut CheckReport) {
     if trial.evidence().rejection.is_none() {
         return;
     }
-    let finding = trial.notes.lingered.then(|| {
+    let finding = trial.notes.was_killed.then(|| {
         Finding::new("it was still running two seconds after its registration was refused")
             .with_cure("Read the answer to the registration, and exit if it is ERROR.")
     });

@@ -8,7 +8,7 @@ mod properties;
 mod tests;
 
 use botyard_core::{
-    Digester, End, IllegalInput, InputError, Map as _, Rules, Setup, Standing, ranks,
+    Digester, End, IllegalInput, InputError, Map as _, Placing, Rules, Setup, ranks,
 };
 
 use crate::Settings;
@@ -279,10 +279,10 @@ impl Rules for World {
         }
     }
 
-    fn standings(&self) -> Vec<Standing> {
+    fn placings(&self) -> Vec<Placing> {
         let merit = |colony: &Colony| (colony.fate != Fate::Removed, colony.score);
         let merits: Vec<_> = self.colonies.iter().map(merit).collect();
-        let standing = |(rank, (_, score))| Standing { rank, score: u64::from(score) };
+        let standing = |(rank, (_, score))| Placing { rank, score: u64::from(score) };
         ranks(&merits).into_iter().zip(merits).map(standing).collect()
     }
 

@@ -138,7 +138,7 @@ fn a_removed_hive_dies_before_anyone_moves_hatches_no_more_and_ranks_last() {
     play(&mut world, &[&[E], &[]]);
     assert_eq!(world.colonies[0].ants, [Ant { cell: Cell::new(2, 0), laden: true }]);
     assert_eq!((world.colonies[1].ants.len(), world.colonies[1].store), (0, 8));
-    assert_eq!(world.standings(), [Standing { rank: 1, score: 0 }, Standing { rank: 2, score: 9 }]);
+    assert_eq!(world.placings(), [Placing { rank: 1, score: 0 }, Placing { rank: 2, score: 9 }]);
 }
 
 #[test]
@@ -149,7 +149,7 @@ fn a_colony_that_is_out_still_ranks_by_its_score_and_the_other_plays_on() {
     play(&mut world, &[&[E, E], &[H]]);
     assert_eq!((world.colonies[1].fate, world.end()), (Fate::Out, None));
     play(&mut world, &[&[H, H], &[]]);
-    assert_eq!((world.standings()[1].rank, world.end()), (1, Some(End::RoundLimit)));
+    assert_eq!((world.placings()[1].rank, world.end()), (1, Some(End::RoundLimit)));
 }
 
 #[test]

@@ -33,8 +33,8 @@ fn assert_champion_beats(style: Style) {
         let opponent = Box::new(Sparring::new(style, Rng::new(seed, "bot")));
         let mut hives = [champion(&settings), opponent];
         hives.rotate_left(seat);
-        let standings = play(&Setup { map, settings, players: 2, seed }, &mut hives).standings();
-        half_points += 1 + standings[1 - seat].rank - standings[seat].rank;
+        let placings = play(&Setup { map, settings, players: 2, seed }, &mut hives).placings();
+        half_points += 1 + placings[1 - seat].rank - placings[seat].rank;
     }
     let percent = half_points as f64 / 8.0;
     println!("champion against {style:?}: {percent:.1}%");

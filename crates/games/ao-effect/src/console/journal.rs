@@ -6,7 +6,7 @@ use std::os::unix::fs::OpenOptionsExt;
 use std::path::PathBuf;
 
 use anyhow::Context;
-use botyard_aos::{Id, Stimulus};
+use botyard_aos::{Id, VmInput};
 use botyard_core::{InputError, Seed};
 use serde::{Deserialize, Serialize};
 
@@ -29,7 +29,7 @@ enum Line {
     /// Its standing in the arena that runs on this machine.
     Account(Account),
     #[serde(untagged)]
-    Stimulus(Stimulus),
+    VmInput(VmInput),
 }
 
 pub struct Journal {
@@ -120,7 +120,7 @@ impl Journal {
     /// Shows `relive` every stimulus so far, some at a time.
     pub async fn read(
         &mut self,
-        mut relive: impl AsyncFnMut(&[Stimulus]) -> anyhow::Result<()>,
+        mut relive: impl AsyncFnMut(&[VmInput]) -> anyhow::Result<()>,
     ) -> anyhow::Result<()> {
         const AT_A_TIME: usize = 500;
         self.file.rewind()?;
@@ -136,7 +136,7 @@ impl Journal {
             whole_bytes += line.len();
             match serde_json::from_slice(&line).map_err(|_| damaged(self.path.as_ref(), number))? {
                 Line::Account(account) => self.account = Some(account),
-                Line::Stimulus(stimulus) => {
+                Line::VmInput(stimulus) => {
                     self.now = self.now.max(stimulus.at());
                     stimuli.push(stimulus);
                 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use botyard_core::InputError;
-use botyard_core::settings::Span;
+use botyard_core::settings::DurationSetting;
 use serde::Deserialize;
 
 const HELP: &str = "\
@@ -83,8 +83,8 @@ impl Reader {
         match (command, argument.trim().trim_matches(['"', '\''])) {
             (".load", "") => Entry::Mistake(InputError::new("name a file, as in .load bot.lua")),
             (".load", file) => Entry::Load(file.into()),
-            (".wait", time) => match Span::deserialize(serde_json::Value::from(time)) {
-                Ok(Span(time)) => Entry::Wait(time),
+            (".wait", time) => match DurationSetting::deserialize(serde_json::Value::from(time)) {
+                Ok(DurationSetting(time)) => Entry::Wait(time),
                 Err(error) => Entry::Mistake(InputError::new(error)),
             },
             (".editor", _) => {

@@ -11,9 +11,9 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::bail;
-use botyard_aos::Stimulus;
+use botyard_aos::VmInput;
 use botyard_core::draw::is_drawing;
-use botyard_referee::{House, Script};
+use botyard_referee::{ArenaConfig, Script};
 use tokio::time::MissedTickBehavior;
 
 use crate::AoEffect;
@@ -66,15 +66,15 @@ struct Console<'a> {
     is_strict: bool,
 }
 
-pub async fn run(house: House<'_, AoEffect>, args: Args) -> anyhow::Result<()> {
+pub async fn run(house: ArenaConfig<'_, AoEffect>, args: Args) -> anyhow::Result<()> {
     let is_terminal = io::stdin().is_terminal();
     let name = args.name.as_deref().or(is_terminal.then_some("default"));
-    let scripts = args.load.iter().map(|path| house.steward.read_script(path));
+    let scripts = args.load.iter().map(|path| house.hooks.read_script(path));
     let scripts = scripts.collect::<Result<Vec<_>, _>>()?;
     let journal = Journal::open(name, args.fresh, house.seed)?;
     let process = Process::restore(journal).await?;
     let venue = match &args.connect {
-        Some(url) => Venue::connect(url, &process.journal, house.steward).await?,
+        Some(url) => Venue::connect(url, &process.journal, house.hooks).await?,
         None => Venue::embed(house, &process.journal).await?,
     };
     let (screen, mut keyboard) = screen::open(is_terminal, process.journal.history_file())?;
@@ -118,7 +118,7 @@ impl Console<'_> {
                     line = keyboard.line() => break line,
                     _ = ticks.tick() => self.pass(pace).await?,
                 }
-                if self.venue.steward().is_stopped() {
+                if self.venue.hooks().is_stopped() {
                     return Ok(());
                 }
             };
@@ -145,9 +145,9 @@ impl Console<'_> {
     async fn obey(&mut self, entry: Entry) -> anyhow::Result<()> {
         match entry {
             Entry::Code(code) => {
-                self.feed(vec![Stimulus::eval(self.venue.now(), TYPED, &code)]).await
+                self.feed(vec![VmInput::eval(self.venue.now(), TYPED, &code)]).await
             }
-            Entry::Load(path) => match self.venue.steward().read_script(&path) {
+            Entry::Load(path) => match self.venue.hooks().read_script(&path) {
                 Ok(script) => self.load(&script).await,
                 Err(error) => self.complain(&error.to_string()),
             },
@@ -172,14 +172,14 @@ impl Console<'_> {
         }
         self.screen.say(&format!("Loading {file}"))?;
         let now = self.venue.now();
-        let sources = modules.iter().map(|(path, code)| Stimulus::module(now, path, code));
-        self.feed(sources.chain([Stimulus::eval(now, file, code)]).collect()).await
+        let sources = modules.iter().map(|(path, code)| VmInput::module(now, path, code));
+        self.feed(sources.chain([VmInput::eval(now, file, code)]).collect()).await
     }
 
     async fn wait(&mut self, time: Duration) -> anyhow::Result<()> {
         let ticks = time.as_millis().div_ceil(TICK.as_millis());
         for _ in 0..ticks {
-            if self.venue.steward().is_stopped() {
+            if self.venue.hooks().is_stopped() {
                 break;
             }
             self.venue.take_real_time(TICK).await;
@@ -194,7 +194,7 @@ impl Console<'_> {
             let (news, goes_on) = self.venue.step().await?;
             let (notices, mail): (Vec<_>, Vec<_>) =
                 self.venue.mailbox.collect().into_iter().partition(Mailbox::is_notice);
-            self.feed(mail.into_iter().map(Stimulus::Message).collect()).await?;
+            self.feed(mail.into_iter().map(VmInput::Message).collect()).await?;
             let notices = notices.iter().filter_map(|notice| notice.content.data.clone());
             notices.chain(news).try_for_each(|line| self.screen.say(&line))?;
             if !goes_on {
@@ -203,7 +203,7 @@ impl Console<'_> {
         }
     }
 
-    async fn feed(&mut self, stimuli: Vec<Stimulus>) -> anyhow::Result<()> {
+    async fn feed(&mut self, stimuli: Vec<VmInput>) -> anyhow::Result<()> {
         for (stimulus, reaction) in self.process.react(stimuli).await? {
             let lines = reaction.printed.lines().filter(|line| !is_drawing(line));
             self.screen.say(&String::from_iter(lines.flat_map(|line| [line, "\n"])))?;
@@ -211,7 +211,7 @@ impl Console<'_> {
             reaction.sent.into_iter().for_each(|message| self.venue.mailbox.post(message));
             match (reaction.error, stimulus) {
                 (None, _) => {}
-                (Some(error), Stimulus::Eval { .. }) => self.complain(&error)?,
+                (Some(error), VmInput::Eval { .. }) => self.complain(&error)?,
                 (Some(error), message) => {
                     self.complain(&format!("{error} (while {})", message.describe()))?;
                 }

@@ -1,7 +1,7 @@
 //! The user's own process. One that goes over a budget is rebuilt as it was just before.
 
 use anyhow::bail;
-use botyard_aos::{Child, Reaction, Reactions, Stimulus};
+use botyard_aos::{Child, VmInput, VmOutput, VmOutputs};
 use botyard_core::text::without_colours;
 
 use super::TYPED;
@@ -20,11 +20,11 @@ impl Process {
 
     pub async fn react(
         &mut self,
-        mut stimuli: Vec<Stimulus>,
-    ) -> anyhow::Result<Vec<(Stimulus, Reaction)>> {
+        mut stimuli: Vec<VmInput>,
+    ) -> anyhow::Result<Vec<(VmInput, VmOutput)>> {
         let mut outcomes = Vec::new();
         while !stimuli.is_empty() {
-            let Reactions { mut each, fault } = self.child.react(&stimuli).await;
+            let VmOutputs { mut each, fault } = self.child.react(&stimuli).await;
             let Some(fault) = fault else {
                 self.journal.append(&stimuli)?;
                 outcomes.extend(stimuli.into_iter().zip(each));
@@ -33,7 +33,7 @@ impl Process {
             let cut_short = each.pop().unwrap_or_default();
             self.journal.append(&stimuli[..each.len()])?;
             let error = format!("{}: {fault}. The process is as it was before that.", fault.status);
-            each.push(Reaction { error: Some(error), ..cut_short });
+            each.push(VmOutput { error: Some(error), ..cut_short });
             outcomes.extend(stimuli.drain(..each.len().min(stimuli.len())).zip(each));
             self.child = rebuild(&mut self.journal).await?;
         }
@@ -42,7 +42,7 @@ impl Process {
 
     /// What `Prompt()` gives.
     pub async fn prompt(&mut self) -> String {
-        let asked = self.react(vec![Stimulus::eval(self.journal.now, TYPED, "Prompt()")]).await;
+        let asked = self.react(vec![VmInput::eval(self.journal.now, TYPED, "Prompt()")]).await;
         let answer = asked.ok().and_then(|mut all| all.pop()).filter(|(_, it)| it.error.is_none());
         answer.map_or("aos> ".to_owned(), |(_, it)| {
             without_colours(it.printed.trim_end_matches('\n')).into_owned()

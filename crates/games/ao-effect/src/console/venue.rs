@@ -8,7 +8,7 @@ use anyhow::{Context, bail};
 use botyard_aos::{Id, Message};
 use botyard_core::text::{counted, excerpt};
 use botyard_core::{InputError, MatchResult};
-use botyard_referee::{House, Steward};
+use botyard_referee::{ArenaConfig, ArenaHooks};
 use futures_util::{SinkExt, StreamExt};
 use tokio::net::TcpStream;
 use tokio::time::timeout;
@@ -30,17 +30,20 @@ type Socket = WebSocketStream<MaybeTlsStream<TcpStream>>;
 pub struct Venue<'a> {
     pub mailbox: Mailbox,
     id: Id,
-    place: Place<'a>,
+    place: Locality<'a>,
 }
 
-enum Place<'a> {
+enum Locality<'a> {
     /// With the virtual time that it has yet to pass.
     Here(Box<Standing<'a>>, Duration),
-    Host(Rc<Connection>, &'a mut dyn Steward<World>),
+    Host(Rc<Connection>, &'a mut dyn ArenaHooks<World>),
 }
 
 impl<'a> Venue<'a> {
-    pub async fn embed(house: House<'a, AoEffect>, journal: &Journal) -> anyhow::Result<Self> {
+    pub async fn embed(
+        house: ArenaConfig<'a, AoEffect>,
+        journal: &Journal,
+    ) -> anyhow::Result<Self> {
         let id = journal.id();
         let mut arena = Box::new(Standing::open(house, journal.now).await?);
         let account = Account { id, ..journal.account.clone().unwrap_or_else(|| Account::new(id)) };
@@ -49,13 +52,13 @@ impl<'a> Venue<'a> {
             if journal.header.name == "default" { "you" } else { &journal.header.name },
             None,
         );
-        Ok(Self { mailbox, id, place: Place::Here(arena, Duration::ZERO) })
+        Ok(Self { mailbox, id, place: Locality::Here(arena, Duration::ZERO) })
     }
 
     pub async fn connect(
         url: &str,
         journal: &Journal,
-        steward: &'a mut dyn Steward<World>,
+        hooks: &'a mut dyn ArenaHooks<World>,
     ) -> anyhow::Result<Self> {
         let header = &journal.header;
         let name = (journal.is_kept() && header.name != "default").then(|| header.name.clone());
@@ -72,39 +75,39 @@ impl<'a> Venue<'a> {
         Ok(Self {
             mailbox: connection.mailbox.clone(),
             id: connection.id,
-            place: Place::Host(connection, steward),
+            place: Locality::Host(connection, hooks),
         })
     }
 
-    pub fn steward(&self) -> &dyn Steward<World> {
+    pub fn hooks(&self) -> &dyn ArenaHooks<World> {
         match &self.place {
-            Place::Here(arena, _) => arena.steward,
-            Place::Host(_, steward) => *steward,
+            Locality::Here(arena, _) => arena.hooks,
+            Locality::Host(_, hooks) => *hooks,
         }
     }
 
     pub fn now(&self) -> u64 {
         match &self.place {
-            Place::Here(arena, _) => arena.world().now(),
-            Place::Host(connection, _) => connection.now.get(),
+            Locality::Here(arena, _) => arena.world().now(),
+            Locality::Host(connection, _) => connection.now.get(),
         }
     }
 
     pub fn describe(&self) -> String {
         match &self.place {
-            Place::Here(arena, _) => {
+            Locality::Here(arena, _) => {
                 format!(
                     "An arena runs here, and its next round starts in {}; .wait skips ahead.",
                     arena.world().settings().wait
                 )
             }
-            Place::Host(connection, _) => format!("Connected to {}.", connection.url),
+            Locality::Host(connection, _) => format!("Connected to {}.", connection.url),
         }
     }
 
     /// What a later run starts from. A round that is cut short gives its stake back.
     pub fn account(&self) -> Option<Account> {
-        let Place::Here(arena, _) = &self.place else { return None };
+        let Locality::Here(arena, _) = &self.place else { return None };
         let (mut account, round) =
             (arena.world().lobby().account(self.id)?.clone(), arena.world().round());
         if round.is_playing() && round.standing().any(|fighter| fighter.id == self.id) {
@@ -116,20 +119,20 @@ impl<'a> Venue<'a> {
     /// Long enough for a message to arrive and be answered.
     pub fn round_trip(&self) -> Duration {
         match &self.place {
-            Place::Here(arena, _) => arena.world().settings().latency.0 * 3 + 4 * TICK,
-            Place::Host(..) => 4 * TICK,
+            Locality::Here(arena, _) => arena.world().settings().latency.0 * 3 + 4 * TICK,
+            Locality::Host(..) => 4 * TICK,
         }
     }
 
     /// A host's clock cannot be hurried.
     pub async fn take_real_time(&self, time: Duration) {
-        if let Place::Host(..) = self.place {
+        if let Locality::Host(..) = self.place {
             tokio::time::sleep(time).await;
         }
     }
 
     pub fn owe(&mut self, time: Duration) {
-        if let Place::Here(_, owed) = &mut self.place {
+        if let Locality::Here(_, owed) = &mut self.place {
             *owed += time;
         }
     }
@@ -137,8 +140,8 @@ impl<'a> Venue<'a> {
     /// Plays one beat, if one is owed. Gives what there is to tell, and whether it did.
     pub async fn step(&mut self) -> anyhow::Result<(Vec<String>, bool)> {
         let (arena, owed) = match &mut self.place {
-            Place::Here(arena, owed) => (arena, owed),
-            Place::Host(connection, _) => {
+            Locality::Here(arena, owed) => (arena, owed),
+            Locality::Host(connection, _) => {
                 return connection.failure.take().map_or(Ok((Vec::new(), false)), Err);
             }
         };

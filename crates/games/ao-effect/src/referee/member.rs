@@ -3,7 +3,7 @@
 use std::borrow::BorrowMut;
 use std::time::{Duration, Instant};
 
-use botyard_aos::{Content, Id, Message, Outgoing, Reaction, Reactions, Stimulus};
+use botyard_aos::{Content, Id, Message, Outgoing, VmInput, VmOutput, VmOutputs};
 use botyard_core::text::{printable, without_colours};
 use botyard_core::{Fault, Status, Symptom};
 use botyard_link::Clock;
@@ -120,9 +120,9 @@ impl<S: BorrowMut<Seat<AoEffect>>> Member<S> {
         }
         let seat = self.seat.borrow_mut();
         let load = Vec::from_iter(self.mind.start(self.id, seat, world.now()).await?);
-        let Reactions { mut each, fault } =
+        let VmOutputs { mut each, fault } =
             self.mind.react(seat, &load, world.settings(), clock).await;
-        let Reaction { sent, printed, error } = each.pop().unwrap_or_default();
+        let VmOutput { sent, printed, error } = each.pop().unwrap_or_default();
         seat.log(&without_colours(&printed));
         if let Some(error) = &error {
             seat.note_error(format!("loading: {}", printable(error)), None, Symptom::HandlerError);
@@ -140,10 +140,10 @@ impl<S: BorrowMut<Seat<AoEffect>>> Member<S> {
         clock: Clock,
         all_sent: &mut Vec<Sent>,
     ) -> Option<Fault> {
-        let stimuli = Vec::from_iter(mail.into_iter().map(Stimulus::Message));
-        let Reactions { each, fault } =
+        let stimuli = Vec::from_iter(mail.into_iter().map(VmInput::Message));
+        let VmOutputs { each, fault } =
             self.mind.react(self.seat.borrow_mut(), &stimuli, world.settings(), clock).await;
-        for (stimulus, Reaction { sent, printed, error }) in stimuli.iter().zip(each) {
+        for (stimulus, VmOutput { sent, printed, error }) in stimuli.iter().zip(each) {
             self.seat().log(&without_colours(&printed));
             if let Some(error) = error {
                 self.note_error(world, stimulus, &error);
@@ -153,8 +153,8 @@ impl<S: BorrowMut<Seat<AoEffect>>> Member<S> {
         fault
     }
 
-    fn note_error(&mut self, world: &World, stimulus: &Stimulus, error: &str) {
-        let Stimulus::Message(message) = stimulus else { return };
+    fn note_error(&mut self, world: &World, stimulus: &VmInput, error: &str) {
+        let VmInput::Message(message) = stimulus else { return };
         let (action, error) = (message.content.describe(), printable(error));
         let problem = format!("its handler for {action} {}: {error}", when(world, stimulus.at()));
         self.seat().log(&format!("error in {problem}\n"));

@@ -1,9 +1,9 @@
 //! The ways in which a member of the arena thinks: Lua here, Lua in a child, or a program.
 
-use botyard_aos::{Birth, Child, Id, Outgoing, Reaction, Reactions, Stimulus, Vm};
+use botyard_aos::{Child, Id, Outgoing, Vm, VmConfig, VmInput, VmOutput, VmOutputs};
 use botyard_core::text::excerpt;
 use botyard_core::{Fault, Seed, Status, Symptom};
-use botyard_link::{Clock, Lines, NoReply, Place};
+use botyard_link::{Clock, Lines, Locality, NoReply};
 use botyard_referee::{Link, Script, Seat};
 use serde_json::Value;
 
@@ -25,9 +25,9 @@ pub enum Mind {
 }
 
 /// With the globals that a bot's owner would set.
-pub fn birth(id: Id, Seed(seed): Seed) -> Birth {
+pub fn birth(id: Id, Seed(seed): Seed) -> VmConfig {
     let globals = ["Game", "CRED"].map(|name| (name.to_owned(), ARENA.to_string()));
-    Birth { globals: globals.into(), ..Birth::new(id, seed) }
+    VmConfig { globals: globals.into(), ..VmConfig::new(id, seed) }
 }
 
 impl Mind {
@@ -37,14 +37,14 @@ impl Mind {
         id: Id,
         seat: &Seat<AoEffect>,
         now: u64,
-    ) -> std::io::Result<Option<Stimulus>> {
-        let load = |script: &Script| Some(Stimulus::eval(now, &script.file, &script.code));
+    ) -> std::io::Result<Option<VmInput>> {
+        let load = |script: &Script| Some(VmInput::eval(now, &script.file, &script.code));
         let (mind, load) = match &seat.link {
             Link::BuiltIn(script) => {
                 (Self::Trusted(Vm::trusted(&birth(id, seat.seed))), load(script))
             }
             Link::Script(script) => {
-                let birth = Birth { files: script.modules.clone(), ..birth(id, seat.seed) };
+                let birth = VmConfig { files: script.modules.clone(), ..birth(id, seat.seed) };
                 (Self::Child(Box::new(Child::start(&birth).await?)), load(script))
             }
             _ => (Self::Program { has_answered: false, misses: 0 }, None),
@@ -56,21 +56,21 @@ impl Mind {
     pub async fn react(
         &mut self,
         seat: &mut Seat<AoEffect>,
-        stimuli: &[Stimulus],
+        stimuli: &[VmInput],
         settings: &Settings,
         clock: Clock,
-    ) -> Reactions {
-        let mut reactions = Reactions { each: Vec::new(), fault: None };
+    ) -> VmOutputs {
+        let mut reactions = VmOutputs { each: Vec::new(), fault: None };
         match self {
             Self::Trusted(vm) => reactions.each.extend(stimuli.iter().map(|it| vm.react(it))),
             Self::Child(child) => return child.react(stimuli).await,
             Self::Program { has_answered, misses } => {
                 for stimulus in stimuli {
-                    let Stimulus::Message(message) = stimulus else { continue };
+                    let VmInput::Message(message) = stimulus else { continue };
                     let is_first = !std::mem::replace(has_answered, true);
                     match ask(seat, &message.to_json(), is_first, misses, settings, clock).await {
                         Ok(reaction) => reactions.each.push(reaction),
-                        Err(fault) => return Reactions { fault: Some(fault), ..reactions },
+                        Err(fault) => return VmOutputs { fault: Some(fault), ..reactions },
                     }
                 }
             }
@@ -87,11 +87,11 @@ async fn ask(
     misses: &mut u32,
     settings: &Settings,
     clock: Clock,
-) -> Result<Reaction, Fault> {
+) -> Result<VmOutput, Fault> {
     // Only its first answer shows that it has started, and no core is kept for that long.
     let (limit, place) = match is_first {
-        true => (settings.startup.max(settings.timeout).0, Place::Elsewhere),
-        false => (settings.timeout.0, Place::Local),
+        true => (settings.startup.max(settings.timeout).0, Locality::Elsewhere),
+        false => (settings.timeout.0, Locality::Local),
     };
     let lines: &mut Lines = match &mut seat.link {
         Link::Stdio(lines) => lines,
@@ -123,17 +123,17 @@ async fn ask(
             Status::Timeout,
             format!("missed {MISSES_TO_REMOVE} messages in a row: {failure}"),
         )),
-        NoReply::Late(_) => Ok(Reaction::default()),
+        NoReply::Late(_) => Ok(VmOutput::default()),
         _ => Err(Fault::new(Status::Invalid, failure)),
     }
 }
 
 /// A line that is no list breaks the protocol. A bad message in it is an error, as in Lua.
-fn parse_answer(line: &[u8]) -> Result<Reaction, String> {
+fn parse_answer(line: &[u8]) -> Result<VmOutput, String> {
     let messages: Vec<Value> = serde_json::from_slice(line)
         .map_err(|_| format!("expected a JSON list of messages to send, got: {}", excerpt(line)))?;
     Ok(match messages.iter().map(Outgoing::from_json).collect() {
-        Ok(sent) => Reaction { sent, ..Reaction::default() },
-        Err(problem) => Reaction { error: Some(problem), ..Reaction::default() },
+        Ok(sent) => VmOutput { sent, ..VmOutput::default() },
+        Err(problem) => VmOutput { error: Some(problem), ..VmOutput::default() },
     })
 }

@@ -11,7 +11,7 @@ use std::borrow::BorrowMut;
 use botyard_aos::Outgoing;
 use botyard_core::{IllegalInput, Recorder, Rules};
 use botyard_link::Clock;
-use botyard_referee::{Exchange, Prompter, Seat};
+use botyard_referee::{Exchange, ReplayFeed, Seat};
 use futures_util::TryStreamExt;
 use futures_util::stream::FuturesOrdered;
 use serde_json::Value;
@@ -120,11 +120,11 @@ pub async fn referee(
 pub async fn rerun(
     seat: &mut Seat<AoEffect>,
     number: usize,
-    prompter: &mut impl Prompter<World>,
+    feed: &mut impl ReplayFeed<World>,
 ) -> anyhow::Result<()> {
     let mut member = Member::of_the_house(ARENA, seat);
     for input in 1.. {
-        let Some((world, Input::Beat(beat))) = prompter.prompt() else { break };
+        let Some((world, Input::Beat(beat))) = feed.prompt() else { break };
         member.id = world.round().fighters[number].id;
         member.seat.label_log(&world.time_of_day(world.now()));
         let mail =
@@ -136,7 +136,7 @@ pub async fn rerun(
         let answer =
             rebuild_exchange(world, &Input::Beat(Beat { until: beat.until, ..part }), number)
                 .and_then(|it| it.reply);
-        prompter.hear("", answer);
+        feed.record_reply("", answer);
     }
     Ok(())
 }

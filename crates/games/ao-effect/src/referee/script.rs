@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use anyhow::{Context, anyhow};
-use botyard_aos::{Birth, Child, EPOCH, Outgoing, Reactions, Stimulus};
+use botyard_aos::{Child, EPOCH, Outgoing, VmConfig, VmInput, VmOutputs};
 use botyard_core::text::{printable, without_colours};
 use botyard_core::{InputError, Rng, Seed};
 use botyard_link::Log;
@@ -30,13 +30,13 @@ pub struct FieldScript {
 impl FieldScript {
     pub async fn start(settings: &Settings, seed: Seed) -> anyhow::Result<Option<Self>> {
         let Some(script) = &settings.arena else { return Ok(None) };
-        let birth = Birth::new(ARENA, Rng::new(seed, "script").below(usize::MAX) as u64);
+        let birth = VmConfig::new(ARENA, Rng::new(seed, "script").below(usize::MAX) as u64);
         let mut child = Child::start(&birth).await.context("cannot start the arena script")?;
         let loads = [
-            Stimulus::eval(0, GLUE, include_str!("script.lua")),
-            Stimulus::eval(0, &script.file, &script.code),
+            VmInput::eval(0, GLUE, include_str!("script.lua")),
+            VmInput::eval(0, &script.file, &script.code),
         ];
-        let Reactions { each, fault } = child.react(&loads).await;
+        let VmOutputs { each, fault } = child.react(&loads).await;
         let error = each.into_iter().find_map(|reaction| reaction.error);
         if let Some(cause) = fault.map(|fault| fault.to_string()).or(error) {
             return Err(InputError::new(format!("the arena script did not load: {cause}")).into());
@@ -47,7 +47,7 @@ impl FieldScript {
 
     pub async fn answer(&mut self, world: &World, call: &Call) -> anyhow::Result<Effects> {
         let stimuli = stimuli(world, call);
-        let Reactions { mut each, fault } = self.child.react(&stimuli).await;
+        let VmOutputs { mut each, fault } = self.child.react(&stimuli).await;
         let failed = |cause| anyhow!("the arena script {} failed: {cause}", self.file);
         if let Some(fault) = fault {
             return Err(failed(fault.to_string()));
@@ -89,7 +89,7 @@ impl FieldScript {
     }
 }
 
-fn stimuli(world: &World, call: &Call) -> Vec<Stimulus> {
+fn stimuli(world: &World, call: &Call) -> Vec<VmInput> {
     let (at, round) = (world.arena_time(), world.round());
     let now = EPOCH + at - at % millis(world.settings().clock_step);
     let first = if *call == Call::Start {
@@ -98,17 +98,17 @@ fn stimuli(world: &World, call: &Call) -> Vec<Stimulus> {
         let out = round.fighters.iter().filter(|fighter| !fighter.is_standing());
         format!("_Arena.tick({now}{})", String::from_iter(out.map(|it| format!(", '{}'", it.id))))
     };
-    let mut stimuli = vec![Stimulus::eval(at, GLUE, &first)];
+    let mut stimuli = vec![VmInput::eval(at, GLUE, &first)];
     if let Call::Act(request) = call {
-        stimuli.push(Stimulus::Message(botyard_aos::Message { at, ..request.clone() }));
+        stimuli.push(VmInput::Message(botyard_aos::Message { at, ..request.clone() }));
     }
-    stimuli.push(Stimulus::eval(at, GLUE, "_Arena.report()"));
+    stimuli.push(VmInput::eval(at, GLUE, "_Arena.report()"));
     stimuli
 }
 
-type Report = (Map<String, Value>, Vec<[String; 2]>);
+type CheckReport = (Map<String, Value>, Vec<[String; 2]>);
 
-fn read_report(report: Option<&Outgoing>) -> Option<Report> {
+fn read_report(report: Option<&Outgoing>) -> Option<CheckReport> {
     let (players, eliminations): (Value, _) =
         serde_json::from_str(report?.content.data.as_ref()?).ok()?;
     // An empty table is a list.

@@ -14,7 +14,7 @@ use std::sync::Arc;
 
 use botyard_aos::{Content, Id, Message};
 use botyard_core::{
-    Digester, End, IllegalInput, InputError, Map as _, Rng, Rules, Seed, Setup, Standing,
+    Digester, End, IllegalInput, InputError, Map as _, Placing, Rng, Rules, Seed, Setup,
 };
 
 use crate::settings::millis;
@@ -284,8 +284,8 @@ impl Rules for World {
         })
     }
 
-    fn standings(&self) -> Vec<Standing> {
-        self.round.standings()
+    fn placings(&self) -> Vec<Placing> {
+        self.round.placings()
     }
 
     /// What a script does is in the inputs, so its text need not be.

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use botyard_aos::{Id, Message};
-use botyard_core::{ActionRecord, Standing, ranks};
+use botyard_core::{ActionRecord, Placing, ranks};
 use serde_json::{Map, Value};
 
 use crate::map::Start;
@@ -124,14 +124,14 @@ impl Round {
         format!("{{{}}}", Vec::from_iter(self.standing().map(entry)).join(","))
     }
 
-    pub(super) fn standings(&self) -> Vec<Standing> {
+    pub(super) fn placings(&self) -> Vec<Placing> {
         let merit = |fighter: &Fighter| match fighter.out_at {
             Some(time) => (time, 0, 0),
             None => (u64::MAX, fighter.kills, fighter.health),
         };
         let ranks = ranks(&Vec::from_iter(self.fighters.iter().map(merit)));
         let standing =
-            |(rank, fighter): (_, &Fighter)| Standing { rank, score: fighter.kills.into() };
+            |(rank, fighter): (_, &Fighter)| Placing { rank, score: fighter.kills.into() };
         ranks.into_iter().zip(&self.fighters).map(standing).collect()
     }
 }

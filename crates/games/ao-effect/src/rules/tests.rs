@@ -1,6 +1,6 @@
 //! The rules by example. A message is written as its action and tags: `PlayerMove Direction=Up`.
 
-use botyard_core::settings::Span;
+use botyard_core::settings::DurationSetting;
 
 use super::*;
 use crate::map::Start;
@@ -18,7 +18,11 @@ fn content(words: &str) -> Content {
 }
 
 fn quick() -> Settings {
-    Settings { wait: Span::seconds(10), energy_interval: Span::millis(10), ..Settings::default() }
+    Settings {
+        wait: DurationSetting::seconds(10),
+        energy_interval: DurationSetting::millis(10),
+        ..Settings::default()
+    }
 }
 
 impl Table {
@@ -121,7 +125,7 @@ fn an_attack_deals_one_roll_to_all_around_and_does_not_wrap() {
 fn energy_rises_by_one_an_interval_up_to_100_and_cannot_be_cheated() {
     let mut table = Table::playing_with(
         &[(1, 1), (1, 1)],
-        Settings { wait: Span::seconds(1), ..Settings::default() },
+        Settings { wait: DurationSetting::seconds(1), ..Settings::default() },
         1,
     );
     assert_eq!(table.fighter(0).energy, 5);
@@ -145,8 +149,8 @@ fn four_early_actions_wait_their_turn_and_further_ones_fail() {
         table.send(0, &["PlayerMove Direction=Right"; 8]);
         (table.fighter(0).x, table.read(0, &[]).len())
     };
-    assert_eq!(after_a_burst(Span::millis(250)), (6, 3));
-    assert_eq!(after_a_burst(Span::millis(0)), (9, 0));
+    assert_eq!(after_a_burst(DurationSetting::millis(250)), (6, 3));
+    assert_eq!(after_a_burst(DurationSetting::millis(0)), (9, 0));
 }
 
 #[test]
@@ -161,22 +165,25 @@ fn a_kill_pays_and_the_last_one_standing_ends_the_round() {
         (table.world.end(), table.world.lobby.accounts[0].balance),
         (Some(End::LastStanding), 4000)
     );
-    let standings = table.world.standings();
+    let placings = table.world.placings();
     assert_eq!(
-        Vec::from_iter(standings.iter().map(|it| (it.rank, it.score))),
+        Vec::from_iter(placings.iter().map(|it| (it.rank, it.score))),
         [(1, 2), (3, 0), (2, 0)]
     );
 }
 
 #[test]
 fn survivors_rank_by_kills_then_health_and_share_the_bonus() {
-    let mut table =
-        Table::playing_with(&[(1, 1); 3], Settings { duration: Span::seconds(5), ..quick() }, 1);
+    let mut table = Table::playing_with(
+        &[(1, 1); 3],
+        Settings { duration: DurationSetting::seconds(5), ..quick() },
+        1,
+    );
     let fighters = &mut table.world.round.fighters;
     (fighters[0].health, fighters[2].health, fighters[2].kills) = (50, 1, 1);
     table.wait(4000);
     assert_eq!((table.world.end(), table.world.steps()), (Some(End::RoundLimit), 5));
-    assert_eq!(Vec::from_iter(table.world.standings().iter().map(|it| it.rank)), [3, 2, 1]);
+    assert_eq!(Vec::from_iter(table.world.placings().iter().map(|it| it.rank)), [3, 2, 1]);
     assert_eq!(table.read(1, &["Quantity"]), ["Credit-Notice 1333"]);
 }
 

@@ -1,8 +1,8 @@
 //! The mistakes that `empire` bots make, each with the evidence that points to it.
 
-use botyard_core::{Ending, Symptom};
+use botyard_core::{ExitStatus, Symptom};
 use botyard_referee::diagnosis::{self, shows_missing_field};
-use botyard_referee::{Finding, TranscriptEntry, Trial};
+use botyard_referee::{CheckMatch, Finding, TranscriptEntry};
 use serde_json::{Map, Value};
 
 pub const NEVER_PASSED: &str = r#"It never passed, so the referee ended its turn. Answer {"type":"pass"} when it is done, and do not repeat a command that was refused."#;
@@ -41,7 +41,7 @@ const RARE_FIELDS: [(&str, &str); 4] = [
 ];
 
 /// What was seen of a request that the bot missed, with the cure that fits it, if any.
-pub fn diagnose(trial: &Trial, miss: &TranscriptEntry) -> Finding {
+pub fn diagnose(trial: &CheckMatch, miss: &TranscriptEntry) -> Finding {
     let finding = diagnosis::diagnose(trial, miss);
     if let Some(cure) = missing_field_cure(miss, &finding) {
         return finding.with_cure(cure);
@@ -50,14 +50,14 @@ pub fn diagnose(trial: &Trial, miss: &TranscriptEntry) -> Finding {
         return finding;
     }
     let is_greeting = miss.step == Some(0);
-    let ending = trial.ending_at(miss);
+    let exit_status = trial.exit_at(miss);
     let cure = match &miss.symptom {
         Some(Symptom::Malformed) if is_greeting => Some(NOT_A_NAME),
         Some(Symptom::Malformed) => Some(NOT_A_COMMAND),
         _ if trial.is_on_stdio() => None,
         Some(symptom) if symptom.may_be_an_exit() && finding.shows_stack_trace() => None,
-        _ if ending == Some(&Ending::Exited(0)) => Some(ENDED_EARLY),
-        _ if ending.is_some() => None,
+        _ if exit_status == Some(&ExitStatus::Exited(0)) => Some(ENDED_EARLY),
+        _ if exit_status.is_some() => None,
         Some(Symptom::NotListening) if is_greeting && trial.has_process() => Some(NOT_LISTENING),
         Some(Symptom::NotListening) if is_greeting => Some(NOTHING_AT_URL),
         Some(Symptom::HttpStatus(404)) if is_greeting => Some(WRONG_PATH),
@@ -84,12 +84,12 @@ fn missing_field_cure(miss: &TranscriptEntry, finding: &Finding) -> Option<&'sta
 }
 
 /// What was seen of a bot that answered `"gameover"` with an error status.
-pub fn refused_gameover(trial: &Trial, status: u16) -> Finding {
+pub fn refused_gameover(trial: &CheckMatch, status: u16) -> Finding {
     let answered = format!(r#"it answered "gameover" with status {status}"#);
     if !matches!(status, 400 | 422) {
-        return trial.farewell_finding(answered);
+        return trial.final_message_finding(answered);
     }
     let finding =
-        trial.farewell_finding(format!("{answered}, so its end-of-game code did not run"));
+        trial.final_message_finding(format!("{answered}, so its end-of-game code did not run"));
     finding.with_cure(STRICT_PARSER)
 }

@@ -2,23 +2,28 @@
 
 mod cures;
 
-use botyard_core::{Ending, Symptom};
+use botyard_core::{ExitStatus, Symptom};
 use botyard_referee::diagnosis::{
     Deadline, Retrial, check_answer_count, explain_miss, protocol_clue, stdio_start_failure,
     with_patience,
 };
-use botyard_referee::{Examiner, Finding, Level, Report, Severity, TranscriptEntry, Trial};
+use botyard_referee::{
+    CheckMatch, CheckReport, CheckRunner, Finding, Level, Severity, TranscriptEntry,
+};
 
 use crate::wire::Command;
 use crate::{Empire, Phase, Settings};
 
 const OPPONENT: Option<Level> = Some(Level::Idle);
 
-pub async fn check(examiner: &impl Examiner<Empire>, report: &mut Report) -> anyhow::Result<()> {
+pub async fn check(
+    runner: &impl CheckRunner<Empire>,
+    report: &mut CheckReport,
+) -> anyhow::Result<()> {
     // With money to spend, a bot shows what it does in every phase.
-    let settings = Settings { rounds: 6, start_money: 30, ..examiner.settings() };
-    let trial = examiner.trial(settings.clone(), OPPONENT).await?;
-    let failure = start_failure(examiner, &settings, &trial).await?;
+    let settings = Settings { rounds: 6, start_money: 30, ..runner.settings() };
+    let trial = runner.trial(settings.clone(), OPPONENT).await?;
+    let failure = start_failure(runner, &settings, &trial).await?;
     if !report.add("starts and gives its name", Severity::Fatal, failure) {
         return Ok(());
     }
@@ -32,11 +37,11 @@ pub async fn check(examiner: &impl Examiner<Empire>, report: &mut Report) -> any
 
     let first_miss = trial.requests().find(|entry| entry.is_miss());
     let miss_in_round_one = first_miss.filter(|miss| miss.step == Some(1));
-    let failure = explain(examiner, &settings, &trial, miss_in_round_one).await?;
+    let failure = explain(runner, &settings, &trial, miss_in_round_one).await?;
     report.add("answers a turn with commands", severity, failure);
     let later_miss = trial.fatal_miss().or(first_miss).filter(|miss| miss.step > Some(1));
     if miss_in_round_one.is_none() || later_miss.is_some() {
-        let failure = explain(examiner, &settings, &trial, later_miss).await?;
+        let failure = explain(runner, &settings, &trial, later_miss).await?;
         report.add("answers turn after turn", severity, failure);
     }
     if first_miss.is_some() || !check_answer_count(&trial, report) {
@@ -50,15 +55,15 @@ pub async fn check(examiner: &impl Examiner<Empire>, report: &mut Report) -> any
 }
 
 /// The requests of each of the bot's turns.
-fn turns(trial: &Trial) -> Vec<&[TranscriptEntry]> {
+fn turns(trial: &CheckMatch) -> Vec<&[TranscriptEntry]> {
     let by_round = trial.entries.chunk_by(|one, next| one.step == next.step);
     by_round.filter(|turn| turn[0].step > Some(0)).collect()
 }
 
 async fn start_failure(
-    examiner: &impl Examiner<Empire>,
+    runner: &impl CheckRunner<Empire>,
     settings: &Settings,
-    trial: &Trial,
+    trial: &CheckMatch,
 ) -> anyhow::Result<Option<Finding>> {
     let Some(greeting) = trial.requests().next() else { return Ok(Some(trial.removal_finding())) };
     if !greeting.is_miss() {
@@ -66,21 +71,21 @@ async fn start_failure(
     }
     let mut failure = if trial.is_on_stdio() { stdio_start_failure(trial) } else { None };
     if failure.is_none() {
-        failure = explain(examiner, settings, trial, Some(greeting)).await?;
+        failure = explain(runner, settings, trial, Some(greeting)).await?;
     }
     let brief = Settings { rounds: 1, ..settings.clone() };
-    let clue = protocol_clue(examiner, trial, brief, OPPONENT).await?;
+    let clue = protocol_clue(runner, trial, brief, OPPONENT).await?;
     Ok(failure.map(|finding| clue.amend(finding)))
 }
 
 /// The finding for a miss in a trial with these settings.
 async fn explain(
-    examiner: &impl Examiner<Empire>,
+    runner: &impl CheckRunner<Empire>,
     settings: &Settings,
-    trial: &Trial,
+    trial: &CheckMatch,
     miss: Option<&TranscriptEntry>,
 ) -> anyhow::Result<Option<Finding>> {
-    explain_miss(examiner, trial, miss, |miss| plan_retrial(settings, miss), cures::diagnose).await
+    explain_miss(runner, trial, miss, |miss| plan_retrial(settings, miss), cures::diagnose).await
 }
 
 /// Plays up to the round of the miss, with more time for the request that was missed.
@@ -99,7 +104,7 @@ fn plan_retrial(settings: &Settings, miss: &TranscriptEntry) -> Retrial<Empire> 
 }
 
 /// The first turn that the referee had to end.
-fn unended_turn(trial: &Trial, turns: &[&[TranscriptEntry]]) -> Option<Finding> {
+fn unended_turn(trial: &CheckMatch, turns: &[&[TranscriptEntry]]) -> Option<Finding> {
     let last = turns.iter().filter_map(|turn| turn.last()).find(|last| last.symptom.is_some())?;
     let cure = match last.symptom {
         Some(Symptom::TurnTooLong) => cures::SLOW_TURN,
@@ -109,10 +114,10 @@ fn unended_turn(trial: &Trial, turns: &[&[TranscriptEntry]]) -> Option<Finding> 
 }
 
 fn check_commands(
-    trial: &Trial,
+    trial: &CheckMatch,
     turns: &[&[TranscriptEntry]],
     severity: Severity,
-    report: &mut Report,
+    report: &mut CheckReport,
 ) {
     let mut out_of_phase = None;
     let mut illegal = None;
@@ -138,17 +143,18 @@ fn check_commands(
 }
 
 /// A bot need not answer `"gameover"`, so the step is left out if it does nothing that can be seen.
-fn check_gameover(trial: &Trial, report: &mut Report) {
+fn check_gameover(trial: &CheckMatch, report: &mut CheckReport) {
     let evidence = trial.evidence();
-    let finding = match (&evidence.farewell_symptom, &evidence.ending) {
+    let finding = match (&evidence.final_message_symptom, &evidence.exit_status) {
         (Some(Symptom::HttpStatus(status)), _) => Some(cures::refused_gameover(trial, *status)),
-        (_, Some(Ending::Exited(0))) => None,
-        (_, Some(ending)) => {
-            Some(trial.farewell_finding(format!(r#"after "gameover", its program {ending}"#)))
-        }
+        (_, Some(ExitStatus::Exited(0))) => None,
+        (_, Some(exit_status)) => Some(
+            trial.final_message_finding(format!(r#"after "gameover", its program {exit_status}"#)),
+        ),
         (None, None) if !trial.is_on_stdio() => None,
         _ => {
-            let finding = trial.farewell_finding(r#"it printed an error when it got "gameover""#);
+            let finding =
+                trial.final_message_finding(r#"it printed an error when it got "gameover""#);
             if !finding.shows_stack_trace() {
                 return;
             }

@@ -13,7 +13,7 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use botyard_core::{
-    Digester, End, IllegalInput, InputError, Map as _, Rng, Rules, Setup, Standing, ranks,
+    Digester, End, IllegalInput, InputError, Map as _, Placing, Rng, Rules, Setup, ranks,
 };
 
 use crate::Settings;
@@ -306,7 +306,7 @@ impl Rules for World {
         }
     }
 
-    fn standings(&self) -> Vec<Standing> {
+    fn placings(&self) -> Vec<Placing> {
         let position = &self.position;
         let merit = |(seat, ledger): (usize, &Ledger)| match ledger.out_since {
             Some(request) => (0, 0, request),
@@ -321,7 +321,7 @@ impl Rules for World {
         ranks(&merits)
             .into_iter()
             .zip(scores)
-            .map(|(rank, score)| Standing { rank, score })
+            .map(|(rank, score)| Placing { rank, score })
             .collect()
     }
 

@@ -87,7 +87,7 @@ impl World {
     }
 
     fn ranks(&self) -> Vec<usize> {
-        self.standings().iter().map(|standing| standing.rank).collect()
+        self.placings().iter().map(|standing| standing.rank).collect()
     }
 }
 
@@ -176,7 +176,7 @@ fn taking_the_last_town_puts_a_player_out_at_once() {
     world.position.players[1].units.iter_mut().for_each(|unit| unit.node = away);
     let world = world.after("move 1_1_3 F G");
     assert_eq!((world.end(), world.steps()), (Some(End::LastStanding), 2));
-    assert_eq!((world.ids_on("D").len(), world.standings()[0].score), (0, 2));
+    assert_eq!((world.ids_on("D").len(), world.placings()[0].score), (0, 2));
 }
 
 #[test]

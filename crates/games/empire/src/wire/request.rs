@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use botyard_core::settings::Span;
+use botyard_core::settings::DurationSetting;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -66,7 +66,7 @@ fn player_id(seat: usize) -> u32 {
 
 fn greeting(world: &World, seat: usize) -> Greeting {
     let settings = &world.position().settings;
-    let seconds = |Span(span)| (span.as_secs() as u32).max(1);
+    let seconds = |DurationSetting(span)| (span.as_secs() as u32).max(1);
     Greeting {
         yourid: player_id(seat),
         timeout: seconds(settings.timeout),

@@ -24,7 +24,7 @@ fn play(seed: u64, settings: &Settings, mut bots: [Bot; 2]) -> usize {
         };
         world.apply(&input).unwrap();
     }
-    1 + world.standings()[1].rank - world.standings()[0].rank
+    1 + world.placings()[1].rank - world.placings()[0].rank
 }
 
 /// Each map is played from both seats.

@@ -1,7 +1,7 @@
 //! The little that the viewer needs of every frame at once, for its scrub bar and its charts.
 
-use botyard_core::replay::Mishap;
-use botyard_referee::{MarkKind, Show};
+use botyard_core::replay::ReplyErrorKind;
+use botyard_referee::{MarkKind, Render};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -13,7 +13,7 @@ const MOST_AT_ONCE: usize = 20_000;
 /// How much of each list the viewer has.
 #[derive(Debug, Clone, Copy, Default, Deserialize)]
 #[serde(default)]
-pub struct Known {
+pub struct TimelineCursor {
     pub frames: usize,
     pub rows: usize,
     pub marks: usize,
@@ -39,7 +39,7 @@ pub struct Timeline {
 }
 
 impl Timeline {
-    pub fn new(start: &impl Show, seats: usize) -> Self {
+    pub fn new(start: &impl Render, seats: usize) -> Self {
         let mut timeline = Self {
             frames: vec![(0, 0)],
             rows: Vec::new(),
@@ -50,14 +50,14 @@ impl Timeline {
         timeline
     }
 
-    pub fn add(&mut self, state: &impl Show, screen_time: u32, notes: &[Notes]) {
+    pub fn add(&mut self, state: &impl Render, screen_time: u32, notes: &[Notes]) {
         let (before, (time, step)) = (self.frames.len() - 1, self.frames[self.frames.len() - 1]);
         for (seat, notes) in notes.iter().enumerate() {
             self.slowest[seat] = self.slowest[seat].max(notes.reply_micros(before));
             if let Some(incident) = notes.incidents(before).first() {
                 self.marks.push((
                     before,
-                    if incident.mishap == Mishap::Late {
+                    if incident.mishap == ReplyErrorKind::Late {
                         MarkKind::Timeout
                     } else {
                         MarkKind::Error
@@ -73,16 +73,16 @@ impl Timeline {
         }
     }
 
-    fn add_row(&mut self, state: &impl Show) {
+    fn add_row(&mut self, state: &impl Render) {
         self.rows.push(Row {
             frame: self.frames.len() - 1,
-            scores: state.standings().iter().map(|standing| standing.score).collect(),
-            gauges: (0..self.slowest.len()).map(|seat| state.gauge(seat)).collect(),
+            scores: state.placings().iter().map(|standing| standing.score).collect(),
+            gauges: (0..self.slowest.len()).map(|seat| state.secondary_metric(seat)).collect(),
             micros: self.slowest.iter_mut().map(Option::take).collect(),
         });
     }
 
-    pub fn since(&self, known: Known) -> Value {
+    pub fn since(&self, known: TimelineCursor) -> Value {
         let end = known.frames.saturating_add(MOST_AT_ONCE).min(self.frames.len());
         let rows = self.rows.iter().skip(known.rows).take_while(|row| row.frame < end);
         let marks = self.marks.iter().skip(known.marks).take_while(|(frame, ..)| *frame < end);

@@ -1,14 +1,14 @@
 use botyard_core::Rules;
-use botyard_referee::{Mark, MarkKind, Show};
+use botyard_core::{Mark, MarkKind, Render};
 use serde_json::{Value, json};
 
 use crate::{Action, Input, Map, World};
 
-impl Show for World {
+impl Render for World {
     const PAINTER: &str = include_str!("painter.js");
     const CHARTS: [&str; 2] = ["Towns", "Units"];
 
-    fn backdrop(map: &Map, start: &Self) -> Value {
+    fn static_scene(map: &Map, start: &Self) -> Value {
         let (graph, settings) = (&map.graph, &start.position().settings);
         let positions: Option<Vec<_>> =
             graph.nodes().map(|node| map.positions.get(&node)).collect();
@@ -80,7 +80,7 @@ impl Show for World {
         capture.or(fight).into_iter().chain(out).collect()
     }
 
-    fn gauge(&self, seat: usize) -> i64 {
+    fn secondary_metric(&self, seat: usize) -> i64 {
         self.position().players[seat].units.len() as i64
     }
 

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use botyard_core::draw;
-use botyard_core::replay::{Incident, SeatNotes};
+use botyard_core::replay::{ReplyError, SeatNotes};
 use botyard_core::text::printable;
 use botyard_referee::Exchange;
 use serde_json::{Value, json};
@@ -37,7 +37,7 @@ impl Notes {
         self.kept.reply_micros.get(self.asked_in.binary_search(&frame).ok()?).copied()
     }
 
-    pub fn incidents(&self, frame: usize) -> &[Incident] {
+    pub fn incidents(&self, frame: usize) -> &[ReplyError] {
         within(&self.kept.incidents, inputs_of(frame, false), |incident| incident.input)
     }
 

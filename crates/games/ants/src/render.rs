@@ -1,14 +1,14 @@
 use botyard_core::Rules;
-use botyard_referee::{Mark, MarkKind, Show};
+use botyard_core::{Mark, MarkKind, Render};
 use serde_json::{Value, json};
 
 use crate::{Colony, Fate, Map, Orders, World};
 
-impl Show for World {
+impl Render for World {
     const PAINTER: &str = include_str!("painter.js");
     const CHARTS: [&str; 2] = ["Food delivered", "Ants"];
 
-    fn backdrop(map: &Map, start: &Self) -> Value {
+    fn static_scene(map: &Map, start: &Self) -> Value {
         let hills = start.colonies().iter().map(|colony| [colony.hill.x, colony.hill.y]);
         json!({"rows": map, "hills": Vec::from_iter(hills)})
     }
@@ -44,7 +44,7 @@ impl Show for World {
         marks
     }
 
-    fn gauge(&self, seat: usize) -> i64 {
+    fn secondary_metric(&self, seat: usize) -> i64 {
         self.colonies()[seat].ants.len() as i64
     }
 

@@ -1,4 +1,4 @@
-use botyard_referee::{Mark, MarkKind, Show};
+use botyard_core::{Mark, MarkKind, Render};
 use serde_json::{Value, json};
 
 use crate::{Input, Map, World};
@@ -6,11 +6,11 @@ use crate::{Input, Map, World};
 /// A round is shown this many times faster than it is played.
 const HASTE: u64 = 8;
 
-impl Show for World {
+impl Render for World {
     const PAINTER: &str = include_str!("painter.js");
     const CHARTS: [&str; 2] = ["Kills", "Health"];
 
-    fn backdrop(_: &Map, _: &Self) -> Value {
+    fn static_scene(_: &Map, _: &Self) -> Value {
         json!({"size": crate::map::SIZE})
     }
 
@@ -55,7 +55,7 @@ impl Show for World {
         hits.chain(round.fallen.iter().map(|&seat| (MarkKind::Elimination, seat))).collect()
     }
 
-    fn gauge(&self, seat: usize) -> i64 {
+    fn secondary_metric(&self, seat: usize) -> i64 {
         let fighter = &self.round().fighters[seat];
         if fighter.is_standing() { fighter.health.into() } else { 0 }
     }

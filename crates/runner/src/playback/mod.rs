@@ -5,22 +5,22 @@ mod notes;
 mod timeline;
 
 use anyhow::Context;
-use botyard_core::live::{Cue, Opening};
+use botyard_core::live::{MatchEvent, MatchHeader};
 use botyard_core::{MatchResult, Rules, Settings, Setup};
-use botyard_referee::{Game, InputOf, Show};
+use botyard_referee::{Game, InputOf, Render};
 use serde_json::{Value, json};
 
 use notes::Notes;
-pub use timeline::Known;
 use timeline::Timeline;
+pub use timeline::TimelineCursor;
 
 /// Frames are fetched this many at a time.
 pub const CHUNK: usize = 64;
 const MOST_CHECKPOINTS: usize = 128;
 
 /// It can be watched while it grows.
-pub trait Film: Send {
-    fn take(&mut self, cue: Cue) -> anyhow::Result<()>;
+pub trait Playback: Send {
+    fn take(&mut self, cue: MatchEvent) -> anyhow::Result<()>;
 
     /// No more cues will come, whether or not the match has ended.
     fn close(&mut self);
@@ -32,7 +32,7 @@ pub trait Film: Send {
     fn opening(&self) -> Value;
 
     /// What the viewer does not know yet.
-    fn timeline(&self, known: Known) -> Value;
+    fn timeline(&self, known: TimelineCursor) -> Value;
 
     fn scenes(&mut self, chunk: usize) -> Value;
 
@@ -40,7 +40,7 @@ pub trait Film: Send {
     fn exchanges(&mut self, seat: usize, chunk: usize) -> Value;
 }
 
-pub(crate) struct Reel<G: Game> {
+pub(crate) struct GamePlayback<G: Game> {
     opening: Value,
     names: Vec<String>,
     latest: G::Rules,
@@ -57,8 +57,8 @@ pub(crate) struct Reel<G: Game> {
     is_closed: bool,
 }
 
-impl<G: Game> Reel<G> {
-    pub fn start(Opening { settings, map, seed, names }: Opening) -> anyhow::Result<Self> {
+impl<G: Game> GamePlayback<G> {
+    pub fn start(MatchHeader { settings, map, seed, names }: MatchHeader) -> anyhow::Result<Self> {
         G::INFO.check_players(names.len())?;
         let (settings, map) = (serde_json::from_str(&settings)?, serde_json::from_str(&map)?);
         let setup = Setup::<G::Rules> { map, settings, players: names.len(), seed };
@@ -71,7 +71,7 @@ impl<G: Game> Reel<G> {
                 "step": G::INFO.step,
                 "charts": G::Rules::CHARTS,
                 "chunk": CHUNK,
-                "backdrop": G::Rules::backdrop(&setup.map, &state),
+                "backdrop": G::Rules::static_scene(&setup.map, &state),
             }),
             inputs: Vec::new(),
             checkpoints: vec![state.clone()],
@@ -135,26 +135,26 @@ impl<G: Game> Reel<G> {
 
     /// Completes "… wins by".
     fn advantage(&self) -> Option<&'static str> {
-        let mut players = Vec::from_iter(self.latest.standings().into_iter().enumerate());
+        let mut players = Vec::from_iter(self.latest.placings().into_iter().enumerate());
         players.sort_by_key(|(_, standing)| standing.rank);
         let [(first, ahead), (next, behind), ..] = players[..] else { return None };
         (ahead.rank < behind.rank).then(|| self.latest.advantage(first, next))
     }
 }
 
-impl<G: Game> Film for Reel<G> {
-    fn take(&mut self, cue: Cue) -> anyhow::Result<()> {
+impl<G: Game> Playback for GamePlayback<G> {
+    fn take(&mut self, cue: MatchEvent) -> anyhow::Result<()> {
         match cue {
-            Cue::Input(json) => {
+            MatchEvent::Input(json) => {
                 self.play(json).with_context(|| format!("input {}", self.frames()))?;
             }
-            Cue::Notes(more) => self
+            MatchEvent::Notes(more) => self
                 .notes
                 .get_mut(more.seat)
                 .context("notes on a seat that is not there")?
                 .add(*more),
-            Cue::Name(seat, name) => self.names[seat] = name,
-            Cue::End(result) => {
+            MatchEvent::Name(seat, name) => self.names[seat] = name,
+            MatchEvent::End(result) => {
                 self.names = result.players.iter().map(|player| player.name.clone()).collect();
                 self.result = Some(*result);
             }
@@ -178,7 +178,7 @@ impl<G: Game> Film for Reel<G> {
         self.opening.clone()
     }
 
-    fn timeline(&self, known: Known) -> Value {
+    fn timeline(&self, known: TimelineCursor) -> Value {
         let mut news = self.timeline.since(known);
         news["names"] = json!(self.names);
         if self.is_closed && news["hasMore"] == false {
@@ -190,8 +190,8 @@ impl<G: Game> Film for Reel<G> {
     fn scenes(&mut self, chunk: usize) -> Value {
         let mut scenes = Vec::new();
         self.each_frame(chunk, |_, _, state, _| {
-            let standings = Vec::from_iter(state.standings().iter().map(|it| (it.rank, it.score)));
-            scenes.push(json!({"standings": standings, "scene": state.scene()}));
+            let placings = Vec::from_iter(state.placings().iter().map(|it| (it.rank, it.score)));
+            scenes.push(json!({"standings": placings, "scene": state.scene()}));
         });
         scenes.into()
     }

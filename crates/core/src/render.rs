@@ -1,6 +1,6 @@
 //! What a game's rules tell the viewer. The browser holds no rules: it only paints this.
 
-use botyard_core::Rules;
+use crate::Rules;
 use serde::Serialize;
 use serde_json::Value;
 
@@ -17,14 +17,14 @@ pub enum MarkKind {
 /// Something to find on the scrub bar, and the seat that it is about.
 pub type Mark = (MarkKind, usize);
 
-pub trait Show: Rules + Clone + Send + 'static {
+pub trait Render: Rules + Clone + Send + 'static {
     /// An ES module whose default export makes a `Painter` from the backdrop.
     const PAINTER: &str;
     /// What the score counts, and then the gauge.
     const CHARTS: [&str; 2];
 
     /// All that never changes.
-    fn backdrop(map: &Self::Map, start: &Self) -> Value;
+    fn static_scene(map: &Self::Map, start: &Self) -> Value;
 
     /// All that does, with what the latest input brought about.
     fn scene(&self) -> Value;
@@ -39,7 +39,7 @@ pub trait Show: Rules + Clone + Send + 'static {
     fn marks(&self) -> Vec<Mark>;
 
     /// A measure of a seat's strength, to chart beside its score.
-    fn gauge(&self, seat: usize) -> i64;
+    fn secondary_metric(&self, seat: usize) -> i64;
 
     /// What put the first-ranked seat ahead of the next: `the most towns`.
     fn advantage(&self, first: usize, next: usize) -> &'static str;
