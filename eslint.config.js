@@ -5,7 +5,15 @@ export default [
   js.configs.recommended,
   {
     languageOptions: { globals: globals.node },
-    rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" },
+    rules: {
+      eqeqeq: "error",
+      "id-denylist": ["error", "it"],
+      "max-lines-per-function": ["error", 60],
+      "no-nested-ternary": "error",
+      "no-var": "error",
+      "one-var": ["error", "never"],
+      "prefer-const": "error",
+    },
   },
   {
     files: ["crates/web/assets/**", "crates/games/*/src/**", "**/browser/**"],
