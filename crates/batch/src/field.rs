@@ -137,7 +137,7 @@ impl Preparer<'_> {
 impl Entry {
     fn new(naming: Naming, bot: anyhow::Result<Bot>) -> Self {
         Self {
-            name: naming.wish(),
+            name: naming.preferred_name(),
             content_hash: None,
             hash_with_libraries: None,
             recognised: None,

@@ -80,7 +80,7 @@ impl Bot {
 
     /// What to call the bot until it gives a name.
     pub fn label(&self) -> String {
-        self.naming.wish()
+        self.naming.preferred_name()
     }
 
     /// Where the bot runs already. Its messages name no match or seat, so it can have only one.

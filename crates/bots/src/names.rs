@@ -77,7 +77,7 @@ impl Naming {
     }
 
     /// Its name, unless another bot has the same.
-    pub fn wish(&self) -> String {
+    pub fn preferred_name(&self) -> String {
         self.fixed().or_else(|| self.given.clone()).unwrap_or_else(|| self.spec.clone())
     }
 
@@ -95,7 +95,7 @@ impl Naming {
 /// Bots from different places that want one name are named after those places. Other repeats get
 /// a number.
 pub fn settle(bots: &[Naming]) -> Vec<String> {
-    let mut names = Vec::from_iter(bots.iter().map(Naming::wish));
+    let mut names = Vec::from_iter(bots.iter().map(Naming::preferred_name));
     let placed = bots.iter().enumerate().filter(|(_, bot)| bot.chosen.is_none());
     let placed = placed.filter_map(|(index, bot)| Some((index, bot.location.as_ref()?)));
     for namesakes in placed.into_group_map_by(|(index, _)| names[*index].clone()).into_values() {

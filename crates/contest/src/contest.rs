@@ -105,7 +105,7 @@ impl Contest {
         let bot = match version.kind {
             Kind::BuiltIn => Bot::built_in(source.parse()?),
             Kind::Url => {
-                Bot::at(source.parse()?, Network::Fenced(self.config.allowed_addresses.clone()))
+                Bot::at(source.parse()?, Network::AllowList(self.config.allowed_addresses.clone()))
             }
             Kind::Upload => {
                 let game = botyard_runner::game(&version.game)?;

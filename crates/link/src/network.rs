@@ -14,7 +14,7 @@ pub enum Network {
     #[default]
     Open,
     /// Only into these ranges.
-    Fenced(Vec<IpNet>),
+    AllowList(Vec<IpNet>),
     /// To one sandbox's loopback.
     Sandbox(Arc<Portal>),
 }
@@ -24,7 +24,7 @@ impl Network {
     pub async fn connect(&self, addresses: &[SocketAddr]) -> io::Result<TcpStream> {
         match self {
             Self::Open => TcpStream::connect(addresses).await,
-            Self::Fenced(ranges) => TcpStream::connect(&*within(ranges, addresses)?).await,
+            Self::AllowList(ranges) => TcpStream::connect(&*within(ranges, addresses)?).await,
             Self::Sandbox(portal) => {
                 let mut outcome = Err(io::ErrorKind::ConnectionRefused.into());
                 for &address in addresses {
