@@ -10,7 +10,7 @@ use botyard_stats::pairing::rotated;
 use botyard_stats::sprt::{Bounds, Pairs, Verdict};
 use serde::Serialize;
 
-use crate::{Job, Pool, Resources, field};
+use crate::{MatchJob, Pool, Resources, field};
 
 const WORST_MAPS: usize = 5;
 
@@ -28,7 +28,7 @@ pub struct Findings {
     pub pairs: Pairs,
     pub verdict: Verdict,
     /// The worst first.
-    pub worst: Vec<Setback>,
+    pub worst: Vec<WorstMap>,
     /// How often the newer and the older bot were removed from a match.
     pub faults: [u64; 2],
     pub was_interrupted: bool,
@@ -36,7 +36,7 @@ pub struct Findings {
 
 /// How the newer bot did on one map.
 #[derive(Debug, Clone, Serialize)]
-pub struct Setback {
+pub struct WorstMap {
     /// Its points minus the older bot's.
     pub points: f64,
     /// Its score minus the older bot's.
@@ -69,7 +69,11 @@ impl Comparison<'_> {
         let jobs = (0..self.max_pairs.saturating_mul(size)).map(|id| {
             let seated = self.seats(id).into_iter().map(|bot| bots[bot].clone()).collect();
             let seed = self.spec.seed.for_map(id / size);
-            Job { id, spec: MatchSpec { seed, ..self.spec.with_bots(seated) }, wants_replay: false }
+            MatchJob {
+                id,
+                spec: MatchSpec { seed, ..self.spec.with_bots(seated) },
+                wants_replay: false,
+            }
         });
         // Pairs count in their own order. Quick matches come back first, and would bias the stop.
         let (mut early, mut next) = (BTreeMap::new(), 0);
@@ -147,7 +151,7 @@ impl Comparison<'_> {
         let points = (f64::from(halves[0]) - f64::from(halves[1])) / 2.0;
         let (.., seats) = own_matches.into_iter().min().expect("the newer bot has played");
         let worst = &mut findings.worst;
-        worst.push(Setback { points, score: scores[0] - scores[1], seed: pair[0].seed, seats });
+        worst.push(WorstMap { points, score: scores[0] - scores[1], seed: pair[0].seed, seats });
         worst.sort_by(|a, b| a.points.total_cmp(&b.points).then(a.score.cmp(&b.score)));
         worst.truncate(WORST_MAPS);
     }

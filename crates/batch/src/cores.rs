@@ -8,7 +8,7 @@ use std::thread::{self, JoinHandle};
 use botyard_link::OwnCore;
 use botyard_runner::StopToken;
 
-use crate::{Done, Job, UrlClaim, lock};
+use crate::{FinishedJob, MatchJob, UrlClaim, lock};
 
 /// Dropping it calls off the matches in play, and waits until their bots are gone.
 pub struct Cores {
@@ -17,13 +17,13 @@ pub struct Cores {
 }
 
 struct Queue {
-    jobs: Mutex<VecDeque<Arc<Job>>>,
+    jobs: Mutex<VecDeque<Arc<MatchJob>>>,
     changed: Condvar,
     stop: StopToken,
 }
 
 impl Cores {
-    pub fn start(count: usize, stop: &StopToken, done: &Sender<Done>) -> Self {
+    pub fn start(count: usize, stop: &StopToken, done: &Sender<FinishedJob>) -> Self {
         let (jobs, changed) = Default::default();
         let queue = Arc::new(Queue { jobs, changed, stop: stop.child_token() });
         let start = |job| {
@@ -33,7 +33,7 @@ impl Cores {
                 while let Some((job, _claim)) = queue.take() {
                     let outcome = job.play(&queue.stop).map_err(|error| format!("{error:#}"));
                     // Nobody listens once the pool is being dropped.
-                    let _ = done.send(Done { id: job.id, outcome });
+                    let _ = done.send(FinishedJob { id: job.id, outcome });
                 }
             })
         };
@@ -53,18 +53,18 @@ impl Cores {
         pending - waiting.count().min(MOST_WAITING) >= 8 * self.count()
     }
 
-    pub fn submit(&self, job: Arc<Job>) {
+    pub fn submit(&self, job: Arc<MatchJob>) {
         lock(&self.queue.jobs).push_back(job);
         self.queue.changed.notify_one();
     }
 }
 
 impl Queue {
-    fn take(&self) -> Option<(Arc<Job>, UrlClaim)> {
+    fn take(&self) -> Option<(Arc<MatchJob>, UrlClaim)> {
         let mut jobs = lock(&self.jobs);
         while !self.stop.is_cancelled() {
             let claim =
-                |(at, job): (usize, &Arc<Job>)| Some((at, UrlClaim::try_for(&job.spec.bots)?));
+                |(at, job): (usize, &Arc<MatchJob>)| Some((at, UrlClaim::try_for(&job.spec.bots)?));
             if let Some((at, claim)) = jobs.iter().enumerate().find_map(claim) {
                 return Some((jobs.remove(at)?, claim));
             }

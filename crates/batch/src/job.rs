@@ -7,7 +7,7 @@ use botyard_runner::{Bot, MatchSpec, RunContext, StopToken};
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Job<Player = Bot> {
+pub struct MatchJob<Player = Bot> {
     /// Chosen by whoever submits it.
     pub id: u64,
     pub spec: MatchSpec<Player>,
@@ -15,10 +15,10 @@ pub struct Job<Player = Bot> {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Played {
+pub struct PlayedMatch {
     pub result: MatchResult,
     /// In seat order.
-    pub replies: Vec<Replies>,
+    pub replies: Vec<ReplyTimes>,
     /// As a file holds it. Empty unless the job wanted it.
     #[serde(skip)]
     pub replay: Vec<u8>,
@@ -26,13 +26,13 @@ pub struct Played {
 
 /// How long a bot took to answer.
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
-pub struct Replies {
+pub struct ReplyTimes {
     pub count: u64,
     pub total_micros: u64,
     pub slowest_micros: u64,
 }
 
-impl Replies {
+impl ReplyTimes {
     fn of(micros: &[u32]) -> Self {
         let all = || micros.iter().copied().map(u64::from);
         let slowest_micros = all().max().unwrap_or(0);
@@ -50,15 +50,15 @@ impl Replies {
     }
 }
 
-impl Job {
+impl MatchJob {
     /// An error is never a bot's fault.
-    pub(crate) fn play(&self, stop: &StopToken) -> anyhow::Result<Played> {
+    pub(crate) fn play(&self, stop: &StopToken) -> anyhow::Result<PlayedMatch> {
         let game = botyard_runner::game(&self.spec.game)?;
         let context = RunContext { stop: stop.clone(), events: None };
         let played = catch_unwind(AssertUnwindSafe(|| game.play(&self.spec, &context)));
         let whole = played.unwrap_or_else(|_| anyhow::bail!("the referee panicked"))?;
         let replay = if self.wants_replay { whole.to_bytes() } else { Vec::new() };
-        let replies = whole.seats.iter().map(|seat| Replies::of(&seat.reply_micros)).collect();
-        Ok(Played { result: whole.result, replies, replay })
+        let replies = whole.seats.iter().map(|seat| ReplyTimes::of(&seat.reply_micros)).collect();
+        Ok(PlayedMatch { result: whole.result, replies, replay })
     }
 }

@@ -12,8 +12,8 @@ pub mod tournament;
 mod urls;
 
 pub use field::MachineFaults;
-pub use job::{Job, Played, Replies};
-pub use pool::{Done, Pool, Resources};
+pub use job::{MatchJob, PlayedMatch, ReplyTimes};
+pub use pool::{FinishedJob, Pool, Resources};
 pub use rules::fingerprint;
 pub use urls::UrlClaim;
 

@@ -11,7 +11,7 @@ use botyard_runner::{Bot, Interrupted, StopToken};
 
 use crate::cores::Cores;
 use crate::fleet::{Fleet, NatsFlags};
-use crate::{Job, Played};
+use crate::{MatchJob, PlayedMatch};
 
 const ATTEMPTS: u32 = 3;
 
@@ -31,19 +31,19 @@ impl Resources {
     }
 }
 
-pub struct Done {
+pub struct FinishedJob {
     pub id: u64,
     /// An error is the arena's fault, never a bot's.
-    pub outcome: Result<Played, String>,
+    pub outcome: Result<PlayedMatch, String>,
 }
 
 /// Each job that is submitted comes back once. Dropping it calls off the rest.
 pub struct Pool {
     cores: Cores,
     fleet: Option<Fleet>,
-    done: Receiver<Done>,
+    done: Receiver<FinishedJob>,
     /// Each with its attempts so far.
-    pending: HashMap<u64, (Arc<Job>, u32)>,
+    pending: HashMap<u64, (Arc<MatchJob>, u32)>,
     abroad: usize,
     stop: StopToken,
 }
@@ -67,12 +67,12 @@ impl Pool {
             && self.fleet.as_ref().is_none_or(|it| self.abroad < it.window())
     }
 
-    pub fn submit(&mut self, job: Job) {
+    pub fn submit(&mut self, job: MatchJob) {
         self.dispatch(Arc::new(job), 1);
     }
 
     /// `None` if no job ends within a moment.
-    pub fn poll(&mut self) -> Result<Option<Done>, Interrupted> {
+    pub fn poll(&mut self) -> Result<Option<FinishedJob>, Interrupted> {
         let done = self.done.recv_timeout(Duration::from_millis(100));
         if self.stop.is_cancelled() {
             return Err(Interrupted);
@@ -97,8 +97,8 @@ impl Pool {
     /// Plays the jobs as there is room for them, until `take` has had them all or says `false`.
     pub(crate) fn play_all(
         &mut self,
-        mut jobs: impl Iterator<Item = Job>,
-        mut take: impl FnMut(u64, Option<Played>) -> anyhow::Result<bool>,
+        mut jobs: impl Iterator<Item = MatchJob>,
+        mut take: impl FnMut(u64, Option<PlayedMatch>) -> anyhow::Result<bool>,
     ) -> anyhow::Result<()> {
         const MOST_UNPLAYED: usize = 10;
         let mut unplayed = 0;
@@ -109,7 +109,7 @@ impl Pool {
             if self.pending.is_empty() {
                 return Ok(());
             }
-            let Some(Done { id, outcome }) = self.poll()? else { continue };
+            let Some(FinishedJob { id, outcome }) = self.poll()? else { continue };
             unplayed = if outcome.is_ok() { 0 } else { unplayed + 1 };
             anyhow::ensure!(
                 unplayed < MOST_UNPLAYED,
@@ -127,11 +127,11 @@ impl Pool {
         }
     }
 
-    fn fleet_for(&self, job: &Job) -> Option<&Fleet> {
+    fn fleet_for(&self, job: &MatchJob) -> Option<&Fleet> {
         self.fleet.as_ref().filter(|_| job.spec.bots.iter().all(Bot::is_portable))
     }
 
-    fn dispatch(&mut self, job: Arc<Job>, attempt: u32) {
+    fn dispatch(&mut self, job: Arc<MatchJob>, attempt: u32) {
         self.pending.insert(job.id, (job.clone(), attempt));
         match self.fleet_for(&job) {
             Some(fleet) => {

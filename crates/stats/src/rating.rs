@@ -6,22 +6,22 @@ use itertools::Itertools;
 use nalgebra::{DMatrix, DVector};
 
 use crate::elo::{SCALE, logistic};
-use crate::{Estimate, Sample};
+use crate::{Estimate, MapSample};
 
 const CENTRE: f64 = 1500.0;
 /// What twenty even matches tell. A bot's own spread of results counts for half at that point.
 const ENOUGH_INFORMATION: f64 = 5.0;
 
 #[derive(Debug, Clone, Default)]
-pub struct Evidence {
+pub struct RatingSamples {
     /// How often each came about, so that their order cannot matter.
-    samples: BTreeMap<Sample, u64>,
+    samples: BTreeMap<MapSample, u64>,
     /// The ranks so far of tables that have not played their map from every seat.
     open: BTreeMap<(u64, Vec<usize>), Vec<Vec<usize>>>,
 }
 
-impl Evidence {
-    pub fn add(&mut self, sample: Sample) {
+impl RatingSamples {
+    pub fn add(&mut self, sample: MapSample) {
         *self.samples.entry(sample).or_default() += 1;
     }
 
@@ -31,7 +31,7 @@ impl Evidence {
         let mut matches = self.open.remove(&(map, bots.clone())).unwrap_or_default();
         matches.push(ranks);
         if matches.len() == bots.len() {
-            self.add(Sample::new(bots, &matches));
+            self.add(MapSample::new(bots, &matches));
         } else {
             self.open.insert((map, bots), matches);
         }
@@ -53,7 +53,7 @@ impl Evidence {
 
 struct Fit<'a> {
     /// Each with its count, and with its bots as places in `bots`.
-    samples: Vec<(&'a Sample, f64, Vec<usize>)>,
+    samples: Vec<(&'a MapSample, f64, Vec<usize>)>,
     /// The first `free` are fitted, and the anchors follow.
     bots: Vec<usize>,
     free: usize,
@@ -62,7 +62,7 @@ struct Fit<'a> {
 }
 
 impl<'a> Fit<'a> {
-    fn new(evidence: &'a Evidence, anchors: &[(usize, f64)]) -> Self {
+    fn new(evidence: &'a RatingSamples, anchors: &[(usize, f64)]) -> Self {
         let mut bots = BTreeSet::new();
         bots.extend(evidence.samples.keys().flat_map(|sample| &sample.bots).copied());
         bots.retain(|bot| anchors.iter().all(|(anchor, _)| anchor != bot));

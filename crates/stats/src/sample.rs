@@ -16,14 +16,14 @@ pub fn half_points(own_rank: usize, other_rank: usize) -> u32 {
 
 /// One map at one table, played from every seat. Its matches are not independent, but samples are.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Sample {
+pub struct MapSample {
     pub(crate) bots: Vec<usize>,
     pub(crate) matches: u32,
     /// The first one's, for each two of the bots.
     half_points: Vec<u32>,
 }
 
-impl Sample {
+impl MapSample {
     /// `ranks` has a list for each match, in the order of `bots`.
     pub fn new(bots: Vec<usize>, ranks: &[Vec<usize>]) -> Self {
         let total = |(a, b): (usize, usize)| ranks.iter().map(|it| half_points(it[a], it[b])).sum();

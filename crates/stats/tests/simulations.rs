@@ -3,7 +3,7 @@
 use botyard_core::{Rng, Seed, ranks};
 use botyard_stats::pairing::round_robin;
 use botyard_stats::sprt::{Bounds, Model, Pairs, Verdict};
-use botyard_stats::{Evidence, Sample};
+use botyard_stats::{MapSample, RatingSamples};
 
 const SCALE: f64 = 400.0 / std::f64::consts::LN_10;
 
@@ -21,7 +21,7 @@ enum World {
     Drawish,
 }
 
-fn sample(table: &[usize], truth: &[f64], world: World, rng: &mut Rng) -> Sample {
+fn sample(table: &[usize], truth: &[f64], world: World, rng: &mut Rng) -> MapSample {
     let mut play = || {
         let shown =
             Vec::from_iter(table.iter().map(|&bot| (1e6 * (truth[bot] + luck(rng))) as i64));
@@ -32,11 +32,17 @@ fn sample(table: &[usize], truth: &[f64], world: World, rng: &mut Rng) -> Sample
         World::MapDecides => vec![play(); table.len()],
         _ => table.iter().map(|_| play()).collect(),
     };
-    Sample::new(table.to_vec(), &matches)
+    MapSample::new(table.to_vec(), &matches)
 }
 
-fn tournament(truth: &[f64], seats: usize, maps: usize, world: World, rng: &mut Rng) -> Evidence {
-    let mut evidence = Evidence::default();
+fn tournament(
+    truth: &[f64],
+    seats: usize,
+    maps: usize,
+    world: World,
+    rng: &mut Rng,
+) -> RatingSamples {
+    let mut evidence = RatingSamples::default();
     for table in round_robin(&Vec::from_iter(0..truth.len()), seats) {
         (0..maps).for_each(|_| evidence.add(sample(&table, truth, world, rng)));
     }
@@ -88,7 +94,7 @@ fn a_chain_of_unbeaten_bots_is_finite_and_in_order() {
         assert!(ratings.values().map(|it| it.value).is_sorted_by(|a, b| a < b));
         assert!(ratings.values().all(|it| (100.0..2000.0).contains(&it.margin())), "{ratings:?}");
     }
-    assert!(Evidence::default().ratings(&[]).is_empty());
+    assert!(RatingSamples::default().ratings(&[]).is_empty());
 }
 
 /// Moves chance from the worse outcomes to the better until a pair has this t-value.

@@ -38,7 +38,7 @@ impl Site {
 
     /// Its report is made anew for each visit, so it can be watched while it is played.
     pub fn of_tournament(folder: &Path) -> Result<Self, InputError> {
-        let game = botyard_runner::game(&tournament::read(folder)?.charter.terms.game)?;
+        let game = botyard_runner::game(&tournament::read(folder)?.manifest.config.game)?;
         let replays = Replays { game, folder: folder.to_owned(), films: Arc::default() };
         let front = async |State(Replays { folder, .. })| {
             off_thread(move || Ok(Html(report(&tournament::read(&folder)?, Links::Viewer)))).await

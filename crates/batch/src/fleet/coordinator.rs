@@ -24,7 +24,7 @@ use tokio::time::{MissedTickBehavior, interval, sleep, timeout};
 use super::NatsFlags;
 use super::run::{Run, sweep};
 use super::wire::{Order, Outcome, ROLL_CALL, Report, open_queue, rules_of};
-use crate::{Done, Job};
+use crate::{FinishedJob, MatchJob};
 
 const SMALLEST_WINDOW: usize = 4;
 const MOST_WORKERS_TRIED: usize = 3;
@@ -36,8 +36,8 @@ pub struct Coordinator {
     nats: Context,
     address: String,
     name: String,
-    incoming: UnboundedReceiver<Arc<Job>>,
-    done: Sender<Done>,
+    incoming: UnboundedReceiver<Arc<MatchJob>>,
+    done: Sender<FinishedJob>,
     pending: BTreeMap<u64, Pending>,
     unsent: Vec<u64>,
     /// What was played for this run while it had no coordinator, by key.
@@ -51,7 +51,7 @@ pub struct Coordinator {
 }
 
 struct Pending {
-    job: Arc<Job>,
+    job: Arc<MatchJob>,
     /// Its order's, once that has been sent.
     key: Option<String>,
     /// The workers on which it has failed.
@@ -62,8 +62,8 @@ impl Coordinator {
     pub async fn start(
         flags: &NatsFlags,
         identity: &str,
-        incoming: UnboundedReceiver<Arc<Job>>,
-        done: Sender<Done>,
+        incoming: UnboundedReceiver<Arc<MatchJob>>,
+        done: Sender<FinishedJob>,
     ) -> anyhow::Result<Self> {
         let (nats, address) = flags.connect().await?;
         let name = blake3::hash(identity.as_bytes()).to_hex()[..20].to_owned();
@@ -173,7 +173,7 @@ impl Coordinator {
             }
         }
         let travelling =
-            Job { id, spec: job.spec.with_bots(references), wants_replay: job.wants_replay };
+            MatchJob { id, spec: job.spec.with_bots(references), wants_replay: job.wants_replay };
         let order = Order {
             run: self.name.clone(),
             id,
@@ -235,7 +235,7 @@ impl Coordinator {
         }
         match outcome {
             _ if !is_awaited => {}
-            Outcome::Played(played) => self.finish(Done { id, outcome: Ok(played) }),
+            Outcome::Played(played) => self.finish(FinishedJob { id, outcome: Ok(played) }),
             Outcome::Failed(cause) if self.may_suit_another(id, &worker) => {
                 self.warn(format!("worker {worker} fails, so others are tried: {cause}"));
                 self.unsent.push(id);
@@ -257,10 +257,10 @@ impl Coordinator {
     }
 
     fn fail(&mut self, id: u64, cause: String) {
-        self.finish(Done { id, outcome: Err(cause) });
+        self.finish(FinishedJob { id, outcome: Err(cause) });
     }
 
-    fn finish(&mut self, done: Done) {
+    fn finish(&mut self, done: FinishedJob) {
         self.pending.remove(&done.id);
         // Nobody listens once the pool is being dropped.
         let _ = self.done.send(done);

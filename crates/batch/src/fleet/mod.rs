@@ -18,11 +18,11 @@ pub use connection::NatsFlags;
 use coordinator::Coordinator;
 pub use worker::work;
 
-use crate::{Done, Job};
+use crate::{FinishedJob, MatchJob};
 
 /// One run's end of a fleet. Dropping it takes the run's jobs and objects away.
 pub(crate) struct Fleet {
-    jobs: UnboundedSender<Arc<Job>>,
+    jobs: UnboundedSender<Arc<MatchJob>>,
     window: Arc<AtomicUsize>,
     closing: StopToken,
     thread: Option<JoinHandle<()>>,
@@ -33,7 +33,7 @@ impl Fleet {
     pub fn join(
         flags: &NatsFlags,
         identity: &str,
-        done: Sender<Done>,
+        done: Sender<FinishedJob>,
     ) -> anyhow::Result<Option<Self>> {
         if !flags.is_given() {
             return Ok(None);
@@ -53,7 +53,7 @@ impl Fleet {
         self.window.load(Ordering::Relaxed)
     }
 
-    pub fn submit(&self, job: Arc<Job>) {
+    pub fn submit(&self, job: Arc<MatchJob>) {
         self.jobs.send(job).expect("the coordinator runs until this is dropped");
     }
 }

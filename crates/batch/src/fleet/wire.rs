@@ -9,7 +9,7 @@ use botyard_runner::AnyGame;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use crate::{Played, rules};
+use crate::{PlayedMatch, rules};
 
 /// A worker that is silent about its job for this long is taken for dead.
 pub const ACK_WAIT: Duration = Duration::from_secs(6);
@@ -24,7 +24,7 @@ pub struct Order {
     pub id: u64,
     pub game: String,
     pub rules: String,
-    /// A [`crate::Job`] with tickets for its bots.
+    /// A [`crate::MatchJob`] with tickets for its bots.
     pub job: Box<RawValue>,
 }
 
@@ -49,7 +49,7 @@ pub struct Report {
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Outcome {
-    Played(Played),
+    Played(PlayedMatch),
     /// For the arena's reasons.
     Failed(String),
     /// Another worker may take it.

@@ -22,7 +22,7 @@ use tokio::time::sleep;
 
 use super::run::Run;
 use super::wire::{ACK_WAIT, Order, Outcome, ROLL_CALL, Report, open_queue, rules_of};
-use crate::{Job, Played, Resources, lock};
+use crate::{MatchJob, PlayedMatch, Resources, lock};
 
 /// An object takes a dozen round trips to store, fetch and delete, so only larger replays are one.
 const MOST_INLINE_BYTES: usize = 256 << 10;
@@ -163,14 +163,15 @@ impl Worker {
         }
     }
 
-    fn play(&self, order: &Order, core: usize, runtime: &Handle) -> anyhow::Result<Played> {
-        let Job::<BotRef> { id, spec, wants_replay } = serde_json::from_str(order.job.get())?;
+    fn play(&self, order: &Order, core: usize, runtime: &Handle) -> anyhow::Result<PlayedMatch> {
+        let MatchJob::<BotRef> { id, spec, wants_replay } = serde_json::from_str(order.job.get())?;
         let (game, run) =
             (botyard_runner::game(&spec.game)?, Run { nats: &self.nats, name: &order.run });
         let fetch =
             |hash: &str| runtime.block_on(run.get(hash)).map_err(|error| format!("{error:#}"));
         let bots = spec.bots.iter().map(|reference| self.bots.bot(reference, game, &fetch));
-        let job = Job { id, spec: spec.with_bots(bots.collect::<Result<_, _>>()?), wants_replay };
+        let job =
+            MatchJob { id, spec: spec.with_bots(bots.collect::<Result<_, _>>()?), wants_replay };
         // The coordinator has seen each bot start, so one that does not lacks something here.
         let context = RunContext { stop: self.stop.clone(), events: None };
         for (reference, bot) in spec.bots.iter().zip(&job.spec.bots) {

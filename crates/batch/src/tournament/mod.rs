@@ -1,9 +1,9 @@
 //! A tournament: its bots are made ready, and then its rounds are played.
 
-mod charter;
 mod folder;
+mod manifest;
+mod results;
 mod schedule;
-mod scorebook;
 mod standings;
 
 use std::cell::RefCell;
@@ -15,15 +15,15 @@ use botyard_core::text::{counted, printable};
 use botyard_core::{InputError, Seed};
 use botyard_runner::{Bot, MatchSpec, StopToken, fresh_seed};
 
-pub use charter::{Charter, Entrant, System, Terms};
 use folder::Folder;
 pub use folder::{read, replay_name};
+pub use manifest::{Entrant, System, TournamentConfig, TournamentManifest};
+pub use results::{Duel, EntrantTotals, MatchRecord, Results, RoundScore, SeatResult};
 use schedule::Fixture;
-pub use schedule::Round;
-pub use scorebook::{BotRecord, Duel, Line, Merit, Scorebook, Showing};
-pub use standings::{Problem, Standing, Summary};
+pub use schedule::TournamentRound;
+pub use standings::{BotProblem, Standing, TournamentSummary};
 
-use crate::{Job, Played, Pool, Resources, field, rules};
+use crate::{MatchJob, PlayedMatch, Pool, Resources, field, rules};
 
 pub struct Tournament<'a> {
     /// Without bots.
@@ -40,8 +40,8 @@ pub struct Tournament<'a> {
 }
 
 /// A tournament whose bots are ready.
-pub struct Opened {
-    pub book: Scorebook,
+pub struct OpenTournament {
+    pub results: Results,
     spec: MatchSpec,
     /// `None` for an entrant that is withdrawn.
     bots: Vec<Option<Bot>>,
@@ -50,21 +50,21 @@ pub struct Opened {
 }
 
 impl Tournament<'_> {
-    pub fn open(&self, resources: &Resources, stop: &StopToken) -> anyhow::Result<Opened> {
+    pub fn open(&self, resources: &Resources, stop: &StopToken) -> anyhow::Result<OpenTournament> {
         let (folder, earlier) = self.out.as_deref().map(Folder::open).transpose()?.unzip();
         let earlier = earlier.flatten();
-        let then = earlier.as_ref().map(|book| &book.charter);
-        let terms = self.terms(then.map(|it| it.terms.seed))?;
-        self.refuse(then.and_then(|it| terms.change_since(&it.terms)))?;
+        let then = earlier.as_ref().map(|results| &results.manifest);
+        let config = self.config(then.map(|it| it.config.seed))?;
+        self.refuse(then.and_then(|it| config.change_since(&it.config)))?;
 
         let id = then.map_or_else(|| fresh_seed().0, |it| it.id);
         let place = self.out.as_deref().map(std::path::absolute).transpose()?;
         let pool = Pool::start(resources, &format!("{id} {place:?}"), stop)?;
         let (entrants, bots) = self.gather(resources, stop)?;
-        self.refuse(then.and_then(|it| charter::change_of_field(&it.entrants, &entrants)))?;
+        self.refuse(then.and_then(|it| manifest::change_of_field(&it.entrants, &entrants)))?;
 
-        let charter = Charter { format: charter::FORMAT, id, terms, entrants };
-        let book = earlier.unwrap_or_else(|| Scorebook::new(charter));
+        let manifest = TournamentManifest { format: manifest::FORMAT, id, config, entrants };
+        let results = earlier.unwrap_or_else(|| Results::new(manifest));
         let seat = |(entrant, bot): (&Entrant, Option<Bot>)| match &entrant.withdrawn {
             Some(_) if bot.is_some() => {
                 tracing::warn!(
@@ -81,19 +81,19 @@ impl Tournament<'_> {
             }
             None => bot.map(|bot| bot.named(&entrant.name)),
         };
-        let bots = Vec::from_iter(book.charter.entrants.iter().zip(bots).map(seat));
+        let bots = Vec::from_iter(results.manifest.entrants.iter().zip(bots).map(seat));
         anyhow::ensure!(bots.iter().any(Option::is_some), "none of the bots can play");
         let lacks_its_runner = self.system == System::Gauntlet && bots[0].is_none();
         anyhow::ensure!(!lacks_its_runner, "the bot that is to run the gauntlet cannot play");
         pool.explain_homebodies(bots.iter().flatten());
-        folder.iter().try_for_each(|folder| folder.begin(&book.charter))?;
-        Ok(Opened { book, spec: self.spec.clone(), bots, folder, pool })
+        folder.iter().try_for_each(|folder| folder.begin(&results.manifest))?;
+        Ok(OpenTournament { results, spec: self.spec.clone(), bots, folder, pool })
     }
 
-    fn terms(&self, earlier_seed: Option<Seed>) -> anyhow::Result<Terms> {
+    fn config(&self, earlier_seed: Option<Seed>) -> anyhow::Result<TournamentConfig> {
         let game = botyard_runner::game(&self.spec.game)?;
         let is_sandboxed = self.options.sandboxes_folders();
-        Ok(Terms {
+        Ok(TournamentConfig {
             game: self.spec.game.clone(),
             rules: self.out.as_ref().map_or(Ok(String::new()), |_| rules::fingerprint(game))?,
             system: self.system,
@@ -139,42 +139,48 @@ impl Tournament<'_> {
     }
 }
 
-impl Opened {
+impl OpenTournament {
     /// Plays what is left. After an error too, the book and the folder hold all that was played.
     pub fn play(&mut self, mut progress: impl FnMut()) -> anyhow::Result<()> {
         let mut play_rounds = || {
-            while let Some(round) = self.book.rounds().pop().filter(|it| !self.book.is_finished(it))
+            while let Some(round) =
+                self.results.rounds().pop().filter(|it| !self.results.is_finished(it))
             {
                 self.play_round(&round, &mut progress)?;
-                let unplayed = round.matches() - self.book.played_in(round.number);
+                let unplayed = round.matches() - self.results.played_in(round.number);
                 anyhow::ensure!(unplayed == 0, "{unplayed} of the matches could not be played");
             }
-            let players = self.book.charter.players().len();
+            let players = self.results.manifest.players().len();
             anyhow::ensure!(players > 1, "only {} can play", counted(players, "bot"));
             Ok(())
         };
         let played = play_rounds();
-        played.and(self.folder.iter().try_for_each(|folder| folder.close(&self.book)))
+        played.and(self.folder.iter().try_for_each(|folder| folder.close(&self.results)))
     }
 
-    fn play_round(&mut self, round: &Round, progress: &mut impl FnMut()) -> anyhow::Result<()> {
-        let (earlier, wants_replay) = (self.book.played().clone(), self.folder.is_some());
-        let (seed, in_play) = (self.book.charter.terms.seed, RefCell::new(HashMap::new()));
+    fn play_round(
+        &mut self,
+        round: &TournamentRound,
+        progress: &mut impl FnMut(),
+    ) -> anyhow::Result<()> {
+        let (earlier, wants_replay) = (self.results.played().clone(), self.folder.is_some());
+        let (seed, in_play) = (self.results.manifest.config.seed, RefCell::new(HashMap::new()));
         let jobs = round.fixtures().filter(|it| !earlier.contains(&it.number)).map(|fixture| {
             let bots = fixture.bots.iter().filter_map(|&bot| self.bots[bot].clone()).collect();
             let spec = MatchSpec { seed: seed.for_map(fixture.map), ..self.spec.with_bots(bots) };
             let id = fixture.number;
             in_play.borrow_mut().insert(id, fixture);
-            Job { id, spec, wants_replay }
+            MatchJob { id, spec, wants_replay }
         });
         self.pool.play_all(jobs, |id, played| {
             let fixture = in_play.borrow_mut().remove(&id);
             if let Some((Fixture { number, map, bots }, played)) = fixture.zip(played) {
-                let Played { result, replies, replay: bytes } = played;
+                let PlayedMatch { result, replies, replay: bytes } = played;
                 let replay = wants_replay.then(|| replay_name(number));
-                let line = Line { number, round: round.number, map, bots, result, replay, replies };
+                let line =
+                    MatchRecord { number, round: round.number, map, bots, result, replay, replies };
                 self.folder.iter_mut().try_for_each(|folder| folder.add(&line, &bytes))?;
-                self.book.add(&line).map_err(anyhow::Error::msg)?;
+                self.results.add(&line).map_err(anyhow::Error::msg)?;
                 progress();
             }
             Ok(true)

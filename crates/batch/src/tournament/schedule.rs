@@ -4,9 +4,9 @@ use std::cmp::Reverse;
 
 use botyard_stats::pairing::{self, Table, rotated};
 
-use super::{Scorebook, System};
+use super::{Results, System};
 
-pub struct Round {
+pub struct TournamentRound {
     /// A table of one is a bye.
     pub tables: Vec<Table>,
     /// From 1, as the other numbers are.
@@ -23,7 +23,7 @@ pub struct Fixture {
     pub bots: Vec<usize>,
 }
 
-impl Round {
+impl TournamentRound {
     fn played_tables(&self) -> impl Iterator<Item = &Table> {
         self.tables.iter().filter(|table| table.len() > 1)
     }
@@ -45,23 +45,23 @@ impl Round {
     }
 }
 
-impl Scorebook {
+impl Results {
     /// Those whose tables are known: the finished ones, and the one after them.
-    pub fn rounds(&self) -> Vec<Round> {
+    pub fn rounds(&self) -> Vec<TournamentRound> {
         self.rounds_while(|round| self.is_finished(round))
     }
 
     /// The sizes of the tables do not depend on the results.
     pub fn matches_in_all(&self) -> u64 {
-        self.rounds_while(|_| true).iter().map(Round::matches).sum()
+        self.rounds_while(|_| true).iter().map(TournamentRound::matches).sum()
     }
 
-    pub fn is_finished(&self, round: &Round) -> bool {
+    pub fn is_finished(&self, round: &TournamentRound) -> bool {
         self.played_in(round.number) >= round.matches()
     }
 
     /// By points, then by score, then by the order named.
-    pub fn winner(&self, round: &Round, table: &[usize]) -> usize {
+    pub fn winner(&self, round: &TournamentRound, table: &[usize]) -> usize {
         let merit = |&bot: &usize| {
             let merit = self.merit(round.number, bot);
             (merit.half_points, merit.score, Reverse(bot))
@@ -69,13 +69,14 @@ impl Scorebook {
         table.iter().copied().max_by_key(merit).expect("no table is empty")
     }
 
-    fn rounds_while(&self, leads_on: impl Fn(&Round) -> bool) -> Vec<Round> {
-        let mut rounds: Vec<Round> = Vec::new();
-        let (mut first_match, mut first_map, games) = (1, 1, self.charter.terms.games);
+    fn rounds_while(&self, leads_on: impl Fn(&TournamentRound) -> bool) -> Vec<TournamentRound> {
+        let mut rounds: Vec<TournamentRound> = Vec::new();
+        let (mut first_match, mut first_map, games) = (1, 1, self.manifest.config.games);
         while rounds.last().is_none_or(&leads_on)
             && let Some(tables) = self.tables_after(&rounds)
         {
-            let round = Round { tables, number: rounds.len() + 1, first_match, first_map, games };
+            let round =
+                TournamentRound { tables, number: rounds.len() + 1, first_match, first_map, games };
             first_match += round.matches();
             first_map += u64::from(games) * round.played_tables().count() as u64;
             rounds.push(round);
@@ -83,9 +84,9 @@ impl Scorebook {
         rounds
     }
 
-    fn tables_after(&self, rounds: &[Round]) -> Option<Vec<Table>> {
-        let (mut bots, seats) = (self.charter.players(), self.charter.seats());
-        match (self.charter.terms.system, rounds.last()) {
+    fn tables_after(&self, rounds: &[TournamentRound]) -> Option<Vec<Table>> {
+        let (mut bots, seats) = (self.manifest.players(), self.manifest.seats());
+        match (self.manifest.config.system, rounds.last()) {
             _ if seats < 2 => None,
             (System::RoundRobin, None) => Some(pairing::round_robin(&bots, seats)),
             (System::Gauntlet, None) => Some(pairing::gauntlet(&bots, seats)),
@@ -106,8 +107,8 @@ impl Scorebook {
 
     /// By default two more than a knockout would take, while there are new opponents.
     fn swiss_rounds(&self) -> usize {
-        let bots = self.charter.players().len();
+        let bots = self.manifest.players().len();
         let usual = (bots.next_power_of_two().ilog2() as usize + 2).min(bots - 1 + bots % 2);
-        self.charter.terms.swiss_rounds.unwrap_or(usual)
+        self.manifest.config.swiss_rounds.unwrap_or(usual)
     }
 }

@@ -4,7 +4,7 @@ use botyard_core::{Seed, ranks};
 use botyard_stats::Estimate;
 use serde::Serialize;
 
-use super::{BotRecord, Entrant, Scorebook, System};
+use super::{Entrant, EntrantTotals, Results, System};
 
 #[derive(Debug, Clone, Serialize)]
 pub struct Standing {
@@ -35,10 +35,10 @@ impl Standing {
     }
 }
 
-impl Scorebook {
+impl Results {
     /// The best first: by rating, or in a knockout by the round that a bot has reached.
     pub fn standings(&self) -> Vec<Standing> {
-        let (ratings, entrants) = (self.evidence.ratings(&[]), &self.charter.entrants);
+        let (ratings, entrants) = (self.evidence.ratings(&[]), &self.manifest.entrants);
         let tenths = |bot| ratings.get(&bot).map(|rating| (10.0 * rating.value).round() as i64);
         let reached = self.rounds_won();
         let merit = |bot: usize| {
@@ -71,7 +71,7 @@ impl Scorebook {
 
     /// For each entrant of a knockout.
     fn rounds_won(&self) -> Option<Vec<i64>> {
-        (self.charter.terms.system == System::Knockout).then(|| {
+        (self.manifest.config.system == System::Knockout).then(|| {
             let mut won = vec![0; self.bots.len()];
             for round in self.rounds().iter().filter(|round| self.is_finished(round)) {
                 round.tables.iter().for_each(|table| won[self.winner(round, table)] += 1);
@@ -83,7 +83,7 @@ impl Scorebook {
 
 /// What `--json` prints.
 #[derive(Debug, Serialize)]
-pub struct Summary {
+pub struct TournamentSummary {
     pub game: String,
     pub seed: Seed,
     pub matches: u64,
@@ -91,23 +91,23 @@ pub struct Summary {
     pub unplayed: u64,
     pub standings: Vec<Standing>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub problems: Vec<Problem>,
+    pub problems: Vec<BotProblem>,
 }
 
 /// The first thing that went wrong with a bot that did play.
 #[derive(Debug, Serialize)]
-pub struct Problem {
+pub struct BotProblem {
     pub name: String,
     #[serde(rename = "match")]
     pub number: u64,
     pub detail: String,
 }
 
-impl Scorebook {
-    pub fn summary(&self) -> Summary {
-        Summary {
-            game: self.charter.terms.game.clone(),
-            seed: self.charter.terms.seed,
+impl Results {
+    pub fn summary(&self) -> TournamentSummary {
+        TournamentSummary {
+            game: self.manifest.config.game.clone(),
+            seed: self.manifest.config.seed,
             matches: self.matches(),
             unplayed: self.matches_in_all().saturating_sub(self.matches()),
             standings: self.standings(),
@@ -115,11 +115,11 @@ impl Scorebook {
         }
     }
 
-    fn problems(&self) -> Vec<Problem> {
-        let first = |(entrant, record): (&Entrant, &BotRecord)| {
-            let (&number, detail) = record.troubles.first_key_value()?;
-            Some(Problem { name: entrant.name.clone(), number, detail: detail.clone() })
+    fn problems(&self) -> Vec<BotProblem> {
+        let first = |(entrant, record): (&Entrant, &EntrantTotals)| {
+            let (&number, detail) = record.problems.first_key_value()?;
+            Some(BotProblem { name: entrant.name.clone(), number, detail: detail.clone() })
         };
-        self.charter.entrants.iter().zip(&self.bots).filter_map(first).collect()
+        self.manifest.entrants.iter().zip(&self.bots).filter_map(first).collect()
     }
 }

@@ -1,4 +1,4 @@
-use botyard_batch::compare::{Comparison, Findings, Setback};
+use botyard_batch::compare::{Comparison, Findings, WorstMap};
 use botyard_bots::{BotSpec, Sandboxed};
 use botyard_core::InputError;
 use botyard_core::text::{counted, printable};
@@ -123,7 +123,7 @@ fn to_lines(findings: &Findings, comparison: &Comparison, args: &Args) -> Vec<St
     if !findings.worst.is_empty() {
         lines.extend([String::new(), "where it did worst:".to_owned()]);
     }
-    for Setback { points, score, seed, seats } in &findings.worst {
+    for WorstMap { points, score, seed, seats } in &findings.worst {
         let bots = seats.iter().map(|&bot| comparison.bots[bot].to_string());
         let words =
             ["botyard", "play", args.game.info().name].map(String::from).into_iter().chain(bots);

@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 
 use botyard_batch::MachineFaults;
-use botyard_batch::tournament::{Problem, Standing, Summary, System, Tournament};
+use botyard_batch::tournament::{BotProblem, Standing, System, Tournament, TournamentSummary};
 use botyard_bots::{BotSpec, Sandboxed};
 use botyard_core::text::{counted, printable};
 use botyard_core::{InputError, Seed};
@@ -50,7 +50,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let mut opened = tournament
         .open(&flags.resources, &stop)
         .map_err(|error| offer_to_go_without(flags.explain(error)))?;
-    let (done, total) = (opened.book.matches(), opened.book.matches_in_all());
+    let (done, total) = (opened.results.matches(), opened.results.matches_in_all());
     match done {
         0 => tracing::info!("playing {total} matches"),
         _ => tracing::info!("{done} of {total} matches are played already"),
@@ -58,11 +58,11 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let mut progress = Progress::counting(done, total);
     let played = opened.play(move || progress.count());
     let saved = args.out.iter().try_for_each(|folder| {
-        let page = report(&opened.book, Links::Files);
+        let page = report(&opened.results, Links::Files);
         files::write_atomically(&folder.join("report.html"), |file| file.write_all(page.as_bytes()))
     });
 
-    let summary = opened.book.summary();
+    let summary = opened.results.summary();
     if flags.json { print_json(&summary) } else { print(to_text(&summary)) }?;
     if let Some(folder) = &args.out {
         let folder = folder.to_string_lossy();
@@ -119,7 +119,7 @@ fn plan(args: &Args) -> Result<Tournament<'_>, InputError> {
     })
 }
 
-fn to_text(summary: &Summary) -> String {
+fn to_text(summary: &TournamentSummary) -> String {
     let cells = |row: &Standing| {
         let (rating, interval) = match (row.estimate(), &row.withdrawn) {
             (Some(it), _) => {
@@ -132,14 +132,15 @@ fn to_text(summary: &Summary) -> String {
         [row.rank.to_string(), row.name.clone(), rating, interval].into_iter().chain(counts)
     };
     let header = ["rank", "name", "rating", "95% interval", "wins", "draws", "losses", "faults"];
-    let Summary { game, seed: Seed(seed), matches, unplayed, standings, problems } = summary;
+    let TournamentSummary { game, seed: Seed(seed), matches, unplayed, standings, problems } =
+        summary;
     let rest = if *unplayed > 0 { format!(", {unplayed} still to play") } else { String::new() };
     let table = table(header, standings.iter().map(cells));
     let mut text = format!("{game}, seed {seed}, {matches} matches{rest}\n\n{table}");
     if !problems.is_empty() {
         text += "\n\nThe first problem of each bot that had any:";
     }
-    for Problem { name, number, detail } in problems {
+    for BotProblem { name, number, detail } in problems {
         text += &format!("\n  {}, match {number}: {}", printable(name), printable(detail));
     }
     text

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use botyard_stats::{Estimate, Evidence};
+use botyard_stats::{Estimate, RatingSamples};
 
 use super::rest;
 use crate::config::GameConfig;
@@ -25,7 +25,7 @@ pub struct Rater {
 struct Ledger {
     is_final: bool,
     is_published: bool,
-    evidence: Evidence,
+    evidence: RatingSamples,
     matches: u64,
     versions: BTreeMap<usize, Figures>,
 }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use anyhow::{Context, Result};
-use botyard_batch::{Done, Job, Pool};
+use botyard_batch::{FinishedJob, MatchJob, Pool};
 
 use super::matchmaker::Matchmaker;
 use crate::contest::Contest;
@@ -21,7 +21,7 @@ impl Steward {
     }
 
     pub fn step(&mut self, contest: &Contest) -> Result<()> {
-        if let Some(Done { id, outcome }) = self.pool.poll()? {
+        if let Some(FinishedJob { id, outcome }) = self.pool.poll()? {
             let fixture = self.in_play.remove(&id).expect("it was submitted");
             match outcome {
                 Ok(played) => {
@@ -57,7 +57,7 @@ impl Steward {
         Ok(())
     }
 
-    fn job(&mut self, contest: &Contest, fixture: &Fixture) -> Result<Job> {
+    fn job(&mut self, contest: &Contest, fixture: &Fixture) -> Result<MatchJob> {
         let bot = |id| {
             let version = contest.store.read(|db| db.version(id))?;
             let bot = contest.bot(&version).inspect_err(|_| self.matchmaker.bench(id));
@@ -65,7 +65,7 @@ impl Steward {
         };
         let bots = fixture.versions()?.into_iter().map(bot).collect::<Result<_>>()?;
         let spec = contest.config.game(&fixture.game)?.spec(bots, fixture.seed);
-        Ok(Job { id: fixture.id, spec, wants_replay: true })
+        Ok(MatchJob { id: fixture.id, spec, wants_replay: true })
     }
 
     fn put_off(&mut self, contest: &Contest, fixture: &Fixture, cause: &str) -> Result<()> {

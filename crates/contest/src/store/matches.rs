@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use axum::http::StatusCode;
-use botyard_batch::Played;
+use botyard_batch::PlayedMatch;
 use botyard_core::Status;
 use jiff::Timestamp;
 use rusqlite::{Params, params};
@@ -64,7 +64,11 @@ pub struct RatedSeat {
 
 impl Db<'_> {
     /// Does nothing if the fixture has been recorded before.
-    pub fn record(self, fixture: &Fixture, Played { result, replay, .. }: &Played) -> Result<()> {
+    pub fn record(
+        self,
+        fixture: &Fixture,
+        PlayedMatch { result, replay, .. }: &PlayedMatch,
+    ) -> Result<()> {
         let sql = "INSERT INTO matches (pairing, series, steps, ending, digest)
             SELECT pairing, series, ?, ?, ? FROM fixtures WHERE id = ?";
         if !self.run(sql, params![result.steps, word(result.end), result.digest, fixture.id])? {

@@ -3,7 +3,7 @@
 mod pairs;
 mod rounds;
 
-use botyard_batch::tournament::{Scorebook, Standing, System, replay_name};
+use botyard_batch::tournament::{Results, Standing, System, replay_name};
 use botyard_core::text::counted;
 use botyard_stats::Tally;
 use maud::{Markup, html};
@@ -20,35 +20,35 @@ pub enum Links {
 }
 
 struct Report<'a> {
-    book: &'a Scorebook,
+    book: &'a Results,
     standings: Vec<Standing>,
     links: Links,
 }
 
-pub fn report(book: &Scorebook, links: Links) -> String {
-    let (summary, terms) = (book.summary(), &book.charter.terms);
+pub fn report(book: &Results, links: Links) -> String {
+    let (summary, config) = (book.summary(), &book.manifest.config);
     let report = Report { book, standings: summary.standings, links };
-    let title = format!("{} tournament", terms.game);
+    let title = format!("{} tournament", config.game);
     let body = html! {
         header { span.brand { "Botyard" } }
         main {
             h1 { (title) }
             p.quiet {
-                (terms.system) " · " (book.charter.seats()) " seats · "
-                (counted(terms.games as usize, "map")) " for each table, from every seat · "
-                "matches: " (summary.matches) " · seed " (terms.seed.0)
+                (config.system) " · " (book.manifest.seats()) " seats · "
+                (counted(config.games as usize, "map")) " for each table, from every seat · "
+                "matches: " (summary.matches) " · seed " (config.seed.0)
             }
             @if summary.unplayed > 0 { p.bad { "Unfinished. Matches still to play: " (summary.unplayed) } }
             @if links == Links::Files {
                 p.quiet { "To watch the matches, run " code { "botyard view" } " on this folder." }
             }
             (report.standings())
-            @if matches!(terms.system, System::Knockout | System::Swiss) { (report.rounds()) }
+            @if matches!(config.system, System::Knockout | System::Swiss) { (report.rounds()) }
             (report.crosstable())
             (report.pairs())
             (report.seats())
             (report.conduct())
-            section { details { summary { "Settings" } pre { (format!("{:#}", terms.settings)) } } }
+            section { details { summary { "Settings" } pre { (format!("{:#}", config.settings)) } } }
         }
     };
     page::document(&title, body)
@@ -56,7 +56,7 @@ pub fn report(book: &Scorebook, links: Links) -> String {
 
 impl Report<'_> {
     fn name(&self, bot: usize) -> &str {
-        &self.book.charter.entrants[bot].name
+        &self.book.manifest.entrants[bot].name
     }
 
     fn players(&self) -> impl Iterator<Item = &Standing> {
@@ -99,7 +99,7 @@ impl Report<'_> {
     }
 
     fn seats(&self) -> Markup {
-        let seats = 0..self.book.charter.seats();
+        let seats = 0..self.book.manifest.seats();
         let heads = Vec::from_iter(seats.clone().map(|seat| format!("Seat {seat}")));
         let heads = Vec::from_iter(["<Bot"].into_iter().chain(heads.iter().map(String::as_str)));
         let of =
@@ -135,9 +135,9 @@ impl Report<'_> {
             section #conduct {
                 h2 { "Faults and reply times" }
                 (table(&["<Bot", "Removed", "Errors", "Mean reply", "Slowest reply"], rows))
-                @for (name, record) in records().filter(|(_, record)| !record.troubles.is_empty()) {
+                @for (name, record) in records().filter(|(_, record)| !record.problems.is_empty()) {
                     h3 { "What first went wrong for " (name) }
-                    @for (&number, detail) in &record.troubles { p { (self.link(number)) ": " (detail) } }
+                    @for (&number, detail) in &record.problems { p { (self.link(number)) ": " (detail) } }
                 }
             }
         }

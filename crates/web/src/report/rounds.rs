@@ -1,6 +1,6 @@
 //! A knockout's bracket, or a Swiss tournament's rounds.
 
-use botyard_batch::tournament::{Round, System};
+use botyard_batch::tournament::{System, TournamentRound};
 use maud::{Markup, html};
 
 use super::Report;
@@ -8,7 +8,7 @@ use super::pairs::anchor;
 
 impl Report<'_> {
     pub(super) fn rounds(&self) -> Markup {
-        let is_knockout = self.book.charter.terms.system == System::Knockout;
+        let is_knockout = self.book.manifest.config.system == System::Knockout;
         html! {
             section #bracket {
                 h2 { @if is_knockout { "Bracket" } @else { "Rounds" } " " span.quiet { "points" } }
@@ -24,7 +24,7 @@ impl Report<'_> {
         }
     }
 
-    fn table(&self, round: &Round, table: &[usize], is_knockout: bool) -> Markup {
+    fn table(&self, round: &TournamentRound, table: &[usize], is_knockout: bool) -> Markup {
         let [first, second, ..] = *table else {
             return html! { div { span.won { (self.name(table[0])) } span { "bye" } } };
         };

@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use botyard_core::MatchResult;
-use botyard_stats::{Evidence, Tally, half_points};
+use botyard_stats::{RatingSamples, Tally, half_points};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::Charter;
-use crate::Replies;
+use super::TournamentManifest;
+use crate::ReplyTimes;
 
 /// A report lists about this many matches, shared out among the pairs of bots.
 const LISTED_MATCHES: usize = 20_000;
@@ -16,7 +16,7 @@ const LISTED_TROUBLES: usize = 10;
 
 /// A line of `results.jsonl`.
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Line {
+pub struct MatchRecord {
     #[serde(rename = "match")]
     pub number: u64,
     pub round: usize,
@@ -27,31 +27,31 @@ pub struct Line {
     #[serde(flatten)]
     pub result: MatchResult,
     pub replay: Option<String>,
-    pub replies: Vec<Replies>,
+    pub replies: Vec<ReplyTimes>,
 }
 
-pub struct Scorebook {
-    pub charter: Charter,
+pub struct Results {
+    pub manifest: TournamentManifest,
     /// In the order of the entrants.
-    pub bots: Vec<BotRecord>,
+    pub bots: Vec<EntrantTotals>,
     /// The lower place among the entrants comes first.
     pub duels: BTreeMap<(usize, usize), Duel>,
-    pub(super) evidence: Evidence,
+    pub(super) evidence: RatingSamples,
     played: HashSet<u64>,
     played_in_round: HashMap<usize, u64>,
-    merits: HashMap<(usize, usize), Merit>,
+    merits: HashMap<(usize, usize), RoundScore>,
 }
 
 #[derive(Debug, Clone, Default)]
-pub struct BotRecord {
+pub struct EntrantTotals {
     pub tally: Tally,
     pub by_seat: BTreeMap<usize, Tally>,
     /// Matches from which it was removed.
     pub faults: u64,
     pub errors: u64,
-    pub replies: Replies,
+    pub replies: ReplyTimes,
     /// What went wrong in the first matches where something did.
-    pub troubles: BTreeMap<u64, String>,
+    pub problems: BTreeMap<u64, String>,
 }
 
 /// Two bots' matches with each other, from the first one's side.
@@ -59,11 +59,11 @@ pub struct BotRecord {
 pub struct Duel {
     pub tally: Tally,
     /// The first ones.
-    pub matches: BTreeMap<u64, [Showing; 2]>,
+    pub matches: BTreeMap<u64, [SeatResult; 2]>,
 }
 
 #[derive(Debug, Clone, Copy)]
-pub struct Showing {
+pub struct SeatResult {
     pub seat: usize,
     pub rank: usize,
     pub score: u64,
@@ -71,31 +71,31 @@ pub struct Showing {
 
 /// What a bot made of one round.
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Merit {
+pub struct RoundScore {
     pub half_points: u64,
     pub score: u64,
     opponents: u64,
 }
 
-impl Merit {
+impl RoundScore {
     /// In millionths of what it could have won. A bye counts as all.
     pub(super) fn share(&self) -> u64 {
         (500_000 * self.half_points).checked_div(self.opponents).unwrap_or(1_000_000)
     }
 }
 
-impl Scorebook {
-    pub fn new(charter: Charter) -> Self {
-        let bots = vec![BotRecord::default(); charter.entrants.len()];
+impl Results {
+    pub fn new(manifest: TournamentManifest) -> Self {
+        let bots = vec![EntrantTotals::default(); manifest.entrants.len()];
         let (duels, evidence, played, played_in_round, merits) = Default::default();
-        Self { charter, bots, duels, evidence, played, played_in_round, merits }
+        Self { manifest, bots, duels, evidence, played, played_in_round, merits }
     }
 
     pub fn matches(&self) -> u64 {
         self.played.len() as u64
     }
 
-    pub fn merit(&self, round: usize, bot: usize) -> Merit {
+    pub fn merit(&self, round: usize, bot: usize) -> RoundScore {
         self.merits.get(&(round, bot)).copied().unwrap_or_default()
     }
 
@@ -108,7 +108,7 @@ impl Scorebook {
     }
 
     /// A match that it has already is passed over.
-    pub fn add(&mut self, line: &Line) -> Result<(), String> {
+    pub fn add(&mut self, line: &MatchRecord) -> Result<(), String> {
         let (bots, players) = (&line.bots, &line.result.players);
         let is_whole = bots.len() == players.len() && bots.len() == line.replies.len();
         let are_known = bots.iter().all_unique() && bots.iter().all(|&bot| bot < self.bots.len());
@@ -126,7 +126,7 @@ impl Scorebook {
         Ok(())
     }
 
-    fn add_to_bots(&mut self, line: &Line) {
+    fn add_to_bots(&mut self, line: &MatchRecord) {
         let ranks = Vec::from_iter(line.result.players.iter().map(|player| player.rank));
         for (seat, (player, &bot)) in line.result.players.iter().zip(&line.bots).enumerate() {
             let record = &mut self.bots[bot];
@@ -137,16 +137,16 @@ impl Scorebook {
             record.replies.add(line.replies[seat]);
             if player.status.is_fault() || player.errors > 0 {
                 let detail = player.detail.clone().unwrap_or_default();
-                keep_first(&mut record.troubles, line.number, detail, LISTED_TROUBLES);
+                keep_first(&mut record.problems, line.number, detail, LISTED_TROUBLES);
             }
             self.merits.entry((line.round, bot)).or_default().score += player.score;
         }
     }
 
-    fn add_duel(&mut self, line: &Line, seats: [usize; 2]) {
+    fn add_duel(&mut self, line: &MatchRecord, seats: [usize; 2]) {
         let [a, b] = seats.map(|seat| {
             let player = &line.result.players[seat];
-            Showing { seat, rank: player.rank, score: player.score }
+            SeatResult { seat, rank: player.rank, score: player.score }
         });
         for (own, other) in [(a, b), (b, a)] {
             let merit = self.merits.entry((line.round, line.bots[own.seat])).or_default();

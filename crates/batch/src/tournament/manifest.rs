@@ -33,17 +33,18 @@ impl fmt::Display for System {
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Charter {
+pub struct TournamentManifest {
     pub format: u32,
     /// Tells it from every other tournament.
     pub id: u64,
-    pub terms: Terms,
+    #[serde(rename = "terms")]
+    pub config: TournamentConfig,
     /// In the order named.
     pub entrants: Vec<Entrant>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Terms {
+pub struct TournamentConfig {
     pub game: String,
     /// The fingerprint of the game's rules.
     pub rules: String,
@@ -83,7 +84,7 @@ impl Entrant {
     }
 }
 
-impl Charter {
+impl TournamentManifest {
     /// The places in `entrants` of those who play.
     pub fn players(&self) -> Vec<usize> {
         (0..self.entrants.len()).filter(|&bot| self.entrants[bot].withdrawn.is_none()).collect()
@@ -91,16 +92,16 @@ impl Charter {
 
     /// Fewer than were asked for, if too few bots can play.
     pub fn seats(&self) -> usize {
-        self.terms.seats.min(self.players().len())
+        self.config.seats.min(self.players().len())
     }
 }
 
-impl Terms {
+impl TournamentConfig {
     pub fn change_since(&self, earlier: &Self) -> Option<String> {
         if self.game == earlier.game && self.rules != earlier.rules {
             return Some("it was played by a Botyard with other rules".to_owned());
         }
-        let [then, now] = [earlier, self].map(|terms| serde_json::json!(terms));
+        let [then, now] = [earlier, self].map(|config| serde_json::json!(config));
         first_change("", &then, &now)
     }
 }
