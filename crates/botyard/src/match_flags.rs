@@ -67,7 +67,7 @@ impl MatchFlags {
     ) -> anyhow::Result<MatchSpec> {
         game.info().check_players(players)?;
         let map = self.map.as_deref().map(|path| read_map(game, path, players)).transpose()?;
-        self.replay.as_deref().map(files::check_writable).transpose()?;
+        self.replay.as_deref().map(botyard_results::check_writable).transpose()?;
         let spec = self.settings.spec(game, bots, folders)?;
         Ok(MatchSpec {
             seed: self.seed.map_or(spec.seed, Seed),

@@ -11,7 +11,7 @@ use axum::serve::ListenerExt;
 use botyard_batch::{Pool, Resources};
 use botyard_core::InputError;
 use botyard_link::sandbox;
-use botyard_runner::{StopToken, files};
+use botyard_runner::StopToken;
 
 use crate::config::{self, Config};
 use crate::contest::Contest;
@@ -52,7 +52,9 @@ impl Server {
         lock.try_lock().map_err(|_| blame("another server is using it"))?;
         let own = folder.join(config::FILE);
         if config.is_none() && !own.exists() {
-            files::write_atomically(&own, |file| file.write_all(Config::example().as_bytes()))?;
+            botyard_results::write_atomically(&own, |file| {
+                file.write_all(Config::example().as_bytes())
+            })?;
         }
         let config = Config::read(config.unwrap_or(&own))?;
         if let Err(unavailable) = sandbox::check_available() {

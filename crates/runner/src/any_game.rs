@@ -12,11 +12,12 @@ use botyard_link::{Program, block_on};
 use botyard_referee::{
     ArenaConfig, CheckReport, ConnectMode, DevTools, Game, Info, Kit, Level, Render, SettingsOf,
 };
+use botyard_stats::RunningStandings;
 use clap::{Args, FromArgMatches};
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::host::{self, HostPlan, Record, Standings};
+use crate::host::{self, HostPlan, Record};
 use crate::playback::{GamePlayback, Playback};
 use crate::{
     MatchSpec, Rerun, RerunPlan, RunContext, TranscriptEntry, check, play, probe, rerun, transcript,
@@ -55,7 +56,7 @@ pub trait AnyGame: botyard_bots::Game {
         address: SocketAddr,
         context: &RunContext,
         finished: &mut dyn FnMut(&Record),
-    ) -> anyhow::Result<Standings>;
+    ) -> anyhow::Result<RunningStandings>;
 
     /// Runs the command that [`Info::console`] describes.
     fn console(
@@ -163,7 +164,7 @@ impl<G: DevTools + Sync> AnyGame for Erased<G> {
         address: SocketAddr,
         context: &RunContext,
         finished: &mut dyn FnMut(&Record),
-    ) -> anyhow::Result<Standings> {
+    ) -> anyhow::Result<RunningStandings> {
         block_on(host::host::<G>(plan, address, context, finished))?
     }
 

@@ -5,8 +5,9 @@ use std::sync::mpsc;
 
 use botyard_core::live::{EventSender, MatchEvent, MatchHeader};
 use botyard_core::{Recorder, Rules};
+use botyard_stats::Standing;
 
-use crate::host::{Record, Row};
+use crate::host::Record;
 
 /// Cancelling it ends a match or a host early, with a farewell to every bot.
 pub type StopToken = tokio_util::sync::CancellationToken;
@@ -21,7 +22,7 @@ pub enum HostEvent {
     /// The names of those who have joined and are not playing.
     Waiting(Vec<String>),
     Begun(MatchHeader, mpsc::Receiver<MatchEvent>),
-    Finished(Record, Vec<Row>),
+    Finished(Record, Vec<Standing>),
 }
 
 #[derive(Clone, Default)]

@@ -19,7 +19,6 @@ mod examine;
 pub mod files;
 pub mod host;
 mod instances;
-mod journal;
 mod launch;
 mod play;
 pub mod playback;
@@ -29,7 +28,6 @@ mod rerun;
 mod single_bot_lobby;
 mod smoke_test;
 mod spec;
-pub mod spreadsheet;
 pub mod starter;
 mod transcript;
 
@@ -43,7 +41,6 @@ pub use botyard_referee::{
 };
 pub use context::{HostEvent, Interrupted, RunContext, StopToken};
 pub use examine::{examine, examine_in_sandbox};
-pub use journal::Journal;
 pub use rerun::{Difference, Rerun, RerunPlan};
 pub use smoke_test::{SmokeTest, diagnose_match, smoke_test};
 pub use spec::{MatchSpec, Purpose, fresh_seed};

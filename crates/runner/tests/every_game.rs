@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use botyard_core::{Replay, Seed};
-use botyard_runner::{AnyGame, Bot, GAMES, MatchSpec, RunContext, files};
+use botyard_runner::{AnyGame, Bot, GAMES, MatchSpec, RunContext};
 
 fn play(game: &dyn AnyGame, bots: &[&str], seed: u64) -> Replay {
     let bots = bots.iter().map(|bot| Bot::prepare(bot, game).unwrap()).collect();
@@ -86,7 +86,7 @@ fn the_stored_replays_of_every_format_verify() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/replays");
     let mut games = Vec::new();
     for entry in folder.read_dir().unwrap() {
-        let replay = files::read_replay(&entry.unwrap().path()).unwrap();
+        let replay = botyard_results::read_replay(&entry.unwrap().path()).unwrap();
         botyard_runner::game(&replay.result.game).unwrap().verify(&replay).unwrap();
         games.push(replay.result.game);
     }

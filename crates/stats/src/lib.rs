@@ -15,9 +15,15 @@
 mod elo;
 pub mod pairing;
 mod rating;
+mod running_standings;
 mod sample;
 pub mod sprt;
+mod standing;
+mod tally;
 
 pub use elo::{Estimate, expected_score};
 pub use rating::RatingSamples;
-pub use sample::{MapSample, Tally, half_points};
+pub use running_standings::RunningStandings;
+pub use sample::MapSample;
+pub use standing::{Standing, UnratedColumns};
+pub use tally::{SeatResult, Tally, half_points};

@@ -9,8 +9,9 @@ use axum::http::HeaderMap;
 use botyard_core::Replay;
 use botyard_core::live::MatchHeader;
 use botyard_core::lock;
-use botyard_runner::host::{Record, Row};
+use botyard_runner::host::Record;
 use botyard_runner::{AnyGame, HostEvent};
+use botyard_stats::{Standing, UnratedColumns};
 use serde_json::{Value, json};
 
 use crate::screening::{Programme, SharedFilm, develop};
@@ -32,7 +33,7 @@ struct State {
     address: Option<SocketAddr>,
     waiting: Vec<String>,
     results: VecDeque<Record>,
-    standings: Vec<Row>,
+    standings: Vec<UnratedColumns>,
 }
 
 impl Gallery {
@@ -64,7 +65,7 @@ impl Gallery {
             },
             HostEvent::Finished(record, standings) => {
                 let state = &mut *lock(&self.state);
-                state.standings = standings;
+                state.standings = standings.iter().map(Standing::unrated_columns).collect();
                 state.results.push_front(record);
                 state.results.truncate(MOST_MATCHES);
             }

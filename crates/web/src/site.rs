@@ -10,7 +10,7 @@ use axum::response::{Html, Redirect};
 use axum::routing::get;
 use botyard_batch::tournament;
 use botyard_core::InputError;
-use botyard_runner::{AnyGame, files};
+use botyard_runner::AnyGame;
 
 use crate::screening::{self, Films, Programme, SharedFilm, json, off_thread};
 use crate::{Gallery, Links, page, report};
@@ -62,6 +62,6 @@ impl Programme for Replays {
 
     fn film(&self, number: u64, _: &HeaderMap) -> anyhow::Result<Option<SharedFilm>> {
         let path = self.folder.join(tournament::replay_name(number));
-        self.films.get_or_make(number, || Ok(files::read_replay(&path)?)).map(Some)
+        self.films.get_or_make(number, || Ok(botyard_results::read_replay(&path)?)).map(Some)
     }
 }

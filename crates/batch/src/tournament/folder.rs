@@ -1,97 +1,98 @@
-//! The folder of `--out`. `docs/tournaments.md` lists what it holds.
+//! A tournament's `--out` folder: a results folder with a `tournament.json` in it.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use anyhow::Context;
 use botyard_core::InputError;
-use botyard_runner::files::write_atomically;
-use botyard_runner::{Journal, spreadsheet};
+use botyard_results::{FolderLayout, ResultsFolder, WriteError};
 use serde::Deserialize;
 
 use super::manifest::FORMAT;
-use super::{MatchRecord, Results, Standing, TournamentManifest};
+use super::{MatchRecord, Results, TournamentManifest};
 
 const MANIFEST: &str = "tournament.json";
 
+/// The path of a match's replay within a tournament's folder.
 pub fn replay_name(number: u64) -> String {
-    format!("replays/match-{number:06}.replay")
+    FolderLayout::Tournament.replay_name(number)
 }
 
 /// Reads a tournament, also one that is still being played.
 pub fn read(folder: &Path) -> Result<Results, InputError> {
-    let missing =
-        || InputError::new(format!("it has no {MANIFEST}, so it is not a tournament's folder"));
-    let manifest = read_manifest(folder)?.ok_or_else(|| missing().within(folder.display()))?;
+    let Some(manifest) = read_manifest(folder)? else {
+        let cause = format!("it has no {MANIFEST}, so it is not a tournament's folder");
+        return Err(InputError::new(cause).within(folder.display()));
+    };
     let mut results = Results::new(manifest);
-    Journal::peek(folder, |line| results.add(&line))?;
+    ResultsFolder::read_records(folder, |record| results.add(&record))?;
     Ok(results)
 }
 
 fn read_manifest(folder: &Path) -> Result<Option<TournamentManifest>, InputError> {
+    let path = folder.join(MANIFEST);
+    if !path.exists() {
+        return Ok(None);
+    }
+    let json = fs::read(&path).map_err(InputError::new);
+    let manifest = json.and_then(|json| parse_manifest(&json));
+    manifest.map(Some).map_err(|error| error.within(path.display()))
+}
+
+fn parse_manifest(json: &[u8]) -> Result<TournamentManifest, InputError> {
+    /// The part that every format has.
     #[derive(Deserialize)]
     struct Versioned {
         format: u32,
     }
-    let path = folder.join(MANIFEST);
-    let read = || {
-        let json = fs::read(&path).map_err(InputError::new)?;
-        let malformed = |error| InputError::from_json(&error);
-        match serde_json::from_slice(&json).map_err(malformed)? {
-            Versioned { format: FORMAT } => serde_json::from_slice(&json).map_err(malformed),
-            Versioned { format } => Err(InputError::new(format!(
-                "it has format {format}; open it with a newer Botyard"
-            ))),
-        }
-    };
-    path.exists().then(read).transpose().map_err(|error| error.within(path.display()))
+    let malformed = |error| InputError::from_json(&error);
+    let Versioned { format } = serde_json::from_slice(json).map_err(malformed)?;
+    if format != FORMAT {
+        let cause = format!("it has format {format}; open it with a newer Botyard");
+        return Err(InputError::new(cause));
+    }
+    serde_json::from_slice(json).map_err(malformed)
 }
 
-pub struct Folder {
-    pub path: PathBuf,
-    journal: Journal,
-}
+/// The folder of a tournament that is being played.
+pub struct TournamentFolder(ResultsFolder);
 
-impl Folder {
-    /// With the tournament that it holds already, if any.
+impl TournamentFolder {
+    /// Locks the folder, and also gives the tournament that it holds already, if any.
     pub fn open(path: &Path) -> Result<(Self, Option<Results>), InputError> {
-        let mut journal = Journal::lock(path)?;
-        let mut results = read_manifest(path)?.map(Results::new);
-        journal.resume(|line: serde_json::Value| match &mut results {
-            Some(results) => {
-                results.add(&MatchRecord::deserialize(line).map_err(|error| error.to_string())?)
-            }
-            None => Err(format!("these results have no {MANIFEST}; choose another folder")),
+        let mut folder = ResultsFolder::lock(path, FolderLayout::Tournament)?;
+        let mut earlier = read_manifest(path)?.map(Results::new);
+        // A line is parsed late, so that a host's folder is refused for lacking the manifest.
+        folder.resume(|line: serde_json::Value| {
+            let Some(results) = &mut earlier else {
+                return Err(format!("these results have no {MANIFEST}; choose another folder"));
+            };
+            let record = MatchRecord::deserialize(line).map_err(|error| error.to_string())?;
+            results.add(&record).map_err(|error| error.to_string())
         })?;
-        Ok((Self { path: path.to_owned(), journal }, results))
+        Ok((Self(folder), earlier))
     }
 
-    pub fn begin(&self, manifest: &TournamentManifest) -> anyhow::Result<()> {
-        let replays = self.path.join("replays");
-        fs::create_dir_all(&replays)
-            .with_context(|| format!("cannot make {}", replays.display()))?;
-        let json = serde_json::to_string_pretty(manifest)?;
-        write_atomically(&self.path.join(MANIFEST), |file| writeln!(file, "{json}"))
+    /// Makes the folder ready for the first match.
+    pub fn begin(&self, manifest: &TournamentManifest) -> Result<(), WriteError> {
+        self.0.make_replay_folder()?;
+        let json = serde_json::to_string_pretty(manifest).expect("a manifest is JSON") + "\n";
+        self.0.write_file(MANIFEST, json.as_bytes())
     }
 
-    /// The replay is safe before the line names it. A line that a power cut takes is played again.
-    pub fn add(&mut self, line: &MatchRecord, replay: &[u8]) -> anyhow::Result<()> {
-        write_atomically(&self.path.join(replay_name(line.number)), |file| file.write_all(replay))?;
-        self.journal.append(line)
+    /// The replay is safe before the record names it. A record that is lost is played again.
+    pub fn add(&mut self, record: &MatchRecord, replay: &[u8]) -> Result<(), WriteError> {
+        self.0.write_file(&replay_name(record.number), replay)?;
+        self.0.append(record)
     }
 
-    pub fn close(&self, results: &Results) -> anyhow::Result<()> {
-        self.journal.sync()?;
+    pub fn write_standings(&self, results: &Results) -> Result<(), WriteError> {
         let summary = results.summary();
-        write_atomically(&self.path.join("standings.json"), |file| {
-            writeln!(file, "{}", serde_json::json!(summary))
-        })?;
-        let rows = summary.standings.into_iter().map(|row| Standing {
-            name: spreadsheet::as_text(&row.name),
-            bot: spreadsheet::as_text(&row.bot),
-            withdrawn: row.withdrawn.map(|it| spreadsheet::as_text(&it.replace(['\n', '\r'], " "))),
-            ..row
-        });
-        write_atomically(&self.path.join("standings.csv"), |file| spreadsheet::write(file, rows))
+        let mut csv_rows = summary.standings.clone();
+        for row in &mut csv_rows {
+            if let Some(reason) = &mut row.details.withdrawn {
+                *reason = reason.replace(['\n', '\r'], " ");
+            }
+        }
+        self.0.write_standings(&summary, csv_rows)
     }
 }

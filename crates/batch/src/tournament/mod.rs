@@ -15,13 +15,13 @@ use botyard_core::text::{counted, printable};
 use botyard_core::{InputError, Seed};
 use botyard_runner::{Bot, MatchSpec, StopToken, fresh_seed};
 
-use folder::Folder;
+use folder::TournamentFolder;
 pub use folder::{read, replay_name};
 pub use manifest::{Entrant, System, TournamentConfig, TournamentManifest};
-pub use results::{Duel, EntrantTotals, MatchRecord, Results, RoundScore, SeatResult};
+pub use results::{Duel, EntrantTotals, MatchRecord, Results};
 use schedule::Fixture;
 pub use schedule::TournamentRound;
-pub use standings::{BotProblem, Standing, TournamentSummary};
+pub use standings::{BotProblem, EntrantDetails, EntrantStanding, TournamentSummary};
 
 use crate::{MatchJob, PlayedMatch, Pool, Resources, field, rules};
 
@@ -45,13 +45,14 @@ pub struct OpenTournament {
     spec: MatchSpec,
     /// `None` for an entrant that is withdrawn.
     bots: Vec<Option<Bot>>,
-    folder: Option<Folder>,
+    folder: Option<TournamentFolder>,
     pool: Pool,
 }
 
 impl Tournament<'_> {
     pub fn open(&self, resources: &Resources, stop: &StopToken) -> anyhow::Result<OpenTournament> {
-        let (folder, earlier) = self.out.as_deref().map(Folder::open).transpose()?.unzip();
+        let (folder, earlier) =
+            self.out.as_deref().map(TournamentFolder::open).transpose()?.unzip();
         let earlier = earlier.flatten();
         let then = earlier.as_ref().map(|results| &results.manifest);
         let config = self.config(then.map(|it| it.config.seed))?;
@@ -155,7 +156,12 @@ impl OpenTournament {
             Ok(())
         };
         let played = play_rounds();
-        played.and(self.folder.iter().try_for_each(|folder| folder.close(&self.results)))
+        let saved = match &self.folder {
+            Some(folder) => folder.write_standings(&self.results),
+            None => Ok(()),
+        };
+        played?;
+        Ok(saved?)
     }
 
     fn play_round(

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use botyard_core::MatchResult;
-use botyard_stats::{RatingSamples, Tally, half_points};
+use botyard_stats::{RatingSamples, SeatResult, Tally};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
@@ -12,17 +12,18 @@ use crate::ReplyTimes;
 
 /// A report lists about this many matches, shared out among the pairs of bots.
 const LISTED_MATCHES: usize = 20_000;
-const LISTED_TROUBLES: usize = 10;
+/// A report lists this many problems for each bot.
+const LISTED_PROBLEMS: usize = 10;
 
-/// A line of `results.jsonl`.
+/// One match of a tournament, as a line of `results.jsonl`.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct MatchRecord {
     #[serde(rename = "match")]
     pub number: u64,
     pub round: usize,
-    /// The matches that share it are one table's, from every seat.
+    /// The map's number. One table plays each map, once from every seat.
     pub map: u64,
-    /// Each seat's place among the entrants.
+    /// Each seat's index among the entrants.
     pub bots: Vec<usize>,
     #[serde(flatten)]
     pub result: MatchResult,
@@ -30,73 +31,81 @@ pub struct MatchRecord {
     pub replies: Vec<ReplyTimes>,
 }
 
+/// A record whose seats do not fit the tournament's entrants.
+#[derive(Debug, thiserror::Error)]
+#[error("this is not a match of this tournament")]
+pub struct ForeignMatch;
+
+/// A tournament with the totals of the matches that it has played so far.
 pub struct Results {
     pub manifest: TournamentManifest,
-    /// In the order of the entrants.
+    /// Each entrant's totals, in the order of the entrants.
     pub bots: Vec<EntrantTotals>,
-    /// The lower place among the entrants comes first.
+    /// The pairs of bots that have met, by their indices among the entrants, the lower first.
     pub duels: BTreeMap<(usize, usize), Duel>,
-    pub(super) evidence: RatingSamples,
+    pub(super) samples: RatingSamples,
+    /// The numbers of the matches that have been counted.
     played: HashSet<u64>,
-    played_in_round: HashMap<usize, u64>,
-    merits: HashMap<(usize, usize), RoundScore>,
+    rounds: HashMap<usize, RoundTotals>,
 }
 
+/// What is counted of one entrant over the whole tournament.
 #[derive(Debug, Clone, Default)]
 pub struct EntrantTotals {
     pub tally: Tally,
     pub by_seat: BTreeMap<usize, Tally>,
-    /// Matches from which it was removed.
-    pub faults: u64,
+    /// The number of missed and refused replies.
     pub errors: u64,
     pub replies: ReplyTimes,
-    /// What went wrong in the first matches where something did.
+    /// What went wrong in the first matches where something did, by their numbers.
     pub problems: BTreeMap<u64, String>,
 }
 
-/// Two bots' matches with each other, from the first one's side.
+/// Two bots' matches with each other, counted as if nobody else had played in them.
 #[derive(Debug, Default)]
 pub struct Duel {
+    /// The first bot's tally against the second.
     pub tally: Tally,
-    /// The first ones.
+    /// The second bot's tally against the first.
+    reverse_tally: Tally,
+    /// How both bots did in their first matches, by the matches' numbers.
     pub matches: BTreeMap<u64, [SeatResult; 2]>,
 }
 
-#[derive(Debug, Clone, Copy)]
-pub struct SeatResult {
-    pub seat: usize,
-    pub rank: usize,
-    pub score: u64,
-}
-
-/// What a bot made of one round.
-#[derive(Debug, Clone, Copy, Default)]
-pub struct RoundScore {
-    pub half_points: u64,
-    pub score: u64,
-    opponents: u64,
-}
-
-impl RoundScore {
-    /// In millionths of what it could have won. A bye counts as all.
-    pub(super) fn share(&self) -> u64 {
-        (500_000 * self.half_points).checked_div(self.opponents).unwrap_or(1_000_000)
-    }
+/// What is counted of one round.
+#[derive(Default)]
+struct RoundTotals {
+    matches: u64,
+    by_bot: HashMap<usize, Tally>,
 }
 
 impl Results {
     pub fn new(manifest: TournamentManifest) -> Self {
-        let bots = vec![EntrantTotals::default(); manifest.entrants.len()];
-        let (duels, evidence, played, played_in_round, merits) = Default::default();
-        Self { manifest, bots, duels, evidence, played, played_in_round, merits }
+        Self {
+            bots: vec![EntrantTotals::default(); manifest.entrants.len()],
+            manifest,
+            duels: BTreeMap::new(),
+            samples: RatingSamples::default(),
+            played: HashSet::new(),
+            rounds: HashMap::new(),
+        }
     }
 
+    /// The number of matches that have been played.
     pub fn matches(&self) -> u64 {
         self.played.len() as u64
     }
 
-    pub fn merit(&self, round: usize, bot: usize) -> RoundScore {
-        self.merits.get(&(round, bot)).copied().unwrap_or_default()
+    /// A bot's tally in one round.
+    pub fn round_tally(&self, round: usize, bot: usize) -> Tally {
+        let tally = self.rounds.get(&round).and_then(|totals| totals.by_bot.get(&bot));
+        tally.copied().unwrap_or_default()
+    }
+
+    /// One bot's tally against another, or `None` if they have not met.
+    pub fn head_to_head(&self, own: usize, other: usize) -> Option<Tally> {
+        let duel = self.duels.get(&(own.min(other), own.max(other)))?;
+        Some(if own < other { duel.tally } else { duel.reverse_tally })
     }
 
     pub(super) fn played(&self) -> &HashSet<u64> {
@@ -104,62 +113,67 @@ impl Results {
     }
 
     pub(super) fn played_in(&self, round: usize) -> u64 {
-        self.played_in_round.get(&round).copied().unwrap_or(0)
+        self.rounds.get(&round).map_or(0, |totals| totals.matches)
     }
 
-    /// A match that it has already is passed over.
-    pub fn add(&mut self, line: &MatchRecord) -> Result<(), String> {
-        let (bots, players) = (&line.bots, &line.result.players);
-        let is_whole = bots.len() == players.len() && bots.len() == line.replies.len();
+    /// Counts a match, unless it has been counted before.
+    pub fn add(&mut self, record: &MatchRecord) -> Result<(), ForeignMatch> {
+        let bots = &record.bots;
+        let players = &record.result.players;
+        let is_whole = bots.len() == players.len() && bots.len() == record.replies.len();
         let are_known = bots.iter().all_unique() && bots.iter().all(|&bot| bot < self.bots.len());
         if !(is_whole && are_known) {
-            return Err("this is not a match of this tournament".to_owned());
+            return Err(ForeignMatch);
         }
-        if self.played.insert(line.number) {
-            *self.played_in_round.entry(line.round).or_default() += 1;
-            self.add_to_bots(line);
-            let seats = Vec::from_iter((0..bots.len()).sorted_by_key(|&seat| bots[seat]));
-            seats.iter().tuple_combinations().for_each(|(&a, &b)| self.add_duel(line, [a, b]));
-            let ranks = players.iter().map(|player| player.rank);
-            self.evidence.add_match(line.map, bots.iter().copied().zip(ranks));
+        if !self.played.insert(record.number) {
+            return Ok(());
         }
+        let ranks = Vec::from_iter(players.iter().map(|player| player.rank));
+        self.add_to_entrants(record, &ranks);
+        self.add_to_round(record, &ranks);
+        let seats_by_entrant = (0..bots.len()).sorted_by_key(|&seat| bots[seat]);
+        for (first, second) in seats_by_entrant.tuple_combinations() {
+            self.add_to_duel(record, [first, second]);
+        }
+        self.samples.add_match(record.map, bots.iter().copied().zip(ranks));
         Ok(())
     }
 
-    fn add_to_bots(&mut self, line: &MatchRecord) {
-        let ranks = Vec::from_iter(line.result.players.iter().map(|player| player.rank));
-        for (seat, (player, &bot)) in line.result.players.iter().zip(&line.bots).enumerate() {
-            let record = &mut self.bots[bot];
-            record.tally.add(player.rank, &ranks);
-            record.by_seat.entry(seat).or_default().add(player.rank, &ranks);
-            record.faults += u64::from(player.status.is_fault());
-            record.errors += u64::from(player.errors);
-            record.replies.add(line.replies[seat]);
+    fn add_to_entrants(&mut self, record: &MatchRecord, ranks: &[usize]) {
+        for (seat, player) in record.result.players.iter().enumerate() {
+            let totals = &mut self.bots[record.bots[seat]];
+            totals.tally.add(player.into(), ranks);
+            totals.by_seat.entry(seat).or_default().add(player.into(), ranks);
+            totals.errors += u64::from(player.errors);
+            totals.replies.add(record.replies[seat]);
             if player.status.is_fault() || player.errors > 0 {
                 let detail = player.detail.clone().unwrap_or_default();
-                keep_first(&mut record.problems, line.number, detail, LISTED_TROUBLES);
+                keep_first(&mut totals.problems, record.number, detail, LISTED_PROBLEMS);
             }
-            self.merits.entry((line.round, bot)).or_default().score += player.score;
         }
     }
 
-    fn add_duel(&mut self, line: &MatchRecord, seats: [usize; 2]) {
-        let [a, b] = seats.map(|seat| {
-            let player = &line.result.players[seat];
-            SeatResult { seat, rank: player.rank, score: player.score }
-        });
-        for (own, other) in [(a, b), (b, a)] {
-            let merit = self.merits.entry((line.round, line.bots[own.seat])).or_default();
-            merit.half_points += u64::from(half_points(own.rank, other.rank));
-            merit.opponents += 1;
+    fn add_to_round(&mut self, record: &MatchRecord, ranks: &[usize]) {
+        let totals = self.rounds.entry(record.round).or_default();
+        totals.matches += 1;
+        for (&bot, player) in record.bots.iter().zip(&record.result.players) {
+            totals.by_bot.entry(bot).or_default().add(player.into(), ranks);
         }
-        let most = (2 * LISTED_MATCHES / self.bots.len().pow(2)).clamp(20, 500);
-        let duel = self.duels.entry((line.bots[a.seat], line.bots[b.seat])).or_default();
-        duel.tally.add_duel(a.rank, b.rank);
-        keep_first(&mut duel.matches, line.number, [a, b], most);
+    }
+
+    fn add_to_duel(&mut self, record: &MatchRecord, seats: [usize; 2]) {
+        let [first, second] = seats.map(|seat| SeatResult::from(&record.result.players[seat]));
+        let bots = seats.map(|seat| record.bots[seat]);
+        let ranks = [first.rank, second.rank];
+        let most_listed = (2 * LISTED_MATCHES / self.bots.len().pow(2)).clamp(20, 500);
+        let duel = self.duels.entry(bots.into()).or_default();
+        duel.tally.add(first, &ranks);
+        duel.reverse_tally.add(second, &ranks);
+        keep_first(&mut duel.matches, record.number, [first, second], most_listed);
     }
 }
 
+/// Adds an item, and keeps only the `most` items with the lowest numbers.
 fn keep_first<T>(kept: &mut BTreeMap<u64, T>, number: u64, item: T, most: usize) {
     kept.insert(number, item);
     if kept.len() > most {

@@ -63,8 +63,8 @@ impl Results {
     /// By points, then by score, then by the order named.
     pub fn winner(&self, round: &TournamentRound, table: &[usize]) -> usize {
         let merit = |&bot: &usize| {
-            let merit = self.merit(round.number, bot);
-            (merit.half_points, merit.score, Reverse(bot))
+            let tally = self.round_tally(round.number, bot);
+            (tally.half_points(), tally.total_score(), Reverse(bot))
         };
         table.iter().copied().max_by_key(merit).expect("no table is empty")
     }
@@ -96,13 +96,19 @@ impl Results {
                 Some(pairing::bracket_after(&winners, seats))
             }
             (System::Swiss, _) if rounds.len() < self.swiss_rounds() => {
-                let points = |bot| rounds.iter().map(|it| self.merit(it.number, bot).share()).sum();
+                let points = |bot| rounds.iter().map(|it| self.swiss_points(it.number, bot)).sum();
                 bots.sort_by_cached_key(|&bot| Reverse::<u64>(points(bot)));
                 let earlier = Vec::from_iter(rounds.iter().flat_map(|round| round.tables.clone()));
                 Some(pairing::swiss_round(&bots, seats, &earlier))
             }
             _ => None,
         }
+    }
+
+    /// The share of a round's points that a bot has won, in millionths. A bye counts as all.
+    fn swiss_points(&self, round: usize, bot: usize) -> u64 {
+        let tally = self.round_tally(round, bot);
+        (500_000 * tally.half_points()).checked_div(tally.opponents()).unwrap_or(1_000_000)
     }
 
     /// By default two more than a knockout would take, while there are new opponents.

@@ -1,95 +1,39 @@
-//! A tournament's result.
+//! A tournament's standings, and the summary that holds them.
+
+use std::cmp::Reverse;
 
 use botyard_core::{Seed, ranks};
-use botyard_stats::Estimate;
+use botyard_stats::Standing;
 use serde::Serialize;
 
-use super::{Entrant, EntrantTotals, Results, System};
+use super::{Results, System};
 
+/// An entrant's row in the standings.
+pub type EntrantStanding = Standing<EntrantDetails>;
+
+/// The columns that only a tournament's standings have.
 #[derive(Debug, Clone, Serialize)]
-pub struct Standing {
-    pub name: String,
-    pub rank: usize,
-    /// `None` for a bot that has not played.
-    pub rating: Option<f64>,
-    pub low: Option<f64>,
-    pub high: Option<f64>,
-    pub wins: u64,
-    pub draws: u64,
-    pub losses: u64,
-    /// Matches from which it was removed.
-    pub faults: u64,
+pub struct EntrantDetails {
+    /// The number of missed and refused replies.
     pub errors: u64,
-    /// As it was named.
+    /// The bot as the user named it.
     pub bot: String,
-    /// Why it could not play.
+    /// Why the bot could not play.
     pub withdrawn: Option<String>,
-    /// Its place among the entrants.
+    /// The bot's index among the entrants.
     #[serde(skip)]
     pub entrant: usize,
 }
 
-impl Standing {
-    pub fn estimate(&self) -> Option<Estimate> {
-        Some(Estimate { value: self.rating?, low: self.low?, high: self.high? })
-    }
-}
-
-impl Results {
-    /// The best first: by rating, or in a knockout by the round that a bot has reached.
-    pub fn standings(&self) -> Vec<Standing> {
-        let (ratings, entrants) = (self.evidence.ratings(&[]), &self.manifest.entrants);
-        let tenths = |bot| ratings.get(&bot).map(|rating| (10.0 * rating.value).round() as i64);
-        let reached = self.rounds_won();
-        let merit = |bot: usize| {
-            let plays = entrants[bot].withdrawn.is_none();
-            (plays, reached.as_ref().map_or(tenths(bot), |reached| Some(reached[bot])))
-        };
-        let ranks = ranks(&Vec::from_iter((0..entrants.len()).map(merit)));
-        let standing = |bot: usize| {
-            let (entrant, record, rating) = (&entrants[bot], &self.bots[bot], ratings.get(&bot));
-            Standing {
-                name: entrant.name.clone(),
-                rank: ranks[bot],
-                rating: rating.map(|it| it.value),
-                low: rating.map(|it| it.low),
-                high: rating.map(|it| it.high),
-                wins: record.tally.wins,
-                draws: record.tally.draws,
-                losses: record.tally.losses,
-                faults: record.faults,
-                errors: record.errors,
-                bot: entrant.spec.clone(),
-                withdrawn: entrant.withdrawn.clone(),
-                entrant: bot,
-            }
-        };
-        let mut standings = Vec::from_iter((0..entrants.len()).map(standing));
-        standings.sort_by_key(|it| (it.rank, std::cmp::Reverse(tenths(it.entrant))));
-        standings
-    }
-
-    /// For each entrant of a knockout.
-    fn rounds_won(&self) -> Option<Vec<i64>> {
-        (self.manifest.config.system == System::Knockout).then(|| {
-            let mut won = vec![0; self.bots.len()];
-            for round in self.rounds().iter().filter(|round| self.is_finished(round)) {
-                round.tables.iter().for_each(|table| won[self.winner(round, table)] += 1);
-            }
-            won
-        })
-    }
-}
-
-/// What `--json` prints.
+/// A tournament's result, as `--json` prints it and `standings.json` holds it.
 #[derive(Debug, Serialize)]
 pub struct TournamentSummary {
     pub game: String,
     pub seed: Seed,
     pub matches: u64,
-    /// Matches that are still to be played.
+    /// The number of matches that are still to be played.
     pub unplayed: u64,
-    pub standings: Vec<Standing>,
+    pub standings: Vec<EntrantStanding>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub problems: Vec<BotProblem>,
 }
@@ -111,15 +55,65 @@ impl Results {
             matches: self.matches(),
             unplayed: self.matches_in_all().saturating_sub(self.matches()),
             standings: self.standings(),
-            problems: self.problems(),
+            problems: self.first_problems(),
         }
     }
 
-    fn problems(&self) -> Vec<BotProblem> {
-        let first = |(entrant, record): (&Entrant, &EntrantTotals)| {
-            let (&number, detail) = record.problems.first_key_value()?;
-            Some(BotProblem { name: entrant.name.clone(), number, detail: detail.clone() })
+    /// The rows, best first: by rating, or in a knockout by the round that a bot has reached.
+    pub fn standings(&self) -> Vec<EntrantStanding> {
+        let entrants = &self.manifest.entrants;
+        let ratings = self.samples.ratings(&[]);
+        let rating_in_tenths =
+            |bot| ratings.get(&bot).map(|rating| (10.0 * rating.value).round() as i64);
+        let rounds_won = self.knockout_rounds_won();
+        let sort_key = |bot: usize| {
+            let plays = entrants[bot].withdrawn.is_none();
+            match &rounds_won {
+                Some(rounds_won) => (plays, Some(rounds_won[bot])),
+                None => (plays, rating_in_tenths(bot)),
+            }
         };
-        self.manifest.entrants.iter().zip(&self.bots).filter_map(first).collect()
+        let ranks = ranks(&Vec::from_iter((0..entrants.len()).map(sort_key)));
+
+        let mut rows = Vec::new();
+        for (bot, entrant) in entrants.iter().enumerate() {
+            let totals = &self.bots[bot];
+            let details = EntrantDetails {
+                errors: totals.errors,
+                bot: entrant.spec.clone(),
+                withdrawn: entrant.withdrawn.clone(),
+                entrant: bot,
+            };
+            let rating = ratings.get(&bot).copied();
+            let name = entrant.name.clone();
+            rows.push(Standing::new(name, ranks[bot], rating, totals.tally, details));
+        }
+        rows.sort_by_key(|row| (row.rank, Reverse(rating_in_tenths(row.details.entrant))));
+        rows
+    }
+
+    /// How many rounds each entrant has won, or `None` if this is no knockout.
+    fn knockout_rounds_won(&self) -> Option<Vec<i64>> {
+        if self.manifest.config.system != System::Knockout {
+            return None;
+        }
+        let mut won = vec![0; self.bots.len()];
+        for round in self.rounds().iter().filter(|round| self.is_finished(round)) {
+            for table in &round.tables {
+                won[self.winner(round, table)] += 1;
+            }
+        }
+        Some(won)
+    }
+
+    fn first_problems(&self) -> Vec<BotProblem> {
+        let mut problems = Vec::new();
+        for (entrant, totals) in self.manifest.entrants.iter().zip(&self.bots) {
+            if let Some((&number, detail)) = totals.problems.first_key_value() {
+                let name = entrant.name.clone();
+                problems.push(BotProblem { name, number, detail: detail.clone() });
+            }
+        }
+        problems
     }
 }

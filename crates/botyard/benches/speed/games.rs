@@ -1,7 +1,7 @@
 //! Matches between built-in bots, which cross no wire.
 
 use botyard_core::{Replay, Seed};
-use botyard_runner::files::read_replay;
+use botyard_results::read_replay;
 use botyard_runner::{Bot, GAMES, MatchSpec, RunContext};
 use serde_json::json;
 

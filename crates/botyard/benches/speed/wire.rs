@@ -5,7 +5,7 @@ use std::net::{SocketAddr, TcpStream};
 use std::process::Stdio;
 use std::time::Duration;
 
-use botyard_runner::files::read_replay;
+use botyard_results::read_replay;
 use shell_words::quote;
 
 use crate::bots::{self, FOUR_ANTS, HIVE, SERVER, STDIO};

@@ -23,13 +23,13 @@ pub fn run(Args { replay: path, output, no_logs }: Args) -> anyhow::Result<()> {
             .within(output.display())
             .into());
     }
-    files::check_writable(&output)?;
+    botyard_results::check_writable(&output)?;
     game.verify(&replay).with_context(|| path.display().to_string())?;
     if no_logs {
         (0..replay.result.players.len()).try_for_each(|seat| replay.redact_seat(seat))?;
     }
     let page = botyard_web::export(game, &replay)?;
-    files::write_atomically(&output, |file| file.write_all(page.as_bytes()))?;
+    botyard_results::write_atomically(&output, |file| file.write_all(page.as_bytes()))?;
     tracing::info!("wrote {}", output.display());
     Ok(())
 }

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use botyard_core::InputError;
 use botyard_core::text::counted;
-use botyard_runner::host::{HostPlan, Keep, Record, Standings};
+use botyard_runner::host::{HostPlan, Keep, Record};
+use botyard_stats::{RunningStandings, Standing};
 use botyard_web::Front;
 
 use crate::address::listen_address;
@@ -95,12 +96,12 @@ fn print_record(record: &Record, json: bool) -> anyhow::Result<()> {
     print(format!("match {}: {}\n", record.number, report.to_text()))
 }
 
-fn print_standings(standings: &Standings) -> anyhow::Result<()> {
+fn print_standings(standings: &RunningStandings) -> anyhow::Result<()> {
     let rows = standings.rows();
     if rows.is_empty() {
         return Ok(());
     }
-    let rows = rows.iter().map(|row| {
+    let rows = rows.iter().map(Standing::unrated_columns).map(|row| {
         let (percent, score) = (format!("{:.1}", row.percent), format!("{:.1}", row.mean_score));
         let cells: [&dyn Display; 9] = [
             &row.rank,

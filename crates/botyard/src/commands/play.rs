@@ -1,5 +1,5 @@
 use botyard_core::text::printable;
-use botyard_runner::{diagnose_match, files};
+use botyard_runner::diagnose_match;
 use botyard_web::Front;
 
 use crate::match_flags::{BOT_HELP, Folders, GameArg, MatchFlags, game_parser};
@@ -23,12 +23,15 @@ pub fn run(Args { game, bots, flags }: Args) -> anyhow::Result<()> {
     for hint in diagnose_match(&spec.bots, &replay)? {
         tracing::info!("{}", printable(&hint));
     }
-    let saved =
-        flags.replay.map(|path| files::write_replay(&path, &replay).map(|()| path)).transpose();
+    let saved = flags
+        .replay
+        .map(|path| botyard_results::write_replay(&path, &replay).map(|()| path))
+        .transpose();
     // A replay that cannot be saved does not cost the result too.
     let path = saved.as_ref().ok().and_then(|path| Some(path.as_ref()?.display().to_string()));
     let printed = Report { result: &replay.result, replay: path }.print(flags.json);
-    saved.and(printed)?;
+    saved?;
+    printed?;
     if flags.watching.watch {
         keep_showing(&context.stop);
     }

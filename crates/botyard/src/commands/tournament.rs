@@ -1,11 +1,13 @@
 use std::path::{Path, PathBuf};
 
 use botyard_batch::MachineFaults;
-use botyard_batch::tournament::{BotProblem, Standing, System, Tournament, TournamentSummary};
+use botyard_batch::tournament::{
+    BotProblem, EntrantStanding, System, Tournament, TournamentSummary,
+};
 use botyard_bots::{BotSpec, Sandboxed};
 use botyard_core::text::{counted, printable};
 use botyard_core::{InputError, Seed};
-use botyard_runner::{Interrupted, files};
+use botyard_runner::Interrupted;
 use botyard_web::{Links, report};
 use clap::value_parser;
 
@@ -59,7 +61,9 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let played = opened.play(move || progress.count());
     let saved = args.out.iter().try_for_each(|folder| {
         let page = report(&opened.results, Links::Files);
-        files::write_atomically(&folder.join("report.html"), |file| file.write_all(page.as_bytes()))
+        botyard_results::write_atomically(&folder.join("report.html"), |file| {
+            file.write_all(page.as_bytes())
+        })
     });
 
     let summary = opened.results.summary();
@@ -71,7 +75,8 @@ pub fn run(args: Args) -> anyhow::Result<()> {
             tracing::info!("the same command goes on from here");
         }
     }
-    played.and(saved)
+    played?;
+    Ok(saved?)
 }
 
 fn offer_to_go_without(error: anyhow::Error) -> anyhow::Error {
@@ -120,15 +125,17 @@ fn plan(args: &Args) -> Result<Tournament<'_>, InputError> {
 }
 
 fn to_text(summary: &TournamentSummary) -> String {
-    let cells = |row: &Standing| {
-        let (rating, interval) = match (row.estimate(), &row.withdrawn) {
+    let cells = |row: &EntrantStanding| {
+        let (rating, interval) = match (row.estimate(), &row.details.withdrawn) {
             (Some(it), _) => {
                 (format!("{:.0}", it.value), format!("{:.0} to {:.0}", it.low, it.high))
             }
             (None, Some(_)) => (String::new(), "could not play".to_owned()),
             (None, None) => Default::default(),
         };
-        let counts = [row.wins, row.draws, row.losses, row.faults].map(|count| count.to_string());
+        let tally = row.tally;
+        let counts =
+            [tally.wins, tally.draws, tally.losses, tally.faults].map(|count| count.to_string());
         [row.rank.to_string(), row.name.clone(), rating, interval].into_iter().chain(counts)
     };
     let header = ["rank", "name", "rating", "95% interval", "wins", "draws", "losses", "faults"];

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use botyard_stats::{Estimate, RatingSamples};
+use botyard_stats::{Estimate, RatingSamples, SeatResult};
 
 use super::rest;
 use crate::config::GameConfig;
@@ -79,8 +79,9 @@ impl Rater {
             let ranks = Vec::from_iter(seats.iter().map(|seat| seat.rank));
             for seat in seats {
                 let figures = ledger.versions.entry(seat.version).or_default();
-                figures.tally.add(seat.rank, &ranks);
-                figures.faults += u64::from(seat.status.is_fault());
+                let is_fault = seat.status.is_fault();
+                let own = SeatResult { rank: seat.rank, is_fault, ..SeatResult::default() };
+                figures.tally.add(own, &ranks);
             }
             ledger
                 .evidence

@@ -54,7 +54,6 @@ pub struct Point {
 pub struct Figures {
     pub rating: Option<Estimate>,
     pub tally: Tally,
-    pub faults: u64,
 }
 
 impl Standing {
@@ -144,7 +143,7 @@ impl Db<'_> {
     }
 
     pub fn set_figures(self, series: u64, version: u64, figures: &Figures) -> Result<()> {
-        let Figures { rating, tally: Tally { wins, draws, losses }, faults } = *figures;
+        let Figures { rating, tally: Tally { wins, draws, losses, faults, .. } } = *figures;
         let (value, low, high) =
             (rating.map(|it| it.value), rating.map(|it| it.low), rating.map(|it| it.high));
         let sql = "INSERT OR REPLACE INTO standings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)";

@@ -3,14 +3,14 @@
 use axum::extract::Path;
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
-use botyard_runner::spreadsheet::{self, as_text};
+use botyard_results::spreadsheet;
 use serde::Serialize;
 
 use super::Answer;
 use super::api::{Problem, final_series};
 use super::visit::Visit;
 use crate::Refusal;
-use crate::store::{Kind, Match, Standing};
+use crate::store::{Kind, Match};
 
 fn file(name: String, kind: &str, bytes: Vec<u8>) -> Response {
     let disposition = format!("attachment; filename=\"{name}\"");
@@ -61,11 +61,8 @@ pub async fn code(visit: Visit, Path(id): Path<u64>) -> Answer<Response> {
 )]
 pub async fn final_standings(visit: Visit, Path(game): Path<String>) -> Answer<Response> {
     let series = final_series(&visit, &game)?;
-    let rows = visit.read(|db| db.final_standings(series))?.into_iter();
-    Ok(csv(
-        format!("{game}-standings.csv"),
-        rows.map(|row| Standing { name: as_text(&row.name), ..row }),
-    ))
+    let rows = visit.read(|db| db.final_standings(series))?;
+    Ok(csv(format!("{game}-standings.csv"), rows))
 }
 
 /// The final's matches, with a row for each seat.
@@ -91,7 +88,7 @@ pub async fn final_matches(visit: Visit, Path(game): Path<String>) -> Answer<Res
             r#match: id,
             seed,
             seat: it.seat,
-            name: as_text(&it.name),
+            name: it.name,
             rank: it.rank,
             score: it.score,
             status: it.status,

@@ -1,10 +1,8 @@
 //! Playing match after match with bots that others start, and keeping the results.
 
-mod ledger;
-mod out_folder;
 mod queue;
+mod result_store;
 mod standing;
-mod standings;
 mod tables;
 
 use std::net::SocketAddr;
@@ -13,12 +11,12 @@ use std::path::PathBuf;
 use anyhow::Context;
 use botyard_core::MatchResult;
 use botyard_referee::{Addresses, ConnectMode, Game};
+use botyard_stats::RunningStandings;
 use serde::{Deserialize, Serialize};
 use tokio::net::TcpListener;
 
 use crate::{HostEvent, MatchSpec, RunContext};
 pub(crate) use standing::keep_house;
-pub use standings::{Row, Standings};
 
 pub struct HostPlan {
     /// What all matches share. Its bots take the first seats of each.
@@ -58,7 +56,7 @@ pub(crate) async fn host<G: Game>(
     address: SocketAddr,
     context: &RunContext,
     finished: &mut dyn FnMut(&Record),
-) -> anyhow::Result<Standings> {
+) -> anyhow::Result<RunningStandings> {
     // Each match checks it too, but only once someone has joined.
     plan.spec.check_urls_differ()?;
     if let ConnectMode::Scripts = G::CONNECT_MODE {

@@ -7,24 +7,25 @@ use anyhow::Context;
 use botyard_core::live::EventSender;
 use botyard_core::{InputError, Recorder, Replay, Rules, Seed};
 use botyard_referee::{Addresses, ArenaConfig, ArenaHooks, Game, Script};
+use botyard_stats::RunningStandings;
 
-use super::ledger::{Booking, Ledger};
-use super::{HostPlan, Record, Standings};
+use super::result_store::{MatchSlot, ResultStore};
+use super::{HostPlan, Record};
 use crate::instances::Instances;
 use crate::launch::launch;
 use crate::{HostEvent, RunContext, files};
 
 struct Books<'a> {
     plan: &'a HostPlan,
-    ledger: Ledger<'a>,
-    booking: Option<Booking>,
+    store: ResultStore<'a>,
+    slot: Option<MatchSlot>,
     context: &'a RunContext,
     finished: &'a mut dyn FnMut(&Record),
 }
 
 impl<R: Rules> ArenaHooks<R> for Books<'_> {
     fn next_seed(&mut self) -> Seed {
-        self.booking.insert(self.ledger.book()).seed
+        self.slot.insert(self.store.next_slot()).seed
     }
 
     fn show(&self, game: &mut Recorder<R>, names: Vec<String>) -> Option<EventSender> {
@@ -36,9 +37,9 @@ impl<R: Rules> ArenaHooks<R> for Books<'_> {
     }
 
     fn keep(&mut self, replay: Replay, addresses: Addresses) -> anyhow::Result<ControlFlow<()>> {
-        let booking = self.booking.take().expect("a round starts by asking for its seed");
-        self.ledger.add(booking.save(replay, addresses), self.finished)?;
-        let is_done = self.plan.matches.is_some_and(|wanted| self.ledger.played >= wanted);
+        let slot = self.slot.take().expect("a round starts by asking for its seed");
+        self.store.add(slot.save(replay, addresses), self.finished)?;
+        let is_done = self.plan.matches.is_some_and(|wanted| self.store.played >= wanted);
         Ok(if is_done { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
     }
 
@@ -63,9 +64,9 @@ pub async fn keep_house<G: Game>(
     context: &RunContext,
     finished: &mut dyn FnMut(&Record),
     run: impl AsyncFnOnce(ArenaConfig<G>) -> anyhow::Result<()>,
-) -> anyhow::Result<Standings> {
-    let ledger = Ledger::open(plan, context, |_| ())?;
-    let mut books = Books { plan, ledger, booking: None, context, finished };
+) -> anyhow::Result<RunningStandings> {
+    let store = ResultStore::open(plan, context, |_| ())?;
+    let mut books = Books { plan, store, slot: None, context, finished };
     let (spec, players) = (&plan.spec, plan.players);
     let (setup, clock) = (spec.setup::<G::Rules>(players)?, spec.clock());
     let instances = Instances::of(&spec.bots).await?;
@@ -77,5 +78,5 @@ pub async fn keep_house<G: Game>(
     let (settings, map) = (setup.settings, spec.map.is_some().then_some(setup.map));
     run(ArenaConfig { settings, map, seed: spec.seed, players, bots, clock, hooks: &mut books })
         .await?;
-    Ok(books.ledger.standings)
+    Ok(books.store.standings)
 }

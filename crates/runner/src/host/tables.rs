@@ -6,12 +6,13 @@ use std::time::Duration;
 
 use botyard_link::block_on;
 use botyard_referee::Game;
+use botyard_stats::RunningStandings;
 use futures_util::StreamExt;
 use tokio::task::JoinSet;
 
-use super::ledger::{Booking, Ledger, Outcome};
 use super::queue::Queue;
-use super::{HostPlan, Record, Standings, listen};
+use super::result_store::{MatchSlot, ResultStore, SavedMatch};
+use super::{HostPlan, Record, listen};
 use crate::play::{Guest, play};
 use crate::{HostEvent, Interrupted, MatchSpec, RunContext};
 
@@ -20,14 +21,14 @@ pub async fn host<G: Game>(
     address: SocketAddr,
     context: &RunContext,
     finished: &mut dyn FnMut(&Record),
-) -> anyhow::Result<Standings> {
+) -> anyhow::Result<RunningStandings> {
     let queue = Queue::new(plan.spec.names(), plan.players - plan.spec.bots.len());
-    let ledger = Ledger::open(plan, context, |record| queue.remember_names(record))?;
+    let store = ResultStore::open(plan, context, |record| queue.remember_names(record))?;
     let mut host = Host::<G> {
         plan,
         queue: &queue,
         context: RunContext { stop: context.stop.child_token(), ..context.clone() },
-        ledger,
+        store,
         tables: JoinSet::new(),
     };
     let listener = listen(address, context).await?;
@@ -38,20 +39,20 @@ pub async fn host<G: Game>(
     // The door is shut by now, so a bot that rejoins on its farewell finds out at once.
     host.context.stop.cancel();
     let (leftovers, ()) = tokio::join!(host.finish_tables(finished), send_away::<G>(&queue));
-    outcome.and(leftovers).map(|()| host.ledger.standings)
+    outcome.and(leftovers).map(|()| host.store.standings)
 }
 
 struct Host<'a, G: Game> {
     plan: &'a HostPlan,
     queue: &'a Queue<G::Contact>,
     context: RunContext,
-    ledger: Ledger<'a>,
+    store: ResultStore<'a>,
     /// Each on a thread of its own.
     tables: JoinSet<Table>,
 }
 
 enum Table {
-    Finished(Outcome),
+    Finished(SavedMatch),
     /// For this machine's reasons, so it counts for nobody.
     CalledOff(u64, anyhow::Error),
 }
@@ -63,9 +64,9 @@ impl<G: Game> Host<'_, G> {
         let tables = if has_url { 1 } else { self.plan.tables };
         let stop = self.context.stop.clone();
         let mut stopped = pin!(stop.cancelled());
-        while self.ledger.played < wanted {
+        while self.store.played < wanted {
             while self.tables.len() < tables
-                && self.ledger.played + (self.tables.len() as u64) < wanted
+                && self.store.played + (self.tables.len() as u64) < wanted
                 && let Some(guests) = self.queue.take_table()
             {
                 self.start_table(guests);
@@ -82,13 +83,12 @@ impl<G: Game> Host<'_, G> {
     }
 
     fn start_table(&mut self, guests: Vec<Guest<G::Contact>>) {
-        let (booking, context) = (self.ledger.book(), self.context.clone());
-        let (number, spec) =
-            (booking.number, MatchSpec { seed: booking.seed, ..self.plan.spec.clone() });
+        let (slot, context) = (self.store.next_slot(), self.context.clone());
+        let (number, spec) = (slot.number, MatchSpec { seed: slot.seed, ..self.plan.spec.clone() });
         let mut names = spec.names();
         names.extend(guests.iter().map(|guest| guest.name.clone()));
         tracing::info!("match {number} starts: {}", names.join(", "));
-        self.tables.spawn_blocking(move || run_table::<G>(booking, &spec, guests, &context));
+        self.tables.spawn_blocking(move || run_table::<G>(slot, &spec, guests, &context));
     }
 
     fn close_table(
@@ -97,7 +97,7 @@ impl<G: Game> Host<'_, G> {
         finished: &mut dyn FnMut(&Record),
     ) -> anyhow::Result<()> {
         match table {
-            Table::Finished(outcome) => return self.ledger.add(outcome, finished),
+            Table::Finished(outcome) => self.store.add(outcome, finished)?,
             Table::CalledOff(_, error) if error.is::<Interrupted>() => {}
             Table::CalledOff(number, error) => {
                 tracing::warn!("match {number} was called off and does not count: {error:#}");
@@ -117,7 +117,7 @@ impl<G: Game> Host<'_, G> {
 }
 
 fn run_table<G: Game>(
-    booking: Booking,
+    slot: MatchSlot,
     spec: &MatchSpec,
     guests: Vec<Guest<G::Contact>>,
     context: &RunContext,
@@ -125,8 +125,8 @@ fn run_table<G: Game>(
     let own = spec.bots.iter().map(|_| None);
     let addresses = own.chain(guests.iter().map(|guest| Some(guest.address))).collect();
     match block_on(play::<G>(spec, guests, context)).map_err(anyhow::Error::from).flatten() {
-        Ok(replay) => Table::Finished(booking.save(replay, addresses)),
-        Err(error) => Table::CalledOff(booking.number, error),
+        Ok(replay) => Table::Finished(slot.save(replay, addresses)),
+        Err(error) => Table::CalledOff(slot.number, error),
     }
 }
 

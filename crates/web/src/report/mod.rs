@@ -3,7 +3,7 @@
 mod pairs;
 mod rounds;
 
-use botyard_batch::tournament::{Results, Standing, System, replay_name};
+use botyard_batch::tournament::{EntrantStanding, Results, System, replay_name};
 use botyard_core::text::counted;
 use botyard_stats::Tally;
 use maud::{Markup, html};
@@ -21,7 +21,7 @@ pub enum Links {
 
 struct Report<'a> {
     book: &'a Results,
-    standings: Vec<Standing>,
+    standings: Vec<EntrantStanding>,
     links: Links,
 }
 
@@ -59,8 +59,8 @@ impl Report<'_> {
         &self.book.manifest.entrants[bot].name
     }
 
-    fn players(&self) -> impl Iterator<Item = &Standing> {
-        self.standings.iter().filter(|row| row.withdrawn.is_none())
+    fn players(&self) -> impl Iterator<Item = &EntrantStanding> {
+        self.standings.iter().filter(|row| row.details.withdrawn.is_none())
     }
 
     fn link(&self, number: u64) -> Markup {
@@ -72,7 +72,7 @@ impl Report<'_> {
     }
 
     fn standings(&self) -> Markup {
-        let span = figures::span(self.standings.iter().filter_map(Standing::estimate));
+        let span = figures::span(self.standings.iter().filter_map(EntrantStanding::estimate));
         html! {
             section #standings {
                 h2 { "Standings" }
@@ -83,14 +83,14 @@ impl Report<'_> {
                     } }
                     tbody {
                         @for row in &self.standings { tr {
-                            td { (row.rank) } td.text title=(row.bot) { (row.name) }
+                            td { (row.rank) } td.text title=(row.details.bot) { (row.name) }
                             (figures::rating_cells(row.estimate(), &span))
-                            td { (row.wins) } td { (row.draws) } td { (row.losses) }
+                            td { (row.tally.wins) } td { (row.tally.draws) } td { (row.tally.losses) }
                         } }
                     }
                 }
                 @for row in &self.standings {
-                    @if let Some(reason) = &row.withdrawn {
+                    @if let Some(reason) = &row.details.withdrawn {
                         h3.bad { (row.name) " could not play" } pre { (reason) }
                     }
                 }
@@ -109,10 +109,10 @@ impl Report<'_> {
         let rows = html! {
             tr.own {
                 td.text { "All" }
-                @for seat in seats.clone() { (cell(self.players().map(|row| of(row.entrant, seat)).sum())) }
+                @for seat in seats.clone() { (cell(self.players().map(|row| of(row.details.entrant, seat)).sum())) }
             }
             @for row in self.players() {
-                tr { td.text { (row.name) } @for seat in seats.clone() { (cell(of(row.entrant, seat))) } }
+                tr { td.text { (row.name) } @for seat in seats.clone() { (cell(of(row.details.entrant, seat))) } }
             }
         };
         html! {
@@ -121,11 +121,12 @@ impl Report<'_> {
     }
 
     fn conduct(&self) -> Markup {
-        let records = || self.players().map(|row| (&row.name, &self.book.bots[row.entrant]));
+        let records =
+            || self.players().map(|row| (&row.name, &self.book.bots[row.details.entrant]));
         let rows = html! {
             @for (name, record) in records() { tr {
                 td.text { (name) }
-                td.bad[record.faults > 0] { (record.faults) }
+                td.bad[record.tally.faults > 0] { (record.tally.faults) }
                 td.bad[record.errors > 0] { (record.errors) }
                 td { (milliseconds(record.replies.mean_micros())) }
                 td { (milliseconds(record.replies.slowest_micros)) }

@@ -1,7 +1,6 @@
 //! The crosstable, and the lists of matches that its cells lead to.
 
 use botyard_batch::tournament::Duel;
-use botyard_stats::Tally;
 use maud::{Markup, html};
 
 use super::Report;
@@ -24,7 +23,7 @@ impl Report<'_> {
                     tbody {
                         @for (row, place) in self.players().zip(1..) { tr {
                             th.text scope="row" { span.quiet { (place) } " " (row.name) }
-                            @for column in self.players() { (self.cell(row.entrant, column.entrant)) }
+                            @for column in self.players() { (self.cell(row.details.entrant, column.details.entrant)) }
                         } }
                     }
                 }
@@ -33,15 +32,7 @@ impl Report<'_> {
     }
 
     fn cell(&self, own: usize, other: usize) -> Markup {
-        let Some(Duel { tally, .. }) = self.book.duels.get(&(own.min(other), own.max(other)))
-        else {
-            return html! { td {} };
-        };
-        let tally = if own < other {
-            *tally
-        } else {
-            Tally { wins: tally.losses, losses: tally.wins, ..*tally }
-        };
+        let Some(tally) = self.book.head_to_head(own, other) else { return html! { td {} } };
         let hint =
             format!("{}–{}–{} against {}", tally.wins, tally.draws, tally.losses, self.name(other));
         html! {
@@ -55,7 +46,7 @@ impl Report<'_> {
         html! { @for (&(a, b), duel) in &self.book.duels { (self.pair(a, b, duel)) } }
     }
 
-    fn pair(&self, a: usize, b: usize, Duel { tally, matches }: &Duel) -> Markup {
+    fn pair(&self, a: usize, b: usize, Duel { tally, matches, .. }: &Duel) -> Markup {
         let rows = html! {
             @for (&number, [first, second]) in matches { tr {
                 td.text { (self.link(number)) }

@@ -28,7 +28,7 @@ impl Report<'_> {
         let [first, second, ..] = *table else {
             return html! { div { span.won { (self.name(table[0])) } span { "bye" } } };
         };
-        let points = |bot| self.book.merit(round.number, bot).half_points as f64 / 2.0;
+        let points = |bot| self.book.round_tally(round.number, bot).half_points() as f64 / 2.0;
         let winner = self.book.winner(round, table);
         // Only a knockout breaks a tie.
         let has_won = |bot| {

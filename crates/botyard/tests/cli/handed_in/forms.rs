@@ -9,7 +9,7 @@ use crate::yard::{Yard, assert_contains, assert_flawless};
 
 fn content_hash(yard: &Yard, bot: &str) -> String {
     yard.json(&format!("play ants {bot} --set rounds=1 --replay hash.replay"));
-    let replay = botyard_runner::files::read_replay(&yard.path("hash.replay")).unwrap();
+    let replay = botyard_results::read_replay(&yard.path("hash.replay")).unwrap();
     replay.seats[0].content_hash.clone().unwrap()
 }
 

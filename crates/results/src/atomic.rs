@@ -1,0 +1,73 @@
+//! Writing files that are either whole or absent.
+
+use std::fs::Permissions;
+use std::io::{self, Write};
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+
+use botyard_core::InputError;
+use tempfile::NamedTempFile;
+
+use crate::WriteError;
+
+/// Finds out before the work, and not after it, whether its output can be saved at `path`.
+pub fn check_writable(path: &Path) -> Result<(), InputError> {
+    match temp_file_beside(path) {
+        Ok(_) => Ok(()),
+        Err(error) => {
+            Err(InputError::new(format!("cannot write it: {error}")).within(path.display()))
+        }
+    }
+}
+
+/// Lets `write` fill a temporary file, which replaces `path` once it is safely on disk.
+pub fn write_atomically(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<(), WriteError> {
+    let attempt = || {
+        let mut temp_file = temp_file_beside(path)?;
+        write(temp_file.as_file_mut())?;
+        temp_file.as_file().sync_data()?;
+        temp_file.persist(path)?;
+        Ok(())
+    };
+    attempt().map_err(|source| WriteError::File { path: path.to_owned(), source })
+}
+
+fn temp_file_beside(path: &Path) -> io::Result<NamedTempFile> {
+    // Renaming onto a device such as /dev/null would replace the device.
+    let is_special = path.exists() && !path.is_file();
+    let names_a_folder = path.as_os_str().as_encoded_bytes().ends_with(b"/");
+    if is_special || names_a_folder {
+        return Err(io::Error::other("it is not a regular file"));
+    }
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
+    let folder = folder.unwrap_or(Path::new("."));
+    if !folder.is_dir() {
+        return Err(io::Error::other(format!("there is no folder {}", folder.display())));
+    }
+    let as_umask_allows = Permissions::from_mode(0o666);
+    tempfile::Builder::new().prefix(".botyard-").permissions(as_umask_allows).tempfile_in(folder)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+
+    #[test]
+    fn a_write_that_fails_leaves_the_old_file_and_nothing_else() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("standings.csv");
+        fs::write(&path, "old").unwrap();
+        let written = write_atomically(&path, |file| {
+            file.write_all(b"half of the n")?;
+            Err(io::ErrorKind::StorageFull.into())
+        });
+        assert!(matches!(written, Err(WriteError::File { .. })));
+        assert_eq!(fs::read_to_string(&path).unwrap(), "old");
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+}
