@@ -14,33 +14,33 @@ use crate::{BuildFailed, MachineFault, diagnosis, hints};
 pub const TIME_LIMIT: Duration = Duration::from_mins(20);
 
 /// A program that has run to its end, or to its time limit.
-pub struct Finished {
+pub struct FinishedRun {
     /// `None` if it passed the limit.
-    pub ending: Option<ExitStatus>,
+    pub exit_status: Option<ExitStatus>,
     /// The end of what it printed.
     pub output: String,
     sandbox: Option<Opened>,
 }
 
-impl Finished {
+impl FinishedRun {
     pub fn has_succeeded(&self) -> bool {
-        self.ending == Some(ExitStatus::Exited(0))
+        self.exit_status == Some(ExitStatus::Exited(0))
     }
 }
 
 /// It must not be called inside a runtime.
-pub fn run_to_end(program: &Program, limit: Duration) -> Result<Finished> {
+pub fn run_to_end(program: &Program, limit: Duration) -> Result<FinishedRun> {
     let run = async {
         let mut process = Process::start(program, &[], "build")?;
         let sandbox = process.opened().await?;
-        let ending = tokio::time::timeout(limit, process.ended()).await.ok();
-        io::Result::Ok(Finished { ending, output: process.output_tail(), sandbox })
+        let exit_status = tokio::time::timeout(limit, process.ended()).await.ok();
+        io::Result::Ok(FinishedRun { exit_status, output: process.output_tail(), sandbox })
     };
     let doing = || format!("cannot run `{}`", program.command.program());
     let finished = block_on(run).flatten().map_err(|error| MachineFault::system(doing(), error))?;
-    match &finished.ending {
-        Some(ending @ (ExitStatus::MachineFailed(_) | ExitStatus::Lost)) => {
-            Err(MachineFault::system(doing(), format!("it {ending}")).into())
+    match &finished.exit_status {
+        Some(exit_status @ (ExitStatus::MachineFailed(_) | ExitStatus::Lost)) => {
+            Err(MachineFault::system(doing(), format!("it {exit_status}")).into())
         }
         _ => Ok(finished),
     }
@@ -62,15 +62,16 @@ pub fn run(
         }
         return Ok(finished.output);
     }
-    let Finished { ending, mut output, .. } = finished;
+    let FinishedRun { exit_status, mut output, .. } = finished;
     diagnosis::check_build(program, &output)?;
     let network_hint = hints::for_network(&output, program.sandbox.is_some());
     if let Some(hint) = network_hint.or(hints::for_compiler(&output)) {
         output = format!("{output}\n{hint}");
     }
-    let ending = match ending {
-        Some(ending) => ending.to_string(),
+    let exit_status = match exit_status {
+        Some(exit_status) => exit_status.to_string(),
         None => format!("passed the limit of {} minutes", TIME_LIMIT.as_secs() / 60),
     };
-    Err(BuildFailed { bot, command, ending, output, needs_network: network_hint.is_some() }.into())
+    Err(BuildFailed { bot, command, exit_status, output, needs_network: network_hint.is_some() }
+        .into())
 }

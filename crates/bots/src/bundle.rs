@@ -12,7 +12,7 @@ use lru::LruCache;
 use serde::{Deserialize, Serialize};
 
 use crate::archive::{self, Archive, Capacity};
-use crate::cache::{self, Entry};
+use crate::cache::{self, CacheEntry};
 use crate::error::Result;
 use crate::folder::{self, FolderBot};
 use crate::names::Naming;
@@ -93,7 +93,7 @@ impl BotRef {
             }
             BundleKind::Folder { bundle, run, protocol, limits, startup } => {
                 let name = cache::name("bundle", &bundle);
-                let _unpacked = Entry::get_or_make(&name, |folder| {
+                let _unpacked = CacheEntry::get_or_make(&name, |folder| {
                     unpack(&self.fetch(&bundle, fetch)?, folder)
                 })?;
                 let sandboxed = Sandboxed::Folders;

@@ -103,11 +103,13 @@ fn check_toolchain(program: &Program) -> Result<()> {
         ..Program::new(CommandLine::of([tool].into_iter().chain(question.split(' '))), "/".into())
     };
     let finished = build::run_to_end(&control, LIMIT)?;
-    match finished.ending {
+    match finished.exit_status {
         Some(
-            ending @ (ExitStatus::Exited(1..) | ExitStatus::Killed(_) | ExitStatus::NotStarted(_)),
+            exit_status @ (ExitStatus::Exited(1..)
+            | ExitStatus::Killed(_)
+            | ExitStatus::NotStarted(_)),
         ) => {
-            let cause = format!("`{}` {ending}\n{}", control.command, finished.output);
+            let cause = format!("`{}` {exit_status}\n{}", control.command, finished.output);
             Err(MachineFault::BrokenToolchain(cause.trim_end().to_owned()).into())
         }
         _ => Ok(()),

@@ -21,11 +21,11 @@ pub enum PrepareError {
 
 /// The bot's own build has failed.
 #[derive(Debug, thiserror::Error)]
-#[error("the build of {bot} failed: `{command}` {ending}\n{output}")]
+#[error("the build of {bot} failed: `{command}` {exit_status}\n{output}")]
 pub struct BuildFailed {
     pub(crate) bot: String,
     pub(crate) command: String,
-    pub(crate) ending: String,
+    pub(crate) exit_status: String,
     /// The end of what it printed, and a hint if that points to one.
     pub(crate) output: String,
     /// Whether it has failed for want of a network.

@@ -94,7 +94,7 @@ pub(crate) fn folder_of(path: &Path) -> &Path {
 }
 
 /// The first few paths, for a message.
-pub(crate) fn listed(paths: impl IntoIterator<Item: AsRef<Path>>) -> String {
+pub(crate) fn list_for_message(paths: impl IntoIterator<Item: AsRef<Path>>) -> String {
     const MOST: usize = 5;
     let names = paths.into_iter().map(|path| printable(&path.as_ref().to_string_lossy()).into());
     let mut names: Vec<String> = names.collect();

@@ -8,7 +8,7 @@ use regex_lite::Regex;
 
 use crate::files::{name_of, stem_of};
 use crate::pattern::pattern;
-use crate::snapshot::{Links, Listing};
+use crate::snapshot::{LinkPolicy, Listing};
 use crate::{Protocol, diagnosis};
 
 static PYTHON_MODULE: LazyLock<Regex> = LazyLock::new(|| pattern(r"No module named '([\w.]+)'"));
@@ -56,7 +56,7 @@ pub fn for_crash(output: &str, protocol: Protocol, folder: Option<&Path>) -> Opt
                 .to_owned(),
         );
     }
-    let listing = Listing::of_folder(folder?, Links::Keep).ok()?;
+    let listing = Listing::of_folder(folder?, LinkPolicy::Keep).ok()?;
     if let Some(module) = first(&PYTHON_MODULE, output) {
         let name = module.rsplit('.').next().unwrap_or(module);
         return misspelt(&listing, name).or_else(|| missing_python_module(&listing, module));

@@ -5,7 +5,7 @@ use std::time::Duration;
 use botyard_link::CommandLine;
 use botyard_link::sandbox::{self, Files, Limits, Sandbox, Unavailable};
 
-use crate::snapshot::Links;
+use crate::snapshot::LinkPolicy;
 
 /// By default a folder runs in place, with the user's rights.
 #[derive(Debug, Clone)]
@@ -47,8 +47,8 @@ impl PrepareOptions {
         self.sandboxed != Sandboxed::Nothing
     }
 
-    pub(crate) fn links(&self) -> Links {
-        if self.sandboxes_folders() { Links::Keep } else { Links::Follow }
+    pub(crate) fn links(&self) -> LinkPolicy {
+        if self.sandboxes_folders() { LinkPolicy::Keep } else { LinkPolicy::Follow }
     }
 
     pub(crate) fn sandbox(&self, files: Files) -> Result<Sandbox, Unavailable> {

@@ -4,11 +4,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::archive::{Archive, Capacity};
-use crate::cache::{self, Entry};
+use crate::cache::{self, CacheEntry};
 use crate::error::Result;
 use crate::names::Location;
 use crate::revision::Checkout;
-use crate::snapshot::{Links, Listing, Snapshot};
+use crate::snapshot::{LinkPolicy, Listing, Snapshot};
 use crate::{MachineFault, PrepareError, files, languages};
 
 #[derive(Debug, Clone)]
@@ -30,10 +30,10 @@ pub enum Source {
 }
 
 /// A source whose files lie on the disk, and stay there while this lives.
-pub enum OpenSource {
+pub enum OpenedSource {
     Folder(PathBuf),
     Checkout(Checkout),
-    Unpacked(Entry),
+    Unpacked(CacheEntry),
     File(PathBuf),
 }
 
@@ -58,37 +58,39 @@ impl Source {
         matches!(self, Self::Zip(_) | Self::Packed { .. } | Self::Bundle(_))
     }
 
-    pub fn open(&self, links: Links) -> Result<OpenSource> {
+    pub fn open(&self, links: LinkPolicy) -> Result<OpenedSource> {
         Ok(match self {
-            Self::Folder(path) => OpenSource::Folder(absolute(path)?),
-            Self::File(path) => OpenSource::File(absolute(path)?),
+            Self::Folder(path) => OpenedSource::Folder(absolute(path)?),
+            Self::File(path) => OpenedSource::File(absolute(path)?),
             Self::Revision { folder, revision } => {
-                OpenSource::Checkout(Checkout::of(&absolute(folder)?, revision, links)?)
+                OpenedSource::Checkout(Checkout::of(&absolute(folder)?, revision, links)?)
             }
-            Self::Zip(path) => OpenSource::Unpacked(unpack(&absolute(path)?)?),
+            Self::Zip(path) => OpenedSource::Unpacked(unpack(&absolute(path)?)?),
             Self::Packed { outer, path } => {
                 let outer = outer.open(links)?;
                 let listing = outer.list(Path::new(""), links)?;
                 let zip = listing.resolve(path);
                 let zip = zip.map_err(|error| PrepareError::reading(path.display(), &error))?;
-                OpenSource::Unpacked(unpack(&zip)?)
+                OpenedSource::Unpacked(unpack(&zip)?)
             }
             Self::Bundle(name) => {
                 let lost = |_: &Path| Err(MachineFault::CacheLost.into());
-                OpenSource::Unpacked(Entry::get_or_make(name, lost)?)
+                OpenedSource::Unpacked(CacheEntry::get_or_make(name, lost)?)
             }
         })
     }
 }
 
-impl OpenSource {
+impl OpenedSource {
     /// Lists what lies below `root`, a relative path.
-    pub fn list(&self, root: &Path, links: Links) -> Result<Listing> {
+    pub fn list(&self, root: &Path, links: LinkPolicy) -> Result<Listing> {
         match self {
             Self::Folder(folder) => Listing::of_folder(&folder.join(root), links),
             Self::Checkout(checkout) => checkout.list(root, links),
             // A link in a zip file was made for another machine.
-            Self::Unpacked(entry) => Listing::of_folder(&entry.folder().join(root), Links::Keep),
+            Self::Unpacked(entry) => {
+                Listing::of_folder(&entry.folder().join(root), LinkPolicy::Keep)
+            }
             Self::File(path) => {
                 let read = || files::read_small(path).unwrap_or_default();
                 Listing::of_file(path, &languages::name_for_lone_file(path, read))
@@ -97,7 +99,7 @@ impl OpenSource {
     }
 
     /// An error about files that have vanished from the cache is not the bot's fault.
-    pub fn blame(&self, error: PrepareError) -> PrepareError {
+    pub fn or_cache_lost(&self, error: PrepareError) -> PrepareError {
         let entry = match self {
             Self::Checkout(checkout) => &checkout.entry,
             Self::Unpacked(entry) => entry,
@@ -114,9 +116,9 @@ fn absolute(path: &Path) -> Result<PathBuf> {
     std::path::absolute(path).map_err(|error| PrepareError::reading(path.display(), &error))
 }
 
-fn unpack(zip: &Path) -> Result<Entry> {
+fn unpack(zip: &Path) -> Result<CacheEntry> {
     let snapshot = Snapshot::of(Listing::of_file(zip, Path::new("zip"))?)?;
-    Entry::get_or_make(&cache::name("zip", snapshot.content_hash()), |folder| {
+    CacheEntry::get_or_make(&cache::name("zip", snapshot.content_hash()), |folder| {
         let bytes = fs::read(zip).map_err(|error| PrepareError::reading(zip.display(), &error))?;
         if snapshot.hash_of(Path::new("zip")) != Some(&blake3::hash(&bytes).to_string()) {
             return Err(MachineFault::Changed(zip.display().to_string()).into());

@@ -9,7 +9,7 @@ use botyard_link::{CommandLine, toolchain, tree};
 use rustix::fs::{StatVfsMountFlags, statvfs};
 
 use crate::error::Result;
-use crate::snapshot::Stamp;
+use crate::snapshot::FileStat;
 use crate::{MachineFault, PrepareError};
 
 /// `folder` is where the command is to run.
@@ -58,8 +58,8 @@ pub fn explain_venv(command: &CommandLine, error: PrepareError) -> PrepareError 
 /// What changes when a command comes to mean another toolchain, as far as shows without running it.
 pub fn toolchain_identity(command: &str) -> impl Debug + use<> {
     let path = which::which_global(command).ok();
-    let stamp = path.as_ref().and_then(|path| path.metadata().ok()).map(|file| Stamp::of(&file));
-    (path, stamp, toolchain::CHOICES.map(env::var_os))
+    let stat = path.as_ref().and_then(|path| path.metadata().ok()).map(|file| FileStat::of(&file));
+    (path, stat, toolchain::CHOICES.map(env::var_os))
 }
 
 fn why_not(name: &str, folder: &Path) -> String {

@@ -47,10 +47,10 @@ fn view(root: &Path, kind: ViewKind) -> io::Result<Files> {
 async fn run(program: &Program) -> io::Result<()> {
     let mut process = Process::start(program, &[], "sandboxed")?;
     let opened = process.opened().await;
-    let ending = process.ended().await;
+    let exit_status = process.ended().await;
     if let (Ok(Some(opened)), Some(target)) = (opened, env::var_os("COLLECT")) {
         tree::copy(&opened.folder(), Path::new(&target))?;
     }
-    println!("{}\n{ending:?}", process.output_tail());
+    println!("{}\n{exit_status:?}", process.output_tail());
     Ok(())
 }

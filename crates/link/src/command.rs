@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::sandbox::Sandbox;
 use crate::toolchain;
 
-const SOURCE_ENDINGS: [&str; 12] =
+const SOURCE_SUFFIXES: [&str; 12] =
     [".py", ".js", ".mjs", ".cjs", ".ts", ".java", ".jar", ".rb", ".sh", ".lua", ".go", ".php"];
 
 /// Split into words as a shell would, but no shell runs it.
@@ -80,7 +80,7 @@ impl CommandLine {
 
 fn is_source(word: &str) -> bool {
     // Java's class path is a list of files.
-    !word.contains(':') && SOURCE_ENDINGS.iter().any(|ending| word.ends_with(ending))
+    !word.contains(':') && SOURCE_SUFFIXES.iter().any(|suffix| word.ends_with(suffix))
 }
 
 impl TryFrom<String> for CommandLine {
@@ -133,7 +133,7 @@ impl Program {
 
     /// This program again, with one argument.
     pub fn myself(role: &str) -> Self {
-        Self::new(CommandLine::of([crate::platform::MYSELF, role]), "/".into())
+        Self::new(CommandLine::of([crate::platform::OWN_EXECUTABLE, role]), "/".into())
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use ipnet::IpNet;
 use tokio::net::TcpStream;
 
-use crate::platform::Portal;
+use crate::platform::SocketBroker;
 
 /// Where a bot's addresses lead.
 #[derive(Debug, Clone, Default)]
@@ -16,7 +16,7 @@ pub enum Network {
     /// Only into these ranges.
     AllowList(Vec<IpNet>),
     /// To one sandbox's loopback.
-    Sandbox(Arc<Portal>),
+    Sandbox(Arc<SocketBroker>),
 }
 
 impl Network {
@@ -25,10 +25,10 @@ impl Network {
         match self {
             Self::Open => TcpStream::connect(addresses).await,
             Self::AllowList(ranges) => TcpStream::connect(&*within(ranges, addresses)?).await,
-            Self::Sandbox(portal) => {
+            Self::Sandbox(broker) => {
                 let mut outcome = Err(io::ErrorKind::ConnectionRefused.into());
                 for &address in addresses {
-                    outcome = portal.socket(address.is_ipv6()).await?.connect(address).await;
+                    outcome = broker.socket(address.is_ipv6()).await?.connect(address).await;
                     if outcome.is_ok() {
                         break;
                     }

@@ -26,12 +26,12 @@ pub struct Process {
     /// Before `_keeper`, whose drop waits for what closing this sets off.
     socket: tokio::net::UnixStream,
     report: Vec<u8>,
-    _keeper: Keeper,
+    _reaper: Reaper,
 }
 
-struct Keeper(Child);
+struct Reaper(Child);
 
-impl Drop for Keeper {
+impl Drop for Reaper {
     fn drop(&mut self) {
         // Both fail only if the keeper is gone. The signal undoes a stop, which would block this.
         let _ = kill_process(Pid::from_child(&self.0), Signal::CONT);
@@ -80,16 +80,16 @@ impl Process {
         // Python orders a set of strings by chance, so that equal seeds would play differently.
         let hash_seed = std::env::var_os("PYTHONHASHSEED").filter(|_| program.sandbox.is_none());
         command.env("PYTHONHASHSEED", hash_seed.unwrap_or_else(|| "0".into()));
-        let keeper =
+        let reaper =
             command.envs(env.iter().cloned()).stdin(stdin).stdout(stdout).stderr(stderr).spawn()?;
         let command = program.command.clone();
-        Ok(Self { command, log, network, socket, report: Vec::new(), _keeper: Keeper(keeper) })
+        Ok(Self { command, log, network, socket, report: Vec::new(), _reaper: Reaper(reaper) })
     }
 
     /// Waits, once, until its sandbox stands, if it has one. An error is this machine's fault.
     pub async fn opened(&mut self) -> io::Result<Option<Opened>> {
-        let Network::Sandbox(portal) = self.network.clone() else { return Ok(None) };
-        match portal.opened().await {
+        let Network::Sandbox(broker) = self.network.clone() else { return Ok(None) };
+        match broker.opened().await {
             Err(error) if error.kind() == io::ErrorKind::ConnectionRefused => {
                 Err(io::Error::other(format!("the sandbox failed: {}", self.crash().await)))
             }

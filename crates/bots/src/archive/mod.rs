@@ -17,8 +17,8 @@ use zip_file::inside_path;
 pub(crate) use zip_file::is_format_1;
 
 use crate::error::Result;
-use crate::plan::Files;
-use crate::snapshot::{self, ItemKind, LONG_AGO, Links, Listing, Snapshot};
+use crate::plan::FileTree;
+use crate::snapshot::{self, ItemKind, LONG_AGO, LinkPolicy, Listing, Snapshot};
 use crate::{PrepareError, languages};
 
 /// By their paths, which have `/` between their parts and stay inside the folder.
@@ -67,10 +67,10 @@ impl Entry {
 impl Archive {
     /// What an author would hand in: no clutter, nothing that a build has made, and no venv.
     pub fn of_sources(folder: &Path) -> Result<Self> {
-        let listing = Listing::of_folder(folder, Links::Keep)?;
+        let listing = Listing::of_folder(folder, LinkPolicy::Keep)?;
         let is_wanted = |kind: &ItemKind| *kind == ItemKind::Packages;
-        let snapshot = Snapshot::with_libraries(listing, Links::Keep, is_wanted)?;
-        let outputs = crate::files::listed(snapshot.plain_outputs());
+        let snapshot = Snapshot::with_libraries(listing, LinkPolicy::Keep, is_wanted)?;
+        let outputs = crate::files::list_for_message(snapshot.plain_outputs());
         if !outputs.is_empty() {
             tracing::info!("leaving out what its build has made: {outputs}");
         }
@@ -127,7 +127,7 @@ impl Archive {
     }
 }
 
-impl Files for Archive {
+impl FileTree for Archive {
     fn paths(&self) -> Vec<&Path> {
         let files = self.0.iter().filter(|(_, entry)| **entry != Entry::Folder);
         let paths = files.map(|(path, _)| Path::new(path));

@@ -14,8 +14,8 @@ impl Archive {
         let venvs = self.0.keys().filter_map(|path| path.strip_suffix("/pyvenv.cfg"));
         let venvs = HashSet::<PathBuf>::from_iter(venvs.map(PathBuf::from));
         self.0.retain(|path, _| {
-            let is_clutter = path.split('/').any(|part| snapshot::is_ignored(OsStr::new(part)));
-            !is_clutter && !Path::new(path).ancestors().any(|above| venvs.contains(above))
+            let is_ignored = path.split('/').any(|part| snapshot::is_ignored(OsStr::new(part)));
+            !is_ignored && !Path::new(path).ancestors().any(|above| venvs.contains(above))
         });
         for (path, entry) in &mut self.0 {
             undo_windows(path, entry);

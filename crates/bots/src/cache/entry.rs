@@ -18,13 +18,13 @@ pub(super) const SUMMARY: &str = "summary";
 
 /// How much a folder holds.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Extent {
+pub struct FolderSize {
     /// Folders and links too.
     pub files: u64,
     pub bytes: u64,
 }
 
-impl Extent {
+impl FolderSize {
     fn measure(folder: &Path) -> io::Result<Self> {
         let mut extent = Self::default();
         for entry in WalkDir::new(folder) {
@@ -44,26 +44,26 @@ impl Extent {
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub(super) struct Summary {
-    pub extent: Extent,
+pub(super) struct EntrySummary {
+    pub extent: FolderSize,
     /// Tells it from an entry of the same name that was made after it was deleted.
     id: u64,
     note: String,
 }
 
-impl Summary {
+impl EntrySummary {
     pub fn read(entry: &Path) -> Option<Self> {
         serde_json::from_slice(&fs::read(entry.join(SUMMARY)).ok()?).ok()
     }
 }
 
 /// A named place in the cache, which is not trimmed away while this lives.
-pub struct Slot {
+pub struct CacheSlot {
     path: PathBuf,
     _lease: Lease,
 }
 
-impl Slot {
+impl CacheSlot {
     pub fn lease(name: &str) -> io::Result<Self> {
         let lease = Lease::take(name)?;
         let path = super::root()?.join(name);
@@ -91,7 +91,7 @@ impl Slot {
 
     /// What was kept with the folder when it was last filled.
     pub fn note(&self) -> Option<String> {
-        Summary::read(&self.path).map(|summary| summary.note)
+        EntrySummary::read(&self.path).map(|summary| summary.note)
     }
 
     pub fn is_finished(&self) -> bool {
@@ -100,8 +100,8 @@ impl Slot {
 
     /// Records that the folder is filled, and makes room for it.
     pub fn finish(&self, note: String) -> Result<()> {
-        let extent = Extent::measure(&self.folder()).map_err(fault)?;
-        let summary = Summary { extent, id: RandomState::new().hash_one(()), note };
+        let extent = FolderSize::measure(&self.folder()).map_err(fault)?;
+        let summary = EntrySummary { extent, id: RandomState::new().hash_one(()), note };
         let json = serde_json::to_vec(&summary).expect("a summary is JSON");
         fs::write(self.path.join(SUMMARY), json).map_err(fault)?;
         Ok(trim::after_adding(extent.room())?)
@@ -119,26 +119,26 @@ impl Slot {
     }
 
     /// A cleaner or a power cut may have taken some of the files. Python may add to them.
-    fn holds(&self, extent: Extent) -> bool {
-        let now = Extent::measure(&self.folder());
+    fn holds(&self, extent: FolderSize) -> bool {
+        let now = FolderSize::measure(&self.folder());
         now.is_ok_and(|now| now.files >= extent.files && now.bytes >= extent.bytes)
     }
 
-    fn whole_summary(&self) -> Option<Summary> {
-        Summary::read(&self.path).filter(|summary| self.holds(summary.extent))
+    fn whole_summary(&self) -> Option<EntrySummary> {
+        EntrySummary::read(&self.path).filter(|summary| self.holds(summary.extent))
     }
 }
 
 /// A folder in the cache that has been filled.
-pub struct Entry {
-    slot: Slot,
-    summary: Summary,
+pub struct CacheEntry {
+    slot: CacheSlot,
+    summary: EntrySummary,
 }
 
-impl Entry {
+impl CacheEntry {
     /// `make` fills an empty folder, and gives a note to keep with it.
     pub fn get_or_make(name: &str, make: impl FnOnce(&Path) -> Result<String>) -> Result<Self> {
-        let slot = Slot::lease(name).map_err(fault)?;
+        let slot = CacheSlot::lease(name).map_err(fault)?;
         if let Some(summary) = slot.whole_summary() {
             slot.mark_used();
             return Ok(Self { slot, summary });
@@ -149,7 +149,7 @@ impl Entry {
         if slot.whole_summary().is_none() {
             fill(&slot, make)?;
         }
-        let summary = Summary::read(&slot.path).ok_or(crate::MachineFault::CacheLost)?;
+        let summary = EntrySummary::read(&slot.path).ok_or(crate::MachineFault::CacheLost)?;
         Ok(Self { slot, summary })
     }
 
@@ -161,7 +161,7 @@ impl Entry {
         &self.summary.note
     }
 
-    pub fn extent(&self) -> Extent {
+    pub fn extent(&self) -> FolderSize {
         self.summary.extent
     }
 
@@ -176,7 +176,7 @@ impl Entry {
     }
 
     fn has_own_summary(&self) -> bool {
-        Summary::read(&self.slot.path).is_some_and(|now| now.id == self.id())
+        EntrySummary::read(&self.slot.path).is_some_and(|now| now.id == self.id())
     }
 
     pub fn is_whole(&self) -> bool {
@@ -193,19 +193,19 @@ impl Entry {
     }
 }
 
-impl fmt::Debug for Entry {
+impl fmt::Debug for CacheEntry {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.slot.path.fmt(f)
     }
 }
 
-fn fill(slot: &Slot, make: impl FnOnce(&Path) -> Result<String>) -> Result<()> {
+fn fill(slot: &CacheSlot, make: impl FnOnce(&Path) -> Result<String>) -> Result<()> {
     let folder = slot.folder();
     slot.clear().and_then(|()| tree::make_folder(&folder)).map_err(fault)?;
     // It goes when anyone deletes the cache, and then so may whatever `make` was working on.
-    let witness = tempfile::NamedTempFile::new_in(&slot.path).map_err(fault)?;
+    let marker = tempfile::NamedTempFile::new_in(&slot.path).map_err(fault)?;
     let mut outcome = make(&folder);
-    if !witness.path().exists() {
+    if !marker.path().exists() {
         outcome = Err(crate::MachineFault::CacheLost.into());
     }
     let outcome = outcome.and_then(|note| slot.finish(note));

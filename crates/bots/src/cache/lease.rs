@@ -20,20 +20,20 @@ const USERS: &str = "users";
 const LOCK: &str = "lock";
 
 /// This process's folder. It lives as long as any of its leases.
-struct User {
+struct ProcessFolder {
     folder: TempDir,
     _lock: File,
 }
 
-impl User {
+impl ProcessFolder {
     fn current() -> io::Result<Arc<Self>> {
-        static CURRENT: Mutex<Weak<User>> = Mutex::new(Weak::new());
+        static CURRENT: Mutex<Weak<ProcessFolder>> = Mutex::new(Weak::new());
         let mut current = lock(&CURRENT);
         if let Some(user) = current.upgrade().filter(|user| user.folder.path().is_dir()) {
             return Ok(user);
         }
         let users = super::make_root()?.join(USERS);
-        let _no_trimming = trim::hold_off()?;
+        let _no_trimming = trim::pause_trimming()?;
         fs::create_dir_all(&users)?;
         let folder = TempDir::new_in(users)?;
         let file = File::create(folder.path().join(LOCK))?;
@@ -44,7 +44,7 @@ impl User {
     }
 }
 
-impl Drop for User {
+impl Drop for ProcessFolder {
     /// What was in use may have kept the cache above its limit.
     fn drop(&mut self) {
         trim::after_last_use();
@@ -53,13 +53,13 @@ impl Drop for User {
 
 pub struct Lease {
     _marker: TempPath,
-    _user: Arc<User>,
+    _user: Arc<ProcessFolder>,
 }
 
 impl Lease {
     pub fn take(entry: &str) -> io::Result<Self> {
-        let user = User::current()?;
-        let _no_trimming = trim::hold_off()?;
+        let user = ProcessFolder::current()?;
+        let _no_trimming = trim::pause_trimming()?;
         let marker = tempfile::NamedTempFile::with_prefix_in(format!("{entry}."), &user.folder)?;
         Ok(Self { _marker: marker.into_temp_path(), _user: user })
     }
@@ -68,7 +68,7 @@ impl Lease {
 /// A folder on the cache's disk, which is removed even if this process is killed.
 pub struct Scratch {
     folder: TempDir,
-    _user: Arc<User>,
+    _user: Arc<ProcessFolder>,
 }
 
 impl Scratch {
@@ -78,7 +78,7 @@ impl Scratch {
 }
 
 pub fn scratch() -> Result<Scratch> {
-    let user = User::current().map_err(super::fault)?;
+    let user = ProcessFolder::current().map_err(super::fault)?;
     let folder = TempDir::new_in(&user.folder).map_err(super::fault)?;
     Ok(Scratch { folder, _user: user })
 }

@@ -20,7 +20,7 @@ use std::{env, io};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-pub use entry::{Entry, Slot};
+pub use entry::{CacheEntry, CacheSlot};
 pub use lease::scratch;
 
 use crate::{MachineFault, PrepareError};

@@ -11,7 +11,7 @@ use botyard_link::sandbox::Size;
 use botyard_link::tree;
 use serde::Deserialize;
 
-use super::entry::{SUMMARY, Summary};
+use super::entry::{EntrySummary, SUMMARY};
 use super::{NOTES, lease};
 use crate::MachineFault;
 
@@ -59,7 +59,7 @@ pub fn down_to(limit: u64) {
 }
 
 /// While the file is open, nothing is removed.
-pub fn hold_off() -> io::Result<File> {
+pub fn pause_trimming() -> io::Result<File> {
     let file = open_lock()?;
     file.lock_shared()?;
     Ok(file)
@@ -69,7 +69,7 @@ fn open_lock() -> io::Result<File> {
     File::options().append(true).create(true).open(super::root()?.join("lock"))
 }
 
-struct Stored {
+struct TrimCandidate {
     path: PathBuf,
     /// `None` for what is being made, or was never finished.
     used: Option<SystemTime>,
@@ -107,14 +107,14 @@ fn is_recent(time: SystemTime) -> bool {
     time.elapsed().unwrap_or_default() < KEPT_UNUSED
 }
 
-fn list_entries(root: &Path) -> io::Result<Vec<Stored>> {
+fn list_entries(root: &Path) -> io::Result<Vec<TrimCandidate>> {
     let mut entries = Vec::new();
     for found in fs::read_dir(root)? {
         let path = found?.path();
         if crate::files::name_of(&path).contains('-') {
             let used = path.join(SUMMARY).metadata().and_then(|summary| summary.modified()).ok();
-            let bytes = Summary::read(&path).map_or(0, |summary| summary.extent.room());
-            entries.push(Stored { path, used, bytes });
+            let bytes = EntrySummary::read(&path).map_or(0, |summary| summary.extent.room());
+            entries.push(TrimCandidate { path, used, bytes });
         }
     }
     Ok(entries)

@@ -7,8 +7,8 @@ use std::sync::LazyLock;
 use itertools::Itertools;
 use regex_lite::Regex;
 
-use super::project::{Code, Project, above_src, argument, is_aside, words};
-use super::{PROGRAM, Reading};
+use super::project::{Project, SourceFile, above_src, argument, is_auxiliary, words};
+use super::{EntryPoint, PROGRAM};
 use crate::error::Result;
 use crate::files::{folder_of, has_extension, name_of};
 use crate::pattern::pattern;
@@ -21,19 +21,19 @@ static MAIN: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^(?:[^/*]*\b(?:int|int32_t|signed|auto|void)\s+)?main\s*\("));
 static INCLUDE: LazyLock<Regex> = LazyLock::new(|| pattern(r#"^\s*#\s*include\s*"([^"]+)""#));
 
-pub fn readings(project: &Project) -> Result<Vec<Reading>> {
+pub fn entry_points(project: &Project) -> Result<Vec<EntryPoint>> {
     let sources = project.sources(EXTENSIONS)?;
-    let (entries, others): (Vec<&Code>, Vec<&Code>) =
+    let (entries, others): (Vec<&SourceFile>, Vec<&SourceFile>) =
         sources.iter().partition(|source| source.has_line("main", &MAIN));
     let includes = sources.iter().flat_map(|source| source.captures("include", &INCLUDE));
     let included = HashSet::<String>::from_iter(includes.map(|path| name_of(Path::new(path))));
     let parts = others.iter().map(|source| source.path);
     let parts = Vec::from_iter(parts.filter(|path| !included.contains(&name_of(path))));
     let entries = Vec::from_iter(entries.iter().map(|source| source.path));
-    Ok(entries.iter().map(|entry| reading(project, entry, &entries, &parts)).collect())
+    Ok(entries.iter().map(|entry| entry_point(project, entry, &entries, &parts)).collect())
 }
 
-fn reading(project: &Project, entry: &Path, entries: &[&Path], parts: &[&Path]) -> Reading {
+fn entry_point(project: &Project, entry: &Path, entries: &[&Path], parts: &[&Path]) -> EntryPoint {
     let folder = folder_of(entry);
     let workdir = project.folder_marked_by(entry, PROJECT_FILES).unwrap_or(above_src(folder));
     // A folder with a `main` of its own holds another program.
@@ -41,7 +41,7 @@ fn reading(project: &Project, entry: &Path, entries: &[&Path], parts: &[&Path]) 
     let other_programs = Vec::from_iter(other_programs.filter(|other| !folder.starts_with(other)));
     let belongs = |path: &&Path| {
         let is_elsewhere = other_programs.iter().any(|other| path.starts_with(other));
-        let is_wanted = path.strip_prefix(workdir).is_ok_and(|own| !is_aside(own));
+        let is_wanted = path.strip_prefix(workdir).is_ok_and(|own| !is_auxiliary(own));
         is_wanted && !is_elsewhere
     };
     let files = [entry].into_iter().chain(parts.iter().copied().filter(belongs));
@@ -67,5 +67,5 @@ fn reading(project: &Project, entry: &Path, entries: &[&Path], parts: &[&Path]) 
         build.extend(in_c.iter().map(|path| argument(path, workdir)));
     }
     build.push("-lm".to_owned());
-    Reading::compiled(language, entry, workdir, build)
+    EntryPoint::compiled(language, entry, workdir, build)
 }

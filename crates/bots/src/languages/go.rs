@@ -4,8 +4,8 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-use super::project::{Code, Project, argument, words};
-use super::{PROGRAM, Reading};
+use super::project::{Project, SourceFile, argument, words};
+use super::{EntryPoint, PROGRAM};
 use crate::error::Result;
 use crate::files::{folder_of, stem_of};
 use crate::pattern::pattern;
@@ -14,15 +14,15 @@ pub const EXTENSIONS: &[&str] = &["go"];
 
 static MAIN: LazyLock<Regex> = LazyLock::new(|| pattern(r"^\s*func\s+main\s*\("));
 
-pub fn readings(project: &Project) -> Result<Vec<Reading>> {
+pub fn entry_points(project: &Project) -> Result<Vec<EntryPoint>> {
     let mut sources = project.sources(EXTENSIONS)?;
     sources.retain(|source| !stem_of(source.path).ends_with("_test"));
-    let (entries, parts): (Vec<&Code>, Vec<&Code>) =
+    let (entries, parts): (Vec<&SourceFile>, Vec<&SourceFile>) =
         sources.iter().partition(|source| source.has_line("main", &MAIN));
-    Ok(entries.iter().map(|entry| reading(project, entry, &parts)).collect())
+    Ok(entries.iter().map(|entry| entry_point(project, entry, &parts)).collect())
 }
 
-fn reading(project: &Project, entry: &Code, parts: &[&Code]) -> Reading {
+fn entry_point(project: &Project, entry: &SourceFile, parts: &[&SourceFile]) -> EntryPoint {
     let folder = folder_of(entry.path);
     let module = project.folder_marked_by(entry.path, &["go.mod"]);
     let workdir = module.unwrap_or(folder);
@@ -34,5 +34,5 @@ fn reading(project: &Project, entry: &Code, parts: &[&Code]) -> Reading {
         let beside = parts.iter().filter(|part| folder_of(part.path) == folder);
         build.extend([&entry].into_iter().chain(beside).map(|file| argument(file.path, workdir)));
     }
-    Reading::compiled("Go", entry.path, workdir, build)
+    EntryPoint::compiled("Go", entry.path, workdir, build)
 }

@@ -8,8 +8,8 @@ use botyard_link::CommandLine;
 use regex_lite::Regex;
 use serde_json::Value;
 
-use super::project::{Project, argument, is_aside};
-use super::{Likelihood, Reading};
+use super::project::{Project, argument, is_auxiliary};
+use super::{EntryPoint, Likelihood};
 use crate::error::Result;
 use crate::files::{folder_of, stem_of};
 use crate::pattern::pattern;
@@ -20,16 +20,16 @@ const PACKAGE: &str = "package.json";
 
 static RELATIVE_PATH: LazyLock<Regex> = LazyLock::new(|| pattern(r#"["'](\.\.?/[^"']+)["']"#));
 
-pub fn readings(project: &Project) -> Result<Vec<Reading>> {
-    let mut readings = Vec::new();
+pub fn entry_points(project: &Project) -> Result<Vec<EntryPoint>> {
+    let mut entry_points = Vec::new();
     for package in project.named(PACKAGE) {
-        readings.extend(package_reading(project, package)?);
+        entry_points.extend(package_entry_point(project, package)?);
     }
-    if !readings.is_empty() {
-        return Ok(readings);
+    if !entry_points.is_empty() {
+        return Ok(entry_points);
     }
     let scripts = project.sources(EXTENSIONS)?;
-    let importers = scripts.iter().filter(|script| !is_aside(script.path));
+    let importers = scripts.iter().filter(|script| !is_auxiliary(script.path));
     let imports = importers.flat_map(|script| script.captures("./", &RELATIVE_PATH));
     let imported = HashSet::<String>::from_iter(imports.map(|path| stem_of(Path::new(path))));
     for script in &scripts {
@@ -37,13 +37,13 @@ pub fn readings(project: &Project) -> Result<Vec<Reading>> {
         if Likelihood::by_name(entry) == Likelihood::Main || !imported.contains(&stem_of(entry)) {
             let workdir = project.folder_marked_by(entry, &[PACKAGE]).unwrap_or(folder_of(entry));
             let run = CommandLine::of(["node", &argument(entry, workdir)]);
-            readings.push(Reading::new(NAME, entry, workdir, run));
+            entry_points.push(EntryPoint::new(NAME, entry, workdir, run));
         }
     }
-    Ok(readings)
+    Ok(entry_points)
 }
 
-fn package_reading(project: &Project, package: &Path) -> Result<Option<Reading>> {
+fn package_entry_point(project: &Project, package: &Path) -> Result<Option<EntryPoint>> {
     let json: Value = serde_json::from_str(&project.text(package)?).unwrap_or_default();
     let workdir = folder_of(package);
     let file = |name: &str| workdir.join(name.trim_start_matches("./"));
@@ -59,16 +59,16 @@ fn package_reading(project: &Project, package: &Path) -> Result<Option<Reading>>
             || !project.with_extension(&["ts", "mts"]).is_empty()
     };
     let is_built = json["scripts"]["build"].is_string() && script.as_deref().is_none_or(is_made);
-    let reading = match script {
+    let entry_point = match script {
         Some(entry) if entry.starts_with(workdir) && (is_built || project.has(&entry)) => {
             let run = CommandLine::of(["node", &argument(&entry, workdir)]);
-            Reading::new(NAME, if is_built { package } else { &entry }, workdir, run)
+            EntryPoint::new(NAME, if is_built { package } else { &entry }, workdir, run)
         }
         _ if start.is_some() => {
-            Reading::new(NAME, package, workdir, CommandLine::of(["npm", "start", "--silent"]))
+            EntryPoint::new(NAME, package, workdir, CommandLine::of(["npm", "start", "--silent"]))
         }
         _ => return Ok(None),
     };
     let build = is_built.then(|| CommandLine::of(["npm", "run", "build"]));
-    Ok(Some(Reading { likelihood: Likelihood::Main, build, ..reading }))
+    Ok(Some(EntryPoint { likelihood: Likelihood::Main, build, ..entry_point }))
 }

@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-use super::project::{Code, Project};
-use super::{Launch, Likelihood, Reading};
+use super::project::{Project, SourceFile};
+use super::{EntryPoint, Launch, Likelihood};
 use crate::error::Result;
 use crate::files::{folder_of, name_of, stem_of};
 use crate::pattern::pattern;
@@ -17,16 +17,16 @@ pub const EXTENSIONS: &[&str] = &["lua"];
 static REQUIRE: LazyLock<Regex> =
     LazyLock::new(|| pattern(r#"require\s*\(?\s*["'](?:[^"']*[./])?([^"']+)["']"#));
 
-pub fn readings(project: &Project) -> Result<Vec<Reading>> {
+pub fn entry_points(project: &Project) -> Result<Vec<EntryPoint>> {
     let scripts = project.sources(EXTENSIONS)?;
     let required = scripts.iter().flat_map(|script| script.captures("require", &REQUIRE));
     let required = HashSet::<&str>::from_iter(required);
-    let is_entry = |script: &&Code| {
+    let is_entry = |script: &&SourceFile| {
         scripts.len() == 1
             || Likelihood::by_name(script.path) == Likelihood::Main
             || !required.contains(stem_of(script.path).as_str())
     };
-    let reading = |script: &Code| Reading {
+    let entry_point = |script: &SourceFile| EntryPoint {
         language: "Lua",
         entry: script.path.to_owned(),
         likelihood: Likelihood::by_name(script.path),
@@ -34,5 +34,5 @@ pub fn readings(project: &Project) -> Result<Vec<Reading>> {
         build: None,
         launch: Launch::Lua(name_of(script.path)),
     };
-    Ok(scripts.iter().filter(is_entry).map(reading).collect())
+    Ok(scripts.iter().filter(is_entry).map(entry_point).collect())
 }

@@ -5,13 +5,13 @@
 mod c;
 mod choose;
 mod go;
+mod io_signs;
 mod java;
 mod javascript;
 mod lua;
 mod project;
 mod python;
 mod rust;
-mod talk;
 #[cfg(test)]
 mod tests;
 
@@ -23,13 +23,13 @@ use botyard_link::CommandLine;
 pub use c::HEADER_EXTENSIONS;
 pub use choose::ambiguous;
 use project::Project;
-pub use project::is_aside;
+pub use project::is_auxiliary;
 
 use crate::Game;
 use crate::error::Result;
-use crate::files::{self, has_extension, listed, stem_of};
-use crate::plan::Files;
-use crate::snapshot::{Links, Listing};
+use crate::files::{self, has_extension, list_for_message, stem_of};
+use crate::plan::FileTree;
+use crate::snapshot::{LinkPolicy, Listing};
 
 /// Where the builds that Botyard devises put their results.
 pub const OUTPUT_FOLDER: &str = ".botyard/build";
@@ -37,22 +37,22 @@ const PROGRAM: &str = ".botyard/build/bot";
 
 struct Language {
     extensions: &'static [&'static str],
-    readings: fn(&Project) -> Result<Vec<Reading>>,
+    entry_points: fn(&Project) -> Result<Vec<EntryPoint>>,
 }
 
 const LANGUAGES: [Language; 7] = [
-    Language { extensions: python::EXTENSIONS, readings: python::readings },
-    Language { extensions: javascript::EXTENSIONS, readings: javascript::readings },
-    Language { extensions: java::EXTENSIONS, readings: java::readings },
-    Language { extensions: c::EXTENSIONS, readings: c::readings },
-    Language { extensions: go::EXTENSIONS, readings: go::readings },
-    Language { extensions: rust::EXTENSIONS, readings: rust::readings },
-    Language { extensions: lua::EXTENSIONS, readings: lua::readings },
+    Language { extensions: python::EXTENSIONS, entry_points: python::entry_points },
+    Language { extensions: javascript::EXTENSIONS, entry_points: javascript::entry_points },
+    Language { extensions: java::EXTENSIONS, entry_points: java::entry_points },
+    Language { extensions: c::EXTENSIONS, entry_points: c::entry_points },
+    Language { extensions: go::EXTENSIONS, entry_points: go::entry_points },
+    Language { extensions: rust::EXTENSIONS, entry_points: rust::entry_points },
+    Language { extensions: lua::EXTENSIONS, entry_points: lua::entry_points },
 ];
 
 /// One way to take the files for a bot.
 #[derive(Debug, Clone)]
-pub struct Reading {
+pub struct EntryPoint {
     pub language: &'static str,
     /// The file in which the program starts.
     pub entry: PathBuf,
@@ -92,7 +92,7 @@ impl Likelihood {
     }
 }
 
-impl Reading {
+impl EntryPoint {
     fn new(language: &'static str, entry: &Path, workdir: &Path, run: CommandLine) -> Self {
         Self {
             language,
@@ -106,56 +106,63 @@ impl Reading {
 
     /// For a build that writes [`PROGRAM`].
     fn compiled(language: &'static str, entry: &Path, workdir: &Path, build: Vec<String>) -> Self {
-        let reading = Self::new(language, entry, workdir, CommandLine::of([PROGRAM]));
-        Self { build: Some(CommandLine::of(build)), ..reading }
+        let entry_point = Self::new(language, entry, workdir, CommandLine::of([PROGRAM]));
+        Self { build: Some(CommandLine::of(build)), ..entry_point }
     }
 }
 
 /// The reading that was chosen.
 #[derive(Debug)]
 pub struct Recognition {
-    pub reading: Reading,
+    pub entry_point: EntryPoint,
     /// Other files that could have been the entry point.
     pub passed_over: Vec<PathBuf>,
 }
 
 impl Recognition {
     pub fn is_lua(&self) -> bool {
-        matches!(self.reading.launch, Launch::Lua(_))
+        matches!(self.entry_point.launch, Launch::Lua(_))
     }
 }
 
 impl fmt::Display for Recognition {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Reading { language, entry, .. } = &self.reading;
-        write!(f, "recognised a {language} bot that starts in {}", listed([entry]))?;
+        let EntryPoint { language, entry, .. } = &self.entry_point;
+        write!(f, "recognised a {language} bot that starts in {}", list_for_message([entry]))?;
         if !self.passed_over.is_empty() {
-            write!(f, " (not in {}; a bot.toml can say otherwise)", listed(&self.passed_over))?;
+            write!(
+                f,
+                " (not in {}; a bot.toml can say otherwise)",
+                list_for_message(&self.passed_over)
+            )?;
         }
         Ok(())
     }
 }
 
-pub fn recognise(files: &dyn Files, game: &dyn Game) -> Result<Option<Recognition>> {
+pub fn recognise(files: &dyn FileTree, game: &dyn Game) -> Result<Option<Recognition>> {
     let project = Project::of(files);
-    choose::choose(&project, readings(&project, game)?)
+    choose::choose(&project, entry_points(&project, game)?)
 }
 
 /// The entry point of a program among these files that looks like a bot, if there is one.
-pub fn likely_bot(files: &dyn Files, game: &dyn Game) -> Result<Option<PathBuf>> {
+pub fn likely_bot(files: &dyn FileTree, game: &dyn Game) -> Result<Option<PathBuf>> {
     let project = Project::of(files);
-    let candidates = choose::Candidate::all(&project, &readings(&project, game)?)?;
-    let likely = candidates.into_iter().find(|candidate| candidate.talks && !candidate.is_aside);
-    Ok(likely.map(|candidate| candidate.reading.entry))
+    let candidates = choose::Candidate::all(&project, &entry_points(&project, game)?)?;
+    let likely =
+        candidates.into_iter().find(|candidate| candidate.communicates && !candidate.is_auxiliary);
+    Ok(likely.map(|candidate| candidate.entry_point.entry))
 }
 
-fn readings(project: &Project, game: &dyn Game) -> Result<Vec<Reading>> {
-    let mut readings = Vec::new();
+fn entry_points(project: &Project, game: &dyn Game) -> Result<Vec<EntryPoint>> {
+    let mut entry_points = Vec::new();
     for language in &LANGUAGES {
-        readings.extend((language.readings)(project)?);
+        entry_points.extend((language.entry_points)(project)?);
     }
-    readings.retain(|reading| game.takes_scripts() || !matches!(reading.launch, Launch::Lua(_)));
-    Ok(readings)
+    entry_points.retain(|entry_point| {
+        game.takes_scripts() || !matches!(entry_point.launch, Launch::Lua(_))
+    });
+    Ok(entry_points)
 }
 
 pub fn is_source(path: &Path) -> bool {
@@ -164,11 +171,11 @@ pub fn is_source(path: &Path) -> bool {
 
 /// Whether the code in a folder has the words of a program that opens a port.
 pub fn uses_sockets(folder: &Path) -> bool {
-    let Ok(listing) = Listing::of_folder(folder, Links::Keep) else { return false };
+    let Ok(listing) = Listing::of_folder(folder, LinkPolicy::Keep) else { return false };
     let project = Project::of(&listing);
     let mut sources =
         LANGUAGES.iter().flat_map(|language| project.with_extension(language.extensions));
-    sources.any(|path| project.text(path).is_ok_and(|code| talk::uses_sockets(&code)))
+    sources.any(|path| project.text(path).is_ok_and(|code| io_signs::uses_sockets(&code)))
 }
 
 /// The name under which a single file plays. A learning platform or a browser may have changed its
@@ -194,7 +201,7 @@ pub fn name_for_lone_file(path: &Path, read: impl FnOnce() -> Vec<u8>) -> PathBu
 /// The files beside a single source file that it seems to use.
 pub fn siblings_used_by(file: &Path) -> Vec<PathBuf> {
     let code = files::to_code(&files::read_small(file).unwrap_or_default());
-    let words = talk::words_of(&code);
+    let words = io_signs::words_of(&code);
     let beside = fs::read_dir(files::folder_of(file)).into_iter().flatten().flatten();
     let names = beside.map(|entry| PathBuf::from(entry.file_name()));
     let is_used = |name: &PathBuf| {

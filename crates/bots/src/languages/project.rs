@@ -9,25 +9,25 @@ use regex_lite::Regex;
 use crate::PrepareError;
 use crate::error::Result;
 use crate::files::{self, folder_of, has_extension, stem_of};
-use crate::plan::Files;
+use crate::plan::FileTree;
 
 /// Of one language. Those nearest the top come first.
 const MOST_FILES_READ: usize = 1000;
 
 pub struct Project<'a> {
-    files: &'a dyn Files,
+    files: &'a dyn FileTree,
     paths: BTreeSet<&'a Path>,
 }
 
 /// A source file.
-pub struct Code<'a> {
+pub struct SourceFile<'a> {
     pub path: &'a Path,
     pub text: String,
 }
 
 impl<'a> Project<'a> {
     /// Without hidden folders and without libraries.
-    pub fn of(files: &'a dyn Files) -> Self {
+    pub fn of(files: &'a dyn FileTree) -> Self {
         let all = files.paths();
         let installed = installed_packages(files, &all);
         let is_left_out = |path: &Path| {
@@ -72,13 +72,13 @@ impl<'a> Project<'a> {
         }
     }
 
-    pub fn sources(&self, extensions: &[&str]) -> Result<Vec<Code<'a>>> {
+    pub fn sources(&self, extensions: &[&str]) -> Result<Vec<SourceFile<'a>>> {
         let paths = self.with_extension(extensions).into_iter();
-        paths.map(|path| Ok(Code { path, text: self.text(path)? })).collect()
+        paths.map(|path| Ok(SourceFile { path, text: self.text(path)? })).collect()
     }
 }
 
-impl Code<'_> {
+impl SourceFile<'_> {
     /// The first group of each match. Only the lines that hold `word` are tried, for speed.
     pub fn captures(&self, word: &str, pattern: &Regex) -> Vec<&str> {
         let lines = self.text.lines().filter(|line| line.contains(word));
@@ -92,7 +92,7 @@ impl Code<'_> {
 }
 
 /// The files that `pip install --target` has put here, which it lists in `RECORD`.
-fn installed_packages(files: &dyn Files, paths: &[&Path]) -> HashSet<PathBuf> {
+fn installed_packages(files: &dyn FileTree, paths: &[&Path]) -> HashSet<PathBuf> {
     let is_record =
         |path: &&&Path| path.ends_with("RECORD") && has_extension(folder_of(path), &["dist-info"]);
     let mut installed = HashSet::new();
@@ -107,14 +107,14 @@ fn installed_packages(files: &dyn Files, paths: &[&Path]) -> HashSet<PathBuf> {
 }
 
 /// Whether the file is a test, an example, a backup or the like, going by its name and its folders.
-pub fn is_aside(path: &Path) -> bool {
+pub fn is_auxiliary(path: &Path) -> bool {
     const FOLDERS: &str = "test tests example examples doc docs tools scripts benches target build \
                            cmakefiles starter template vorlage";
-    const TEST_ENDINGS: [&str; 6] = ["_test", ".test", ".spec", ".config", "Test", "Tests"];
+    const TEST_SUFFIXES: [&str; 6] = ["_test", ".test", ".spec", ".config", "Test", "Tests"];
     let stem = stem_of(path);
     let is_test = ["test", "setup", "conftest", "build"].contains(&stem.as_str())
         || stem.starts_with("test_")
-        || TEST_ENDINGS.iter().any(|ending| stem.ends_with(ending));
+        || TEST_SUFFIXES.iter().any(|suffix| stem.ends_with(suffix));
     let mut folders = folder_of(path).iter().map(|folder| folder.to_string_lossy().to_lowercase());
     let is_folder_aside =
         |folder: String| FOLDERS.split(' ').contains(&&*folder) || is_backup(&folder);

@@ -8,8 +8,8 @@ use botyard_link::CommandLine;
 use itertools::Itertools;
 use regex_lite::Regex;
 
-use super::project::{Code, Project, argument, is_aside};
-use super::{Likelihood, Reading};
+use super::project::{Project, SourceFile, argument, is_auxiliary};
+use super::{EntryPoint, Likelihood};
 use crate::error::Result;
 use crate::files::{folder_of, stem_of};
 use crate::pattern::pattern;
@@ -21,11 +21,11 @@ static IMPORT: LazyLock<Regex> = LazyLock::new(|| pattern(r"^\s*(?:from|import)\
 static ACTION: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^(?:(?:if|for|while|with|try)\b|[A-Za-z_][\w.]*\()"));
 
-pub fn readings(project: &Project) -> Result<Vec<Reading>> {
+pub fn entry_points(project: &Project) -> Result<Vec<EntryPoint>> {
     let scripts = project.sources(EXTENSIONS)?;
-    let importers = scripts.iter().filter(|script| !is_aside(script.path));
+    let importers = scripts.iter().filter(|script| !is_auxiliary(script.path));
     let imported = HashSet::<&str>::from_iter(importers.flat_map(imported_names));
-    let is_entry = |script: &&Code| {
+    let is_entry = |script: &&SourceFile| {
         let stem = stem_of(script.path);
         if scripts.len() == 1 || Likelihood::by_name(script.path) == Likelihood::Main {
             true
@@ -35,32 +35,42 @@ pub fn readings(project: &Project) -> Result<Vec<Reading>> {
             stem != "__init__" && script.text.lines().any(|line| ACTION.is_match(line))
         }
     };
-    Ok(scripts.iter().filter(is_entry).map(|script| reading(project, script)).collect())
+    Ok(scripts.iter().filter(is_entry).map(|script| entry_point(project, script)).collect())
 }
 
 /// Every name in its imports, as `from a import b` may mean the file `b.py`.
-fn imported_names<'a>(script: &'a Code) -> impl Iterator<Item = &'a str> {
+fn imported_names<'a>(script: &'a SourceFile) -> impl Iterator<Item = &'a str> {
     let stem = stem_of(script.path);
     let statements = script.captures("import", &IMPORT).into_iter();
     let names = statements.flat_map(|rest| rest.split([' ', ',', '.', '(', ')']));
     names.filter(move |name| *name != stem)
 }
 
-fn reading(project: &Project, script: &Code) -> Reading {
+fn entry_point(project: &Project, script: &SourceFile) -> EntryPoint {
     let entry = script.path;
     if let Some(package) = own_package(project, script) {
         let workdir = folder_of(package);
         let module = entry.strip_prefix(workdir).expect("it lies below").with_extension("");
         let module = module.iter().map(|part| part.to_string_lossy()).join(".");
-        return Reading::new("Python", entry, workdir, CommandLine::of(["python3", "-m", &module]));
+        return EntryPoint::new(
+            "Python",
+            entry,
+            workdir,
+            CommandLine::of(["python3", "-m", &module]),
+        );
     }
     let marked = project.folder_marked_by(entry, &["requirements.txt", "pyproject.toml"]);
     let workdir = marked.unwrap_or(folder_of(entry));
-    Reading::new("Python", entry, workdir, CommandLine::of(["python3", &argument(entry, workdir)]))
+    EntryPoint::new(
+        "Python",
+        entry,
+        workdir,
+        CommandLine::of(["python3", &argument(entry, workdir)]),
+    )
 }
 
 /// The package that the script imports from, and so must be run as a part of.
-fn own_package<'a>(project: &Project, script: &Code<'a>) -> Option<&'a Path> {
+fn own_package<'a>(project: &Project, script: &SourceFile<'a>) -> Option<&'a Path> {
     let folder = folder_of(script.path);
     let packages = || folder.ancestors().filter(|above| above.file_name().is_some());
     script.captures("import", &IMPORT).into_iter().find_map(|statement| {

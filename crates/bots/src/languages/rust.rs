@@ -8,7 +8,7 @@ use regex_lite::Regex;
 use serde::Deserialize;
 
 use super::project::{Project, argument, words};
-use super::{Likelihood, PROGRAM, Reading};
+use super::{EntryPoint, Likelihood, PROGRAM};
 use crate::error::Result;
 use crate::files::{folder_of, stem_of};
 use crate::pattern::pattern;
@@ -42,21 +42,21 @@ struct Binary {
     path: Option<PathBuf>,
 }
 
-pub fn readings(project: &Project) -> Result<Vec<Reading>> {
-    let mut readings = Vec::new();
+pub fn entry_points(project: &Project) -> Result<Vec<EntryPoint>> {
+    let mut entry_points = Vec::new();
     for source in project.sources(EXTENSIONS)? {
         if source.has_line("main", &MAIN) {
-            readings.push(match project.folder_marked_by(source.path, &[PACKAGE]) {
-                Some(package) => cargo_reading(project, source.path, package)?,
-                None => rustc_reading(source.path),
+            entry_points.push(match project.folder_marked_by(source.path, &[PACKAGE]) {
+                Some(package) => cargo_entry_point(project, source.path, package)?,
+                None => rustc_entry_point(source.path),
             });
         }
     }
-    Ok(readings)
+    Ok(entry_points)
 }
 
 /// A `Cargo.toml` that cannot be read is left for cargo to explain.
-fn cargo_reading(project: &Project, entry: &Path, workdir: &Path) -> Result<Reading> {
+fn cargo_entry_point(project: &Project, entry: &Path, workdir: &Path) -> Result<EntryPoint> {
     let text = project.text(&workdir.join(PACKAGE))?;
     let CargoToml { package, bin } = toml::from_str(&text).unwrap_or_default();
     let is_default = entry == workdir.join("src/main.rs");
@@ -78,12 +78,12 @@ fn cargo_reading(project: &Project, entry: &Path, workdir: &Path) -> Result<Read
     let binary = format!("--bin={name}");
     let build = CommandLine::of(["cargo", "build", "--release", "--target-dir", TARGET, &binary]);
     let run = CommandLine::of([format!("{TARGET}/release/{name}")]);
-    Ok(Reading { build: Some(build), likelihood, ..Reading::new(NAME, entry, workdir, run) })
+    Ok(EntryPoint { build: Some(build), likelihood, ..EntryPoint::new(NAME, entry, workdir, run) })
 }
 
-fn rustc_reading(entry: &Path) -> Reading {
+fn rustc_entry_point(entry: &Path) -> EntryPoint {
     let workdir = folder_of(entry);
     let mut build = words(["rustc", "--edition=2021", "-O", "--crate-name=bot", "-o", PROGRAM]);
     build.push(argument(entry, workdir));
-    Reading::compiled(NAME, entry, workdir, build)
+    EntryPoint::compiled(NAME, entry, workdir, build)
 }

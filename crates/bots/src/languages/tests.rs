@@ -5,7 +5,7 @@ use botyard_link::Program;
 use super::*;
 use crate::ProtocolGuess;
 use crate::archive::{Archive, Entry};
-use crate::plan::{Author, Layout, Plan};
+use crate::plan::{Layout, Plan, PlanOrigin};
 
 struct Ants;
 
@@ -121,7 +121,9 @@ fn two_readings_are_both_named() {
 fn a_likelier_reading_is_taken_and_the_other_is_named() {
     let plan = plan(&[("main.py", ""), ("old/main.py", "")]);
     assert_eq!(start(&plan), "$ python3 main.py");
-    assert!(matches!(plan.author, Author::Botyard(said) if said.contains("not in old/main.py")));
+    assert!(
+        matches!(plan.origin, PlanOrigin::Botyard(said) if said.contains("not in old/main.py"))
+    );
 }
 
 #[test]

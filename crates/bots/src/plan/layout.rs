@@ -7,9 +7,9 @@ use botyard_core::InputError;
 use botyard_link::CommandLine;
 use itertools::Itertools;
 
-use super::{Files, MANIFEST, manifest};
+use super::{FileTree, MANIFEST, manifest};
 use crate::error::Result;
-use crate::files::{folder_of, has_extension, is_called, listed};
+use crate::files::{folder_of, has_extension, is_called, list_for_message};
 use crate::languages::{self, Recognition};
 use crate::{Game, names};
 
@@ -37,7 +37,7 @@ pub enum Layout {
 
 impl Layout {
     /// `run` is how the user starts bots that have no `bot.toml`.
-    pub fn find(files: &dyn Files, game: &dyn Game, run: Option<&CommandLine>) -> Result<Self> {
+    pub fn find(files: &dyn FileTree, game: &dyn Game, run: Option<&CommandLine>) -> Result<Self> {
         let paths = files.paths();
         if let Some(manifest) = manifests(&paths).find(|path| folder_of(path) == Path::new(TOP)) {
             return Ok(Self::Manifest(manifest.to_owned()));
@@ -64,7 +64,7 @@ impl Layout {
         let found = languages::recognise(files, game)?;
         let mut recognition = found.ok_or_else(|| no_bot(&paths, game))?;
         recognition.passed_over.extend(zips.into_iter().map(|zip| zip.to_path_buf()));
-        let workdir = &recognition.reading.workdir;
+        let workdir = &recognition.entry_point.workdir;
         let root =
             top.ancestors().find(|above| workdir.starts_with(above)).expect("all have a top");
         Ok(Self::Recognised { root: root.to_owned(), recognition })
@@ -115,7 +115,11 @@ fn manifests<'a>(paths: &[&'a Path]) -> impl Iterator<Item = &'a Path> {
 }
 
 /// The one `bot.toml` that counts, if there is any.
-fn manifest_below(files: &dyn Files, paths: &[&Path], game: &dyn Game) -> Result<Option<PathBuf>> {
+fn manifest_below(
+    files: &dyn FileTree,
+    paths: &[&Path],
+    game: &dyn Game,
+) -> Result<Option<PathBuf>> {
     let mut highest = Vec::<&Path>::new();
     for path in manifests(paths) {
         if highest.last().is_none_or(|above| !path.starts_with(folder_of(above))) {
@@ -133,18 +137,18 @@ fn manifest_below(files: &dyn Files, paths: &[&Path], game: &dyn Game) -> Result
     let folders = highest.iter().map(|path| folder_of(path)).collect();
     match languages::likely_bot(&Outside { files, folders }, game)? {
         None => Ok(Some(manifest.to_owned())),
-        Some(_) if languages::is_aside(manifest) => Ok(None),
+        Some(_) if languages::is_auxiliary(manifest) => Ok(None),
         Some(entry) => Err(languages::ambiguous([&entry, manifest]).into()),
     }
 }
 
 /// The files that lie in none of these folders.
 struct Outside<'a> {
-    files: &'a dyn Files,
+    files: &'a dyn FileTree,
     folders: Vec<&'a Path>,
 }
 
-impl Files for Outside<'_> {
+impl FileTree for Outside<'_> {
     fn paths(&self) -> Vec<&Path> {
         let mut paths = self.files.paths();
         paths.retain(|path| !self.folders.iter().any(|folder| path.starts_with(folder)));
@@ -169,7 +173,7 @@ fn check_one_submission(paths: &[&Path]) -> std::result::Result<(), InputError> 
 }
 
 fn no_bot(paths: &[&Path], game: &dyn Game) -> InputError {
-    let found = listed(paths);
+    let found = list_for_message(paths);
     let has = |extensions: &[&str]| paths.iter().any(|path| has_extension(path, extensions));
     InputError::new(if has(&["lua"]) && !game.takes_scripts() {
         format!("{} has no Lua bots, and it holds only {found}", game.name())

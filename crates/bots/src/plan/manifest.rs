@@ -8,7 +8,7 @@ use botyard_link::CommandLine;
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::{Author, Files, Line, Plan, Start, Step};
+use super::{FileTree, ManifestLine, Plan, PlanCommand, PlanOrigin, StartMethod};
 use crate::error::Result;
 use crate::{Game, PrepareError, Protocol, files};
 
@@ -27,41 +27,41 @@ struct Manifest {
 }
 
 /// The plan of the `bot.toml` at `path`. `shown` is what the user calls all the files.
-pub fn read(files: &dyn Files, path: &Path, shown: &str, game: &dyn Game) -> Result<Plan> {
+pub fn read(files: &dyn FileTree, path: &Path, shown: &str, game: &dyn Game) -> Result<Plan> {
     let file = Path::new(shown).join(path).display().to_string();
     let bytes = files.read(path).map_err(|error| PrepareError::reading(&file, &error))?;
     let text = files::to_text(&bytes).map_err(|error| error.within(&file))?;
     let manifest: Manifest = toml::from_str(&text)
         .map_err(|error| InputError::from_toml(&text, &error).within(&file))?;
-    let line = |byte: usize| Line { file: file.clone(), number: line_at(&text, byte) };
-    let step = |command: Spanned<CommandLine>| Step {
+    let line = |byte: usize| ManifestLine { file: file.clone(), number: line_at(&text, byte) };
+    let step = |command: Spanned<CommandLine>| PlanCommand {
         line: Some(line(command.span().start)),
         command: command.into_inner(),
     };
 
     if let Some(other) = manifest.game.filter(|other| !names(other.get_ref(), game)) {
         let cause = format!("the bot plays `{other}`, not `{}`", game.name());
-        return Err(line(other.span().start).blame(cause).into());
+        return Err(line(other.span().start).error_at(cause).into());
     }
     let start = match (manifest.run, manifest.lua) {
-        (Some(command), None) => Start::Program(step(command), Some(manifest.protocol)),
+        (Some(command), None) => StartMethod::Program(step(command), Some(manifest.protocol)),
         (None, Some(main)) if game.takes_scripts() => {
-            Start::Lua { line: Some(line(main.span().start)), main: main.into_inner() }
+            StartMethod::Lua { line: Some(line(main.span().start)), main: main.into_inner() }
         }
         (_, lua) => {
             let cause = no_way_to_start(lua.is_some(), game);
-            return Err(line(lua.map_or(0, |main| main.span().start)).blame(cause).into());
+            return Err(line(lua.map_or(0, |main| main.span().start)).error_at(cause).into());
         }
     };
     Ok(Plan {
         name: manifest.name.as_deref().and_then(clean_name),
         build: manifest.build.map(step),
-        ..Plan::new(files::folder_of(path), start, Author::Manifest)
+        ..Plan::new(files::folder_of(path), start, PlanOrigin::Manifest)
     })
 }
 
 /// Whether the `bot.toml` at `path` says that it is for another game.
-pub fn is_for_another_game(files: &dyn Files, path: &Path, game: &dyn Game) -> bool {
+pub fn is_for_another_game(files: &dyn FileTree, path: &Path, game: &dyn Game) -> bool {
     let text = files::to_code(&files.read(path).unwrap_or_default());
     let table: toml::Table = toml::from_str(&text).unwrap_or_default();
     table.get("game").is_some_and(|named| !names(named.as_str().unwrap_or_default(), game))

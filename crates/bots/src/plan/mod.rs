@@ -13,12 +13,12 @@ pub use layout::{Layout, MOST_ZIP_LEVELS};
 pub use manifest::MANIFEST;
 
 use crate::error::Result;
-use crate::files::listed;
+use crate::files::list_for_message;
 use crate::languages::{Launch, Recognition};
 use crate::{Game, PrepareError, Protocol};
 
 /// A folder on the disk, or an archive in memory.
-pub trait Files {
+pub trait FileTree {
     /// Of the files and links, without what lies in `node_modules`.
     fn paths(&self) -> Vec<&Path>;
 
@@ -33,24 +33,24 @@ pub struct Plan {
     /// Where its commands run, within `root`.
     pub workdir: PathBuf,
     pub name: Option<String>,
-    pub build: Option<Step>,
-    pub start: Start,
-    pub author: Author,
+    pub build: Option<PlanCommand>,
+    pub start: StartMethod,
+    pub origin: PlanOrigin,
 }
 
 #[derive(Debug, Clone)]
-pub enum Start {
+pub enum StartMethod {
     /// Without a protocol, that is found by trying.
-    Program(Step, Option<Protocol>),
+    Program(PlanCommand, Option<Protocol>),
     Lua {
         main: String,
-        line: Option<Line>,
+        line: Option<ManifestLine>,
     },
 }
 
 /// Who has made a plan.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Author {
+pub enum PlanOrigin {
     /// The bot's author, in `bot.toml`.
     Manifest,
     /// The user, with `--run`.
@@ -60,45 +60,45 @@ pub enum Author {
 }
 
 #[derive(Debug, Clone)]
-pub struct Step {
+pub struct PlanCommand {
     pub command: CommandLine,
-    pub line: Option<Line>,
+    pub line: Option<ManifestLine>,
 }
 
 /// A line of a `bot.toml`.
 #[derive(Debug, Clone)]
-pub struct Line {
+pub struct ManifestLine {
     file: String,
     number: usize,
 }
 
-impl Line {
-    pub fn blame(&self, cause: impl fmt::Display) -> InputError {
+impl ManifestLine {
+    pub fn error_at(&self, cause: impl fmt::Display) -> InputError {
         InputError::new(cause).within(&self.file).on_line(self.number)
     }
 }
 
 /// Points an error in the input to the line that has led to it, if one has.
-pub fn blame(line: Option<&Line>, error: PrepareError) -> PrepareError {
+pub fn locate_error(line: Option<&ManifestLine>, error: PrepareError) -> PrepareError {
     match (line, error) {
-        (Some(line), PrepareError::Input(error)) => line.blame(error).into(),
+        (Some(line), PrepareError::Input(error)) => line.error_at(error).into(),
         (_, error) => error,
     }
 }
 
 impl Plan {
-    fn new(root: &Path, start: Start, author: Author) -> Self {
+    fn new(root: &Path, start: StartMethod, origin: PlanOrigin) -> Self {
         let root = root.to_owned();
-        Self { root, workdir: PathBuf::new(), name: None, build: None, start, author }
+        Self { root, workdir: PathBuf::new(), name: None, build: None, start, origin }
     }
 
     /// `shown` is what the user calls the files.
-    pub fn of(layout: Layout, files: &dyn Files, shown: &str, game: &dyn Game) -> Result<Self> {
+    pub fn of(layout: Layout, files: &dyn FileTree, shown: &str, game: &dyn Game) -> Result<Self> {
         match layout {
             Layout::Manifest(path) => manifest::read(files, &path, shown, game),
             Layout::Command { root, command } => {
-                let start = Start::Program(Step { command, line: None }, None);
-                Ok(Self::new(&root, start, Author::User))
+                let start = StartMethod::Program(PlanCommand { command, line: None }, None);
+                Ok(Self::new(&root, start, PlanOrigin::User))
             }
             Layout::Recognised { root, recognition } => Ok(Self::recognised(&root, recognition)),
             Layout::Zip(_) => {
@@ -108,45 +108,46 @@ impl Plan {
     }
 
     fn recognised(root: &Path, recognition: Recognition) -> Self {
-        let author = Author::Botyard(recognition.to_string());
-        let reading = recognition.reading;
-        let step = |command| Step { command, line: None };
-        let start = match reading.launch {
-            Launch::Program(command) => Start::Program(step(command), None),
-            Launch::Lua(main) => Start::Lua { main, line: None },
+        let origin = PlanOrigin::Botyard(recognition.to_string());
+        let entry_point = recognition.entry_point;
+        let step = |command| PlanCommand { command, line: None };
+        let start = match entry_point.launch {
+            Launch::Program(command) => StartMethod::Program(step(command), None),
+            Launch::Lua(main) => StartMethod::Lua { main, line: None },
         };
-        let workdir = reading.workdir.strip_prefix(root).expect("the root lies above").to_owned();
-        Self { workdir, build: reading.build.map(step), ..Self::new(root, start, author) }
+        let workdir =
+            entry_point.workdir.strip_prefix(root).expect("the root lies above").to_owned();
+        Self { workdir, build: entry_point.build.map(step), ..Self::new(root, start, origin) }
     }
 
     /// A sentence on what Botyard has found, unless that goes without saying.
     pub fn finding(&self) -> Option<String> {
-        match &self.author {
-            Author::Botyard(sentence) => Some(sentence.clone()),
+        match &self.origin {
+            PlanOrigin::Botyard(sentence) => Some(sentence.clone()),
             _ if self.root == Path::new("") => None,
-            _ => Some(format!("found the bot in {}/", listed([&self.root]))),
+            _ => Some(format!("found the bot in {}/", list_for_message([&self.root]))),
         }
     }
 
-    pub fn run(&self) -> Option<&Step> {
+    pub fn run(&self) -> Option<&PlanCommand> {
         match &self.start {
-            Start::Program(step, _) => Some(step),
-            Start::Lua { .. } => None,
+            StartMethod::Program(step, _) => Some(step),
+            StartMethod::Lua { .. } => None,
         }
     }
 
     /// The paths within `root` that may name the file which starts the bot.
     pub fn started_files(&self) -> Vec<PathBuf> {
         let words = match &self.start {
-            Start::Program(step, _) => step.command.file_words().collect(),
-            Start::Lua { main, .. } => vec![main.as_str()],
+            StartMethod::Program(step, _) => step.command.file_words().collect(),
+            StartMethod::Lua { main, .. } => vec![main.as_str()],
         };
         words.into_iter().map(|word| self.workdir.join(word.trim_start_matches("./"))).collect()
     }
 
     /// The folder within `root` that a build of Botyard's own devising expects to find empty.
     pub fn output_folder(&self) -> Option<PathBuf> {
-        let is_devised = self.build.is_some() && self.author != Author::Manifest;
+        let is_devised = self.build.is_some() && self.origin != PlanOrigin::Manifest;
         is_devised.then(|| self.workdir.join(crate::languages::OUTPUT_FOLDER))
     }
 }

@@ -12,10 +12,10 @@ use botyard_core::InputError;
 use botyard_core::text::printable;
 use botyard_link::{CommandLine, Program, toolchain, tree};
 
-use crate::build::{self, Finished};
-use crate::cache::{self, Entry};
+use crate::build::{self, FinishedRun};
+use crate::cache::{self, CacheEntry};
 use crate::error::Result;
-use crate::plan::{Files, Plan};
+use crate::plan::{FileTree, Plan};
 use crate::snapshot::Listing;
 use crate::startable::toolchain_identity;
 use crate::{MachineFault, PrepareError, diagnosis, files};
@@ -36,7 +36,7 @@ pub struct Requirements {
 #[derive(Debug)]
 pub struct Libraries {
     /// Its note is the path of the Python that installed them.
-    pub entry: Entry,
+    pub entry: CacheEntry,
     python: String,
 }
 
@@ -61,7 +61,7 @@ impl Requirements {
     /// `None` if they cannot be fetched, but this machine's Python has them all.
     pub fn install(&self, is_sandboxed: bool) -> Result<Option<Libraries>> {
         let name = cache::name("packages", (&self.packages, toolchain_identity(&self.python)));
-        let get = || Entry::get_or_make(&name, |folder| self.install_into(folder));
+        let get = || CacheEntry::get_or_make(&name, |folder| self.install_into(folder));
         let mut installed = get();
         if let Ok(entry) = &installed
             && !Path::new(entry.note()).exists()
@@ -92,7 +92,9 @@ impl Requirements {
         let options = ["--only-binary=:all:", "--no-user", &target, "--log=log"];
         let installed = self.pip(scratch.path(), &[], &options)?;
         if !installed.has_succeeded() {
-            return Err(self.blame(&installed.output, &fs::read(log).unwrap_or_default()));
+            return Err(
+                self.classify_failure(&installed.output, &fs::read(log).unwrap_or_default())
+            );
         }
         tree::make_readable(folder).map_err(cache::fault)?;
         let asked = self.python(scratch.path(), &["-c", "import sys; print(sys.executable)"])?;
@@ -111,20 +113,20 @@ impl Requirements {
     }
 
     /// `folder` must be empty, so that no name is taken for a path.
-    fn pip(&self, folder: &Path, python_flags: &[&str], options: &[&str]) -> Result<Finished> {
+    fn pip(&self, folder: &Path, python_flags: &[&str], options: &[&str]) -> Result<FinishedRun> {
         const ALWAYS: [&str; 6] =
             ["-m", "pip", "install", "--no-input", "--disable-pip-version-check", "--retries=2"];
         let packages = Vec::from_iter(self.packages.iter().map(String::as_str));
         self.python(folder, &[python_flags, &ALWAYS, options, &["--"], &packages].concat())
     }
 
-    fn python(&self, folder: &Path, arguments: &[&str]) -> Result<Finished> {
+    fn python(&self, folder: &Path, arguments: &[&str]) -> Result<FinishedRun> {
         let command = CommandLine::of([&[self.python.as_str()], arguments].concat());
         build::run_to_end(&Program::new(command, folder.to_owned()), build::TIME_LIMIT)
     }
 
     /// The list is at fault only if the index was reached, and pip has said what is wrong with it.
-    fn blame(&self, output: &str, log: &[u8]) -> PrepareError {
+    fn classify_failure(&self, output: &str, log: &[u8]) -> PrepareError {
         const SIGNS: [&str; 4] = [
             "No matching distribution found",
             "ResolutionImpossible",
@@ -138,7 +140,7 @@ impl Requirements {
         let mut failed_fetches = log.lines().filter(|line| line.contains("Could not fetch URL"));
         let is_index_down = failed_fetches.any(|line| !line.contains("404 Client Error"));
         // A proxy's sign-in page reads like an index that has no files.
-        let has_seen_files = [".whl", ".tar.gz", ".zip"].iter().any(|ending| log.contains(ending));
+        let has_seen_files = [".whl", ".tar.gz", ".zip"].iter().any(|suffix| log.contains(suffix));
         let is_index_down = is_index_down || log.contains("Fetched page") && !has_seen_files;
         let sign = output.lines().find(|line| SIGNS.iter().any(|sign| line.contains(sign)));
         match sign {

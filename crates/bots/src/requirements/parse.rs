@@ -30,9 +30,9 @@ pub fn parse(text: &str) -> Result<Vec<String>, InputError> {
         if line.is_empty() {
             continue;
         }
-        if let Some(cure) = cure_for(line) {
+        if let Some(hint) = hint_for(line) {
             let cause =
-                format!("`{}` is no plain name and version; {cure}", excerpt(line.as_bytes()));
+                format!("`{}` is no plain name and version; {hint}", excerpt(line.as_bytes()));
             return Err(InputError::new(cause).on_line(index + 1));
         }
         packages.push(line.to_owned());
@@ -50,13 +50,13 @@ fn without_comment(line: &str) -> &str {
 }
 
 /// `None` for a plain line.
-fn cure_for(line: &str) -> Option<&'static str> {
+fn hint_for(line: &str) -> Option<&'static str> {
     // pip takes a name with one of these endings for a file.
-    const FILE_ENDINGS: [&str; 10] =
+    const FILE_SUFFIXES: [&str; 10] =
         [".whl", ".zip", ".tar", ".gz", ".tgz", ".bz2", ".tbz", ".xz", ".txz", ".lz"];
     let lower = line.to_lowercase();
     let mut words = lower.split(|letter: char| letter.is_whitespace() || "[;".contains(letter));
-    let is_file = words.any(|word| FILE_ENDINGS.iter().any(|ending| word.ends_with(ending)));
+    let is_file = words.any(|word| FILE_SUFFIXES.iter().any(|suffix| word.ends_with(suffix)));
     if line.starts_with('-') || line.contains(" --") || line.ends_with('\\') {
         Some("remove pip's options, and list each package on a line, as in numpy==2.1.0")
     } else if is_file || line.contains(['/', '\\', '@']) || line.starts_with('.') {

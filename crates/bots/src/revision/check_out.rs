@@ -13,13 +13,13 @@ use walkdir::WalkDir;
 use super::git::{as_path, ask_for_path, git, records, run, submodules};
 use crate::cache;
 use crate::error::Result;
-use crate::snapshot::{LONG_AGO, Links, Listing};
+use crate::snapshot::{LONG_AGO, LinkPolicy, Listing};
 
 /// Files that were last changed before this many commits count as equally old.
 const MOST_COMMITS: u64 = 1000;
 
 /// Unlike `git archive`, this keeps what is marked `export-ignore`, and brings the submodules.
-pub fn check_out(folder: &Path, object: &str, links: Links, files: &Path) -> Result<()> {
+pub fn check_out(folder: &Path, object: &str, links: LinkPolicy, files: &Path) -> Result<()> {
     let scratch = cache::scratch()?;
     let index = scratch.path().join("index");
     let whole = scratch.path().join("files/");
@@ -38,7 +38,8 @@ pub fn check_out(folder: &Path, object: &str, links: Links, files: &Path) -> Res
     if !own.is_dir() {
         return Err(InputError::new("git has no files of this folder at that revision").into());
     }
-    if links == Links::Follow && Listing::of_folder(&own, Links::Keep)?.outside_links().count() > 0
+    if links == LinkPolicy::Follow
+        && Listing::of_folder(&own, LinkPolicy::Keep)?.outside_links().count() > 0
     {
         // In a subfolder, git has written only that.
         write_files(&ask_for_path(folder, "--show-toplevel")?)?;

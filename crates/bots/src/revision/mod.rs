@@ -10,10 +10,10 @@ use botyard_core::text::printable;
 use check_out::check_out;
 use git::{as_path, git, records, run, submodules};
 
-use crate::cache::{self, Entry};
+use crate::cache::{self, CacheEntry};
 use crate::error::Result;
-use crate::files::{listed, name_of};
-use crate::snapshot::{self, ItemKind, LONG_AGO, Links, Listing, Record};
+use crate::files::{list_for_message, name_of};
+use crate::snapshot::{self, BuildRecord, ItemKind, LONG_AGO, LinkPolicy, Listing};
 
 /// A folder's own name may hold an `@`, and so may a revision.
 pub fn split(text: &str) -> Option<(&Path, &str)> {
@@ -29,7 +29,7 @@ pub fn is_in_repository(folder: &Path) -> bool {
 
 /// A revision's files in the cache. The repository's index and files stay as they are.
 pub struct Checkout {
-    pub entry: Entry,
+    pub entry: CacheEntry,
     /// The folder as it is now.
     working: PathBuf,
     /// What git ignores in it, such as a model's weights. These have no past.
@@ -39,11 +39,11 @@ pub struct Checkout {
 }
 
 impl Checkout {
-    pub fn of(folder: &Path, revision: &str, links: Links) -> Result<Self> {
+    pub fn of(folder: &Path, revision: &str, links: LinkPolicy) -> Result<Self> {
         let found = run(git(folder).args(["rev-parse", "--verify", "--end-of-options", revision]));
         let object = String::from_utf8_lossy(&found?).trim().to_owned();
         let entry =
-            Entry::get_or_make(&cache::name("revision", (folder, &object, links)), |files| {
+            CacheEntry::get_or_make(&cache::name("revision", (folder, &object, links)), |files| {
                 check_out(folder, &object, links, files)?;
                 Ok(String::new())
             })?;
@@ -79,14 +79,14 @@ impl Checkout {
         Ok(())
     }
 
-    pub fn list(&self, root: &Path, links: Links) -> Result<Listing> {
-        let mut listing = Listing::of_folder(&self.entry.folder().join(root), Links::Keep)?;
+    pub fn list(&self, root: &Path, links: LinkPolicy) -> Result<Listing> {
+        let mut listing = Listing::of_folder(&self.entry.folder().join(root), LinkPolicy::Keep)?;
         let working = self.working.join(root);
         if self.ignored.is_empty() || !working.is_dir() {
             return Ok(listing);
         }
         let mut now = Listing::of_folder(&working, links)?;
-        let made = Record::read(&working);
+        let made = BuildRecord::read(&working);
         now.items.retain(|path, item| {
             let in_checkout = root.join(path);
             let is_ignored = self.ignored.iter().any(|above| in_checkout.starts_with(above));
@@ -126,26 +126,26 @@ impl Checkout {
     /// Says how the bot differs from a plain checkout, and what the folder has more.
     pub fn report(&self, shown: &str, root: &Path, listing: &Listing) {
         let shown = printable(shown);
-        let borrowed = listed(self.borrowed(listing));
+        let borrowed = list_for_message(self.borrowed(listing));
         if !borrowed.is_empty() {
             tracing::info!(
                 "{shown} gets what git ignores from the folder as it is now: {borrowed}"
             );
         }
         let matters = |path: &&PathBuf| !path.iter().any(snapshot::is_ignored);
-        let made = Record::read(&self.working.join(root));
+        let made = BuildRecord::read(&self.working.join(root));
         let is_left_out = |path: &&PathBuf| {
             let own = path.strip_prefix(root).ok().filter(|own| *own != Path::new(""));
             own.is_some_and(|own| !listing.items.contains_key(own) && !made.has_output(own))
         };
-        let left_out = listed(self.ignored.iter().filter(matters).filter(is_left_out));
+        let left_out = list_for_message(self.ignored.iter().filter(matters).filter(is_left_out));
         if !left_out.is_empty() {
             tracing::info!(
                 "{shown} plays without what looks built from today's sources: {left_out}"
             );
         }
         let lacking = self.untracked.iter().filter(|path| !self.entry.folder().join(path).exists());
-        let lacking = listed(lacking.filter(matters));
+        let lacking = list_for_message(lacking.filter(matters));
         if !lacking.is_empty() {
             tracing::warn!("{shown} plays without what git neither tracks nor ignores: {lacking}");
         }

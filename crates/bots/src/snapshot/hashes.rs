@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 use std::fs::Metadata;
-use std::io;
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
+use std::{fmt, io};
 
 use serde::{Deserialize, Serialize};
 
@@ -19,8 +19,8 @@ const FEW_BYTES: u64 = 256 << 10;
 
 /// What the file system says of a file. No program can change a file and keep its stamp, as the
 /// kernel alone sets the time of the last change.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Stamp {
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct FileStat {
     inode: u64,
     pub bytes: u64,
     /// In nanoseconds since 1970.
@@ -28,7 +28,19 @@ pub struct Stamp {
     changed: i64,
 }
 
-impl Stamp {
+/// The names of cache entries are hashes of this text, so it must stay as it is.
+impl fmt::Debug for FileStat {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Stamp")
+            .field("inode", &self.inode)
+            .field("bytes", &self.bytes)
+            .field("modified", &self.modified)
+            .field("changed", &self.changed)
+            .finish()
+    }
+}
+
+impl FileStat {
     pub fn of(metadata: &Metadata) -> Self {
         let nanos = |seconds: i64, rest| seconds.saturating_mul(1_000_000_000).saturating_add(rest);
         Self {
@@ -54,23 +66,23 @@ impl Stamp {
 
 /// The hash of each file, in order. They are remembered under `note`.
 pub(super) fn of_files(files: &[&Item], note: &str) -> Result<Vec<String>> {
-    let bytes: u64 = files.iter().map(|file| file.stamp.bytes).sum();
+    let bytes: u64 = files.iter().map(|file| file.stat.bytes).sum();
     if files.len() <= FEW_FILES && bytes <= FEW_BYTES {
         return files.iter().map(|file| hash(&file.origin)).collect();
     }
-    let known: Vec<(Stamp, String)> = cache::read_note(note).unwrap_or_default();
+    let known: Vec<(FileStat, String)> = cache::read_note(note).unwrap_or_default();
     let known = HashMap::<_, _>::from_iter(known);
     let now = SystemTime::now();
     let mut hashes = Vec::new();
     for file in files {
-        hashes.push(match known.get(&file.stamp) {
+        hashes.push(match known.get(&file.stat) {
             Some(hash) => hash.clone(),
             None => hash(&file.origin)?,
         });
     }
-    let stamps = files.iter().map(|file| file.stamp);
-    let reliable = Vec::from_iter(stamps.zip(&hashes).filter(|pair| pair.0.is_reliable_at(now)));
-    if reliable.iter().any(|(stamp, _)| !known.contains_key(stamp)) {
+    let stats = files.iter().map(|file| file.stat);
+    let reliable = Vec::from_iter(stats.zip(&hashes).filter(|pair| pair.0.is_reliable_at(now)));
+    if reliable.iter().any(|(stat, _)| !known.contains_key(stat)) {
         cache::write_note(note, &reliable);
     }
     Ok(hashes)

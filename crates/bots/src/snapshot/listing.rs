@@ -11,9 +11,9 @@ use std::time::SystemTime;
 use botyard_core::InputError;
 use botyard_link::tree;
 
-use super::{LONG_AGO, MAX_BYTES, MAX_FILES, STATE_FOLDER, Stamp};
+use super::{FileStat, LONG_AGO, MAX_BYTES, MAX_FILES, STATE_FOLDER};
 use crate::error::Result;
-use crate::plan::Files;
+use crate::plan::FileTree;
 use crate::{PrepareError, files};
 
 /// A folder with a file of this name holds results, and is no part of a bot that it lies in.
@@ -21,7 +21,7 @@ pub const RESULTS_MARKER: &str = ".botyard-results";
 
 /// What to do with a link that leads outside the folder. One that stays inside is always kept.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Links {
+pub enum LinkPolicy {
     /// For a stranger's bot, which must not get at the user's files.
     Keep,
     Follow,
@@ -47,7 +47,7 @@ pub struct Item {
     pub kind: ItemKind,
     /// Where it lies on the disk.
     pub origin: PathBuf,
-    pub stamp: Stamp,
+    pub stat: FileStat,
     /// The time that its copy gets.
     pub modified: SystemTime,
 }
@@ -55,12 +55,12 @@ pub struct Item {
 impl Item {
     pub fn folder() -> Self {
         let kind = ItemKind::Folder;
-        Self { kind, origin: PathBuf::new(), stamp: Stamp::default(), modified: *LONG_AGO }
+        Self { kind, origin: PathBuf::new(), stat: FileStat::default(), modified: *LONG_AGO }
     }
 
     fn new(kind: ItemKind, origin: &Path, metadata: &Metadata) -> Self {
         let modified = metadata.modified().unwrap_or(*LONG_AGO);
-        Self { kind, origin: origin.to_owned(), stamp: Stamp::of(metadata), modified }
+        Self { kind, origin: origin.to_owned(), stat: FileStat::of(metadata), modified }
     }
 
     pub fn is_folder(&self) -> bool {
@@ -119,7 +119,7 @@ pub struct Listing {
 }
 
 impl Listing {
-    pub fn of_folder(folder: &Path, links: Links) -> Result<Self> {
+    pub fn of_folder(folder: &Path, links: LinkPolicy) -> Result<Self> {
         let mut listing = Self::empty(folder);
         let mut walk = Walk { listing: &mut listing, links, is_in_tools: false, above: Vec::new() };
         walk.folder(folder, Path::new(""))?;
@@ -148,10 +148,10 @@ impl Listing {
     }
 
     /// Lists all that lies in a folder that a tool has filled.
-    pub fn open_tool_folder(&mut self, path: &Path, links: Links) -> Result<()> {
+    pub fn open_tool_folder(&mut self, path: &Path, links: LinkPolicy) -> Result<()> {
         let item = self.items.get_mut(path).expect("it is listed");
         // A virtual environment finds its library through its link to Python.
-        let links = if item.kind == ItemKind::Venv { Links::Keep } else { links };
+        let links = if item.kind == ItemKind::Venv { LinkPolicy::Keep } else { links };
         item.kind = ItemKind::Folder;
         let origin = item.origin.clone();
         Walk { listing: self, links, is_in_tools: true, above: Vec::new() }.folder(&origin, path)
@@ -183,7 +183,7 @@ impl Listing {
     }
 
     fn add_within_limits(&mut self, path: PathBuf, item: Item) -> Result<()> {
-        self.bytes += if item.is_file() { item.stamp.bytes } else { 0 };
+        self.bytes += if item.is_file() { item.stat.bytes } else { 0 };
         self.items.insert(path, item);
         if self.items.len() > MAX_FILES || self.bytes > MAX_BYTES {
             let cause =
@@ -194,7 +194,7 @@ impl Listing {
     }
 }
 
-impl Files for Listing {
+impl FileTree for Listing {
     fn paths(&self) -> Vec<&Path> {
         let is_listed = |item: &Item| item.is_file() || matches!(item.kind, ItemKind::Link(_));
         self.items.iter().filter(|(_, item)| is_listed(item)).map(|(path, _)| &**path).collect()
@@ -207,7 +207,7 @@ impl Files for Listing {
 
 struct Walk<'a> {
     listing: &'a mut Listing,
-    links: Links,
+    links: LinkPolicy,
     is_in_tools: bool,
     /// The device and inode of each folder that the walk is in. A link to one of them is a loop.
     above: Vec<(u64, u64)>,
@@ -257,7 +257,7 @@ impl Walk<'_> {
     ) -> io::Result<Option<Item>> {
         if metadata.is_symlink() {
             let target = fs::read_link(origin)?;
-            let is_followed = self.links == Links::Follow && !stays_inside(path, &target);
+            let is_followed = self.links == LinkPolicy::Follow && !stays_inside(path, &target);
             match origin.metadata() {
                 Ok(of_target) if is_followed => metadata = of_target,
                 _ => return Ok(Some(Item::new(ItemKind::Link(target), origin, &metadata))),

@@ -1,8 +1,8 @@
 //! A bot's files at one moment, and the hashes that identify them.
 
+pub mod build_record;
 mod hashes;
 mod listing;
-pub mod record;
 
 use std::collections::BTreeMap;
 use std::fs::File;
@@ -13,9 +13,9 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use botyard_link::tree;
 
-pub use hashes::Stamp;
-pub use listing::{Item, ItemKind, Links, Listing, RESULTS_MARKER, is_ignored};
-pub use record::Record;
+pub use build_record::BuildRecord;
+pub use hashes::FileStat;
+pub use listing::{Item, ItemKind, LinkPolicy, Listing, RESULTS_MARKER, is_ignored};
 
 use crate::error::Result;
 use crate::{MachineFault, cache, files};
@@ -30,7 +30,7 @@ pub static LONG_AGO: LazyLock<SystemTime> =
 
 /// How much a file counts. A hash covers the roles up to a given one.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Role {
+pub enum ItemRole {
     Source,
     /// In a folder that a tool has filled.
     Library,
@@ -41,28 +41,28 @@ pub enum Role {
 }
 
 #[derive(Debug, Clone)]
-pub struct Member {
+pub struct SnapshotItem {
     pub item: Item,
     /// A text that changes when the item does. Stored tournaments hold hashes of these.
     pub fingerprint: String,
-    pub role: Role,
+    pub role: ItemRole,
 }
 
 #[derive(Debug, Clone)]
 pub struct Snapshot {
-    pub members: BTreeMap<PathBuf, Member>,
+    pub members: BTreeMap<PathBuf, SnapshotItem>,
 }
 
 impl Snapshot {
     /// Without looking into the folders that tools fill.
     pub fn of(listing: Listing) -> Result<Self> {
-        Self::with_libraries(listing, Links::Keep, |_| false)
+        Self::with_libraries(listing, LinkPolicy::Keep, |_| false)
     }
 
     /// With the contents of the wanted ones among the folders that tools fill.
     pub fn with_libraries(
         mut listing: Listing,
-        links: Links,
+        links: LinkPolicy,
         is_wanted: impl Fn(&ItemKind) -> bool,
     ) -> Result<Self> {
         let tools = listing.items.iter().filter(|(_, item)| item.is_filled_by_tool());
@@ -75,22 +75,22 @@ impl Snapshot {
         let note = cache::name("hashes", (&listing.place, &opened));
         let mut hashes = hashes::of_files(&files, &note)?.into_iter();
 
-        let record = Record::read(&listing.place);
+        let record = BuildRecord::read(&listing.place);
         let mut members = Vec::new();
         for (path, item) in listing.items {
             let fingerprint = fingerprint(&item, &mut hashes);
             let role = if item.is_filled_by_tool() {
-                Role::Output
+                ItemRole::Output
             } else if opened.iter().any(|folder| path.starts_with(folder)) {
-                Role::Library
+                ItemRole::Library
             } else if record.is_output(&path, &fingerprint) {
-                Role::Output
+                ItemRole::Output
             } else if record.is_log(&path) {
-                Role::Extra
+                ItemRole::Extra
             } else {
-                Role::Source
+                ItemRole::Source
             };
-            members.push((path, Member { item, fingerprint, role }));
+            members.push((path, SnapshotItem { item, fingerprint, role }));
         }
         let mut snapshot = Self { members: members.into_iter().collect() };
         snapshot.keep_folders_in_use();
@@ -99,7 +99,7 @@ impl Snapshot {
 
     /// A folder that a build has made counts as much as whatever else was put into it.
     fn keep_folders_in_use(&mut self) {
-        if self.members.values().all(|member| member.role <= Role::Library) {
+        if self.members.values().all(|member| member.role <= ItemRole::Library) {
             return;
         }
         let roles = Vec::from_iter(self.members.iter().map(|(path, own)| (path.clone(), own.role)));
@@ -114,14 +114,14 @@ impl Snapshot {
 
     /// The same for the same sources, in whichever form they come and wherever they play.
     pub fn content_hash(&self) -> String {
-        self.hash(|role| role == Role::Source)
+        self.hash(|role| role == ItemRole::Source)
     }
 
-    pub fn hash_up_to(&self, last: Role) -> String {
+    pub fn hash_up_to(&self, last: ItemRole) -> String {
         self.hash(|role| role <= last)
     }
 
-    pub fn hash(&self, counts: impl Fn(Role) -> bool) -> String {
+    pub fn hash(&self, counts: impl Fn(ItemRole) -> bool) -> String {
         let mut hasher = blake3::Hasher::new();
         for (path, member) in self.members.iter().filter(|(_, member)| counts(member.role)) {
             hasher.update(path.as_os_str().as_encoded_bytes()).update(b"\0");
@@ -136,22 +136,22 @@ impl Snapshot {
     }
 
     /// What a copy holds.
-    pub fn copied(&self) -> impl Iterator<Item = (&PathBuf, &Member)> {
-        self.members.iter().filter(|(_, member)| member.role < Role::Output)
+    pub fn copied(&self) -> impl Iterator<Item = (&PathBuf, &SnapshotItem)> {
+        self.members.iter().filter(|(_, member)| member.role < ItemRole::Output)
     }
 
     /// What a build in place seems to have made, apart from programs and the folders of tools.
     pub fn plain_outputs(&self) -> impl Iterator<Item = &PathBuf> {
-        let is_plain = |member: &Member| member.item.is_file() && !member.item.is_compiled();
-        let outputs = self.members.iter().filter(|(_, member)| member.role == Role::Output);
+        let is_plain = |member: &SnapshotItem| member.item.is_file() && !member.item.is_compiled();
+        let outputs = self.members.iter().filter(|(_, member)| member.role == ItemRole::Output);
         outputs.filter(move |(_, member)| is_plain(member)).map(|(path, _)| path)
     }
 
     /// Has these outputs copied after all. They are dated so that a build tool makes them again.
-    pub fn take_along(&mut self, outputs: &[PathBuf]) {
+    pub fn include_outputs(&mut self, outputs: &[PathBuf]) {
         for path in outputs {
             let member = self.members.get_mut(path).expect("it is listed");
-            member.role = Role::Extra;
+            member.role = ItemRole::Extra;
             member.item.modified = *LONG_AGO;
         }
         self.keep_folders_in_use();
@@ -159,13 +159,17 @@ impl Snapshot {
 
     /// Adds an empty folder that only the copy has.
     pub fn add_extra_folder(&mut self, path: PathBuf) {
-        let member = Member { item: Item::folder(), fingerprint: String::new(), role: Role::Extra };
+        let member = SnapshotItem {
+            item: Item::folder(),
+            fingerprint: String::new(),
+            role: ItemRole::Extra,
+        };
         self.members.insert(path, member);
     }
 
     /// Files keep their times, by which a build tool tells what is out of date.
     pub fn copy_to(&self, folder: &Path) -> Result<()> {
-        for (path, Member { item, .. }) in self.copied() {
+        for (path, SnapshotItem { item, .. }) in self.copied() {
             let copy = folder.join(path);
             match &item.kind {
                 ItemKind::Link(target) => symlink(target, copy).map_err(cache::fault)?,

@@ -45,7 +45,7 @@ impl Socket {
         let dialled = async {
             let addresses = match (known.take(), network) {
                 (Some(address), _) => vec![address],
-                (None, Network::Sandbox(portal)) => portal.addresses().await?,
+                (None, Network::Sandbox(broker)) => broker.addresses().await?,
                 (None, _) => resolve(url).await?,
             };
             let stream = network.connect(&addresses).await?;

@@ -17,9 +17,9 @@ use rustix::io::{FdFlags, fcntl_setfd};
 use rustix::process::{getgid, getuid, setsid};
 
 use super::mounts::{Mounts, OWN_PROGRAMS, SYSTEM};
+use super::sandbox_init::{self, InitConfig};
 use super::toolchains::Toolchains;
-use super::warden::{self, Orders};
-use super::{MYSELF, view};
+use super::{OWN_EXECUTABLE, view};
 use crate::sandbox::{Files, Limits, Sandbox, ViewKind};
 use crate::{Program, toolchain};
 
@@ -56,7 +56,7 @@ pub fn command(
     program: &Program,
     sandbox: &Sandbox,
     report: UnixStream,
-    portal: OwnedFd,
+    broker: OwnedFd,
 ) -> io::Result<Command> {
     let path =
         which::which_global("bwrap").map_err(|_| io::Error::other("`bwrap` is not on PATH"))?;
@@ -88,18 +88,18 @@ pub fn command(
     }
     bwrap.command.args(["--remount-ro", "/dev", "--remount-ro", "/", "--chdir", "/"]);
 
-    let orders = Orders {
+    let config = InitConfig {
         command: program.command.words().to_vec(),
         folder,
         view,
         limits: sandbox.limits.clone(),
         user,
         report: bwrap.pass(report.into()),
-        portal: bwrap.pass(portal),
-        myself: bwrap.pass(File::open(MYSELF)?.into()),
+        broker: bwrap.pass(broker),
+        myself: bwrap.pass(File::open(OWN_EXECUTABLE)?.into()),
     };
-    bwrap.command.arg(format!("/proc/self/fd/{}", orders.myself));
-    bwrap.command.arg(warden::ROLE).arg(serde_json::to_string(&orders)?);
+    bwrap.command.arg(format!("/proc/self/fd/{}", config.myself));
+    bwrap.command.arg(sandbox_init::ROLE).arg(serde_json::to_string(&config)?);
     Ok(bwrap.finish())
 }
 

@@ -2,14 +2,14 @@
 //! module with the same public items.
 
 mod bubblewrap;
-mod keeper;
 mod mounts;
-mod portal;
+mod reaper;
+mod sandbox_init;
+mod socket_broker;
 mod syscalls;
 mod toolchains;
 mod usage;
 mod view;
-mod warden;
 
 use std::os::unix::net::UnixStream;
 use std::process::Command;
@@ -17,19 +17,19 @@ use std::{env, io};
 
 use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
 
-pub use portal::{Opened, Portal};
+pub use socket_broker::{Opened, SocketBroker};
 pub use toolchains::{offers, shows};
 
 use crate::{Network, Program};
 
 /// Unlike the path of this program, this still works after a new build has replaced it.
-pub const MYSELF: &str = "/proc/self/exe";
+pub const OWN_EXECUTABLE: &str = "/proc/self/exe";
 
 /// The command that runs a program, ends all that it has started when `socket` closes, and
 /// reports its [`crate::ExitStatus`] there.
 pub fn command(program: &Program, socket: UnixStream) -> io::Result<(Command, Network)> {
     let Some(sandbox) = &program.sandbox else {
-        let mut command = keeper::command(program.command.words(), socket);
+        let mut command = reaper::command(program.command.words(), socket);
         command.current_dir(&program.folder);
         if let Some(libraries) = &program.python_libraries {
             let usual = env::var_os("PYTHONPATH");
@@ -39,14 +39,14 @@ pub fn command(program: &Program, socket: UnixStream) -> io::Result<(Command, Ne
         }
         return Ok((command, Network::Open));
     };
-    let (portal, far_end) = Portal::pair()?;
-    Ok((bubblewrap::command(program, sandbox, socket, far_end)?, Network::Sandbox(portal.into())))
+    let (broker, far_end) = SocketBroker::pair()?;
+    Ok((bubblewrap::command(program, sandbox, socket, far_end)?, Network::Sandbox(broker.into())))
 }
 
 /// Never returns if this process was started to look after a program.
 pub fn take_over_if_asked() {
-    keeper::take_over_if_asked();
-    warden::take_over_if_asked();
+    reaper::take_over_if_asked();
+    sandbox_init::take_over_if_asked();
 }
 
 /// Python's and Java's servers hold a reply's body back until its head is acknowledged, which the

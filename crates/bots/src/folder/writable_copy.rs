@@ -11,40 +11,40 @@ use std::path::{Path, PathBuf};
 use botyard_link::tree;
 use walkdir::WalkDir;
 
-use crate::cache::{self, Entry, Slot};
+use crate::cache::{self, CacheEntry, CacheSlot};
 use crate::error::Result;
-use crate::snapshot::{Stamp, record};
+use crate::snapshot::{FileStat, build_record};
 
 /// What each file's stamp was when it had just been copied.
-type Stamps = BTreeMap<String, Stamp>;
+type FileStats = BTreeMap<String, FileStat>;
 
-pub struct View {
-    slot: Slot,
+pub struct WritableCopy {
+    slot: CacheSlot,
     _lock: File,
 }
 
-impl View {
-    pub fn of(original: &Entry) -> Result<Self> {
+impl WritableCopy {
+    pub fn of(original: &CacheEntry) -> Result<Self> {
         let view = Self::first_free(original).map_err(cache::fault)?;
         let note = view.slot.note();
-        let known: Stamps =
+        let known: FileStats =
             note.and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default();
         let folder = view.folder();
-        let mut stamps =
+        let mut stats =
             remove_changes(&folder, &original.folder(), &known).map_err(cache::fault)?;
-        copy_missing(&original.folder(), &folder, &mut stamps).map_err(cache::fault)?;
-        if stamps == known && !known.is_empty() {
+        copy_missing(&original.folder(), &folder, &mut stats).map_err(cache::fault)?;
+        if stats == known && !known.is_empty() {
             view.slot.mark_used();
         } else {
-            view.slot.finish(serde_json::to_string(&stamps).expect("stamps are JSON"))?;
+            view.slot.finish(serde_json::to_string(&stats).expect("stamps are JSON"))?;
         }
         Ok(view)
     }
 
-    fn first_free(original: &Entry) -> io::Result<Self> {
+    fn first_free(original: &CacheEntry) -> io::Result<Self> {
         let mut number = 0;
         loop {
-            let slot = Slot::lease(&cache::name("view", (original.id(), number)))?;
+            let slot = CacheSlot::lease(&cache::name("view", (original.id(), number)))?;
             if let Some(lock) = slot.try_lock()? {
                 return Ok(Self { slot, _lock: lock });
             }
@@ -63,8 +63,8 @@ impl View {
 }
 
 /// Gives the stamps of the files that stay.
-fn remove_changes(view: &Path, original: &Path, known: &Stamps) -> io::Result<Stamps> {
-    let mut kept = Stamps::new();
+fn remove_changes(view: &Path, original: &Path, known: &FileStats) -> io::Result<FileStats> {
+    let mut kept = FileStats::new();
     let mut folders = vec![PathBuf::new()];
     if !view.symlink_metadata().is_ok_and(|top| top.is_dir()) {
         tree::remove(view)?;
@@ -76,13 +76,13 @@ fn remove_changes(view: &Path, original: &Path, known: &Stamps) -> io::Result<St
             let found = found?;
             let path = folder.join(found.file_name());
             let metadata = found.metadata()?;
-            let key = record::key(&path);
+            let key = build_record::key(&path);
             if metadata.is_dir()
                 && original.join(&path).symlink_metadata().is_ok_and(|own| own.is_dir())
             {
                 folders.push(path);
-            } else if known.get(&key) == Some(&Stamp::of(&metadata)) {
-                kept.insert(key, Stamp::of(&metadata));
+            } else if known.get(&key) == Some(&FileStat::of(&metadata)) {
+                kept.insert(key, FileStat::of(&metadata));
             } else {
                 tree::remove(&found.path())?;
             }
@@ -91,16 +91,16 @@ fn remove_changes(view: &Path, original: &Path, known: &Stamps) -> io::Result<St
     Ok(kept)
 }
 
-fn copy_missing(original: &Path, view: &Path, stamps: &mut Stamps) -> io::Result<()> {
+fn copy_missing(original: &Path, view: &Path, stats: &mut FileStats) -> io::Result<()> {
     for entry in WalkDir::new(original).min_depth(1) {
         let entry = entry?;
         let path = entry.path().strip_prefix(original).expect("the walk stays inside");
         let copy = view.join(path);
         if entry.file_type().is_dir() {
             tree::make_folder(&copy)?;
-        } else if let btree_map::Entry::Vacant(missing) = stamps.entry(record::key(path)) {
+        } else if let btree_map::Entry::Vacant(missing) = stats.entry(build_record::key(path)) {
             tree::copy_entry(entry.path(), &copy)?;
-            missing.insert(Stamp::of(&copy.symlink_metadata()?));
+            missing.insert(FileStat::of(&copy.symlink_metadata()?));
         }
     }
     Ok(())

@@ -11,33 +11,33 @@ use itertools::Itertools;
 use rustix::fs::{Access, access};
 use walkdir::WalkDir;
 
-use super::recipe::Recipe;
+use super::config::FolderConfig;
 use crate::archive::Archive;
-use crate::cache::{self, Entry};
+use crate::cache::{self, CacheEntry};
 use crate::error::Result;
-use crate::plan::{Author, Step};
+use crate::plan::{PlanCommand, PlanOrigin};
 use crate::requirements::Libraries;
-use crate::snapshot::{ItemKind, Links, Listing, Role, Snapshot};
+use crate::snapshot::{ItemKind, ItemRole, LinkPolicy, Listing, Snapshot};
 use crate::startable::toolchain_identity;
 use crate::{MachineFault, PrepareError, build};
 
 const MOST_BUILT_BYTES: u64 = 4 << 30;
 
 #[derive(Debug)]
-pub struct Stored {
-    sources: Entry,
+pub struct CachedBuild {
+    sources: CacheEntry,
     /// Its note is the end of the build's output.
-    built: Option<Entry>,
+    built: Option<CacheEntry>,
 }
 
-impl Stored {
+impl CachedBuild {
     pub fn make(
-        recipe: &Recipe,
+        config: &FolderConfig,
         listing: Listing,
         libraries: Option<&Libraries>,
     ) -> Result<(Self, Snapshot)> {
-        let mut snapshot = take_snapshot(recipe, listing)?;
-        let stored = Self::of(recipe, &snapshot, libraries);
+        let mut snapshot = take_snapshot(config, listing)?;
+        let stored = Self::of(config, &snapshot, libraries);
         // A file that appeared during a build in place is an output only if a build here makes it
         // too. It may be one that its author saved meanwhile, or a download.
         let mut missing = Vec::from_iter(snapshot.plain_outputs().cloned());
@@ -49,26 +49,30 @@ impl Stored {
         if missing.is_empty() {
             return Ok((stored?, snapshot));
         }
-        snapshot.take_along(&missing);
-        Ok((Self::of(recipe, &snapshot, libraries)?, snapshot))
+        snapshot.include_outputs(&missing);
+        Ok((Self::of(config, &snapshot, libraries)?, snapshot))
     }
 
-    fn of(recipe: &Recipe, snapshot: &Snapshot, libraries: Option<&Libraries>) -> Result<Self> {
+    fn of(
+        config: &FolderConfig,
+        snapshot: &Snapshot,
+        libraries: Option<&Libraries>,
+    ) -> Result<Self> {
         // The same files may build differently if their times are in another order.
-        let order = recipe.plan.build.as_ref().map(|_| order_of_times(snapshot));
-        let name = cache::name("files", (snapshot.hash_up_to(Role::Extra), order));
-        let sources = Entry::get_or_make(&name, |folder| {
+        let order = config.plan.build.as_ref().map(|_| order_of_times(snapshot));
+        let name = cache::name("files", (snapshot.hash_up_to(ItemRole::Extra), order));
+        let sources = CacheEntry::get_or_make(&name, |folder| {
             snapshot.copy_to(folder)?;
             Ok(String::new())
         })?;
-        let built = match &recipe.plan.build {
-            Some(step) => Some(built_from(&sources, recipe, step, libraries)?),
+        let built = match &config.plan.build {
+            Some(step) => Some(built_from(&sources, config, step, libraries)?),
             None => None,
         };
         Ok(Self { sources, built })
     }
 
-    pub fn playable(&self) -> &Entry {
+    pub fn playable(&self) -> &CacheEntry {
         self.built.as_ref().unwrap_or(&self.sources)
     }
 
@@ -78,24 +82,24 @@ impl Stored {
 
     pub fn sources(&self) -> Result<Archive> {
         let read = || {
-            let listing = Listing::of_folder(&self.sources.folder(), Links::Keep)?;
-            Archive::of_snapshot(&Snapshot::with_libraries(listing, Links::Keep, |_| true)?)
+            let listing = Listing::of_folder(&self.sources.folder(), LinkPolicy::Keep)?;
+            Archive::of_snapshot(&Snapshot::with_libraries(listing, LinkPolicy::Keep, |_| true)?)
         };
         let archive = read();
         if self.sources.is_whole() { archive } else { Err(MachineFault::CacheLost.into()) }
     }
 }
 
-fn take_snapshot(recipe: &Recipe, listing: Listing) -> Result<Snapshot> {
-    let plan = &recipe.plan;
-    let is_recognised = matches!(plan.author, Author::Botyard(_));
+fn take_snapshot(config: &FolderConfig, listing: Listing) -> Result<Snapshot> {
+    let plan = &config.plan;
+    let is_recognised = matches!(plan.origin, PlanOrigin::Botyard(_));
     let is_wanted = |kind: &ItemKind| match kind {
         ItemKind::Venv => !is_recognised,
         // Without a build, the program itself may lie in it.
         ItemKind::Cache => !is_recognised && plan.build.is_none(),
         _ => true,
     };
-    let mut snapshot = Snapshot::with_libraries(listing, recipe.options.links(), is_wanted)?;
+    let mut snapshot = Snapshot::with_libraries(listing, config.options.links(), is_wanted)?;
     if let Some(folder) = plan.output_folder() {
         snapshot.add_extra_folder(folder);
     }
@@ -112,23 +116,23 @@ fn take_snapshot(recipe: &Recipe, listing: Listing) -> Result<Snapshot> {
 fn order_of_times(snapshot: &Snapshot) -> Vec<usize> {
     let files = snapshot
         .copied()
-        .filter(|(_, member)| member.role == Role::Source && member.item.is_file());
+        .filter(|(_, member)| member.role == ItemRole::Source && member.item.is_file());
     let times = Vec::from_iter(files.map(|(_, member)| member.item.modified));
     let distinct = Vec::from_iter(times.iter().sorted().dedup());
     times.iter().map(|time| distinct.partition_point(|earlier| *earlier < time)).collect()
 }
 
 fn built_from(
-    sources: &Entry,
-    recipe: &Recipe,
-    step: &Step,
+    sources: &CacheEntry,
+    config: &FolderConfig,
+    step: &PlanCommand,
     libraries: Option<&Libraries>,
-) -> Result<Entry> {
+) -> Result<CacheEntry> {
     let files = (sources.folder(), libraries.map(|libraries| libraries.entry.folder()));
     let toolchain = toolchain_identity(step.command.program());
-    let inputs = (files, &step.command, &recipe.plan.workdir, recipe.is_sandboxed(), toolchain);
-    Entry::get_or_make(&cache::name("built", inputs), |folder| {
-        match build_into(folder, recipe, step, sources, libraries) {
+    let inputs = (files, &step.command, &config.plan.workdir, config.is_sandboxed(), toolchain);
+    CacheEntry::get_or_make(&cache::name("built", inputs), |folder| {
+        match build_into(folder, config, step, sources, libraries) {
             Err(_) if !sources.is_whole() => Err(MachineFault::CacheLost.into()),
             outcome => outcome,
         }
@@ -138,22 +142,22 @@ fn built_from(
 /// Gives the end of the build's output.
 fn build_into(
     folder: &Path,
-    recipe: &Recipe,
-    step: &Step,
-    sources: &Entry,
+    config: &FolderConfig,
+    step: &PlanCommand,
+    sources: &CacheEntry,
     libraries: Option<&Libraries>,
 ) -> Result<String> {
     let root = sources.folder();
-    recipe.check_startable(step, &root)?;
+    config.check_startable(step, &root)?;
     let fill_from = |original: &Path| tree::copy(original, folder).map_err(cache::fault);
-    if !recipe.is_sandboxed() {
+    if !config.is_sandboxed() {
         fill_from(&root)?;
-        return build::run(&recipe.shown, &recipe.program(step, folder, libraries), |_| Ok(()));
+        return build::run(&config.shown, &config.program(step, folder, libraries), |_| Ok(()));
     }
-    let mut program = recipe.program(step, &root, libraries);
+    let mut program = config.program(step, &root, libraries);
     let files = Files::View { root, bytes: sources.extent().room(), kind: ViewKind::Copy };
-    program.sandbox = Some(recipe.options.sandbox(files)?);
-    build::run(&recipe.shown, &program, |view| {
+    program.sandbox = Some(config.options.sandbox(files)?);
+    build::run(&config.shown, &program, |view| {
         check_result(view)?;
         fill_from(view)
     })

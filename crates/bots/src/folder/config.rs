@@ -5,16 +5,16 @@ use std::path::Path;
 use botyard_core::InputError;
 use botyard_link::{CommandLine, Program, sandbox, toolchain};
 
-use super::survey::Survey;
+use super::inspection::Inspection;
 use crate::error::Result;
-use crate::plan::{self, Author, Plan, Step};
+use crate::plan::{self, Plan, PlanCommand, PlanOrigin};
 use crate::requirements::{Libraries, Requirements};
 use crate::source::Source;
 use crate::{PrepareOptions, startable};
 
 /// All that it takes to make a bot ready, again if the cache is deleted.
 #[derive(Debug)]
-pub struct Recipe {
+pub struct FolderConfig {
     pub source: Source,
     /// What the user calls the bot.
     pub shown: String,
@@ -23,16 +23,16 @@ pub struct Recipe {
     pub options: PrepareOptions,
 }
 
-impl Recipe {
-    pub fn of(survey: &Survey, shown: &str, options: &PrepareOptions) -> Result<Self> {
-        if options.sandboxes_folders() && survey.plan.author == Author::Manifest {
-            check_sandbox_offers(&survey.plan)?;
+impl FolderConfig {
+    pub fn of(inspection: &Inspection, shown: &str, options: &PrepareOptions) -> Result<Self> {
+        if options.sandboxes_folders() && inspection.plan.origin == PlanOrigin::Manifest {
+            check_sandbox_offers(&inspection.plan)?;
         }
         Ok(Self {
-            source: survey.source.clone(),
+            source: inspection.source.clone(),
             shown: shown.to_owned(),
-            plan: survey.plan.clone(),
-            requirements: Requirements::of(&survey.listing, &survey.plan, shown)?,
+            plan: inspection.plan.clone(),
+            requirements: Requirements::of(&inspection.listing, &inspection.plan, shown)?,
             options: options.clone(),
         })
     }
@@ -46,7 +46,7 @@ impl Recipe {
     }
 
     /// For the files in `root`.
-    pub fn check_startable(&self, step: &Step, root: &Path) -> Result<()> {
+    pub fn check_startable(&self, step: &PlanCommand, root: &Path) -> Result<()> {
         let command = command_of(step);
         let Err(mut error) = startable::check(&command, &root.join(&self.plan.workdir)) else {
             return Ok(());
@@ -54,11 +54,16 @@ impl Recipe {
         if self.source.is_archive() {
             error = startable::explain_venv(&command, error);
         }
-        Err(plan::blame(step.line.as_ref(), error))
+        Err(plan::locate_error(step.line.as_ref(), error))
     }
 
     /// Without a sandbox, for the files in `root`.
-    pub fn program(&self, step: &Step, root: &Path, libraries: Option<&Libraries>) -> Program {
+    pub fn program(
+        &self,
+        step: &PlanCommand,
+        root: &Path,
+        libraries: Option<&Libraries>,
+    ) -> Program {
         let mut program = Program::new(command_of(step), root.join(&self.plan.workdir));
         if let Some(libraries) = libraries {
             libraries.add_to(&mut program);
@@ -67,7 +72,7 @@ impl Recipe {
     }
 }
 
-fn command_of(step: &Step) -> CommandLine {
+fn command_of(step: &PlanCommand) -> CommandLine {
     step.command.clone().with_python(toolchain::python())
 }
 
@@ -76,7 +81,7 @@ fn check_sandbox_offers(plan: &Plan) -> Result<()> {
     for step in plan.build.iter().chain(plan.run()) {
         if !sandbox::offers(step.command.program()) {
             let cause = "in the sandbox, a program must lie in the bot's folder or be on PATH";
-            return Err(plan::blame(step.line.as_ref(), InputError::new(cause).into()));
+            return Err(plan::locate_error(step.line.as_ref(), InputError::new(cause).into()));
         }
     }
     Ok(())

@@ -16,7 +16,7 @@ use std::{env, fs, thread};
 use rustix::io::{Errno, FdFlags, fcntl_setfd};
 use rustix::process::{self as os, Pid, Signal, WaitOptions, WaitStatus};
 
-use super::MYSELF;
+use super::OWN_EXECUTABLE;
 use crate::{ExitStatus, start_failure};
 
 /// Unlike Botyard's own name, so that `pkill -9 botyard` leaves the keepers to clean up.
@@ -24,7 +24,7 @@ const NAME: &str = "bot-keeper";
 
 /// The command that runs `words` under a keeper, which gets `socket` as its end.
 pub fn command(words: &[String], socket: UnixStream) -> Command {
-    let mut command = Command::new(MYSELF);
+    let mut command = Command::new(OWN_EXECUTABLE);
     command.arg0(NAME).arg(socket.as_raw_fd().to_string()).args(words);
     let detach = move || {
         // In its own session it gets no Ctrl-C, and its program has no terminal to write to.
@@ -45,11 +45,11 @@ pub fn take_over_if_asked() {
     let descriptor: Option<RawFd> = args.next().and_then(|number| number.to_str()?.parse().ok());
     // SAFETY: `command` left this descriptor open for the keeper, and nothing else here owns it.
     let socket = unsafe { UnixStream::from_raw_fd(descriptor.expect("`command` passes it")) };
-    let ending = keep(&socket, &Vec::from_iter(args))
+    let exit_status = keep(&socket, &Vec::from_iter(args))
         .unwrap_or_else(|error| ExitStatus::MachineFailed(error.to_string()));
     kill_descendants();
     // If Botyard is gone, there is nobody to tell.
-    let _ = (&socket).write_all(&serde_json::to_vec(&ending).expect("an ending is JSON"));
+    let _ = (&socket).write_all(&serde_json::to_vec(&exit_status).expect("an ending is JSON"));
     std::process::exit(0);
 }
 
@@ -118,12 +118,12 @@ fn kill(pid: Pid) -> bool {
 }
 
 fn children() -> impl Iterator<Item = Pid> {
-    let keeper = std::process::id().to_string();
+    let reaper = std::process::id().to_string();
     fs::read_dir("/proc").into_iter().flatten().flatten().filter_map(move |entry| {
         let pid = Pid::from_raw(entry.file_name().to_str()?.parse().ok()?)?;
         let stat = fs::read(entry.path().join("stat")).ok()?;
         // The line is `pid (name) state parent …`, and the name may hold anything.
         let stat = String::from_utf8_lossy(&stat);
-        (stat.rsplit_once(')')?.1.split_whitespace().nth(1)? == keeper).then_some(pid)
+        (stat.rsplit_once(')')?.1.split_whitespace().nth(1)? == reaper).then_some(pid)
     })
 }

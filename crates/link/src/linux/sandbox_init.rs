@@ -19,7 +19,7 @@ use rustix::thread::{CapabilitySet, CapabilitySets};
 use serde::{Deserialize, Serialize};
 
 use super::usage::Usage;
-use super::{keeper, portal, syscalls, view};
+use super::{reaper, socket_broker, syscalls, view};
 use crate::sandbox::{DISCOVERY_PORT, Limits, ViewKind};
 use crate::{ExitStatus, start_failure};
 
@@ -30,7 +30,7 @@ const OWN_THREADS: u64 = 4;
 const MOST_OPEN_FILES: u64 = 1024;
 
 #[derive(Serialize, Deserialize)]
-pub struct Orders {
+pub struct InitConfig {
     pub command: Vec<String>,
     pub folder: PathBuf,
     /// How to make the view that the folder lies in.
@@ -38,7 +38,7 @@ pub struct Orders {
     pub limits: Limits,
     pub user: Option<u32>,
     pub report: RawFd,
-    pub portal: RawFd,
+    pub broker: RawFd,
     pub myself: RawFd,
 }
 
@@ -48,54 +48,54 @@ pub fn take_over_if_asked() {
     if args.next().is_none_or(|role| role != ROLE) || !os::getpid().is_init() {
         return;
     }
-    let orders = args.next().and_then(|json| serde_json::from_slice(json.as_encoded_bytes()).ok());
-    let orders: Orders = orders.expect("`command` passes them");
+    let config = args.next().and_then(|json| serde_json::from_slice(json.as_encoded_bytes()).ok());
+    let config: InitConfig = config.expect("`command` passes them");
     // SAFETY: `command` left these descriptors open for the warden, and nothing else owns them.
     let own = |descriptor| unsafe { OwnedFd::from_raw_fd(descriptor) };
-    drop(own(orders.myself));
-    let report = UnixStream::from(own(orders.report));
-    let ending = guard(&orders, &report, own(orders.portal))
+    drop(own(config.myself));
+    let report = UnixStream::from(own(config.report));
+    let exit_status = guard(&config, &report, own(config.broker))
         .unwrap_or_else(|error| ExitStatus::MachineFailed(error.to_string()));
     // If Botyard is gone, there is nobody to tell.
-    let _ = (&report).write_all(&serde_json::to_vec(&ending).expect("an ending is JSON"));
+    let _ = (&report).write_all(&serde_json::to_vec(&exit_status).expect("an ending is JSON"));
     std::process::exit(0);
 }
 
-fn guard(orders: &Orders, mut report: &UnixStream, line: OwnedFd) -> io::Result<ExitStatus> {
+fn guard(config: &InitConfig, mut report: &UnixStream, line: OwnedFd) -> io::Result<ExitStatus> {
     fcntl_setfd(report, FdFlags::CLOEXEC)?;
     fcntl_setfd(&line, FdFlags::CLOEXEC)?;
-    if let Some(kind) = orders.view {
-        view::make(kind, orders.user)
+    if let Some(kind) = config.view {
+        view::make(kind, config.user)
             .map_err(|error| io::Error::other(format!("cannot copy the bot's files: {error}")))?;
     }
-    give_up_rights(orders.user)?;
-    env::set_current_dir(&orders.folder)?;
+    give_up_rights(config.user)?;
+    env::set_current_dir(&config.folder)?;
     let discovery = TcpListener::bind((Ipv4Addr::LOCALHOST, DISCOVERY_PORT))?;
-    let root = File::open(if orders.view.is_some() { view::FOLDER } else { "." })?;
-    portal::announce(&line, [discovery.into(), root.into()])?;
+    let root = File::open(if config.view.is_some() { view::FOLDER } else { "." })?;
+    socket_broker::announce(&line, [discovery.into(), root.into()])?;
 
     // All threads start before the program, which could otherwise leave no room for them.
-    let (ended, endings) = mpsc::channel();
+    let (ended, exit_statuses) = mpsc::channel();
     let (started, program) = mpsc::channel();
     let abandoned = ended.clone();
     let mut botyard = report.try_clone()?;
-    thread::Builder::new().spawn(move || portal::serve(&line))?;
+    thread::Builder::new().spawn(move || socket_broker::serve(&line))?;
     thread::Builder::new().spawn(move || {
         // Botyard sends nothing, so this returns, one way or the other, when its end closes.
         let _ = io::copy(&mut botyard, &mut io::sink());
         abandoned.send(ExitStatus::Lost)
     })?;
     thread::Builder::new().spawn(move || {
-        let ending = program.recv().ok().and_then(|program| keeper::wait_for(program).ok());
-        ending.map(|ending| ended.send(ending))
+        let exit_status = program.recv().ok().and_then(|program| reaper::wait_for(program).ok());
+        exit_status.map(|exit_status| ended.send(exit_status))
     })?;
     // Botyard takes a report without a single byte for the failure of the sandbox itself.
     report.write_all(b"\n")?;
-    match start(orders) {
+    match start(config) {
         Ok(program) => started.send(program).map_err(io::Error::other)?,
-        Err(error) => return Ok(start_failure::explain(orders.command[0].as_ref(), &error)),
+        Err(error) => return Ok(start_failure::explain(config.command[0].as_ref(), &error)),
     }
-    Ok(watch(&orders.limits, &endings))
+    Ok(watch(&config.limits, &exit_statuses))
 }
 
 fn give_up_rights(user: Option<u32>) -> io::Result<()> {
@@ -117,7 +117,7 @@ fn give_up_rights(user: Option<u32>) -> io::Result<()> {
     syscalls::restrict().map_err(io::Error::other)
 }
 
-fn start(Orders { command, limits, .. }: &Orders) -> io::Result<Pid> {
+fn start(InitConfig { command, limits, .. }: &InitConfig) -> io::Result<Pid> {
     // Memory has no cap here, as that would count what runtimes such as Bun only reserve.
     let caps = [
         (Resource::Nproc, u64::from(limits.max_processes) + OWN_THREADS),
@@ -140,11 +140,11 @@ fn start(Orders { command, limits, .. }: &Orders) -> io::Result<Pid> {
 
 fn watch(
     Limits { max_memory, max_cpu_time, .. }: &Limits,
-    endings: &Receiver<ExitStatus>,
+    exit_statuses: &Receiver<ExitStatus>,
 ) -> ExitStatus {
     loop {
-        if let Ok(ending) = endings.recv_timeout(BETWEEN_LOOKS) {
-            return ending;
+        if let Ok(exit_status) = exit_statuses.recv_timeout(BETWEEN_LOOKS) {
+            return exit_status;
         }
         return ExitStatus::OverBudget(match Usage::measure() {
             Ok(usage) if usage.memory > max_memory.0 => format!("max_memory, {max_memory}"),

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use super::project::Project;
-use super::{HEADER_EXTENSIONS, LANGUAGES, Likelihood, Reading};
+use super::{EntryPoint, HEADER_EXTENSIONS, LANGUAGES, Likelihood};
 use crate::error::Result;
 use crate::files::{folder_of, has_extension, stem_of};
 
@@ -55,8 +55,12 @@ pub fn words_of(code: &str) -> HashSet<&str> {
 }
 
 /// Whether the entry file, or a file that it leads to, uses a socket or stdin.
-pub fn talks(project: &Project, reading: &Reading, all: &[Reading]) -> Result<bool> {
-    let entry = &*reading.entry;
+pub fn communicates(
+    project: &Project,
+    entry_point: &EntryPoint,
+    all: &[EntryPoint],
+) -> Result<bool> {
+    let entry = &*entry_point.entry;
     let language = LANGUAGES.iter().find(|language| has_extension(entry, language.extensions));
     // A `package.json` or a jar has no code to look at.
     let Some(language) = language.filter(|_| !has_extension(entry, &["jar"])) else {
@@ -64,9 +68,9 @@ pub fn talks(project: &Project, reading: &Reading, all: &[Reading]) -> Result<bo
     };
     let mut unread = project.with_extension(language.extensions);
     unread.extend(project.with_extension(HEADER_EXTENSIONS));
-    unread.retain(|path| *path != entry && path.starts_with(&reading.workdir));
+    unread.retain(|path| *path != entry && path.starts_with(&entry_point.workdir));
     // A script that only imports the bot, as for tuning it, is no second bot.
-    if reading.likelihood == Likelihood::Possible {
+    if entry_point.likelihood == Likelihood::Possible {
         unread.retain(|path| all.iter().all(|other| other.entry != *path));
     }
     let mut due = vec![entry];

@@ -6,23 +6,23 @@ use botyard_core::InputError;
 use botyard_core::text::printable;
 
 use crate::error::Result;
-use crate::files::listed;
+use crate::files::list_for_message;
 use crate::plan::{Layout, MOST_ZIP_LEVELS, Plan};
 use crate::revision::Checkout;
 use crate::snapshot::Listing;
-use crate::source::{OpenSource, Source};
+use crate::source::{OpenedSource, Source};
 use crate::{Game, PrepareOptions, languages};
 
-pub struct Survey {
+pub struct Inspection {
     /// The innermost one, if the bot was still packed.
     pub source: Source,
-    pub open: OpenSource,
+    pub open: OpenedSource,
     pub plan: Plan,
     /// Of the bot's own folder.
     pub listing: Listing,
 }
 
-impl Survey {
+impl Inspection {
     pub fn of(
         source: &Source,
         shown: &str,
@@ -37,20 +37,20 @@ impl Survey {
                 let listing = open.list(Path::new(""), options.links())?;
                 Ok((Layout::find(&listing, game, options.run.as_ref())?, listing))
             };
-            match look().map_err(|error| open.blame(error))? {
+            match look().map_err(|error| open.or_cache_lost(error))? {
                 (Layout::Zip(path), _) if levels < MOST_ZIP_LEVELS => {
                     source = Source::Packed { outer: Box::new(source), path };
                     levels += 1;
                 }
                 (layout, mut listing) => {
                     let plan = Plan::of(layout, &listing, shown, game)
-                        .map_err(|error| open.blame(error))?;
+                        .map_err(|error| open.or_cache_lost(error))?;
                     if plan.root != Path::new("") {
                         listing = open.list(&plan.root, options.links())?;
                     }
-                    let survey = Self { source, open, plan, listing };
-                    survey.say_what_is_left_out(shown)?;
-                    return Ok(survey);
+                    let inspection = Self { source, open, plan, listing };
+                    inspection.say_what_is_left_out(shown)?;
+                    return Ok(inspection);
                 }
             }
         }
@@ -64,7 +64,7 @@ impl Survey {
     }
 
     fn say_what_is_left_out(&self, shown: &str) -> Result<()> {
-        let links = listed(self.listing.outside_links());
+        let links = list_for_message(self.listing.outside_links());
         if !links.is_empty() {
             tracing::warn!(
                 "{} has links to outside its folder, and their targets are not copied: {links}",
@@ -72,18 +72,18 @@ impl Survey {
             );
         }
         match &self.open {
-            OpenSource::Checkout(checkout) => {
+            OpenedSource::Checkout(checkout) => {
                 self.check_started_file_is_tracked(checkout)?;
                 checkout.report(shown, &self.plan.root, &self.listing);
             }
-            OpenSource::File(file) => {
-                let siblings = listed(languages::siblings_used_by(file));
+            OpenedSource::File(file) => {
+                let siblings = list_for_message(languages::siblings_used_by(file));
                 if !siblings.is_empty() {
                     let shown = printable(shown);
                     tracing::warn!("{shown} plays alone; name its folder if it needs {siblings}");
                 }
             }
-            OpenSource::Folder(_) | OpenSource::Unpacked(_) => {}
+            OpenedSource::Folder(_) | OpenedSource::Unpacked(_) => {}
         }
         Ok(())
     }
@@ -95,7 +95,7 @@ impl Survey {
             Some(path) if self.plan.build.is_none() => Err(InputError::new(format!(
                 "git ignores {}, so the revision does not have it; add a `build` line to \
                  bot.toml that makes it",
-                listed([path])
+                list_for_message([path])
             ))
             .into()),
             _ => Ok(()),

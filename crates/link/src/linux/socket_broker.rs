@@ -25,13 +25,13 @@ const MOST_ADDRESSES: usize = 8;
 const ROOM: usize = rustix::cmsg_space!(ScmRights(BATCH));
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
-enum Request {
+enum BrokerRequest {
     Sockets { are_v6: bool },
     Addresses,
 }
 
 #[derive(Serialize, Deserialize)]
-enum Delivery {
+enum BrokerReply {
     /// The first, which comes unasked.
     Opened,
     Sockets {
@@ -56,13 +56,13 @@ impl Opened {
 
 /// Botyard's end. A call may be cancelled at any point: the next one takes up what it asked for.
 #[derive(Debug)]
-pub struct Portal {
+pub struct SocketBroker {
     line: UnixDatagram,
     /// Of IPv4, and of IPv6.
     sockets: Mutex<[Vec<OwnedFd>; 2]>,
 }
 
-impl Portal {
+impl SocketBroker {
     /// With the warden's end.
     pub fn pair() -> io::Result<(Self, OwnedFd)> {
         let (ours, theirs) = net::socketpair(
@@ -89,8 +89,8 @@ impl Portal {
             if let Some(socket) = sockets[usize::from(is_v6)].pop() {
                 return Ok(TcpSocket::from_std_stream(socket.into()));
             }
-            if let (Delivery::Sockets { are_v6 }, batch) =
-                self.ask(Request::Sockets { are_v6: is_v6 }).await?
+            if let (BrokerReply::Sockets { are_v6 }, batch) =
+                self.ask(BrokerRequest::Sockets { are_v6: is_v6 }).await?
             {
                 if batch.is_empty() {
                     // With no descriptor left here, the sockets were dropped on their way.
@@ -105,50 +105,52 @@ impl Portal {
     /// Where the program listens, with the port that it was told first. Never empty.
     pub async fn addresses(&self) -> io::Result<Vec<SocketAddr>> {
         loop {
-            if let (Delivery::Addresses(mut addresses), _) = self.ask(Request::Addresses).await? {
+            if let (BrokerReply::Addresses(mut addresses), _) =
+                self.ask(BrokerRequest::Addresses).await?
+            {
                 addresses.push((Ipv4Addr::LOCALHOST, BOT_PORT).into());
                 return Ok(addresses);
             }
         }
     }
 
-    async fn ask(&self, request: Request) -> io::Result<(Delivery, Vec<OwnedFd>)> {
+    async fn ask(&self, request: BrokerRequest) -> io::Result<(BrokerReply, Vec<OwnedFd>)> {
         // If the warden is gone, receiving says so.
         let _ = send(self.line.as_fd(), &request, &[]);
         self.receive().await
     }
 
-    async fn receive(&self) -> io::Result<(Delivery, Vec<OwnedFd>)> {
+    async fn receive(&self) -> io::Result<(BrokerReply, Vec<OwnedFd>)> {
         let attempt = || receive(self.line.as_fd());
         self.line.async_io(Interest::READABLE, attempt).await
     }
 }
 
 pub(super) fn announce(line: &OwnedFd, opened: [OwnedFd; 2]) -> io::Result<()> {
-    send(line.as_fd(), &Delivery::Opened, &opened)
+    send(line.as_fd(), &BrokerReply::Opened, &opened)
 }
 
 /// The warden's end. It returns when Botyard has closed its own.
 pub(super) fn serve(line: &OwnedFd) -> io::Result<()> {
     loop {
-        let (delivery, sockets) = match receive(line.as_fd())?.0 {
-            Request::Sockets { are_v6 } => {
+        let (reply, sockets) = match receive(line.as_fd())?.0 {
+            BrokerRequest::Sockets { are_v6 } => {
                 let family = if are_v6 { AddressFamily::INET6 } else { AddressFamily::INET };
                 let flags = SocketFlags::CLOEXEC | SocketFlags::NONBLOCK;
                 let make = |_| net::socket_with(family, SocketType::STREAM, flags, None).ok();
-                (Delivery::Sockets { are_v6 }, Vec::from_iter((0..BATCH).filter_map(make)))
+                (BrokerReply::Sockets { are_v6 }, Vec::from_iter((0..BATCH).filter_map(make)))
             }
-            Request::Addresses => {
+            BrokerRequest::Addresses => {
                 let mut addresses = usage::listening_addresses()?;
                 addresses.retain(|address| address.port() != DISCOVERY_PORT);
                 addresses.sort_by_key(|address| {
                     (address.port() != BOT_PORT, address.port(), address.is_ipv6())
                 });
                 addresses.truncate(MOST_ADDRESSES);
-                (Delivery::Addresses(addresses), Vec::new())
+                (BrokerReply::Addresses(addresses), Vec::new())
             }
         };
-        send(line.as_fd(), &delivery, &sockets)?;
+        send(line.as_fd(), &reply, &sockets)?;
     }
 }
 

@@ -14,7 +14,7 @@ const FILE: &str = "record.json";
 const MAX_BYTES: u64 = 32 << 20;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
-pub struct Record {
+pub struct BuildRecord {
     /// The hash of the whole folder as a successful build left it, unless another build is due.
     pub built: Option<String>,
     /// When the last successful build began.
@@ -25,7 +25,7 @@ pub struct Record {
     pub logs: BTreeSet<String>,
 }
 
-impl Record {
+impl BuildRecord {
     /// Without a record, every file is a source and a build is due.
     pub fn read(folder: &Path) -> Self {
         let path = folder.join(STATE_FOLDER).join(FILE);
@@ -51,9 +51,9 @@ impl Record {
     /// The caller holds the lock. Readers do not, so the file is replaced in one step.
     pub fn write(&self, folder: &Path) -> io::Result<()> {
         let path = folder.join(STATE_FOLDER).join(FILE);
-        let draft = path.with_extension("new");
-        fs::write(&draft, serde_json::to_vec(self)?)?;
-        fs::rename(draft, path)
+        let temp_file = path.with_extension("new");
+        fs::write(&temp_file, serde_json::to_vec(self)?)?;
+        fs::rename(temp_file, path)
     }
 
     pub fn has_output(&self, path: &Path) -> bool {
