@@ -1,4 +1,4 @@
-//! Runs a command in a sandbox, for the tests. It prints the command's output, and then its ending.
+//! Runs a command in a sandbox, for the tests. It prints its output, and then its exit status.
 //!
 //! Usage: `sandboxed copy|layer|script FOLDER COMMAND…`. `LIMITS` may hold limits as JSON,
 //! `LIBRARIES` a folder of Python packages, and `COLLECT` a folder that gets the view's files.
@@ -33,7 +33,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         python_libraries: env::var_os("LIBRARIES").map(PathBuf::from),
         ..Program::new(CommandLine::of(command), folder)
     };
-    Ok(block_on(run(&program))??)
+    let outcome = block_on(run(&program))?;
+    Ok(outcome?)
 }
 
 fn view(root: &Path, kind: ViewKind) -> io::Result<Files> {
@@ -48,7 +49,9 @@ async fn run(program: &Program) -> io::Result<()> {
     let mut process = Process::start(program, &[], "sandboxed")?;
     let opened = process.opened().await;
     let exit_status = process.ended().await;
-    if let (Ok(Some(opened)), Some(target)) = (opened, env::var_os("COLLECT")) {
+    if let Ok(Some(opened)) = opened
+        && let Some(target) = env::var_os("COLLECT")
+    {
         tree::copy(&opened.folder(), Path::new(&target))?;
     }
     println!("{}\n{exit_status:?}", process.output_tail());

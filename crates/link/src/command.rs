@@ -1,4 +1,4 @@
-//! A command as a user writes it, and where it runs.
+//! A command as a user writes it.
 
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 use botyard_core::InputError;
 use serde::{Deserialize, Serialize};
 
-use crate::sandbox::Sandbox;
 use crate::toolchain;
 
 const SOURCE_SUFFIXES: [&str; 12] =
     [".py", ".js", ".mjs", ".cjs", ".ts", ".java", ".jar", ".rb", ".sh", ".lua", ".go", ".php"];
+const SHELL_OPERATORS: [&str; 6] = ["&&", "||", "|", ">", ">>", "<"];
 
-/// Split into words as a shell would, but no shell runs it.
+/// A program and its arguments. The text is split as a shell would split it, but no shell runs it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct CommandLine {
@@ -20,16 +20,17 @@ pub struct CommandLine {
 }
 
 impl CommandLine {
-    /// From words that are split already. There must be at least one.
+    /// Makes a command of words that are split already. There must be at least one.
     pub fn of(words: impl IntoIterator<Item: Into<String>>) -> Self {
         let words = Vec::from_iter(words.into_iter().map(Into::into));
         assert!(!words.is_empty(), "a command has a program");
         Self { words }
     }
 
-    /// With `value` wherever a word holds `{name}`.
+    /// Puts `value` wherever a word holds `{name}`.
     pub fn with(mut self, name: &str, value: impl fmt::Display) -> Self {
-        let (placeholder, value) = (format!("{{{name}}}"), value.to_string());
+        let placeholder = format!("{{{name}}}");
+        let value = value.to_string();
         for word in &mut self.words {
             *word = word.replace(&placeholder, &value);
         }
@@ -44,7 +45,7 @@ impl CommandLine {
         &self.words[0]
     }
 
-    /// With `python` in place of any of Python's names.
+    /// Puts `python` in the place of any of Python's names.
     pub fn with_python(mut self, python: &str) -> Self {
         if !toolchain::is_python(self.program()) {
             return self;
@@ -57,24 +58,30 @@ impl CommandLine {
         self
     }
 
-    /// The words that may name the bot's own file, the likeliest first.
+    /// Gives the words that may name the bot's own file, the likeliest first.
     pub fn file_words(&self) -> impl Iterator<Item = &str> {
         let program = self.program();
-        let own = Some(program).filter(|name| name.contains('/') && !name.starts_with('/'));
-        let arguments = self.words[1..].iter().map(String::as_str);
-        let first = arguments.clone().find(|word| !word.starts_with('-'));
-        own.into_iter().chain(first).chain(arguments.filter(|word| is_source(word)))
+        let is_relative_path = program.contains('/') && !program.starts_with('/');
+        let own_program = is_relative_path.then_some(program);
+        let first_operand = self.arguments().find(|word| !word.starts_with('-'));
+        let source_files = self.arguments().filter(|word| is_source(word));
+        own_program.into_iter().chain(first_operand).chain(source_files)
     }
 
-    /// The program if it is named by a relative path, or else the script that it is given.
+    /// Finds the program if it is named by a relative path, or else the script that it is given.
     pub fn own_file(&self, folder: &Path) -> Option<PathBuf> {
         self.file_words().map(|word| folder.join(word)).find(|path| path.is_file())
     }
 
-    /// The word that an interpreter is given, if it has the look of a source file.
+    /// Gives the word that an interpreter is to run, if it looks like a source file.
     pub fn script(&self) -> Option<&str> {
         let is_operand = |word: &&str| !word.starts_with('-') || ["-c", "-m", "-e"].contains(word);
-        self.words[1..].iter().map(String::as_str).find(is_operand).filter(|word| is_source(word))
+        let operand = self.arguments().find(is_operand)?;
+        is_source(operand).then_some(operand)
+    }
+
+    fn arguments(&self) -> impl Iterator<Item = &str> {
+        self.words[1..].iter().map(String::as_str)
     }
 }
 
@@ -92,8 +99,7 @@ impl TryFrom<String> for CommandLine {
         if words.is_empty() {
             return Err(InputError::new("the command is empty"));
         }
-        let is_operator =
-            |word: &&String| ["&&", "||", "|", ">", ">>", "<"].contains(&word.as_str());
+        let is_operator = |word: &&String| SHELL_OPERATORS.contains(&word.as_str());
         if let Some(operator) = words.iter().find(is_operator) {
             return Err(InputError::new(format!(
                 "no shell runs the command, so `{operator}` would not work; write sh -c '…'"
@@ -112,28 +118,6 @@ impl From<CommandLine> for String {
 impl fmt::Display for CommandLine {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&shell_words::join(&self.words))
-    }
-}
-
-#[derive(Debug, Clone)]
-pub struct Program {
-    pub command: CommandLine,
-    pub folder: PathBuf,
-    pub sandbox: Option<Sandbox>,
-    /// A folder in which Python finds packages.
-    pub python_libraries: Option<PathBuf>,
-    /// Whether it gets this program's stdin, for a debugger to read.
-    pub has_keyboard: bool,
-}
-
-impl Program {
-    pub fn new(command: CommandLine, folder: PathBuf) -> Self {
-        Self { command, folder, sandbox: None, python_libraries: None, has_keyboard: false }
-    }
-
-    /// This program again, with one argument.
-    pub fn myself(role: &str) -> Self {
-        Self::new(CommandLine::of([crate::platform::OWN_EXECUTABLE, role]), "/".into())
     }
 }
 

@@ -8,52 +8,79 @@ use tokio::sync::{Semaphore, SemaphorePermit};
 
 use crate::platform;
 
-struct Cores {
-    any: Semaphore,
-    /// By the system's numbers. Empty if a quota allows less time than these cores have.
-    each: Vec<(usize, Semaphore)>,
+/// The cores that this process may use.
+struct CorePool {
+    /// One permit for each core.
+    permits: Semaphore,
+    /// The single cores. This is empty if a quota allows less time than these cores have.
+    cores: Vec<Core>,
 }
 
-static CORES: LazyLock<Cores> = LazyLock::new(|| {
+/// One core, on which one bot thinks at a time.
+struct Core {
+    /// The number that the system knows the core by.
+    number: usize,
+    permit: Semaphore,
+}
+
+static POOL: LazyLock<CorePool> = LazyLock::new(|| {
     let count = std::thread::available_parallelism().map_or(1, NonZero::get);
-    let numbers = Some(platform::allowed_cores()).filter(|numbers| numbers.len() == count);
-    let each = numbers.into_iter().flatten().map(|number| (number, Semaphore::new(1)));
-    Cores { any: Semaphore::new(count), each: each.collect() }
+    let numbers = platform::allowed_cores();
+    let mut cores = Vec::new();
+    if numbers.len() == count {
+        for number in numbers {
+            cores.push(Core { number, permit: Semaphore::new(1) });
+        }
+    }
+    CorePool { permits: Semaphore::new(count), cores }
 });
 
 thread_local! {
-    static OWN: Cell<Option<&'static Semaphore>> = const { Cell::new(None) };
+    /// The core that this thread is pinned to, if any.
+    static PINNED_CORE: Cell<Option<&'static Core>> = const { Cell::new(None) };
 }
 
-/// While it lives, this thread and the programs that it starts keep to one core. Waking a bot on
-/// another costs more than a quick bot's answer, and no match can then take time from another.
+/// A guard that pins this thread, and the programs that it starts, to one core.
+///
+/// Waking a bot on another core costs more than a quick bot's answer. Pinning also keeps one match
+/// from taking time from another.
 pub struct OwnCore(());
 
 impl OwnCore {
-    /// For one of `jobs` threads. `None` unless those load all cores evenly, as the system would
-    /// otherwise spread them better.
+    /// Pins one of `jobs` threads. Gives `None` unless that many threads load all cores evenly, as
+    /// the system would otherwise spread them better.
     pub fn for_job(job: usize, jobs: usize) -> Option<Self> {
-        let cores = Some(&CORES.each).filter(|cores| jobs.is_multiple_of(cores.len()))?;
-        let (number, turns) = &cores[job % cores.len()];
-        platform::keep_to_cores([*number]).ok()?;
-        OWN.set(Some(turns));
+        let cores = &POOL.cores;
+        if cores.is_empty() || !jobs.is_multiple_of(cores.len()) {
+            return None;
+        }
+        let core = &cores[job % cores.len()];
+        platform::pin_to_cores([core.number]).ok()?;
+        PINNED_CORE.set(Some(core));
         Some(Self(()))
     }
 }
 
 impl Drop for OwnCore {
     fn drop(&mut self) {
-        OWN.set(None);
+        PINNED_CORE.set(None);
         // A thread that stays on its core is only slower.
-        let _ = platform::keep_to_cores(CORES.each.iter().map(|(number, _)| *number));
+        let _ = platform::pin_to_cores(POOL.cores.iter().map(|core| core.number));
     }
 }
 
+/// A bot's right to a core. Dropping it lets the next bot think.
+pub(crate) struct CorePermit {
+    _pinned_core: Option<SemaphorePermit<'static>>,
+    _any_core: Option<SemaphorePermit<'static>>,
+}
+
 /// Waits until a bot can have a core to itself.
-pub(crate) async fn take_turn() -> [Option<SemaphorePermit<'static>>; 2] {
-    let own = match OWN.get() {
-        Some(turns) => turns.acquire().await.ok(),
+pub(crate) async fn take_turn() -> CorePermit {
+    let pinned_core = match PINNED_CORE.get() {
+        Some(core) => core.permit.acquire().await.ok(),
         None => None,
     };
-    [own, CORES.any.acquire().await.ok()]
+    let any_core = POOL.permits.acquire().await.ok();
+    CorePermit { _pinned_core: pinned_core, _any_core: any_core }
 }

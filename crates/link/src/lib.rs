@@ -14,8 +14,11 @@ mod linux;
 mod log;
 mod network;
 mod no_reply;
+mod piped_log;
 mod port;
 mod process;
+mod program;
+mod runtime;
 pub mod sandbox;
 mod start_failure;
 pub mod toolchain;
@@ -23,7 +26,7 @@ pub mod tree;
 
 pub use botyard_core::ExitStatus;
 pub use clock::{Clock, Locality, Timed};
-pub use command::{CommandLine, Program};
+pub use command::CommandLine;
 pub use cores::OwnCore;
 pub use lines::Lines;
 #[cfg(target_os = "linux")]
@@ -34,12 +37,8 @@ pub use no_reply::{MAX_MESSAGE_BYTES, NoReply};
 pub use platform::take_over_if_asked;
 pub use port::ReservedPort;
 pub use process::Process;
+pub use program::Program;
+pub use runtime::block_on;
 
 #[cfg(not(target_os = "linux"))]
 compile_error!("Botyard runs only on Linux; docs/architecture.md says what a port needs");
-
-/// Runs a future on this thread. Tasks that it spawned end with it, and so do their processes.
-pub fn block_on<T>(future: impl Future<Output = T>) -> std::io::Result<T> {
-    let mut builder = tokio::runtime::Builder::new_current_thread();
-    Ok(builder.enable_all().build_local(Default::default())?.block_on(future))
-}

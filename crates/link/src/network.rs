@@ -1,3 +1,5 @@
+//! Connecting to a bot: anywhere, only within allowed ranges, or inside its sandbox.
+
 use std::io;
 use std::net::SocketAddr;
 use std::sync::Arc;
@@ -7,39 +9,49 @@ use tokio::net::TcpStream;
 
 use crate::platform::SocketBroker;
 
-/// Where a bot's addresses lead.
+/// The network in which Botyard connects to a bot.
 #[derive(Debug, Clone, Default)]
 pub enum Network {
-    /// Wherever this machine's do.
+    /// Everything that this machine can reach.
     #[default]
     Open,
-    /// Only into these ranges.
+    /// Only the addresses in these ranges.
     AllowList(Vec<IpNet>),
-    /// To one sandbox's loopback.
+    /// The loopback of one sandbox.
     Sandbox(Arc<SocketBroker>),
 }
 
 impl Network {
-    /// To the first of the addresses that answers.
+    /// Connects to the first of the addresses that answers.
     pub async fn connect(&self, addresses: &[SocketAddr]) -> io::Result<TcpStream> {
         match self {
             Self::Open => TcpStream::connect(addresses).await,
-            Self::AllowList(ranges) => TcpStream::connect(&*within(ranges, addresses)?).await,
-            Self::Sandbox(broker) => {
-                let mut outcome = Err(io::ErrorKind::ConnectionRefused.into());
-                for &address in addresses {
-                    outcome = broker.socket(address.is_ipv6()).await?.connect(address).await;
-                    if outcome.is_ok() {
-                        break;
-                    }
-                }
-                outcome
+            Self::AllowList(ranges) => {
+                let allowed = allowed_addresses(ranges, addresses)?;
+                TcpStream::connect(allowed.as_slice()).await
             }
+            Self::Sandbox(broker) => connect_in_sandbox(broker, addresses).await,
         }
     }
 }
 
-fn within(ranges: &[IpNet], addresses: &[SocketAddr]) -> io::Result<Vec<SocketAddr>> {
+async fn connect_in_sandbox(
+    broker: &SocketBroker,
+    addresses: &[SocketAddr],
+) -> io::Result<TcpStream> {
+    let mut last_error = io::ErrorKind::ConnectionRefused.into();
+    for &address in addresses {
+        let socket = broker.socket(address.is_ipv6()).await?;
+        match socket.connect(address).await {
+            Ok(stream) => return Ok(stream),
+            Err(error) => last_error = error,
+        }
+    }
+    Err(last_error)
+}
+
+/// Keeps the addresses that lie in the ranges. It is an error if none does.
+fn allowed_addresses(ranges: &[IpNet], addresses: &[SocketAddr]) -> io::Result<Vec<SocketAddr>> {
     let is_allowed = |address: &SocketAddr| {
         // An IPv4 address can be spelt as IPv6, and 0.0.0.0 leads to this machine.
         let ip = address.ip().to_canonical();
@@ -60,8 +72,10 @@ mod tests {
     #[test]
     fn no_spelling_leads_outside_the_ranges() {
         let ranges = ["10.1.0.0/16", "0.0.0.0/8", "::/0"].map(|range| range.parse().unwrap());
-        let allows = |address: &str| within(&ranges, &[address.parse().unwrap()]).is_ok();
-        assert!(allows("10.1.2.3:80") && allows("[::ffff:10.1.2.3]:80"));
+        let allows =
+            |address: &str| allowed_addresses(&ranges, &[address.parse().unwrap()]).is_ok();
+        assert!(allows("10.1.2.3:80"));
+        assert!(allows("[::ffff:10.1.2.3]:80"));
         for outside in ["10.2.0.1:80", "[::ffff:127.0.0.1]:80", "0.0.0.0:80", "[::]:80"] {
             assert!(!allows(outside), "{outside}");
         }

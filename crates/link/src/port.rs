@@ -8,29 +8,35 @@ use std::time::{Duration, Instant};
 
 use tokio::net::TcpSocket;
 
-/// Below the ports that the system hands to outgoing connections, any of which could take one.
+/// These lie below the ports that the system hands to outgoing connections, which could take one.
 const PORTS: Range<u16> = 10_000..32_000;
 /// A port stays busy for a minute after its match, so hundreds of matches a second use them all.
-const PATIENCE: Duration = Duration::from_secs(90);
+const SEARCH_TIMEOUT: Duration = Duration::from_secs(90);
+const ATTEMPTS_BETWEEN_PAUSES: u32 = 32;
+const PAUSE: Duration = Duration::from_millis(20);
 
-/// No other Botyard on this machine picks the port while this lives.
+/// A free TCP port, which no other Botyard on this machine picks while this lives.
 pub struct ReservedPort {
     pub number: u16,
-    /// Holding the TCP port would keep the bot out, so its UDP twin serves as the lock.
+    /// Holding the TCP port would keep the bot out, so the UDP port of that number is the lock.
     _lock: UdpSocket,
 }
 
 impl ReservedPort {
+    /// Tries ports at random until one is free.
     pub async fn find() -> io::Result<Self> {
-        let (began, chance) = (Instant::now(), RandomState::new());
-        for attempt in (1_u32..).take_while(|_| began.elapsed() < PATIENCE) {
-            match Self::reserve(PORTS.start + chance.hash_one(attempt) as u16 % PORTS.len() as u16)
-            {
+        let began = Instant::now();
+        let random = RandomState::new();
+        let mut attempt = 0_u32;
+        while began.elapsed() < SEARCH_TIMEOUT {
+            attempt += 1;
+            let offset = random.hash_one(attempt) as u16 % PORTS.len() as u16;
+            match Self::reserve(PORTS.start + offset) {
                 Err(error) if error.kind() == io::ErrorKind::AddrInUse => {}
                 outcome => return outcome,
             }
-            if attempt.is_multiple_of(32) {
-                tokio::time::sleep(Duration::from_millis(20)).await;
+            if attempt.is_multiple_of(ATTEMPTS_BETWEEN_PAUSES) {
+                tokio::time::sleep(PAUSE).await;
             }
         }
         Err(io::Error::other(format!("no port is free in {PORTS:?}")))
@@ -38,7 +44,7 @@ impl ReservedPort {
 
     fn reserve(number: u16) -> io::Result<Self> {
         let lock = UdpSocket::bind((Ipv4Addr::LOCALHOST, number))?;
-        // Without SO_REUSEADDR, as many bots bind: a port that a past match left busy won't do.
+        // Many bots bind without SO_REUSEADDR, so a port that a past match left busy will not do.
         TcpSocket::new_v4()?.bind((Ipv4Addr::LOCALHOST, number).into())?;
         Ok(Self { number, _lock: lock })
     }

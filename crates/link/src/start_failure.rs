@@ -1,4 +1,4 @@
-//! Why the system could not start a program, in words that lead to the cure.
+//! Why the system could not start a program, in words that say what to fix.
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -10,6 +10,7 @@ use rustix::io::Errno;
 
 use crate::toolchain;
 
+/// Says why a program did not start, and whether that is the bot's fault or this machine's.
 /// Call it in the folder where the program was to start.
 pub(crate) fn explain(program: &Path, error: &io::Error) -> ExitStatus {
     let is_toolchain = program.to_str().is_some_and(toolchain::is_known);
@@ -18,9 +19,10 @@ pub(crate) fn explain(program: &Path, error: &io::Error) -> ExitStatus {
             ExitStatus::MachineFailed("it is not installed".to_owned())
         }
         Some(Errno::ACCESS) if is_toolchain => ExitStatus::MachineFailed(error.to_string()),
-        Some(Errno::NOENT) => ExitStatus::NotStarted(
-            missing_interpreter(program).unwrap_or_else(|| error.to_string()),
-        ),
+        Some(Errno::NOENT) => {
+            let cause = missing_interpreter(program).unwrap_or_else(|| error.to_string());
+            ExitStatus::NotStarted(cause)
+        }
         Some(Errno::NOEXEC) => ExitStatus::NotStarted(
             "it is no program for this system, and no script with a `#!` line".to_owned(),
         ),
@@ -38,14 +40,16 @@ pub(crate) fn explain(program: &Path, error: &io::Error) -> ExitStatus {
 /// The system says "no such file" about a file that exists when its interpreter does not.
 fn missing_interpreter(program: &Path) -> Option<String> {
     let mut start = Vec::new();
-    File::open(program).ok()?.take(256).read_to_end(&mut start).ok()?;
+    let file = File::open(program).ok()?;
+    file.take(256).read_to_end(&mut start).ok()?;
     let Some(script) = start.strip_prefix(b"#!") else {
         return Some("it was built for another system, whose loader is missing here".to_owned());
     };
     let line = script.split(|&byte| byte == b'\n').next()?;
-    Some(if line.ends_with(b"\r") {
+    let cause = if line.ends_with(b"\r") {
         "its `#!` line ends in a carriage return; save it with Unix line ends (LF)".to_owned()
     } else {
         format!("its `#!` line names `{}`, which does not exist", excerpt(line))
-    })
+    };
+    Some(cause)
 }

@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-/// A machine that lacks one of these is at fault, and a sandbox shows those that it has.
+/// The commands of all known toolchains. A machine that lacks one of them is at fault, and a
+/// sandbox shows those that the machine has.
 pub const COMMANDS: [&str; 54] = [
     "python3", "python", "pypy3", "uv", "node", "npm", "npx", "yarn", "pnpm", "deno", "bun",
     "java", "javac", "mvn", "gradle", "kotlin", "kotlinc", "scala", "scalac", "cargo", "rustc",
@@ -32,10 +33,10 @@ pub fn is_known(command: &str) -> bool {
     COMMANDS.contains(&command) || COMMANDS.contains(&without_version(command))
 }
 
-/// `python` for `python3.12`.
+/// Strips the version from a command, so that `python3.12` becomes `python`.
 pub fn without_version(command: &str) -> &str {
-    command
-        .trim_end_matches(|character: char| character.is_ascii_digit() || ".-".contains(character))
+    let is_in_version = |character: char| character.is_ascii_digit() || ".-".contains(character);
+    command.trim_end_matches(is_in_version)
 }
 
 /// Whether this is a toolchain's command, and this machine does not have it.
@@ -49,12 +50,12 @@ pub fn is_python(command: &str) -> bool {
     ["python", "python3", "py"].contains(&name)
 }
 
-/// The command that starts this machine's Python.
+/// Gives the command that starts this machine's Python.
 pub fn python() -> &'static str {
     if is_missing("python3") && !is_missing("python") { "python" } else { "python3" }
 }
 
 /// Whether a program's file name is a toolchain's.
-pub(crate) fn is_named_like_one(program: &Path) -> bool {
+pub(crate) fn has_known_name(program: &Path) -> bool {
     program.file_name().and_then(|name| name.to_str()).is_some_and(is_known)
 }

@@ -10,10 +10,11 @@ use walkdir::WalkDir;
 
 /// The mode of every copy. A sandbox may run as another user, who must be able to change its view
 /// of the files, so copies belong in a folder that only their owner can enter.
-fn mode(is_executable: bool) -> Permissions {
+fn mode_of_copy(is_executable: bool) -> Permissions {
     Permissions::from_mode(if is_executable { 0o777 } else { 0o666 })
 }
 
+/// Whether the file's owner may run it.
 pub fn is_executable(metadata: &fs::Metadata) -> bool {
     metadata.permissions().mode() & 0o100 != 0
 }
@@ -21,7 +22,7 @@ pub fn is_executable(metadata: &fs::Metadata) -> bool {
 /// Makes a folder with the mode of a copy, unless it exists.
 pub fn make_folder(path: &Path) -> io::Result<()> {
     fs::create_dir_all(path)?;
-    fs::set_permissions(path, mode(true))
+    fs::set_permissions(path, mode_of_copy(true))
 }
 
 /// Writes a new file with the mode of a copy. Build tools go by the time, so the caller gives it.
@@ -33,7 +34,7 @@ pub fn write_file(
 ) -> io::Result<()> {
     let mut file = File::options().write(true).create_new(true).mode(0o600).open(path)?;
     io::copy(contents, &mut file)?;
-    file.set_permissions(mode(is_executable))?;
+    file.set_permissions(mode_of_copy(is_executable))?;
     file.set_modified(modified)
 }
 
@@ -45,7 +46,8 @@ pub fn copy_entry(from: &Path, to: &Path) -> io::Result<()> {
     } else if metadata.is_dir() {
         make_folder(to)
     } else if metadata.is_file() {
-        write_file(to, &mut File::open(from)?, is_executable(&metadata), metadata.modified()?)
+        let mut original = File::open(from)?;
+        write_file(to, &mut original, is_executable(&metadata), metadata.modified()?)
     } else {
         Ok(())
     }
@@ -79,7 +81,7 @@ pub fn remove(path: &Path) -> io::Result<()> {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
         Err(error) => Err(error),
         Ok(metadata) if metadata.is_dir() => {
-            fs::set_permissions(path, mode(true))?;
+            fs::set_permissions(path, mode_of_copy(true))?;
             for entry in fs::read_dir(path)? {
                 remove(&entry?.path())?;
             }

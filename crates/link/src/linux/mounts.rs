@@ -5,9 +5,10 @@ use std::fs;
 use std::path::{Component, Path, PathBuf};
 
 /// The system's folders, which every sandbox shows.
-pub const SYSTEM: [&str; 7] = ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/libx32"];
+pub const SYSTEM_FOLDERS: [&str; 7] =
+    ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/libx32"];
 /// Containers often keep their own program and its data here, so it is hidden.
-pub const OWN_PROGRAMS: &str = "/usr/src";
+pub const CONTAINER_APP_FOLDER: &str = "/usr/src";
 
 /// What to show beside the system's folders.
 #[derive(Default)]
@@ -20,8 +21,8 @@ pub struct Mounts {
     passed_folders: BTreeSet<PathBuf>,
 }
 
-/// The way from a path to the file or folder that it names.
-pub struct Route {
+/// The file or folder that a path names, and the links that lead there.
+pub struct ResolvedPath {
     /// The links on the way, in the order in which they are followed.
     pub links: Vec<PathBuf>,
     pub target: PathBuf,
@@ -29,15 +30,16 @@ pub struct Route {
 
 impl Mounts {
     /// Shows a file or a folder if it exists, with the links that lead to it.
-    pub fn add(&mut self, path: &Path) -> Option<Route> {
+    pub fn add(&mut self, path: &Path) -> Option<ResolvedPath> {
         // This also rules out a loop of links, which `follow` would never leave.
         if !path.exists() {
             return None;
         }
         let mut links = Vec::new();
-        let target = self.follow(&std::path::absolute(path).ok()?, &mut links);
+        let absolute = std::path::absolute(path).ok()?;
+        let target = self.follow(&absolute, &mut links);
         self.paths.insert(target.clone());
-        Some(Route { links, target })
+        Some(ResolvedPath { links, target })
     }
 
     /// Whether a path without links is in the sandbox.
@@ -47,12 +49,12 @@ impl Mounts {
 
     /// Whether a path exists in the sandbox: its target, and every link on the way there.
     pub fn leads_to(&self, path: &Path) -> bool {
-        let Some(route) = Self::default().add(path) else { return false };
+        let Some(resolved) = Self::default().add(path) else { return false };
         let has_link = |link: &PathBuf| self.shows(link) || self.links.contains_key(link);
-        self.shows(&route.target) && route.links.iter().all(has_link)
+        self.shows(&resolved.target) && resolved.links.iter().all(has_link)
     }
 
-    /// What to mount. A path that lies in another, or in the system's folders, is shown already.
+    /// Gives the paths to mount. What lies in another, or in the system's folders, is left out.
     pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
         self.paths.iter().filter(|path| {
             let is_nested = path.ancestors().skip(1).any(|above| self.paths.contains(above));
@@ -60,12 +62,12 @@ impl Mounts {
         })
     }
 
-    /// The links to make, each with its target.
+    /// Gives the links to make, each with its target.
     pub fn links(&self) -> impl Iterator<Item = (&PathBuf, &PathBuf)> {
         self.links.iter().filter(|(link, _)| !self.shows(link))
     }
 
-    /// The empty folders to make.
+    /// Gives the empty folders to make.
     pub fn empty_folders(&self) -> impl Iterator<Item = &PathBuf> {
         self.passed_folders.iter().filter(|folder| !self.shows(folder))
     }
@@ -94,5 +96,6 @@ impl Mounts {
 
 /// Whether every sandbox shows this path as a part of the system's folders.
 pub fn is_system(path: &Path) -> bool {
-    SYSTEM.iter().any(|system| path.starts_with(system)) && !path.starts_with(OWN_PROGRAMS)
+    SYSTEM_FOLDERS.iter().any(|system| path.starts_with(system))
+        && !path.starts_with(CONTAINER_APP_FOLDER)
 }

@@ -1,6 +1,6 @@
-//! The keeper: a small process between Botyard and each program that it starts.
+//! The reaper: a small process between Botyard and each program that it starts.
 //!
-//! The keeper adopts every orphan below it, however it detached itself. When the program ends, or
+//! The reaper adopts every orphan below it, however it detached itself. When the program ends, or
 //! its socket to Botyard closes, it kills them all. The kernel closes that socket however Botyard
 //! dies, so nothing is left even after `kill -9`.
 #![allow(unsafe_code, reason = "handing a descriptor to a child has no safe form in std")]
@@ -10,22 +10,24 @@ use std::io::{self, Write};
 use std::os::fd::{AsRawFd, FromRawFd, RawFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
+use std::path::Path;
 use std::process::Command;
 use std::{env, fs, thread};
 
+use botyard_core::ExitStatus;
 use rustix::io::{Errno, FdFlags, fcntl_setfd};
 use rustix::process::{self as os, Pid, Signal, WaitOptions, WaitStatus};
 
-use super::OWN_EXECUTABLE;
-use crate::{ExitStatus, start_failure};
+use super::own_executable::OWN_EXECUTABLE;
+use crate::start_failure;
 
-/// Unlike Botyard's own name, so that `pkill -9 botyard` leaves the keepers to clean up.
-const NAME: &str = "bot-keeper";
+/// The reaper's name differs from Botyard's, so that `pkill -9 botyard` leaves it to clean up.
+const PROCESS_NAME: &str = "bot-reaper";
 
-/// The command that runs `words` under a keeper, which gets `socket` as its end.
+/// Gives the command that runs `words` under a reaper, which gets `socket` as its end.
 pub fn command(words: &[String], socket: UnixStream) -> Command {
     let mut command = Command::new(OWN_EXECUTABLE);
-    command.arg0(NAME).arg(socket.as_raw_fd().to_string()).args(words);
+    command.arg0(PROCESS_NAME).arg(socket.as_raw_fd().to_string()).args(words);
     let detach = move || {
         // In its own session it gets no Ctrl-C, and its program has no terminal to write to.
         os::setsid()?;
@@ -36,74 +38,96 @@ pub fn command(words: &[String], socket: UnixStream) -> Command {
     command
 }
 
-/// Never returns if this process was started as a keeper.
+/// Never returns if this process was started as a reaper.
 pub fn take_over_if_asked() {
     let mut args = env::args_os();
-    if args.next().is_none_or(|name| name != NAME) {
+    if args.next().is_none_or(|name| name != PROCESS_NAME) {
         return;
     }
-    let descriptor: Option<RawFd> = args.next().and_then(|number| number.to_str()?.parse().ok());
-    // SAFETY: `command` left this descriptor open for the keeper, and nothing else here owns it.
-    let socket = unsafe { UnixStream::from_raw_fd(descriptor.expect("`command` passes it")) };
-    let exit_status = keep(&socket, &Vec::from_iter(args))
-        .unwrap_or_else(|error| ExitStatus::MachineFailed(error.to_string()));
+    let descriptor = args.next().and_then(|number| number.to_str()?.parse().ok());
+    let descriptor: RawFd = descriptor.expect("`command` passes it");
+    // SAFETY: `command` left this descriptor open for the reaper, and nothing else here owns it.
+    let socket = unsafe { UnixStream::from_raw_fd(descriptor) };
+    let words = Vec::from_iter(args);
+    let outcome = supervise(&socket, &words);
     kill_descendants();
+    report_and_exit(&socket, outcome);
+}
+
+/// Tells Botyard how the program has ended, and ends this process. An error is this machine's.
+pub fn report_and_exit(mut socket: &UnixStream, outcome: io::Result<ExitStatus>) -> ! {
+    let exit_status = outcome.unwrap_or_else(|error| ExitStatus::MachineFailed(error.to_string()));
+    let json = serde_json::to_vec(&exit_status).expect("an exit status is JSON");
     // If Botyard is gone, there is nobody to tell.
-    let _ = (&socket).write_all(&serde_json::to_vec(&exit_status).expect("an ending is JSON"));
+    let _ = socket.write_all(&json);
     std::process::exit(0);
 }
 
-fn keep(socket: &UnixStream, words: &[OsString]) -> io::Result<ExitStatus> {
+/// Blocks until Botyard has closed its end of the socket, or has died.
+pub fn wait_until_closed(mut socket: UnixStream) {
+    // Botyard sends nothing, so an error means the same as the end of the stream.
+    let _ = io::copy(&mut socket, &mut io::sink());
+}
+
+/// Runs the program until it ends, or until Botyard closes the socket.
+fn supervise(socket: &UnixStream, words: &[OsString]) -> io::Result<ExitStatus> {
     fcntl_setfd(socket, FdFlags::CLOEXEC)?;
     os::set_child_subreaper(Some(os::getpid()))?;
-    let mut socket = socket.try_clone()?;
+    let socket = socket.try_clone()?;
 
     let mut command = Command::new(&words[0]);
     command.args(&words[1..]).process_group(0);
-    let die_with_keeper = || Ok(os::set_parent_process_death_signal(Some(Signal::KILL))?);
+    let die_with_reaper = || Ok(os::set_parent_process_death_signal(Some(Signal::KILL))?);
     // SAFETY: the closure only makes a system call, which is allowed between fork and exec.
-    unsafe { command.pre_exec(die_with_keeper) };
+    unsafe { command.pre_exec(die_with_reaper) };
     let program = match command.spawn() {
         Ok(child) => Pid::from_child(&child),
         Err(error) => return Ok(start_failure::explain(words[0].as_ref(), &error)),
     };
 
     thread::Builder::new().spawn(move || {
-        // Botyard sends nothing, so this returns, one way or the other, when its end closes.
-        let _ = io::copy(&mut socket, &mut io::sink());
+        wait_until_closed(socket);
         kill(program);
     })?;
     wait_for(program)
 }
 
-/// Also clears away the orphans that end before it.
+/// Waits for the program's end, and meanwhile reaps the orphans that end before it.
 pub fn wait_for(program: Pid) -> io::Result<ExitStatus> {
     loop {
         match os::wait(WaitOptions::empty()) {
-            Ok(Some((pid, status))) if pid == program => return Ok(ending_of(status)),
+            Ok(Some((pid, status))) if pid == program => return Ok(exit_status_of(status)),
             Ok(_) | Err(Errno::INTR) => {}
             Err(error) => return Err(error.into()),
         }
     }
 }
 
-fn ending_of(status: WaitStatus) -> ExitStatus {
-    (status.exit_status().map(ExitStatus::Exited))
-        .or(status.terminating_signal().map(ExitStatus::Killed))
-        .unwrap_or(ExitStatus::Lost)
+fn exit_status_of(status: WaitStatus) -> ExitStatus {
+    if let Some(code) = status.exit_status() {
+        ExitStatus::Exited(code)
+    } else if let Some(signal) = status.terminating_signal() {
+        ExitStatus::Killed(signal)
+    } else {
+        ExitStatus::Lost
+    }
 }
 
-/// Killing a child makes its children the keeper's, so this goes down the tree a level at a time.
+/// Killing a child makes its children the reaper's, so this goes down the tree a level at a time.
 fn kill_descendants() {
     loop {
         match os::wait(WaitOptions::NOHANG) {
             Ok(Some(_)) | Err(Errno::INTR) => {}
             Ok(None) => {
-                // One that runs as another user cannot be killed, and is not worth waiting for.
-                if children().filter(|&child| kill(child)).count() == 0 {
+                let mut has_killed_any = false;
+                for child in children() {
+                    has_killed_any |= kill(child);
+                }
+                // A child that runs as another user cannot be killed, and is not worth waiting for.
+                if !has_killed_any {
                     return;
                 }
-                // Whatever this says, the next look says it again.
+                // If this fails, the next round gets the same error.
                 let _ = os::wait(WaitOptions::empty());
             }
             Err(_) => return,
@@ -111,6 +135,7 @@ fn kill_descendants() {
     }
 }
 
+/// Kills a process and the group that it leads. Gives whether the process got the signal.
 fn kill(pid: Pid) -> bool {
     // Most processes lead no group.
     let _ = os::kill_process_group(pid, Signal::KILL);
@@ -118,12 +143,24 @@ fn kill(pid: Pid) -> bool {
 }
 
 fn children() -> impl Iterator<Item = Pid> {
-    let reaper = std::process::id().to_string();
-    fs::read_dir("/proc").into_iter().flatten().flatten().filter_map(move |entry| {
-        let pid = Pid::from_raw(entry.file_name().to_str()?.parse().ok()?)?;
-        let stat = fs::read(entry.path().join("stat")).ok()?;
-        // The line is `pid (name) state parent …`, and the name may hold anything.
-        let stat = String::from_utf8_lossy(&stat);
-        (stat.rsplit_once(')')?.1.split_whitespace().nth(1)? == reaper).then_some(pid)
+    let reaper = os::getpid();
+    let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
+    entries.filter_map(move |entry| {
+        let pid = parse_pid(entry.file_name().to_str()?)?;
+        let parent = parent_of(&entry.path())?;
+        (parent == reaper).then_some(pid)
     })
+}
+
+/// Reads the parent of the process that has this folder in `/proc`.
+fn parent_of(process: &Path) -> Option<Pid> {
+    let stat = fs::read(process.join("stat")).ok()?;
+    let stat = String::from_utf8_lossy(&stat);
+    // The line is `pid (name) state parent …`, and the name may hold anything.
+    let (_, after_name) = stat.rsplit_once(')')?;
+    parse_pid(after_name.split_whitespace().nth(1)?)
+}
+
+fn parse_pid(text: &str) -> Option<Pid> {
+    Pid::from_raw(text.parse().ok()?)
 }

@@ -1,6 +1,9 @@
-//! The way into a sandbox's loopback. A socket stays in the network where it was made, so the
-//! warden makes them and Botyard uses them, and no byte has to be passed on.
+//! The way into a sandbox's loopback.
+//!
+//! A socket stays in the network where it was made. So the sandbox's init process makes sockets and
+//! passes them out, Botyard uses them, and no byte has to be forwarded.
 
+use std::fs::File;
 use std::io::{self, ErrorKind, IoSlice, IoSliceMut};
 use std::mem::MaybeUninit;
 use std::net::{Ipv4Addr, SocketAddr};
@@ -11,173 +14,218 @@ use rustix::net::{
     self, AddressFamily, RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, ReturnFlags,
     SendAncillaryBuffer, SendAncillaryMessage, SendFlags, SocketFlags, SocketType,
 };
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use tokio::io::Interest;
 use tokio::net::{TcpListener, TcpSocket, UnixDatagram};
 use tokio::sync::Mutex;
 
-use super::usage;
+use super::listeners::listening_addresses;
 use crate::sandbox::{BOT_PORT, DISCOVERY_PORT};
 
 /// Enough to spread the cost of asking, and few enough for many matches at once.
-const BATCH: usize = 8;
-const MOST_ADDRESSES: usize = 8;
-const ROOM: usize = rustix::cmsg_space!(ScmRights(BATCH));
+const SOCKETS_PER_BATCH: usize = 8;
+const MAX_ADDRESSES: usize = 8;
+const MAX_BODY_BYTES: usize = 1024;
+const ANCILLARY_BYTES: usize = rustix::cmsg_space!(ScmRights(SOCKETS_PER_BATCH));
 
+/// What Botyard asks of the init process.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 enum BrokerRequest {
     Sockets { are_v6: bool },
     Addresses,
 }
 
+/// What the init process sends to Botyard.
 #[derive(Serialize, Deserialize)]
 enum BrokerReply {
-    /// The first, which comes unasked.
+    /// The first message, which comes unasked. It carries the descriptors of an [`Opened`].
     Opened,
-    Sockets {
-        are_v6: bool,
-    },
+    /// This message carries a batch of unconnected sockets.
+    Sockets { are_v6: bool },
+    /// The addresses at which the program listens.
     Addresses(Vec<SocketAddr>),
 }
 
-/// A sandbox whose program is about to start.
+/// A message that has arrived, with the descriptors that it carried.
+struct Received<T> {
+    body: T,
+    descriptors: Vec<OwnedFd>,
+}
+
+/// A sandbox that is set up, and whose program is about to start.
 pub struct Opened {
-    /// At [`DISCOVERY_PORT`] inside.
+    /// The listener at [`DISCOVERY_PORT`] inside the sandbox.
     pub discovery: TcpListener,
     folder: OwnedFd,
 }
 
 impl Opened {
-    /// Leads to the program's folder while this lives, even after the sandbox has ended.
+    /// Gives a path that leads to the program's folder while this lives, even after the sandbox
+    /// has ended.
     pub fn folder(&self) -> PathBuf {
         format!("/proc/self/fd/{}/", self.folder.as_raw_fd()).into()
     }
 }
 
-/// Botyard's end. A call may be cancelled at any point: the next one takes up what it asked for.
+/// Botyard's source of sockets that lie in one sandbox's network.
+///
+/// A call may be cancelled at any point: the next one takes up the reply that it asked for.
 #[derive(Debug)]
 pub struct SocketBroker {
-    line: UnixDatagram,
-    /// Of IPv4, and of IPv6.
-    sockets: Mutex<[Vec<OwnedFd>; 2]>,
+    channel: UnixDatagram,
+    spare: Mutex<SpareSockets>,
+}
+
+/// The sockets that have arrived and are not used yet.
+#[derive(Debug, Default)]
+struct SpareSockets {
+    v4: Vec<OwnedFd>,
+    v6: Vec<OwnedFd>,
+}
+
+impl SpareSockets {
+    fn of_family(&mut self, is_v6: bool) -> &mut Vec<OwnedFd> {
+        if is_v6 { &mut self.v6 } else { &mut self.v4 }
+    }
 }
 
 impl SocketBroker {
-    /// With the warden's end.
+    /// Makes a broker, and the end of its channel that the init process gets.
     pub fn pair() -> io::Result<(Self, OwnedFd)> {
-        let (ours, theirs) = net::socketpair(
+        let (outer_end, inner_end) = net::socketpair(
             AddressFamily::UNIX,
             SocketType::SEQPACKET,
             SocketFlags::CLOEXEC,
             None,
         )?;
-        rustix::io::ioctl_fionbio(&ours, true)?;
-        Ok((Self { line: UnixDatagram::from_std(ours.into())?, sockets: Mutex::default() }, theirs))
+        rustix::io::ioctl_fionbio(&outer_end, true)?;
+        let channel = UnixDatagram::from_std(outer_end.into())?;
+        Ok((Self { channel, spare: Mutex::default() }, inner_end))
     }
 
+    /// Waits until the sandbox is set up. If it ends first, the connection counts as refused.
     pub async fn opened(&self) -> io::Result<Opened> {
-        let (_, descriptors) = self.receive().await?;
-        let [listener, folder] = descriptors.try_into().map_err(|_| ErrorKind::InvalidData)?;
+        let reply = self.receive().await?;
+        let [listener, folder] =
+            reply.descriptors.try_into().map_err(|_| ErrorKind::InvalidData)?;
         let listener = std::net::TcpListener::from(listener);
         listener.set_nonblocking(true)?;
         Ok(Opened { discovery: TcpListener::from_std(listener)?, folder })
     }
 
+    /// Gives an unconnected socket of the sandbox's network.
     pub async fn socket(&self, is_v6: bool) -> io::Result<TcpSocket> {
-        let mut sockets = self.sockets.lock().await;
+        let mut spare = self.spare.lock().await;
         loop {
-            if let Some(socket) = sockets[usize::from(is_v6)].pop() {
+            if let Some(socket) = spare.of_family(is_v6).pop() {
                 return Ok(TcpSocket::from_std_stream(socket.into()));
             }
-            if let (BrokerReply::Sockets { are_v6 }, batch) =
-                self.ask(BrokerRequest::Sockets { are_v6: is_v6 }).await?
-            {
-                if batch.is_empty() {
-                    // With no descriptor left here, the sockets were dropped on their way.
-                    TcpSocket::new_v4()?;
-                    return Err(ErrorKind::NetworkUnreachable.into());
-                }
-                sockets[usize::from(are_v6)] = batch;
+            let reply = self.ask(BrokerRequest::Sockets { are_v6: is_v6 }).await?;
+            let BrokerReply::Sockets { are_v6 } = reply.body else { continue };
+            if reply.descriptors.is_empty() {
+                // With no descriptor left here, the sockets were dropped on their way.
+                TcpSocket::new_v4()?;
+                return Err(ErrorKind::NetworkUnreachable.into());
             }
+            *spare.of_family(are_v6) = reply.descriptors;
         }
     }
 
-    /// Where the program listens, with the port that it was told first. Never empty.
+    /// Gives at least one address at which the program may listen, with [`BOT_PORT`] first.
     pub async fn addresses(&self) -> io::Result<Vec<SocketAddr>> {
         loop {
-            if let (BrokerReply::Addresses(mut addresses), _) =
-                self.ask(BrokerRequest::Addresses).await?
-            {
+            let reply = self.ask(BrokerRequest::Addresses).await?;
+            if let BrokerReply::Addresses(mut addresses) = reply.body {
                 addresses.push((Ipv4Addr::LOCALHOST, BOT_PORT).into());
                 return Ok(addresses);
             }
         }
     }
 
-    async fn ask(&self, request: BrokerRequest) -> io::Result<(BrokerReply, Vec<OwnedFd>)> {
-        // If the warden is gone, receiving says so.
-        let _ = send(self.line.as_fd(), &request, &[]);
+    async fn ask(&self, request: BrokerRequest) -> io::Result<Received<BrokerReply>> {
+        // If the init process is gone, receiving says so.
+        let _ = send(self.channel.as_fd(), &request, &[]);
         self.receive().await
     }
 
-    async fn receive(&self) -> io::Result<(BrokerReply, Vec<OwnedFd>)> {
-        let attempt = || receive(self.line.as_fd());
-        self.line.async_io(Interest::READABLE, attempt).await
+    async fn receive(&self) -> io::Result<Received<BrokerReply>> {
+        let attempt = || receive(self.channel.as_fd());
+        self.channel.async_io(Interest::READABLE, attempt).await
     }
 }
 
-pub(super) fn announce(line: &OwnedFd, opened: [OwnedFd; 2]) -> io::Result<()> {
-    send(line.as_fd(), &BrokerReply::Opened, &opened)
+/// Tells Botyard, from the init process, that the sandbox is set up.
+pub fn announce_opened(
+    channel: &OwnedFd,
+    discovery: std::net::TcpListener,
+    folder: File,
+) -> io::Result<()> {
+    send(channel.as_fd(), &BrokerReply::Opened, &[discovery.into(), folder.into()])
 }
 
-/// The warden's end. It returns when Botyard has closed its own.
-pub(super) fn serve(line: &OwnedFd) -> io::Result<()> {
+/// Answers Botyard's requests, in the init process, until Botyard closes its end.
+pub fn serve(channel: &OwnedFd) -> io::Result<()> {
+    let channel = channel.as_fd();
     loop {
-        let (reply, sockets) = match receive(line.as_fd())?.0 {
+        match receive(channel)?.body {
             BrokerRequest::Sockets { are_v6 } => {
-                let family = if are_v6 { AddressFamily::INET6 } else { AddressFamily::INET };
-                let flags = SocketFlags::CLOEXEC | SocketFlags::NONBLOCK;
-                let make = |_| net::socket_with(family, SocketType::STREAM, flags, None).ok();
-                (BrokerReply::Sockets { are_v6 }, Vec::from_iter((0..BATCH).filter_map(make)))
+                send(channel, &BrokerReply::Sockets { are_v6 }, &make_sockets(are_v6))?;
             }
             BrokerRequest::Addresses => {
-                let mut addresses = usage::listening_addresses()?;
-                addresses.retain(|address| address.port() != DISCOVERY_PORT);
-                addresses.sort_by_key(|address| {
-                    (address.port() != BOT_PORT, address.port(), address.is_ipv6())
-                });
-                addresses.truncate(MOST_ADDRESSES);
-                (BrokerReply::Addresses(addresses), Vec::new())
+                send(channel, &BrokerReply::Addresses(program_addresses()?), &[])?;
             }
-        };
-        send(line.as_fd(), &reply, &sockets)?;
+        }
     }
 }
 
-fn send(line: BorrowedFd, message: &impl Serialize, descriptors: &[OwnedFd]) -> io::Result<()> {
+fn make_sockets(are_v6: bool) -> Vec<OwnedFd> {
+    let family = if are_v6 { AddressFamily::INET6 } else { AddressFamily::INET };
+    let flags = SocketFlags::CLOEXEC | SocketFlags::NONBLOCK;
+    let mut sockets = Vec::new();
+    for _ in 0..SOCKETS_PER_BATCH {
+        if let Ok(socket) = net::socket_with(family, SocketType::STREAM, flags, None) {
+            sockets.push(socket);
+        }
+    }
+    sockets
+}
+
+fn program_addresses() -> io::Result<Vec<SocketAddr>> {
+    let mut addresses = listening_addresses()?;
+    addresses.retain(|address| address.port() != DISCOVERY_PORT);
+    addresses
+        .sort_by_key(|address| (address.port() != BOT_PORT, address.port(), address.is_ipv6()));
+    addresses.truncate(MAX_ADDRESSES);
+    Ok(addresses)
+}
+
+fn send(channel: BorrowedFd, body: &impl Serialize, descriptors: &[OwnedFd]) -> io::Result<()> {
     let descriptors = Vec::from_iter(descriptors.iter().map(AsFd::as_fd));
-    let mut room = [MaybeUninit::uninit(); ROOM];
-    let mut extras = SendAncillaryBuffer::new(&mut room);
-    extras.push(SendAncillaryMessage::ScmRights(&descriptors));
-    let bytes = serde_json::to_vec(message)?;
-    net::sendmsg(line, &[IoSlice::new(&bytes)], &mut extras, SendFlags::NOSIGNAL)?;
+    let mut space = [MaybeUninit::uninit(); ANCILLARY_BYTES];
+    let mut ancillary = SendAncillaryBuffer::new(&mut space);
+    ancillary.push(SendAncillaryMessage::ScmRights(&descriptors));
+    let bytes = serde_json::to_vec(body)?;
+    net::sendmsg(channel, &[IoSlice::new(&bytes)], &mut ancillary, SendFlags::NOSIGNAL)?;
     Ok(())
 }
 
-fn receive<T: for<'a> Deserialize<'a>>(line: BorrowedFd) -> io::Result<(T, Vec<OwnedFd>)> {
-    let (mut bytes, mut room) = ([0; 1024], [MaybeUninit::uninit(); ROOM]);
-    let mut extras = RecvAncillaryBuffer::new(&mut room);
-    let flags = RecvFlags::CMSG_CLOEXEC;
-    let got = net::recvmsg(line, &mut [IoSliceMut::new(&mut bytes)], &mut extras, flags)?;
-    if got.bytes == 0 {
+fn receive<T: DeserializeOwned>(channel: BorrowedFd) -> io::Result<Received<T>> {
+    let mut bytes = [0; MAX_BODY_BYTES];
+    let mut space = [MaybeUninit::uninit(); ANCILLARY_BYTES];
+    let mut ancillary = RecvAncillaryBuffer::new(&mut space);
+    let buffers = &mut [IoSliceMut::new(&mut bytes)];
+    let message = net::recvmsg(channel, buffers, &mut ancillary, RecvFlags::CMSG_CLOEXEC)?;
+    if message.bytes == 0 {
         return Err(ErrorKind::ConnectionRefused.into());
     }
-    if got.flags.contains(ReturnFlags::CTRUNC) {
+    if message.flags.contains(ReturnFlags::CTRUNC) {
         return Err(rustix::io::Errno::MFILE.into());
     }
-    let descriptors = match extras.drain().next() {
+    let descriptors = match ancillary.drain().next() {
         Some(RecvAncillaryMessage::ScmRights(descriptors)) => descriptors.collect(),
         _ => Vec::new(),
     };
-    Ok((serde_json::from_slice(&bytes[..got.bytes])?, descriptors))
+    let body = serde_json::from_slice(&bytes[..message.bytes])?;
+    Ok(Received { body, descriptors })
 }

@@ -27,20 +27,29 @@ const REFUSED: [i64; 11] = [
 /// With this bit, x86-64 takes each call under a second number.
 const X32: i64 = 0x4000_0000;
 
-/// They seem not to exist, on which libraries fall back to the older calls.
+/// Makes these calls seem not to exist, on which libraries fall back to the older calls.
 pub fn restrict() -> Result<(), seccompiler::Error> {
-    let first_argument = |test, value: i32| {
-        let condition = SeccompCondition::new(0, SeccompCmpArgLen::Dword, test, value as u64)?;
-        SeccompRule::new(vec![condition]).map(|rule| vec![rule])
-    };
-    let mut rules = BTreeMap::from_iter(REFUSED.map(|call| (call, Vec::new())));
-    let new_user = SeccompCmpOp::MaskedEq(libc::CLONE_NEWUSER as u64);
-    rules.insert(libc::SYS_clone, first_argument(new_user, libc::CLONE_NEWUSER)?);
-    // A virtual machine's line to its host lies outside every network namespace.
-    rules.insert(libc::SYS_socket, first_argument(SeccompCmpOp::Eq, libc::AF_VSOCK)?);
-    rules.extend(rules.clone().into_iter().map(|(call, rules)| (call | X32, rules)));
-    let (missing, machine) =
-        (SeccompAction::Errno(libc::ENOSYS as u32), std::env::consts::ARCH.try_into()?);
-    let filter = SeccompFilter::new(rules, SeccompAction::Allow, missing, machine)?;
+    // A call without rules is refused whatever its arguments are.
+    let mut refused = BTreeMap::from_iter(REFUSED.map(|call| (call, Vec::new())));
+    let has_new_user_flag = SeccompCmpOp::MaskedEq(libc::CLONE_NEWUSER as u64);
+    refused.insert(libc::SYS_clone, if_first_argument(has_new_user_flag, libc::CLONE_NEWUSER)?);
+    // A virtual machine's socket to its host lies outside every network namespace.
+    refused.insert(libc::SYS_socket, if_first_argument(SeccompCmpOp::Eq, libc::AF_VSOCK)?);
+    for (call, rules) in refused.clone() {
+        refused.insert(call | X32, rules);
+    }
+
+    let refusal = SeccompAction::Errno(libc::ENOSYS as u32);
+    let architecture = std::env::consts::ARCH.try_into()?;
+    let filter = SeccompFilter::new(refused, SeccompAction::Allow, refusal, architecture)?;
     seccompiler::apply_filter(&BpfProgram::try_from(filter)?)
+}
+
+/// Gives the rules that refuse a call only if its first argument passes this comparison.
+fn if_first_argument(
+    comparison: SeccompCmpOp,
+    value: i32,
+) -> Result<Vec<SeccompRule>, seccompiler::Error> {
+    let condition = SeccompCondition::new(0, SeccompCmpArgLen::Dword, comparison, value as u64)?;
+    Ok(vec![SeccompRule::new(vec![condition])?])
 }

@@ -1,77 +1,91 @@
 //! What the processes in this sandbox use, as its `/proc` shows.
 
-use std::net::{IpAddr, SocketAddr};
 use std::path::Path;
 use std::time::Duration;
 use std::{fs, io};
 
 use rustix::io::Errno;
 
-#[derive(Default)]
-pub struct Usage {
-    pub memory: u64,
+const INIT_PID: u32 = 1;
+/// The lines of a thread's `status` that count as its process's memory.
+const MEMORY_KEYS: [&str; 4] = ["RssAnon", "RssShmem", "VmSwap", "VmPTE"];
+
+/// What all processes in the sandbox use together, apart from the init process.
+pub struct ResourceUsage {
+    pub memory_bytes: u64,
     pub cpu_time: Duration,
 }
 
-impl Usage {
-    /// Without the warden's own.
+impl ResourceUsage {
     pub fn measure() -> io::Result<Self> {
-        let (mut memory, mut ticks) = (0, 0);
+        let mut memory_bytes = 0;
+        let mut ticks = 0;
         for entry in fs::read_dir("/proc")? {
             let entry = entry?;
             let Ok(pid) = entry.file_name().to_string_lossy().parse::<u32>() else { continue };
-            let stat = read(&entry.path().join("stat"))?;
-            // After `pid (name)`: its own two times, then those of the children it has waited for.
-            let times = stat.rsplit(')').next().unwrap_or_default().split_whitespace().skip(11);
-            let times = times.take(4).skip(if pid == 1 { 2 } else { 0 });
-            ticks += times.filter_map(|time| time.parse::<u64>().ok()).sum::<u64>();
-            memory += if pid == 1 { 0 } else { memory_of(&entry.path())? };
+            let process = entry.path();
+            let cpu_ticks = CpuTicks::of(&process)?;
+            ticks += cpu_ticks.of_ended_children;
+            if pid != INIT_PID {
+                ticks += cpu_ticks.own;
+                memory_bytes += memory_of(&process)?;
+            }
         }
         let millis = ticks * 1000 / rustix::param::clock_ticks_per_second();
-        Ok(Self { memory, cpu_time: Duration::from_millis(millis) })
+        Ok(Self { memory_bytes, cpu_time: Duration::from_millis(millis) })
     }
 }
 
-/// The first thread that lives speaks for all, and that need not be the main one.
+/// The processor time of one process, in clock ticks.
+struct CpuTicks {
+    own: u64,
+    /// The time of the children that the process has waited for.
+    of_ended_children: u64,
+}
+
+impl CpuTicks {
+    fn of(process: &Path) -> io::Result<Self> {
+        /// How many fields of `stat` lie between `pid (name)` and the four times.
+        const FIELDS_BEFORE_TIMES: usize = 11;
+        let stat = read_proc_file(&process.join("stat"))?;
+        let after_name = stat.rsplit(')').next().unwrap_or_default();
+        let mut times = after_name.split_whitespace().skip(FIELDS_BEFORE_TIMES);
+        let mut next_time = || times.next().and_then(|time| time.parse::<u64>().ok()).unwrap_or(0);
+        // Each is the time in user mode, and then the time in the kernel.
+        let own = next_time() + next_time();
+        let of_ended_children = next_time() + next_time();
+        Ok(Self { own, of_ended_children })
+    }
+}
+
+/// Any living thread shows the memory of its whole process, and the main thread may have ended.
 fn memory_of(process: &Path) -> io::Result<u64> {
     for thread in fs::read_dir(process.join("task")).into_iter().flatten().flatten() {
-        let status = read(&thread.path().join("status"))?;
-        let sizes = status.lines().filter_map(|line| {
-            let (key, size) = line.split_once(':')?;
-            let counts = ["RssAnon", "RssShmem", "VmSwap", "VmPTE"].contains(&key);
-            size.split_whitespace().next().filter(|_| counts)?.parse::<u64>().ok()
-        });
-        if let kibibytes @ 1.. = sizes.sum::<u64>() {
+        let status = read_proc_file(&thread.path().join("status"))?;
+        let kibibytes: u64 = status.lines().filter_map(counted_kibibytes).sum();
+        if kibibytes > 0 {
             return Ok(kibibytes << 10);
         }
     }
     Ok(0)
 }
 
-/// Empty for a process that has just ended.
-fn read(path: &Path) -> io::Result<String> {
-    match fs::read(path) {
-        Err(error) if matches!(Errno::from_io_error(&error), Some(Errno::NOENT | Errno::SRCH)) => {
-            Ok(String::new())
-        }
-        bytes => Ok(String::from_utf8_lossy(&bytes?).into_owned()),
-    }
-}
-
-pub fn listening_addresses() -> io::Result<Vec<SocketAddr>> {
-    let tables = read(Path::new("/proc/net/tcp"))? + &read(Path::new("/proc/net/tcp6"))?;
-    Ok(tables.lines().filter_map(listener_in).collect())
-}
-
-fn listener_in(line: &str) -> Option<SocketAddr> {
-    const LISTENING: &str = "0A";
-    let [_, local, _, LISTENING, ..] = Vec::from_iter(line.split_whitespace())[..] else {
+/// Reads a line such as `RssAnon: 1024 kB`, if it is one that counts.
+fn counted_kibibytes(line: &str) -> Option<u64> {
+    let (key, size) = line.split_once(':')?;
+    if !MEMORY_KEYS.contains(&key) {
         return None;
-    };
-    let (ip, port) = local.split_once(':')?;
-    let word = |at: usize| u32::from_str_radix(ip.get(at..at + 8)?, 16).ok().map(u32::to_ne_bytes);
-    let bytes = Vec::from_iter((0..ip.len()).step_by(8).filter_map(word).flatten());
-    let ip = (<[u8; 4]>::try_from(&bytes[..]).map(IpAddr::from))
-        .or_else(|_| <[u8; 16]>::try_from(&bytes[..]).map(IpAddr::from));
-    Some(SocketAddr::new(ip.ok()?, u16::from_str_radix(port, 16).ok()?))
+    }
+    size.split_whitespace().next()?.parse().ok()
+}
+
+/// Reads a file in `/proc`. The file of a process that has just ended reads as empty.
+pub fn read_proc_file(path: &Path) -> io::Result<String> {
+    match fs::read(path) {
+        Ok(bytes) => Ok(String::from_utf8_lossy(&bytes).into_owned()),
+        Err(error) => match Errno::from_io_error(&error) {
+            Some(Errno::NOENT | Errno::SRCH) => Ok(String::new()),
+            _ => Err(error),
+        },
+    }
 }

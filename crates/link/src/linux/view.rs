@@ -1,4 +1,4 @@
-//! A bot's writable view of its folder, which the warden makes in memory before the bot starts.
+//! A bot's writable view of its folder, which the sandbox's init process makes in memory.
 
 use std::ffi::CString;
 use std::os::unix::fs::{MetadataExt, lchown};
@@ -13,9 +13,9 @@ use walkdir::{DirEntry, WalkDir};
 use crate::sandbox::ViewKind;
 use crate::tree;
 
-/// The folder as it is stored, read-only.
+/// Where the sandbox shows the bot's folder as it is stored, read-only.
 pub const ORIGINAL: &str = "/sources";
-/// The view.
+/// Where the sandbox shows the writable view.
 pub const FOLDER: &str = "/bot";
 /// The layer's folders. They lie in the view's own file system, which the overlay then covers.
 const UPPER: &str = "/bot/upper";
@@ -31,27 +31,29 @@ pub fn make(kind: ViewKind, owner: Option<u32>) -> io::Result<()> {
         tree::remove(Path::new(WORK))?;
         tree::copy(Path::new(ORIGINAL), Path::new(FOLDER))?;
     }
-    match owner {
-        Some(owner) => hand_over(owner, has_layer),
-        None => Ok(()),
+    if let Some(owner) = owner {
+        change_owner(owner, has_layer)?;
     }
+    Ok(())
 }
 
 /// Whether a layer over this folder would work. An ordinary user's sandbox knows no other user or
 /// group, and the kernel refuses to write to their files through an overlay.
 pub fn suits_layer(original: &Path) -> bool {
-    let own = (getuid().as_raw(), getgid().as_raw());
-    getuid().is_root()
-        || original.metadata().is_ok_and(|folder| (folder.uid(), folder.gid()) == own)
+    if getuid().is_root() {
+        return true;
+    }
+    let Ok(folder) = original.metadata() else { return false };
+    folder.uid() == getuid().as_raw() && folder.gid() == getgid().as_raw()
 }
 
 /// Gives the bot its files, as only an owner may change a mode or a time, as `chmod +x` does.
-fn hand_over(owner: u32, has_layer: bool) -> io::Result<()> {
+fn change_owner(owner: u32, has_layer: bool) -> io::Result<()> {
     // In a layer each file takes as long as a small copy, and packages have thousands of them.
-    let is_left = |entry: &DirEntry| {
+    let is_skipped = |entry: &DirEntry| {
         has_layer && PACKAGE_FOLDERS.iter().any(|&name| entry.file_name() == name)
     };
-    for entry in WalkDir::new(FOLDER).into_iter().filter_entry(|entry| !is_left(entry)) {
+    for entry in WalkDir::new(FOLDER).into_iter().filter_entry(|entry| !is_skipped(entry)) {
         lchown(entry?.path(), Some(owner), Some(owner))?;
     }
     Ok(())

@@ -1,3 +1,5 @@
+//! How much memory, disk and processor time a sandbox allows.
+
 use std::fmt;
 use std::ops::RangeInclusive;
 
@@ -8,7 +10,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 
-/// For one bot in one match, or for one build.
+/// What one bot may use in one match, or what one build may use.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Limits {
     /// The memory of all its processes together.
@@ -39,7 +41,7 @@ impl Settings for Limits {
     }
 }
 
-/// Bytes, as users write them: `512MB`, `2GiB`.
+/// A number of bytes, which users write as `512MB` or `2GiB`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
 pub struct Size(pub u64);
 
@@ -50,16 +52,21 @@ impl Size {
 impl fmt::Display for Size {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let size = ByteSize(self.0).display();
-        if self.0.is_multiple_of(MIB) { size.iec() } else { size.si() }.fmt(f)
+        let size = if self.0.is_multiple_of(MIB) { size.iec() } else { size.si() };
+        size.fmt(f)
     }
 }
 
 impl<'de> Deserialize<'de> for Size {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let value = Value::deserialize(deserializer)?;
-        (value.as_u64().or_else(|| Some(value.as_str()?.parse::<ByteSize>().ok()?.0)))
-            .filter(|bytes| Self::RANGE.contains(bytes))
-            .map(Self)
-            .ok_or_else(|| expected("a size from 1MB to 1TiB, such as 512MB or 2GiB", &value))
+        let bytes = match &value {
+            Value::String(text) => text.parse::<ByteSize>().ok().map(|size| size.0),
+            other => other.as_u64(),
+        };
+        match bytes {
+            Some(bytes) if Self::RANGE.contains(&bytes) => Ok(Self(bytes)),
+            _ => Err(expected("a size from 1MB to 1TiB, such as 512MB or 2GiB", &value)),
+        }
     }
 }

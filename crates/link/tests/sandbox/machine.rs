@@ -14,11 +14,12 @@ use walkdir::WalkDir;
 const NOBODY: u32 = 65534;
 pub const VIEWS: [&str; 2] = ["copy", "layer"];
 
+/// A user's machine, on which a test lays out files and then starts sandboxes.
 pub struct Machine {
     folder: TempDir,
     /// The user to run as, if that is not the present one.
     user: Option<u32>,
-    /// Put before the system's folders on `PATH`.
+    /// The folders that come before the system's folders on `PATH`.
     path: Vec<PathBuf>,
     env: Vec<(&'static str, String)>,
     /// The command that starts `sandboxed`, if any.
@@ -26,7 +27,7 @@ pub struct Machine {
 }
 
 impl Machine {
-    /// One for the present user, and one for an ordinary user if the present one is root.
+    /// Makes a machine for the present user. Under root, it makes one for an ordinary user too.
     pub fn for_each_user() -> Vec<Self> {
         let mut machines = vec![Self::new(None)];
         if getuid().is_root() {
@@ -35,7 +36,7 @@ impl Machine {
         machines
     }
 
-    /// Like [`Self::for_each_user`], with the folders of the real `PATH`.
+    /// Works like [`Self::for_each_user`], with the folders of the real `PATH`.
     pub fn with_real_toolchains() -> Vec<Self> {
         let mut machines = Self::for_each_user();
         for machine in &mut machines {
@@ -44,7 +45,7 @@ impl Machine {
         machines
     }
 
-    /// One for a user who is not root.
+    /// Makes a machine for a user who is not root.
     pub fn ordinary() -> Self {
         Self::new(getuid().is_root().then_some(NOBODY))
     }
@@ -69,7 +70,7 @@ impl Machine {
         self.folder.path().join(name)
     }
 
-    /// Here and in every other text, `@/` stands for the machine's folder.
+    /// Writes a file. Here and in every other text, `@/` stands for the machine's folder.
     pub fn write(&self, name: &str, text: &str) {
         fs::write(self.with_parents(name), self.expand(text)).unwrap();
     }
@@ -110,18 +111,18 @@ impl Machine {
         self.wrapper = words.iter().map(|word| self.expand(word)).collect();
     }
 
-    /// Runs a shell script in a sandbox. Gives its output, and its ending as the last line.
+    /// Runs a shell script in a sandbox. Gives its output, and its exit status as the last line.
     pub fn run(&self, view: &str, script: &str) -> String {
         self.start(view, &["sh", "-ec", script])
     }
 
-    /// Like [`Self::run`], for a command.
+    /// Works like [`Self::run`], for a command.
     pub fn start(&self, view: &str, command: &[&str]) -> String {
-        self.hand_over();
+        self.give_files_to_user();
         self.start_as_it_is(view, command)
     }
 
-    /// Like [`Self::start`], but files stay with the owners that they have.
+    /// Works like [`Self::start`], but files stay with the owners that they have.
     pub fn start_as_it_is(&self, view: &str, command: &[&str]) -> String {
         let own = ["@/sandboxed", view, "@/bot"];
         let mut words = self.wrapper.clone();
@@ -150,7 +151,7 @@ impl Machine {
     }
 
     /// Gives all files to the machine's user.
-    pub fn hand_over(&self) {
+    pub fn give_files_to_user(&self) {
         for entry in WalkDir::new(self.folder.path()) {
             lchown(entry.unwrap().path(), self.user, self.user).unwrap();
         }
@@ -167,7 +168,7 @@ impl Machine {
     }
 }
 
-/// What a run gives if its program prints `output` and succeeds.
+/// Gives the result of a run if its program prints `output` and succeeds.
 pub fn success(output: &str) -> String {
     format!("{output}\nExited(0)").trim().to_owned()
 }

@@ -41,7 +41,7 @@ fn javas_heap_fits_in_max_memory() {
 #[ignore = "needs bubblewrap and Maven"]
 fn maven_starts() {
     for machine in Machine::with_real_toolchains() {
-        machine
-            .assert_prints("mvn --offline --version 2>&1 | grep -o 'Apache Maven'", "Apache Maven");
+        let script = "mvn --offline --version 2>&1 | grep -o 'Apache Maven'";
+        machine.assert_prints(script, "Apache Maven");
     }
 }

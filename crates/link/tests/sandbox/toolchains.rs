@@ -183,8 +183,8 @@ fn etc_has_what_fedoras_java_and_debians_maven_need_and_no_more() {
             machine.write(&format!("etc/{private}"), "secret\n");
         }
         machine.change_mounts(&["--bind", "@/etc", "/etc"]);
-        machine
-            .assert_prints("cd /etc; cat crypto*/*/* java/*/* maven/*", "policy\nsecurity\nmaven");
+        let script = "cd /etc; cat crypto*/*/* java/*/* maven/*";
+        machine.assert_prints(script, "policy\nsecurity\nmaven");
         machine.assert_prints("echo $(ls /etc)", "crypto-policies group java maven passwd");
     }
 }

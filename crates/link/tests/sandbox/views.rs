@@ -84,7 +84,7 @@ fn a_folder_that_only_its_owner_can_read_has_a_view() {
 fn a_view_of_another_users_files_is_writable() {
     // If root runs the test, the bot's folder stays root's.
     let machine = Machine::ordinary();
-    machine.hand_over();
+    machine.give_files_to_user();
     fs::remove_dir(machine.path("bot")).unwrap();
     machine.write("bot/notes", "old\n");
     let output = machine.start_as_it_is("layer", &["sh", "-ec", "echo new >> notes; cat notes"]);

@@ -56,7 +56,7 @@ const PRIVATE: [(&str, &str); 9] = [
     ("pip.conf", ""),
 ];
 
-/// The files and folders of `/etc` to show. Some may not exist.
+/// Gives the files and folders of `/etc` to show. Some may not exist.
 pub fn in_etc() -> Vec<PathBuf> {
     let etc = Path::new("/etc");
     let mut paths = Vec::from_iter(EXACT.map(|name| etc.join(name)));
@@ -71,7 +71,10 @@ pub fn in_etc() -> Vec<PathBuf> {
     paths
 }
 
-/// The private files and folders of an installation, each with the text to show in a file's place.
+/// Finds an installation's private paths, each with the text to show in a file's place.
 pub fn private_in(root: &Path) -> impl Iterator<Item = (PathBuf, &'static str)> {
-    PRIVATE.iter().filter_map(|&(name, text)| Some((root.join(name).canonicalize().ok()?, text)))
+    PRIVATE.iter().filter_map(|&(name, text)| {
+        let path = root.join(name).canonicalize().ok()?;
+        Some((path, text))
+    })
 }

@@ -26,7 +26,8 @@ pub enum Installation {
 }
 
 impl Installation {
-    /// `step` is a program's file or a link on the way to it, and `target` is the file.
+    /// Finds the installation that `step` lies in. `step` is a program's file or a link on the way
+    /// to it, and `target` is the file.
     pub fn of(step: &Path, target: &Path) -> Option<Self> {
         let folder = step.parent()?;
         let above = folder.parent()?;
@@ -38,11 +39,14 @@ impl Installation {
         }
         // A link that leaves the folder, as in a project's `bin`, does not make it an installation.
         let has_prefix = folder.ends_with("bin") && has_library(above) && target.starts_with(above);
-        if !has_prefix || !toolchain::is_named_like_one(step) {
+        if !has_prefix || !toolchain::has_known_name(step) {
             return None;
         }
         let is_worked_in = env::current_dir().is_ok_and(|current| current.starts_with(above));
-        Some(if is_worked_in { Self::Shared(above.to_owned()) } else { Self::at(above) })
+        if is_worked_in {
+            return Some(Self::Shared(above.to_owned()));
+        }
+        Some(Self::at(above))
     }
 
     fn at(root: &Path) -> Self {
@@ -54,11 +58,12 @@ impl Installation {
     }
 
     pub fn root(&self) -> &Path {
-        let (Self::Whole(root) | Self::Venv(root) | Self::Shared(root)) = self;
-        root
+        match self {
+            Self::Whole(root) | Self::Venv(root) | Self::Shared(root) => root,
+        }
     }
 
-    /// What to show for `program`. Some paths may not exist.
+    /// Gives the paths to show for `program`. Some paths may not exist.
     pub fn parts(&self, program: &Path) -> Vec<PathBuf> {
         match self {
             Self::Whole(root) => vec![root.clone()],
@@ -67,7 +72,7 @@ impl Installation {
         }
     }
 
-    /// The Python that a virtual environment was made from. A copy of it still needs its library.
+    /// Gives the Python that a virtual environment was made from, whose library it still needs.
     pub fn base_python(&self) -> Option<PathBuf> {
         let Self::Venv(root) = self else { return None };
         let settings = fs::read_to_string(root.join("pyvenv.cfg")).ok()?;
@@ -76,20 +81,20 @@ impl Installation {
     }
 }
 
-/// The folder above a program that its own files mark as a package manager's or a toolchain's.
+/// Finds a folder above a program that its files mark as a package manager's or a toolchain's.
 fn managed_root(program: &Path) -> Option<&Path> {
     let folder = program.parent()?;
     let conda = folder.ancestors().find(|above| above.join("conda-meta").is_dir());
-    // The outermost, as a package finds its dependencies in any that lies above it.
+    // The outermost counts, as a package finds its dependencies in any that lies above it.
     let packages = folder.ancestors().filter(|above| above.ends_with("node_modules")).last();
     if let Some(root) = conda.or(packages) {
         return Some(root);
     }
-    if folder.ends_with("shims") && toolchain::is_named_like_one(program) {
+    if folder.ends_with("shims") && toolchain::has_known_name(program) {
         return folder.parent();
     }
     let is_zig = program.ends_with("zig") && folder.join("lib/std").is_dir();
-    (is_zig || is_dotnet(program)).then_some(folder)
+    if is_zig || is_dotnet(program) { Some(folder) } else { None }
 }
 
 /// Whether this is the `dotnet` that lies at the top of an installation of .NET.
@@ -101,7 +106,7 @@ fn has_library(root: &Path) -> bool {
     ["lib", "lib64", "libexec", "pkg/tool", "share"].iter().any(|name| root.join(name).is_dir())
 }
 
-/// The libraries in a shared folder that bear a program's name, as `lib/libpython3.12.so` does.
+/// Finds the libraries in a shared folder that bear a program's name, such as `libpython3.12.so`.
 fn named_after(program: &Path, root: &Path) -> Vec<PathBuf> {
     let name = program.file_name().unwrap_or_default().to_string_lossy();
     let name = toolchain::without_version(&name);
@@ -120,7 +125,7 @@ fn named_after(program: &Path, root: &Path) -> Vec<PathBuf> {
     parts
 }
 
-/// The names that a program has in its folder, by links of either kind.
+/// Finds the names that a program has in its folder, by links of either kind.
 pub fn names_of(program: &Path) -> Vec<PathBuf> {
     let identity = |path: &Path| path.metadata().ok().map(|file| (file.dev(), file.ino()));
     let wanted = identity(program);
@@ -129,26 +134,36 @@ pub fn names_of(program: &Path) -> Vec<PathBuf> {
     paths.filter(|path| identity(path) == wanted).collect()
 }
 
-/// The programs that a script names by their full paths, in its `#!` line or after `exec`.
+/// Finds the programs that a script names by their full paths, in its `#!` line or after `exec`.
 pub fn started_by(script: &Path) -> Vec<PathBuf> {
     let Some(text) = start_of_script(script) else { return Vec::new() };
     let mut programs = Vec::new();
     for line in text.lines().map(str::trim_start) {
-        let command = line.strip_prefix("#!").or_else(|| line.strip_prefix("exec "));
-        let words = command.and_then(|command| shell_words::split(command).ok());
-        let program = words.into_iter().flatten().next().map(PathBuf::from);
-        programs.extend(program.filter(|path| path.is_absolute()));
+        let Some(command) = line.strip_prefix("#!").or_else(|| line.strip_prefix("exec ")) else {
+            continue;
+        };
+        let words = shell_words::split(command).unwrap_or_default();
+        if let Some(program) = words.first().map(PathBuf::from)
+            && program.is_absolute()
+        {
+            programs.push(program);
+        }
     }
     programs
 }
 
 fn start_of_script(path: &Path) -> Option<String> {
-    let mut start = Vec::with_capacity(2048);
-    File::open(path).ok()?.take(2048).read_to_end(&mut start).ok()?;
-    start.starts_with(b"#!").then(|| String::from_utf8_lossy(&start).into_owned())
+    const MAX_BYTES: usize = 2048;
+    let file = File::open(path).ok()?;
+    let mut start = Vec::with_capacity(MAX_BYTES);
+    file.take(MAX_BYTES as u64).read_to_end(&mut start).ok()?;
+    if !start.starts_with(b"#!") {
+        return None;
+    }
+    Some(String::from_utf8_lossy(&start).into_owned())
 }
 
-/// The user's home folder, without links.
+/// Gives the user's home folder, without links.
 fn home() -> Option<PathBuf> {
     env::home_dir()?.canonicalize().ok()
 }

@@ -24,6 +24,7 @@ pub struct Toolchains {
     pub mounts: Mounts,
     /// The folders of `PATH` that have something to show.
     pub path: Vec<PathBuf>,
+    /// The variables that the toolchains need.
     pub env: BTreeMap<&'static str, OsString>,
     /// The programs that were added, as two scripts may name each other.
     programs: BTreeSet<PathBuf>,
@@ -32,7 +33,8 @@ pub struct Toolchains {
 }
 
 impl Toolchains {
-    /// `program` is the first word of a command. A script may start any toolchain, so all are found.
+    /// Finds what a command needs whose first word is `program`. A script may start any toolchain,
+    /// so all are found.
     pub fn find(program: &str) -> Self {
         let mut found = Self::default();
         found.roots.extend(["/usr", "/usr/local"].map(PathBuf::from));
@@ -54,7 +56,9 @@ impl Toolchains {
             }
         }
         for variable in CHOICES {
-            found.env.extend(env::var_os(variable).map(|choice| (variable, choice)));
+            if let Some(choice) = env::var_os(variable) {
+                found.env.insert(variable, choice);
+            }
         }
         found.keep_library_path();
         found
@@ -65,30 +69,32 @@ impl Toolchains {
         if !program.is_file() || !self.programs.insert(program.to_owned()) {
             return;
         }
-        let Some(route) = self.mounts.add(program) else { return };
-        if route.target.ends_with("rustup") || is_beside_rustup(program) {
+        let Some(resolved) = self.mounts.add(program) else { return };
+        if resolved.target.ends_with("rustup") || is_beside_rustup(program) {
             self.add_rustup(program);
         }
-        if route.target.ends_with("uv") {
+        if resolved.target.ends_with("uv") {
             self.add_home("UV_PYTHON_INSTALL_DIR", ".local/share/uv/python");
         }
-        if layout::is_dotnet(&route.target) {
+        if layout::is_dotnet(&resolved.target)
+            && let Some(root) = resolved.target.parent()
+        {
             // Programs that .NET has built look for it only in the system's folders.
-            self.env.extend(route.target.parent().map(|root| ("DOTNET_ROOT", root.into())));
+            self.env.insert("DOTNET_ROOT", root.into());
         }
-        for step in route.links.iter().chain([&route.target]) {
+        for step in resolved.links.iter().chain([&resolved.target]) {
             if !is_system(step)
-                && let Some(installation) = Installation::of(step, &route.target)
+                && let Some(installation) = Installation::of(step, &resolved.target)
             {
                 self.add_installation(&installation, step);
             }
         }
-        for next in layout::started_by(&route.target) {
+        for next in layout::started_by(&resolved.target) {
             self.add_program(&next);
         }
     }
 
-    /// What must be hidden among the mounts, each with the text to show in a file's place.
+    /// Gives the paths to hide among the mounts, each with the text to show in a file's place.
     pub fn private_paths(&self) -> BTreeMap<PathBuf, &'static str> {
         let paths = self.roots.iter().flat_map(|root| configuration::private_in(root));
         paths.filter(|(path, _)| self.mounts.shows(path)).collect()
@@ -129,9 +135,10 @@ impl Toolchains {
     /// Shows a folder that a tool would look for in the user's home, and tells the tool of it.
     fn add_home(&mut self, variable: &'static str, below_home: &str) {
         let chosen = env::var_os(variable).map(PathBuf::from);
-        let folder = chosen.or_else(|| Some(env::home_dir()?.join(below_home)));
-        if let Some(route) = folder.and_then(|folder| self.mounts.add(&folder)) {
-            self.env.insert(variable, route.target.into());
+        let usual = env::home_dir().map(|home| home.join(below_home));
+        let Some(folder) = chosen.or(usual) else { return };
+        if let Some(resolved) = self.mounts.add(&folder) {
+            self.env.insert(variable, resolved.target.into());
         }
     }
 
@@ -169,24 +176,25 @@ pub fn offers(program: &str) -> bool {
     Toolchains::find("true").mounts.leads_to(path)
 }
 
-/// The folders that a variable lists. A relative one would mean another place in a sandbox.
+/// Gives the folders that a variable lists. A relative one would be another in a sandbox.
 fn folders_in(variable: &str) -> Vec<PathBuf> {
     let list = env::var_os(variable).unwrap_or_default();
     env::split_paths(&list).filter(|folder| folder.is_absolute()).collect()
 }
 
-/// The program in a variable such as `CC`, which may hold flags too.
+/// Gives the program in a variable such as `CC`, which may hold flags too.
 fn compiler_in(variable: &str) -> Option<PathBuf> {
-    env::var(variable).ok()?.split_whitespace().next().map(PathBuf::from)
+    let command = env::var(variable).ok()?;
+    command.split_whitespace().next().map(PathBuf::from)
 }
 
-/// The paths in a folder at which a toolchain's command may be.
+/// Gives the paths in a folder at which a toolchain's command may be.
 fn toolchain_commands_in(folder: &Path) -> Vec<PathBuf> {
     if DISTRIBUTION_FOLDERS.iter().any(|known| folder == Path::new(known)) {
         return COMMANDS.map(|name| folder.join(name)).into();
     }
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    entries.map(|entry| entry.path()).filter(|path| toolchain::is_named_like_one(path)).collect()
+    entries.map(|entry| entry.path()).filter(|path| toolchain::has_known_name(path)).collect()
 }
 
 /// Older versions of rustup make `cargo` a hard link, which does not say where it leads.
