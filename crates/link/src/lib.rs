@@ -21,6 +21,7 @@ mod program;
 mod runtime;
 pub mod sandbox;
 mod start_failure;
+pub mod thread_pool;
 pub mod toolchain;
 pub mod tree;
 
