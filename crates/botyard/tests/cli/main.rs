@@ -19,6 +19,7 @@ mod leftovers;
 mod replays;
 mod rerun;
 mod sandbox;
+mod stored;
 mod tournament;
 mod viewer;
 mod yard;
