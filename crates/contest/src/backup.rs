@@ -1,6 +1,7 @@
-//! A copy of a data folder, taken while its server runs.
+//! Copying a data folder while its server runs.
 
-use std::fs::{self, File};
+use std::fs::{self, File, Permissions};
+use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
 use anyhow::{Context, Result};
@@ -8,30 +9,41 @@ use botyard_core::InputError;
 
 use crate::store::{self, Store};
 
-/// The copy is a data folder itself. It appears whole, or not at all.
+/// Makes `copy` a data folder with the contents of `folder`. It appears whole, or not at all.
 pub fn back_up(folder: &Path, copy: &Path) -> Result<()> {
-    let (store, place) = (Store::open(folder)?, std::path::absolute(copy)?);
-    if place.exists() && fs::read_dir(&place).map_or(true, |mut entries| entries.next().is_some()) {
-        return Err(InputError::new("it exists already; name a new folder")
-            .within(copy.display())
-            .into());
+    let store = Store::open(folder)?;
+    let target = std::path::absolute(copy)?;
+    if target.exists() && !is_empty_folder(&target) {
+        let error = InputError::new("it exists already; name a new folder");
+        return Err(error.within(copy.display()).into());
     }
-    let write = || {
-        let parent = place.parent().context("it has no folder above it")?;
-        fs::create_dir_all(parent)?;
-        let private = std::os::unix::fs::PermissionsExt::from_mode(0o700);
-        let draft =
-            tempfile::Builder::new().prefix(".botyard-").permissions(private).tempdir_in(parent)?;
-        store.copy_to(&draft.path().join(store::FILE))?;
-        for entry in fs::read_dir(folder)? {
-            let (path, name) = entry.map(|entry| (entry.path(), entry.file_name()))?;
-            if path.is_file() && !name.to_string_lossy().starts_with(store::FILE) {
-                fs::copy(path, draft.path().join(name))?;
-            }
+    write_copy(&store, folder, &target).with_context(|| format!("cannot write {}", copy.display()))
+}
+
+fn is_empty_folder(path: &Path) -> bool {
+    fs::read_dir(path).is_ok_and(|mut entries| entries.next().is_none())
+}
+
+fn write_copy(store: &Store, folder: &Path, target: &Path) -> Result<()> {
+    let parent = target.parent().context("it has no folder above it")?;
+    fs::create_dir_all(parent)?;
+    let temp_dir = tempfile::Builder::new()
+        .prefix(".botyard-")
+        .permissions(Permissions::from_mode(0o700))
+        .tempdir_in(parent)?;
+    store.copy_to(&temp_dir.path().join(store::FILE_NAME))?;
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        let name = entry.file_name();
+        let belongs_to_database = name.to_string_lossy().starts_with(store::FILE_NAME);
+        if entry.path().is_file() && !belongs_to_database {
+            fs::copy(entry.path(), temp_dir.path().join(name))?;
         }
-        fs::read_dir(draft.path())?.try_for_each(|entry| File::open(entry?.path())?.sync_all())?;
-        fs::rename(draft.path(), &place)?;
-        anyhow::Ok(File::open(parent)?.sync_all()?)
-    };
-    write().with_context(|| format!("cannot write {}", copy.display()))
+    }
+    for entry in fs::read_dir(temp_dir.path())? {
+        File::open(entry?.path())?.sync_all()?;
+    }
+    fs::rename(temp_dir.path(), target)?;
+    File::open(parent)?.sync_all()?;
+    Ok(())
 }

@@ -1,156 +1,127 @@
-//! What the server's parts share.
+//! The state that the web server and the background threads share.
 
 use std::collections::BTreeMap;
 
 use anyhow::Result;
+use axum::http::StatusCode;
 use botyard_batch::fingerprint;
 use botyard_bots::bundle::{BotCache, BotRef};
-use botyard_core::InputError;
 use botyard_link::Network;
-use botyard_runner::{Bot, Level, StopToken};
-use botyard_stats::Estimate;
-use serde_json::json;
+use botyard_runner::{Bot, StopToken};
 
-use crate::Refusal;
-use crate::actions::Quotas;
-use crate::arena::StalledChecks;
+use crate::api_error::ApiError;
 use crate::config::{Config, GameConfig};
 use crate::metrics::Metrics;
-use crate::store::{Db, Figures, Kind, SeriesKind, Store, Version};
+use crate::quotas::Quotas;
+use crate::series::GameSeries;
+use crate::stalled_checks::StalledChecks;
+use crate::store::{Db, SeriesKind, Store, Version, VersionKind};
 
+/// A running contest.
 pub struct Contest {
     pub config: Config,
     pub store: Store,
     pub metrics: Metrics,
     pub quotas: Quotas,
+    pub stalled_checks: StalledChecks,
     pub stop: StopToken,
-    series: BTreeMap<&'static str, Series>,
-    bots: BotCache,
-    pub stalled: StalledChecks,
+    series_by_game: BTreeMap<&'static str, GameSeries>,
+    bot_cache: BotCache,
 }
 
-/// One game's. Other terms make another series, so that their results are never mixed.
-struct Series {
-    ladder: u64,
-    final_terms: String,
-}
-
-/// A built-in bot's fixed rating.
-pub fn anchor(version: &Version) -> Option<f64> {
-    Some(match version.source.parse().ok().filter(|_| version.kind == Kind::BuiltIn)? {
-        Level::Idle => 500.0,
-        Level::Random => 800.0,
-        Level::Greedy => 1600.0,
-        Level::Champion => 2400.0,
-    })
+/// A ladder or a final that belongs to the current configuration.
+pub struct CurrentSeries {
+    pub id: u64,
+    pub kind: SeriesKind,
+    pub game_name: &'static str,
 }
 
 impl Contest {
+    /// Brings the database into line with the configuration, which may have changed.
     pub fn open(store: Store, config: Config, stop: StopToken) -> Result<Self> {
-        let open = |game: &GameConfig| {
-            let rules = fingerprint(game.game)?;
-            store.write(|db| Ok((game.name(), Series::open(db, &config, game, &rules)?)))
-        };
-        let series = config.games.iter().map(open).collect::<Result<_>>()?;
+        let mut series_by_game = BTreeMap::new();
+        for game_config in &config.games {
+            let rules = fingerprint(game_config.game)?;
+            let series =
+                store.write(|db| GameSeries::open(db, game_config, config.deadline, &rules))?;
+            series_by_game.insert(game_config.name(), series);
+        }
         let contest = Self {
             metrics: Metrics::new(),
-            quotas: Quotas::new(&config),
-            bots: BotCache::default(),
-            stalled: StalledChecks::default(),
+            quotas: Quotas::new(config.uploads_per_hour),
+            stalled_checks: StalledChecks::default(),
+            bot_cache: BotCache::default(),
             config,
             store,
             stop,
-            series,
+            series_by_game,
         };
-        contest.store.write(|db| {
-            let games = Vec::from_iter(contest.series.keys().copied());
-            let current = Vec::from_iter(contest.current_series(db)?.into_iter().map(|it| it.0));
-            db.drop_fixtures_outside(&games, &current)?;
-            db.prune_replays(contest.config.replay_space.0)
-        })?;
+        contest.store.write(|db| contest.drop_what_is_outdated(db))?;
         Ok(contest)
     }
 
-    pub fn game(&self, name: &str) -> Result<&GameConfig, Refusal> {
-        let missing = |error| Refusal::new(axum::http::StatusCode::NOT_FOUND, error);
-        self.config.game(name).map_err(missing)
+    fn drop_what_is_outdated(&self, db: Db) -> Result<()> {
+        let game_names = Vec::from_iter(self.series_by_game.keys().copied());
+        let series_ids = Vec::from_iter(self.current_series(db)?.iter().map(|series| series.id));
+        db.drop_fixtures_outside(&game_names, &series_ids)?;
+        db.prune_replays(self.config.replay_space.0)
     }
 
-    pub fn ladder(&self, game: &GameConfig) -> u64 {
-        self.series[game.name()].ladder
+    /// The game that a request names.
+    pub fn game(&self, name: &str) -> Result<&GameConfig, ApiError> {
+        self.config.game(name).map_err(|error| ApiError::new(StatusCode::NOT_FOUND, error))
     }
 
-    pub fn final_terms(&self, game: &GameConfig) -> &str {
-        &self.series[game.name()].final_terms
+    /// The id of a game's ladder.
+    pub fn ladder_of(&self, game_config: &GameConfig) -> u64 {
+        self.series_by_game[game_config.name()].ladder
     }
 
-    /// `None` until it has begun.
-    pub fn final_of(&self, db: Db, game: &GameConfig) -> Result<Option<u64>> {
-        Ok(db.final_at(game.name(), self.config.deadline)?.map(|(series, _)| series))
+    pub fn final_terms(&self, game_config: &GameConfig) -> &str {
+        &self.series_by_game[game_config.name()].final_terms
     }
 
-    /// Each with its game, if it is a ladder.
-    pub fn current_series(&self, db: Db) -> Result<Vec<(u64, Option<&GameConfig>)>> {
-        let mut all = Vec::new();
-        for game in &self.config.games {
-            all.push((self.ladder(game), Some(game)));
-            all.extend(self.final_of(db, game)?.map(|series| (series, None)));
+    /// The id of a game's final, once that has begun.
+    pub fn final_of(&self, db: Db, game_config: &GameConfig) -> Result<Option<u64>> {
+        let begun = db.final_at(game_config.name(), self.config.deadline)?;
+        Ok(begun.map(|series| series.id))
+    }
+
+    pub fn current_series(&self, db: Db) -> Result<Vec<CurrentSeries>> {
+        let mut current = Vec::new();
+        for game_config in &self.config.games {
+            let game_name = game_config.name();
+            let id = self.ladder_of(game_config);
+            current.push(CurrentSeries { id, kind: SeriesKind::Ladder, game_name });
+            if let Some(id) = self.final_of(db, game_config)? {
+                current.push(CurrentSeries { id, kind: SeriesKind::Final, game_name });
+            }
         }
-        Ok(all)
+        Ok(current)
     }
 
-    /// Builds it if the cache of builds does not have it.
-    pub fn bot(&self, version: &Version) -> Result<Bot> {
-        let source = version.source.clone();
+    /// Makes a version ready to play. An upload is built unless its build is in the cache.
+    pub fn prepare_bot(&self, version: &Version) -> Result<Bot> {
         let bot = match version.kind {
-            Kind::BuiltIn => Bot::built_in(source.parse()?),
-            Kind::Url => {
-                Bot::at(source.parse()?, Network::AllowList(self.config.allowed_addresses.clone()))
+            VersionKind::BuiltIn => Bot::built_in(version.source.parse()?),
+            VersionKind::Url => {
+                let network = Network::AllowList(self.config.allowed_addresses.clone());
+                Bot::at(version.source.parse()?, network)
             }
-            Kind::Upload => {
-                let game = botyard_runner::game(&version.game)?;
-                let startup = game.startup(&self.config.game(&version.game)?.settings);
-                let limits = self.config.sandbox.clone();
-                let reference = BotRef::for_zip(source, "upload".to_owned(), limits, startup);
-                let fetch = |hash: &str| {
-                    self.store.read(|db| db.parcel(hash)).map_err(|error| format!("{error:#}"))
-                };
-                self.bots.bot(&reference, game, &fetch)?
-            }
+            VersionKind::Upload => self.prepare_upload(version)?,
         };
         Ok(bot.named(&version.title()))
     }
-}
 
-impl Series {
-    fn open(db: Db, config: &Config, game: &GameConfig, rules: &str) -> Result<Self> {
-        let mut terms = json!({"rules": rules, "seats": game.seats, "settings": game.settings});
-        terms.sort_all_objects();
-        let (name, text) = (game.name(), terms.to_string());
-        db.add_built_in_bots(name)?;
-        let ladder = match db.ladder_with(name, &text)? {
-            Some(ladder) => ladder,
-            None => {
-                let ladder = db.add_series(name, SeriesKind::Ladder, &text)?;
-                for version in db.playing_versions(name)? {
-                    let rating = anchor(&version).map(Estimate::exactly);
-                    db.set_figures(ladder, version.id, &Figures { rating, ..Figures::default() })?;
-                }
-                ladder
-            }
+    fn prepare_upload(&self, version: &Version) -> Result<Bot> {
+        let game_config = self.config.game(&version.game)?;
+        let startup = game_config.game.startup(&game_config.settings);
+        let limits = self.config.sandbox.clone();
+        let hash = version.source.clone();
+        let reference = BotRef::for_zip(hash, "upload".to_owned(), limits, startup);
+        let fetch = |hash: &str| {
+            self.store.read(|db| db.uploaded_zip(hash)).map_err(|error| format!("{error:#}"))
         };
-        let final_terms = json!({"deadline": config.deadline, "ladder": ladder}).to_string();
-        // A final that is over stands, whatever has changed since.
-        if let Some((series, terms)) = db.final_at(name, config.deadline)?
-            && terms != final_terms
-            && db.fixtures_in(series)? > 0
-        {
-            return Err(InputError::new(format!(
-                "the final of {name} has begun with other settings or rules; \
-                 go back to those, or move the deadline to start a new final"
-            ))
-            .into());
-        }
-        Ok(Self { ladder, final_terms })
+        Ok(self.bot_cache.bot(&reference, game_config.game, &fetch)?)
     }
 }

@@ -1,21 +1,24 @@
-//! The contest server: teams enter bots, the `arena` checks, plays and rates them, and `web` shows
-//! it. All that they share goes through the [`Store`], so a crash loses only matches in play.
+//! The contest server. Teams enter bots, the `background` threads check, play and rate them, and
+//! `web` shows the results. All that these parts share goes through the [`Store`], so a crash loses
+//! only the matches that are in play.
 
 mod actions;
-mod arena;
+mod api_error;
+mod background;
 mod backup;
 mod client;
 mod config;
 mod contest;
 mod metrics;
-mod refusal;
+mod quotas;
+mod series;
 mod serve;
+mod stalled_checks;
 mod store;
 mod upload;
 mod web;
 
 pub use backup::back_up;
-pub use client::{Client, Entry, Receipt};
-use refusal::Refusal;
-pub use serve::Server;
-pub use store::{Credentials, Holder, Status, Store, Team};
+pub use client::{ContestClient, Receipt, Submission};
+pub use serve::ContestServer;
+pub use store::{CheckStatus, Credentials, Principal, Store, Team};

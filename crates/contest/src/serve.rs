@@ -1,6 +1,7 @@
 //! Starting the server's parts, and stopping them.
 
 use std::fs::File;
+use std::io;
 use std::net::{SocketAddr, TcpListener};
 use std::path::Path;
 use std::sync::Arc;
@@ -11,80 +12,105 @@ use axum::serve::ListenerExt;
 use botyard_batch::{Pool, Resources};
 use botyard_core::InputError;
 use botyard_link::sandbox;
+use botyard_results::write_atomically;
 use botyard_runner::StopToken;
 
+use crate::background::BackgroundThreads;
 use crate::config::{self, Config};
 use crate::contest::Contest;
 use crate::store::Store;
-use crate::{arena, web};
+use crate::web;
 
-/// For requests that are being answered when the server is told to stop.
-const GRACE: Duration = Duration::from_secs(5);
+/// How long requests and background work may go on after the server is told to stop.
+const GRACE_PERIOD: Duration = Duration::from_secs(5);
 
-pub struct Server {
+/// A contest server that has its data folder and its port, and is ready to run.
+pub struct ContestServer {
+    /// The address that the server listens on.
     pub address: SocketAddr,
     listener: TcpListener,
     contest: Arc<Contest>,
     pool: Pool,
-    /// Keeps a second server out of the folder.
+    /// This lock keeps a second server out of the folder.
     _lock: File,
 }
 
-impl Server {
-    /// `config` is read instead of the folder's own `contest.toml`.
+impl ContestServer {
+    /// Opens the contest in `folder`, or starts one there. If there is a `config_path`, that file
+    /// is read in place of the folder's own `contest.toml`.
     pub fn open(
         folder: &Path,
-        config: Option<&Path>,
-        wanted: SocketAddr,
+        config_path: Option<&Path>,
+        address: SocketAddr,
         resources: &Resources,
         stop: StopToken,
     ) -> Result<Self> {
         let store = Store::create(folder)?;
-        let id = store.read(|db| db.contest_id())?;
-        let (place, blame) =
-            (folder.canonicalize()?, |cause| InputError::new(cause).within(folder.display()));
-        if sandbox::shows(&place) {
-            return Err(
-                blame("bots could read it, as the sandbox shows the folder above it").into()
-            );
+        let contest_id = store.read(|db| db.contest_id())?;
+        let real_folder = folder.canonicalize()?;
+        if sandbox::shows(&real_folder) {
+            let cause = "bots could read it, as the sandbox shows the folder above it";
+            return Err(InputError::new(cause).within(folder.display()).into());
         }
-        let lock = File::create(folder.join("contest.db-server"))?;
-        lock.try_lock().map_err(|_| blame("another server is using it"))?;
-        let own = folder.join(config::FILE);
-        if config.is_none() && !own.exists() {
-            botyard_results::write_atomically(&own, |file| {
-                file.write_all(Config::example().as_bytes())
-            })?;
-        }
-        let config = Config::read(config.unwrap_or(&own))?;
+        let lock = lock_folder(folder)?;
+        let config = match config_path {
+            Some(path) => config::read(path)?,
+            None => read_or_create_config(folder)?,
+        };
         if let Err(unavailable) = sandbox::check_available() {
             tracing::warn!(reason = %unavailable, "uploads of programs will be refused");
         }
         let listener =
-            TcpListener::bind(wanted).with_context(|| format!("cannot listen on {wanted}"))?;
-        let pool = Pool::start(resources, &format!("{id} {place:?}"), &stop)?;
+            TcpListener::bind(address).with_context(|| format!("cannot listen on {address}"))?;
+        let pool = Pool::start(resources, &format!("{contest_id} {real_folder:?}"), &stop)?;
         let contest = Arc::new(Contest::open(store, config, stop)?);
         Ok(Self { address: listener.local_addr()?, listener, contest, pool, _lock: lock })
     }
 
-    /// Returns when it is stopped. The matches in play are played again at the next start.
+    /// Serves until it is stopped. The matches in play are played again at the next start.
     pub fn run(self) -> Result<()> {
-        let (runtime, stop) = (tokio::runtime::Runtime::new()?, self.contest.stop.clone());
-        let arena = arena::start(&self.contest, self.pool);
-        let service = web::router(self.contest).into_make_service_with_connect_info::<SocketAddr>();
-        self.listener.set_nonblocking(true)?;
-        runtime.block_on(async {
-            let listener = tokio::net::TcpListener::from_std(self.listener)?;
-            // A connection that cannot take the option fails by itself.
-            let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
-            let served = axum::serve(listener, service)
-                .with_graceful_shutdown(stop.clone().cancelled_owned());
-            tokio::select! {
-                served = served => served,
-                () = async { stop.cancelled().await; tokio::time::sleep(GRACE).await } => Ok(()),
-            }
-        })?;
+        let runtime = tokio::runtime::Runtime::new()?;
+        let background = BackgroundThreads::start(&self.contest, self.pool);
+        runtime.block_on(serve_http(self.listener, self.contest))?;
         runtime.shutdown_background();
-        arena.finish(GRACE).inspect(|()| tracing::info!("stopped"))
+        background.finish(GRACE_PERIOD)?;
+        tracing::info!("stopped");
+        Ok(())
+    }
+}
+
+fn lock_folder(folder: &Path) -> Result<File> {
+    let lock = File::create(folder.join("contest.db-server"))?;
+    if lock.try_lock().is_err() {
+        return Err(InputError::new("another server is using it").within(folder.display()).into());
+    }
+    Ok(lock)
+}
+
+fn read_or_create_config(folder: &Path) -> Result<Config> {
+    let path = folder.join(config::FILE_NAME);
+    if !path.exists() {
+        write_atomically(&path, |file| file.write_all(config::example().as_bytes()))?;
+    }
+    Ok(config::read(&path)?)
+}
+
+async fn serve_http(listener: TcpListener, contest: Arc<Contest>) -> io::Result<()> {
+    listener.set_nonblocking(true)?;
+    let listener = tokio::net::TcpListener::from_std(listener)?.tap_io(|stream| {
+        // A connection that cannot take the option fails by itself.
+        let _ = stream.set_nodelay(true);
+    });
+    let stop = contest.stop.clone();
+    let service = web::router(contest).into_make_service_with_connect_info::<SocketAddr>();
+    let serving =
+        axum::serve(listener, service).with_graceful_shutdown(stop.clone().cancelled_owned());
+    let grace_period_over = async {
+        stop.cancelled().await;
+        tokio::time::sleep(GRACE_PERIOD).await;
+    };
+    tokio::select! {
+        outcome = serving => outcome,
+        () = grace_period_over => Ok(()),
     }
 }

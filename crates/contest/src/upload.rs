@@ -1,4 +1,4 @@
-//! From a file as a team hands it in to the zip file of its bot's own folder.
+//! Turning the file that a team hands in into a zip file of its bot's own folder.
 
 use std::path::Path;
 
@@ -8,85 +8,106 @@ use botyard_bots::{Layout, MANIFEST, MOST_ZIP_LEVELS};
 use botyard_core::InputError;
 use botyard_core::text::excerpt;
 
-use crate::Refusal;
+use crate::api_error::ApiError;
 use crate::config::GameConfig;
 
+/// The largest file that a team may send.
 pub const MAX_BYTES: usize = 32 << 20;
-const UNPACKED: Capacity = Capacity { entries: 10_000, bytes: 128 << 20 };
+const MAX_UNPACKED: Capacity = Capacity { entries: 10_000, bytes: 128 << 20 };
 
+/// An uploaded bot, as it is stored.
 pub struct Upload {
     pub zip: Vec<u8>,
-    /// Whether it has anything to run but Lua.
+    /// Whether the bot runs anything but Lua, and so needs the sandbox.
     pub is_program: bool,
 }
 
 impl Upload {
-    /// It is a zip file unless its name is that of a source file.
-    pub fn read(file_name: &str, bytes: &[u8], game: &GameConfig) -> Result<Self, InputError> {
+    /// Reads `bytes` as a zip file, unless `file_name` is the name of a source file.
+    pub fn read(
+        file_name: &str,
+        bytes: &[u8],
+        game_config: &GameConfig,
+    ) -> Result<Self, InputError> {
         let file_name = file_name.rsplit(['/', '\\']).next().unwrap_or_default();
         let archive = if botyard_bots::is_source(Path::new(file_name)) {
             Archive::of_file(file_name, bytes)?
         } else {
-            Archive::from_zip(bytes, UNPACKED)?
+            Archive::from_zip(bytes, MAX_UNPACKED)?
         };
-        let (archive, layout) = find_bot(archive, game)?;
+        let (archive, layout) = find_bot(archive, game_config)?;
         let mut archive = archive.narrowed_to(layout.root());
         // The organiser may change the command later, and this bot must go on as it was checked.
         if let Layout::Command { command, .. } = &layout {
             let manifest = format!("run = {}\n", toml::Value::String(command.to_string()));
             archive.0.insert(MANIFEST.to_owned(), Entry::file(manifest));
         }
-        let is_program = match archive.0.get(MANIFEST) {
-            Some(Entry::File { bytes, .. }) => {
-                let manifest: toml::Table = toml::from_slice(bytes).unwrap_or_default();
-                ["run", "build"].iter().any(|&key| manifest.contains_key(key))
-            }
-            _ => !layout.is_recognised_as_lua(),
-        };
-        Ok(Self { zip: archive.to_zip(), is_program })
+        Ok(Self { zip: archive.to_zip(), is_program: is_program(&archive, &layout) })
     }
 }
 
-fn find_bot(mut archive: Archive, game: &GameConfig) -> Result<(Archive, Layout), InputError> {
+/// Unpacks zip files within zip files until it comes to the bot.
+fn find_bot(
+    mut archive: Archive,
+    game_config: &GameConfig,
+) -> Result<(Archive, Layout), InputError> {
     for _ in 0..=MOST_ZIP_LEVELS {
         archive.tidy();
         refuse_links(&mut archive)?;
-        let find = |run| Layout::find(&archive, game.game, run).map_err(InputError::new);
-        let layout = match find(None) {
-            found if game.run.is_none() => found?,
-            // The organiser's command is for programs.
-            Ok(layout) if layout.is_recognised_as_lua() => layout,
-            _ => find(game.run.as_ref())?,
+        let layout = find_layout(&archive, game_config)?;
+        let Layout::Zip(path) = &layout else {
+            return Ok((archive, layout));
         };
-        let Layout::Zip(path) = &layout else { return Ok((archive, layout)) };
         let Some(Entry::File { bytes, .. }) = archive.0.get(&*path.to_string_lossy()) else {
             break;
         };
-        archive = Archive::from_zip(bytes, UNPACKED)?;
+        archive = Archive::from_zip(bytes, MAX_UNPACKED)?;
     }
     Err(InputError::new("it holds only zip files within zip files"))
 }
 
-/// Those that npm makes for its packages' commands are dropped instead.
-fn refuse_links(archive: &mut Archive) -> Result<(), InputError> {
-    archive.0.retain(|path, _| !path.contains("node_modules/.bin/"));
-    match archive.0.iter().find(|(_, entry)| matches!(entry, Entry::Link(_))) {
-        Some((path, _)) => {
-            let path = excerpt(path.as_bytes());
-            Err(InputError::new(format!("`{path}` is a link, and an upload may hold none")))
-        }
-        None => Ok(()),
+fn find_layout(archive: &Archive, game_config: &GameConfig) -> Result<Layout, InputError> {
+    let find = |run| Layout::find(archive, game_config.game, run).map_err(InputError::new);
+    let recognised = find(None);
+    // The organiser's command is for programs, not for Lua bots.
+    let is_lua = recognised.as_ref().is_ok_and(Layout::is_recognised_as_lua);
+    match &game_config.run {
+        Some(command) if !is_lua => find(Some(command)),
+        _ => recognised,
     }
 }
 
-pub fn too_large() -> String {
+fn is_program(archive: &Archive, layout: &Layout) -> bool {
+    let Some(Entry::File { bytes, .. }) = archive.0.get(MANIFEST) else {
+        return !layout.is_recognised_as_lua();
+    };
+    let manifest: toml::Table = toml::from_slice(bytes).unwrap_or_default();
+    manifest.contains_key("run") || manifest.contains_key("build")
+}
+
+/// Drops the links that npm makes for its packages' commands, and refuses any other.
+fn refuse_links(archive: &mut Archive) -> Result<(), InputError> {
+    archive.0.retain(|path, _| !path.contains("node_modules/.bin/"));
+    for (path, entry) in &archive.0 {
+        if let Entry::Link(_) = entry {
+            let path = excerpt(path.as_bytes());
+            let cause = format!("`{path}` is a link, and an upload may hold none");
+            return Err(InputError::new(cause));
+        }
+    }
+    Ok(())
+}
+
+pub fn too_large_message() -> String {
     format!("an upload may have up to {} MiB", MAX_BYTES >> 20)
 }
 
-pub fn not_received(status: StatusCode) -> Refusal {
-    match status {
-        StatusCode::PAYLOAD_TOO_LARGE => Refusal::new(status, too_large()),
-        _ => Refusal::new(status, "no whole file has arrived"),
+/// The answer to a request whose body could not be read, for which axum has chosen `status`.
+pub fn not_received(status: StatusCode) -> ApiError {
+    if status == StatusCode::PAYLOAD_TOO_LARGE {
+        ApiError::new(status, too_large_message())
+    } else {
+        ApiError::new(status, "no whole file has arrived")
     }
 }
 
@@ -94,12 +115,12 @@ pub fn not_received(status: StatusCode) -> Refusal {
 mod tests {
     use super::*;
 
-    fn upload(game: &str, entries: Vec<(&str, Entry)>) -> Result<Archive, String> {
-        let game = botyard_runner::game(game).unwrap();
-        let game = GameConfig { game, seats: 2, run: None, settings: Default::default() };
+    fn upload(game_name: &str, entries: Vec<(&str, Entry)>) -> Result<Archive, String> {
+        let game = botyard_runner::game(game_name).unwrap();
+        let game_config = GameConfig { game, seats: 2, run: None, settings: Default::default() };
         let zip = archive(entries).to_zip();
-        let upload = Upload::read("bot.zip", &zip, &game).map_err(|error| error.cause)?;
-        Ok(Archive::from_zip(&upload.zip, UNPACKED).unwrap())
+        let upload = Upload::read("bot.zip", &zip, &game_config).map_err(|error| error.cause)?;
+        Ok(Archive::from_zip(&upload.zip, MAX_UNPACKED).unwrap())
     }
 
     fn archive(entries: Vec<(&str, Entry)>) -> Archive {

@@ -1,12 +1,17 @@
+//! `botyard submit`, which enters a team's bot into a contest.
+
 use std::time::Duration;
 
-use anyhow::Context;
-use botyard_contest::{Client, Entry, Status};
+use anyhow::{Context, bail};
+use botyard_contest::{CheckStatus, ContestClient, Receipt, Submission};
 use botyard_core::text::printable;
 
 use crate::match_flags::{GameArg, game_parser};
 use crate::output::{print, print_json};
 
+const POLL_INTERVAL: Duration = Duration::from_millis(300);
+
+/// The arguments of `botyard submit`.
 #[derive(clap::Args)]
 #[command(after_help = "Your team's token is read from BOTYARD_TOKEN.")]
 pub struct Args {
@@ -27,32 +32,40 @@ pub struct Args {
 
 pub fn run(Args { game, bot, server, no_wait, json }: Args) -> anyhow::Result<()> {
     let token = std::env::var("BOTYARD_TOKEN").unwrap_or_default();
-    let (client, entry) = (Client::new(&server, &token)?, Entry::read(&bot)?);
-    let mut receipt = client.enter(game.info().name, &entry)?;
-    let (title, page) = (format!("{} v{}", receipt.name, receipt.number), client.page_of(&receipt));
-    tracing::info!("entered as {}: {page}", printable(&title));
-    // A version that is still being checked has an output only if the server is in trouble.
-    while receipt.status == Status::Checking && receipt.output.is_empty() && !no_wait {
-        std::thread::sleep(Duration::from_millis(300));
-        receipt = client
-            .look_again(&receipt)
-            .context("it is entered, but the wait for its check ended")?;
+    let client = ContestClient::new(&server, &token)?;
+    let submission = Submission::read(&bot)?;
+    let mut receipt = client.submit(game.info().name, &submission)?;
+    let title = format!("{} v{}", receipt.name, receipt.number);
+    tracing::info!("entered as {}: {}", printable(&title), client.page_of(&receipt));
+    if !no_wait {
+        receipt = wait_for_check(&client, receipt)?;
     }
     if json {
         print_json(&receipt)?;
     } else {
-        receipt.output.lines().try_for_each(|line| print(printable(line)))?;
+        for line in receipt.output.lines() {
+            print(printable(line))?;
+        }
     }
-    anyhow::ensure!(
-        receipt.status != Status::Failed,
-        "{title} did not pass, so it does not play; an earlier version that did plays on"
-    );
-    anyhow::ensure!(
-        receipt.status != Status::Checking || no_wait,
-        "{title} is entered, and plays once the server has checked it"
-    );
-    if receipt.status == Status::Ready {
-        tracing::info!("{} now plays for you", printable(&title));
+    match receipt.status {
+        CheckStatus::Ready => tracing::info!("{} now plays for you", printable(&title)),
+        CheckStatus::Checking if no_wait => {}
+        CheckStatus::Checking => {
+            bail!("{title} is entered, and plays once the server has checked it")
+        }
+        CheckStatus::Failed => {
+            bail!("{title} did not pass, so it does not play; an earlier version that did plays on")
+        }
     }
     Ok(())
+}
+
+fn wait_for_check(client: &ContestClient, mut receipt: Receipt) -> anyhow::Result<Receipt> {
+    // A version that is still being checked has an output only if the server cannot check it.
+    while receipt.status == CheckStatus::Checking && receipt.output.is_empty() {
+        std::thread::sleep(POLL_INTERVAL);
+        let refreshed = client.refresh(&receipt);
+        receipt = refreshed.context("it is entered, but the wait for its check ended")?;
+    }
+    Ok(receipt)
 }

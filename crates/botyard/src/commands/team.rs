@@ -1,8 +1,11 @@
-use botyard_contest::{Credentials, Holder, Store, Team};
+//! `botyard team`, which adds a contest's teams and looks after their tokens.
 
-use super::serve::Data;
+use botyard_contest::{Credentials, Store, Team};
+
+use super::serve::DataFlag;
 use crate::output::{print, print_json, table};
 
+/// The subcommands of `botyard team`.
 #[derive(clap::Subcommand)]
 pub enum Args {
     /// Add teams, and print their tokens
@@ -10,28 +13,29 @@ pub enum Args {
         #[arg(value_name = "NAME", required = true)]
         names: Vec<String>,
         #[command(flatten)]
-        flags: Flags,
+        flags: TeamFlags,
     },
     /// Print a new token for a team, which replaces its earlier one
     Token {
         name: String,
         #[command(flatten)]
-        flags: Flags,
+        flags: TeamFlags,
     },
     /// Revoke a team's token; its bots play on
     Revoke {
         name: String,
         #[command(flatten)]
-        data: Data,
+        data: DataFlag,
     },
     /// List the teams
-    List(Flags),
+    List(TeamFlags),
 }
 
+/// The flags of the subcommands that print teams.
 #[derive(clap::Args)]
-pub struct Flags {
+pub struct TeamFlags {
     #[command(flatten)]
-    data: Data,
+    data: DataFlag,
     /// Print one line of JSON for each team
     #[arg(long)]
     json: bool,
@@ -39,37 +43,52 @@ pub struct Flags {
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     match args {
-        Args::Add { names, flags } => hand_out(
-            &Store::create(&flags.data.folder)?.write(|db| db.add_teams(&names))?,
-            flags.json,
-        ),
+        Args::Add { names, flags } => {
+            let store = Store::create(&flags.data.folder)?;
+            let credentials = store.write(|db| db.add_teams(&names))?;
+            print_tokens(&credentials, flags.json)
+        }
         Args::Token { name, flags } => {
             let store = Store::open(&flags.data.folder)?;
-            hand_out(&[store.write(|db| db.new_credentials(db.team_named(&name)?.id))?], flags.json)
+            let credentials = store.write(|db| db.new_credentials(db.team_named(&name)?.id))?;
+            print_tokens(&[credentials], flags.json)
         }
         Args::Revoke { name, data } => {
-            Store::open(&data.folder)?.write(|db| db.revoke(Holder::Team(db.team_named(&name)?.id)))
+            let store = Store::open(&data.folder)?;
+            store.write(|db| db.revoke_team_token(db.team_named(&name)?.id))?;
+            Ok(())
         }
         Args::List(flags) => {
-            list(&Store::open(&flags.data.folder)?.read(|db| db.teams())?, flags.json)
+            let store = Store::open(&flags.data.folder)?;
+            let teams = store.read(|db| db.teams())?;
+            print_teams(&teams, flags.json)
         }
     }
 }
 
-/// Not as a table, which would break a token across lines in a narrow terminal.
-fn hand_out(credentials: &[Credentials], json: bool) -> anyhow::Result<()> {
-    credentials.iter().try_for_each(|it| {
-        if json { print_json(it) } else { print(format!("{}  {}", it.token, it.team)) }
-    })
+/// It prints no table, as that would break a token across lines in a narrow terminal.
+fn print_tokens(all_credentials: &[Credentials], json: bool) -> anyhow::Result<()> {
+    for credentials in all_credentials {
+        if json {
+            print_json(credentials)?;
+        } else {
+            print(format!("{}  {}", credentials.token, credentials.team))?;
+        }
+    }
+    Ok(())
 }
 
-fn list(teams: &[Team], json: bool) -> anyhow::Result<()> {
+fn print_teams(teams: &[Team], json: bool) -> anyhow::Result<()> {
     if json {
-        return teams.iter().try_for_each(print_json);
+        for team in teams {
+            print_json(team)?;
+        }
+        return Ok(());
     }
     let rows = teams.iter().map(|team| {
         let token = if team.has_token { "valid" } else { "revoked" };
-        [team.name.as_str(), token, if team.is_withdrawn { "no" } else { "yes" }]
+        let plays = if team.is_withdrawn { "no" } else { "yes" };
+        [team.name.as_str(), token, plays]
     });
     print(table(["team", "token", "plays"], rows))
 }

@@ -8,92 +8,101 @@ use rusqlite::params;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::Db;
-use crate::Refusal;
+use super::db::Db;
+use crate::api_error::ApiError;
 
+/// How long a final's match waits after this machine has failed to play it.
 const RETRY_SECONDS: u32 = 60;
 
+/// Why some versions were paired.
 #[derive(Debug, Clone, Copy)]
-pub enum Occasion {
-    Series(u64),
-    ChallengeBy(u64),
+pub enum PairingKind {
+    /// The matches count in a ladder or a final.
+    Rated { series: u64 },
+    /// A team has asked for the matches, and they are not rated.
+    Challenge { team: u64 },
 }
 
+/// A match that is still to be played.
 #[derive(Debug, Deserialize)]
 pub struct Fixture {
     pub id: u64,
-    pub game: String,
+    pub game_name: String,
     pub seed: Seed,
     pub is_final: bool,
-    versions: String,
+    versions_json: String,
 }
 
 impl Fixture {
-    /// In seat order.
+    /// The ids of the versions that play, in seat order.
     pub fn versions(&self) -> Result<Vec<u64>> {
-        Ok(serde_json::from_str(&self.versions)?)
+        Ok(serde_json::from_str(&self.versions_json)?)
     }
 }
 
 impl Db<'_> {
-    /// One fresh map, from every seat. Gives the pairing's id.
-    pub fn pair(self, game: &str, occasion: Occasion, table: &[u64]) -> Result<u64> {
-        let (series, challenger) = match occasion {
-            Occasion::Series(series) => (Some(series), None),
-            Occasion::ChallengeBy(team) => (None, Some(team)),
+    /// Has these versions play one fresh map from every seat, and returns the pairing's id.
+    pub fn add_pairing(self, game_name: &str, kind: PairingKind, versions: &[u64]) -> Result<u64> {
+        let (series, challenger) = match kind {
+            PairingKind::Rated { series } => (Some(series), None),
+            PairingKind::Challenge { team } => (None, Some(team)),
         };
         let sql = "INSERT INTO pairings (game, series, challenger, seed) VALUES (?, ?, ?, ?)";
-        let pairing = self.insert(sql, params![game, series, challenger, fresh_seed().0])?;
-        for turn in 0..table.len() {
+        let pairing = self.insert(sql, params![game_name, series, challenger, fresh_seed().0])?;
+        for rotation in 0..versions.len() {
             let sql = "INSERT INTO fixtures (pairing, series, versions) VALUES (?, ?, ?)";
-            self.run(sql, params![pairing, series, json!(rotated(table, turn))])?;
+            self.execute(sql, params![pairing, series, json!(rotated(versions, rotation))])?;
         }
         Ok(pairing)
     }
 
-    /// Challenges come first, as someone is waiting for them.
-    pub fn due_fixtures(self, most: usize) -> Result<Vec<Fixture>> {
-        let sql = "SELECT fixtures.id, pairings.game, seed, versions, kind IS 'final' AS is_final
+    /// The fixtures to play next. Challenges come first, as someone is waiting for them.
+    pub fn due_fixtures(self, limit: usize) -> Result<Vec<Fixture>> {
+        let sql = "SELECT fixtures.id, pairings.game AS game_name, seed, versions AS versions_json,
+                kind IS 'final' AS is_final
             FROM fixtures CROSS JOIN pairings ON pairings.id = pairing
             LEFT JOIN series ON series.id = fixtures.series
             WHERE not_before <= unixepoch() ORDER BY fixtures.series, fixtures.id LIMIT ?";
-        self.all(sql, [most])
+        self.all(sql, [limit])
     }
 
-    /// Only a final needs that very match.
-    pub fn put_off(self, fixture: &Fixture, failure: &str) -> Result<()> {
-        let later = "UPDATE fixtures SET failure = ?, not_before = unixepoch() + ? WHERE id = ?";
-        match fixture.is_final {
-            true => self.run(later, params![failure, RETRY_SECONDS, fixture.id]).map(drop),
-            false => self.run("DELETE FROM fixtures WHERE id = ?", [fixture.id]).map(drop),
+    /// Handles a match that this machine could not play. Only a final needs that very match, so
+    /// its fixture is tried again later, and any other is dropped.
+    pub fn record_failure(self, fixture: &Fixture, cause: &str) -> Result<()> {
+        if fixture.is_final {
+            let sql = "UPDATE fixtures SET failure = ?, not_before = unixepoch() + ? WHERE id = ?";
+            self.execute(sql, params![cause, RETRY_SECONDS, fixture.id])
+        } else {
+            self.execute("DELETE FROM fixtures WHERE id = ?", [fixture.id])
         }
     }
 
-    pub fn drop_fixtures_outside(self, games: &[&str], series: &[u64]) -> Result<()> {
+    /// Drops the fixtures of all other games and all other series.
+    pub fn drop_fixtures_outside(self, game_names: &[&str], series_ids: &[u64]) -> Result<()> {
         // If its deadline came back, a final that was given up would pass for complete.
         let sql = "UPDATE series SET terms = json_object('given_up', id) WHERE kind = 'final'
             AND id IN (SELECT series FROM fixtures) AND id NOT IN (SELECT value FROM json_each(?))";
-        self.run(sql, [json!(series)])?;
+        self.execute(sql, [json!(series_ids)])?;
         let sql = "DELETE FROM fixtures
-            WHERE (SELECT game FROM pairings WHERE id = pairing) NOT IN (SELECT value FROM json_each(?))
+            WHERE (SELECT game FROM pairings WHERE id = pairing)
+                NOT IN (SELECT value FROM json_each(?))
             OR series NOT IN (SELECT value FROM json_each(?))";
-        self.run(sql, [json!(games), json!(series)]).map(drop)
+        self.execute(sql, [json!(game_names), json!(series_ids)])
     }
 
-    pub fn fixtures_in_all(self) -> Result<u64> {
+    pub fn fixture_count(self) -> Result<u64> {
         self.one("SELECT count(*) FROM fixtures", [])
     }
 
-    pub fn fixtures_in(self, series: u64) -> Result<u64> {
+    pub fn fixture_count_of_series(self, series: u64) -> Result<u64> {
         self.one("SELECT count(*) FROM fixtures WHERE series = ?", [series])
     }
 
-    pub fn fixtures_of_challenge(self, id: u64) -> Result<u64> {
+    pub fn fixture_count_of_challenge(self, id: u64) -> Result<u64> {
         let sql = "SELECT (SELECT count(*) FROM fixtures WHERE series IS NULL AND pairing = ?1)
             FROM pairings WHERE id = ?1 AND challenger NOT NULL";
-        Ok(self
-            .first(sql, [id as i64])?
-            .ok_or_else(|| Refusal::missing(format!("challenge {id}")))?)
+        let count = self.first(sql, [id as i64])?;
+        count.ok_or_else(|| ApiError::not_found(format!("challenge {id}")).into())
     }
 
     /// The ids of a team's latest challenges.
@@ -101,7 +110,8 @@ impl Db<'_> {
         self.all("SELECT id FROM pairings WHERE challenger = ? ORDER BY id DESC LIMIT 10", [team])
     }
 
-    pub fn failures(self) -> Result<Vec<String>> {
+    /// Why matches of the finals could not be played, for the organiser.
+    pub fn fixture_failures(self) -> Result<Vec<String>> {
         self.all("SELECT DISTINCT failure FROM fixtures WHERE failure NOT NULL LIMIT 20", [])
     }
 }

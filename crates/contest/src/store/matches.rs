@@ -1,19 +1,20 @@
-//! Results and replays.
+//! The results and the replays of the matches that have been played.
 
 use anyhow::Result;
 use axum::http::StatusCode;
-use botyard_batch::PlayedMatch;
-use botyard_core::Status;
+use botyard_core::{MatchResult, PlayerResult, Status};
 use jiff::Timestamp;
 use rusqlite::{Params, params};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{Db, Fixture, from_seconds, word};
-use crate::Refusal;
+use super::db::{Db, from_seconds, variant_name};
+use super::fixtures::Fixture;
+use crate::api_error::ApiError;
 
-pub const MATCHES_A_PAGE: usize = 50;
+pub const MATCHES_PER_PAGE: usize = 50;
 
+// A match that has been played, with its result.
 #[derive(Debug, Serialize, Deserialize, ToSchema)]
 pub struct Match {
     pub id: u64,
@@ -31,11 +32,13 @@ pub struct Match {
     pub has_replay: bool,
     /// In seat order.
     #[serde(default)]
-    pub players: Vec<Player>,
+    pub players: Vec<MatchSeat>,
 }
 
+// The version that had one seat of a match, and how it did.
 #[derive(Debug, Serialize, Deserialize, ToSchema)]
-pub struct Player {
+#[schema(as = Player)]
+pub struct MatchSeat {
     pub seat: usize,
     pub version: u64,
     pub team: Option<u64>,
@@ -51,130 +54,134 @@ pub struct Player {
     pub detail: Option<String>,
 }
 
-/// What ratings need of one seat.
+/// What the ratings need to know about one seat of one match.
 #[derive(Deserialize)]
 pub struct RatedSeat {
-    pub number: u64,
+    pub match_id: u64,
     pub series: u64,
     pub pairing: u64,
-    pub version: usize,
+    pub version: u64,
     pub rank: usize,
     pub status: Status,
 }
 
 impl Db<'_> {
-    /// Does nothing if the fixture has been recorded before.
-    pub fn record(
+    /// Turns a fixture into a match. It does nothing if the fixture has been recorded before.
+    pub fn record_match(
         self,
         fixture: &Fixture,
-        PlayedMatch { result, replay, .. }: &PlayedMatch,
+        result: &MatchResult,
+        replay: &[u8],
     ) -> Result<()> {
         let sql = "INSERT INTO matches (pairing, series, steps, ending, digest)
             SELECT pairing, series, ?, ?, ? FROM fixtures WHERE id = ?";
-        if !self.run(sql, params![result.steps, word(result.end), result.digest, fixture.id])? {
+        let values = params![result.steps, variant_name(result.end), result.digest, fixture.id];
+        if self.count_changes(sql, values)? == 0 {
             return Ok(());
         }
-        let id = self.0.last_insert_rowid();
-        self.run("DELETE FROM fixtures WHERE id = ?", [fixture.id])?;
-        for (it, version) in result.players.iter().zip(fixture.versions()?) {
-            let is_trouble = it.status.is_fault() || it.errors > 0;
-            self.run(
-                "INSERT INTO seats VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                params![
-                    id,
-                    it.seat,
-                    version,
-                    it.rank,
-                    it.score,
-                    word(it.status),
-                    it.errors,
-                    is_trouble,
-                    it.detail
-                ],
-            )?;
+        let id = self.last_inserted_id();
+        self.execute("DELETE FROM fixtures WHERE id = ?", [fixture.id])?;
+        for (player, version) in result.players.iter().zip(fixture.versions()?) {
+            self.record_seat(id, version, player)?;
         }
-        self.run("INSERT INTO replays VALUES (?, ?, ?)", params![id, fixture.is_final, replay])
-            .map(drop)
+        self.execute("INSERT INTO replays VALUES (?, ?, ?)", params![id, fixture.is_final, replay])
     }
 
-    /// The oldest go first, and a final's never do.
-    pub fn prune_replays(self, most_bytes: u64) -> Result<()> {
-        let sql =
-            "DELETE FROM replays WHERE match = (SELECT min(match) FROM replays WHERE NOT is_kept)
+    fn record_seat(self, match_id: u64, version: u64, player: &PlayerResult) -> Result<()> {
+        let has_faults = player.status.is_fault() || player.errors > 0;
+        let values = params![
+            match_id,
+            player.seat,
+            version,
+            player.rank,
+            player.score,
+            variant_name(player.status),
+            player.errors,
+            has_faults,
+            player.detail,
+        ];
+        self.execute("INSERT INTO seats VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", values)
+    }
+
+    /// Deletes the oldest replays until the rest fit. A final's replays are kept, and do not count.
+    pub fn prune_replays(self, max_bytes: u64) -> Result<()> {
+        let delete_oldest = "DELETE FROM replays
+            WHERE match = (SELECT min(match) FROM replays WHERE NOT is_kept)
             AND (SELECT replay_bytes FROM contest) > ?";
-        while self.run(sql, [most_bytes])? {}
-        Ok(())
+        loop {
+            if self.count_changes(delete_oldest, [max_bytes])? == 0 {
+                return Ok(());
+            }
+        }
     }
 
+    /// The size of all replays that may be pruned.
     pub fn replay_bytes(self) -> Result<u64> {
         self.one("SELECT replay_bytes FROM contest", [])
     }
 
-    pub fn replay(self, id: u64) -> Result<Vec<u8>> {
-        let pruned = || Refusal::new(StatusCode::GONE, "this replay has made room for newer ones");
-        Ok(self.blob("SELECT bytes FROM replays WHERE match = ?", [id])?.ok_or_else(pruned)?)
+    pub fn replay(self, match_id: u64) -> Result<Vec<u8>> {
+        let bytes = self.blob("SELECT bytes FROM replays WHERE match = ?", [match_id])?;
+        let message = "this replay has made room for newer ones";
+        bytes.ok_or_else(|| ApiError::new(StatusCode::GONE, message).into())
     }
 
     pub fn played_match(self, id: u64) -> Result<Match> {
-        let sql =
-            "SELECT matches.id, pairings.game, coalesce(kind, 'challenge') AS kind, seed, steps,
-                ending AS end, digest, played,
+        let sql = "SELECT matches.id, pairings.game, coalesce(kind, 'challenge') AS kind, seed,
+                steps, ending AS end, digest, played,
                 EXISTS (SELECT 1 FROM replays WHERE match = matches.id) AS has_replay
             FROM matches JOIN pairings ON pairings.id = pairing
             LEFT JOIN series ON series.id = matches.series WHERE matches.id = ?";
-        let found: Match =
-            self.first(sql, [id as i64])?.ok_or_else(|| Refusal::missing(format!("match {id}")))?;
-        let sql =
-            "SELECT seat, version, team, coalesce(teams.name, source) AS name, number, rank, score,
-                seats.status, errors, detail
+        let Some(found) = self.first::<Match>(sql, [id as i64])? else {
+            return Err(ApiError::not_found(format!("match {id}")).into());
+        };
+        let sql = "SELECT seat, version, team, coalesce(teams.name, source) AS name, number, rank,
+                score, seats.status, errors, detail
             FROM seats JOIN versions ON versions.id = version LEFT JOIN teams ON teams.id = team
             WHERE match = ? ORDER BY seat";
         Ok(Match { players: self.all(sql, [id])?, ..found })
     }
 
-    /// The latest first, as in the lists below.
+    /// One page of a version's matches, the latest first. All have an id below `before`.
     pub fn matches_of_version(self, version: u64, before: Option<u64>) -> Result<Vec<Match>> {
+        let before = before.and_then(|id| i64::try_from(id).ok()).unwrap_or(i64::MAX);
         let sql =
             "SELECT match FROM seats WHERE version = ? AND match < ? ORDER BY match DESC LIMIT ?";
-        self.matches(
-            sql,
-            params![
-                version,
-                before.and_then(|it| it.try_into().ok()).unwrap_or(i64::MAX),
-                MATCHES_A_PAGE
-            ],
-        )
+        self.matches_with_ids(sql, params![version, before, MATCHES_PER_PAGE])
     }
 
-    /// Those in which it was removed or made errors.
-    pub fn troubles_of_version(self, version: u64) -> Result<Vec<Match>> {
+    /// The latest matches in which a version was removed or made errors.
+    pub fn matches_with_faults(self, version: u64) -> Result<Vec<Match>> {
         let sql = "SELECT match FROM seats INDEXED BY troubles_of_version
             WHERE version = ? AND is_trouble ORDER BY match DESC LIMIT 10";
-        self.matches(sql, [version])
+        self.matches_with_ids(sql, [version])
     }
 
-    pub fn matches_of_series(self, series: u64, most: u32) -> Result<Vec<Match>> {
-        self.matches(
-            "SELECT id FROM matches WHERE series = ? ORDER BY id DESC LIMIT ?",
-            params![series, most],
-        )
+    /// The matches of a ladder or a final, the latest first.
+    pub fn matches_of_series(self, series: u64, limit: u32) -> Result<Vec<Match>> {
+        let sql = "SELECT id FROM matches WHERE series = ? ORDER BY id DESC LIMIT ?";
+        self.matches_with_ids(sql, params![series, limit])
     }
 
+    /// The matches of one table on one map, the latest first.
     pub fn matches_of_pairing(self, pairing: u64) -> Result<Vec<Match>> {
-        self.matches("SELECT id FROM matches WHERE pairing = ? ORDER BY id DESC", [pairing])
+        let sql = "SELECT id FROM matches WHERE pairing = ? ORDER BY id DESC";
+        self.matches_with_ids(sql, [pairing])
     }
 
-    fn matches(self, ids: &str, params: impl Params) -> Result<Vec<Match>> {
-        self.all(ids, params)?.into_iter().map(|id| self.played_match(id)).collect()
+    fn matches_with_ids(self, select_ids: &str, params: impl Params) -> Result<Vec<Match>> {
+        let ids = self.all(select_ids, params)?;
+        ids.into_iter().map(|id| self.played_match(id)).collect()
     }
 
+    /// The id of the latest match, or 0 if there is none.
     pub fn latest_match(self) -> Result<u64> {
         self.one("SELECT coalesce(max(id), 0) FROM matches", [])
     }
 
-    /// In the order of the matches, which is the order in which they were recorded.
+    /// The seats of the rated matches in a range of ids, in the order in which they were recorded.
     pub fn rated_seats(self, after: u64, up_to: u64) -> Result<Vec<RatedSeat>> {
-        let sql = "SELECT id AS number, series, pairing, version, rank, status
+        let sql = "SELECT id AS match_id, series, pairing, version, rank, status
             FROM matches CROSS JOIN seats ON match = id
             WHERE id > ? AND id <= ? AND +series NOT NULL ORDER BY id";
         self.all(sql, [after, up_to])

@@ -1,23 +1,21 @@
-//! Ladders and finals, as the latest fit has left them.
+//! The standings as the latest fit has left them, and the ratings over time.
 
 use anyhow::Result;
 use botyard_stats::{Estimate, Tally};
 use jiff::Timestamp;
-use rusqlite::params;
+use rusqlite::{ToSql, params};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{Db, from_seconds, word};
+use super::db::{Db, from_seconds};
 
-#[derive(Debug, Clone, Copy, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum SeriesKind {
-    Ladder,
-    Final,
-}
+/// A version's history gets a new point each time that its matches have grown by this factor.
+const HISTORY_STEP_FACTOR: f64 = 1.05;
 
+// One version's row in the standings of a ladder or a final.
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
-pub struct Standing {
+#[schema(as = Standing)]
+pub struct VersionStanding {
     pub name: String,
     #[serde(default)]
     pub rank: usize,
@@ -39,8 +37,10 @@ pub struct Standing {
     pub number: u32,
 }
 
+// A version's rating at one time, with its 95% interval.
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
-pub struct Point {
+#[schema(as = Point)]
+pub struct RatingPoint {
     #[serde(deserialize_with = "from_seconds")]
     #[schema(value_type = String, format = DateTime)]
     pub time: Timestamp,
@@ -49,14 +49,14 @@ pub struct Point {
     pub high: f64,
 }
 
-/// What a fit gives for one version.
+/// One version's rating and results in one series.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub struct Figures {
+pub struct VersionStats {
     pub rating: Option<Estimate>,
     pub tally: Tally,
 }
 
-impl Standing {
+impl VersionStanding {
     pub fn estimate(&self) -> Option<Estimate> {
         Some(Estimate { value: self.rating?, low: self.low?, high: self.high? })
     }
@@ -67,113 +67,84 @@ impl Standing {
 }
 
 impl Db<'_> {
-    pub fn ladder_with(self, game: &str, terms: &str) -> Result<Option<u64>> {
-        self.first(
-            "SELECT id FROM series WHERE game = ? AND kind = 'ladder' AND terms = ?",
-            [game, terms],
-        )
+    /// The standings of the versions that play now.
+    pub fn ladder_standings(self, series: u64, game_name: &str) -> Result<Vec<VersionStanding>> {
+        self.standings(series, "SELECT id FROM playing_versions WHERE game = ?2", &game_name)
     }
 
-    /// With its terms.
-    pub fn final_at(
-        self,
-        game: &str,
-        deadline: Option<Timestamp>,
-    ) -> Result<Option<(u64, String)>> {
-        let sql = "SELECT id, terms FROM series WHERE game = ? AND kind = 'final' AND terms ->> 'deadline' = ?";
-        self.first(sql, params![game, deadline.map(|it| it.to_string())])
-    }
-
-    pub fn add_series(self, game: &str, kind: SeriesKind, terms: &str) -> Result<u64> {
-        self.insert(
-            "INSERT INTO series (game, kind, terms) VALUES (?, ?, ?)",
-            [game, &word(kind), terms],
-        )
-    }
-
-    pub fn rated_matches(self, series: u64) -> Result<u64> {
-        self.one("SELECT rated_matches FROM series WHERE id = ?", [series])
-    }
-
-    /// Its matches that are not in its standings yet, played or not.
-    pub fn matches_to_come(self, series: u64) -> Result<u64> {
-        let sql = "SELECT count(*) FROM matches WHERE series = ?";
-        Ok(self.one::<u64>(sql, [series])? - self.rated_matches(series)?
-            + self.fixtures_in(series)?)
-    }
-
-    pub fn ladder(self, series: u64, game: &str) -> Result<Vec<Standing>> {
-        self.standings(series, "SELECT id FROM playing_versions WHERE game = ?2", &game)
-    }
-
-    pub fn final_standings(self, series: u64) -> Result<Vec<Standing>> {
+    /// The standings of a final's entrants, without those that are withdrawn.
+    pub fn final_standings(self, series: u64) -> Result<Vec<VersionStanding>> {
         let entrants = "SELECT version FROM standings JOIN versions ON versions.id = version
             JOIN teams ON teams.id = team WHERE series = ?2 AND NOT is_withdrawn";
         self.standings(series, entrants, &series)
     }
 
-    /// Their ranks are among each other.
-    pub fn standings_of_team(self, series: u64, team: u64) -> Result<Vec<Standing>> {
+    /// The standings of all versions of one team, ranked among each other.
+    pub fn standings_of_team(self, series: u64, team: u64) -> Result<Vec<VersionStanding>> {
         self.standings(series, "SELECT id FROM versions WHERE team = ?2", &team)
     }
 
-    pub fn standing_of_version(self, series: u64, version: u64) -> Result<Option<Standing>> {
+    pub fn standing_of_version(self, series: u64, version: u64) -> Result<Option<VersionStanding>> {
         Ok(self.standings(series, "?2", &version)?.pop())
     }
 
-    /// The best first.
+    /// The standings of some versions, the best first. In `select_ids`, `?2` stands for `argument`.
     fn standings(
         self,
         series: u64,
-        ids: &str,
-        param: &dyn rusqlite::ToSql,
-    ) -> Result<Vec<Standing>> {
+        select_ids: &str,
+        argument: &dyn ToSql,
+    ) -> Result<Vec<VersionStanding>> {
         let sql = format!(
             "SELECT name, rank() OVER (ORDER BY rating DESC) AS rank, rating, low, high,
-                coalesce(wins, 0) AS wins, coalesce(draws, 0) AS draws, coalesce(losses, 0) AS losses,
-                coalesce(faults, 0) AS faults, team, id AS version, number
+                coalesce(wins, 0) AS wins, coalesce(draws, 0) AS draws,
+                coalesce(losses, 0) AS losses, coalesce(faults, 0) AS faults,
+                team, id AS version, number
             FROM named_versions LEFT JOIN standings ON series = ?1 AND version = id
-            WHERE id IN ({ids}) ORDER BY rating DESC, name"
+            WHERE id IN ({select_ids}) ORDER BY rating DESC, name"
         );
-        self.all(&sql, params![series, param])
+        self.all(&sql, params![series, argument])
     }
 
-    pub fn set_rated_matches(self, series: u64, matches: u64) -> Result<()> {
-        self.run("UPDATE series SET rated_matches = ? WHERE id = ?", [matches, series]).map(drop)
+    pub fn set_stats(self, series: u64, version: u64, stats: &VersionStats) -> Result<()> {
+        let values = params![
+            series,
+            version,
+            stats.rating.map(|rating| rating.value),
+            stats.rating.map(|rating| rating.low),
+            stats.rating.map(|rating| rating.high),
+            stats.tally.wins,
+            stats.tally.draws,
+            stats.tally.losses,
+            stats.tally.faults,
+        ];
+        self.execute("INSERT OR REPLACE INTO standings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", values)
     }
 
-    pub fn set_figures(self, series: u64, version: u64, figures: &Figures) -> Result<()> {
-        let Figures { rating, tally: Tally { wins, draws, losses, faults, .. } } = *figures;
-        let (value, low, high) =
-            (rating.map(|it| it.value), rating.map(|it| it.low), rating.map(|it| it.high));
-        let sql = "INSERT OR REPLACE INTO standings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)";
-        self.run(sql, params![series, version, value, low, high, wins, draws, losses, faults])
-            .map(drop)
-    }
-
-    /// It replaces the earlier point of its step.
-    pub fn add_point(
+    /// Adds a point to a version's history. It replaces a point after nearly as many matches.
+    pub fn add_rating_point(
         self,
         series: u64,
         version: u64,
         matches: u64,
         rating: Estimate,
     ) -> Result<()> {
-        let step = (matches as f64).log(1.05) as u32;
+        let step = f64::log(matches as f64, HISTORY_STEP_FACTOR) as u32;
         let sql = "INSERT OR REPLACE INTO history VALUES (?, ?, ?, unixepoch(), ?, ?, ?)";
-        self.run(sql, params![series, version, step, rating.value, rating.low, rating.high])
-            .map(drop)
+        self.execute(sql, params![series, version, step, rating.value, rating.low, rating.high])
     }
 
-    pub fn history_of_version(self, series: u64, version: u64) -> Result<Vec<Point>> {
-        let sql = "SELECT time, rating, low, high FROM history WHERE series = ? AND version = ? ORDER BY step";
+    pub fn history_of_version(self, series: u64, version: u64) -> Result<Vec<RatingPoint>> {
+        let sql = "SELECT time, rating, low, high FROM history
+            WHERE series = ? AND version = ? ORDER BY step";
         self.all(sql, [series, version])
     }
 
-    /// Of its versions, one after the other.
-    pub fn history_of_team(self, series: u64, team: u64) -> Result<Vec<Point>> {
+    /// The histories of a team's versions, one after the other.
+    pub fn history_of_team(self, series: u64, team: u64) -> Result<Vec<RatingPoint>> {
         let sql = "SELECT time, rating, low, high FROM history
-            WHERE series = ? AND version IN (SELECT id FROM versions WHERE team = ?) ORDER BY version, step";
+            WHERE series = ? AND version IN (SELECT id FROM versions WHERE team = ?)
+            ORDER BY version, step";
         self.all(sql, [series, team])
     }
 }

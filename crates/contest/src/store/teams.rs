@@ -9,15 +9,16 @@ use rusqlite::params;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::Db;
-use crate::Refusal;
+use super::db::Db;
+use crate::api_error::ApiError;
 
-const NAME_CHARS: usize = 30;
-const MOST_AT_ONCE: usize = 1000;
-const TEAMS: &str = "
+const MAX_NAME_CHARS: usize = 30;
+const MAX_TEAMS_AT_ONCE: usize = 1000;
+const SELECT_TEAMS: &str = "
     SELECT id, name, is_withdrawn, id IN (SELECT team FROM tokens WHERE team NOT NULL) AS has_token
     FROM teams";
 
+// A team of the contest.
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct Team {
     pub id: u64,
@@ -29,6 +30,7 @@ pub struct Team {
     pub has_token: bool,
 }
 
+// A team's new token.
 /// The only time that a token can be seen.
 #[derive(Debug, Serialize, ToSchema)]
 pub struct Credentials {
@@ -37,51 +39,67 @@ pub struct Credentials {
     pub id: u64,
 }
 
+/// Whom a token belongs to.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Holder {
+pub enum Principal {
     Organiser,
     Team(u64),
 }
 
-impl Holder {
+impl Principal {
     fn team(self) -> Option<u64> {
-        if let Self::Team(id) = self { Some(id) } else { None }
+        match self {
+            Self::Organiser => None,
+            Self::Team(id) => Some(id),
+        }
     }
 }
 
 impl Db<'_> {
+    /// All teams, in the order of their names.
     pub fn teams(self) -> Result<Vec<Team>> {
-        self.all(&format!("{TEAMS} ORDER BY lowercase_name"), [])
+        self.all(&format!("{SELECT_TEAMS} ORDER BY lowercase_name"), [])
     }
 
     pub fn team(self, id: u64) -> Result<Team> {
-        let team = self.first(&format!("{TEAMS} WHERE id = ?"), [id as i64])?;
-        Ok(team.ok_or_else(|| Refusal::missing(format!("team {id}")))?)
+        let team = self.first(&format!("{SELECT_TEAMS} WHERE id = ?"), [id as i64])?;
+        team.ok_or_else(|| ApiError::not_found(format!("team {id}")).into())
     }
 
+    /// Finds a team by its name, whatever the case and the spacing.
     pub fn team_named(self, name: &str) -> Result<Team> {
-        match self
-            .first(&format!("{TEAMS} WHERE lowercase_name = ?"), [tidy(name).to_lowercase()])?
-        {
-            Some(team) => Ok(team),
-            None => {
-                Err(InputError::unknown("team", name, self.teams()?.iter().map(|it| &it.name))
-                    .into())
-            }
+        let sql = format!("{SELECT_TEAMS} WHERE lowercase_name = ?");
+        if let Some(team) = self.first(&sql, [normalise_name(name).to_lowercase()])? {
+            return Ok(team);
         }
+        let names = self.teams()?.into_iter().map(|team| team.name);
+        Err(InputError::unknown("team", name, names).into())
     }
 
+    /// Adds teams, and returns their tokens. One bad name fails the whole transaction.
     pub fn add_teams(self, names: &[impl AsRef<str>]) -> Result<Vec<Credentials>> {
-        if !(1..=MOST_AT_ONCE).contains(&names.len()) {
-            return Err(InputError::new(format!("give 1 to {MOST_AT_ONCE} names")).into());
+        if !(1..=MAX_TEAMS_AT_ONCE).contains(&names.len()) {
+            return Err(InputError::new(format!("give 1 to {MAX_TEAMS_AT_ONCE} names")).into());
         }
-        names.iter().map(|name| self.add_team(&tidy(name.as_ref()))).collect()
+        names.iter().map(|name| self.add_team(&normalise_name(name.as_ref()))).collect()
     }
 
     fn add_team(self, name: &str) -> Result<Credentials> {
+        if let Some(problem) = self.problem_with_name(name)? {
+            let name = excerpt(name.as_bytes());
+            let cause = format!("`{name}`: {problem}, so no team was added");
+            return Err(InputError::new(cause).into());
+        }
+        let sql = "INSERT INTO teams (name, lowercase_name) VALUES (?, ?)";
+        let id = self.insert(sql, [name, &name.to_lowercase()])?;
+        self.new_credentials(id)
+    }
+
+    /// Why a new team cannot have this name, if it cannot.
+    fn problem_with_name(self, name: &str) -> Result<Option<String>> {
         let lowercase = name.to_lowercase();
-        let problem = if !(1..=NAME_CHARS).contains(&name.chars().count()) {
-            format!("a name has 1 to {NAME_CHARS} characters")
+        let problem = if !(1..=MAX_NAME_CHARS).contains(&name.chars().count()) {
+            format!("a name has 1 to {MAX_NAME_CHARS} characters")
         } else if printable(name) != name {
             "a name has no control characters".to_owned()
         } else if lowercase.parse::<Level>().is_ok() {
@@ -89,46 +107,48 @@ impl Db<'_> {
         } else if self.one("SELECT count(*) FROM teams WHERE lowercase_name = ?", [&lowercase])? {
             "another team has this name".to_owned()
         } else {
-            let id = self.insert(
-                "INSERT INTO teams (name, lowercase_name) VALUES (?, ?)",
-                [name, &lowercase],
-            )?;
-            return self.new_credentials(id);
+            return Ok(None);
         };
-        let name = excerpt(name.as_bytes());
-        Err(InputError::new(format!("`{name}`: {problem}, so no team was added")).into())
+        Ok(Some(problem))
     }
 
-    pub fn set_withdrawn(self, team: u64, is_withdrawn: bool) -> Result<()> {
-        self.run(
-            "UPDATE teams SET is_withdrawn = ? WHERE id = ?",
-            params![is_withdrawn, self.team(team)?.id],
-        )
-        .map(drop)
+    pub fn set_withdrawn(self, id: u64, is_withdrawn: bool) -> Result<()> {
+        let team = self.team(id)?;
+        let sql = "UPDATE teams SET is_withdrawn = ? WHERE id = ?";
+        self.execute(sql, params![is_withdrawn, team.id])
     }
 
+    /// Gives a team a new token, which replaces its earlier one.
     pub fn new_credentials(self, id: u64) -> Result<Credentials> {
-        Ok(Credentials { team: self.team(id)?.name, token: self.new_token(Holder::Team(id))?, id })
+        let team = self.team(id)?;
+        let token = self.new_token(Principal::Team(id))?;
+        Ok(Credentials { team: team.name, token, id })
     }
 
-    /// It replaces the holder's earlier one.
-    pub fn new_token(self, holder: Holder) -> Result<String> {
+    /// Makes a token, which replaces the principal's earlier one.
+    pub fn new_token(self, principal: Principal) -> Result<String> {
         let mut secret = [0; 24];
         getrandom::fill(&mut secret)?;
         let token = format!("by_{:02x}", secret.iter().format(""));
-        self.revoke(holder)?;
-        self.run("INSERT INTO tokens VALUES (?, ?)", params![hash(&token), holder.team()])?;
+        self.revoke_token(principal)?;
+        self.execute("INSERT INTO tokens VALUES (?, ?)", params![hash(&token), principal.team()])?;
         Ok(token)
     }
 
-    pub fn revoke(self, holder: Holder) -> Result<()> {
-        self.run("DELETE FROM tokens WHERE team IS ?", [holder.team()]).map(drop)
+    /// Revokes the token of a team, which must exist.
+    pub fn revoke_team_token(self, id: u64) -> Result<()> {
+        let team = self.team(id)?;
+        self.revoke_token(Principal::Team(team.id))
     }
 
-    pub fn holder(self, token: &str) -> Result<Option<Holder>> {
-        let team: Option<Option<u64>> =
-            self.first("SELECT team FROM tokens WHERE hash = ?", [hash(token)])?;
-        Ok(team.map(|team| team.map_or(Holder::Organiser, Holder::Team)))
+    fn revoke_token(self, principal: Principal) -> Result<()> {
+        self.execute("DELETE FROM tokens WHERE team IS ?", [principal.team()])
+    }
+
+    /// Whom a token belongs to, unless it is wrong or has been revoked.
+    pub fn principal_of(self, token: &str) -> Result<Option<Principal>> {
+        let row = self.first("SELECT team FROM tokens WHERE hash = ?", [hash(token)])?;
+        Ok(row.map(|team: Option<u64>| team.map_or(Principal::Organiser, Principal::Team)))
     }
 }
 
@@ -137,7 +157,7 @@ fn hash(token: &str) -> String {
     blake3::hash(token.trim().as_bytes()).to_string()
 }
 
-/// Names come pasted from spreadsheets.
-fn tidy(name: &str) -> String {
+/// Drops the byte-order mark and the extra spaces of a name that was pasted from a spreadsheet.
+fn normalise_name(name: &str) -> String {
     name.trim_start_matches('\u{feff}').split_whitespace().join(" ")
 }

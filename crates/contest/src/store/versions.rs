@@ -1,4 +1,4 @@
-//! Bots as they were entered. Only a version's status and output ever change, until it is checked.
+//! Bots as they were entered. A version's check sets its status and output; nothing else changes.
 
 use anyhow::{Context, Result};
 use botyard_bots::bundle;
@@ -8,12 +8,13 @@ use rusqlite::params;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{Db, from_seconds, word};
-use crate::Refusal;
+use super::db::{Db, from_seconds, variant_name};
+use crate::api_error::ApiError;
 
-const VERSIONS: &str =
+const SELECT_VERSIONS: &str =
     "SELECT id, game, team, name, number, kind, status, created, source FROM named_versions";
 
+// One version of a team's bot, or of a built-in bot.
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct Version {
     pub id: u64,
@@ -24,34 +25,39 @@ pub struct Version {
     pub name: String,
     /// Counts a team's versions for one game.
     pub number: u32,
-    pub kind: Kind,
-    pub status: Status,
+    pub kind: VersionKind,
+    pub status: CheckStatus,
     #[serde(deserialize_with = "from_seconds")]
     #[schema(value_type = String, format = DateTime)]
     pub created: Timestamp,
-    /// A level, a parcel's hash or a URL. It is the team's secret.
+    /// A built-in bot's level, an upload's hash or a URL. It is the team's secret.
     #[serde(skip_serializing, default)]
     #[schema(ignore)]
     pub source: String,
 }
 
+// Where a version's bot comes from.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "kebab-case")]
-pub enum Kind {
+#[schema(as = Kind)]
+pub enum VersionKind {
     BuiltIn,
     Upload,
     Url,
 }
 
+// Whether a version has passed its check.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "kebab-case")]
-pub enum Status {
+#[schema(as = Status)]
+pub enum CheckStatus {
     Checking,
     Ready,
     Failed,
 }
 
 impl Version {
+    /// The version's name in replays and on pages, such as `Ada v2`.
     pub fn title(&self) -> String {
         if self.team.is_some() {
             format!("{} v{}", self.name, self.number)
@@ -63,70 +69,89 @@ impl Version {
 
 impl Db<'_> {
     pub fn version(self, id: u64) -> Result<Version> {
-        let version = self.first(&format!("{VERSIONS} WHERE id = ?"), [id as i64])?;
-        Ok(version.ok_or_else(|| Refusal::missing(format!("version {id}")))?)
+        let version = self.first(&format!("{SELECT_VERSIONS} WHERE id = ?"), [id as i64])?;
+        version.ok_or_else(|| ApiError::not_found(format!("version {id}")).into())
     }
 
-    /// The latest first.
-    pub fn versions_of(self, team: u64) -> Result<Vec<Version>> {
-        self.all(&format!("{VERSIONS} WHERE team = ? ORDER BY id DESC"), [team])
+    /// A team's versions for all games, the latest first.
+    pub fn versions_of_team(self, team: u64) -> Result<Vec<Version>> {
+        self.all(&format!("{SELECT_VERSIONS} WHERE team = ? ORDER BY id DESC"), [team])
     }
 
-    pub fn playing_versions(self, game: &str) -> Result<Vec<Version>> {
-        let playing = "SELECT id FROM playing_versions WHERE game = ?";
-        self.all(
-            &format!("{VERSIONS} WHERE id IN ({playing}) ORDER BY team NOT NULL, name"),
-            [game],
-        )
+    /// The built-in bots, and then each team's latest version that has passed its check.
+    pub fn playing_versions(self, game_name: &str) -> Result<Vec<Version>> {
+        let sql = format!(
+            "{SELECT_VERSIONS} WHERE id IN (SELECT id FROM playing_versions WHERE game = ?)
+            ORDER BY team NOT NULL, name"
+        );
+        self.all(&sql, [game_name])
     }
 
-    /// The earliest first.
+    /// The versions whose check is still to come or under way, the earliest first.
     pub fn unchecked_versions(self) -> Result<Vec<Version>> {
-        self.all(&format!("{VERSIONS} WHERE status = 'checking' ORDER BY id"), [])
+        self.all(&format!("{SELECT_VERSIONS} WHERE status = 'checking' ORDER BY id"), [])
     }
 
-    pub fn withdrawn_versions(self) -> Result<Vec<usize>> {
-        let sql = "SELECT id FROM versions WHERE team IN (SELECT id FROM teams WHERE is_withdrawn) ORDER BY id";
+    /// The ids of all versions of withdrawn teams.
+    pub fn withdrawn_versions(self) -> Result<Vec<u64>> {
+        let sql = "SELECT id FROM versions
+            WHERE team IN (SELECT id FROM teams WHERE is_withdrawn) ORDER BY id";
         self.all(sql, [])
     }
 
-    pub fn output_of(self, version: u64) -> Result<String> {
+    /// The output of a version's build and check.
+    pub fn check_output(self, version: u64) -> Result<String> {
         self.one("SELECT output FROM versions WHERE id = ?", [version])
     }
 
-    pub fn parcel(self, hash: &str) -> Result<Vec<u8>> {
-        self.blob("SELECT zip FROM parcels WHERE hash = ?", [hash])?.context("an upload is missing")
+    pub fn uploaded_zip(self, hash: &str) -> Result<Vec<u8>> {
+        let zip = self.blob("SELECT zip FROM parcels WHERE hash = ?", [hash])?;
+        zip.context("an upload is missing")
     }
 
-    pub fn add_built_in_bots(self, game: &str) -> Result<()> {
+    /// Adds those of a game's built-in bots that are not in the database yet.
+    pub fn add_built_in_bots(self, game_name: &str) -> Result<()> {
         let sql = "INSERT OR IGNORE INTO versions (game, number, kind, source, status)
             VALUES (?, 1, 'built-in', ?, 'ready')";
-        Level::ALL.iter().try_for_each(|level| self.run(sql, [game, &word(level)]).map(drop))
-    }
-
-    pub fn add_upload(self, game: &str, team: u64, zip: &[u8]) -> Result<Version> {
-        let hash = bundle::hash(zip);
-        self.run("INSERT OR IGNORE INTO parcels VALUES (?, ?)", params![hash, zip])?;
-        self.add_version(game, team, Kind::Upload, &hash)
-    }
-
-    pub fn add_url(self, game: &str, team: u64, url: &str) -> Result<Version> {
-        let others =
-            "SELECT count(*) FROM versions WHERE source = ? AND team != ? AND status != 'failed'";
-        if self.one(others, params![url, team])? {
-            return Err(Refusal::forbidden("another team has entered this URL").into());
+        for level in Level::ALL {
+            self.execute(sql, [game_name, &variant_name(level)])?;
         }
-        self.add_version(game, team, Kind::Url, url)
+        Ok(())
     }
 
-    fn add_version(self, game: &str, team: u64, kind: Kind, source: &str) -> Result<Version> {
+    pub fn add_upload(self, game_name: &str, team: u64, zip: &[u8]) -> Result<Version> {
+        let hash = bundle::hash(zip);
+        self.execute("INSERT OR IGNORE INTO parcels VALUES (?, ?)", params![hash, zip])?;
+        self.add_version(game_name, team, VersionKind::Upload, &hash)
+    }
+
+    pub fn add_url(self, game_name: &str, team: u64, url: &str) -> Result<Version> {
+        let sql =
+            "SELECT count(*) FROM versions WHERE source = ? AND team != ? AND status != 'failed'";
+        let is_taken: bool = self.one(sql, params![url, team])?;
+        if is_taken {
+            return Err(ApiError::forbidden("another team has entered this URL").into());
+        }
+        self.add_version(game_name, team, VersionKind::Url, url)
+    }
+
+    fn add_version(
+        self,
+        game_name: &str,
+        team: u64,
+        kind: VersionKind,
+        source: &str,
+    ) -> Result<Version> {
         let sql = "INSERT INTO versions (game, team, number, kind, source, status)
-            SELECT ?1, ?2, count(*) + 1, ?3, ?4, 'checking' FROM versions WHERE team = ?2 AND game = ?1";
-        self.version(self.insert(sql, params![game, team, word(kind), source])?)
+            SELECT ?1, ?2, count(*) + 1, ?3, ?4, 'checking'
+            FROM versions WHERE team = ?2 AND game = ?1";
+        let id = self.insert(sql, params![game_name, team, variant_name(kind), source])?;
+        self.version(id)
     }
 
-    pub fn settle_version(self, id: u64, status: Status, output: &str) -> Result<()> {
+    /// Stores how a check went. A version that has passed or failed before stays as it is.
+    pub fn record_check(self, version: u64, status: CheckStatus, output: &str) -> Result<()> {
         let sql = "UPDATE versions SET status = ?, output = ? WHERE id = ? AND status = 'checking'";
-        self.run(sql, params![word(status), output, id]).map(drop)
+        self.execute(sql, params![variant_name(status), output, version])
     }
 }

@@ -1,4 +1,4 @@
-//! The contest, its ladders, finals and matches.
+//! The API for the contest, its ladders, its finals and its matches.
 
 use axum::Json;
 use axum::extract::Path;
@@ -6,86 +6,107 @@ use jiff::Timestamp;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::Problem;
-use crate::Refusal;
-use crate::store::{Match, Standing};
-use crate::web::Answer;
-use crate::web::visit::Visit;
+use crate::api_error::ApiError;
+use crate::store::{Match, VersionStanding};
+use crate::web::caller::Caller;
+use crate::web::error_response::{ApiResult, ErrorBody};
 
+// The public part of the contest's configuration.
 #[derive(Serialize, ToSchema)]
-pub struct About {
+#[schema(as = About)]
+pub struct ContestSummary {
     name: String,
     #[schema(value_type = Option<String>, format = DateTime)]
     deadline: Option<Timestamp>,
-    games: Vec<Game>,
+    games: Vec<GameSummary>,
 }
 
+// The public part of one game's configuration.
 #[derive(Serialize, ToSchema)]
-struct Game {
+#[schema(as = Game)]
+struct GameSummary {
     name: &'static str,
     seats: usize,
     #[schema(value_type = Object)]
     settings: serde_json::Value,
 }
 
+// The standings of a ladder or a final.
 #[derive(Serialize, ToSchema)]
-pub struct Table {
+#[schema(as = Table)]
+pub struct SeriesStandings {
     game: String,
     /// Those that the standings are made of.
     matches: u64,
     /// For a final, the matches that are still to come.
     #[serde(skip_serializing_if = "Option::is_none")]
     unplayed: Option<u64>,
-    standings: Vec<Standing>,
+    standings: Vec<VersionStanding>,
 }
 
 /// The contest's games and its deadline.
-#[utoipa::path(get, path = "/api/contest", responses((status = 200, body = About)))]
-pub async fn contest(visit: Visit) -> Json<About> {
-    let config = &visit.contest.config;
-    let games = config.games.iter().map(|it| Game {
-        name: it.name(),
-        seats: it.seats,
-        settings: it.settings.clone(),
-    });
-    Json(About { name: config.name.clone(), deadline: config.deadline, games: games.collect() })
+#[utoipa::path(get, path = "/api/contest", responses((status = 200, body = ContestSummary)))]
+pub async fn contest(caller: Caller) -> Json<ContestSummary> {
+    let config = &caller.contest.config;
+    let games = Vec::from_iter(config.games.iter().map(|game_config| GameSummary {
+        name: game_config.name(),
+        seats: game_config.seats,
+        settings: game_config.settings.clone(),
+    }));
+    Json(ContestSummary { name: config.name.clone(), deadline: config.deadline, games })
 }
 
 /// Each team's playing version, and the built-in bots.
 #[utoipa::path(
-    get, path = "/api/ladders/{game}",
-    responses((status = 200, body = Table), (status = "4XX", body = Problem)),
+    get, path = "/api/ladders/{game}", params(("game" = String, Path)),
+    responses((status = 200, body = SeriesStandings), (status = "4XX", body = ErrorBody)),
 )]
-pub async fn ladder(visit: Visit, Path(game): Path<String>) -> Answer<Json<Table>> {
-    let series = visit.contest.ladder(visit.contest.game(&game)?);
-    let (matches, standings) =
-        visit.read(|db| Ok((db.rated_matches(series)?, db.ladder(series, &game)?)))?;
-    Ok(Json(Table { game, matches, unplayed: None, standings }))
+pub async fn ladder(
+    caller: Caller,
+    Path(game_name): Path<String>,
+) -> ApiResult<Json<SeriesStandings>> {
+    let game_config = caller.contest.game(&game_name)?;
+    let series = caller.contest.ladder_of(game_config);
+    caller.read(|db| {
+        let matches = db.rated_matches(series)?;
+        let standings = db.ladder_standings(series, &game_name)?;
+        Ok(Json(SeriesStandings { game: game_name, matches, unplayed: None, standings }))
+    })
 }
 
-pub fn final_series(visit: &Visit, game: &str) -> Answer<u64> {
-    let game = visit.contest.game(game)?;
-    visit.read(|db| visit.contest.final_of(db, game))?.ok_or_else(|| Refusal::missing("final yet"))
+/// The id of a game's final, or the error for one that has not begun.
+pub fn find_final(caller: &Caller, game_name: &str) -> ApiResult<u64> {
+    let game_config = caller.contest.game(game_name)?;
+    let series = caller.read(|db| caller.contest.final_of(db, game_config))?;
+    series.ok_or_else(|| ApiError::not_found("final yet"))
 }
 
 /// The final, once the deadline has passed.
 #[utoipa::path(
-    get, path = "/api/finals/{game}",
-    responses((status = 200, body = Table), (status = "4XX", body = Problem)),
+    get, path = "/api/finals/{game}", params(("game" = String, Path)),
+    responses((status = 200, body = SeriesStandings), (status = "4XX", body = ErrorBody)),
 )]
-pub async fn final_result(visit: Visit, Path(game): Path<String>) -> Answer<Json<Table>> {
-    let series = final_series(&visit, &game)?;
-    visit.read(|db| {
-        let (matches, unplayed) = (db.rated_matches(series)?, Some(db.matches_to_come(series)?));
-        Ok(Json(Table { game, matches, unplayed, standings: db.final_standings(series)? }))
+pub async fn final_result(
+    caller: Caller,
+    Path(game_name): Path<String>,
+) -> ApiResult<Json<SeriesStandings>> {
+    let series = find_final(&caller, &game_name)?;
+    caller.read(|db| {
+        Ok(Json(SeriesStandings {
+            game: game_name,
+            matches: db.rated_matches(series)?,
+            unplayed: Some(db.unrated_matches(series)?),
+            standings: db.final_standings(series)?,
+        }))
     })
 }
 
 /// One match's result.
 #[utoipa::path(
     get, path = "/api/matches/{id}", security((), ("token" = [])),
-    responses((status = 200, body = Match), (status = "4XX", body = Problem)),
+    responses((status = 200, body = Match), (status = "4XX", body = ErrorBody)),
 )]
-pub async fn played_match(visit: Visit, Path(id): Path<u64>) -> Answer<Json<Match>> {
-    Ok(Json(visit.shown(visit.read(|db| db.played_match(id))?)))
+pub async fn played_match(caller: Caller, Path(id): Path<u64>) -> ApiResult<Json<Match>> {
+    let played = caller.read(|db| db.played_match(id))?;
+    Ok(Json(caller.redact(played)))
 }

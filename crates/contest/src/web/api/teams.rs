@@ -1,4 +1,4 @@
-//! Teams and their tokens.
+//! The API for teams and their tokens.
 
 use axum::Json;
 use axum::extract::Path;
@@ -6,16 +6,18 @@ use axum::http::StatusCode;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::Problem;
-use crate::store::{Credentials, Holder, Team, Version};
-use crate::web::Answer;
-use crate::web::visit::{ByOrganiser, ByTeam, Visit};
+use crate::store::{Credentials, Team, Version};
+use crate::web::caller::{ByOrganiser, ByTeam, Caller};
+use crate::web::error_response::{ApiResult, ErrorBody};
 
+// The body of a request that adds teams.
 #[derive(Deserialize, ToSchema)]
-pub struct Names {
+#[schema(as = Names)]
+pub struct TeamNames {
     names: Vec<String>,
 }
 
+// A team with its versions for all games.
 #[derive(Serialize, ToSchema)]
 pub struct TeamWithVersions {
     #[serde(flatten)]
@@ -26,72 +28,80 @@ pub struct TeamWithVersions {
 
 /// All teams.
 #[utoipa::path(get, path = "/api/teams", responses((status = 200, body = [Team])))]
-pub async fn list(visit: Visit) -> Answer<Json<Vec<Team>>> {
-    visit.read(|db| db.teams()).map(Json)
+pub async fn list(caller: Caller) -> ApiResult<Json<Vec<Team>>> {
+    caller.read(|db| db.teams()).map(Json)
 }
 
 /// For the organiser: add all of these teams, or none.
 #[utoipa::path(
     post, path = "/api/teams", security(("token" = [])),
-    responses((status = 200, body = [Credentials]), (status = "4XX", body = Problem)),
+    responses((status = 200, body = [Credentials]), (status = "4XX", body = ErrorBody)),
 )]
 pub async fn add(
-    ByOrganiser(visit): ByOrganiser,
-    Json(Names { names }): Json<Names>,
-) -> Answer<Json<Vec<Credentials>>> {
-    visit.write(|db| db.add_teams(&names)).map(Json)
+    ByOrganiser(caller): ByOrganiser,
+    Json(TeamNames { names }): Json<TeamNames>,
+) -> ApiResult<Json<Vec<Credentials>>> {
+    caller.write(|db| db.add_teams(&names)).map(Json)
 }
 
 /// A team and its versions.
 #[utoipa::path(
     get, path = "/api/teams/{id}",
-    responses((status = 200, body = TeamWithVersions), (status = "4XX", body = Problem)),
+    responses((status = 200, body = TeamWithVersions), (status = "4XX", body = ErrorBody)),
 )]
-pub async fn team(visit: Visit, Path(id): Path<u64>) -> Answer<Json<TeamWithVersions>> {
-    visit
-        .read(|db| Ok(Json(TeamWithVersions { team: db.team(id)?, versions: db.versions_of(id)? })))
+pub async fn team(caller: Caller, Path(id): Path<u64>) -> ApiResult<Json<TeamWithVersions>> {
+    caller.read(|db| {
+        let team = db.team(id)?;
+        let versions = db.versions_of_team(id)?;
+        Ok(Json(TeamWithVersions { team, versions }))
+    })
 }
 
 /// The team whose token is sent.
 #[utoipa::path(
     get, path = "/api/me", security(("token" = [])),
-    responses((status = 200, body = TeamWithVersions), (status = "4XX", body = Problem)),
+    responses((status = 200, body = TeamWithVersions), (status = "4XX", body = ErrorBody)),
 )]
-pub async fn me(ByTeam(visit, id): ByTeam) -> Answer<Json<TeamWithVersions>> {
-    team(visit, Path(id)).await
+pub async fn me(ByTeam { caller, team: id }: ByTeam) -> ApiResult<Json<TeamWithVersions>> {
+    team(caller, Path(id)).await
 }
 
 /// For the organiser: replace a team's token.
 #[utoipa::path(
     post, path = "/api/teams/{id}/token", security(("token" = [])),
-    responses((status = 200, body = Credentials), (status = "4XX", body = Problem)),
+    responses((status = 200, body = Credentials), (status = "4XX", body = ErrorBody)),
 )]
 pub async fn new_token(
-    ByOrganiser(visit): ByOrganiser,
+    ByOrganiser(caller): ByOrganiser,
     Path(id): Path<u64>,
-) -> Answer<Json<Credentials>> {
-    visit.write(|db| db.new_credentials(id)).map(Json)
+) -> ApiResult<Json<Credentials>> {
+    caller.write(|db| db.new_credentials(id)).map(Json)
 }
 
 /// For the organiser: revoke a team's token. Its bots play on.
 #[utoipa::path(
     delete, path = "/api/teams/{id}/token", security(("token" = [])),
-    responses((status = 204), (status = "4XX", body = Problem)),
+    responses((status = 204), (status = "4XX", body = ErrorBody)),
 )]
-pub async fn revoke(ByOrganiser(visit): ByOrganiser, Path(id): Path<u64>) -> Answer<StatusCode> {
-    visit.write(|db| db.revoke(Holder::Team(db.team(id)?.id))).map(|()| StatusCode::NO_CONTENT)
+pub async fn revoke(
+    ByOrganiser(caller): ByOrganiser,
+    Path(id): Path<u64>,
+) -> ApiResult<StatusCode> {
+    caller.write(|db| db.revoke_team_token(id))?;
+    Ok(StatusCode::NO_CONTENT)
 }
 
 /// For the organiser: take a team's bots out of the contest, or put them back.
 #[utoipa::path(
     put, path = "/api/teams/{id}/withdrawn", security(("token" = [])),
     request_body(content = bool, content_type = "application/json"),
-    responses((status = 204), (status = "4XX", body = Problem)),
+    responses((status = 204), (status = "4XX", body = ErrorBody)),
 )]
 pub async fn set_withdrawn(
-    ByOrganiser(visit): ByOrganiser,
+    ByOrganiser(caller): ByOrganiser,
     Path(id): Path<u64>,
     Json(is_withdrawn): Json<bool>,
-) -> Answer<StatusCode> {
-    visit.write(|db| db.set_withdrawn(id, is_withdrawn)).map(|()| StatusCode::NO_CONTENT)
+) -> ApiResult<StatusCode> {
+    caller.write(|db| db.set_withdrawn(id, is_withdrawn))?;
+    Ok(StatusCode::NO_CONTENT)
 }

@@ -1,63 +1,126 @@
-//! Ratings over time, as SVG.
+//! A chart of ratings over time, as SVG.
+
+use std::ops::{Range, RangeInclusive};
 
 use botyard_stats::Estimate;
 use botyard_web::figures::{fraction, span};
 use itertools::Itertools;
+use jiff::Timestamp;
 use maud::{Markup, html};
 
-use super::parts::when;
-use crate::store::Point;
+use super::widgets::local_time;
+use crate::store::RatingPoint;
 
-pub const MOST_LINES: usize = 6;
+/// The style sheet has this many colours for lines.
+pub const MAX_LINES: usize = 6;
 const WIDTH: f64 = 1000.0;
 const HEIGHT: f64 = 220.0;
-const MARGIN: f64 = 44.0;
+/// The room for the labels of the ratings.
+const LEFT_MARGIN: f64 = 44.0;
 
-/// A line alone gets its interval too.
-pub fn history(lines: &[(String, Vec<Point>)]) -> Markup {
-    let points = || lines.iter().flat_map(|(_, points)| points);
-    let Some((first, last)) = points().map(|point| point.time).minmax().into_option() else {
+/// The ratings of one team or one version.
+pub struct ChartLine {
+    pub name: String,
+    pub points: Vec<RatingPoint>,
+}
+
+/// Where times and ratings lie in the picture.
+struct ChartAxes {
+    seconds: Range<f64>,
+    /// The difference in rating between two grid lines.
+    grid_step: f64,
+    /// The ratings of the lowest and the highest grid line, as multiples of `grid_step`.
+    grid_lines: RangeInclusive<i32>,
+}
+
+impl ChartAxes {
+    fn new(first: Timestamp, last: Timestamp, ratings: Range<f64>) -> Self {
+        let spread = ratings.end - ratings.start;
+        let mut fine_steps = [50.0, 100.0, 200.0, 500.0].into_iter();
+        let grid_step = fine_steps.find(|step| spread < 5.0 * step).unwrap_or(1000.0);
+        let lowest = f64::floor(ratings.start / grid_step) as i32;
+        let highest = f64::floor(ratings.end / grid_step) as i32 + 1;
+        let seconds = first.as_second() as f64..last.as_second() as f64;
+        Self { seconds, grid_step, grid_lines: lowest..=highest }
+    }
+
+    fn rating_of(&self, grid_line: i32) -> f64 {
+        self.grid_step * f64::from(grid_line)
+    }
+
+    fn x(&self, time: Timestamp) -> f64 {
+        let share = fraction(time.as_second() as f64, &self.seconds);
+        f64::round(LEFT_MARGIN + (WIDTH - LEFT_MARGIN) * share)
+    }
+
+    fn y(&self, rating: f64) -> f64 {
+        let bottom = self.rating_of(*self.grid_lines.start());
+        let top = self.rating_of(*self.grid_lines.end());
+        f64::round(HEIGHT * (1.0 - fraction(rating, &(bottom..top))))
+    }
+
+    fn coordinates(&self, time: Timestamp, rating: f64) -> String {
+        format!("{},{}", self.x(time), self.y(rating))
+    }
+}
+
+/// Draws the lines. A single line gets a band that shows its interval.
+pub fn rating_chart(lines: &[ChartLine]) -> Markup {
+    let all_points = || lines.iter().flat_map(|line| &line.points);
+    let Some((first, last)) = all_points().map(|point| point.time).minmax().into_option() else {
         return html! { p.quiet { "No rating yet." } };
     };
     let has_band = lines.len() == 1;
-    let shown = |it: &Point| match has_band {
-        true => Estimate { value: it.rating, low: it.low, high: it.high },
-        false => Estimate::exactly(it.rating),
-    };
-    let ratings = span(points().map(shown));
-    let step = [50.0, 100.0, 200.0, 500.0]
-        .into_iter()
-        .find(|step| ratings.end - ratings.start < 5.0 * step);
-    let step = step.unwrap_or(1000.0);
-    let ticks = (ratings.start / step).floor() as i32..=(ratings.end / step).floor() as i32 + 1;
-    let ratings = step * f64::from(*ticks.start())..step * f64::from(*ticks.end());
-    let times = first.as_second() as f64..last.as_second() as f64;
-    let x = |it: &Point| {
-        (MARGIN + (WIDTH - MARGIN) * fraction(it.time.as_second() as f64, &times)).round()
-    };
-    let y = |rating: f64| (HEIGHT * (1.0 - fraction(rating, &ratings))).round();
-    let line = |points: &[Point]| {
-        // The last point in each column of the picture is enough.
-        let points = Vec::from_iter(points.chunk_by(|a, b| x(a) == x(b)).filter_map(<[_]>::last));
-        let path =
-            |of: fn(&Point) -> f64| points.iter().map(move |it| format!("{},{}", x(it), y(of(it))));
-        html! {
-            @if has_band { polygon points=(path(|it| it.high).chain(path(|it| it.low).rev()).join(" ")) {} }
-            polyline points=(path(|it| it.rating).join(" ")) {}
-            @if let Some(end) = points.last() { circle cx=(x(end)) cy=(y(end.rating)) r="3.5" {} }
+    let drawn_ratings = all_points().map(|point| {
+        if has_band {
+            Estimate { value: point.rating, low: point.low, high: point.high }
+        } else {
+            Estimate::exactly(point.rating)
         }
-    };
+    });
+    let axes = ChartAxes::new(first, last, span(drawn_ratings));
+    let view_box = format!("0 -10 {} {}", WIDTH + 6.0, HEIGHT + 20.0);
     html! {
-        svg.history role="img" aria-label="Ratings over time" viewBox={ "0 -10 " (WIDTH + 6.0) " " (HEIGHT + 20.0) } {
-            @for rating in ticks.map(|tick| step * f64::from(tick)) {
-                line x1=(MARGIN) x2=(WIDTH) y1=(y(rating)) y2=(y(rating)) {}
-                text x="0" y=(y(rating) + 4.0) { (rating) }
+        svg.history role="img" aria-label="Ratings over time" viewBox=(view_box) {
+            (draw_grid(&axes))
+            @for (index, line) in lines.iter().enumerate() {
+                g class={ "series-" (index) } { (draw_line(&axes, &line.points, has_band)) }
             }
-            @for (index, (_, points)) in lines.iter().enumerate() { g class={ "series-" (index) } { (line(points)) } }
         }
         p.quiet {
-            @for (index, (name, _)) in lines.iter().enumerate() { strong class={ "series-" (index) } { (name) } " · " }
-            (when(first)) " to " (when(last))
+            @for (index, line) in lines.iter().enumerate() {
+                strong class={ "series-" (index) } { (line.name) } " · "
+            }
+            (local_time(first)) " to " (local_time(last))
+        }
+    }
+}
+
+fn draw_grid(axes: &ChartAxes) -> Markup {
+    html! {
+        @for grid_line in axes.grid_lines.clone() {
+            @let rating = axes.rating_of(grid_line);
+            @let y = axes.y(rating);
+            line x1=(LEFT_MARGIN) x2=(WIDTH) y1=(y) y2=(y) {}
+            text x="0" y=(y + 4.0) { (rating) }
+        }
+    }
+}
+
+fn draw_line(axes: &ChartAxes, points: &[RatingPoint], has_band: bool) -> Markup {
+    // The last point in each column of the picture is enough.
+    let columns = points.chunk_by(|one, next| axes.x(one.time) == axes.x(next.time));
+    let points = Vec::from_iter(columns.filter_map(|column| column.last()));
+    let middle = points.iter().map(|point| axes.coordinates(point.time, point.rating)).join(" ");
+    let upper_edge = points.iter().map(|point| axes.coordinates(point.time, point.high));
+    let lower_edge = points.iter().map(|point| axes.coordinates(point.time, point.low));
+    html! {
+        @if has_band {
+            polygon points=(upper_edge.chain(lower_edge.rev()).join(" ")) {}
+        }
+        polyline points=(middle) {}
+        @if let Some(end) = points.last() {
+            circle cx=(axes.x(end.time)) cy=(axes.y(end.rating)) r="3.5" {}
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Why a request was not carried out.
+//! The error that a request is answered with.
 
 use std::fmt::Display;
 
@@ -6,19 +6,20 @@ use axum::http::StatusCode;
 use botyard_core::InputError;
 use rusqlite::ErrorCode;
 
+/// Why a request was not carried out, in words that anyone may see.
 #[derive(Debug, Clone, thiserror::Error)]
 #[error("{message}")]
-pub struct Refusal {
+pub struct ApiError {
     pub status: StatusCode,
     pub message: String,
 }
 
-impl Refusal {
+impl ApiError {
     pub fn new(status: StatusCode, message: impl Display) -> Self {
         Self { status, message: message.to_string() }
     }
 
-    pub fn missing(what: impl Display) -> Self {
+    pub fn not_found(what: impl Display) -> Self {
         Self::new(StatusCode::NOT_FOUND, format!("there is no {what}"))
     }
 
@@ -27,18 +28,20 @@ impl Refusal {
     }
 }
 
-impl From<InputError> for Refusal {
+impl From<InputError> for ApiError {
     fn from(error: InputError) -> Self {
         Self::new(StatusCode::BAD_REQUEST, error)
     }
 }
 
-/// The server's own errors are for its log, as they may name its files.
-impl From<anyhow::Error> for Refusal {
+/// The server's own errors go only to its log, as they may name its files.
+impl From<anyhow::Error> for ApiError {
     fn from(error: anyhow::Error) -> Self {
-        let given = error.downcast_ref::<InputError>().cloned().map(Self::from);
-        if let Some(refusal) = given.or_else(|| error.downcast_ref().cloned()) {
-            return refusal;
+        if let Some(input_error) = error.downcast_ref::<InputError>() {
+            return input_error.clone().into();
+        }
+        if let Some(api_error) = error.downcast_ref::<Self>() {
+            return api_error.clone();
         }
         tracing::error!(error = format!("{error:#}"), "a request failed");
         match error.downcast_ref().and_then(rusqlite::Error::sqlite_error_code) {

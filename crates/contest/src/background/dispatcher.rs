@@ -1,0 +1,98 @@
+//! Taking fixtures from the database to the pool, and results back.
+
+use std::collections::HashMap;
+
+use anyhow::{Context, Result};
+use botyard_batch::{FinishedJob, MatchJob, PlayedMatch, Pool};
+
+use super::matchmaker::Matchmaker;
+use crate::contest::Contest;
+use crate::store::Fixture;
+
+/// Keeps the pool busy with the contest's matches.
+pub struct Dispatcher {
+    pool: Pool,
+    /// The fixtures that the pool has, by their id.
+    in_play: HashMap<u64, Fixture>,
+    matchmaker: Matchmaker,
+}
+
+impl Dispatcher {
+    pub fn new(pool: Pool) -> Self {
+        Self { pool, in_play: HashMap::new(), matchmaker: Matchmaker::new() }
+    }
+
+    /// Records a match if one has ended, and gives the pool new ones.
+    pub fn step(&mut self, contest: &Contest) -> Result<()> {
+        if let Some(FinishedJob { id, outcome }) = self.pool.poll()? {
+            let fixture = self.in_play.remove(&id).expect("it was submitted");
+            match outcome {
+                Ok(played) => record(contest, &fixture, &played)?,
+                Err(cause) => self.record_failure(contest, &fixture, &cause)?,
+            }
+        }
+        self.fill_pool(contest)
+    }
+
+    fn fill_pool(&mut self, contest: &Contest) -> Result<()> {
+        loop {
+            let room = self.pool.width().saturating_sub(self.in_play.len());
+            if room == 0 {
+                return Ok(());
+            }
+            let mut due = contest.store.read(|db| db.due_fixtures(room + self.in_play.len()))?;
+            due.retain(|fixture| !self.in_play.contains_key(&fixture.id));
+            if due.is_empty() {
+                let has_added = self.matchmaker.add_fixtures(contest)?;
+                if !has_added {
+                    return Ok(());
+                }
+            }
+            for fixture in due.into_iter().take(room) {
+                self.submit(contest, fixture)?;
+            }
+        }
+    }
+
+    fn submit(&mut self, contest: &Contest, fixture: Fixture) -> Result<()> {
+        match self.job_for(contest, &fixture) {
+            Ok(job) => {
+                self.pool.submit(job);
+                self.in_play.insert(fixture.id, fixture);
+                Ok(())
+            }
+            Err(error) => self.record_failure(contest, &fixture, &format!("{error:#}")),
+        }
+    }
+
+    fn job_for(&mut self, contest: &Contest, fixture: &Fixture) -> Result<MatchJob> {
+        let mut bots = Vec::new();
+        for id in fixture.versions()? {
+            let version = contest.store.read(|db| db.version(id))?;
+            let prepared = contest.prepare_bot(&version);
+            if prepared.is_err() {
+                self.matchmaker.suspend(id);
+            }
+            bots.push(prepared.with_context(|| version.title())?);
+        }
+        let spec = contest.config.game(&fixture.game_name)?.match_spec(bots, fixture.seed);
+        Ok(MatchJob { id: fixture.id, spec, wants_replay: true })
+    }
+
+    fn record_failure(&mut self, contest: &Contest, fixture: &Fixture, cause: &str) -> Result<()> {
+        let message = "a match could not be played, and is not rated";
+        tracing::error!(game = fixture.game_name, cause, "{message}");
+        contest.metrics.count_unplayed_match();
+        self.matchmaker.pause();
+        contest.store.write(|db| db.record_failure(fixture, cause))
+    }
+}
+
+fn record(contest: &Contest, fixture: &Fixture, played: &PlayedMatch) -> Result<()> {
+    contest.store.write(|db| {
+        db.record_match(fixture, &played.result, &played.replay)?;
+        db.prune_replays(contest.config.replay_space.0)
+    })?;
+    contest.metrics.count_match(&fixture.game_name);
+    Ok(())
+}

@@ -1,0 +1,126 @@
+//! Deciding what is played next: a table of a ladder, or after the deadline the finals.
+
+use std::collections::HashMap;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use botyard_core::Rng;
+use botyard_runner::fresh_seed;
+use botyard_stats::pairing::{Contender, ladder_table};
+
+use super::finals::begin_finals;
+use crate::contest::Contest;
+use crate::store::{PairingKind, VersionStanding};
+
+/// How long the ladders are used before they are read from the database again.
+const REFRESH_INTERVAL: Duration = Duration::from_millis(500);
+const PAUSE_AFTER_FAILURE: Duration = Duration::from_secs(2);
+/// How long a version is left out after this machine has failed to build it.
+const SUSPENSION: Duration = Duration::from_mins(5);
+/// The rating that a version counts as having until it is rated.
+const UNRATED_RATING: f64 = 1500.0;
+const UNRATED_MARGIN: f64 = 800.0;
+
+/// Chooses the versions that meet in the next matches.
+pub struct Matchmaker {
+    rng: Rng,
+    tables_chosen: u64,
+    /// For each version, the number of the latest table at which it had a seat.
+    last_seated: HashMap<u64, u64>,
+    /// For each suspended version, when its suspension began.
+    suspended_at: HashMap<u64, Instant>,
+    /// The standings of each game's ladder, in the order of the configuration.
+    ladders: Vec<Vec<VersionStanding>>,
+    /// The index of the game that had the latest turn.
+    game_index: usize,
+    next_refresh: Instant,
+}
+
+impl Matchmaker {
+    pub fn new() -> Self {
+        Self {
+            rng: Rng::new(fresh_seed(), "ladder"),
+            tables_chosen: 0,
+            last_seated: HashMap::new(),
+            suspended_at: HashMap::new(),
+            ladders: Vec::new(),
+            game_index: 0,
+            next_refresh: Instant::now(),
+        }
+    }
+
+    /// Leaves a version out of the ladder's tables for a while.
+    pub fn suspend(&mut self, version: u64) {
+        self.suspended_at.insert(version, Instant::now());
+    }
+
+    /// Adds no fixtures for a moment, so that a machine that fails every match does not spin.
+    pub fn pause(&mut self) {
+        self.ladders.clear();
+        self.next_refresh = Instant::now() + PAUSE_AFTER_FAILURE;
+    }
+
+    /// Adds the fixtures of one table, or of the finals, and says whether there were any to add.
+    pub fn add_fixtures(&mut self, contest: &Contest) -> Result<bool> {
+        if self.next_refresh <= Instant::now() {
+            self.ladders.clear();
+            self.next_refresh = Instant::now() + REFRESH_INTERVAL;
+            if contest.config.is_closed() {
+                return begin_finals(contest);
+            }
+            self.ladders = read_ladders(contest)?;
+            self.suspended_at.retain(|_, since| since.elapsed() < SUSPENSION);
+        }
+        self.add_ladder_table(contest)
+    }
+
+    /// The games take turns.
+    fn add_ladder_table(&mut self, contest: &Contest) -> Result<bool> {
+        let enough_matches = contest.config.matches_per_bot.into();
+        for _ in 0..self.ladders.len() {
+            self.game_index = (self.game_index + 1) % self.ladders.len();
+            let game_config = &contest.config.games[self.game_index];
+            if let Some(table) = self.choose_table(game_config.seats, enough_matches) {
+                let kind = PairingKind::Rated { series: contest.ladder_of(game_config) };
+                contest.store.write(|db| db.add_pairing(game_config.name(), kind, &table))?;
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Chooses versions from the ladder whose turn it is, unless all have had enough matches.
+    fn choose_table(&mut self, seats: usize, enough_matches: u64) -> Option<Vec<u64>> {
+        let ladder = &self.ladders[self.game_index];
+        let mut contenders = Vec::new();
+        for (index, standing) in ladder.iter().enumerate() {
+            if self.suspended_at.contains_key(&standing.version) {
+                continue;
+            }
+            let estimate = standing.estimate();
+            contenders.push(Contender {
+                bot: index,
+                rating: estimate.map_or(UNRATED_RATING, |estimate| estimate.value),
+                margin: estimate.map_or(UNRATED_MARGIN, |estimate| estimate.margin()),
+                is_due: standing.team.is_some() && standing.matches() < enough_matches,
+                last_seated: self.last_seated.get(&standing.version).copied().unwrap_or(0),
+            });
+        }
+        let chosen = ladder_table(&contenders, seats, &mut self.rng)?;
+        let table = Vec::from_iter(chosen.iter().map(|&index| ladder[index].version));
+        self.tables_chosen += 1;
+        for &version in &table {
+            self.last_seated.insert(version, self.tables_chosen);
+        }
+        Some(table)
+    }
+}
+
+fn read_ladders(contest: &Contest) -> Result<Vec<Vec<VersionStanding>>> {
+    let mut ladders = Vec::new();
+    for game_config in &contest.config.games {
+        let ladder = contest.ladder_of(game_config);
+        ladders.push(contest.store.read(|db| db.ladder_standings(ladder, game_config.name()))?);
+    }
+    Ok(ladders)
+}

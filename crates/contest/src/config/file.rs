@@ -1,0 +1,245 @@
+//! Reading `contest.toml`, with errors that name the line.
+
+use std::collections::BTreeMap;
+use std::fmt::Display;
+use std::net::IpAddr;
+use std::num::NonZero;
+use std::path::Path;
+
+use botyard_core::InputError;
+use botyard_core::settings::{self, Override, whole};
+use botyard_core::text::line_at;
+use botyard_link::CommandLine;
+use botyard_link::sandbox::Size;
+use botyard_runner::{GAMES, files};
+use ipnet::IpNet;
+use jiff::Timestamp;
+use jiff::civil::DateTime;
+use jiff::tz::TimeZone;
+use serde::Deserialize;
+use serde_json::json;
+use toml::Spanned;
+
+use super::resolved::{Config, GameConfig};
+
+pub const FILE_NAME: &str = "contest.toml";
+/// Each map is played from every seat, so more seats also mean more matches.
+const MAX_SEATS: u32 = 8;
+const DEFAULT_REPLAY_SPACE: Size = Size(2 << 30);
+
+/// A TOML table whose keys know their place in the file.
+type SpannedTable<T> = BTreeMap<Spanned<String>, T>;
+
+/// `contest.toml` as it is written.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct ConfigFile {
+    name: Option<String>,
+    deadline: Option<Spanned<toml::Value>>,
+    #[serde(default)]
+    allowed_addresses: Vec<Spanned<String>>,
+    #[serde(default = "constant::<10>", deserialize_with = "whole::<_, 1, 1000>")]
+    final_games: u32,
+    #[serde(default = "constant::<500>", deserialize_with = "whole::<_, 1, 1_000_000_000>")]
+    matches_per_bot: u32,
+    #[serde(default = "constant::<20>", deserialize_with = "whole::<_, 1, 100_000>")]
+    uploads_per_hour: u32,
+    replay_space: Option<Size>,
+    #[serde(default)]
+    sandbox: SpannedTable<toml::Value>,
+    #[serde(default)]
+    games: SpannedTable<GameSection>,
+}
+
+/// A `[games.NAME]` section as it is written.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct GameSection {
+    #[serde(default = "constant::<2>", deserialize_with = "whole::<_, 2, MAX_SEATS>")]
+    seats: u32,
+    run: Option<CommandLine>,
+    #[serde(default)]
+    settings: SpannedTable<toml::Value>,
+}
+
+/// Serde takes a default only from a function.
+fn constant<const VALUE: u32>() -> u32 {
+    VALUE
+}
+
+/// The text of the file that a new data folder gets.
+pub fn example() -> String {
+    let mut text = include_str!("example.toml").to_owned();
+    for game in GAMES {
+        text += &format!("\n[games.{}]\n", game.info().name);
+    }
+    text
+}
+
+pub fn read(path: &Path) -> Result<Config, InputError> {
+    let text = files::read_text(path)?;
+    ConfigReader { path, text: &text }.config()
+}
+
+/// Turns the text of one file into a [`Config`].
+struct ConfigReader<'a> {
+    path: &'a Path,
+    text: &'a str,
+}
+
+impl ConfigReader<'_> {
+    fn config(&self) -> Result<Config, InputError> {
+        let file: ConfigFile = toml::from_str(self.text).map_err(|error| {
+            InputError::from_toml(self.text, &error).within(self.path.display())
+        })?;
+        if file.games.is_empty() {
+            let example = GAMES[0].info().name;
+            let cause = format!("it names no game; add a line such as [games.{example}]");
+            return Err(InputError::new(cause).within(self.path.display()));
+        }
+        let deadline = file.deadline.map(|value| self.deadline(&value)).transpose()?;
+        let mut allowed_addresses = Vec::new();
+        for range in &file.allowed_addresses {
+            allowed_addresses.push(self.address_range(range)?);
+        }
+        let sandbox = settings::resolve(&self.overrides(&file.sandbox, &[])?)?;
+        let mut sections = Vec::from_iter(file.games);
+        sections.sort_by_key(|(name, _)| name.span().start);
+        let mut games = Vec::new();
+        for (name, section) in sections {
+            games.push(self.game_config(&name, section)?);
+        }
+        Ok(Config {
+            name: file.name.unwrap_or_else(|| "Botyard contest".to_owned()),
+            deadline,
+            allowed_addresses,
+            final_games: file.final_games,
+            matches_per_bot: file.matches_per_bot,
+            uploads_per_hour: NonZero::new(file.uploads_per_hour).expect("it is at least 1"),
+            replay_space: file.replay_space.unwrap_or(DEFAULT_REPLAY_SPACE),
+            sandbox,
+            games,
+        })
+    }
+
+    fn game_config(
+        &self,
+        name: &Spanned<String>,
+        section: GameSection,
+    ) -> Result<GameConfig, InputError> {
+        let at_heading = |error| self.error_at(name, error);
+        let game = botyard_runner::game(name.get_ref()).map_err(at_heading)?;
+        let seats = section.seats as usize;
+        game.info().check_players(seats).map_err(at_heading)?;
+        let file_keys = Vec::from_iter(game.info().file_flags.iter().map(|flag| flag.name));
+        let overrides = self.overrides(&section.settings, &file_keys)?;
+        let settings = game.resolve_settings(&overrides)?;
+        Ok(GameConfig { game, seats, run: section.run, settings })
+    }
+
+    /// The values of `file_keys` name files in the folder of the configuration.
+    fn overrides(
+        &self,
+        table: &SpannedTable<toml::Value>,
+        file_keys: &[&str],
+    ) -> Result<Vec<Override>, InputError> {
+        let folder = self.path.with_file_name("");
+        let mut overrides = Vec::new();
+        for (key, value) in table {
+            let names_file = file_keys.contains(&key.get_ref().as_str());
+            let value = match value.as_str() {
+                Some(file) if names_file => json!(files::read_script(&folder.join(file))?),
+                _ => json!(value),
+            };
+            let origin = format!("{}, line {}", self.path.display(), self.line_of(key));
+            overrides.push(Override::new(key.get_ref(), value, origin));
+        }
+        Ok(overrides)
+    }
+
+    fn deadline(&self, value: &Spanned<toml::Value>) -> Result<Timestamp, InputError> {
+        let text = match value.get_ref() {
+            toml::Value::Datetime(time) => time.to_string(),
+            other => other.as_str().unwrap_or_default().trim().to_owned(),
+        };
+        if let Ok(with_offset) = text.parse() {
+            return Ok(with_offset);
+        }
+        let cause = "expected a date with a time, such as 2030-06-30T18:00:00+02:00";
+        parse_local_time(&text).ok_or_else(|| self.error_at(value, cause))
+    }
+
+    fn address_range(&self, value: &Spanned<String>) -> Result<IpNet, InputError> {
+        let text = value.get_ref().trim();
+        if let Ok(address) = text.parse::<IpAddr>() {
+            return Ok(address.into());
+        }
+        let cause = "expected an address or a range, such as 192.168.1.0/24";
+        text.parse().map_err(|_| self.error_at(value, cause))
+    }
+
+    fn line_of<T>(&self, part: &Spanned<T>) -> usize {
+        line_at(self.text, part.span().start)
+    }
+
+    fn error_at<T>(&self, part: &Spanned<T>, cause: impl Display) -> InputError {
+        InputError::new(cause).on_line(self.line_of(part)).within(self.path.display())
+    }
+}
+
+/// Reads a date with a time of day, in this machine's time zone.
+fn parse_local_time(text: &str) -> Option<Timestamp> {
+    // A date alone would be read as the midnight before that day.
+    if !text.contains(':') {
+        return None;
+    }
+    let time: DateTime = text.parse().ok()?;
+    let zoned = time.to_zoned_datetime(TimeZone::system()).ok()?;
+    Some(zoned.timestamp())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parse(text: &str) -> Result<Config, String> {
+        let reader = ConfigReader { path: Path::new("c.toml"), text };
+        reader.config().map_err(|error| error.to_string())
+    }
+
+    #[test]
+    fn the_example_has_every_game_and_allows_no_address() {
+        let config = parse(&example()).unwrap();
+        assert_eq!(config.games.len(), GAMES.len());
+        assert!(config.allowed_addresses.is_empty());
+    }
+
+    #[test]
+    fn a_deadline_is_read_as_people_type_it() {
+        let spellings =
+            ["2030-06-30T18:00:00+02:00", "2030-06-30 16:00:00Z", "'2030-06-30 18:00+02:00'"];
+        for spelling in spellings {
+            let config = parse(&format!("deadline = {spelling}\n[games.ants]")).unwrap();
+            assert_eq!(config.deadline.unwrap().to_string(), "2030-06-30T16:00:00Z");
+        }
+        let local = parse("deadline = '2030-06-30 18:00'\n[games.ants]").unwrap();
+        assert!(local.deadline.is_some());
+    }
+
+    #[test]
+    fn an_error_names_its_line() {
+        let cases = [
+            ("deadline = 2030-06-30\n[games.ants]", "line 1: expected a date with a time"),
+            ("dedline = 1", "line 1: unknown field `dedline`"),
+            ("allowed_addresses = ['lan']\n[games.ants]", "line 1: expected an address"),
+            ("\n[games.chess]", "line 2: unknown game `chess`"),
+            ("[games.ants]\nseats = 1", "line 2: expected a whole number from 2 to 8"),
+            ("[games.ants.settings]\n\nrouns = 1", "line 3: unknown setting `rouns`"),
+            ("[sandbox]\nmax_memory = 1\n[games.ants]", "line 2: max_memory: expected a size"),
+        ];
+        for (text, expected) in cases {
+            let error = parse(text).err().unwrap();
+            assert!(error.starts_with(&format!("c.toml, {expected}")), "{error}");
+        }
+    }
+}

@@ -1,0 +1,58 @@
+//! The configuration as the server uses it: checked, and with every default filled in.
+
+use std::num::NonZero;
+
+use botyard_core::{InputError, Seed};
+use botyard_link::CommandLine;
+use botyard_link::sandbox::{Limits, Size};
+use botyard_runner::{AnyGame, Bot, MatchSpec};
+use ipnet::IpNet;
+use jiff::Timestamp;
+use serde_json::Value;
+
+/// What the organiser has chosen for the contest. `docs/contest.md` explains each key.
+pub struct Config {
+    pub name: String,
+    pub deadline: Option<Timestamp>,
+    pub allowed_addresses: Vec<IpNet>,
+    pub final_games: u32,
+    pub matches_per_bot: u32,
+    pub uploads_per_hour: NonZero<u32>,
+    pub replay_space: Size,
+    pub sandbox: Limits,
+    /// The contest's games, in the order of the file.
+    pub games: Vec<GameConfig>,
+}
+
+/// One game of the contest, and how its matches are played.
+pub struct GameConfig {
+    pub game: &'static dyn AnyGame,
+    pub seats: usize,
+    /// The command that starts an upload that has no `bot.toml`.
+    pub run: Option<CommandLine>,
+    pub settings: Value,
+}
+
+impl Config {
+    pub fn game(&self, name: &str) -> Result<&GameConfig, InputError> {
+        let found = self.games.iter().find(|game_config| game_config.name() == name);
+        let names = self.games.iter().map(GameConfig::name);
+        found.ok_or_else(|| InputError::unknown("game", name, names))
+    }
+
+    /// Whether the deadline has passed.
+    pub fn is_closed(&self) -> bool {
+        self.deadline.is_some_and(|deadline| deadline <= Timestamp::now())
+    }
+}
+
+impl GameConfig {
+    pub fn name(&self) -> &'static str {
+        self.game.info().name
+    }
+
+    /// Describes a match of these bots with the contest's settings.
+    pub fn match_spec(&self, bots: Vec<Bot>, seed: Seed) -> MatchSpec {
+        MatchSpec { settings: self.settings.clone(), ..MatchSpec::new(self.game, bots, seed) }
+    }
+}

@@ -1,0 +1,48 @@
+//! The versions that this server has failed to check. They are tried again until it can.
+
+use std::collections::HashMap;
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+use botyard_core::lock;
+
+const FIRST_WAIT: Duration = Duration::from_secs(2);
+const LONGEST_WAIT: Duration = Duration::from_mins(2);
+
+/// When each version whose check has stalled is tried again.
+#[derive(Default)]
+pub struct StalledChecks {
+    by_version: Mutex<HashMap<u64, Backoff>>,
+}
+
+/// When the latest try failed, and how long to wait from then.
+struct Backoff {
+    failed_at: Instant,
+    wait: Duration,
+}
+
+impl StalledChecks {
+    /// Each failure doubles the wait.
+    pub fn note_failure(&self, version: u64) {
+        let mut by_version = lock(&self.by_version);
+        let wait = match by_version.get(&version) {
+            Some(earlier) => LONGEST_WAIT.min(2 * earlier.wait),
+            None => FIRST_WAIT,
+        };
+        by_version.insert(version, Backoff { failed_at: Instant::now(), wait });
+    }
+
+    pub fn remove(&self, version: u64) {
+        lock(&self.by_version).remove(&version);
+    }
+
+    pub fn contains(&self, version: u64) -> bool {
+        lock(&self.by_version).contains_key(&version)
+    }
+
+    /// Whether the version may be checked now.
+    pub fn is_due(&self, version: u64) -> bool {
+        let by_version = lock(&self.by_version);
+        by_version.get(&version).is_none_or(|backoff| backoff.failed_at.elapsed() >= backoff.wait)
+    }
+}

@@ -1,0 +1,132 @@
+//! Opening and migrating the database, and running transactions on it.
+
+use std::fs::{DirBuilder, File};
+use std::io;
+use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use botyard_core::{InputError, lock};
+use rusqlite::{Connection, TransactionBehavior};
+use rusqlite_migration::{M, MigrationDefinitionError, Migrations};
+use tokio::task::block_in_place;
+
+use super::db::Db;
+
+pub const FILE_NAME: &str = "contest.db";
+/// A migration that has been released is never changed.
+const MIGRATIONS: &[M] = &[M::up(include_str!("../../migrations/1.sql"))];
+
+/// A contest's database, with one connection that writes and any number that read.
+pub struct Store {
+    path: PathBuf,
+    writer: Mutex<Connection>,
+    idle_readers: Mutex<Vec<Connection>>,
+    has_latest_write_failed: AtomicBool,
+}
+
+impl Store {
+    /// Opens the database. If it or its folder is missing, it is made, for its owner alone.
+    pub fn create(folder: &Path) -> Result<Self> {
+        if !folder.join(FILE_NAME).exists() {
+            tracing::info!("starting a new contest in {}", folder.display());
+        }
+        if let Err(error) = create_private_file(folder) {
+            let error = InputError::new(format!("cannot use it: {error}"));
+            return Err(error.within(folder.display()).into());
+        }
+        Self::open(folder)
+    }
+
+    /// Opens the database of an existing contest, and migrates it if it is of an older format.
+    pub fn open(folder: &Path) -> Result<Self> {
+        let path = folder.join(FILE_NAME);
+        if !path.exists() {
+            return Err(InputError::new("it holds no contest").within(folder.display()).into());
+        }
+        let writer = connect_and_migrate(&path)
+            .with_context(|| format!("cannot open {}", path.display()))?;
+        Ok(Self {
+            path,
+            writer: Mutex::new(writer),
+            idle_readers: Mutex::default(),
+            has_latest_write_failed: AtomicBool::new(false),
+        })
+    }
+
+    /// Runs `work` on the state of one moment. It waits for no writer.
+    pub fn read<T>(&self, work: impl FnOnce(Db) -> Result<T>) -> Result<T> {
+        block_in_place(|| {
+            let idle_reader = lock(&self.idle_readers).pop();
+            let mut connection = match idle_reader {
+                Some(connection) => connection,
+                None => connect(&self.path)?,
+            };
+            let transaction = connection.transaction()?;
+            let outcome = work(Db::new(&transaction));
+            drop(transaction);
+            lock(&self.idle_readers).push(connection);
+            outcome
+        })
+    }
+
+    /// Runs `work` as one transaction. All of it is on the disk when this returns, or none ever is.
+    pub fn write<T>(&self, work: impl FnOnce(Db) -> Result<T>) -> Result<T> {
+        let outcome: Result<T> = block_in_place(|| {
+            let mut connection = lock(&self.writer);
+            let transaction =
+                connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+            let value = work(Db::new(&transaction))?;
+            transaction.commit()?;
+            Ok(value)
+        });
+        let has_failed = outcome.as_ref().is_err_and(anyhow::Error::is::<rusqlite::Error>);
+        self.has_latest_write_failed.store(has_failed, Ordering::Relaxed);
+        outcome
+    }
+
+    /// Whether the latest write ended with an error of the database, such as a full disk.
+    pub fn has_latest_write_failed(&self) -> bool {
+        self.has_latest_write_failed.load(Ordering::Relaxed)
+    }
+
+    /// Writes the state of one moment into a new file.
+    pub fn copy_to(&self, path: &Path) -> Result<()> {
+        let name = path.to_str().context("its path is not UTF-8")?;
+        connect(&self.path)?.execute("VACUUM INTO ?", [name])?;
+        Ok(())
+    }
+}
+
+fn create_private_file(folder: &Path) -> io::Result<()> {
+    DirBuilder::new().recursive(true).mode(0o700).create(folder)?;
+    // Closing the file drops this process's locks on it, so no other store may be open.
+    File::options().append(true).create(true).mode(0o600).open(folder.join(FILE_NAME))?;
+    Ok(())
+}
+
+fn connect_and_migrate(path: &Path) -> Result<Connection> {
+    let mut connection = connect(path)?;
+    connection.pragma_update(None, "journal_mode", "WAL")?;
+    match Migrations::from_slice(MIGRATIONS).to_latest(&mut connection) {
+        Ok(()) => Ok(connection),
+        Err(rusqlite_migration::Error::MigrationDefinition(
+            MigrationDefinitionError::DatabaseTooFarAhead,
+        )) => anyhow::bail!("a newer Botyard has written it"),
+        Err(error) => Err(error.into()),
+    }
+}
+
+fn connect(path: &Path) -> Result<Connection> {
+    // SQLite would take a relative path that starts with `file:` for a URI.
+    let connection = Connection::open(std::path::absolute(path)?)?;
+    connection.busy_timeout(Duration::from_secs(30))?;
+    connection.set_prepared_statement_cache_capacity(64);
+    connection.execute_batch(
+        "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA journal_size_limit = 67108864",
+    )?;
+    Ok(connection)
+}

@@ -1,0 +1,92 @@
+//! The API for entering bots and looking at them.
+
+use axum::Json;
+use axum::body::Bytes;
+use axum::extract::rejection::BytesRejection;
+use axum::extract::{Path, Query};
+use axum::http::StatusCode;
+use serde::Deserialize;
+use utoipa::{IntoParams, ToSchema};
+
+use crate::store::{Match, Version};
+use crate::upload::not_received;
+use crate::web::caller::{ByTeam, Caller};
+use crate::web::error_response::{ApiResult, ErrorBody};
+use crate::web::version_details::{PageQuery, VersionDetails};
+
+/// The query string of an upload.
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct UploadQuery {
+    #[doc = "The body is a source file if this ends like one, as in `.py` or `.lua`, \
+             and a zip file otherwise."]
+    file: Option<String>,
+}
+
+// The body of a request that enters a bot by its URL.
+#[derive(Deserialize, ToSchema)]
+#[schema(as = Address)]
+pub struct UrlBody {
+    url: String,
+}
+
+/// For a team: upload a new version. It plays once it has been built and checked.
+#[utoipa::path(
+    post, path = "/api/games/{game}/uploads", security(("token" = [])),
+    params(("game" = String, Path), UploadQuery),
+    request_body(content_type = "application/octet-stream"),
+    responses((status = 201, body = Version), (status = "4XX", body = ErrorBody)),
+)]
+pub async fn upload(
+    ByTeam { caller, team }: ByTeam,
+    Path(game_name): Path<String>,
+    Query(query): Query<UploadQuery>,
+    bytes: Result<Bytes, BytesRejection>,
+) -> ApiResult<(StatusCode, Json<Version>)> {
+    let bytes = bytes.map_err(|error| not_received(error.status()))?;
+    let file_name = query.file.unwrap_or_default();
+    let version = caller.contest.upload(team, &game_name, &file_name, &bytes)?;
+    Ok((StatusCode::CREATED, Json(version)))
+}
+
+/// For a team: enter a bot that runs at an allowed address.
+#[utoipa::path(
+    post, path = "/api/games/{game}/urls", security(("token" = [])),
+    params(("game" = String, Path)),
+    responses((status = 201, body = Version), (status = "4XX", body = ErrorBody)),
+)]
+pub async fn enter_url(
+    ByTeam { caller, team }: ByTeam,
+    Path(game_name): Path<String>,
+    Json(body): Json<UrlBody>,
+) -> ApiResult<(StatusCode, Json<Version>)> {
+    let version = caller.contest.enter_url(team, &game_name, &body.url)?;
+    Ok((StatusCode::CREATED, Json(version)))
+}
+
+/// A version with its rating.
+#[utoipa::path(
+    get, path = "/api/versions/{id}", security((), ("token" = [])),
+    responses((status = 200, body = VersionDetails), (status = "4XX", body = ErrorBody)),
+)]
+pub async fn version(caller: Caller, Path(id): Path<u64>) -> ApiResult<Json<VersionDetails>> {
+    VersionDetails::read(&caller, id).map(Json)
+}
+
+/// A version's matches, the latest 50 first.
+#[utoipa::path(
+    get, path = "/api/versions/{id}/matches", security((), ("token" = [])),
+    params(("id" = u64, Path), PageQuery),
+    responses((status = 200, body = [Match]), (status = "4XX", body = ErrorBody)),
+)]
+pub async fn matches(
+    caller: Caller,
+    Path(id): Path<u64>,
+    Query(page): Query<PageQuery>,
+) -> ApiResult<Json<Vec<Match>>> {
+    let matches = caller.read(|db| {
+        let version = db.version(id)?;
+        db.matches_of_version(version.id, page.before)
+    })?;
+    Ok(Json(caller.redact_all(matches)))
+}

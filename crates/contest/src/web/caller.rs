@@ -1,0 +1,148 @@
+//! Who has sent a request, and what they may see. Every access rule is here.
+
+use std::net::SocketAddr;
+use std::sync::Arc;
+
+use anyhow::Result;
+use axum::extract::{ConnectInfo, FromRequestParts};
+use axum::http::request::Parts;
+use axum::http::{HeaderMap, StatusCode, header};
+use axum_extra::extract::CookieJar;
+use axum_extra::extract::cookie::Cookie;
+use botyard_core::Replay;
+
+use super::error_response::ApiResult;
+use crate::api_error::ApiError;
+use crate::contest::Contest;
+use crate::store::{Db, Match, Principal};
+
+pub const TOKEN_COOKIE: &str = "botyard_token";
+
+/// The sender of a request, with the contest that it is for.
+pub struct Caller {
+    pub contest: Arc<Contest>,
+    /// Whose token came with the request. It is `None` for the public.
+    pub principal: Option<Principal>,
+}
+
+/// A caller that is a team. Anyone else is refused before the request's body is read.
+pub struct ByTeam {
+    pub caller: Caller,
+    pub team: u64,
+}
+
+/// A caller that is the organiser. Anyone else is refused before the request's body is read.
+pub struct ByOrganiser(pub Caller);
+
+impl Caller {
+    /// Looks up the token in the `Authorization` header, or else the one in the cookie.
+    pub fn identify(contest: &Arc<Contest>, headers: &HeaderMap) -> Result<Self> {
+        let cookies = CookieJar::from_headers(headers);
+        let cookie_token = cookies.get(TOKEN_COOKIE).map(Cookie::value);
+        let principal = match bearer_token(headers).or(cookie_token) {
+            Some(token) => contest.store.read(|db| db.principal_of(token))?,
+            None => None,
+        };
+        Ok(Self { contest: contest.clone(), principal })
+    }
+
+    pub fn read<T>(&self, work: impl FnOnce(Db) -> Result<T>) -> ApiResult<T> {
+        Ok(self.contest.store.read(work)?)
+    }
+
+    pub fn write<T>(&self, work: impl FnOnce(Db) -> Result<T>) -> ApiResult<T> {
+        Ok(self.contest.store.write(work)?)
+    }
+
+    pub fn is_team(&self, team: Option<u64>) -> bool {
+        team.is_some_and(|team| self.principal == Some(Principal::Team(team)))
+    }
+
+    /// Whether the caller may see a team's code, logs, drawings and addresses. A built-in bot has
+    /// no team, and no secrets.
+    pub fn may_see_secrets_of(&self, team: Option<u64>) -> bool {
+        team.is_none() || self.is_team(team) || self.principal == Some(Principal::Organiser)
+    }
+
+    /// The error for something that only `who_may` are allowed.
+    pub fn access_denied(&self, who_may: &str) -> ApiError {
+        if self.principal.is_some() {
+            return ApiError::forbidden(format!("this is for {who_may} alone"));
+        }
+        let message = format!("this is for {who_may}; sign in with a token");
+        ApiError::new(StatusCode::UNAUTHORIZED, message)
+    }
+
+    /// Removes the wording of other teams' faults, which may quote their logs.
+    pub fn redact(&self, mut played: Match) -> Match {
+        for player in &mut played.players {
+            if !self.may_see_secrets_of(player.team) {
+                player.detail = None;
+            }
+        }
+        played
+    }
+
+    pub fn redact_all(&self, matches: Vec<Match>) -> Vec<Match> {
+        matches.into_iter().map(|played| self.redact(played)).collect()
+    }
+
+    /// The seats whose logs and drawings the caller may not see.
+    pub fn hidden_seats(&self, played: &Match) -> Vec<usize> {
+        let hidden = played.players.iter().filter(|player| !self.may_see_secrets_of(player.team));
+        hidden.map(|player| player.seat).collect()
+    }
+
+    pub fn redacted_replay(&self, db: Db, played: &Match) -> Result<Replay> {
+        let bytes = db.replay(played.id)?;
+        let mut replay = Replay::read(bytes.as_slice())?;
+        for seat in self.hidden_seats(played) {
+            replay.redact_seat(seat)?;
+        }
+        Ok(replay)
+    }
+}
+
+fn bearer_token(headers: &HeaderMap) -> Option<&str> {
+    let authorization = headers.get(header::AUTHORIZATION)?.to_str().ok()?;
+    let (scheme, token) = authorization.split_once(' ')?;
+    scheme.eq_ignore_ascii_case("bearer").then_some(token)
+}
+
+impl FromRequestParts<Arc<Contest>> for Caller {
+    type Rejection = ApiError;
+
+    async fn from_request_parts(parts: &mut Parts, contest: &Arc<Contest>) -> ApiResult<Self> {
+        let caller = Self::identify(contest, &parts.headers)?;
+        // A revoked token in a cookie is no error: it only signs its browser out.
+        let has_wrong_token = caller.principal.is_none() && bearer_token(&parts.headers).is_some();
+        if has_wrong_token && let Some(from) = parts.extensions.get::<ConnectInfo<SocketAddr>>() {
+            return Err(contest.quotas.refuse_token(from.ip()));
+        }
+        Ok(caller)
+    }
+}
+
+impl FromRequestParts<Arc<Contest>> for ByTeam {
+    type Rejection = ApiError;
+
+    async fn from_request_parts(parts: &mut Parts, contest: &Arc<Contest>) -> ApiResult<Self> {
+        let caller = Caller::from_request_parts(parts, contest).await?;
+        match caller.principal {
+            Some(Principal::Team(team)) => Ok(Self { caller, team }),
+            _ => Err(caller.access_denied("teams")),
+        }
+    }
+}
+
+impl FromRequestParts<Arc<Contest>> for ByOrganiser {
+    type Rejection = ApiError;
+
+    async fn from_request_parts(parts: &mut Parts, contest: &Arc<Contest>) -> ApiResult<Self> {
+        let caller = Caller::from_request_parts(parts, contest).await?;
+        match caller.principal {
+            Some(Principal::Organiser) => Ok(Self(caller)),
+            _ => Err(caller.access_denied("the organiser")),
+        }
+    }
+}

@@ -1,0 +1,53 @@
+//! The contest's matches in the viewer.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use axum::http::HeaderMap;
+use botyard_runner::AnyGame;
+use botyard_web::screening::{Films, Programme, SharedFilm};
+
+use super::caller::Caller;
+use crate::contest::Contest;
+
+/// Gives the viewer the stored replays, each without the secrets that its caller may not see.
+#[derive(Clone)]
+pub struct ContestMatches {
+    contest: Arc<Contest>,
+    playbacks: Arc<Films<PlaybackKey>>,
+}
+
+/// Callers share a playback only if they may see the same of its match.
+#[derive(PartialEq, Eq, Hash)]
+struct PlaybackKey {
+    match_id: u64,
+    hidden_seats: Vec<usize>,
+}
+
+impl ContestMatches {
+    pub fn new(contest: Arc<Contest>) -> Self {
+        Self { contest, playbacks: Arc::default() }
+    }
+}
+
+impl Programme for ContestMatches {
+    fn game(&self, match_id: u64) -> Result<&'static dyn AnyGame> {
+        let played = self.contest.store.read(|db| {
+            let played = db.played_match(match_id)?;
+            // The viewer's page is of no use if the replay has been pruned.
+            db.replay(match_id)?;
+            Ok(played)
+        })?;
+        Ok(botyard_runner::game(&played.game)?)
+    }
+
+    fn film(&self, match_id: u64, headers: &HeaderMap) -> Result<Option<SharedFilm>> {
+        let caller = Caller::identify(&self.contest, headers)?;
+        let playback = caller.read(|db| {
+            let played = db.played_match(match_id)?;
+            let key = PlaybackKey { match_id, hidden_seats: caller.hidden_seats(&played) };
+            self.playbacks.get_or_make(key, || caller.redacted_replay(db, &played))
+        })?;
+        Ok(Some(playback))
+    }
+}
