@@ -1,4 +1,4 @@
-//! A bot that is ready to play, and one start of it.
+//! A bot that is ready to play.
 
 use std::sync::Arc;
 
@@ -7,17 +7,20 @@ use botyard_link::http::Url;
 use botyard_link::{Network, Program};
 
 use crate::error::Result;
-use crate::folder::{FolderBot, Workspace};
+use crate::folder::FolderBot;
+use crate::instance::Instance;
 use crate::names::Naming;
-use crate::{BotSpec, Game, MachineFault, PrepareOptions, Protocol, diagnosis, hints};
+use crate::{Protocol, diagnosis, hints};
 
+/// A bot that has been found, built and checked, and can take any number of seats.
 #[derive(Debug, Clone)]
 pub struct Bot {
     pub naming: Naming,
     pub kind: BotKind,
     /// The hash of its sources, of its Lua file, or of the file that its command runs.
     pub content_hash: Option<String>,
-    /// Likewise with the libraries that its copy brings along, such as `node_modules`, if it has any.
+    /// The hash of its sources together with the libraries that its copy brings along, such as
+    /// `node_modules`. It is `None` if there are no such libraries.
     pub hash_with_libraries: Option<String>,
     /// A sentence on what was found in a bot that has no `bot.toml` at its top.
     pub recognised: Option<String>,
@@ -25,25 +28,26 @@ pub struct Bot {
     pub build_output: String,
 }
 
+/// How a bot takes part in a match.
 #[derive(Debug, Clone)]
 pub enum BotKind {
+    /// One of the game's own bots.
     BuiltIn(Level),
+    /// A program that Botyard starts for each match.
     Program(Executable, Protocol),
+    /// A server that runs already.
     Url(Url, Network),
+    /// Lua code, which the game runs.
     Script(Script),
 }
 
+/// Where a bot's program comes from.
 #[derive(Debug, Clone)]
 pub enum Executable {
-    /// From `run:` or `stdio:`.
+    /// A command that the user has named with `run:` or `stdio:`.
     Command(Program),
+    /// A program with files of its own.
     Folder(Arc<FolderBot>),
-}
-
-/// What one seat of one match starts. It must outlive the process.
-pub struct Instance {
-    pub program: Program,
-    pub(crate) workspace: Option<Workspace>,
 }
 
 impl Bot {
@@ -58,32 +62,31 @@ impl Bot {
         }
     }
 
-    /// In place, and with the user's rights.
-    pub fn prepare(argument: &str, game: &dyn Game) -> Result<Self> {
-        BotSpec::parse(argument, game)?.prepare(game, &PrepareOptions::default())
-    }
-
+    /// Makes one of the game's own bots.
     pub fn built_in(level: Level) -> Self {
         let naming = Naming { spec: level.to_string(), is_built_in: true, ..Naming::default() };
         Self { naming, ..Self::new(BotKind::BuiltIn(level)) }
     }
 
+    /// Makes a bot that runs already, at this URL.
     pub fn at(url: Url, network: Network) -> Self {
         let naming = Naming { spec: url.to_string(), ..Naming::default() };
         Self { naming, ..Self::new(BotKind::Url(url, network)) }
     }
 
+    /// Gives the bot a name, as `NAME=` does.
     pub fn named(mut self, name: &str) -> Self {
         self.naming.chosen = Some(name.to_owned());
         self
     }
 
-    /// What to call the bot until it gives a name.
+    /// Gives what to call the bot until it has said its name.
     pub fn label(&self) -> String {
         self.naming.preferred_name()
     }
 
-    /// Where the bot runs already. Its messages name no match or seat, so it can have only one.
+    /// Gives the URL of a bot that runs already. Such a bot can have only one seat at a time, as
+    /// its messages name no match or seat.
     pub fn url(&self) -> Option<&Url> {
         match &self.kind {
             BotKind::Url(url, _) => Some(url),
@@ -112,25 +115,18 @@ impl Bot {
         }
         let instance = executable.instance()?;
         diagnosis::check_machine(&instance.program, &fault.output)?;
-        let folder = self.folder().map(FolderBot::directory);
+        let folder = self.folder().map(FolderBot::root);
         Ok(hints::for_crash(&fault.output, *protocol, folder.as_deref()))
     }
 }
 
 impl Executable {
-    /// It may copy and even build, so it must not be called inside a runtime.
+    /// Makes ready one start of the program. That may copy and even build, so it must not be called
+    /// inside a runtime.
     pub fn instance(&self) -> Result<Instance> {
         match self {
             Self::Command(program) => Ok(Instance { program: program.clone(), workspace: None }),
             Self::Folder(folder) => folder.instance(),
         }
-    }
-}
-
-impl Instance {
-    /// After a match: whether this machine has kept the bot's files for it. If the bot has
-    /// `misbehaved`, the look is a thorough one.
-    pub fn verify(&self, misbehaved: bool) -> std::result::Result<(), MachineFault> {
-        self.workspace.as_ref().map_or(Ok(()), |workspace| workspace.verify(misbehaved))
     }
 }

@@ -1,52 +1,20 @@
 //! Running a bot's build, and saying whose fault it is if that fails.
 
-use std::io;
 use std::path::Path;
 use std::time::Duration;
 
 use botyard_core::text::printable;
-use botyard_link::sandbox::Opened;
-use botyard_link::{ExitStatus, Process, Program, block_on};
+use botyard_link::Program;
 
-use crate::error::Result;
-use crate::{BuildFailed, MachineFault, diagnosis, hints};
+use crate::error::{BuildFailed, BuildFailureKind, Result};
+use crate::run::{FinishedRun, run_to_end};
+use crate::{diagnosis, hints};
 
 pub const TIME_LIMIT: Duration = Duration::from_mins(20);
 
-/// A program that has run to its end, or to its time limit.
-pub struct FinishedRun {
-    /// `None` if it passed the limit.
-    pub exit_status: Option<ExitStatus>,
-    /// The end of what it printed.
-    pub output: String,
-    sandbox: Option<Opened>,
-}
-
-impl FinishedRun {
-    pub fn has_succeeded(&self) -> bool {
-        self.exit_status == Some(ExitStatus::Exited(0))
-    }
-}
-
-/// It must not be called inside a runtime.
-pub fn run_to_end(program: &Program, limit: Duration) -> Result<FinishedRun> {
-    let run = async {
-        let mut process = Process::start(program, &[], "build")?;
-        let sandbox = process.opened().await?;
-        let exit_status = tokio::time::timeout(limit, process.ended()).await.ok();
-        io::Result::Ok(FinishedRun { exit_status, output: process.output_tail(), sandbox })
-    };
-    let doing = || format!("cannot run `{}`", program.command.program());
-    let finished = block_on(run).flatten().map_err(|error| MachineFault::system(doing(), error))?;
-    match &finished.exit_status {
-        Some(exit_status @ (ExitStatus::MachineFailed(_) | ExitStatus::Lost)) => {
-            Err(MachineFault::system(doing(), format!("it {exit_status}")).into())
-        }
-        _ => Ok(finished),
-    }
-}
-
-/// Gives the end of its output. `collect` gets the view that a sandboxed build has worked in.
+/// Runs the build of the bot that the user calls `shown`, and gives the end of its output.
+///
+/// After a build in a sandbox has succeeded, `collect` gets the folder that it has worked in.
 pub fn run(
     shown: &str,
     program: &Program,
@@ -62,16 +30,17 @@ pub fn run(
         }
         return Ok(finished.output);
     }
+
     let FinishedRun { exit_status, mut output, .. } = finished;
     diagnosis::check_build(program, &output)?;
-    let network_hint = hints::for_network(&output, program.sandbox.is_some());
-    if let Some(hint) = network_hint.or(hints::for_compiler(&output)) {
+    let needs_network = program.sandbox.is_some() && hints::has_wanted_network(&output);
+    let hint = if needs_network { Some(hints::NO_NETWORK) } else { hints::for_compiler(&output) };
+    if let Some(hint) = hint {
         output = format!("{output}\n{hint}");
     }
-    let exit_status = match exit_status {
-        Some(exit_status) => exit_status.to_string(),
-        None => format!("passed the limit of {} minutes", TIME_LIMIT.as_secs() / 60),
+    let kind = match exit_status {
+        Some(exit_status) => BuildFailureKind::Ended(exit_status),
+        None => BuildFailureKind::TimedOut { minutes: TIME_LIMIT.as_secs() / 60 },
     };
-    Err(BuildFailed { bot, command, exit_status, output, needs_network: network_hint.is_some() }
-        .into())
+    Err(BuildFailed { bot, command, kind, output, needs_network }.into())
 }

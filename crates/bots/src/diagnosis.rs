@@ -7,11 +7,11 @@ use botyard_link::sandbox::{Files, Sandbox};
 use botyard_link::{CommandLine, ExitStatus, Program, toolchain};
 use regex_lite::Regex;
 
-use crate::error::Result;
 use crate::pattern::pattern;
-use crate::{MachineFault, build, files};
+use crate::run::run_to_end;
+use crate::{MachineFault, files};
 
-/// As shells, `make`, `env`, cargo and Go say that they cannot find a command.
+/// How shells, `make`, `env`, cargo and Go say that they cannot find a command.
 static NOT_FOUND: LazyLock<Regex> = LazyLock::new(|| {
     let name = r#"(?:: |linker )['"`‘]?([\w.+-]+)['"`’]?"#;
     let complaint = "(?:(?:command |executable file )?not found|No such file or directory)";
@@ -30,42 +30,48 @@ const NO_NETWORK: [&str; 8] = [
     "ENOTFOUND",
 ];
 
+/// What tools print when this machine has run out of something.
+const NO_RESOURCES: [&str; 4] = [
+    "No space left on device",
+    "Disk quota exceeded",
+    "Too many open files",
+    "Cannot allocate memory",
+];
+const TOOLCHAIN_TIME_LIMIT: Duration = Duration::from_mins(1);
+
+/// Whether the output says that the network cannot be reached.
 pub fn lacks_network(output: &str) -> bool {
     NO_NETWORK.iter().any(|sign| output.contains(sign))
 }
 
-/// For the output of a program that the user trusts, as any bot could print these words.
-pub fn check_resources(output: &str) -> std::result::Result<(), MachineFault> {
-    const SIGNS: [&str; 4] = [
-        "No space left on device",
-        "Disk quota exceeded",
-        "Too many open files",
-        "Cannot allocate memory",
-    ];
-    match output.lines().find(|line| SIGNS.iter().any(|sign| line.contains(sign))) {
-        Some(line) => Err(MachineFault::system("this machine has run short", line.trim())),
-        None => Ok(()),
+/// Fails if the output says that this machine has run out of something. Use it only on a program
+/// that the user trusts, as any bot could print these words.
+pub fn check_resources(output: &str) -> Result<(), MachineFault> {
+    for line in output.lines() {
+        if NO_RESOURCES.iter().any(|sign| line.contains(sign)) {
+            return Err(MachineFault::system("this machine has run short", line.trim()));
+        }
     }
+    Ok(())
 }
 
-/// For a build that has failed with this output.
-pub fn check_build(program: &Program, output: &str) -> Result<()> {
+/// Fails if this machine is why a build has failed with this output.
+pub fn check_build(program: &Program, output: &str) -> Result<(), MachineFault> {
     if program.sandbox.is_none() {
         check_resources(output)?;
         if let Some(line) = output.lines().find(|line| lacks_network(line)) {
-            return Err(
-                MachineFault::system("a build cannot reach the network", line.trim()).into()
-            );
+            return Err(MachineFault::system("a build cannot reach the network", line.trim()));
         }
     }
     check_machine(program, output)
 }
 
-/// For a program that has failed with this output.
-pub fn check_machine(program: &Program, output: &str) -> Result<()> {
+/// Fails if a missing or broken toolchain is why a program has failed with this output.
+pub fn check_machine(program: &Program, output: &str) -> Result<(), MachineFault> {
     for groups in NOT_FOUND.captures_iter(output) {
-        if toolchain::is_missing(&groups[1]) && !is_offered_anyway(&groups[1], program) {
-            return Err(MachineFault::MissingToolchain(groups[1].to_owned()).into());
+        let command = &groups[1];
+        if toolchain::is_missing(command) && !is_offered_anyway(command, program) {
+            return Err(MachineFault::MissingToolchain(command.to_owned()));
         }
     }
     check_toolchain(program)
@@ -79,15 +85,34 @@ fn is_offered_anyway(command: &str, program: &Program) -> bool {
 }
 
 /// Gives the program's toolchain a trivial job, with none of the bot's files around.
-fn check_toolchain(program: &Program) -> Result<()> {
-    const LIMIT: Duration = Duration::from_mins(1);
+fn check_toolchain(program: &Program) -> Result<(), MachineFault> {
     let tool = program.command.program();
     let name = files::name_of(tool.as_ref());
     let is_the_bots_own = tool.contains('/') && !tool.starts_with('/');
     if is_the_bots_own || !toolchain::is_known(&name) {
         return Ok(());
     }
-    let question = match toolchain::without_version(&name) {
+    let mut words = vec![tool];
+    words.extend(trivial_arguments(&name).split(' '));
+    let mut test = Program::new(CommandLine::of(words), "/".into());
+    if let Some(sandbox) = &program.sandbox {
+        test.sandbox = Some(Sandbox { limits: sandbox.limits.clone(), files: Files::Script });
+    }
+
+    let finished = run_to_end(&test, TOOLCHAIN_TIME_LIMIT)?;
+    let Some(exit_status) = finished.exit_status else { return Ok(()) };
+    match exit_status {
+        ExitStatus::Exited(1..) | ExitStatus::Killed(_) | ExitStatus::NotStarted(_) => {
+            let cause = format!("`{}` {exit_status}\n{}", test.command, finished.output);
+            Err(MachineFault::BrokenToolchain(cause.trim_end().to_owned()))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Gives arguments with which a toolchain's command succeeds if the toolchain works.
+fn trivial_arguments(command: &str) -> &'static str {
+    match toolchain::without_version(command) {
         // A compiler also needs its headers, an assembler and a linker.
         "cc" | "gcc" | "clang" => "-x c -include stdio.h -shared -o /dev/null /dev/null",
         "c++" | "g++" | "clang++" => "-x c++ -include vector -shared -o /dev/null /dev/null",
@@ -95,24 +120,6 @@ fn check_toolchain(program: &Program) -> Result<()> {
         "lua" | "luajit" => "-v",
         "java" | "javac" | "kotlinc" | "scala" => "-version",
         _ => "--version",
-    };
-    let sandbox =
-        program.sandbox.as_ref().map(|own| Sandbox { files: Files::Script, ..own.clone() });
-    let control = Program {
-        sandbox,
-        ..Program::new(CommandLine::of([tool].into_iter().chain(question.split(' '))), "/".into())
-    };
-    let finished = build::run_to_end(&control, LIMIT)?;
-    match finished.exit_status {
-        Some(
-            exit_status @ (ExitStatus::Exited(1..)
-            | ExitStatus::Killed(_)
-            | ExitStatus::NotStarted(_)),
-        ) => {
-            let cause = format!("`{}` {exit_status}\n{}", control.command, finished.output);
-            Err(MachineFault::BrokenToolchain(cause.trim_end().to_owned()).into())
-        }
-        _ => Ok(()),
     }
 }
 

@@ -3,11 +3,12 @@
 use std::fmt::Display;
 use std::io::{self, ErrorKind};
 
-use botyard_core::InputError;
+use botyard_core::{ExitStatus, InputError};
 use botyard_link::sandbox::Unavailable;
 
 pub(crate) type Result<T> = std::result::Result<T, PrepareError>;
 
+/// Why a bot cannot be prepared. Only `Machine` is not the bot's own fault.
 #[derive(Debug, thiserror::Error)]
 pub enum PrepareError {
     /// What was handed in is wrong.
@@ -19,17 +20,26 @@ pub enum PrepareError {
     Machine(#[from] MachineFault),
 }
 
-/// The bot's own build has failed.
+/// The error for a bot whose own build has failed.
 #[derive(Debug, thiserror::Error)]
-#[error("the build of {bot} failed: `{command}` {exit_status}\n{output}")]
+#[error("the build of {bot} failed: `{command}` {kind}\n{output}")]
 pub struct BuildFailed {
     pub(crate) bot: String,
     pub(crate) command: String,
-    pub(crate) exit_status: String,
-    /// The end of what it printed, and a hint if that points to one.
+    pub(crate) kind: BuildFailureKind,
+    /// The end of what the build printed, and a hint if that points to one.
     pub(crate) output: String,
-    /// Whether it has failed for want of a network.
+    /// Whether the build has failed because a sandbox has no network.
     pub(crate) needs_network: bool,
+}
+
+/// How a build's command has failed.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum BuildFailureKind {
+    #[error("{0}")]
+    Ended(ExitStatus),
+    #[error("passed the limit of {minutes} minutes")]
+    TimedOut { minutes: u64 },
 }
 
 /// What this machine lacks or does wrong. No bot is ever ranked, rated or refused for it.
@@ -37,16 +47,20 @@ pub struct BuildFailed {
 pub enum MachineFault {
     #[error("`{0}` is not installed on this machine, or not on PATH")]
     MissingToolchain(String),
+    /// A toolchain has failed at a trivial job. The text is its command and its output.
     #[error("this machine's toolchain does not work: {0}")]
     BrokenToolchain(String),
+    /// pip has failed for a reason other than the bot's list. The text is pip's output.
     #[error("this machine cannot install Python packages just now:\n{0}")]
     PackagesUnreachable(String),
     #[error(transparent)]
     NoSandbox(#[from] Unavailable),
     #[error("the bot's copy in Botyard's cache was deleted")]
     CacheLost,
+    /// The file at this path changed between two reads.
     #[error("{0} changed while Botyard was using it")]
     Changed(String),
+    /// Any other failure, with what Botyard was doing.
     #[error("{doing}: {cause}")]
     System { doing: String, cause: String },
 }
@@ -58,11 +72,13 @@ impl MachineFault {
 }
 
 impl PrepareError {
+    /// Whether the bot is at fault, and not this machine.
     pub fn is_the_bots_fault(&self) -> bool {
         !matches!(self, Self::Machine(_))
     }
 
-    /// For a file of the bot's own. Only an error that the file itself causes is the bot's.
+    /// Makes the error for a file of the bot's own that cannot be read. It is the bot's fault only
+    /// if the file itself is the cause.
     pub(crate) fn reading(shown: impl Display, error: &io::Error) -> Self {
         match error.kind() {
             ErrorKind::NotFound

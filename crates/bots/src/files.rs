@@ -10,6 +10,7 @@ use botyard_core::{InputError, Script};
 
 const MAX_TEXT_BYTES: u64 = 2 << 20;
 
+/// Reads a file of up to 2 MiB. A larger one is an error.
 pub fn read_small(path: &Path) -> io::Result<Vec<u8>> {
     read_limited(File::open(path)?)
 }
@@ -24,6 +25,7 @@ pub(crate) fn read_limited(file: impl Read) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
+/// Turns an error in reading a file into one about the input. The caller adds the path.
 pub fn unreadable(error: &io::Error) -> InputError {
     match error.kind() {
         ErrorKind::FileTooLarge => InputError::new(error),
@@ -31,20 +33,22 @@ pub fn unreadable(error: &io::Error) -> InputError {
     }
 }
 
-/// The text of a map, a config file or a `bot.toml`, with or without a byte-order mark.
+/// Decodes a map, a config file or a `bot.toml`, with or without a byte-order mark.
 pub fn to_text(bytes: &[u8]) -> Result<String, InputError> {
     let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
     match text.find(char::REPLACEMENT_CHARACTER) {
         Some(at) if is_malformed => {
-            Err(InputError::new("this is not UTF-8; save it as UTF-8").on_line(line_at(&text, at)))
+            let error = InputError::new("this is not UTF-8; save it as UTF-8");
+            Err(error.on_line(line_at(&text, at)))
         }
         _ => Ok(text.into_owned()),
     }
 }
 
-/// For source code, where a comment in another encoding is no reason to refuse a file.
+/// Decodes source code, where a comment in another encoding is no reason to refuse a file.
 pub(crate) fn to_code(bytes: &[u8]) -> String {
-    encoding_rs::UTF_8.decode(bytes).0.into_owned()
+    let (text, _, _) = encoding_rs::UTF_8.decode(bytes);
+    text.into_owned()
 }
 
 pub(crate) fn to_lua(bytes: &[u8]) -> String {
@@ -56,28 +60,31 @@ pub(crate) fn to_lua(bytes: &[u8]) -> String {
     code
 }
 
+/// Reads a single Lua file as a script without modules.
 pub fn read_script(path: &Path) -> io::Result<Script> {
     let code = to_lua(&read_small(path)?);
-    Ok(Script { file: printable(&name_of(path)).into_owned(), code, modules: BTreeMap::new() })
+    let file = printable(&name_of(path)).into_owned();
+    Ok(Script { file, code, modules: BTreeMap::new() })
 }
 
 pub(crate) fn hash(path: &Path) -> io::Result<String> {
-    Ok(blake3::Hasher::new().update_reader(File::open(path)?)?.finalize().to_string())
+    let mut hasher = blake3::Hasher::new();
+    hasher.update_reader(File::open(path)?)?;
+    Ok(hasher.finalize().to_string())
 }
 
-/// In any case, as Windows does not care.
+/// Whether the path has one of these extensions, in upper or lower case, as Windows does not care.
 pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     let own = path.extension().unwrap_or_default();
     extensions.iter().any(|extension| own.eq_ignore_ascii_case(extension))
 }
 
-/// In any case, and also with the `.txt` that Notepad adds and Windows hides.
+/// Whether the file has this name, in upper or lower case, and with or without the `.txt` that
+/// Notepad adds and Windows hides.
 pub(crate) fn is_called(path: &Path, name: &str) -> bool {
     let own = path.file_name().unwrap_or_default().as_encoded_bytes();
-    [Some(own), own.strip_suffix(b".txt")]
-        .iter()
-        .flatten()
-        .any(|own| own.eq_ignore_ascii_case(name.as_bytes()))
+    let without_txt = own.strip_suffix(b".txt").unwrap_or(own);
+    own.eq_ignore_ascii_case(name.as_bytes()) || without_txt.eq_ignore_ascii_case(name.as_bytes())
 }
 
 pub(crate) fn name_of(path: &Path) -> String {
@@ -88,19 +95,21 @@ pub(crate) fn stem_of(path: &Path) -> String {
     path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }
 
-/// The folder that a relative path lies in, which is empty at the top.
+/// Gives the folder that a relative path lies in, which is empty at the top.
 pub(crate) fn folder_of(path: &Path) -> &Path {
     path.parent().unwrap_or(Path::new(""))
 }
 
-/// The first few paths, for a message.
+/// Joins the first few paths with commas, and counts the rest.
 pub(crate) fn list_for_message(paths: impl IntoIterator<Item: AsRef<Path>>) -> String {
-    const MOST: usize = 5;
-    let names = paths.into_iter().map(|path| printable(&path.as_ref().to_string_lossy()).into());
-    let mut names: Vec<String> = names.collect();
-    if names.len() <= MOST {
+    const MAX_NAMES: usize = 5;
+    let mut names = Vec::new();
+    for path in paths {
+        names.push(printable(&path.as_ref().to_string_lossy()).into_owned());
+    }
+    if names.len() <= MAX_NAMES {
         return names.join(", ");
     }
-    let more = names.split_off(MOST).len();
-    format!("{} and {more} more", names.join(", "))
+    let more = names.len() - MAX_NAMES;
+    format!("{} and {more} more", names[..MAX_NAMES].join(", "))
 }

@@ -1,4 +1,4 @@
-//! What to do about a failed build or a crash, where the output points to a cure.
+//! What to do about a failed build or a crash, where the output shows what is wrong.
 
 use std::path::Path;
 use std::sync::LazyLock;
@@ -17,19 +17,28 @@ static NODE_MODULE: LazyLock<Regex> =
 static FILE: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?i)no such file or directory(?::|, open) '([^']+)'"));
 
-fn first<'a>(pattern: &Regex, output: &'a str) -> Option<&'a str> {
-    Some(pattern.captures(output)?.get(1)?.as_str())
+/// The hint for a build that has wanted the network in a sandbox.
+pub const NO_NETWORK: &str = "Builds in the sandbox have no network. List Python packages in \
+    requirements.txt, and hand in other libraries with the bot (node_modules, `cargo vendor`, \
+    `go mod vendor`, jar files).";
+
+fn first_capture<'a>(pattern: &Regex, output: &'a str) -> Option<&'a str> {
+    let groups = pattern.captures(output)?;
+    Some(groups.get(1)?.as_str())
 }
 
-/// For a build that has not failed for want of a network.
+/// Gives a hint for a compiler's error, if it is one that puzzles people.
 pub fn for_compiler(output: &str) -> Option<&'static str> {
     // The second is how the mark reads in Latin-1.
-    [r"illegal character: '\ufeff'", "ï»¿"].iter().any(|sign| output.contains(sign)).then_some(
-        "The file starts with a byte-order mark, which javac refuses. Save it as UTF-8 without BOM.",
-    )
+    const BYTE_ORDER_MARK: [&str; 2] = [r"illegal character: '\ufeff'", "ï»¿"];
+    const HINT: &str = "The file starts with a byte-order mark, which javac refuses. Save it as \
+                        UTF-8 without BOM.";
+    let has_mark = BYTE_ORDER_MARK.iter().any(|sign| output.contains(sign));
+    has_mark.then_some(HINT)
 }
 
-pub fn for_network(output: &str, is_sandboxed: bool) -> Option<&'static str> {
+/// Whether a build's output shows that it has tried to download something.
+pub fn has_wanted_network(output: &str) -> bool {
     const OFFLINE: [&str; 5] = [
         "offline mode",
         "--offline",
@@ -37,15 +46,11 @@ pub fn for_network(output: &str, is_sandboxed: bool) -> Option<&'static str> {
         "Could not transfer artifact",
         "No matching distribution found",
     ];
-    let has_wanted_network =
-        diagnosis::lacks_network(output) || OFFLINE.iter().any(|sign| output.contains(sign));
-    (is_sandboxed && has_wanted_network).then_some(
-        "Builds in the sandbox have no network. List Python packages in requirements.txt, and hand \
-         in other libraries with the bot (node_modules, `cargo vendor`, `go mod vendor`, jar files).",
-    )
+    diagnosis::lacks_network(output) || OFFLINE.iter().any(|sign| output.contains(sign))
 }
 
-/// `folder` holds the bot's files, if it has a folder of its own.
+/// Gives a hint for a bot that has crashed with this output. `folder` holds the bot's files, if it
+/// has a folder of its own.
 pub fn for_crash(output: &str, protocol: Protocol, folder: Option<&Path>) -> Option<String> {
     const END_OF_INPUT: [&str; 2] =
         ["EOFError: EOF when reading a line", "NoSuchElementException: No line found"];
@@ -57,14 +62,14 @@ pub fn for_crash(output: &str, protocol: Protocol, folder: Option<&Path>) -> Opt
         );
     }
     let listing = Listing::of_folder(folder?, LinkPolicy::Keep).ok()?;
-    if let Some(module) = first(&PYTHON_MODULE, output) {
+    if let Some(module) = first_capture(&PYTHON_MODULE, output) {
         let name = module.rsplit('.').next().unwrap_or(module);
-        return misspelt(&listing, name).or_else(|| missing_python_module(&listing, module));
+        return wrong_case(&listing, name).or_else(|| missing_python_module(&listing, module));
     }
-    if let Some(module) = first(&NODE_MODULE, output) {
+    if let Some(module) = first_capture(&NODE_MODULE, output) {
         if module.starts_with(['.', '/']) {
             let name = name_of(module.as_ref());
-            return misspelt(&listing, &name)
+            return wrong_case(&listing, &name)
                 .or_else(|| missing_node_file(&listing, &name, output));
         }
         return Some(format!(
@@ -73,11 +78,12 @@ pub fn for_crash(output: &str, protocol: Protocol, folder: Option<&Path>) -> Opt
             printable(module)
         ));
     }
-    misspelt(&listing, &name_of(first(&FILE, output)?.as_ref()))
+    let missing_file = first_capture(&FILE, output)?;
+    wrong_case(&listing, &name_of(missing_file.as_ref()))
 }
 
-/// For a file that is there only on a system which ignores the case of letters.
-fn misspelt(listing: &Listing, wanted: &str) -> Option<String> {
+/// Gives the hint for a file that is there only on a system which ignores the case of letters.
+fn wrong_case(listing: &Listing, wanted: &str) -> Option<String> {
     let differs_in_case =
         |name: String| name != wanted && name.to_lowercase() == wanted.to_lowercase();
     let mut paths = listing.items.keys();
@@ -102,7 +108,8 @@ fn missing_python_module(listing: &Listing, module: &str) -> Option<String> {
     ))
 }
 
-/// For a file of the bot's own that Node did not find. `name` is the last part of its path.
+/// Gives the hint for a file of the bot's own that Node did not find. `name` is the last part of
+/// its path.
 fn missing_node_file(listing: &Listing, name: &str, output: &str) -> Option<String> {
     let paths = || listing.items.keys();
     // It lies in the folder, so the path to it is at fault, and Node's error shows that path.
@@ -116,12 +123,13 @@ fn missing_node_file(listing: &Listing, name: &str, output: &str) -> Option<Stri
             printable(name)
         ));
     };
-    // Only `import` fails with this code, and unlike `require` it adds no ending to a name.
-    output.contains("ERR_MODULE_NOT_FOUND").then(|| {
-        format!(
-            "An `import` needs the whole name of a file. Write `{}`, and not `{}`.",
-            printable(&name_of(found)),
-            printable(name)
-        )
-    })
+    // Only `import` fails with this code, and unlike `require` it adds no extension to a name.
+    if !output.contains("ERR_MODULE_NOT_FOUND") {
+        return None;
+    }
+    Some(format!(
+        "An `import` needs the whole name of a file. Write `{}`, and not `{}`.",
+        printable(&name_of(found)),
+        printable(name)
+    ))
 }

@@ -9,16 +9,19 @@
 //! the content hash. It is then built in place, or copied into the cache and built there.
 
 pub mod archive;
+mod argument;
 mod bot;
 mod build;
 pub mod bundle;
 mod cache;
 mod diagnosis;
 mod error;
+mod file_tree;
 pub mod files;
 mod folder;
 mod game;
 mod hints;
+mod instance;
 mod languages;
 pub mod names;
 mod options;
@@ -26,15 +29,17 @@ mod pattern;
 mod plan;
 mod requirements;
 mod revision;
+mod run;
 mod snapshot;
 mod source;
 mod spec;
 mod startable;
 
-pub use bot::{Bot, BotKind, Executable, Instance};
+pub use bot::{Bot, BotKind, Executable};
 pub use error::{BuildFailed, MachineFault, PrepareError};
 pub use folder::read_lua;
 pub use game::{Game, Protocol, ProtocolGuess};
+pub use instance::Instance;
 pub use languages::is_source;
 pub use options::{PrepareOptions, Sandboxed};
 pub use plan::{Layout, MANIFEST, MOST_ZIP_LEVELS};

@@ -1,6 +1,6 @@
 //! Giving each bot of a match or a tournament a name of its own.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use botyard_core::text::{clean_name, unique_name};
@@ -11,13 +11,13 @@ use crate::files::has_extension;
 /// All that a bot's name may come from.
 #[derive(Debug, Clone, Default)]
 pub struct Naming {
-    /// By the user, with `NAME=`.
+    /// The name that the user has chosen, with `NAME=`.
     pub chosen: Option<String>,
-    /// In its `bot.toml`.
+    /// The name in the bot's `bot.toml`.
     pub written: Option<String>,
-    /// By the bot itself, as it starts.
+    /// The name that the bot has given itself as it started.
     pub given: Option<String>,
-    /// As the user wrote it, without its `NAME=`.
+    /// The argument as the user wrote it, without its `NAME=`.
     pub spec: String,
     pub is_built_in: bool,
     pub location: Option<Location>,
@@ -41,7 +41,7 @@ impl Location {
         Self { path, revision: revision.map(str::to_owned) }
     }
 
-    /// The last `parts` parts of the path.
+    /// Gives the last `parts` parts of the path.
     fn tail(&self, parts: usize) -> String {
         let is_zip = has_extension(&self.path, &["zip"]);
         let path = if is_zip { self.path.with_extension("") } else { self.path.clone() };
@@ -53,21 +53,25 @@ impl Location {
     }
 }
 
+/// Finds a student's name in a path.
+///
 /// Moodle calls a submission `Ada Lovelace_1234_assignsubmission_file`.
 pub(crate) fn student_in(path: &Path) -> Option<String> {
     let student = |part: &str| {
         let (name_and_id, _) = part.split_once("_assignsubmission_file")?;
-        clean_name(name_and_id.rsplit_once('_')?.0)
+        let (name, _id) = name_and_id.rsplit_once('_')?;
+        clean_name(name)
     };
     path.iter().rev().find_map(|part| student(&part.to_string_lossy()))
 }
 
 impl Naming {
+    /// Makes the naming of a bot that has only a name that the user has chosen.
     pub fn chosen(name: String) -> Self {
         Self { chosen: Some(name), ..Self::default() }
     }
 
-    /// The name that it has before it starts, if any.
+    /// Gives the name that the bot has before it starts, if any.
     pub fn fixed(&self) -> Option<String> {
         self.chosen.clone().or_else(|| self.student()).or_else(|| self.written.clone())
     }
@@ -76,41 +80,55 @@ impl Naming {
         student_in(&self.location.as_ref()?.path)
     }
 
-    /// Its name, unless another bot has the same.
+    /// Gives the name that the bot gets unless another bot has the same.
     pub fn preferred_name(&self) -> String {
         self.fixed().or_else(|| self.given.clone()).unwrap_or_else(|| self.spec.clone())
     }
 
-    /// Lower goes first, so that no bot can take a name by claiming it.
-    fn precedence(&self) -> u8 {
-        match self {
-            Self { chosen: Some(_), .. } => 0,
-            Self { is_built_in: true, .. } => 1,
-            _ if self.fixed().is_some() => 2,
-            _ => 3,
+    fn precedence(&self) -> Precedence {
+        if self.chosen.is_some() {
+            Precedence::ChosenByUser
+        } else if self.is_built_in {
+            Precedence::BuiltIn
+        } else if self.fixed().is_some() {
+            Precedence::FixedBeforeStart
+        } else {
+            Precedence::GivenAtStart
         }
     }
 }
 
-/// Bots from different places that want one name are named after those places. Other repeats get
-/// a number.
+/// The order in which bots get their names, so that no bot can take a name by claiming it.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Precedence {
+    ChosenByUser,
+    BuiltIn,
+    FixedBeforeStart,
+    GivenAtStart,
+}
+
+/// A bot that has files and no chosen name, and so may be named after where its files lie.
+struct LocatedBot<'a> {
+    index: usize,
+    location: &'a Location,
+}
+
+/// Gives each bot a name of its own. Bots from different locations that want one name are named
+/// after those locations. Other repeats get a number.
 pub fn settle(bots: &[Naming]) -> Vec<String> {
     let mut names = Vec::from_iter(bots.iter().map(Naming::preferred_name));
-    let placed = bots.iter().enumerate().filter(|(_, bot)| bot.chosen.is_none());
-    let placed = placed.filter_map(|(index, bot)| Some((index, bot.location.as_ref()?)));
-    for namesakes in placed.into_group_map_by(|(index, _)| names[*index].clone()).into_values() {
-        let places = Vec::from_iter(namesakes.iter().map(|(_, place)| *place).unique());
-        if places.len() > 1 {
-            let parts = parts_to_tell_apart(&places);
-            let students = places.iter().filter(|place| student_in(&place.path).is_some()).count();
-            for (index, place) in namesakes {
-                let owns_the_name = students == 1 && bots[index].student().is_some();
-                if !owns_the_name && let Some(name) = clean_name(&place.tail(parts)) {
-                    names[index] = name;
-                }
-            }
+    let mut by_name: HashMap<String, Vec<LocatedBot>> = HashMap::new();
+    for (index, bot) in bots.iter().enumerate() {
+        if bot.chosen.is_none()
+            && let Some(location) = &bot.location
+        {
+            by_name.entry(names[index].clone()).or_default().push(LocatedBot { index, location });
         }
     }
+    for namesakes in by_name.values() {
+        name_after_locations(namesakes, &mut names);
+    }
+
     let mut taken = HashSet::new();
     for index in (0..bots.len()).sorted_by_key(|&index| bots[index].precedence()) {
         names[index] = unique_name(&names[index], |name| taken.contains(name));
@@ -119,11 +137,30 @@ pub fn settle(bots: &[Naming]) -> Vec<String> {
     names
 }
 
-/// `ada/bot` and `ben/bot` take two.
-fn parts_to_tell_apart(places: &[&Location]) -> usize {
-    const MOST_PARTS: usize = 4;
-    let differ = |parts: &usize| places.iter().map(|place| place.tail(*parts)).all_unique();
-    (1..=MOST_PARTS).find(differ).unwrap_or(1)
+/// Renames bots that want one name, unless they all lie in one location. If just one location is a
+/// student's submission, the name is that student's, and stays.
+fn name_after_locations(namesakes: &[LocatedBot], names: &mut [String]) {
+    let locations = Vec::from_iter(namesakes.iter().map(|bot| bot.location).unique());
+    if locations.len() <= 1 {
+        return;
+    }
+    let parts = parts_to_tell_apart(&locations);
+    let is_submission = |location: &Location| student_in(&location.path).is_some();
+    let submissions = locations.iter().filter(|location| is_submission(location)).count();
+    for bot in namesakes {
+        let owns_the_name = submissions == 1 && is_submission(bot.location);
+        if !owns_the_name && let Some(name) = clean_name(&bot.location.tail(parts)) {
+            names[bot.index] = name;
+        }
+    }
+}
+
+/// Gives how many parts of their paths tell these locations apart: two for `ada/bot` and `ben/bot`.
+fn parts_to_tell_apart(locations: &[&Location]) -> usize {
+    const MAX_PARTS: usize = 4;
+    let differ =
+        |&parts: &usize| locations.iter().map(|location| location.tail(parts)).all_unique();
+    (1..=MAX_PARTS).find(differ).unwrap_or(1)
 }
 
 #[cfg(test)]

@@ -7,10 +7,11 @@ use botyard_link::sandbox::{self, Files, Limits, Sandbox, Unavailable};
 
 use crate::snapshot::LinkPolicy;
 
-/// By default a folder runs in place, with the user's rights.
+/// How bots are prepared. By default a folder runs in place, with the user's rights.
 #[derive(Debug, Clone)]
 pub struct PrepareOptions {
     pub sandboxed: Sandboxed,
+    /// What a bot or its build may use in the sandbox.
     pub limits: Limits,
     /// Whether a folder plays from a snapshot, so that editing it changes nothing and no match
     /// sees another's files. In a sandbox it always does.
@@ -24,9 +25,11 @@ pub struct PrepareOptions {
 /// Which bots run in the sandbox.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Sandboxed {
+    /// No bot.
     Nothing,
     /// Folders, zip files and source files, but not the user's own commands.
     Folders,
+    /// Every program, the user's own commands too.
     Programs,
 }
 
@@ -43,6 +46,7 @@ impl Default for PrepareOptions {
 }
 
 impl PrepareOptions {
+    /// Whether bots that come as files run in the sandbox.
     pub fn sandboxes_folders(&self) -> bool {
         self.sandboxed != Sandboxed::Nothing
     }
@@ -51,6 +55,7 @@ impl PrepareOptions {
         if self.sandboxes_folders() { LinkPolicy::Keep } else { LinkPolicy::Follow }
     }
 
+    /// Describes a sandbox with these files, after checking that this machine can make one.
     pub(crate) fn sandbox(&self, files: Files) -> Result<Sandbox, Unavailable> {
         sandbox::check_available()?;
         Ok(Sandbox { limits: self.limits.clone(), files })

@@ -11,17 +11,20 @@ use crate::revision::Checkout;
 use crate::snapshot::{LinkPolicy, Listing, Snapshot};
 use crate::{MachineFault, PrepareError, files, languages};
 
+/// Where a bot's files come from.
 #[derive(Debug, Clone)]
 pub enum Source {
     Folder(PathBuf),
+    /// A folder as git knew it at a revision.
     Revision {
         folder: PathBuf,
         revision: String,
     },
     Zip(PathBuf),
+    /// A single source file.
     File(PathBuf),
     /// A zip file within another source.
-    Packed {
+    NestedZip {
         outer: Box<Source>,
         path: PathBuf,
     },
@@ -49,35 +52,39 @@ impl Source {
                 Some(Location::of(path, None))
             }
             Self::Revision { folder, revision } => Some(Location::of(folder, Some(revision))),
-            Self::Packed { outer, .. } => outer.location(),
+            Self::NestedZip { outer, .. } => outer.location(),
             Self::Bundle(_) => None,
         }
     }
 
     pub fn is_archive(&self) -> bool {
-        matches!(self, Self::Zip(_) | Self::Packed { .. } | Self::Bundle(_))
+        matches!(self, Self::Zip(_) | Self::NestedZip { .. } | Self::Bundle(_))
     }
 
+    /// Unpacks the files or checks them out, if they do not lie on the disk yet.
     pub fn open(&self, links: LinkPolicy) -> Result<OpenedSource> {
-        Ok(match self {
+        let opened = match self {
             Self::Folder(path) => OpenedSource::Folder(absolute(path)?),
             Self::File(path) => OpenedSource::File(absolute(path)?),
             Self::Revision { folder, revision } => {
-                OpenedSource::Checkout(Checkout::of(&absolute(folder)?, revision, links)?)
+                let folder = absolute(folder)?;
+                OpenedSource::Checkout(Checkout::of(&folder, revision, links)?)
             }
             Self::Zip(path) => OpenedSource::Unpacked(unpack(&absolute(path)?)?),
-            Self::Packed { outer, path } => {
+            Self::NestedZip { outer, path } => {
                 let outer = outer.open(links)?;
                 let listing = outer.list(Path::new(""), links)?;
-                let zip = listing.resolve(path);
-                let zip = zip.map_err(|error| PrepareError::reading(path.display(), &error))?;
+                let zip = listing
+                    .resolve(path)
+                    .map_err(|error| PrepareError::reading(path.display(), &error))?;
                 OpenedSource::Unpacked(unpack(&zip)?)
             }
             Self::Bundle(name) => {
                 let lost = |_: &Path| Err(MachineFault::CacheLost.into());
                 OpenedSource::Unpacked(CacheEntry::get_or_make(name, lost)?)
             }
-        })
+        };
+        Ok(opened)
     }
 }
 
@@ -93,12 +100,13 @@ impl OpenedSource {
             }
             Self::File(path) => {
                 let read = || files::read_small(path).unwrap_or_default();
-                Listing::of_file(path, &languages::name_for_lone_file(path, read))
+                let name = languages::name_for_lone_file(path, read);
+                Listing::of_file(path, &name)
             }
         }
     }
 
-    /// An error about files that have vanished from the cache is not the bot's fault.
+    /// Replaces an error with this machine's fault if files have vanished from the cache.
     pub fn or_cache_lost(&self, error: PrepareError) -> PrepareError {
         let entry = match self {
             Self::Checkout(checkout) => &checkout.entry,
@@ -116,11 +124,15 @@ fn absolute(path: &Path) -> Result<PathBuf> {
     std::path::absolute(path).map_err(|error| PrepareError::reading(path.display(), &error))
 }
 
+/// Unpacks a zip file into the cache, unless one with the same bytes has been unpacked before.
 fn unpack(zip: &Path) -> Result<CacheEntry> {
-    let snapshot = Snapshot::of(Listing::of_file(zip, Path::new("zip"))?)?;
-    CacheEntry::get_or_make(&cache::name("zip", snapshot.content_hash()), |folder| {
+    let listed_name = Path::new("zip");
+    let snapshot = Snapshot::of(Listing::of_file(zip, listed_name)?)?;
+    let entry_name = cache::name("zip", snapshot.content_hash());
+    CacheEntry::get_or_make(&entry_name, |folder| {
         let bytes = fs::read(zip).map_err(|error| PrepareError::reading(zip.display(), &error))?;
-        if snapshot.hash_of(Path::new("zip")) != Some(&blake3::hash(&bytes).to_string()) {
+        let hash = blake3::hash(&bytes).to_string();
+        if snapshot.hash_of(listed_name) != Some(&hash) {
             return Err(MachineFault::Changed(zip.display().to_string()).into());
         }
         let mut archive = Archive::from_zip(&bytes, Capacity::OF_A_FOLDER)?;

@@ -6,13 +6,13 @@ use std::path::Path;
 
 use botyard_core::InputError;
 use botyard_link::{CommandLine, toolchain, tree};
-use rustix::fs::{StatVfsMountFlags, statvfs};
+use rustix::fs::{StatVfs, StatVfsMountFlags, statvfs};
 
 use crate::error::Result;
 use crate::snapshot::FileStat;
 use crate::{MachineFault, PrepareError};
 
-/// `folder` is where the command is to run.
+/// Checks that a command's program and script exist, if it is run in `folder`.
 pub fn check(command: &CommandLine, folder: &Path) -> Result<()> {
     let name = command.program();
     if which::which_in(name, env::var_os("PATH"), folder).is_err() {
@@ -20,7 +20,7 @@ pub fn check(command: &CommandLine, folder: &Path) -> Result<()> {
             return Err(MachineFault::MissingToolchain(name.to_owned()).into());
         }
         check_may_execute(&folder.join(name))?;
-        return Err(cannot_run(name, &why_not(name, folder)).into());
+        return Err(cannot_run(name, &why_not_runnable(name, folder)).into());
     }
     match command.script() {
         Some(script) if !folder.join(script).exists() => {
@@ -30,19 +30,20 @@ pub fn check(command: &CommandLine, folder: &Path) -> Result<()> {
     }
 }
 
+/// A program that cannot run only because of how its disk is mounted is not at fault.
 fn check_may_execute(program: &Path) -> std::result::Result<(), MachineFault> {
     let is_program =
         program.metadata().is_ok_and(|file| file.is_file() && tree::is_executable(&file));
-    if is_program
-        && statvfs(program).is_ok_and(|disk| disk.f_flag.contains(StatVfsMountFlags::NOEXEC))
-    {
+    let is_noexec = |disk: StatVfs| disk.f_flag.contains(StatVfsMountFlags::NOEXEC);
+    if is_program && statvfs(program).is_ok_and(is_noexec) {
         let cause = "its disk is mounted `noexec`; XDG_CACHE_HOME moves Botyard's cache";
         return Err(MachineFault::system(format!("cannot run {}", program.display()), cause));
     }
     Ok(())
 }
 
-/// For a bot that came packed, and so without the virtual environment that its command may name.
+/// Improves the error for a bot that came packed, and so without the virtual environment that its
+/// command may name.
 pub fn explain_venv(command: &CommandLine, error: PrepareError) -> PrepareError {
     let program = command.program();
     let is_in_venv = program.contains("venv/") || program.contains("/bin/python");
@@ -55,15 +56,19 @@ pub fn explain_venv(command: &CommandLine, error: PrepareError) -> PrepareError 
     cannot_run(program, cause).into()
 }
 
-/// What changes when a command comes to mean another toolchain, as far as shows without running it.
+/// Gives a value that changes when a command comes to mean another toolchain, as far as that shows
+/// without running it.
 pub fn toolchain_identity(command: &str) -> impl Debug + use<> {
     let path = which::which_global(command).ok();
-    let stat = path.as_ref().and_then(|path| path.metadata().ok()).map(|file| FileStat::of(&file));
+    let metadata = path.as_ref().and_then(|path| path.metadata().ok());
+    let stat = metadata.as_ref().map(FileStat::of);
     (path, stat, toolchain::CHOICES.map(env::var_os))
 }
 
-fn why_not(name: &str, folder: &Path) -> String {
-    match (name.contains('/'), folder.join(name).is_file()) {
+fn why_not_runnable(name: &str, folder: &Path) -> String {
+    let is_path = name.contains('/');
+    let exists = folder.join(name).is_file();
+    match (is_path, exists) {
         (true, true) => "it is not executable; name its interpreter, or chmod +x it".to_owned(),
         (true, false) => "there is no such file".to_owned(),
         (false, true) => format!("it is not on PATH; name its interpreter, or write ./{name}"),

@@ -8,17 +8,20 @@ use botyard_core::InputError;
 use botyard_core::text::excerpt;
 use itertools::Itertools;
 use jiff::tz::TimeZone;
+use zip::result::ZipResult;
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
-use super::{Archive, Capacity, Entry};
+use super::contents::{Archive, Capacity, Entry};
+use super::paths::{inside_path, link_target};
 use crate::snapshot::LONG_AGO;
 
-/// Format 1 has no comment, and its files have no times.
+/// The comment that marks a zip file of format 2. Format 1 has no comment,
+/// and its files have no times.
 const FORMAT_COMMENT: &str = "botyard 2";
-const MOST_PATH_BYTES: usize = 1000;
 
 impl Archive {
+    /// Unpacks a zip file, and refuses one that holds too much or would write outside its folder.
     pub fn from_zip(bytes: &[u8], capacity: Capacity) -> Result<Self, InputError> {
         let mut zip = ZipArchive::new(Cursor::new(bytes))
             .map_err(|_| InputError::new("this is not a zip file, or it is cut off"))?;
@@ -26,21 +29,23 @@ impl Archive {
             return Err(InputError::new(format!("it holds more than {} files", capacity.entries)));
         }
         if zip.decompressed_size().is_some_and(|stated| stated > capacity.bytes.into()) {
-            return Err(capacity.passed());
+            return Err(capacity.too_many_bytes());
         }
         let cannot_unpack = |error| InputError::new(format!("it cannot be unpacked: {error}"));
         let mut entries = BTreeMap::new();
-        let mut room = capacity.bytes;
+        let mut bytes_left = capacity.bytes;
         for index in 0..zip.len() {
             let mut file = zip.by_index(index).map_err(cannot_unpack)?;
             let name = file.name().map_err(cannot_unpack)?.into_owned();
             let path = inside_path(&name)?;
             // The sizes that a zip file states may be false.
             let mut bytes = Vec::new();
-            file.by_ref().take(room + 1).read_to_end(&mut bytes).map_err(|error| {
+            file.by_ref().take(bytes_left + 1).read_to_end(&mut bytes).map_err(|error| {
                 InputError::new(format!("`{}` is damaged: {error}", excerpt(name.as_bytes())))
             })?;
-            room = room.checked_sub(bytes.len() as u64).ok_or_else(|| capacity.passed())?;
+            bytes_left = bytes_left
+                .checked_sub(bytes.len() as u64)
+                .ok_or_else(|| capacity.too_many_bytes())?;
             let entry = if file.is_symlink() {
                 Entry::Link(link_target(&name, &bytes)?)
             } else if name.ends_with(['/', '\\']) {
@@ -54,11 +59,13 @@ impl Archive {
                 entries.insert(path, entry);
             }
         }
-        Self(entries).checked()
+        let archive = Self(entries);
+        archive.check_parents_are_folders()?;
+        Ok(archive)
     }
 
     /// Nothing may lie below a link, as it would be written wherever that leads.
-    fn checked(self) -> Result<Self, InputError> {
+    fn check_parents_are_folders(&self) -> Result<(), InputError> {
         for path in self.0.keys() {
             for (slash, _) in path.match_indices('/') {
                 let above = &path[..slash];
@@ -69,34 +76,37 @@ impl Archive {
                 }
             }
         }
-        Ok(self)
+        Ok(())
     }
 
-    /// The same entries give the same bytes. Of their times only the order is kept, which is all
-    /// that a build tool needs, and which a zip file's two-second steps would blur.
+    /// Makes a zip file. The same entries give the same bytes.
+    ///
+    /// Of their times only the order is kept, which is all that a build tool needs, and which a zip
+    /// file's two-second steps would blur.
     pub fn to_zip(&self) -> Vec<u8> {
+        self.write_zip().expect("memory can be written to")
+    }
+
+    fn write_zip(&self) -> ZipResult<Vec<u8>> {
         let times = Vec::from_iter(self.0.values().filter_map(Entry::modified).sorted().dedup());
-        let write = || {
-            let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-            zip.set_comment(FORMAT_COMMENT)?;
-            let options = SimpleFileOptions::DEFAULT;
-            for (path, entry) in &self.0 {
-                match entry {
-                    Entry::Folder => zip.add_directory(path, options)?,
-                    Entry::Link(target) => zip.add_symlink(path, target, options)?,
-                    Entry::File { bytes, is_executable, modified } => {
-                        let rank = times.partition_point(|time| time < modified) as u64;
-                        let time = to_zip_time(*LONG_AGO + Duration::from_secs(2 * rank));
-                        let mode = if *is_executable { 0o755 } else { 0o644 };
-                        let options = options.unix_permissions(mode).last_modified_time(time);
-                        zip.start_file(path, options)?;
-                        zip.write_all(bytes)?;
-                    }
+        let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+        zip.set_comment(FORMAT_COMMENT)?;
+        let options = SimpleFileOptions::DEFAULT;
+        for (path, entry) in &self.0 {
+            match entry {
+                Entry::Folder => zip.add_directory(path, options)?,
+                Entry::Link(target) => zip.add_symlink(path, target, options)?,
+                Entry::File { bytes, is_executable, modified } => {
+                    let rank = times.partition_point(|time| time < modified) as u64;
+                    let time = to_zip_time(*LONG_AGO + Duration::from_secs(2 * rank));
+                    let mode = if *is_executable { 0o755 } else { 0o644 };
+                    let options = options.unix_permissions(mode).last_modified_time(time);
+                    zip.start_file(path, options)?;
+                    zip.write_all(bytes)?;
                 }
             }
-            zip.finish().map(Cursor::into_inner)
-        };
-        write().expect("memory can be written to")
+        }
+        Ok(zip.finish()?.into_inner())
     }
 }
 
@@ -107,8 +117,9 @@ pub fn is_format_1(zip: &[u8]) -> bool {
 
 /// A zip file's times have no zone. Only their order matters.
 fn from_zip_time(time: zip::DateTime) -> Option<SystemTime> {
-    let time = jiff::civil::DateTime::try_from(time).ok()?;
-    let time = SystemTime::try_from(TimeZone::UTC.to_timestamp(time).ok()?).ok()?;
+    let civil = jiff::civil::DateTime::try_from(time).ok()?;
+    let timestamp = TimeZone::UTC.to_timestamp(civil).ok()?;
+    let time = SystemTime::try_from(timestamp).ok()?;
     // A day earlier, no local time lies in the future, which would confuse a build tool.
     Some(time - Duration::from_hours(24))
 }
@@ -118,29 +129,6 @@ fn to_zip_time(time: SystemTime) -> zip::DateTime {
     TimeZone::UTC.to_datetime(time).try_into().expect("it is after 1980")
 }
 
-fn link_target(name: &str, bytes: &[u8]) -> Result<String, InputError> {
-    let target = String::from_utf8_lossy(bytes);
-    if target.is_empty() || target.len() > MOST_PATH_BYTES || target.contains('\0') {
-        return Err(InputError::new(format!("the link `{}` is damaged", excerpt(name.as_bytes()))));
-    }
-    Ok(target.into_owned())
-}
-
-/// Some tools on Windows put backslashes between the parts.
-pub fn inside_path(name: &str) -> Result<String, InputError> {
-    let parts = Vec::from_iter(name.split(['/', '\\']).filter(|part| !["", "."].contains(part)));
-    let shown = excerpt(name.as_bytes());
-    let is_absolute = name.starts_with(['/', '\\']) || name.get(1..2) == Some(":");
-    if is_absolute && !parts.is_empty() || parts.contains(&"..") {
-        return Err(InputError::new(format!("`{shown}` lies outside the folder")));
-    }
-    let fits = name.len() <= MOST_PATH_BYTES && parts.iter().all(|part| part.len() <= 255);
-    if !fits || name.contains('\0') {
-        return Err(InputError::new(format!("no file can have the name `{shown}`")));
-    }
-    Ok(parts.join("/"))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -148,8 +136,8 @@ mod tests {
     const SMALL: Capacity = Capacity { entries: 4, bytes: 1 << 20 };
 
     fn zip_of<const N: usize>(entries: [(&str, Entry); N]) -> Vec<u8> {
-        Archive(entries.into_iter().map(|(path, entry)| (path.to_owned(), entry)).collect())
-            .to_zip()
+        let entries = entries.map(|(path, entry)| (path.to_owned(), entry));
+        Archive(entries.into()).to_zip()
     }
 
     fn refusal(zip: &[u8]) -> String {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::cached_build::CachedBuild;
 use super::config::FolderConfig;
-use super::in_place::InPlace;
+use super::in_place::InPlaceFolder;
 use super::inspection::Inspection;
 use crate::cache::CacheEntry;
 use crate::error::Result;
@@ -12,81 +12,93 @@ use crate::requirements::Libraries;
 use crate::snapshot::ItemRole;
 use crate::{MachineFault, PrepareError};
 
+/// All the files that a bot needs in a match, after its build.
 #[derive(Debug)]
 pub struct BuiltFiles {
-    place: Storage,
+    storage: Storage,
+    /// The Python packages that were installed for the bot.
     pub libraries: Option<Libraries>,
     pub content_hash: String,
     pub hash_with_libraries: String,
 }
 
+/// Where a bot's built files lie.
 #[derive(Debug)]
 enum Storage {
-    InPlace(InPlace),
-    CachedBuild(CachedBuild),
+    InPlace(InPlaceFolder),
+    Cache(CachedBuild),
 }
 
 impl BuiltFiles {
+    /// Installs the bot's packages and builds it, unless that has been done before.
     pub fn make(config: &FolderConfig, inspection: Inspection) -> Result<Self> {
         let libraries = match &config.requirements {
             Some(requirements) => requirements.install(config.is_sandboxed())?,
             None => None,
         };
-        let (place, snapshot) = if config.is_in_place() {
-            let (folder, snapshot) =
-                InPlace::build(config, inspection.listing, libraries.as_ref())?;
+        let listing = inspection.listing;
+        let (storage, snapshot) = if config.is_in_place() {
+            let (folder, snapshot) = InPlaceFolder::build(config, listing, libraries.as_ref())?;
             (Storage::InPlace(folder), snapshot)
         } else {
-            let made = CachedBuild::make(config, inspection.listing, libraries.as_ref());
-            let (stored, snapshot) = made.map_err(|error| inspection.open.or_cache_lost(error))?;
-            (Storage::CachedBuild(stored), snapshot)
+            let (cached, snapshot) = CachedBuild::make(config, listing, libraries.as_ref())
+                .map_err(|error| inspection.opened.or_cache_lost(error))?;
+            (Storage::Cache(cached), snapshot)
         };
         let content_hash = snapshot.content_hash();
         let hash_with_libraries = snapshot.hash_up_to(ItemRole::Library);
-        Ok(Self { place, libraries, content_hash, hash_with_libraries })
+        Ok(Self { storage, libraries, content_hash, hash_with_libraries })
     }
 
-    /// `None` for a folder that plays in place.
-    pub fn stored(&self) -> Option<&CachedBuild> {
-        match &self.place {
+    /// Gives the copy in the cache, or `None` for a folder that plays in place.
+    pub fn cached(&self) -> Option<&CachedBuild> {
+        match &self.storage {
             Storage::InPlace(_) => None,
-            Storage::CachedBuild(stored) => Some(stored),
+            Storage::Cache(cached) => Some(cached),
         }
     }
 
+    /// Gives the folder that holds the built files.
     pub fn root(&self) -> PathBuf {
-        match &self.place {
+        match &self.storage {
             Storage::InPlace(folder) => folder.root().to_owned(),
-            Storage::CachedBuild(stored) => stored.playable().folder(),
+            Storage::Cache(cached) => cached.playable().folder(),
         }
     }
 
     pub fn build_output(&self) -> &str {
-        self.stored().map_or("", CachedBuild::build_output)
+        self.cached().map_or("", CachedBuild::build_output)
     }
 
-    /// What a match needs of the cache.
-    fn entries(&self) -> impl Iterator<Item = &CacheEntry> {
-        let libraries = self.libraries.as_ref().map(|libraries| &libraries.entry);
-        self.stored().map(CachedBuild::playable).into_iter().chain(libraries)
-    }
-
+    /// Checks quickly that the cache still has the files.
     pub fn is_present(&self) -> bool {
         self.entries().all(CacheEntry::is_present)
     }
 
-    /// Has whatever is no longer whole made again.
+    /// Checks that the cache has lost none of the files, and discards any entry that has.
     pub fn check_whole(&self) -> std::result::Result<(), MachineFault> {
         let mut outcome = Ok(());
-        for entry in self.entries().filter(|entry| !entry.is_whole()) {
-            entry.discard();
-            outcome = Err(MachineFault::CacheLost);
+        for entry in self.entries() {
+            if !entry.is_whole() {
+                entry.discard();
+                outcome = Err(MachineFault::CacheLost);
+            }
         }
         outcome
     }
 
-    /// An error about files that have vanished from the cache is not the bot's fault.
+    /// Replaces an error with this machine's fault if files have vanished from the cache.
     pub fn or_cache_lost(&self, error: PrepareError) -> PrepareError {
-        self.check_whole().err().map_or(error, Into::into)
+        match self.check_whole() {
+            Ok(()) => error,
+            Err(fault) => fault.into(),
+        }
+    }
+
+    /// Gives the entries of the cache that a match needs.
+    fn entries(&self) -> impl Iterator<Item = &CacheEntry> {
+        let own_files = self.cached().map(CachedBuild::playable);
+        let libraries = self.libraries.as_ref().map(|libraries| &libraries.entry);
+        own_files.into_iter().chain(libraries)
     }
 }

@@ -21,33 +21,35 @@ use crate::snapshot::{ItemKind, ItemRole, LinkPolicy, Listing, Snapshot};
 use crate::startable::toolchain_identity;
 use crate::{MachineFault, PrepareError, build};
 
-const MOST_BUILT_BYTES: u64 = 4 << 30;
+const MAX_BUILT_BYTES: u64 = 4 << 30;
 
+/// A bot's files in the cache, before and after its build.
 #[derive(Debug)]
 pub struct CachedBuild {
     sources: CacheEntry,
-    /// Its note is the end of the build's output.
+    /// The result of the build, if the bot has one. Its remark is the end of the build's output.
     built: Option<CacheEntry>,
 }
 
 impl CachedBuild {
+    /// Copies the listed files into the cache and builds them there. Also gives their snapshot.
     pub fn make(
         config: &FolderConfig,
         listing: Listing,
         libraries: Option<&Libraries>,
     ) -> Result<(Self, Snapshot)> {
         let mut snapshot = take_snapshot(config, listing)?;
-        let stored = Self::of(config, &snapshot, libraries);
+        let cached = Self::of(config, &snapshot, libraries);
         // A file that appeared during a build in place is an output only if a build here makes it
         // too. It may be one that its author saved meanwhile, or a download.
         let mut missing = Vec::from_iter(snapshot.plain_outputs().cloned());
-        match &stored {
-            Ok(stored) => missing.retain(|path| !stored.playable().folder().join(path).exists()),
+        match &cached {
+            Ok(cached) => missing.retain(|path| !cached.playable().folder().join(path).exists()),
             Err(PrepareError::Build(failure)) if failure.needs_network => {}
             Err(_) => missing.clear(),
         }
         if missing.is_empty() {
-            return Ok((stored?, snapshot));
+            return Ok((cached?, snapshot));
         }
         snapshot.include_outputs(&missing);
         Ok((Self::of(config, &snapshot, libraries)?, snapshot))
@@ -59,7 +61,7 @@ impl CachedBuild {
         libraries: Option<&Libraries>,
     ) -> Result<Self> {
         // The same files may build differently if their times are in another order.
-        let order = config.plan.build.as_ref().map(|_| order_of_times(snapshot));
+        let order = if config.plan.build.is_some() { Some(order_of_times(snapshot)) } else { None };
         let name = cache::name("files", (snapshot.hash_up_to(ItemRole::Extra), order));
         let sources = CacheEntry::get_or_make(&name, |folder| {
             snapshot.copy_to(folder)?;
@@ -72,18 +74,21 @@ impl CachedBuild {
         Ok(Self { sources, built })
     }
 
+    /// Gives the entry that matches are played from.
     pub fn playable(&self) -> &CacheEntry {
         self.built.as_ref().unwrap_or(&self.sources)
     }
 
     pub fn build_output(&self) -> &str {
-        self.playable().note()
+        self.playable().remark()
     }
 
+    /// Reads the files as they were before the build.
     pub fn sources(&self) -> Result<Archive> {
         let read = || {
             let listing = Listing::of_folder(&self.sources.folder(), LinkPolicy::Keep)?;
-            Archive::of_snapshot(&Snapshot::with_libraries(listing, LinkPolicy::Keep, |_| true)?)
+            let snapshot = Snapshot::with_libraries(listing, LinkPolicy::Keep, |_| true)?;
+            Archive::of_snapshot(&snapshot)
         };
         let archive = read();
         if self.sources.is_whole() { archive } else { Err(MachineFault::CacheLost.into()) }
@@ -92,7 +97,7 @@ impl CachedBuild {
 
 fn take_snapshot(config: &FolderConfig, listing: Listing) -> Result<Snapshot> {
     let plan = &config.plan;
-    let is_recognised = matches!(plan.origin, PlanOrigin::Botyard(_));
+    let is_recognised = matches!(plan.origin, PlanOrigin::Recognised { .. });
     let is_wanted = |kind: &ItemKind| match kind {
         ItemKind::Venv => !is_recognised,
         // Without a build, the program itself may lie in it.
@@ -105,23 +110,24 @@ fn take_snapshot(config: &FolderConfig, listing: Listing) -> Result<Snapshot> {
     }
     // A build tool takes a file for up to date if it is as old as its sources, as after unzipping.
     for path in plan.started_files() {
-        if let Some(member) = snapshot.members.get_mut(&path) {
-            member.item.modified -= Duration::from_micros(1);
+        if let Some(hashed) = snapshot.items.get_mut(&path) {
+            hashed.item.modified -= Duration::from_micros(1);
         }
     }
     Ok(snapshot)
 }
 
-/// For each file, how many different times come before its own.
+/// Counts, for each source file, how many different times come before its own.
 fn order_of_times(snapshot: &Snapshot) -> Vec<usize> {
     let files = snapshot
         .copied()
-        .filter(|(_, member)| member.role == ItemRole::Source && member.item.is_file());
-    let times = Vec::from_iter(files.map(|(_, member)| member.item.modified));
+        .filter(|(_, hashed)| hashed.role == ItemRole::Source && hashed.item.is_file());
+    let times = Vec::from_iter(files.map(|(_, hashed)| hashed.item.modified));
     let distinct = Vec::from_iter(times.iter().sorted().dedup());
     times.iter().map(|time| distinct.partition_point(|earlier| *earlier < time)).collect()
 }
 
+/// Finds the build of these sources in the cache, or makes it.
 fn built_from(
     sources: &CacheEntry,
     config: &FolderConfig,
@@ -139,7 +145,7 @@ fn built_from(
     })
 }
 
-/// Gives the end of the build's output.
+/// Builds the sources into an empty folder, and gives the end of the build's output.
 fn build_into(
     folder: &Path,
     config: &FolderConfig,
@@ -152,10 +158,11 @@ fn build_into(
     let fill_from = |original: &Path| tree::copy(original, folder).map_err(cache::fault);
     if !config.is_sandboxed() {
         fill_from(&root)?;
-        return build::run(&config.shown, &config.program(step, folder, libraries), |_| Ok(()));
+        let program = config.program(step, folder, libraries);
+        return build::run(&config.shown, &program, |_| Ok(()));
     }
     let mut program = config.program(step, &root, libraries);
-    let files = Files::View { root, bytes: sources.extent().room(), kind: ViewKind::Copy };
+    let files = Files::View { root, bytes: sources.disk_bytes(), kind: ViewKind::Copy };
     program.sandbox = Some(config.options.sandbox(files)?);
     build::run(&config.shown, &program, |view| {
         check_result(view)?;
@@ -174,11 +181,12 @@ fn check_result(view: &Path) -> Result<()> {
         let entry = entry.map_err(|error| refusal(&error))?;
         if entry.file_type().is_file() {
             access(entry.path(), Access::READ_OK).map_err(|error| refusal(&error))?;
-            bytes = entry.metadata().map_err(|error| refusal(&error))?.len().saturating_add(bytes);
+            let metadata = entry.metadata().map_err(|error| refusal(&error))?;
+            bytes = metadata.len().saturating_add(bytes);
         }
     }
-    if bytes > MOST_BUILT_BYTES {
-        return Err(refusal(&format!("it is over {} GiB", MOST_BUILT_BYTES >> 30)).into());
+    if bytes > MAX_BUILT_BYTES {
+        return Err(refusal(&format!("it is over {} GiB", MAX_BUILT_BYTES >> 30)).into());
     }
     Ok(())
 }

@@ -12,7 +12,7 @@ use crate::requirements::{Libraries, Requirements};
 use crate::source::Source;
 use crate::{PrepareOptions, startable};
 
-/// All that it takes to make a bot ready, again if the cache is deleted.
+/// All that it takes to build a bot, and to build it again if the cache is deleted.
 #[derive(Debug)]
 pub struct FolderConfig {
     pub source: Source,
@@ -41,14 +41,16 @@ impl FolderConfig {
         self.options.sandboxes_folders()
     }
 
+    /// Whether the bot is built and played in the user's own folder.
     pub fn is_in_place(&self) -> bool {
         matches!(self.source, Source::Folder(_)) && !self.options.copies && !self.is_sandboxed()
     }
 
-    /// For the files in `root`.
+    /// Checks that one of the plan's commands can start, with the bot's files in `root`.
     pub fn check_startable(&self, step: &PlanCommand, root: &Path) -> Result<()> {
         let command = command_of(step);
-        let Err(mut error) = startable::check(&command, &root.join(&self.plan.workdir)) else {
+        let workdir = root.join(&self.plan.workdir);
+        let Err(mut error) = startable::check(&command, &workdir) else {
             return Ok(());
         };
         if self.source.is_archive() {
@@ -57,7 +59,8 @@ impl FolderConfig {
         Err(plan::locate_error(step.line.as_ref(), error))
     }
 
-    /// Without a sandbox, for the files in `root`.
+    /// Gives the program for one of the plan's commands, with the bot's files in `root`. It has no
+    /// sandbox yet.
     pub fn program(
         &self,
         step: &PlanCommand,

@@ -10,62 +10,38 @@ use super::built_files::BuiltFiles;
 use super::cached_build::CachedBuild;
 use super::config::FolderConfig;
 use super::inspection::Inspection;
+use super::workspace::Workspace;
 use super::writable_copy::WritableCopy;
 use crate::archive::Archive;
-use crate::bot::Instance;
+use crate::cache::{self, CacheEntry};
 use crate::error::Result;
+use crate::instance::Instance;
 use crate::plan::PlanOrigin;
-use crate::{Game, MachineFault, PrepareOptions, Protocol, ProtocolGuess, cache, languages};
+use crate::{Game, MachineFault, PrepareOptions, Protocol, ProtocolGuess, languages};
 
 /// Up to this size, copying a folder into a sandbox is as quick as laying a layer over it.
-const MOST_COPIED_BYTES: u64 = 2 << 20;
+const MAX_COPIED_BYTES: u64 = 2 << 20;
 
+/// A built program that came as a folder, a zip file, a source file or a git revision.
 #[derive(Debug)]
 pub struct FolderBot {
     config: FolderConfig,
-    ready: Mutex<Arc<BuiltFiles>>,
-}
-
-/// The files that one instance plays with. They stay in the cache while this lives.
-pub struct Workspace {
-    ready: Arc<BuiltFiles>,
-    view: Option<WritableCopy>,
+    /// The built files, which are replaced if the cache loses them.
+    built: Mutex<Arc<BuiltFiles>>,
 }
 
 impl FolderBot {
-    pub(super) fn new(config: FolderConfig, ready: BuiltFiles) -> Self {
-        Self { config, ready: Mutex::new(Arc::new(ready)) }
-    }
-
-    /// Makes its files again if the cache has lost them, and if they are still the same.
-    fn ready(&self) -> Result<Arc<BuiltFiles>> {
-        let mut ready = lock(&self.ready);
-        if !ready.is_present() {
-            let FolderConfig { source, plan, options, .. } = &self.config;
-            let inspection = Inspection::again(source, plan, options);
-            *ready = match inspection
-                .and_then(|inspection| BuiltFiles::make(&self.config, inspection))
-            {
-                Ok(made) if made.hash_with_libraries == ready.hash_with_libraries => Arc::new(made),
-                Err(error) if !error.is_the_bots_fault() => return Err(error),
-                _ => {
-                    let doing =
-                        format!("cannot make the deleted copy of {} again", self.config.shown);
-                    return Err(
-                        MachineFault::system(doing, "it has changed since; undo that").into()
-                    );
-                }
-            };
-        }
-        Ok(ready.clone())
+    pub(super) fn new(config: FolderConfig, built: BuiltFiles) -> Self {
+        Self { config, built: Mutex::new(Arc::new(built)) }
     }
 
     pub(crate) fn options(&self) -> &PrepareOptions {
         &self.config.options
     }
 
+    /// Checks quickly that the cache still has the bot's files.
     pub(crate) fn is_present(&self) -> bool {
-        lock(&self.ready).is_present()
+        lock(&self.built).is_present()
     }
 
     pub(crate) fn is_in_place(&self) -> bool {
@@ -76,80 +52,94 @@ impl FolderBot {
         self.config.plan.origin == PlanOrigin::Manifest
     }
 
-    /// Where its built files lie.
-    pub(crate) fn directory(&self) -> PathBuf {
-        lock(&self.ready).root()
+    /// Gives the folder that holds the built files.
+    pub(crate) fn root(&self) -> PathBuf {
+        lock(&self.built).root()
     }
 
-    /// Its files as they were before the build. It must not be one that plays in place.
-    pub(crate) fn sources(&self) -> Result<Archive> {
-        self.ready()?.stored().expect("it plays from a snapshot").sources()
+    /// Gives the files as they were before the build, or `None` for a folder that plays in place.
+    pub(crate) fn sources(&self) -> Result<Option<Archive>> {
+        let built = self.built_files()?;
+        built.cached().map(CachedBuild::sources).transpose()
     }
 
     pub(crate) fn instance(&self) -> Result<Instance> {
         let config = &self.config;
-        let ready = self.ready()?;
-        let mut view = None;
+        let built = self.built_files()?;
+        let mut copy = None;
         let mut sandbox = None;
-        match ready.stored().map(CachedBuild::playable) {
-            Some(entry) if config.is_sandboxed() => {
-                let bytes = entry.extent().room();
-                let kind =
-                    if bytes <= MOST_COPIED_BYTES { ViewKind::Copy } else { ViewKind::Layer };
-                sandbox = Some(config.options.sandbox(Files::View {
-                    root: entry.folder(),
-                    bytes,
-                    kind,
-                })?);
+        if let Some(cached) = built.cached() {
+            let entry = cached.playable();
+            if config.is_sandboxed() {
+                sandbox = Some(config.options.sandbox(view_of(entry))?);
+            } else {
+                copy = Some(WritableCopy::of(entry).map_err(|error| built.or_cache_lost(error))?);
             }
-            Some(entry) => {
-                view = Some(WritableCopy::of(entry).map_err(|error| ready.or_cache_lost(error))?)
-            }
-            None => {}
         }
-        let root = view.as_ref().map_or_else(|| ready.root(), WritableCopy::folder);
-        let step = config.plan.run().expect("only programs have instances");
-        let mut program = config.program(step, &root, ready.libraries.as_ref());
+        let root = match &copy {
+            Some(copy) => copy.folder(),
+            None => built.root(),
+        };
+        let run = config.plan.run().expect("only a plan with a program makes a `FolderBot`");
+        let mut program = config.program(run, &root, built.libraries.as_ref());
         program.sandbox = sandbox;
-        Ok(Instance { program, workspace: Some(Workspace { ready, view }) })
+        Ok(Instance { program, workspace: Some(Workspace { built, copy }) })
     }
 
-    /// Only what was seen for certain is remembered.
+    /// Starts the program to see which protocol it speaks. The cache remembers only what was seen
+    /// for certain.
     pub(super) fn find_protocol(&self, game: &dyn Game) -> Result<ProtocolGuess> {
-        let hash = lock(&self.ready).hash_with_libraries.clone();
-        let command = self.config.plan.run().map(|step| &step.command);
-        let note = cache::name("protocol", (game.name(), hash, command));
-        if let Some(protocol) = cache::read_note(&note) {
+        let hash = lock(&self.built).hash_with_libraries.clone();
+        let command = self.config.plan.run().map(|run| &run.command);
+        let note_name = cache::name("protocol", (game.name(), hash, command));
+        if let Some(protocol) = cache::read_note(&note_name) {
             return Ok(ProtocolGuess::Proven(protocol));
         }
         let instance = self.instance()?;
-        let guess = game.try_protocol(&instance.program, self.config.options.startup);
-        let guess = guess.map_err(|error| MachineFault::system("cannot start the bot", error))?;
+        let guess = game
+            .try_protocol(&instance.program, self.config.options.startup)
+            .map_err(|error| MachineFault::system("cannot start the bot", error))?;
         if let ProtocolGuess::Proven(protocol) = guess {
-            cache::write_note(&note, &protocol);
+            cache::write_note(&note_name, &protocol);
             return Ok(guess);
         }
         instance.verify(true)?;
         // A server that reads its stdin is waiting for the keyboard.
-        if languages::uses_sockets(&self.directory()) {
+        if languages::uses_sockets(&self.root()) {
             return Ok(ProtocolGuess::Unproven(Protocol::Native));
         }
         Ok(guess)
     }
+
+    /// Gives the built files, and first makes them again if the cache has lost them.
+    fn built_files(&self) -> Result<Arc<BuiltFiles>> {
+        let mut built = lock(&self.built);
+        if !built.is_present() {
+            let rebuilt = self.rebuild(&built.hash_with_libraries)?;
+            *built = Arc::new(rebuilt);
+        }
+        Ok(built.clone())
+    }
+
+    /// Builds the bot again, which only counts if its files still have the same hash.
+    fn rebuild(&self, hash_with_libraries: &str) -> Result<BuiltFiles> {
+        let FolderConfig { source, shown, plan, options, .. } = &self.config;
+        let rebuilt = Inspection::with_plan(source, plan, options)
+            .and_then(|inspection| BuiltFiles::make(&self.config, inspection));
+        match rebuilt {
+            Ok(built) if built.hash_with_libraries == hash_with_libraries => Ok(built),
+            Err(error) if !error.is_the_bots_fault() => Err(error),
+            _ => {
+                let doing = format!("cannot make the deleted copy of {shown} again");
+                Err(MachineFault::system(doing, "it has changed since; undo that").into())
+            }
+        }
+    }
 }
 
-impl Workspace {
-    pub fn verify(&self, misbehaved: bool) -> std::result::Result<(), MachineFault> {
-        if !self.ready.is_present() || self.view.as_ref().is_some_and(WritableCopy::is_lost) {
-            return Err(MachineFault::CacheLost);
-        }
-        if !misbehaved {
-            return Ok(());
-        }
-        self.ready.check_whole()?;
-        if self.view.is_some() && cache::is_disk_full() {
-            return Err(MachineFault::system("the bot had no room", "the cache's disk is full"));
-        }
-        Ok(())
-    }
+/// Describes a sandbox's writable view of an entry in the cache.
+fn view_of(entry: &CacheEntry) -> Files {
+    let bytes = entry.disk_bytes();
+    let kind = if bytes <= MAX_COPIED_BYTES { ViewKind::Copy } else { ViewKind::Layer };
+    Files::View { root: entry.folder(), bytes, kind }
 }

@@ -13,16 +13,18 @@ use crate::snapshot::Listing;
 use crate::source::{OpenedSource, Source};
 use crate::{Game, PrepareOptions, languages};
 
+/// A source in which the bot has been found.
 pub struct Inspection {
-    /// The innermost one, if the bot was still packed.
+    /// The source that holds the bot. Of zip files within each other, it is the innermost.
     pub source: Source,
-    pub open: OpenedSource,
+    pub opened: OpenedSource,
     pub plan: Plan,
-    /// Of the bot's own folder.
+    /// The listing of the bot's own folder.
     pub listing: Listing,
 }
 
 impl Inspection {
+    /// Finds the bot in a source, and tells the user what is left out of it.
     pub fn of(
         source: &Source,
         shown: &str,
@@ -30,40 +32,39 @@ impl Inspection {
         options: &PrepareOptions,
     ) -> Result<Self> {
         let mut source = source.clone();
-        let mut levels = 0;
+        let mut zip_levels = 0;
         loop {
-            let open = source.open(options.links())?;
-            let look = || {
-                let listing = open.list(Path::new(""), options.links())?;
-                Ok((Layout::find(&listing, game, options.run.as_ref())?, listing))
-            };
-            match look().map_err(|error| open.or_cache_lost(error))? {
-                (Layout::Zip(path), _) if levels < MOST_ZIP_LEVELS => {
-                    source = Source::Packed { outer: Box::new(source), path };
-                    levels += 1;
-                }
-                (layout, mut listing) => {
-                    let plan = Plan::of(layout, &listing, shown, game)
-                        .map_err(|error| open.or_cache_lost(error))?;
-                    if plan.root != Path::new("") {
-                        listing = open.list(&plan.root, options.links())?;
-                    }
-                    let inspection = Self { source, open, plan, listing };
-                    inspection.say_what_is_left_out(shown)?;
-                    return Ok(inspection);
-                }
+            let opened = source.open(options.links())?;
+            let or_cache_lost = |error| opened.or_cache_lost(error);
+            let mut listing = opened.list(Path::new(""), options.links()).map_err(or_cache_lost)?;
+            let layout =
+                Layout::find(&listing, game, options.run.as_ref()).map_err(or_cache_lost)?;
+            if let Layout::Zip(path) = &layout
+                && zip_levels < MOST_ZIP_LEVELS
+            {
+                source = Source::NestedZip { outer: Box::new(source), path: path.clone() };
+                zip_levels += 1;
+                continue;
             }
+
+            let plan = Plan::of(layout, &listing, shown, game).map_err(or_cache_lost)?;
+            if plan.root != Path::new("") {
+                listing = opened.list(&plan.root, options.links())?;
+            }
+            let inspection = Self { source, opened, plan, listing };
+            inspection.report_what_is_left_out(shown)?;
+            return Ok(inspection);
         }
     }
 
-    /// For a bot whose plan is known.
-    pub fn again(source: &Source, plan: &Plan, options: &PrepareOptions) -> Result<Self> {
-        let open = source.open(options.links())?;
-        let listing = open.list(&plan.root, options.links())?;
-        Ok(Self { source: source.clone(), open, plan: plan.clone(), listing })
+    /// Lists a bot whose plan is known already.
+    pub fn with_plan(source: &Source, plan: &Plan, options: &PrepareOptions) -> Result<Self> {
+        let opened = source.open(options.links())?;
+        let listing = opened.list(&plan.root, options.links())?;
+        Ok(Self { source: source.clone(), opened, plan: plan.clone(), listing })
     }
 
-    fn say_what_is_left_out(&self, shown: &str) -> Result<()> {
+    fn report_what_is_left_out(&self, shown: &str) -> Result<()> {
         let links = list_for_message(self.listing.outside_links());
         if !links.is_empty() {
             tracing::warn!(
@@ -71,7 +72,7 @@ impl Inspection {
                 printable(shown)
             );
         }
-        match &self.open {
+        match &self.opened {
             OpenedSource::Checkout(checkout) => {
                 self.check_started_file_is_tracked(checkout)?;
                 checkout.report(shown, &self.plan.root, &self.listing);
@@ -90,15 +91,17 @@ impl Inspection {
 
     /// Today's program must not play under an old revision's name.
     fn check_started_file_is_tracked(&self, checkout: &Checkout) -> Result<()> {
-        let started = self.plan.started_files();
-        match checkout.borrowed(&self.listing).find(|path| started.contains(path)) {
-            Some(path) if self.plan.build.is_none() => Err(InputError::new(format!(
-                "git ignores {}, so the revision does not have it; add a `build` line to \
-                 bot.toml that makes it",
-                list_for_message([path])
-            ))
-            .into()),
-            _ => Ok(()),
+        if self.plan.build.is_some() {
+            return Ok(());
         }
+        let started = self.plan.started_files();
+        let mut untracked = checkout.taken_from_working_folder(&self.listing);
+        let Some(path) = untracked.find(|path| started.contains(path)) else { return Ok(()) };
+        let cause = format!(
+            "git ignores {}, so the revision does not have it; add a `build` line to bot.toml that \
+             makes it",
+            list_for_message([path])
+        );
+        Err(InputError::new(cause).into())
     }
 }

@@ -7,18 +7,16 @@ use std::path::Path;
 use botyard_core::{InputError, Script};
 
 use crate::error::Result;
-use crate::plan::FileTree;
+use crate::file_tree::FileTree;
 use crate::snapshot::{LinkPolicy, Listing};
 use crate::{PrepareError, files};
 
 const MAX_BYTES: usize = 8 << 20;
 
-/// The main file, with all the Lua files in the folder as its modules.
+/// Reads the main file, with all the Lua files in the folder as its modules.
 pub fn read_lua(folder: &Path, main: &str, is_sandboxed: bool) -> Result<Script> {
-    let listing = Listing::of_folder(
-        folder,
-        if is_sandboxed { LinkPolicy::Keep } else { LinkPolicy::Follow },
-    )?;
+    let links = if is_sandboxed { LinkPolicy::Keep } else { LinkPolicy::Follow };
+    let listing = Listing::of_folder(folder, links)?;
     let mut modules = BTreeMap::new();
     let mut total_bytes = 0;
     for path in listing.paths().into_iter().filter(|path| files::has_extension(path, &["lua"])) {

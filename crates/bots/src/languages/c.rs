@@ -7,8 +7,8 @@ use std::sync::LazyLock;
 use itertools::Itertools;
 use regex_lite::Regex;
 
-use super::project::{Project, SourceFile, above_src, argument, is_auxiliary, words};
-use super::{EntryPoint, PROGRAM};
+use super::entry_point::{EntryPoint, PROGRAM};
+use super::project::{Project, above_src, argument, is_auxiliary, words};
 use crate::error::Result;
 use crate::files::{folder_of, has_extension, name_of};
 use crate::pattern::pattern;
@@ -23,41 +23,50 @@ static INCLUDE: LazyLock<Regex> = LazyLock::new(|| pattern(r#"^\s*#\s*include\s*
 
 pub fn entry_points(project: &Project) -> Result<Vec<EntryPoint>> {
     let sources = project.sources(EXTENSIONS)?;
-    let (entries, others): (Vec<&SourceFile>, Vec<&SourceFile>) =
-        sources.iter().partition(|source| source.has_line("main", &MAIN));
     let includes = sources.iter().flat_map(|source| source.captures("include", &INCLUDE));
     let included = HashSet::<String>::from_iter(includes.map(|path| name_of(Path::new(path))));
-    let parts = others.iter().map(|source| source.path);
-    let parts = Vec::from_iter(parts.filter(|path| !included.contains(&name_of(path))));
-    let entries = Vec::from_iter(entries.iter().map(|source| source.path));
-    Ok(entries.iter().map(|entry| entry_point(project, entry, &entries, &parts)).collect())
+    let mut units = TranslationUnits::default();
+    for source in &sources {
+        if source.has_line("main", &MAIN) {
+            units.with_main.push(source.path);
+        } else if !included.contains(&name_of(source.path)) {
+            units.without_main.push(source.path);
+        }
+    }
+    Ok(units.with_main.iter().map(|main| entry_point(project, main, &units)).collect())
 }
 
-fn entry_point(project: &Project, entry: &Path, entries: &[&Path], parts: &[&Path]) -> EntryPoint {
-    let folder = folder_of(entry);
-    let workdir = project.folder_marked_by(entry, PROJECT_FILES).unwrap_or(above_src(folder));
+/// The files that are given to the compiler, and not included by another.
+#[derive(Default)]
+struct TranslationUnits<'a> {
+    with_main: Vec<&'a Path>,
+    without_main: Vec<&'a Path>,
+}
+
+fn entry_point(project: &Project, main: &Path, units: &TranslationUnits) -> EntryPoint {
+    let folder = folder_of(main);
+    let workdir = project.folder_marked_by(main, PROJECT_FILES).unwrap_or(above_src(folder));
     // A folder with a `main` of its own holds another program.
-    let other_programs = entries.iter().map(|other| folder_of(other));
-    let other_programs = Vec::from_iter(other_programs.filter(|other| !folder.starts_with(other)));
+    let main_folders = units.with_main.iter().map(|other| folder_of(other));
+    let other_programs = Vec::from_iter(main_folders.filter(|other| !folder.starts_with(other)));
     let belongs = |path: &&Path| {
         let is_elsewhere = other_programs.iter().any(|other| path.starts_with(other));
         let is_wanted = path.strip_prefix(workdir).is_ok_and(|own| !is_auxiliary(own));
         is_wanted && !is_elsewhere
     };
-    let files = [entry].into_iter().chain(parts.iter().copied().filter(belongs));
+    let mut files = vec![main];
+    files.extend(units.without_main.iter().copied().filter(belongs));
     let (in_c, in_cpp): (Vec<&Path>, Vec<&Path>) =
-        files.partition(|path| has_extension(path, &["c"]));
+        files.into_iter().partition(|path| has_extension(path, &["c"]));
 
-    let (language, mut build) = if in_cpp.is_empty() {
-        ("C", words(["cc"]))
-    } else {
-        ("C++", words(["c++", "-std=gnu++20"]))
-    };
+    let is_cpp = !in_cpp.is_empty();
+    let mut build = if is_cpp { words(["c++", "-std=gnu++20"]) } else { words(["cc"]) };
     build.extend(words(["-O2", "-pthread", "-o", PROGRAM]));
     let headers = project.with_extension(HEADER_EXTENSIONS);
-    let header_folders = headers.into_iter().filter(belongs).map(folder_of);
+    let mut header_folders = vec![workdir];
+    header_folders.extend(headers.into_iter().filter(belongs).map(folder_of));
     // With `-iquote`, a header of the bot's own never hides one of the system's.
-    for folder in [workdir].into_iter().chain(header_folders).unique() {
+    for folder in header_folders.into_iter().unique() {
         build.push(format!("-iquote{}", argument(folder, workdir)));
     }
     build.extend(words(["-idirafter", "include", "-idirafter", "."]));
@@ -67,5 +76,6 @@ fn entry_point(project: &Project, entry: &Path, entries: &[&Path], parts: &[&Pat
         build.extend(in_c.iter().map(|path| argument(path, workdir)));
     }
     build.push("-lm".to_owned());
-    EntryPoint::compiled(language, entry, workdir, build)
+    let language = if is_cpp { "C++" } else { "C" };
+    EntryPoint::compiled(language, main, workdir, build)
 }

@@ -4,8 +4,8 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
+use super::entry_point::{EntryPoint, PROGRAM};
 use super::project::{Project, SourceFile, argument, words};
-use super::{EntryPoint, PROGRAM};
 use crate::error::Result;
 use crate::files::{folder_of, stem_of};
 use crate::pattern::pattern;
@@ -32,7 +32,8 @@ fn entry_point(project: &Project, entry: &SourceFile, parts: &[&SourceFile]) -> 
         build.push(format!("./{}", argument(folder, workdir)));
     } else {
         let beside = parts.iter().filter(|part| folder_of(part.path) == folder);
-        build.extend([&entry].into_iter().chain(beside).map(|file| argument(file.path, workdir)));
+        build.push(argument(entry.path, workdir));
+        build.extend(beside.map(|part| argument(part.path, workdir)));
     }
     EntryPoint::compiled("Go", entry.path, workdir, build)
 }

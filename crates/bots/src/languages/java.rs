@@ -7,8 +7,8 @@ use botyard_link::CommandLine;
 use itertools::Itertools;
 use regex_lite::Regex;
 
+use super::entry_point::{EntryPoint, OUTPUT_FOLDER};
 use super::project::{Project, SourceFile, above_src, argument, is_auxiliary, words};
-use super::{EntryPoint, OUTPUT_FOLDER};
 use crate::error::Result;
 use crate::files::{folder_of, stem_of};
 use crate::pattern::pattern;
@@ -33,7 +33,7 @@ pub fn entry_points(project: &Project) -> Result<Vec<EntryPoint>> {
     Ok(entries.into_iter().map(|entry| entry_point(project, entry, &sources, &jars)).collect())
 }
 
-/// The name that `javac` wants a file with this code to have.
+/// Gives the name that `javac` wants a file with this code to have.
 pub fn main_class(text: &str) -> Option<String> {
     let classes = text.lines().filter_map(|line| Some((line, CLASS.captures(line)?)));
     let (_, groups) = classes.min_by_key(|(line, _)| !line.starts_with("public"))?;
@@ -44,18 +44,21 @@ fn has_main(source: &SourceFile) -> bool {
     source.has_line("main", &MAIN)
 }
 
-/// The folders that its package stands for.
+/// Gives the folders that the file's package stands for.
 fn package_folders(source: &SourceFile) -> PathBuf {
     let package = source.captures("package", &PACKAGE).into_iter().next();
     package.unwrap_or_default().split('.').filter(|part| !part.is_empty()).collect()
 }
 
-/// The class around the `main` method, which need not be the one that the file is named after.
+/// Names the class around the `main` method. The file need not be named after that one.
 fn class_with_main(entry: &SourceFile) -> String {
     let before = entry.text.lines().take_while_inclusive(|line| !MAIN.is_match(line));
-    let class = before.filter_map(|line| CLASS.captures(line)).last();
-    let class = class.map_or_else(|| stem_of(entry.path), |groups| groups[1].to_owned());
-    package_folders(entry).join(class).iter().map(|part| part.to_string_lossy()).join(".")
+    let class = match before.filter_map(|line| CLASS.captures(line)).last() {
+        Some(groups) => groups[1].to_owned(),
+        None => stem_of(entry.path),
+    };
+    let path = package_folders(entry).join(class);
+    path.iter().map(|part| part.to_string_lossy()).join(".")
 }
 
 fn entry_point(
@@ -64,45 +67,64 @@ fn entry_point(
     sources: &[SourceFile],
     jars: &[&Path],
 ) -> EntryPoint {
-    let folder = folder_of(entry.path);
-    let package = package_folders(entry);
-    let depth = if folder.ends_with(&package) { package.iter().count() } else { 0 };
-    let source_root = folder.ancestors().nth(depth).expect("the folder ends with the package");
-    let workdir =
-        project.folder_marked_by(entry.path, PROJECT_FILES).unwrap_or(above_src(source_root));
+    let source_root = source_root_of(entry);
+    let marked = project.folder_marked_by(entry.path, PROJECT_FILES);
+    let workdir = marked.unwrap_or(above_src(source_root));
     let workdir = if source_root.starts_with(workdir) { workdir } else { source_root };
-
+    let source_path = argument(source_root, workdir);
     let libraries = jars.iter().filter(|jar| jar.starts_with(workdir) && !is_auxiliary(jar));
     let libraries = Vec::from_iter(libraries.map(|jar| argument(jar, workdir)));
-    let class_path =
-        |more: &[String]| [OUTPUT_FOLDER.to_owned()].iter().chain(more).chain(&libraries).join(":");
-    // What is left out here is still found on the source path, if the bot uses it.
-    let belongs = |source: &&SourceFile| {
-        let own_folder = folder_of(source.path);
-        let is_placed =
-            own_folder == folder || own_folder == source_root.join(package_folders(source));
-        is_placed
-            && !has_main(source)
-            && !is_auxiliary(source.path)
-            && stem_of(source.path) != "module-info"
-    };
-    // Eclipse on Windows saves in a code page, and in Latin-1 every byte is a letter.
-    let is_utf8 = sources.iter().all(|source| !source.text.contains(char::REPLACEMENT_CHARACTER));
-    let encoding = if is_utf8 { "UTF-8" } else { "ISO-8859-1" };
-    let mut build = words(["javac", "-encoding", encoding, "-d", OUTPUT_FOLDER, "-cp"]);
-    build.extend([class_path(&[]), "-sourcepath".to_owned(), argument(source_root, workdir)]);
-    let compiled = [entry].into_iter().chain(sources.iter().filter(belongs));
-    build.extend(compiled.map(|source| argument(source.path, workdir)));
 
-    let resources = [argument(source_root, workdir), "src/main/resources".to_owned()];
-    let run = CommandLine::of(["java", "-cp", &class_path(&resources), &class_with_main(entry)]);
-    EntryPoint {
-        build: Some(CommandLine::of(build)),
-        ..EntryPoint::new(NAME, entry.path, workdir, run)
+    let mut build = words(["javac", "-encoding", encoding_of(sources), "-d", OUTPUT_FOLDER]);
+    build.extend(words(["-cp", &class_path(&[], &libraries), "-sourcepath", &source_path]));
+    build.push(argument(entry.path, workdir));
+    for source in sources {
+        if is_compiled_with(source, entry, source_root) {
+            build.push(argument(source.path, workdir));
+        }
     }
+
+    let class_path = class_path(&[&source_path, "src/main/resources"], &libraries);
+    let run = CommandLine::of(["java", "-cp", &class_path, &class_with_main(entry)]);
+    let build = Some(CommandLine::of(build));
+    EntryPoint { build, ..EntryPoint::new(NAME, entry.path, workdir, run) }
+}
+
+/// Gives the folder above those that the file's package stands for.
+fn source_root_of<'a>(source: &SourceFile<'a>) -> &'a Path {
+    let folder = folder_of(source.path);
+    let package = package_folders(source);
+    let depth = if folder.ends_with(&package) { package.iter().count() } else { 0 };
+    folder.ancestors().nth(depth).expect("the folder ends with the package")
+}
+
+/// Whether `javac` is given this file along with `entry`. What is left out is still found on the
+/// source path, if the bot uses it.
+fn is_compiled_with(source: &SourceFile, entry: &SourceFile, source_root: &Path) -> bool {
+    let folder = folder_of(source.path);
+    let is_in_place =
+        folder == folder_of(entry.path) || folder == source_root.join(package_folders(source));
+    is_in_place
+        && !has_main(source)
+        && !is_auxiliary(source.path)
+        && stem_of(source.path) != "module-info"
+}
+
+/// Eclipse on Windows saves in a code page, and in Latin-1 every byte is a letter.
+fn encoding_of(sources: &[SourceFile]) -> &'static str {
+    let is_utf8 = sources.iter().all(|source| !source.text.contains(char::REPLACEMENT_CHARACTER));
+    if is_utf8 { "UTF-8" } else { "ISO-8859-1" }
+}
+
+fn class_path(resource_folders: &[&str], libraries: &[String]) -> String {
+    let mut parts = vec![OUTPUT_FOLDER];
+    parts.extend(resource_folders);
+    parts.extend(libraries.iter().map(String::as_str));
+    parts.join(":")
 }
 
 fn jar_entry_point(jar: &Path) -> EntryPoint {
     let workdir = folder_of(jar);
-    EntryPoint::new(NAME, jar, workdir, CommandLine::of(["java", "-jar", &argument(jar, workdir)]))
+    let run = CommandLine::of(["java", "-jar", &argument(jar, workdir)]);
+    EntryPoint::new(NAME, jar, workdir, run)
 }

@@ -8,8 +8,8 @@ use botyard_link::CommandLine;
 use regex_lite::Regex;
 use serde_json::Value;
 
+use super::entry_point::{EntryPoint, Likelihood};
 use super::project::{Project, argument, is_auxiliary};
-use super::{EntryPoint, Likelihood};
 use crate::error::Result;
 use crate::files::{folder_of, stem_of};
 use crate::pattern::pattern;
@@ -23,7 +23,9 @@ static RELATIVE_PATH: LazyLock<Regex> = LazyLock::new(|| pattern(r#"["'](\.\.?/[
 pub fn entry_points(project: &Project) -> Result<Vec<EntryPoint>> {
     let mut entry_points = Vec::new();
     for package in project.named(PACKAGE) {
-        entry_points.extend(package_entry_point(project, package)?);
+        if let Some(entry_point) = package_entry_point(project, package)? {
+            entry_points.push(entry_point);
+        }
     }
     if !entry_points.is_empty() {
         return Ok(entry_points);
@@ -43,26 +45,29 @@ pub fn entry_points(project: &Project) -> Result<Vec<EntryPoint>> {
     Ok(entry_points)
 }
 
+/// Gives the entry point that a `package.json` names, if it names one that can start.
 fn package_entry_point(project: &Project, package: &Path) -> Result<Option<EntryPoint>> {
     let json: Value = serde_json::from_str(&project.text(package)?).unwrap_or_default();
     let workdir = folder_of(package);
-    let file = |name: &str| workdir.join(name.trim_start_matches("./"));
+    let in_workdir = |name: &str| workdir.join(name.trim_start_matches("./"));
     let start = json["scripts"]["start"].as_str();
     let named = match start {
         Some(start) => start.strip_prefix("node "),
         None => json["main"].as_str(),
     };
-    let script = named.filter(|name| !name.contains(' ')).map(file);
+    let script = named.filter(|name| !name.contains(' ')).map(in_workdir);
     // Whether it is there already must not matter, as it may be left from an earlier build.
-    let is_made = |entry: &Path| {
+    let looks_built = |entry: &Path| {
         ["dist", "build", "out"].iter().any(|folder| entry.starts_with(workdir.join(folder)))
             || !project.with_extension(&["ts", "mts"]).is_empty()
     };
-    let is_built = json["scripts"]["build"].is_string() && script.as_deref().is_none_or(is_made);
+    let is_built =
+        json["scripts"]["build"].is_string() && script.as_deref().is_none_or(looks_built);
     let entry_point = match script {
         Some(entry) if entry.starts_with(workdir) && (is_built || project.has(&entry)) => {
             let run = CommandLine::of(["node", &argument(&entry, workdir)]);
-            EntryPoint::new(NAME, if is_built { package } else { &entry }, workdir, run)
+            let entry_file = if is_built { package } else { &entry };
+            EntryPoint::new(NAME, entry_file, workdir, run)
         }
         _ if start.is_some() => {
             EntryPoint::new(NAME, package, workdir, CommandLine::of(["npm", "start", "--silent"]))

@@ -5,15 +5,15 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
+use super::entry_point::{EntryPoint, Launch, Likelihood};
 use super::project::{Project, SourceFile};
-use super::{EntryPoint, Launch, Likelihood};
 use crate::error::Result;
 use crate::files::{folder_of, name_of, stem_of};
 use crate::pattern::pattern;
 
 pub const EXTENSIONS: &[&str] = &["lua"];
 
-/// Gives the last part of the module's name.
+/// A call of `require`, whose group is the last part of the module's name.
 static REQUIRE: LazyLock<Regex> =
     LazyLock::new(|| pattern(r#"require\s*\(?\s*["'](?:[^"']*[./])?([^"']+)["']"#));
 
@@ -28,7 +28,7 @@ pub fn entry_points(project: &Project) -> Result<Vec<EntryPoint>> {
     };
     let entry_point = |script: &SourceFile| EntryPoint {
         language: "Lua",
-        entry: script.path.to_owned(),
+        file: script.path.to_owned(),
         likelihood: Likelihood::by_name(script.path),
         workdir: folder_of(script.path).to_owned(),
         build: None,

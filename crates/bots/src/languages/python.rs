@@ -8,13 +8,14 @@ use botyard_link::CommandLine;
 use itertools::Itertools;
 use regex_lite::Regex;
 
+use super::entry_point::{EntryPoint, Likelihood};
 use super::project::{Project, SourceFile, argument, is_auxiliary};
-use super::{EntryPoint, Likelihood};
 use crate::error::Result;
 use crate::files::{folder_of, stem_of};
 use crate::pattern::pattern;
 
 pub const EXTENSIONS: &[&str] = &["py"];
+const NAME: &str = "Python";
 
 static IMPORT: LazyLock<Regex> = LazyLock::new(|| pattern(r"^\s*(?:from|import)\s+([^#]*)"));
 /// A statement at the top level that does more than define something.
@@ -38,7 +39,7 @@ pub fn entry_points(project: &Project) -> Result<Vec<EntryPoint>> {
     Ok(scripts.iter().filter(is_entry).map(|script| entry_point(project, script)).collect())
 }
 
-/// Every name in its imports, as `from a import b` may mean the file `b.py`.
+/// Gives every name in the script's imports, as `from a import b` may mean the file `b.py`.
 fn imported_names<'a>(script: &'a SourceFile) -> impl Iterator<Item = &'a str> {
     let stem = stem_of(script.path);
     let statements = script.captures("import", &IMPORT).into_iter();
@@ -47,54 +48,54 @@ fn imported_names<'a>(script: &'a SourceFile) -> impl Iterator<Item = &'a str> {
 }
 
 fn entry_point(project: &Project, script: &SourceFile) -> EntryPoint {
-    let entry = script.path;
+    let file = script.path;
     if let Some(package) = own_package(project, script) {
         let workdir = folder_of(package);
-        let module = entry.strip_prefix(workdir).expect("it lies below").with_extension("");
+        let module = file.strip_prefix(workdir).expect("it lies below").with_extension("");
         let module = module.iter().map(|part| part.to_string_lossy()).join(".");
-        return EntryPoint::new(
-            "Python",
-            entry,
-            workdir,
-            CommandLine::of(["python3", "-m", &module]),
-        );
+        let run = CommandLine::of(["python3", "-m", &module]);
+        return EntryPoint::new(NAME, file, workdir, run);
     }
-    let marked = project.folder_marked_by(entry, &["requirements.txt", "pyproject.toml"]);
-    let workdir = marked.unwrap_or(folder_of(entry));
-    EntryPoint::new(
-        "Python",
-        entry,
-        workdir,
-        CommandLine::of(["python3", &argument(entry, workdir)]),
-    )
+    let marked = project.folder_marked_by(file, &["requirements.txt", "pyproject.toml"]);
+    let workdir = marked.unwrap_or(folder_of(file));
+    let run = CommandLine::of(["python3", &argument(file, workdir)]);
+    EntryPoint::new(NAME, file, workdir, run)
 }
 
-/// The package that the script imports from, and so must be run as a part of.
+/// Finds the package that the script imports from, and so must be run as a part of.
 fn own_package<'a>(project: &Project, script: &SourceFile<'a>) -> Option<&'a Path> {
     let folder = folder_of(script.path);
-    let packages = || folder.ancestors().filter(|above| above.file_name().is_some());
-    script.captures("import", &IMPORT).into_iter().find_map(|statement| {
-        if statement.starts_with('.') {
-            let dots = statement.len() - statement.trim_start_matches('.').len();
-            return packages().nth(dots - 1);
-        }
-        let first = statement.split([' ', ',', '.']).next()?;
-        let beside = folder.join(first);
-        if project.has(&beside.with_extension("py")) || project.has_folder(&beside) {
-            return None;
-        }
-        // A folder that is named like a library is no package of the script's own.
-        let module = statement.split_whitespace().next()?.replace('.', "/");
-        packages().filter(|package| package.ends_with(first)).find(|package| {
-            let module = folder_of(package).join(&module);
-            let imported = statement.split_whitespace().nth(2).unwrap_or_default();
-            let member = module.join(imported.trim_end_matches(','));
-            let files = [
-                module.with_extension("py"),
-                module.join("__init__.py"),
-                member.with_extension("py"),
-            ];
-            files.iter().any(|file| project.has(file))
-        })
+    let imports = script.captures("import", &IMPORT);
+    imports.into_iter().find_map(|import| enclosing_package(project, folder, import))
+}
+
+/// Finds the package that an import names, if that is `folder` or lies above it. `import` is the
+/// statement without its first word.
+fn enclosing_package<'a>(project: &Project, folder: &'a Path, import: &str) -> Option<&'a Path> {
+    let mut packages = folder.ancestors().filter(|above| above.file_name().is_some());
+    let dots = import.len() - import.trim_start_matches('.').len();
+    if dots > 0 {
+        return packages.nth(dots - 1);
+    }
+    let first_name = import.split([' ', ',', '.']).next()?;
+    let beside = folder.join(first_name);
+    if project.has(&beside.with_extension("py")) || project.has_folder(&beside) {
+        return None;
+    }
+    // A folder that is only named like a library is no package of the script's own.
+    packages.find(|package| {
+        package.ends_with(first_name) && is_importable(project, folder_of(package), import)
     })
+}
+
+/// Whether the project has a file for an import, if Python searches in `folder`.
+fn is_importable(project: &Project, folder: &Path, import: &str) -> bool {
+    let mut words = import.split_whitespace();
+    let Some(module) = words.next() else { return false };
+    let module = folder.join(module.replace('.', "/"));
+    // In `from a import b`, the word after `import` may name a file too.
+    let first_member = words.nth(1).unwrap_or_default().trim_end_matches(',');
+    project.has(&module.with_extension("py"))
+        || project.has(&module.join("__init__.py"))
+        || project.has(&module.join(first_member).with_extension("py"))
 }

@@ -7,8 +7,8 @@ use botyard_link::CommandLine;
 use regex_lite::Regex;
 use serde::Deserialize;
 
+use super::entry_point::{EntryPoint, Likelihood, PROGRAM};
 use super::project::{Project, argument, words};
-use super::{EntryPoint, Likelihood, PROGRAM};
 use crate::error::Result;
 use crate::files::{folder_of, stem_of};
 use crate::pattern::pattern;
@@ -16,12 +16,14 @@ use crate::pattern::pattern;
 pub const EXTENSIONS: &[&str] = &["rs"];
 const NAME: &str = "Rust";
 const PACKAGE: &str = "Cargo.toml";
-/// Apart from the usual output folder, which is emptied before each build.
+/// Cargo's build folder. It lies apart from the usual output folder,
+/// which is emptied before each build.
 const TARGET: &str = ".botyard/target";
 
 static MAIN: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^\s*(?:pub\s+)?(?:async\s+)?fn\s+main\s*\("));
 
+/// The parts of a `Cargo.toml` that say what its programs are called.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct CargoToml {
@@ -45,12 +47,14 @@ struct Binary {
 pub fn entry_points(project: &Project) -> Result<Vec<EntryPoint>> {
     let mut entry_points = Vec::new();
     for source in project.sources(EXTENSIONS)? {
-        if source.has_line("main", &MAIN) {
-            entry_points.push(match project.folder_marked_by(source.path, &[PACKAGE]) {
-                Some(package) => cargo_entry_point(project, source.path, package)?,
-                None => rustc_entry_point(source.path),
-            });
+        if !source.has_line("main", &MAIN) {
+            continue;
         }
+        let entry_point = match project.folder_marked_by(source.path, &[PACKAGE]) {
+            Some(package) => cargo_entry_point(project, source.path, package)?,
+            None => rustc_entry_point(source.path),
+        };
+        entry_points.push(entry_point);
     }
     Ok(entry_points)
 }

@@ -7,36 +7,34 @@ use botyard_core::InputError;
 use botyard_link::CommandLine;
 use itertools::Itertools;
 
-use super::{FileTree, MANIFEST, manifest};
+use super::manifest::{self, MANIFEST};
 use crate::error::Result;
+use crate::file_tree::FileTree;
 use crate::files::{folder_of, has_extension, is_called, list_for_message};
 use crate::languages::{self, Recognition};
 use crate::{Game, names};
 
-/// A learning platform may pack a student's zip file into one of its own.
+/// How many zip files within a source are unpacked. A learning platform may pack a student's zip
+/// file into one of its own.
 pub const MOST_ZIP_LEVELS: usize = 2;
+/// The path of the folder that was handed in, within itself.
 const TOP: &str = "";
 
 /// Where the bot lies, and what says how to start it.
 #[derive(Debug)]
 pub enum Layout {
-    /// The path of the `bot.toml`.
+    /// The `bot.toml` at this path says how to start the bot.
     Manifest(PathBuf),
-    /// The user's `--run`.
-    Command {
-        root: PathBuf,
-        command: CommandLine,
-    },
-    Recognised {
-        root: PathBuf,
-        recognition: Recognition,
-    },
-    /// The bot is still packed.
+    /// The user's `--run` starts the bot in the folder `root`.
+    Command { root: PathBuf, command: CommandLine },
+    /// Botyard has recognised the bot in the folder `root` by its language.
+    Recognised { root: PathBuf, recognition: Recognition },
+    /// The bot is still packed in the zip file at this path.
     Zip(PathBuf),
 }
 
 impl Layout {
-    /// `run` is how the user starts bots that have no `bot.toml`.
+    /// Finds the bot among some files. `run` is how the user starts bots that have no `bot.toml`.
     pub fn find(files: &dyn FileTree, game: &dyn Game, run: Option<&CommandLine>) -> Result<Self> {
         let paths = files.paths();
         if let Some(manifest) = manifests(&paths).find(|path| folder_of(path) == Path::new(TOP)) {
@@ -65,12 +63,12 @@ impl Layout {
         let mut recognition = found.ok_or_else(|| no_bot(&paths, game))?;
         recognition.passed_over.extend(zips.into_iter().map(|zip| zip.to_path_buf()));
         let workdir = &recognition.entry_point.workdir;
-        let root =
-            top.ancestors().find(|above| workdir.starts_with(above)).expect("all have a top");
+        let root = top.ancestors().find(|above| workdir.starts_with(above));
+        let root = root.expect("every path starts with the empty one");
         Ok(Self::Recognised { root: root.to_owned(), recognition })
     }
 
-    /// The bot's own folder.
+    /// Gives the bot's own folder.
     pub fn root(&self) -> &Path {
         match self {
             Self::Manifest(path) => folder_of(path),
@@ -81,17 +79,17 @@ impl Layout {
 
     /// Whether the bot was recognised as Lua, which needs no program.
     pub fn is_recognised_as_lua(&self) -> bool {
-        matches!(self, Self::Recognised { recognition, .. } if recognition.is_lua())
+        matches!(self, Self::Recognised { recognition, .. } if recognition.entry_point.is_lua())
     }
 }
 
-/// The deepest folder that holds all the files.
+/// Finds the deepest folder that holds all the files.
 fn common_folder(paths: &[&Path]) -> Option<PathBuf> {
     let holds_all = |folder: &&Path| paths.iter().all(|path| path.starts_with(folder));
     folder_of(paths.first()?).ancestors().find(holds_all).map(Path::to_owned)
 }
 
-/// The highest folder in which the file that the command names exists.
+/// Finds the highest folder in which the file that the command names exists.
 fn folder_with_its_file(command: &CommandLine, paths: &[&Path]) -> Option<PathBuf> {
     command.file_words().find_map(|word| {
         let file = Path::new(word.trim_start_matches("./"));
@@ -101,20 +99,20 @@ fn folder_with_its_file(command: &CommandLine, paths: &[&Path]) -> Option<PathBu
     })
 }
 
-/// As much of `top` as the command does not mention.
+/// Gives as much of `top` as the command does not mention.
 fn wrapping_folders(top: &Path, command: &CommandLine) -> PathBuf {
     let text = command.to_string();
     let names = Vec::from_iter(text.split([' ', '/', '.', ':', '=', '\'']));
     top.iter().take_while(|folder| !names.iter().any(|name| folder == name)).collect()
 }
 
-/// Those with the exact name come first.
+/// Finds all the manifests. Within a folder, one with the exact name comes first.
 fn manifests<'a>(paths: &[&'a Path]) -> impl Iterator<Item = &'a Path> {
     let found = paths.iter().copied().filter(|path| is_called(path, MANIFEST));
     found.sorted_by_key(|path| (folder_of(path), !path.ends_with(MANIFEST)))
 }
 
-/// The one `bot.toml` that counts, if there is any.
+/// Finds the one `bot.toml` in a subfolder that counts, if there is any.
 fn manifest_below(
     files: &dyn FileTree,
     paths: &[&Path],
@@ -126,16 +124,16 @@ fn manifest_below(
             highest.push(path);
         }
     }
-    let (others, own): (Vec<&Path>, Vec<&Path>) =
-        highest.iter().partition(|path| manifest::is_for_another_game(files, path, game));
-    let manifest = match (&own[..], &others[..]) {
-        ([], []) => return Ok(None),
-        ([only], _) | ([], [only, ..]) => *only,
-        _ => return Err(languages::ambiguous(own).into()),
-    };
+    let mut for_this_game = highest.clone();
+    for_this_game.retain(|path| !manifest::is_for_another_game(files, path, game));
+    if for_this_game.len() > 1 {
+        return Err(languages::ambiguous(for_this_game).into());
+    }
+    // One for another game is taken if there is no other, and reading it then says what is wrong.
+    let Some(&manifest) = for_this_game.first().or(highest.first()) else { return Ok(None) };
     // It may be a kept copy of the starter kit, or a sparring partner.
     let folders = highest.iter().map(|path| folder_of(path)).collect();
-    match languages::likely_bot(&Outside { files, folders }, game)? {
+    match languages::likely_bot(&FilesOutside { files, folders }, game)? {
         None => Ok(Some(manifest.to_owned())),
         Some(_) if languages::is_auxiliary(manifest) => Ok(None),
         Some(entry) => Err(languages::ambiguous([&entry, manifest]).into()),
@@ -143,12 +141,12 @@ fn manifest_below(
 }
 
 /// The files that lie in none of these folders.
-struct Outside<'a> {
+struct FilesOutside<'a> {
     files: &'a dyn FileTree,
     folders: Vec<&'a Path>,
 }
 
-impl FileTree for Outside<'_> {
+impl FileTree for FilesOutside<'_> {
     fn paths(&self) -> Vec<&Path> {
         let mut paths = self.files.paths();
         paths.retain(|path| !self.folders.iter().any(|folder| path.starts_with(folder)));
@@ -172,10 +170,11 @@ fn check_one_submission(paths: &[&Path]) -> std::result::Result<(), InputError> 
     Ok(())
 }
 
+/// Makes the error for files in which no bot was found.
 fn no_bot(paths: &[&Path], game: &dyn Game) -> InputError {
     let found = list_for_message(paths);
     let has = |extensions: &[&str]| paths.iter().any(|path| has_extension(path, extensions));
-    InputError::new(if has(&["lua"]) && !game.takes_scripts() {
+    let cause = if has(&["lua"]) && !game.takes_scripts() {
         format!("{} has no Lua bots, and it holds only {found}", game.name())
     } else if paths.iter().any(|path| languages::is_source(path)) {
         format!(
@@ -189,5 +188,6 @@ fn no_bot(paths: &[&Path], game: &dyn Game) -> InputError {
             "it holds no bot, only {found}; a bot has a {MANIFEST}, or source code in Python, \
              JavaScript, Java, C, C++, Go or Rust"
         )
-    })
+    };
+    InputError::new(cause)
 }

@@ -8,12 +8,15 @@ use botyard_link::CommandLine;
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::{FileTree, ManifestLine, Plan, PlanCommand, PlanOrigin, StartMethod};
+use super::steps::{ManifestLine, Plan, PlanCommand, PlanOrigin, StartMethod};
 use crate::error::Result;
+use crate::file_tree::FileTree;
 use crate::{Game, PrepareError, Protocol, files};
 
+/// The name of the file that says how to build and start a bot.
 pub const MANIFEST: &str = "bot.toml";
 
+/// The contents of a `bot.toml`.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Manifest {
@@ -26,48 +29,56 @@ struct Manifest {
     protocol: Protocol,
 }
 
-/// The plan of the `bot.toml` at `path`. `shown` is what the user calls all the files.
+/// Reads the plan in the `bot.toml` at `path`. `shown` is what the user calls all the files.
 pub fn read(files: &dyn FileTree, path: &Path, shown: &str, game: &dyn Game) -> Result<Plan> {
     let file = Path::new(shown).join(path).display().to_string();
     let bytes = files.read(path).map_err(|error| PrepareError::reading(&file, &error))?;
     let text = files::to_text(&bytes).map_err(|error| error.within(&file))?;
     let manifest: Manifest = toml::from_str(&text)
         .map_err(|error| InputError::from_toml(&text, &error).within(&file))?;
-    let line = |byte: usize| ManifestLine { file: file.clone(), number: line_at(&text, byte) };
-    let step = |command: Spanned<CommandLine>| PlanCommand {
-        line: Some(line(command.span().start)),
+    let line_of = |byte: usize| ManifestLine { file: file.clone(), number: line_at(&text, byte) };
+    let to_plan_command = |command: Spanned<CommandLine>| PlanCommand {
+        line: Some(line_of(command.span().start)),
         command: command.into_inner(),
     };
 
-    if let Some(other) = manifest.game.filter(|other| !names(other.get_ref(), game)) {
-        let cause = format!("the bot plays `{other}`, not `{}`", game.name());
-        return Err(line(other.span().start).error_at(cause).into());
+    if let Some(named) = manifest.game
+        && !is_name_of(named.get_ref(), game)
+    {
+        let cause = format!("the bot plays `{named}`, not `{}`", game.name());
+        return Err(line_of(named.span().start).error_at(cause).into());
     }
     let start = match (manifest.run, manifest.lua) {
-        (Some(command), None) => StartMethod::Program(step(command), Some(manifest.protocol)),
+        (Some(command), None) => StartMethod::Program {
+            run: to_plan_command(command),
+            protocol: Some(manifest.protocol),
+        },
         (None, Some(main)) if game.takes_scripts() => {
-            StartMethod::Lua { line: Some(line(main.span().start)), main: main.into_inner() }
+            let line = Some(line_of(main.span().start));
+            StartMethod::Lua { main: main.into_inner(), line }
         }
         (_, lua) => {
             let cause = no_way_to_start(lua.is_some(), game);
-            return Err(line(lua.map_or(0, |main| main.span().start)).error_at(cause).into());
+            let byte = lua.map_or(0, |main| main.span().start);
+            return Err(line_of(byte).error_at(cause).into());
         }
     };
     Ok(Plan {
         name: manifest.name.as_deref().and_then(clean_name),
-        build: manifest.build.map(step),
+        build: manifest.build.map(to_plan_command),
         ..Plan::new(files::folder_of(path), start, PlanOrigin::Manifest)
     })
 }
 
 /// Whether the `bot.toml` at `path` says that it is for another game.
 pub fn is_for_another_game(files: &dyn FileTree, path: &Path, game: &dyn Game) -> bool {
-    let text = files::to_code(&files.read(path).unwrap_or_default());
-    let table: toml::Table = toml::from_str(&text).unwrap_or_default();
-    table.get("game").is_some_and(|named| !names(named.as_str().unwrap_or_default(), game))
+    let bytes = files.read(path).unwrap_or_default();
+    let table: toml::Table = toml::from_str(&files::to_code(&bytes)).unwrap_or_default();
+    let Some(named) = table.get("game") else { return false };
+    !is_name_of(named.as_str().unwrap_or_default(), game)
 }
 
-fn names(text: &str, game: &dyn Game) -> bool {
+fn is_name_of(text: &str, game: &dyn Game) -> bool {
     text.eq_ignore_ascii_case(game.name())
 }
 

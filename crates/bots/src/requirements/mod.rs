@@ -4,72 +4,66 @@
 //! and never run, so none of the bot's code or its libraries' runs there.
 
 mod parse;
+mod pip_failure;
 
 use std::fs;
 use std::path::Path;
 
-use botyard_core::InputError;
 use botyard_core::text::printable;
 use botyard_link::{CommandLine, Program, toolchain, tree};
 
-use crate::build::{self, FinishedRun};
 use crate::cache::{self, CacheEntry};
 use crate::error::Result;
-use crate::plan::{FileTree, Plan};
-use crate::snapshot::Listing;
+use crate::file_tree::FileTree;
+use crate::plan::Plan;
+use crate::run::{FinishedRun, run_to_end};
+use crate::snapshot::{Item, Listing};
 use crate::startable::toolchain_identity;
-use crate::{MachineFault, PrepareError, diagnosis, files};
+use crate::{MachineFault, PrepareError, build, files};
 
 pub const FILE: &str = "requirements.txt";
+/// A bot that one of these starts has an environment of its own.
+const PACKAGE_MANAGERS: [&str; 6] = ["uv", "poetry", "pipenv", "conda", "pixi", "pdm"];
 
-/// What a bot asks for.
+/// The packages that a bot asks for.
 #[derive(Debug, Clone)]
 pub struct Requirements {
     packages: Vec<String>,
     /// The command of the Python that they are for.
     python: String,
-    /// The file, as the user knows it.
+    /// The path of the `requirements.txt`, as the user knows it.
     shown: String,
 }
 
-/// Installed packages.
+/// The packages that have been installed into the cache for a bot.
 #[derive(Debug)]
 pub struct Libraries {
-    /// Its note is the path of the Python that installed them.
+    /// The entry's remark is the path of the Python that installed them.
     pub entry: CacheEntry,
+    /// The command of the Python that they are for.
     python: String,
 }
 
 impl Requirements {
-    /// `None` for a bot that lists nothing, uses no Python, or has an environment of its own.
+    /// Reads a bot's list. Gives `None` for a bot that lists nothing, uses no Python, or has an
+    /// environment of its own.
     pub fn of(listing: &Listing, plan: &Plan, shown: &str) -> Result<Option<Self>> {
-        let is_list =
-            |path: &&Path| files::is_called(path, FILE) && files::folder_of(path) == plan.workdir;
-        let path =
-            listing.paths().into_iter().filter(is_list).min_by_key(|path| !path.ends_with(FILE));
-        let Some((path, python)) = path.and_then(|path| Some((path, python_of(listing, plan)?)))
-        else {
-            return Ok(None);
-        };
+        let Some(path) = find_list(listing, plan) else { return Ok(None) };
+        let Some(python) = python_of(listing, plan) else { return Ok(None) };
         let shown = Path::new(shown).join(&plan.root).join(path).display().to_string();
         let bytes = listing.read(path).map_err(|error| PrepareError::reading(&shown, &error))?;
-        let packages =
-            parse::parse(&files::to_code(&bytes)).map_err(|error| error.within(&shown))?;
-        Ok((!packages.is_empty()).then_some(Self { packages, python, shown }))
+        let text = files::to_code(&bytes);
+        let packages = parse::parse(&text).map_err(|error| error.within(&shown))?;
+        if packages.is_empty() {
+            return Ok(None);
+        }
+        Ok(Some(Self { packages, python, shown }))
     }
 
-    /// `None` if they cannot be fetched, but this machine's Python has them all.
+    /// Installs the packages into the cache, unless they are there. Gives `None` if they cannot be
+    /// fetched, but this machine's Python has them all.
     pub fn install(&self, is_sandboxed: bool) -> Result<Option<Libraries>> {
-        let name = cache::name("packages", (&self.packages, toolchain_identity(&self.python)));
-        let get = || CacheEntry::get_or_make(&name, |folder| self.install_into(folder));
-        let mut installed = get();
-        if let Ok(entry) = &installed
-            && !Path::new(entry.note()).exists()
-        {
-            entry.discard();
-            installed = get();
-        }
-        match installed {
+        match self.cache_entry() {
             Ok(entry) => Ok(Some(Libraries { entry, python: self.python.clone() })),
             Err(PrepareError::Machine(MachineFault::PackagesUnreachable(_)))
                 if self.are_installed_already(is_sandboxed) =>
@@ -80,116 +74,113 @@ impl Requirements {
         }
     }
 
-    /// Gives the path of the Python that they are for.
+    fn cache_entry(&self) -> Result<CacheEntry> {
+        let name = cache::name("packages", (&self.packages, toolchain_identity(&self.python)));
+        let get_or_install = || CacheEntry::get_or_make(&name, |folder| self.install_into(folder));
+        let entry = get_or_install()?;
+        let installing_python = Path::new(entry.remark());
+        if installing_python.exists() {
+            return Ok(entry);
+        }
+        entry.discard();
+        get_or_install()
+    }
+
+    /// Runs pip, and gives the path of the Python that the packages are for.
     fn install_into(&self, folder: &Path) -> Result<String> {
         if toolchain::is_missing(&self.python) {
             return Err(MachineFault::MissingToolchain(self.python.clone()).into());
         }
         tracing::info!("installing the packages of {}", printable(&self.shown));
         let scratch = cache::scratch()?;
-        let log = scratch.path().join("log");
         let target = format!("--target={}", folder.display());
         let options = ["--only-binary=:all:", "--no-user", &target, "--log=log"];
-        let installed = self.pip(scratch.path(), &[], &options)?;
-        if !installed.has_succeeded() {
-            return Err(
-                self.classify_failure(&installed.output, &fs::read(log).unwrap_or_default())
-            );
+        let pip = self.run_pip(scratch.path(), &[], &options)?;
+        if !pip.has_succeeded() {
+            let log = fs::read(scratch.path().join("log")).unwrap_or_default();
+            let log = String::from_utf8_lossy(&log);
+            return Err(pip_failure::classify(&pip.output, &log, &self.shown));
         }
         tree::make_readable(folder).map_err(cache::fault)?;
-        let asked = self.python(scratch.path(), &["-c", "import sys; print(sys.executable)"])?;
-        match asked.output.lines().last() {
-            Some(path) if asked.has_succeeded() => Ok(path.to_owned()),
-            _ => Err(MachineFault::BrokenToolchain(asked.output).into()),
+
+        let python =
+            self.run_python(scratch.path(), &["-c", "import sys; print(sys.executable)"])?;
+        match python.output.lines().last() {
+            Some(path) if python.has_succeeded() => Ok(path.to_owned()),
+            _ => Err(MachineFault::BrokenToolchain(python.output).into()),
         }
     }
 
     fn are_installed_already(&self, is_sandboxed: bool) -> bool {
         // A sandbox does not show the packages in the user's home folder.
         let flags: &[&str] = if is_sandboxed { &["-I"] } else { &[] };
-        let tried = cache::scratch()
-            .and_then(|scratch| self.pip(scratch.path(), flags, &["--dry-run", "--no-index"]));
-        tried.is_ok_and(|tried| tried.has_succeeded() && !tried.output.contains("Would install"))
+        let Ok(scratch) = cache::scratch() else { return false };
+        let dry_run = self.run_pip(scratch.path(), flags, &["--dry-run", "--no-index"]);
+        dry_run.is_ok_and(|pip| pip.has_succeeded() && !pip.output.contains("Would install"))
     }
 
-    /// `folder` must be empty, so that no name is taken for a path.
-    fn pip(&self, folder: &Path, python_flags: &[&str], options: &[&str]) -> Result<FinishedRun> {
-        const ALWAYS: [&str; 6] =
-            ["-m", "pip", "install", "--no-input", "--disable-pip-version-check", "--retries=2"];
-        let packages = Vec::from_iter(self.packages.iter().map(String::as_str));
-        self.python(folder, &[python_flags, &ALWAYS, options, &["--"], &packages].concat())
+    /// Runs `pip install` in `folder`, which must be empty so that no name is taken for a path.
+    fn run_pip(
+        &self,
+        folder: &Path,
+        python_flags: &[&str],
+        options: &[&str],
+    ) -> Result<FinishedRun> {
+        let mut arguments = python_flags.to_vec();
+        arguments.extend(["-m", "pip", "install"]);
+        arguments.extend(["--no-input", "--disable-pip-version-check", "--retries=2"]);
+        arguments.extend(options);
+        arguments.push("--");
+        arguments.extend(self.packages.iter().map(String::as_str));
+        self.run_python(folder, &arguments)
     }
 
-    fn python(&self, folder: &Path, arguments: &[&str]) -> Result<FinishedRun> {
-        let command = CommandLine::of([&[self.python.as_str()], arguments].concat());
-        build::run_to_end(&Program::new(command, folder.to_owned()), build::TIME_LIMIT)
-    }
-
-    /// The list is at fault only if the index was reached, and pip has said what is wrong with it.
-    fn classify_failure(&self, output: &str, log: &[u8]) -> PrepareError {
-        const SIGNS: [&str; 4] = [
-            "No matching distribution found",
-            "ResolutionImpossible",
-            "Invalid requirement",
-            "requires a different Python",
-        ];
-        if let Err(fault) = diagnosis::check_resources(output) {
-            return fault.into();
-        }
-        let log = String::from_utf8_lossy(log);
-        let mut failed_fetches = log.lines().filter(|line| line.contains("Could not fetch URL"));
-        let is_index_down = failed_fetches.any(|line| !line.contains("404 Client Error"));
-        // A proxy's sign-in page reads like an index that has no files.
-        let has_seen_files = [".whl", ".tar.gz", ".zip"].iter().any(|suffix| log.contains(suffix));
-        let is_index_down = is_index_down || log.contains("Fetched page") && !has_seen_files;
-        let sign = output.lines().find(|line| SIGNS.iter().any(|sign| line.contains(sign)));
-        match sign {
-            Some(line) if !is_index_down => InputError::new(format!(
-                "pip says: {}. Check its name and version, and remove it if the bot does not use \
-                 it. Botyard installs only ready-made wheels for this machine's Python, and builds \
-                 no package from its source; copy such a library's code into the bot's folder",
-                printable(line.trim_start_matches("ERROR: ").trim_end_matches('.'))
-            ))
-            .within(&self.shown)
-            .into(),
-            _ => MachineFault::PackagesUnreachable(output.to_owned()).into(),
-        }
+    fn run_python(&self, folder: &Path, arguments: &[&str]) -> Result<FinishedRun> {
+        let mut words = vec![self.python.as_str()];
+        words.extend(arguments);
+        let program = Program::new(CommandLine::of(words), folder.to_owned());
+        Ok(run_to_end(&program, build::TIME_LIMIT)?)
     }
 }
 
 impl Libraries {
-    /// The wheels fit one Python, whichever a version manager would choose in the bot's folder.
+    /// Lets a program import the packages. The wheels fit only the Python that installed them, so
+    /// that one takes the place of whichever a version manager would choose in the bot's folder.
     pub fn add_to(&self, program: &mut Program) {
         program.python_libraries = Some(self.entry.folder());
         if program.command.program() == self.python {
-            let arguments = program.command.words()[1..].iter().map(String::as_str);
-            program.command = CommandLine::of([self.entry.note()].into_iter().chain(arguments));
+            let mut words = program.command.words().to_vec();
+            words[0] = self.entry.remark().to_owned();
+            program.command = CommandLine::of(words);
         }
     }
 }
 
-/// The command of the Python that the bot takes from this machine.
+/// Finds the list in the bot's working folder. One with the exact name goes first.
+fn find_list<'a>(listing: &'a Listing, plan: &Plan) -> Option<&'a Path> {
+    let mut lists = listing.paths();
+    lists.retain(|path| files::is_called(path, FILE) && files::folder_of(path) == plan.workdir);
+    lists.into_iter().min_by_key(|path| !path.ends_with(FILE))
+}
+
+/// Gives the command of the Python that the bot takes from this machine, if it takes one.
 fn python_of(listing: &Listing, plan: &Plan) -> Option<String> {
-    let command = &plan.run()?.command;
-    let program = command.program();
-    let name = files::name_of(program.as_ref());
-    let manages_packages = ["uv", "poetry", "pipenv", "conda", "pixi", "pdm"].contains(&&*name);
-    let is_in_venv = |above: &Path| listing.items.get(above).is_some_and(|item| item.is_venv());
-    let is_python = name.starts_with("python") || name.starts_with("pypy");
+    let program = plan.run()?.command.program();
     if toolchain::is_python(program) {
-        Some(toolchain::python().to_owned())
-    } else if is_python && toolchain::is_known(program) {
-        Some(program.to_owned())
-    } else if is_python
-        || manages_packages
-        || Path::new(program.trim_start_matches("./")).ancestors().any(is_in_venv)
-    {
-        None
-    } else {
-        // A script may start Python, and a program in another language does not.
-        let is_script =
-            ["sh", "bash", "env", "make"].contains(&&*name) || !toolchain::is_known(&name);
-        let has_python = listing.items.keys().any(|path| files::has_extension(path, &["py"]));
-        (is_script && has_python).then(|| toolchain::python().to_owned())
+        return Some(toolchain::python().to_owned());
     }
+    let name = files::name_of(program.as_ref());
+    if name.starts_with("python") || name.starts_with("pypy") {
+        // A Python that is named by its path has packages of its own.
+        return toolchain::is_known(program).then(|| program.to_owned());
+    }
+    let is_venv = |folder: &Path| listing.items.get(folder).is_some_and(Item::is_venv);
+    let is_in_venv = Path::new(program.trim_start_matches("./")).ancestors().any(is_venv);
+    if is_in_venv || PACKAGE_MANAGERS.contains(&name.as_str()) {
+        return None;
+    }
+    // A script may start Python, and a program in another language does not.
+    let is_script = ["sh", "bash", "env", "make"].contains(&&*name) || !toolchain::is_known(&name);
+    let has_python = listing.items.keys().any(|path| files::has_extension(path, &["py"]));
+    if is_script && has_python { Some(toolchain::python().to_owned()) } else { None }
 }

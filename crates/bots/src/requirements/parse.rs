@@ -8,10 +8,10 @@ use regex_lite::Regex;
 
 use crate::pattern::pattern;
 
-const MOST_PACKAGES: usize = 500;
-const MOST_LINE_BYTES: usize = 500;
+const MAX_PACKAGES: usize = 500;
+const MAX_LINE_BYTES: usize = 500;
 
-/// A name, with any extras, versions and environment markers.
+/// A line that holds only a name, with any extras, versions and environment markers.
 static PLAIN: LazyLock<Regex> = LazyLock::new(|| {
     let name = r"([A-Za-z0-9](?:[\w.-]*[A-Za-z0-9])?)";
     let extras = r"(?:\[[\w\s.,-]*\])?";
@@ -36,22 +36,26 @@ pub fn parse(text: &str) -> Result<Vec<String>, InputError> {
             return Err(InputError::new(cause).on_line(index + 1));
         }
         packages.push(line.to_owned());
-        if packages.len() > MOST_PACKAGES {
-            return Err(InputError::new(format!("it names more than {MOST_PACKAGES} packages")));
+        if packages.len() > MAX_PACKAGES {
+            return Err(InputError::new(format!("it names more than {MAX_PACKAGES} packages")));
         }
     }
     Ok(packages)
 }
 
 fn without_comment(line: &str) -> &str {
-    let starts_word = |at: &usize| line[..*at].chars().next_back().is_none_or(char::is_whitespace);
-    let start = line.match_indices('#').map(|(at, _)| at).find(starts_word);
-    &line[..start.unwrap_or(line.len())]
+    for (at, _) in line.match_indices('#') {
+        let before = &line[..at];
+        if before.is_empty() || before.ends_with(char::is_whitespace) {
+            return before;
+        }
+    }
+    line
 }
 
-/// `None` for a plain line.
+/// Says what to write in place of this line, or gives `None` for a plain line.
 fn hint_for(line: &str) -> Option<&'static str> {
-    // pip takes a name with one of these endings for a file.
+    // pip takes a name with one of these suffixes for a file.
     const FILE_SUFFIXES: [&str; 10] =
         [".whl", ".zip", ".tar", ".gz", ".tgz", ".bz2", ".tbz", ".xz", ".txz", ".lz"];
     let lower = line.to_lowercase();
@@ -64,7 +68,7 @@ fn hint_for(line: &str) -> Option<&'static str> {
             "Botyard installs nothing from a URL or a path. Name a released package, as in \
              numpy==2.1.0, or copy the library's code into the bot's folder",
         )
-    } else if line.len() > MOST_LINE_BYTES || !PLAIN.is_match(line) {
+    } else if line.len() > MAX_LINE_BYTES || !PLAIN.is_match(line) {
         Some("list each package on a line of its own, as in numpy or numpy==2.1.0")
     } else {
         None

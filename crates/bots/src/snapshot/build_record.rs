@@ -8,32 +8,36 @@ use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
-use super::STATE_FOLDER;
-
+/// Botyard's own folder inside a bot's, for its record and for the builds that it has devised.
+pub const STATE_FOLDER: &str = ".botyard";
 const FILE: &str = "record.json";
 const MAX_BYTES: u64 = 32 << 20;
 
+/// What builds and matches have left in a folder. It is stored in that folder.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct BuildRecord {
     /// The hash of the whole folder as a successful build left it, unless another build is due.
-    pub built: Option<String>,
+    #[serde(rename = "built")]
+    pub built_state: Option<String>,
     /// When the last successful build began.
     pub began: Option<SystemTime>,
-    /// What builds have made, each with its fingerprint. Once someone else changes one, it is theirs.
+    /// What builds have made, each with its fingerprint. One that someone else changes becomes a
+    /// source.
     pub outputs: BTreeMap<String, String>,
     /// The logs and replays that matches have left.
     pub logs: BTreeSet<String>,
 }
 
 impl BuildRecord {
-    /// Without a record, every file is a source and a build is due.
+    /// Reads a folder's record. Without one, every file is a source and a build is due.
     pub fn read(folder: &Path) -> Self {
         let path = folder.join(STATE_FOLDER).join(FILE);
         // A stranger's folder may hold anything under this name.
         if !path.symlink_metadata().is_ok_and(|file| file.is_file() && file.len() < MAX_BYTES) {
             return Self::default();
         }
-        fs::read(path).ok().and_then(|json| serde_json::from_slice(&json).ok()).unwrap_or_default()
+        let json = fs::read(path).unwrap_or_default();
+        serde_json::from_slice(&json).unwrap_or_default()
     }
 
     /// Makes another Botyard that would change the record, or build the folder, wait.
@@ -48,7 +52,7 @@ impl BuildRecord {
         Ok(file)
     }
 
-    /// The caller holds the lock. Readers do not, so the file is replaced in one step.
+    /// Stores the record in one step, as readers take no lock. The caller holds the lock.
     pub fn write(&self, folder: &Path) -> io::Result<()> {
         let path = folder.join(STATE_FOLDER).join(FILE);
         let temp_file = path.with_extension("new");
@@ -56,6 +60,7 @@ impl BuildRecord {
         fs::rename(temp_file, path)
     }
 
+    /// Whether a build made this file, which may have been changed since.
     pub fn has_output(&self, path: &Path) -> bool {
         self.outputs.contains_key(&key(path))
     }
@@ -70,7 +75,7 @@ impl BuildRecord {
     }
 }
 
-/// JSON's keys are text.
+/// Turns a path into a key for JSON, whose keys are text.
 pub fn key(path: &Path) -> String {
     path.to_string_lossy().into_owned()
 }

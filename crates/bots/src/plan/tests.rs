@@ -1,12 +1,17 @@
+//! Which plan Botyard makes for the files that people hand in.
+
+use std::io;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use botyard_link::Program;
+use botyard_link::{CommandLine, Program};
 
-use super::*;
-use crate::ProtocolGuess;
+use super::{Layout, Plan};
 use crate::archive::{Archive, Entry};
-use crate::plan::{Layout, Plan, PlanOrigin};
+use crate::languages::name_for_lone_file;
+use crate::{Game, ProtocolGuess};
 
+/// A game that takes neither URLs nor Lua files.
 struct Ants;
 
 impl Game for Ants {
@@ -22,12 +27,12 @@ impl Game for Ants {
         false
     }
 
-    fn try_protocol(&self, _: &Program, _: Duration) -> std::io::Result<ProtocolGuess> {
-        unreachable!("nothing is started")
+    fn try_protocol(&self, _: &Program, _: Duration) -> io::Result<ProtocolGuess> {
+        Err(io::ErrorKind::Unsupported.into())
     }
 }
 
-fn plan_with(run: Option<&str>, files: &[(&str, &str)]) -> std::result::Result<Plan, String> {
+fn plan_with(run: Option<&str>, files: &[(&str, &str)]) -> Result<Plan, String> {
     let archive =
         Archive(files.iter().map(|&(path, text)| (path.into(), Entry::file(text))).collect());
     let run = run.map(|text| CommandLine::try_from(text.to_owned()).unwrap());
@@ -43,7 +48,7 @@ fn refusal(files: &[(&str, &str)]) -> String {
     plan_with(None, files).unwrap_err()
 }
 
-/// As `FOLDER$ COMMAND`.
+/// Shows how a plan starts its bot, as `FOLDER$ COMMAND`.
 fn start(plan: &Plan) -> String {
     let folder = PathBuf::from_iter(plan.root.join(&plan.workdir).iter());
     format!("{}$ {}", folder.display(), plan.run().unwrap().command)
@@ -99,7 +104,7 @@ fn libraries_that_pip_has_put_beside_the_bot_are_not_the_bot() {
 }
 
 #[test]
-fn two_readings_are_both_named() {
+fn two_equally_likely_entry_points_are_both_named() {
     let java = "class Main { public static void main(String[] a) {} }";
     let cases = [
         [("Main.java", java), ("main.py", "")],
@@ -118,16 +123,14 @@ fn two_readings_are_both_named() {
 }
 
 #[test]
-fn a_likelier_reading_is_taken_and_the_other_is_named() {
+fn a_likelier_entry_point_is_taken_and_the_other_is_named() {
     let plan = plan(&[("main.py", ""), ("old/main.py", "")]);
     assert_eq!(start(&plan), "$ python3 main.py");
-    assert!(
-        matches!(plan.origin, PlanOrigin::Botyard(said) if said.contains("not in old/main.py"))
-    );
+    assert!(plan.describe_discovery().unwrap().contains("not in old/main.py"));
 }
 
 #[test]
-fn a_program_that_talks_goes_before_one_that_does_not() {
+fn a_program_that_communicates_goes_before_one_that_does_not() {
     let files = [
         ("main.py", "print('Hi, PyCharm')"),
         ("colony.py", "import net\nplay()"),
@@ -135,7 +138,7 @@ fn a_program_that_talks_goes_before_one_that_does_not() {
     ];
     assert_eq!(start(&plan(&files)), "$ python3 colony.py");
     let with_tool = [("plot.py", "draw()"), ("hive/bot.toml", "run = 'a'")];
-    assert_eq!(plan(&with_tool).finding().unwrap(), "found the bot in hive/");
+    assert_eq!(plan(&with_tool).describe_discovery().unwrap(), "found the bot in hive/");
 }
 
 #[test]
@@ -165,7 +168,8 @@ fn what_npm_builds_is_built_whether_or_not_it_is_there() {
     let package = ("package.json", r#"{"scripts": {"start": "node dist/a.js", "build": "tsc"}}"#);
     for other in ["a.ts", "dist/a.js"] {
         let plan = plan(&[package, (other, "")]);
-        assert_eq!([build(&plan), start(&plan)], ["npm run build", "$ node dist/a.js"]);
+        assert_eq!(build(&plan), "npm run build");
+        assert_eq!(start(&plan), "$ node dist/a.js");
     }
 }
 
@@ -199,7 +203,8 @@ fn a_maven_project_is_compiled_without_its_tests() {
     ];
     let plan = plan(&files);
     assert!(build(&plan).ends_with("src/main/java/ch/x/App.java src/main/java/ch/x/Map.java"));
-    assert!(start(&plan).starts_with("p$ java") && start(&plan).contains(":lib/gson.jar"));
+    assert!(start(&plan).starts_with("p$ java"));
+    assert!(start(&plan).contains(":lib/gson.jar"));
     assert!(start(&plan).ends_with(" ch.x.App"));
 }
 

@@ -1,0 +1,75 @@
+//! Where the cache lies, and what the things in it are called.
+
+use std::fmt::Debug;
+use std::fs::{self, DirBuilder, Permissions};
+use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
+use std::path::PathBuf;
+use std::{env, io};
+
+use crate::{MachineFault, PrepareError};
+
+/// With less free space than this, a disk counts as full.
+const MIN_FREE_BYTES: u64 = 1 << 20;
+
+/// Gives the cache's folder, which may not exist yet.
+pub fn root() -> io::Result<PathBuf> {
+    let caches = match env::var_os("XDG_CACHE_HOME").map(PathBuf::from) {
+        Some(chosen) if chosen.is_absolute() => chosen,
+        _ => {
+            let home =
+                env::home_dir().ok_or_else(|| io::Error::other("there is no home folder"))?;
+            home.join(".cache")
+        }
+    };
+    Ok(caches.join("botyard/bots"))
+}
+
+/// Makes the cache's folder if it is missing. Only its owner can enter it, so what lies inside can
+/// be open to a sandbox's user.
+pub fn make_root() -> io::Result<PathBuf> {
+    let root = root()?;
+    let tag = root.join("CACHEDIR.TAG");
+    if !tag.exists() {
+        DirBuilder::new().recursive(true).mode(0o700).create(&root)?;
+        fs::set_permissions(&root, Permissions::from_mode(0o700))?;
+        fs::write(tag, "Signature: 8a477f597d28d172789f06886806bc55\n")?;
+    }
+    Ok(root)
+}
+
+/// Turns an error in using the cache into a fault of this machine's.
+pub fn fault(error: io::Error) -> PrepareError {
+    let root = root().unwrap_or_default();
+    let doing = format!("cannot use the cache {} (XDG_CACHE_HOME moves it)", root.display());
+    MachineFault::system(doing, error).into()
+}
+
+/// Names an entry or a note by a hash of all that it depends on.
+///
+/// What is hashed is the `Debug` text of `inputs`. Renaming a type or a field in it therefore makes
+/// every user's machine build its bots again.
+pub fn name(kind: &str, inputs: impl Debug) -> String {
+    let hash = blake3::hash(format!("{inputs:?}").as_bytes()).to_hex();
+    format!("{kind}-{}", &hash[..32])
+}
+
+pub fn is_disk_full() -> bool {
+    let Ok(root) = root() else { return false };
+    let Ok(disk) = rustix::fs::statvfs(root) else { return false };
+    disk.f_bavail.saturating_mul(disk.f_frsize) < MIN_FREE_BYTES
+}
+
+#[cfg(test)]
+mod tests {
+    use botyard_link::CommandLine;
+
+    use crate::snapshot::{FileStat, LinkPolicy};
+
+    #[test]
+    fn the_texts_that_entries_are_named_by_stay_the_same() {
+        let stat = "Stamp { inode: 0, bytes: 0, modified: 0, changed: 0 }";
+        assert_eq!(format!("{:?}", FileStat::default()), stat);
+        assert_eq!(format!("{:?}", CommandLine::of(["cc"])), r#"CommandLine { words: ["cc"] }"#);
+        assert_eq!(format!("{:?}", [LinkPolicy::Keep, LinkPolicy::Follow]), "[Keep, Follow]");
+    }
+}

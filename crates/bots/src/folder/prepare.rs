@@ -1,0 +1,86 @@
+//! The steps from a bot's files to a bot that is ready to play.
+
+use std::sync::Arc;
+
+use botyard_core::Script;
+
+use super::built_files::BuiltFiles;
+use super::config::FolderConfig;
+use super::folder_bot::FolderBot;
+use super::inspection::Inspection;
+use super::lua::read_lua;
+use crate::bot::{Bot, BotKind, Executable};
+use crate::error::Result;
+use crate::names::Naming;
+use crate::plan::{self, ManifestLine, StartMethod};
+use crate::source::Source;
+use crate::{Game, PrepareOptions, Protocol, ProtocolGuess};
+
+/// Finds the bot in `source`, builds it, and checks that it can start.
+///
+/// `shown` is what the user calls the bot. A protocol that is known already is not tried out.
+pub fn prepare(
+    source: &Source,
+    shown: &str,
+    game: &dyn Game,
+    options: &PrepareOptions,
+    known_protocol: Option<Protocol>,
+) -> Result<Bot> {
+    let run_steps = || {
+        let inspection = Inspection::of(source, shown, game, options)?;
+        let config = FolderConfig::of(&inspection, shown, options)?;
+        let built = BuiltFiles::make(&config, inspection)?;
+        make_bot(config, built, game, known_protocol)
+    };
+    run_steps().map_err(|error| error.within(shown))
+}
+
+fn make_bot(
+    config: FolderConfig,
+    built: BuiltFiles,
+    game: &dyn Game,
+    known_protocol: Option<Protocol>,
+) -> Result<Bot> {
+    let naming = Naming { written: config.plan.name.clone(), ..Naming::default() };
+    let content_hash = Some(built.content_hash.clone());
+    let has_libraries = built.hash_with_libraries != built.content_hash;
+    let hash_with_libraries = has_libraries.then(|| built.hash_with_libraries.clone());
+    let build_output = built.build_output().to_owned();
+    let mut recognised = config.plan.describe_discovery();
+
+    let kind = match config.plan.start.clone() {
+        StartMethod::Lua { main, line } => {
+            BotKind::Script(load_script(&config, &built, &main, line.as_ref())?)
+        }
+        StartMethod::Program { run, protocol: written_protocol } => {
+            let startable = config.check_startable(&run, &built.root());
+            startable.map_err(|error| built.or_cache_lost(error))?;
+            let folder = FolderBot::new(config, built);
+            let guess = match written_protocol.or(known_protocol) {
+                Some(protocol) => ProtocolGuess::Proven(protocol),
+                None => folder.find_protocol(game)?,
+            };
+            if written_protocol.is_none()
+                && let ProtocolGuess::Proven(protocol) = guess
+                && let Some(sentence) = &mut recognised
+            {
+                *sentence += &format!("; it talks over {protocol}");
+            }
+            BotKind::Program(Executable::Folder(Arc::new(folder)), guess.protocol())
+        }
+    };
+    Ok(Bot { naming, kind, content_hash, hash_with_libraries, recognised, build_output })
+}
+
+/// Reads a Lua bot whose main file is named on `line` of its `bot.toml`, if it has one.
+fn load_script(
+    config: &FolderConfig,
+    built: &BuiltFiles,
+    main: &str,
+    line: Option<&ManifestLine>,
+) -> Result<Script> {
+    let folder = built.root().join(&config.plan.workdir);
+    read_lua(&folder, main, config.is_sandboxed())
+        .map_err(|error| plan::locate_error(line, error))
+        .map_err(|error| built.or_cache_lost(error))
+}

@@ -1,0 +1,45 @@
+//! Running a tool to its end: a build, pip, or a compiler that is being tested.
+
+use std::io;
+use std::time::Duration;
+
+use botyard_link::sandbox::Opened;
+use botyard_link::{ExitStatus, Process, Program, block_on};
+
+use crate::MachineFault;
+
+/// A program that has run to its end, or to its time limit.
+pub struct FinishedRun {
+    /// How the program has ended, or `None` if it passed the time limit.
+    pub exit_status: Option<ExitStatus>,
+    /// The end of what the program printed.
+    pub output: String,
+    /// The sandbox that the program ran in, whose files can still be read.
+    pub sandbox: Option<Opened>,
+}
+
+impl FinishedRun {
+    pub fn has_succeeded(&self) -> bool {
+        self.exit_status == Some(ExitStatus::Exited(0))
+    }
+}
+
+/// Runs a program until it ends or passes `limit`. It must not be called inside a runtime.
+pub fn run_to_end(program: &Program, limit: Duration) -> Result<FinishedRun, MachineFault> {
+    let doing = format!("cannot run `{}`", program.command.program());
+    let outcome = block_on(start_and_wait(program, limit)).flatten();
+    let finished = outcome.map_err(|error| MachineFault::system(&doing, error))?;
+    if let Some(exit_status) = &finished.exit_status
+        && matches!(exit_status, ExitStatus::MachineFailed(_) | ExitStatus::Lost)
+    {
+        return Err(MachineFault::system(doing, format!("it {exit_status}")));
+    }
+    Ok(finished)
+}
+
+async fn start_and_wait(program: &Program, limit: Duration) -> io::Result<FinishedRun> {
+    let mut process = Process::start(program, &[], "build")?;
+    let sandbox = process.opened().await?;
+    let exit_status = tokio::time::timeout(limit, process.ended()).await.ok();
+    Ok(FinishedRun { exit_status, output: process.output_tail(), sandbox })
+}
