@@ -12,6 +12,7 @@ mod wire;
 
 use std::process::Command;
 
+/// The name of each part, and what measures it.
 const PARTS: &[(&str, fn())] = &[
     ("wire", wire::run),
     ("peers", peers::run),
@@ -27,39 +28,38 @@ const PARTS: &[(&str, fn())] = &[
     ("viewer", viewer),
 ];
 
-/// As in `botyard` itself.
+/// The allocator is the one that `botyard` itself has.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() {
     botyard_runner::take_over_if_asked();
-    let words = Vec::from_iter(std::env::args().skip(1).filter(|word| word != "--bench"));
+    let words: Vec<_> = std::env::args().skip(1).filter(|word| word != "--bench").collect();
     if bots::take_over_if_asked(&words) || measure::take_over_if_asked(&words) {
         return;
     }
-    let names = Vec::from_iter(PARTS.iter().map(|(name, _)| *name));
-    assert!(words.iter().all(|word| names.contains(&&**word)), "choose from {names:?}");
-    for (name, run) in
-        PARTS.iter().filter(|(name, _)| words.is_empty() || words.iter().any(|it| it == name))
-    {
-        println!("\n{name}");
-        run();
+    let names: Vec<_> = PARTS.iter().map(|(name, _)| *name).collect();
+    for word in &words {
+        assert!(names.contains(&word.as_str()), "choose from {names:?}");
+    }
+    for (name, run) in PARTS {
+        let is_chosen = words.is_empty() || words.iter().any(|word| word == name);
+        if is_chosen {
+            println!("\n{name}");
+            run();
+        }
     }
 }
 
-/// Its figures come from a real browser.
+/// Prints the viewer's figures, which come from a real browser.
 fn viewer() {
     let mut install = Command::new("npm");
-    install
-        .args(["install", "--silent", "--no-package-lock"])
-        .current_dir(measure::here("../../../.."));
+    install.args(["install", "--silent", "--no-package-lock"]);
+    install.current_dir(measure::here("../../../.."));
     measure::output(&mut install);
+
     let mut node = Command::new("node");
-    print!(
-        "{}",
-        measure::output(
-            node.arg(measure::here("../../tests/browser/bench.mjs"))
-                .env("BOTYARD", measure::BOTYARD)
-        )
-    );
+    node.arg(measure::here("../../tests/browser/bench.mjs"));
+    node.env("BOTYARD", measure::BOTYARD);
+    print!("{}", measure::output(&mut node));
 }

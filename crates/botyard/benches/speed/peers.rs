@@ -24,7 +24,10 @@ fn times_less(own: Duration, theirs: Duration) -> String {
     format!("{own:.1?} and {theirs:.1?}, {:.0} times less", theirs.div_duration_f64(own))
 }
 
-fn kaggle() {
+fn install_kaggle() {
+    if scratch("kaggle/installed").exists() {
+        return;
+    }
     // Its other games' libraries take gigabytes, and could only slow its start.
     let steps = [
         "python3 -m venv kaggle",
@@ -32,38 +35,39 @@ fn kaggle() {
         "kaggle/bin/pip install jsonschema requests numpy",
         "touch kaggle/installed",
     ];
-    for step in steps.iter().filter(|_| !scratch("kaggle/installed").exists()) {
+    for step in steps {
         output(&mut command(step));
     }
-    let script = |arguments: &[&str]| {
-        output(
-            command("kaggle/bin/python")
-                .arg(here("kaggle_rps.py"))
-                .args(arguments)
-                .env("NO_PROXY", "*"),
-        )
-    };
+}
 
+/// Runs the script that plays Kaggle's `rps`, and gives its output.
+fn run_kaggle(arguments: &[&str]) -> String {
+    let mut python = command("kaggle/bin/python");
+    python.arg(here("kaggle_rps.py")).args(arguments).env("NO_PROXY", "*");
+    output(&mut python)
+}
+
+fn kaggle() {
+    install_kaggle();
     let server = Service::start(&myself_as(SERVER), "listening on");
-    let url = format!("http://{}/", server.said);
+    let url = format!("http://{}/", server.ready_line);
     let [own, theirs] = medians(5, || {
-        let seconds = script(&[&url]).lines().last().unwrap().parse().unwrap();
-        [
-            each_round(&format!("play empire {url} idle"), |play| cpu(play)),
-            Duration::from_secs_f64(seconds),
-        ]
+        let their_seconds = run_kaggle(&[&url]).lines().last().unwrap().parse().unwrap();
+        let own = each_round(&format!("play empire {url} idle"), |play| cpu(play));
+        [own, Duration::from_secs_f64(their_seconds)]
     });
     report("the referee's CPU for an HTTP request, beside Kaggle's rps", times_less(own, theirs));
 
-    for (game, brief) in
-        [("ants", "rounds=1"), ("empire", "rounds=1"), ("ao-effect", "wait=1s --set duration=1s")]
-    {
-        let play = format!("play {game} greedy greedy --set {brief}");
-        let [own, theirs] = medians(11, || [time(|| botyard(&play)), time(|| script(&[]))]);
-        report(
-            &format!("{game}: a one-round command, beside Kaggle's import and make"),
-            times_less(own, theirs),
-        );
+    let one_round_matches = [
+        ("ants", "--set rounds=1"),
+        ("empire", "--set rounds=1"),
+        ("ao-effect", "--set wait=1s --set duration=1s"),
+    ];
+    for (name, settings) in one_round_matches {
+        let play = format!("play {name} greedy greedy {settings}");
+        let [own, theirs] = medians(11, || [time(|| botyard(&play)), time(|| run_kaggle(&[]))]);
+        let what = format!("{name}: a one-round command, beside Kaggle's import and make");
+        report(&what, times_less(own, theirs));
     }
 }
 
@@ -77,52 +81,78 @@ end)"#;
 fn lua() {
     let mut node = command("node");
     node.arg(here("real_aos.mjs")).arg(HANDLER).current_dir(real_aos::install());
-    for together in [None, Some(256), Some(8), Some(1)] {
+    let mut compare = |how: &str, handle_all: &dyn Fn() -> Duration| {
         let [own, theirs] = medians(3, || {
-            let own =
-                together.map_or_else(within_this_process, |it| block_on(in_a_child(it)).unwrap());
-            [own / MESSAGES, Duration::from_secs_f64(output(&mut node).trim().parse().unwrap())]
+            let own = handle_all() / MESSAGES;
+            let their_seconds = output(&mut node).trim().parse().unwrap();
+            [own, Duration::from_secs_f64(their_seconds)]
         });
-        let how =
-            together.map_or("in one process".to_owned(), |it| format!("{it} to a round trip"));
-        let [own_rate, their_rate] = [own, theirs].map(|each| 1.0 / each.as_secs_f64());
-        report(
-            &format!("Lua messages a second, {how}, beside the real aos"),
-            format!("{own_rate:.0} and {their_rate:.0}, {:.0} times more", own_rate / their_rate),
-        );
+        let own_rate = 1.0 / own.as_secs_f64();
+        let their_rate = 1.0 / theirs.as_secs_f64();
+        let factor = own_rate / their_rate;
+        let figures = format!("{own_rate:.0} and {their_rate:.0}, {factor:.0} times more");
+        report(&format!("Lua messages a second, {how}, beside the real aos"), figures);
+    };
+    compare("in one process", &within_this_process);
+    for together in [256, 8, 1] {
+        compare(&format!("{together} to a round trip"), &|| {
+            block_on(in_a_child(together)).unwrap()
+        });
     }
 }
 
-fn birth_script_and_pings() -> (VmConfig, VmInput, Vec<VmInput>) {
-    let ([to, from], content) =
-        ([&b"bot"[..], b"peer"].map(Id::of_secret), Arc::new(Content::action("Ping")));
-    let ping = |number| {
-        VmInput::Message(Message { number, at: 10 * number, from, to, content: content.clone() })
-    };
-    (
-        VmConfig::new(to, 1),
-        VmInput::eval(0, "bot.lua", HANDLER),
-        (1..=MESSAGES.into()).map(ping).collect(),
-    )
+/// A Lua process with a handler, and the messages for it.
+struct PingWorkload {
+    config: VmConfig,
+    script: VmInput,
+    pings: Vec<VmInput>,
 }
 
-/// As the built-in bots get them, and as the real aos does here.
+impl PingWorkload {
+    fn new() -> Self {
+        let to = Id::of_secret(b"bot");
+        let from = Id::of_secret(b"peer");
+        let content = Arc::new(Content::action("Ping"));
+        let ping = |number| {
+            VmInput::Message(Message {
+                number,
+                at: 10 * number,
+                from,
+                to,
+                content: content.clone(),
+            })
+        };
+        Self {
+            config: VmConfig::new(to, 1),
+            script: VmInput::eval(0, "bot.lua", HANDLER),
+            pings: (1..=MESSAGES.into()).map(ping).collect(),
+        }
+    }
+}
+
+/// The time for all the messages as a built-in bot gets them, and as the real aos does here.
 fn within_this_process() -> Duration {
-    let (birth, script, pings) = birth_script_and_pings();
-    let mut vm = Vm::trusted(&birth);
+    let PingWorkload { config, script, pings } = PingWorkload::new();
+    let mut vm = Vm::trusted(&config);
     vm.react(&script);
-    time(|| pings.iter().for_each(|ping| assert_eq!(vm.react(ping).sent.len(), 1)))
+    time(|| {
+        for ping in &pings {
+            assert_eq!(vm.react(ping).sent.len(), 1);
+        }
+    })
 }
 
-/// As a user's bot gets them: in a process of its own, under its budgets.
+/// The time for all the messages as a user's bot gets them: in a process of its own, under its
+/// budgets.
 async fn in_a_child(together: usize) -> Duration {
-    let (birth, script, pings) = birth_script_and_pings();
-    let mut child = Child::start(&birth).await.unwrap();
+    let PingWorkload { config, script, pings } = PingWorkload::new();
+    let mut child = Child::start(&config).await.unwrap();
     child.react(&[script]).await;
     let started = Instant::now();
-    for pings in pings.chunks(together) {
-        let reactions = child.react(pings).await;
-        assert!(reactions.fault.is_none() && reactions.each.iter().all(|it| it.sent.len() == 1));
+    for batch in pings.chunks(together) {
+        let outputs = child.react(batch).await;
+        assert!(outputs.fault.is_none());
+        assert!(outputs.each.iter().all(|output| output.sent.len() == 1));
     }
     started.elapsed()
 }

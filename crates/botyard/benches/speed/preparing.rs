@@ -8,9 +8,8 @@ use crate::measure::{
 
 const MODEL_BYTES: usize = 200_000_000;
 
-pub fn run() {
-    clear("preparing");
-    let run = shell_words::join([BOTYARD, "bot", "ants", "idle", "--stdio"]);
+/// Writes bots of several sizes and forms, which all start with the command `run`.
+fn write_bots(run: &str) {
     let manifest = format!("run = {run:?}\nprotocol = 'stdio'\n");
     write("small/bot.toml", &manifest);
     write("built/bot.toml", format!("{manifest}build = 'touch out'"));
@@ -29,6 +28,12 @@ pub fn run() {
     for step in ["zip -qr small.zip small", "git init small", "git -C small add .", commit] {
         output(command(step).current_dir(scratch("preparing")));
     }
+}
+
+pub fn run() {
+    clear("preparing");
+    let run = shell_words::join([BOTYARD, "bot", "ants", "idle", "--stdio"]);
+    write_bots(&run);
 
     let bare = shell_words::quote(&format!("stdio:{run}")).into_owned();
     let play = |bot: &str| time(|| botyard(&format!("play ants {bot} idle --set rounds=1")));
@@ -37,11 +42,11 @@ pub fn run() {
         report(&format!("a command with `{bot}`, and with the bare program"), ratio(own, other));
     }
     for flag in ["--no-sandbox", "--sandbox"] {
-        let matches = |bot: &str| {
+        let each_match = |bot: &str| {
             let flags = format!("{flag} --games 25 --set rounds=1 --jobs 1");
             time(|| botyard(&format!("tournament ants preparing/{bot} idle {flags}"))) / 50
         };
-        let [large, small] = medians(7, || [matches("large"), matches("small")]);
+        let [large, small] = medians(7, || [each_match("large"), each_match("small")]);
         report(&format!("a match with and without 200 MB, {flag}"), ratio(large, small));
     }
     clear("preparing");

@@ -8,33 +8,40 @@ use std::time::Duration;
 use botyard_results::read_replay;
 use shell_words::quote;
 
-use crate::bots::{self, FOUR_ANTS, HIVE, SERVER, STDIO};
+use crate::bots::{self, FOUR_ANTS, HIVE, SERVER, STDIO, spec_of};
 use crate::measure::{
     Service, botyard, command, here, medians, myself_as, ratio, report, scratch, time,
 };
 
 const RUNS: usize = 15;
-/// The most that `empire` allows, less the one that is subtracted.
+/// How many rounds are timed: the most that `empire` allows, less the one that is subtracted.
 pub const ROUNDS: u32 = 1999;
 
-/// What a longer match takes more, so that starting and stopping do not count.
+/// The time of one round. It comes from what a long match takes more than a short one, so that
+/// starting and stopping do not count.
 pub fn each_round(play: &str, measure: fn(&dyn Fn()) -> Duration) -> Duration {
-    let with =
-        |rounds| measure(&|| drop(botyard(&format!("{play} --seed 1 --set rounds={rounds}"))));
-    with(ROUNDS + 1).saturating_sub(with(1)) / ROUNDS
+    let time_of = |rounds| {
+        let arguments = format!("{play} --seed 1 --set rounds={rounds}");
+        measure(&|| drop(botyard(&arguments)))
+    };
+    time_of(ROUNDS + 1).saturating_sub(time_of(1)) / ROUNDS
 }
 
 /// What the first seat is sent in round 2, with its framing.
 fn request_of(play: &str) -> Vec<u8> {
     botyard(&format!("{play} --seed 1 --set rounds=2 --replay m.replay"));
-    let (replay, mut request) = (read_replay(&scratch("m.replay")).unwrap(), None);
+    let replay = read_replay(&scratch("m.replay")).unwrap();
+    let mut request = None;
     let keep = &mut |entry: botyard_runner::TranscriptEntry| {
-        request = entry.wire.filter(|_| entry.step == Some(2)).or(request.take());
+        if entry.step == Some(2) && entry.wire.is_some() {
+            request = entry.wire;
+        }
     };
     botyard_runner::game(&replay.result.game).unwrap().transcribe(&replay, 0, keep).unwrap();
     request.unwrap().into()
 }
 
+/// Reports a round of `play` beside `exchange`, which times [`ROUNDS`] bare exchanges of a request.
 fn compare(what: &str, play: &str, mut exchange: impl FnMut(&[u8]) -> Duration) {
     let request = request_of(play);
     let [own, bare] =
@@ -42,58 +49,61 @@ fn compare(what: &str, play: &str, mut exchange: impl FnMut(&[u8]) -> Duration) 
     report(&format!("{what}, beside a bare exchange of {} bytes", request.len()), ratio(own, bare));
 }
 
+/// The time for [`ROUNDS`] exchanges on streams that stay open.
 fn to_and_fro(mut to: impl Write, mut from: impl Read, request: &[u8]) -> Duration {
-    let exchange = |_| {
-        to.write_all(request).unwrap();
-        assert!(from.read(&mut [0; 256]).unwrap() > 0);
-    };
-    time(|| (0..ROUNDS).for_each(exchange))
+    time(|| {
+        for _ in 0..ROUNDS {
+            to.write_all(request).unwrap();
+            assert!(from.read(&mut [0; 256]).unwrap() > 0);
+        }
+    })
 }
 
-fn ants_with(kind: &str, role: &str) -> String {
-    format!("play ants {} {FOUR_ANTS}", quote(&format!("{kind}:{}", myself_as(role))))
+fn ants_with(protocol: &str, role: &str) -> String {
+    format!("play ants {} {FOUR_ANTS}", spec_of(protocol, role))
 }
 
 pub fn run() {
     let hive = Service::start(&myself_as(HIVE), "listening on");
-    let address: SocketAddr = hive.said.parse().unwrap();
+    let address: SocketAddr = hive.ready_line.parse().unwrap();
     compare("ants: a round over TCP", &ants_with("run", HIVE), |request| {
-        time(|| (0..ROUNDS).for_each(|_| bots::exchange(address, request)))
+        time(|| {
+            for _ in 0..ROUNDS {
+                bots::exchange(address, request);
+            }
+        })
     });
 
     let server = Service::start(&myself_as(SERVER), "listening on");
-    compare(
-        "empire: a round over HTTP",
-        &format!("play empire http://{}/ idle", server.said),
-        |request| {
-            let stream = TcpStream::connect(&server.said).unwrap();
-            stream.set_nodelay(true).unwrap();
-            to_and_fro(&stream, &stream, request)
-        },
-    );
+    let play = format!("play empire http://{}/ idle", server.ready_line);
+    compare("empire: a round over HTTP", &play, |request| {
+        let stream = TcpStream::connect(&server.ready_line).unwrap();
+        stream.set_nodelay(true).unwrap();
+        to_and_fro(&stream, &stream, request)
+    });
 
     compare("ants: a round over stdio", &ants_with("stdio", STDIO), |request| {
-        let mut bot = command(&myself_as(STDIO))
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .spawn()
-            .unwrap();
+        let mut start = command(&myself_as(STDIO));
+        let mut bot = start.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let took = to_and_fro(bot.stdin.take().unwrap(), bot.stdout.take().unwrap(), request);
-        bot.wait().map(|_| took).unwrap()
+        bot.wait().unwrap();
+        took
     });
 }
 
 pub fn sandbox() {
-    let plays = ["", "--sandbox"].map(|flag| format!("{} {flag}", ants_with("run", HIVE)));
-    let whole = |play: &String| time(|| botyard(&format!("{play} --set rounds=1")));
-    let [plain, sandboxed] = medians(RUNS, || plays.each_ref().map(whole));
+    let outside = ants_with("run", HIVE);
+    let inside = format!("{outside} --sandbox");
+    let one_command = |play: &str| time(|| botyard(&format!("{play} --set rounds=1")));
+    let [plain, sandboxed] = medians(RUNS, || [one_command(&outside), one_command(&inside)]);
     report("a one-round match as a command, in the sandbox and outside", ratio(sandboxed, plain));
-    let [plain, sandboxed] =
-        medians(RUNS, || plays.each_ref().map(|play| each_round(play, |play| time(play))));
+
+    let one_round = |play: &str| each_round(play, |work| time(work));
+    let [plain, sandboxed] = medians(RUNS, || [one_round(&outside), one_round(&inside)]);
     report("a round over TCP, in the sandbox and outside", ratio(sandboxed, plain));
 }
 
-/// A stall of 40 ms would show here.
+/// Times the HTTP servers that come with Python, Node and Java. A stall of 40 ms would show here.
 pub fn usual_servers() {
     let servers = [
         ("python3", "player.py", "HTTP/1.0"),
@@ -101,24 +111,20 @@ pub fn usual_servers() {
         ("node", "player.mjs", ""),
         ("java", "Player.java", ""),
     ];
-    std::fs::write(scratch("road.json"), r#"{"starts":["A","C"],"edges":[["A","B"],["B","C"]]}"#)
-        .unwrap();
+    let road = r#"{"starts":["A","C"],"edges":[["A","B"],["B","C"]]}"#;
+    std::fs::write(scratch("road.json"), road).unwrap();
     for (interpreter, file, argument) in servers {
-        let bot = format!(
-            "run:{interpreter} '{}' {argument}",
-            here("../../tests/bots").join(file).display()
-        );
-        botyard(&format!(
-            "play empire {} idle --set rounds=1000 --map road.json --replay m.replay",
-            quote(&bot)
-        ));
+        let path = here("../../tests/bots").join(file);
+        let bot = format!("run:{interpreter} '{}' {argument}", path.display());
+        let flags = "--set rounds=1000 --map road.json --replay m.replay";
+        botyard(&format!("play empire {} idle {flags}", quote(&bot)));
+
         let mut times = read_replay(&scratch("m.replay")).unwrap().seats.remove(0).reply_micros;
         times.sort();
-        let [median, slow] =
-            [50, 99].map(|it| Duration::from_micros(times[times.len() * it / 100].into()));
-        report(
-            &format!("empire: a request to {file} {argument}"),
-            format!("{median:.0?}, and {slow:.1?} at the 99th percentile"),
-        );
+        let percentile =
+            |percent: usize| Duration::from_micros(times[times.len() * percent / 100].into());
+        let figures =
+            format!("{:.0?}, and {:.1?} at the 99th percentile", percentile(50), percentile(99));
+        report(&format!("empire: a request to {file} {argument}"), figures);
     }
 }
