@@ -1,6 +1,7 @@
 //! A hive for the tests, which misbehaves on request. It shares no code with the referee, and is
 //! as fussy as the course's: a request must arrive in one read of 4,096 bytes.
 
+use std::collections::VecDeque;
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::net::{TcpListener, TcpStream};
@@ -10,12 +11,16 @@ use std::time::Duration;
 use clap::{Parser, ValueEnum};
 use serde_json::{Value, json};
 
+/// How many of its latest connections the hive leaves open.
+const OPEN_CONNECTIONS: usize = 5;
+
 #[derive(Parser)]
 struct Args {
     #[arg(long, env = "BOTYARD_DISCOVERY")]
     discovery: String,
     #[arg(long, env = "BOTYARD_PORT", default_value_t = 0)]
     port: u16,
+    /// Sends and expects messages without frames.
     #[arg(long)]
     bare: bool,
     #[arg(long)]
@@ -30,73 +35,95 @@ struct Args {
     #[arg(long)]
     record: Option<String>,
     #[arg(long)]
-    fault: Option<Fault>,
-    /// The rounds in which the fault strikes.
+    fault: Option<HiveMistake>,
+    /// The rounds in which it makes the mistake.
     #[arg(long, value_delimiter = ',', default_value = "3")]
     rounds: Vec<usize>,
 }
 
+/// What the hive can do in place of a right answer.
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum Fault {
+enum HiveMistake {
+    /// Never answers again.
     Hang,
     /// Keeps the connection open and never answers on it.
     Ignore,
+    /// Closes the connection without an answer.
     Close,
+    /// Closes the connection just before the end of the answer.
     CutOff,
     Garbage,
     TwoMoves,
+    /// Sends an answer of 32 MiB.
     Flood,
     Die,
 }
 
 fn main() -> io::Result<()> {
     let args = Args::parse();
-    let bind = || TcpListener::bind(("127.0.0.1", args.port));
-    let early = args.listen_after.is_none().then(bind).transpose()?;
-    let port = early.as_ref().map_or(Ok(args.port), |it| it.local_addr().map(|at| at.port()))?;
-    register(&args, port)?;
-    sleep(Duration::from_millis(args.listen_after.unwrap_or(0)));
-    let listener = early.map_or_else(bind, Ok)?;
+    let listener = register_and_listen(&args)?;
     let mut record = args.record.as_ref().map(File::create).transpose()?;
-    let mut kept_open = Vec::new();
+    let mut open_connections = VecDeque::new();
     for round in 1.. {
         let (mut stream, _) = listener.accept()?;
         let bytes = read_once(&mut stream)?;
-        record.iter_mut().try_for_each(|file| file.write_all(&bytes))?;
+        if let Some(file) = &mut record {
+            file.write_all(&bytes)?;
+        }
         let request: Value = serde_json::from_slice(body_of(&bytes, args.bare))?;
-        let Some(count) = request["count"].as_u64() else {
+        let Some(ants) = request["count"].as_u64() else {
             println!("quit: {}", request["reason"].as_str().unwrap_or_default());
             return stream.write_all(&frame("OK", args.bare));
         };
         println!("thinking in round {round}");
-        let moves = match args.moves.get(round - 1) {
-            Some(moves) => Vec::from_iter(moves.split(',')),
-            None => vec!["H"; count as usize],
-        };
-        let reply = frame(&json!(moves).to_string(), args.bare);
-        let sent = match args.fault.filter(|_| args.rounds.contains(&round)) {
-            None => reply,
-            Some(Fault::Hang) => {
-                sleep(Duration::from_secs(60));
+        let right_answer = frame(&moves(&args, round, ants as usize), args.bare);
+        let mistake = if args.rounds.contains(&round) { args.fault } else { None };
+        let answer = match mistake {
+            None => right_answer,
+            Some(HiveMistake::Hang) => {
+                sleep(Duration::from_secs(600));
                 break;
             }
-            Some(Fault::Close) => continue,
-            Some(Fault::Ignore) => Vec::new(),
-            Some(Fault::CutOff) => {
-                stream.write_all(&reply[..reply.len() - 3])?;
+            Some(HiveMistake::Close) => continue,
+            Some(HiveMistake::Ignore) => Vec::new(),
+            Some(HiveMistake::CutOff) => {
+                stream.write_all(&right_answer[..right_answer.len() - 3])?;
                 continue;
             }
-            Some(Fault::Garbage) => frame("\x1b[2Jnorth!", args.bare),
-            Some(Fault::TwoMoves) => frame(r#"["N","N"]"#, args.bare),
-            Some(Fault::Flood) => ["[", &r#""N","#.repeat(8 << 20)].concat().into(),
-            Some(Fault::Die) => return Err(io::Error::other("out of ideas")),
+            Some(HiveMistake::Garbage) => frame("\x1b[2Jnorth!", args.bare),
+            Some(HiveMistake::TwoMoves) => frame(r#"["N","N"]"#, args.bare),
+            Some(HiveMistake::Flood) => format!("[{}", r#""N","#.repeat(8 << 20)).into_bytes(),
+            Some(HiveMistake::Die) => return Err(io::Error::other("out of ideas")),
         };
-        // The referee may stop reading. The connection stays open, as it must not wait for a close.
-        let _ = stream.write_all(&sent);
-        kept_open.push(stream);
-        kept_open.drain(..kept_open.len().saturating_sub(5));
+        // The referee may stop reading.
+        let _ = stream.write_all(&answer);
+        // The connection stays open, as the referee must not wait for a close.
+        open_connections.push_back(stream);
+        if open_connections.len() > OPEN_CONNECTIONS {
+            open_connections.pop_front();
+        }
     }
     Ok(())
+}
+
+/// The right answer to a round, as JSON.
+fn moves(args: &Args, round: usize, ants: usize) -> String {
+    let moves = match args.moves.get(round - 1) {
+        Some(scripted) => scripted.split(',').collect(),
+        None => vec!["H"; ants],
+    };
+    json!(moves).to_string()
+}
+
+fn register_and_listen(args: &Args) -> io::Result<TcpListener> {
+    if let Some(millis) = args.listen_after {
+        register(args, args.port)?;
+        sleep(Duration::from_millis(millis));
+        return TcpListener::bind(("127.0.0.1", args.port));
+    }
+    let listener = TcpListener::bind(("127.0.0.1", args.port))?;
+    register(args, listener.local_addr()?.port())?;
+    Ok(listener)
 }
 
 fn register(args: &Args, port: u16) -> io::Result<()> {
@@ -117,7 +144,7 @@ fn read_once(stream: &mut TcpStream) -> io::Result<Vec<u8>> {
     Ok(buffer[..length].to_vec())
 }
 
-/// A bare message goes without its newline, which the referee must not wait for.
+/// The bytes of a message. A bare one goes without its newline, as the referee must not wait.
 fn frame(body: &str, bare: bool) -> Vec<u8> {
     if bare {
         return body.into();
@@ -129,7 +156,8 @@ fn frame(body: &str, bare: bool) -> Vec<u8> {
         "content-length": body.len(),
     })
     .to_string();
-    [&(header.len() as u16).to_be_bytes(), header.as_bytes(), body.as_bytes()].concat()
+    let header_length = header.len() as u16;
+    [&header_length.to_be_bytes(), header.as_bytes(), body.as_bytes()].concat()
 }
 
 fn body_of(message: &[u8], bare: bool) -> &[u8] {

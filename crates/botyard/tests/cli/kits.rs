@@ -1,68 +1,62 @@
 //! The starter kits, and the tutorial that builds on one.
 
-use std::process::Stdio;
+use std::fs;
 
-use crate::yard::{Running, Yard, assert_contains, assert_flawless, repository};
+use crate::harness::{NO_HURRY, TestDir, assert_contains, assert_flawless, repository};
 
 const FOLDER: &str = "'Zoë’s bot'";
 const PROGRAM_LANGUAGES: [&str; 6] = ["python", "javascript", "java", "rust", "cpp", "go"];
 
-/// It passes the check, beats `random` while it logs and draws, and joins a host as its README says.
+/// Checks that a kit passes `check`, beats `random` while it logs and draws, and joins a host as
+/// its README says.
 fn assert_works(game: &str, language: &str) {
-    let yard = Yard::new();
-    yard.run(&format!("new {game} {FOLDER} --lang {language}")).succeeded();
-    let report = yard.json(&format!("check {game} {FOLDER}"));
-    assert!(
-        report["checks"].as_array().unwrap().iter().all(|it| it["detail"].is_null()),
-        "{report}"
-    );
-    for seed in 1..=2 {
-        let result =
-            yard.json(&format!("play {game} random {FOLDER} --seed {seed} --replay m.replay"));
-        assert_flawless(&result, 1);
-        assert_eq!(
-            (&result["players"][0]["rank"], &result["players"][1]["name"]),
-            (&2.into(), &"Zoë-s-bot".into())
-        );
+    let dir = TestDir::new();
+    dir.run(&format!("new {game} {FOLDER} --lang {language}")).succeeded();
+    let report = dir.json(&format!("check {game} {FOLDER} {NO_HURRY}"));
+    for step in report["checks"].items() {
+        assert!(step["detail"].is_null(), "{report}");
     }
-    let transcript = yard.run("transcript m.replay --seat 1").stdout;
-    let log = Vec::from_iter(transcript.lines().filter_map(|line| line.strip_prefix("  log    ")));
-    assert!(
-        [true, false]
-            .iter()
-            .all(|&drawn| log.iter().any(|line| line.starts_with("@draw {") == drawn))
-    );
-    assert!(yard.json(&format!("rerun m.replay --seat 1 {FOLDER}"))["first_difference"].is_null());
+    for seed in 1..=2 {
+        let flags = format!("--seed {seed} {NO_HURRY} --replay m.replay");
+        let result = dir.json(&format!("play {game} random {FOLDER} {flags}"));
+        assert_flawless(&result, 1);
+        assert_eq!(result["players"][0]["rank"], 2);
+        assert_eq!(result["players"][1]["name"], "Zoë-s-bot");
+    }
 
-    assert_joins(&yard, game, "127.0.0.2", "127.0.0.2");
+    let transcript = dir.stdout("transcript m.replay --seat 1");
+    let log: Vec<_> =
+        transcript.lines().filter_map(|line| line.strip_prefix("  log    ")).collect();
+    assert!(log.iter().any(|line| line.starts_with("@draw {")), "it draws nothing");
+    assert!(log.iter().any(|line| !line.starts_with("@draw {")), "it logs nothing");
+    let rerun = dir.json(&format!("rerun m.replay --seat 1 {FOLDER}"));
+    assert!(rerun["first_difference"].is_null(), "{rerun}");
+
+    assert_joins(&dir, game, "127.0.0.2", "127.0.0.2");
 }
 
-/// The kit plays two matches at a host that listens on `ip`, which it is told to reach as `name`.
-fn assert_joins(yard: &Yard, game: &str, ip: &str, name: &str) {
+/// Checks that the kit plays two matches at a host that listens on `ip`, and is reached as `name`.
+fn assert_joins(dir: &TestDir, game: &str, ip: &str, name: &str) {
     let short = if game == "ao-effect" {
         "--set latency=20ms --set wait=1s --set duration=1s"
     } else {
         "--set rounds=5"
     };
-    let mut host =
-        yard.start(&format!("botyard host {game} idle --listen {ip}:0 --matches 2 {short} --json"));
+    let flags = format!("--listen {ip}:0 --matches 2 {short} {NO_HURRY} --json");
+    let mut host = dir.start(&format!("botyard host {game} idle {flags}"));
     let address = host.address().replace(ip, name);
-    let readme = yard.read("Zoë’s bot/README.md");
-    let join = readme
-        .lines()
-        .find(|line| line.contains("HOST:PORT"))
-        .unwrap()
-        .replace("HOST:PORT", &format!("'{address}'"));
-    let mut command = yard.command("sh -c");
-    command
-        .arg(format!("cd {FOLDER} && {join}"))
-        .env("XDG_DATA_HOME", yard.path("data"))
-        .stdin(Stdio::piped());
-    let mut bot = Running::new(command);
+
+    let readme = dir.read("Zoë’s bot/README.md");
+    let documented = readme.lines().find(|line| line.contains("HOST:PORT")).unwrap();
+    let join = documented.replace("HOST:PORT", &format!("'{address}'"));
+    let script = format!("cd {FOLDER} && {join}");
+    let mut bot = dir.start_interactive(&shell_words::join(["sh", "-c", &script]));
     let results = host.finish().json_lines();
     assert_eq!(results.len(), 2);
-    results.iter().for_each(|result| assert_flawless(result, 1));
-    bot.child.stdin.take();
+    for result in &results {
+        assert_flawless(result, 1);
+    }
+    bot.close_stdin();
     bot.finish();
 }
 
@@ -73,25 +67,30 @@ fn the_lua_kit_works() {
 
 #[test]
 fn the_rust_kits_work() {
-    ["ants", "empire"].into_iter().for_each(|game| assert_works(game, "rust"));
+    assert_works("ants", "rust");
+    assert_works("empire", "rust");
 }
 
 #[test]
 #[ignore = "needs Python"]
 fn the_python_kits_work() {
-    ["ants", "empire", "ao-effect"].into_iter().for_each(|game| assert_works(game, "python"));
+    assert_works("ants", "python");
+    assert_works("empire", "python");
+    assert_works("ao-effect", "python");
 }
 
 #[test]
 #[ignore = "needs Node"]
 fn the_javascript_kits_work() {
-    ["ants", "empire"].into_iter().for_each(|game| assert_works(game, "js"));
+    assert_works("ants", "js");
+    assert_works("empire", "js");
 }
 
 #[test]
 #[ignore = "needs Java"]
 fn the_java_kits_work() {
-    ["ants", "empire"].into_iter().for_each(|game| assert_works(game, "java"));
+    assert_works("ants", "java");
+    assert_works("empire", "java");
 }
 
 #[test]
@@ -112,10 +111,10 @@ fn the_go_kits_work() {
 #[ignore = "needs bubblewrap, g++ and Go"]
 fn the_cpp_and_go_kits_build_and_play_in_the_sandbox() {
     for game in ["ants", "empire"] {
-        let yard = Yard::new();
-        yard.run(&format!("new {game} ada --lang cpp")).succeeded();
-        yard.run(&format!("new {game} ben --lang go")).succeeded();
-        let result = yard.json(&format!("play {game} ada ben --sandbox --set rounds=5"));
+        let dir = TestDir::new();
+        dir.run(&format!("new {game} ada --lang cpp")).succeeded();
+        dir.run(&format!("new {game} ben --lang go")).succeeded();
+        let result = dir.json(&format!("play {game} ada ben --sandbox --set rounds=5 {NO_HURRY}"));
         assert_flawless(&result, 0);
         assert_flawless(&result, 1);
     }
@@ -125,10 +124,10 @@ fn assert_joins_over_ipv6_and_by_name(game: &str, languages: &[&str]) {
     for language in languages {
         // A failure's output then ends with the kit that failed.
         println!("the {language} kit of {game}");
-        let yard = Yard::new();
-        yard.run(&format!("new {game} {FOLDER} --lang {language}")).succeeded();
-        assert_joins(&yard, game, "[::1]", "[::1]");
-        assert_joins(&yard, game, "127.0.0.1", "localhost");
+        let dir = TestDir::new();
+        dir.run(&format!("new {game} {FOLDER} --lang {language}")).succeeded();
+        assert_joins(&dir, game, "[::1]", "[::1]");
+        assert_joins(&dir, game, "127.0.0.1", "localhost");
     }
 }
 
@@ -152,66 +151,62 @@ fn the_ao_effect_kits_join_over_ipv6_and_by_name() {
 
 #[test]
 fn new_replaces_no_file_and_then_writes_none() {
-    let yard = Yard::new();
-    for (file, language) in [("a/README.md", "python"), ("b/src", "rust")] {
-        yard.write(file, "mine");
-        let folder = &file[..1];
-        yard.assert_fails(
-            &format!("new ants {folder} --lang {language}"),
-            2,
-            &format!("{file}: it exists already"),
-        );
-        assert_eq!((yard.path(folder).read_dir().unwrap().count(), &*yard.read(file)), (1, "mine"));
+    let dir = TestDir::new();
+    for (folder, file, language) in [("a", "a/README.md", "python"), ("b", "b/src", "rust")] {
+        dir.write(file, "mine");
+        let new = format!("new ants {folder} --lang {language}");
+        dir.assert_fails(&new, 2, &format!("{file}: it exists already"));
+        assert_eq!(dir.path(folder).read_dir().unwrap().count(), 1);
+        assert_eq!(dir.read(file), "mine");
     }
-    yard.assert_fails(
-        "new ants c --lang lua",
-        2,
-        "unknown language `lua`; choose from python, javascript, java, rust, cpp, go",
-    );
+    let message = "unknown language `lua`; choose from python, javascript, java, rust, cpp, go";
+    dir.assert_fails("new ants c --lang lua", 2, message);
 }
 
 #[test]
 fn what_cannot_start_is_named_before_any_match() {
-    let yard = Yard::new();
-    yard.assert_fails(
-        "check ants 'run:sh -u missing.sh'",
-        2,
-        "cannot run `missing.sh`: there is no such file",
-    );
-    yard.assert_fails("check ao-effect missing.lua", 2, "missing.lua: cannot read it");
-    let mut host = yard.start("botyard host empire --listen 0");
-    yard.assert_fails(
-        &format!("host ants --listen {}", host.address()),
-        1,
-        "Address already in use",
-    );
+    let dir = TestDir::new();
+    let message = "cannot run `missing.sh`: there is no such file";
+    dir.assert_fails("check ants 'run:sh -u missing.sh'", 2, message);
+    dir.assert_fails("check ao-effect missing.lua", 2, "missing.lua: cannot read it");
+    let mut host = dir.start("botyard host empire --listen 0");
+    let taken = host.address();
+    dir.assert_fails(&format!("host ants --listen {taken}"), 1, "Address already in use");
+}
+
+/// Runs the tutorial's shell blocks, and pastes each of its other blocks over the kit's class.
+/// Gives all that the commands printed.
+fn follow_tutorial(dir: &TestDir) -> String {
+    let page = fs::read_to_string(repository().join("docs/tutorial.md")).unwrap();
+    let mut output = String::new();
+    for block in page.split("```").skip(1).step_by(2) {
+        let (language, code) = block.split_once('\n').unwrap();
+        if language == "sh" {
+            for line in code.lines() {
+                output += &dir.start(line).finish().succeeded().stdout;
+            }
+        } else {
+            let strategy = dir.read("my-hive/strategy.py");
+            let before_class = strategy.split("class Hive").next().unwrap();
+            dir.write("my-hive/strategy.py", format!("{before_class}{code}"));
+        }
+    }
+    output
 }
 
 #[test]
 #[ignore = "needs Python"]
 fn the_tutorial_works_word_for_word() {
-    let (yard, page) =
-        (Yard::new(), std::fs::read_to_string(repository().join("docs/tutorial.md")).unwrap());
-    let mut output = String::new();
-    for (language, code) in
-        page.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'))
-    {
-        if language == "sh" {
-            output.extend(code.lines().map(|line| yard.start(line).finish().succeeded().stdout));
-        } else {
-            let kept = yard.read("my-hive/strategy.py");
-            yard.write(
-                "my-hive/strategy.py",
-                kept.split("class Hive").next().unwrap().to_owned() + code,
-            );
-        }
-    }
-    let winners =
-        Vec::from_iter(output.lines().filter_map(|line| Some(line.split_once(" wins (")?.0)));
+    let dir = TestDir::new();
+    let output = follow_tutorial(&dir);
+    let verdicts = output.lines().filter_map(|line| line.split_once(" wins ("));
+    let winners: Vec<_> = verdicts.map(|(winner, _)| winner).collect();
     assert_eq!(winners, ["greedy", "my-hive"]);
     assert_contains(&output, "no answer differs");
-    let wins = |seed| {
-        yard.json(&format!("play ants my-hive greedy --seed {seed}"))["players"][1]["rank"] == 2
+
+    let beats_greedy = |seed: &u32| {
+        let result = dir.json(&format!("play ants my-hive greedy --seed {seed} {NO_HURRY}"));
+        result["players"][1]["rank"] == 2
     };
-    assert!((2..10).filter(|&seed| wins(seed)).count() >= 7);
+    assert!((2..10).filter(beats_greedy).count() >= 7);
 }

@@ -4,52 +4,56 @@ use std::path::Path;
 
 use rustix::process::Signal;
 
-use crate::yard::{Running, Yard, eventually};
+use crate::harness::{NO_HURRY, RunningCommand, TestDir, eventually};
 
-/// Notes its own id and those of a child, of one in a session of its own, and of an orphan.
-const BREEDER: &str = r#"
+/// A hive that notes its own process id, and those of a child, of one in a session of its own, and
+/// of an orphan. It answers nothing until the file `go` exists.
+const FORKING_HIVE: &str = r#"
 trap '' TERM HUP INT
-sleep 60 & echo $! >> pids
-setsid sleep 60 & echo $! >> pids
-(setsid sleep 60 & echo $! >> pids)
+sleep 600 & echo $! >> pids
+setsid sleep 600 & echo $! >> pids
+(setsid sleep 600 & echo $! >> pids)
 echo $$ >> pids
-while read -r _; do echo '["H","H","H"]'; sleep 0.01; done
-sleep 60
+until [ -e go ]; do sleep 0.02; done
+while read -r _; do echo '["H","H","H"]'; done
+sleep 600
 "#;
 
-fn start_breeder(yard: &Yard, rounds: u32) -> Running {
-    yard.write("bot.sh", BREEDER);
-    yard.write("pids", "");
-    let match_ = yard.start(&format!("botyard play ants 'stdio:sh bot.sh' --set rounds={rounds}"));
-    eventually("the bot has bred", || yard.read("pids").lines().count() == 4);
-    match_
+/// Starts a match, and waits until the hive holds it up with all its processes running.
+fn start_match(dir: &TestDir) -> RunningCommand {
+    dir.write("bot.sh", FORKING_HIVE);
+    dir.write("pids", "");
+    let play = dir.start(&format!("botyard play ants 'stdio:sh bot.sh' --set rounds=5 {NO_HURRY}"));
+    eventually("the hive has four processes", || processes_left(dir) == 4);
+    play
 }
 
-fn all_gone(yard: &Yard) -> bool {
-    yard.read("pids").lines().all(|pid| !Path::new("/proc").join(pid).exists())
+fn processes_left(dir: &TestDir) -> usize {
+    dir.read("pids").lines().filter(|pid| Path::new("/proc").join(pid).exists()).count()
 }
 
 #[test]
 fn none_is_left_when_the_match_ends() {
-    let yard = Yard::new();
-    start_breeder(&yard, 5).finish().succeeded();
-    assert!(all_gone(&yard));
+    let dir = TestDir::new();
+    let play = start_match(&dir);
+    dir.write("go", "");
+    play.finish().succeeded();
+    assert_eq!(processes_left(&dir), 0);
 }
 
 #[test]
 fn none_is_left_after_ctrl_c() {
-    let yard = Yard::new();
-    let match_ = start_breeder(&yard, 100_000);
-    match_.signal(Signal::INT);
-    assert_eq!(match_.finish().code, Some(130));
-    assert!(all_gone(&yard));
+    let dir = TestDir::new();
+    let play = start_match(&dir);
+    play.signal(Signal::INT);
+    assert_eq!(play.finish().code, Some(130));
+    assert_eq!(processes_left(&dir), 0);
 }
 
 #[test]
 fn none_is_left_after_kill_9() {
-    let yard = Yard::new();
-    let match_ = start_breeder(&yard, 100_000);
-    assert!(!all_gone(&yard));
-    match_.signal(Signal::KILL);
-    eventually("all processes are gone", || all_gone(&yard));
+    let dir = TestDir::new();
+    let play = start_match(&dir);
+    play.signal(Signal::KILL);
+    eventually("all processes are gone", || processes_left(&dir) == 0);
 }

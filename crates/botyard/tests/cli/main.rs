@@ -2,6 +2,7 @@
 
 mod ants;
 mod ao_effect;
+mod ao_effect_host;
 mod aos;
 mod check;
 mod commands;
@@ -12,6 +13,7 @@ mod empire_http;
 mod faults;
 mod fleet;
 mod handed_in;
+mod harness;
 mod host;
 mod input_files;
 mod kits;
@@ -22,4 +24,3 @@ mod sandbox;
 mod stored;
 mod tournament;
 mod viewer;
-mod yard;

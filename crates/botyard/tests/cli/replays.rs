@@ -4,33 +4,33 @@ use std::io::Read;
 
 use serde_json::{Value, json};
 
-use crate::yard::Yard;
+use crate::harness::TestDir;
 
-fn yard_with_replay() -> (Yard, Vec<u8>) {
-    let yard = Yard::new();
-    yard.json("play ants greedy idle --seed 4 --set rounds=50 --replay m.replay");
-    let bytes = std::fs::read(yard.path("m.replay")).unwrap();
-    (yard, bytes)
+/// A folder with `m.replay` in it, and the bytes of that file.
+fn dir_with_replay() -> (TestDir, Vec<u8>) {
+    let dir = TestDir::new();
+    dir.json("play ants greedy idle --seed 4 --set rounds=50 --replay m.replay");
+    let bytes = std::fs::read(dir.path("m.replay")).unwrap();
+    (dir, bytes)
 }
 
-fn write_changed(yard: &Yard, bytes: &[u8], change: impl FnOnce(&mut Value)) {
+/// Writes `changed.replay`, which is the replay in `bytes` with a change to its JSON.
+fn write_changed(dir: &TestDir, bytes: &[u8], change: impl FnOnce(&mut Value)) {
     let mut replay = serde_json::from_slice(&zstd::decode_all(bytes).unwrap()).unwrap();
     change(&mut replay);
     let json = serde_json::to_vec_pretty(&replay).unwrap();
-    yard.write("changed.replay", zstd::encode_all(&json[..], 1).unwrap());
+    dir.write("changed.replay", zstd::encode_all(&json[..], 1).unwrap());
 }
 
 #[test]
 fn another_tool_may_write_it_again_without_the_seats_notes() {
-    let (yard, bytes) = yard_with_replay();
-    write_changed(&yard, &bytes, |replay| {
-        replay.as_object_mut().unwrap().remove("seats");
+    let (dir, bytes) = dir_with_replay();
+    write_changed(&dir, &bytes, |replay| {
+        replay.as_object_mut().unwrap().remove("seats").unwrap();
         replay.sort_all_objects();
     });
-    assert_eq!(
-        yard.json("verify changed.replay")["digest"],
-        yard.json("verify m.replay")["digest"]
-    );
+    let original = dir.json("verify m.replay");
+    assert_eq!(dir.json("verify changed.replay")["digest"], original["digest"].text());
 }
 
 #[test]
@@ -51,17 +51,17 @@ fn every_alteration_is_found() {
         ("/result/players/0/name", json!("mallory"), "checksum"),
         ("/result/players/1/status", json!("crashed"), "checksum"),
     ];
-    let (yard, bytes) = yard_with_replay();
+    let (dir, bytes) = dir_with_replay();
     for (pointer, value, message) in cases {
-        write_changed(&yard, &bytes, |replay| *replay.pointer_mut(pointer).unwrap() = value);
-        yard.assert_fails("verify changed.replay", 1, message);
-        yard.assert_fails("export changed.replay", 1, message);
+        write_changed(&dir, &bytes, |replay| *replay.pointer_mut(pointer).unwrap() = value);
+        dir.assert_fails("verify changed.replay", 1, message);
+        dir.assert_fails("export changed.replay", 1, message);
     }
 }
 
 #[test]
 fn a_file_that_is_no_whole_replay_is_refused() {
-    let (yard, bytes) = yard_with_replay();
+    let (dir, bytes) = dir_with_replay();
     let mut flipped = bytes.clone();
     *flipped.last_mut().unwrap() ^= 1;
     let bomb = zstd::encode_all(std::io::repeat(b' ').take(257 << 20), 1).unwrap();
@@ -74,15 +74,15 @@ fn a_file_that_is_no_whole_replay_is_refused() {
         (&bomb, "f: the replay is too large: the limit is 256 MiB"),
     ];
     for (contents, message) in cases {
-        yard.write("f", contents);
-        yard.assert_fails("verify f", 2, message);
+        dir.write("f", contents);
+        dir.assert_fails("verify f", 2, message);
     }
-    write_changed(&yard, &bytes, |replay| replay["format"] = json!(99));
-    yard.assert_fails("verify changed.replay", 2, "open it with a newer Botyard");
+    write_changed(&dir, &bytes, |replay| replay["format"] = json!(99));
+    dir.assert_fails("verify changed.replay", 2, "open it with a newer Botyard");
 }
 
 #[test]
 fn a_replay_that_could_not_be_saved_is_refused_before_the_match() {
     let line = "play ants 'run:sleep 60' --replay absent/m.replay";
-    Yard::new().assert_fails(line, 2, "there is no folder absent");
+    TestDir::new().assert_fails(line, 2, "there is no folder absent");
 }

@@ -1,42 +1,40 @@
 //! What an earlier release stored still opens whole, and its seeds still give the same matches.
 
 use std::fs::{self, File};
-use std::io::Write;
 use std::path::PathBuf;
-use std::process::Stdio;
 
 use flate2::read::GzDecoder;
-use serde_json::{Value, json};
+use serde_json::json;
 
-use crate::yard::{Running, Yard, assert_contains, repository};
+use crate::harness::{Json, TestDir, assert_contains, repository};
 
 fn stored(name: &str) -> PathBuf {
     repository().join("crates/botyard/tests/stored/format-1").join(name)
 }
 
 /// The lines of a stored file whose `field` starts with the name of this game.
-fn lines_about(game: &str, file: &str, field: &str) -> Vec<Value> {
+fn lines_about(game: &str, file: &str, field: &str) -> Vec<Json> {
     let text = fs::read_to_string(stored(file)).unwrap();
-    let lines = text.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
-    let found: Vec<_> =
-        lines.filter(|line| line[field].as_str().unwrap().starts_with(game)).collect();
+    let lines = text.lines().map(Json::parse);
+    let found: Vec<_> = lines.filter(|line| line[field].text().starts_with(game)).collect();
     assert!(!found.is_empty(), "{file} has nothing about {game}");
     found
 }
 
 fn assert_replays_open_whole(game: &str) {
-    let yard = Yard::new();
+    let dir = TestDir::new();
     for result in lines_about(game, "replays/results.jsonl", "game") {
-        let name = result["replay"].as_str().unwrap();
+        let name = result["replay"].text();
         let replay = stored("replays").join(name);
-        fs::copy(&replay, yard.path(name)).unwrap();
-        assert_eq!(yard.json(&format!("verify {name}")), result);
+        fs::copy(&replay, dir.path(name)).unwrap();
+        assert_eq!(dir.json(&format!("verify {name}")), result);
 
-        let text = yard.run(&format!("transcript {name} --seat 0")).succeeded().stdout;
-        let json = yard.run(&format!("transcript {name} --seat 0 --json")).succeeded().stdout;
+        let text = dir.stdout(&format!("transcript {name} --seat 0"));
+        let json = dir.stdout(&format!("transcript {name} --seat 0 --json"));
         let printed = text + &json;
         let packed = File::open(replay.with_extension("transcript.gz")).unwrap();
         let expected = std::io::read_to_string(GzDecoder::new(packed)).unwrap();
+        // Line by line first, for a message that is short enough to read.
         for (line, expected_line) in printed.lines().zip(expected.lines()) {
             assert_eq!(line, expected_line, "{name}");
         }
@@ -60,19 +58,17 @@ fn ao_effect_replays_with_faults_keep_their_results_and_transcripts() {
 }
 
 fn assert_seeds_give_the_same_matches(game: &str) {
-    let yard = Yard::new();
+    let dir = TestDir::new();
     for expected in lines_about(game, "digests.jsonl", "play") {
-        let arguments = expected["play"].as_str().unwrap();
-        let result = yard.json(&format!("play {arguments}"));
-        let players = result["players"].as_array().unwrap();
-        let scores: Vec<_> = players.iter().map(|player| &player["score"]).collect();
+        let arguments = expected["play"].text();
+        let result = dir.json(&format!("play {arguments}"));
         let played = json!({
             "play": arguments,
             "steps": result["steps"],
-            "scores": scores,
+            "scores": result["players"].column("score"),
             "digest": result["digest"],
         });
-        assert_eq!(played, expected);
+        assert_eq!(expected, played);
     }
 }
 
@@ -110,12 +106,11 @@ fn an_aos_process_keeps_its_id_globals_handler_loaded_files_inbox_and_balance() 
         6\n\
         Message added to outbox\n\
         pong 2\n";
-    let yard = Yard::new();
-    yard.write("data/botyard/aos/ada.jsonl", fs::read(stored("aos-process.jsonl")).unwrap());
-    let mut command = yard.command("botyard aos ada --seed 1");
-    command.stdin(Stdio::piped()).env("XDG_DATA_HOME", yard.path("data"));
-    let mut prompt = Running::new(command);
-    prompt.child.stdin.take().unwrap().write_all(typed.as_bytes()).unwrap();
+    let dir = TestDir::new();
+    dir.write("data/botyard/aos/ada.jsonl", fs::read(stored("aos-process.jsonl")).unwrap());
+    let mut prompt = dir.start_interactive("botyard aos ada --seed 1");
+    prompt.type_in(typed).unwrap();
+    prompt.close_stdin();
     let shown = prompt.finish().succeeded().stdout;
     assert!(shown.starts_with(expected), "{shown}");
     assert_contains(&shown, "balance 9999000\n");

@@ -1,39 +1,56 @@
 //! The viewer's commands and its server. The pages themselves are tested in `../browser`.
 
-use std::io::{Read, Write};
+use std::io::{self, Write};
 use std::net::TcpStream;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
+use flate2::read::GzDecoder;
 use rustix::process::Signal;
-use serde_json::Value;
+use serde_json::json;
 
-use crate::yard::{BOTYARD, Running, Yard, assert_contains, eventually, repository};
+use crate::harness::{
+    BOTYARD, Gate, Json, NO_HURRY, RunningCommand, SHORT_TIMEOUT, TestDir, assert_contains,
+    exchange, repository, run_to_end, wait_for_some,
+};
 
-fn start(yard: &Yard, line: &str) -> (Running, String) {
-    let mut command = yard.command(&format!("botyard {line}"));
+/// Starts a `botyard` command that opens a viewer, and gives the viewer's address too.
+fn start_viewer(dir: &TestDir, arguments: &str) -> (RunningCommand, String) {
+    let mut command = dir.command(&format!("botyard {arguments}"));
     command.env("DISPLAY", "").env("WAYLAND_DISPLAY", "");
-    let mut running = Running::new(command);
+    let mut running = RunningCommand::new(command);
     let url = running.wait_for("watch at http://");
     (running, url.trim_end_matches('/').to_owned())
 }
 
+/// The whole reply to a GET request that names this `host` in its header.
 fn get_as(address: &str, host: &str, path: &str) -> String {
-    let mut stream = TcpStream::connect(address).unwrap();
-    write!(stream, "GET {path} HTTP/1.0\r\nHost: {host}\r\n\r\n").unwrap();
-    let mut reply = String::new();
-    stream.read_to_string(&mut reply).unwrap();
-    reply
+    let request = format!("GET {path} HTTP/1.0\r\nHost: {host}\r\n\r\n");
+    exchange(TcpStream::connect(address).unwrap(), &request)
 }
 
-fn ask(address: &str, question: &str) -> Value {
-    let reply = get_as(address, address, &format!("/matches/1/{question}"));
-    serde_json::from_str(reply.split_once("\r\n\r\n").unwrap().1).unwrap()
+/// What the viewer's server has at this path of its first match.
+fn fetch(address: &str, path: &str) -> Json {
+    let reply = get_as(address, address, &format!("/matches/1/{path}"));
+    let (_, body) = reply.split_once("\r\n\r\n").unwrap();
+    Json::parse(body)
 }
 
-fn whole_timeline(address: &str) -> Value {
-    eventually("the end of the match", || ask(address, "timeline")["ending"].is_object());
-    ask(address, "timeline")
+fn whole_timeline(address: &str) -> Json {
+    wait_for_some("the end of the match", || {
+        let timeline = fetch(address, "timeline");
+        let has_ended = !timeline.is_null() && !timeline["ending"].is_null();
+        has_ended.then_some(timeline)
+    })
+}
+
+fn run_in_browser(script: &str) {
+    let dir = TestDir::new();
+    let mut node = dir.command("node --test");
+    node.arg(repository().join("crates/botyard/tests/browser").join(script));
+    node.env("BOTYARD", BOTYARD);
+    let output = run_to_end(node);
+    assert_eq!(output.code, Some(0), "{}{}", output.stdout, output.stderr);
 }
 
 #[test]
@@ -48,86 +65,72 @@ fn a_tournament_and_a_contest_work_in_a_browser() {
     run_in_browser("contest.test.mjs");
 }
 
-fn run_in_browser(script: &str) {
-    let yard = Yard::new();
-    let mut node = yard.command("node --test");
-    node.arg(repository().join("crates/botyard/tests/browser").join(script))
-        .env("BOTYARD", BOTYARD);
-    let outcome = Running::new(node).finish();
-    assert!(outcome.code == Some(0), "{}{}", outcome.stdout, outcome.stderr);
-}
-
 #[test]
 fn the_demo_prints_its_result_and_its_address_and_ends_on_ctrl_c() {
-    let yard = Yard::new();
-    let (demo, address) = start(&yard, "demo");
+    let dir = TestDir::new();
+    let (mut demo, address) = start_viewer(&dir, "demo");
     assert_eq!(whole_timeline(&address)["ending"]["advantage"], "delivering the most food");
+    demo.wait_for("stays open");
     demo.signal(Signal::INT);
     assert_contains(&demo.finish().succeeded().stdout, "champion wins (ants");
 }
 
 #[test]
 fn a_live_match_shows_just_what_its_replay_does() {
-    let yard = Yard::new();
+    let dir = TestDir::new();
     let matches = [
         "ants 'run:test_hive --fault close' champion --set rounds=99",
         "empire 'run:test_player --fault server-error' 'stdio:botyard bot empire champion --stdio'",
         "ao-effect champion greedy --set wait=1s --set duration=60s",
     ];
-    for line in matches {
-        let (mut live, live_address) =
-            start(&yard, &format!("play {line} --seed 1 --watch --replay m.replay"));
-        live.wait_for("stays open");
-        let (_stored, stored_address) = start(&yard, "view m.replay");
-        assert_eq!(whole_timeline(&live_address), whole_timeline(&stored_address));
-        for question in [
-            "opening",
-            "scenes/1",
-            "scenes/0",
-            "seats/0/0",
-            "seats/1/0",
-            "seats/0/1",
-            "seats/9/0",
-            "scenes/99999999999999999",
-        ] {
-            assert_eq!(
-                ask(&live_address, question),
-                ask(&stored_address, question),
-                "{line}: {question}"
-            );
+    let real_paths = ["opening", "scenes/0", "seats/0/0", "seats/1/0"];
+    let edge_paths = ["scenes/1", "seats/0/1", "seats/9/0", "scenes/99999999999999999"];
+    for arguments in matches {
+        let play = format!("play {arguments} --seed 1 {NO_HURRY} --watch --replay m.replay");
+        let (mut playing, live) = start_viewer(&dir, &play);
+        playing.wait_for("stays open");
+        let (_viewing, stored) = start_viewer(&dir, "view m.replay");
+        assert_eq!(whole_timeline(&live), whole_timeline(&stored));
+        for path in real_paths {
+            assert!(!fetch(&live, path).is_null(), "{arguments}: {path}");
         }
-        let drawn =
-            ["seats/0/0", "seats/1/0"].map(|it| ask(&live_address, it).to_string()).concat();
+        for path in real_paths.iter().chain(&edge_paths) {
+            assert_eq!(fetch(&live, path), fetch(&stored, path), "{arguments}: {path}");
+        }
+        let drawn = format!("{}{}", fetch(&live, "seats/0/0"), fetch(&live, "seats/1/0"));
         assert_contains(&drawn, r#""color":"seagreen""#);
     }
 }
 
 #[test]
 fn timeouts_and_errors_are_marked() {
-    let yard = Yard::new();
-    yard.json("play ants 'run:test_hive --fault ignore' 'run:test_hive --fault garbage --rounds 5' --set rounds=9 --set timeout=500ms --replay m.replay");
-    let (_viewer, address) = start(&yard, "view m.replay");
-    assert_eq!(
-        whole_timeline(&address)["marks"].to_string(),
-        r#"[[2,"timeout",0],[4,"error",1],[5,"elimination",1]]"#
-    );
+    let dir = TestDir::new();
+    let bots = "'run:test_hive --fault ignore' 'run:test_hive --fault garbage --rounds 5'";
+    dir.json(&format!("play ants {bots} --set rounds=9 {SHORT_TIMEOUT} --replay m.replay"));
+    let (_viewer, address) = start_viewer(&dir, "view m.replay");
+    let expected = json!([[2, "timeout", 0], [4, "error", 1], [5, "elimination", 1]]);
+    assert_eq!(whole_timeline(&address)["marks"], expected);
 }
 
 #[test]
 fn a_spectator_that_never_reads_holds_up_nothing() {
-    let yard = Yard::new();
-    let (mut play, address) =
-        start(&yard, "play ants run:test_hive greedy --set rounds=3000 --watch");
+    let dir = TestDir::new();
+    // The hive starts only once the spectator has stalled.
+    let mut gate = Gate::new(&dir);
+    dir.write("hive.sh", gate.script("test_hive"));
+    let play = format!("play ants 'run:sh hive.sh' greedy --set rounds=3000 {NO_HURRY} --watch");
+    let (mut playing, address) = start_viewer(&dir, &play);
     let mut stalled = TcpStream::connect(&address).unwrap();
     stalled.write_all("GET /matches/1/ HTTP/1.1\r\n\r\n".repeat(300).as_bytes()).unwrap();
-    play.wait_for("stays open");
-    assert_eq!(whole_timeline(&address)["frames"].as_array().unwrap().len(), 3001);
+    gate.open();
+    playing.wait_for("stays open");
+    assert_eq!(whole_timeline(&address)["frames"].items().len(), 3001);
 }
 
 #[test]
 fn a_hosts_viewer_stays_on_loopback_and_answers_to_no_other_name() {
-    let yard = Yard::new();
-    let (_host, address) = start(&yard, "host ants --listen 127.0.0.2:0 --watch");
+    let dir = TestDir::new();
+    let (_host, address) = start_viewer(&dir, "host ants --listen 127.0.0.2:0 --watch");
     assert!(address.starts_with("127.0.0.1:"));
     assert_contains(&get_as(&address, "localhost:1", "/lobby"), "200 OK");
     assert_contains(&get_as(&address, "rebound.example", "/lobby"), "403 Forbidden");
@@ -135,31 +138,37 @@ fn a_hosts_viewer_stays_on_loopback_and_answers_to_no_other_name() {
 
 #[test]
 fn an_export_never_replaces_its_replay_and_can_leave_the_logs_out() {
-    let yard = Yard::new();
-    yard.json("play ants champion idle --replay m.html");
-    yard.assert_fails("export m.html", 2, "would replace the replay");
+    let dir = TestDir::new();
+    dir.json("play ants champion idle --replay m.html");
+    dir.assert_fails("export m.html", 2, "would replace the replay");
     let size = |flags| {
-        yard.run(&format!("export m.html -o page.html {flags}")).succeeded();
-        yard.read("page.html").len()
+        dir.run(&format!("export m.html -o page.html {flags}")).succeeded();
+        dir.read("page.html").len()
     };
     assert!(size("--no-logs") < size(""));
 }
 
+/// All the data that is packed into an exported page, as one text.
+fn unpack(page: &str) -> String {
+    let mut text = String::new();
+    for element in page.split(r#"<script type="text/plain""#).skip(1) {
+        let encoded = element.split(['>', '<']).nth(1).unwrap();
+        let packed = BASE64_STANDARD.decode(encoded).unwrap();
+        text += &io::read_to_string(GzDecoder::new(packed.as_slice())).unwrap();
+    }
+    assert!(!text.is_empty(), "the page holds no data");
+    text
+}
+
 #[test]
 fn an_export_without_logs_does_not_quote_them_in_its_result() {
-    let yard = Yard::new();
-    yard.write("bot.sh", "echo secret-$0; exit 1");
-    yard.json("play ants 'run:sh bot.sh' idle --set rounds=3 --replay m.replay");
-    let leaks = |flag| {
-        yard.run(&format!("export m.replay -o m.html {flag}")).succeeded();
-        let page = yard.read("m.html");
-        let parts = page.split(r#"<script type="text/plain""#).skip(1);
-        parts.filter_map(|part| part.split(['>', '<']).nth(1)).any(|packed| {
-            let bytes = BASE64_STANDARD.decode(packed).unwrap();
-            std::io::read_to_string(flate2::read::GzDecoder::new(&*bytes))
-                .unwrap()
-                .contains("secret-bot")
-        })
+    let dir = TestDir::new();
+    dir.write("bot.sh", "echo secret-$0; exit 1");
+    dir.json("play ants 'run:sh bot.sh' idle --set rounds=3 --replay m.replay");
+    let exported = |flags| {
+        dir.run(&format!("export m.replay -o m.html {flags}")).succeeded();
+        unpack(&dir.read("m.html"))
     };
-    assert_eq!(["", "--no-logs"].map(leaks), [true, false]);
+    assert_contains(&exported(""), "secret-bot");
+    assert!(!exported("--no-logs").contains("secret-bot"));
 }

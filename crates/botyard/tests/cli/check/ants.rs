@@ -1,29 +1,31 @@
 //! The mistakes of hives that speak TCP.
 
-use super::{Finding, assert_passes, failure, python, warning};
-use crate::yard::Yard;
+use jiff::SignedDuration;
+
+use super::findings::{Finding, assert_passes, failure, warning};
+use crate::harness::{TestDir, script_bot};
 
 const FIRST_ROUND: &str = "answers a round";
 const LATER_ROUNDS: &str = "answers round after round";
 
 fn hive(mistake: &str) -> String {
-    python("run", "broken_hive.py", mistake)
+    script_bot("run:python3", "broken_hive.py", mistake)
 }
 
 #[track_caller]
 fn fails(mistake: &str, step: &str) -> Finding {
-    failure(&Yard::new(), "ants", &hive(mistake), step)
+    failure(&TestDir::new(), "ants", &hive(mistake), step)
 }
 
 #[track_caller]
 fn warns(mistake: &str, step: &str) -> Finding {
-    warning(&Yard::new(), "ants", &hive(mistake), step)
+    warning(&TestDir::new(), "ants", &hive(mistake), step)
 }
 
 #[test]
 #[ignore = "needs Python"]
 fn a_hive_without_a_mistake_passes() {
-    assert_passes(&Yard::new(), "ants", &hive("none"));
+    assert_passes(&TestDir::new(), "ants", &hive("none"));
 }
 
 #[test]
@@ -57,8 +59,15 @@ fn not_every_miss_in_round_2_is_blamed_on_accepting_one_connection() {
 #[test]
 #[ignore = "needs Python"]
 fn a_slow_hive_is_told_from_one_that_never_answers() {
-    fails("slow", FIRST_ROUND).shows("problem", "answered after 1").shows("cure", "too slow");
-    fails("slow-once", LATER_ROUNDS).shows("problem", "round 7").shows("cure", "too slow");
+    // A slow answer of this hive takes at least 1.4 seconds.
+    let is_late =
+        |mistake, step| failure(&TestDir::new(), "ants --set timeout=1s", &hive(mistake), step);
+    let slow = is_late("slow", FIRST_ROUND);
+    slow.shows("cure", "too slow");
+    let (_, from_time) = slow.0["problem"].text().split_once("answered after ").unwrap();
+    let time = from_time.split_inclusive('s').next().unwrap();
+    assert!(time.parse::<SignedDuration>().unwrap() >= SignedDuration::from_millis(1400), "{time}");
+    is_late("slow-once", LATER_ROUNDS).shows("problem", "round 7").shows("cure", "too slow");
     fails("never-answers", FIRST_ROUND).shows("problem", "never answered").has_no_cure();
     fails("waits-for-close", FIRST_ROUND).shows("cure", "only after the referee has closed");
 }

@@ -1,39 +1,38 @@
 //! The mistakes of `empire` bots.
 
-use super::{Finding, assert_passes, failure, python, warning};
-use crate::yard::{Yard, repository};
+use super::findings::{Finding, assert_passes, failure, warning};
+use crate::harness::{TestDir, script_bot};
 
 const GREETING: &str = "starts and gives its name";
 const LATER_TURNS: &str = "answers turn after turn";
 
 fn server(mistake: &str) -> String {
-    python("run", "broken_server.py", mistake)
+    script_bot("run:python3", "broken_server.py", mistake)
 }
 
 fn node_server(mistake: &str) -> String {
-    let path = repository().join("crates/botyard/tests/bots/broken_server.mjs");
-    format!("run:node '{}' {mistake}", path.display())
+    script_bot("run:node", "broken_server.mjs", mistake)
 }
 
 fn player(mistake: &str) -> String {
-    python("stdio", "broken_player.py", mistake)
+    script_bot("stdio:python3", "broken_player.py", mistake)
 }
 
 #[track_caller]
 fn fails(bot: &str, step: &str) -> Finding {
-    failure(&Yard::new(), "empire --set timeout=1s", bot, step)
+    failure(&TestDir::new(), "empire", bot, step)
 }
 
 #[track_caller]
 fn warns_of_gameover(mistake: &str) -> Finding {
-    warning(&Yard::new(), "empire", &server(mistake), "accepts gameover")
+    warning(&TestDir::new(), "empire", &server(mistake), "accepts gameover")
 }
 
 #[test]
 #[ignore = "needs Python"]
 fn a_bot_without_a_mistake_passes() {
-    assert_passes(&Yard::new(), "empire", &server("none"));
-    assert_passes(&Yard::new(), "empire", &player("none"));
+    assert_passes(&TestDir::new(), "empire", &server("none"));
+    assert_passes(&TestDir::new(), "empire", &player("none"));
 }
 
 #[test]
@@ -52,7 +51,9 @@ fn the_map_is_blamed_only_when_the_bots_error_names_it() {
     }
     fails(&player("crashes-in-round-2"), LATER_TURNS).shows("log", "ValueError").has_no_cure();
     fails(&server("fails-from-round-2"), LATER_TURNS).shows("problem", "status 500").has_no_cure();
-    fails(&server("slow"), LATER_TURNS).shows("cure", "too slow");
+    // A slow answer of this server takes at least 1.4 seconds.
+    failure(&TestDir::new(), "empire --set timeout=1s", &server("slow"), LATER_TURNS)
+        .shows("cure", "too slow");
 }
 
 #[test]
@@ -77,18 +78,14 @@ fn trouble_with_gameover_is_a_warning() {
 
 #[test]
 fn a_turn_that_takes_too_long_is_not_blamed_on_passing() {
-    let moves = r#"'{"type":"buy_upgrade","upgradeid":9}'"#;
-    let script =
-        format!(r#"read r; echo '{{"name":"a"}}'; while read r; do sleep 0.2; echo {moves}; done"#);
-    let yard = Yard::new();
-    yard.write("bot.sh", script);
-    failure(
-        &yard,
-        "empire --set round_length=900ms",
-        "stdio:sh bot.sh",
-        "ends its turns with pass",
-    )
-    .shows("cure", "`round_length`");
+    // Its twenty refused commands would take at least four seconds.
+    let script = r#"
+        read r; echo '{"name":"a"}'
+        while read r; do sleep 0.2; echo '{"type":"buy_upgrade","upgradeid":9}'; done"#;
+    let dir = TestDir::new();
+    dir.write("bot.sh", script);
+    failure(&dir, "empire --set round_length=2s", "stdio:sh bot.sh", "ends its turns with pass")
+        .shows("cure", "`round_length`");
 }
 
 #[test]

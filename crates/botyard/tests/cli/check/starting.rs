@@ -1,10 +1,7 @@
 //! Bots that do not start, or do not speak the protocol that they were named with.
 
-use std::fs::{self, Permissions};
-use std::os::unix::fs::PermissionsExt;
-
-use super::{failure, findings};
-use crate::yard::Yard;
+use super::findings::{failure, findings};
+use crate::harness::TestDir;
 
 /// Each game and protocol, with the name of its first step.
 const FIRST_STEPS: [(&str, &str, &str); 5] = [
@@ -17,11 +14,10 @@ const FIRST_STEPS: [(&str, &str, &str); 5] = [
 
 #[test]
 fn a_program_that_cannot_start_fails_the_first_step_with_the_reason() {
-    let yard = Yard::new();
-    yard.write("start.sh", "#!/bin/sh\r\nexit\r\n");
-    fs::set_permissions(yard.path("start.sh"), Permissions::from_mode(0o755)).unwrap();
+    let dir = TestDir::new();
+    dir.write_executable("start.sh", "#!/bin/sh\r\nexit\r\n");
     for (game, protocol, step) in FIRST_STEPS {
-        failure(&yard, game, &format!("{protocol}:./start.sh"), step)
+        failure(&dir, game, &format!("{protocol}:./start.sh"), step)
             .shows("problem", "`./start.sh` could not start")
             .shows("problem", "carriage return")
             .has_no_cure();
@@ -30,10 +26,10 @@ fn a_program_that_cannot_start_fails_the_first_step_with_the_reason() {
 
 #[test]
 fn a_program_that_crashes_as_it_starts_fails_the_first_step_with_its_output() {
-    let yard = Yard::new();
-    yard.write("bot.sh", "echo 'line 1' >&2; echo 'SyntaxError' >&2; exit 1");
+    let dir = TestDir::new();
+    dir.write("bot.sh", "echo 'line 1' >&2; echo 'SyntaxError' >&2; exit 1");
     for (game, protocol, step) in FIRST_STEPS {
-        failure(&yard, game, &format!("{protocol}:sh bot.sh"), step)
+        failure(&dir, game, &format!("{protocol}:sh bot.sh"), step)
             .shows("problem", "exited with status 1")
             .shows("log", "line 1\nSyntaxError")
             .has_no_cure();
@@ -42,28 +38,28 @@ fn a_program_that_crashes_as_it_starts_fails_the_first_step_with_its_output() {
 
 #[test]
 fn the_wrong_protocol_is_blamed_only_if_the_bot_answers_on_the_other() {
-    let yard = Yard::new();
-    for (game, step) in [("ants", "starts and registers"), ("empire", "starts and gives its name")]
-    {
-        failure(&yard, game, &format!("run:botyard bot {game} idle --stdio"), step)
+    let dir = TestDir::new();
+    let cases = [("ants", "starts and registers"), ("empire", "starts and gives its name")];
+    for (game, step) in cases {
+        failure(&dir, game, &format!("run:botyard bot {game} idle --stdio"), step)
             .shows("cure", "stdio:COMMAND");
-        let [silent] = findings(&yard, game, "run:true").try_into().unwrap();
-        assert!(!silent["cure"].as_str().unwrap().contains("stdio"), "{silent}");
+        let [silent] = findings(&dir, game, "run:true").try_into().unwrap();
+        silent.lacks("cure", "stdio");
     }
-    failure(&yard, "ants", "stdio:test_hive", "starts").shows("cure", "run:COMMAND");
+    failure(&dir, "ants", "stdio:test_hive", "starts").shows("cure", "run:COMMAND");
 }
 
 #[test]
 #[ignore = "needs Python"]
 fn a_bot_that_shows_no_protocol_and_names_none_is_told_of_both() {
-    let yard = Yard::new();
-    yard.write("bot.py", "def main():\n    pass\n");
+    let dir = TestDir::new();
+    dir.write("bot.py", "def main():\n    pass\n");
     let cases = [
         ("ants", "starts and registers", "BOTYARD_DISCOVERY"),
         ("empire", "starts and gives its name", "BOTYARD_PORT"),
     ];
     for (game, step, native_cure) in cases {
-        failure(&yard, game, "bot.py", step)
+        failure(&dir, game, "bot.py", step)
             .shows("cure", "main function is called")
             .shows("cure", "from stdin")
             .shows("cure", native_cure);
@@ -72,12 +68,12 @@ fn a_bot_that_shows_no_protocol_and_names_none_is_told_of_both() {
 
 #[test]
 fn a_bot_toml_settles_the_protocol_at_any_depth() {
-    let yard = Yard::new();
-    yard.write("outer/inner/bot.toml", "run = 'true'");
-    let cure = |bot| failure(&yard, "ants", bot, "starts and registers").0["cure"].clone();
-    let at_the_top = cure("outer/inner");
-    assert!(!at_the_top.as_str().unwrap().contains("stdio"), "{at_the_top}");
-    assert_eq!(cure("outer"), at_the_top);
+    let dir = TestDir::new();
+    dir.write("outer/inner/bot.toml", "run = 'true'");
+    let at_the_top = failure(&dir, "ants", "outer/inner", "starts and registers");
+    at_the_top.lacks("cure", "stdio");
+    let further_down = failure(&dir, "ants", "outer", "starts and registers");
+    assert_eq!(further_down.0["cure"], at_the_top.0["cure"].text());
 }
 
 #[test]
@@ -91,9 +87,9 @@ fn a_module_that_node_cannot_find_gets_the_cure_for_its_cause() {
         ("main.js", "require('no-such-package')", "node_modules"),
     ];
     for (file, code, cure) in cases {
-        let yard = Yard::new();
-        yard.write("bot/strategy.js", "");
-        yard.write(&format!("bot/{file}"), code);
-        failure(&yard, "ants", "bot", "starts and registers").shows("cure", cure);
+        let dir = TestDir::new();
+        dir.write("bot/strategy.js", "");
+        dir.write(&format!("bot/{file}"), code);
+        failure(&dir, "ants", "bot", "starts and registers").shows("cure", cure);
     }
 }

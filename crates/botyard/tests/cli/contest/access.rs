@@ -3,18 +3,21 @@
 use std::collections::BTreeSet;
 use std::fs;
 
-use botyard_core::Replay;
+use super::server::{
+    ContestServer, PUBLIC, SHORT_MATCHES, add_team, lua_printing, organiser_token,
+};
+use crate::harness::{Json, TestDir, assert_contains, eventually};
 
-use super::{BRIEF, Contest, add_team, lua};
-use crate::yard::{Yard, assert_contains, eventually};
+/// Whether a route is open to the public, the team that owns version 5, another team, and the
+/// organiser.
+type OpenTo = [bool; 4];
 
-const ANYONE: [bool; 4] = [true; 4];
-const TEAMS: [bool; 4] = [false, true, true, false];
-const OWNER: [bool; 4] = [false, true, false, true];
-const ORGANISER: [bool; 4] = [false, false, false, true];
+const ANYONE: OpenTo = [true; 4];
+const TEAMS: OpenTo = [false, true, true, false];
+const OWNER: OpenTo = [false, true, false, true];
+const ORGANISER: OpenTo = [false, false, false, true];
 
-/// For the public, the team that owns version 5, another team, and the organiser.
-const ROUTES: &[(&str, [bool; 4])] = &[
+const ROUTES: &[(&str, OpenTo)] = &[
     ("GET /api/contest", ANYONE),
     ("GET /api/ladders/{game}", ANYONE),
     ("GET /api/finals/{game}", ANYONE),
@@ -60,126 +63,136 @@ const ROUTES: &[(&str, [bool; 4])] = &[
     ("POST /organiser/teams/{id}", ORGANISER),
 ];
 
-fn organiser(yard: &Yard) -> String {
-    yard.run("admin token --data data").succeeded().stdout.trim().to_owned()
+/// Checks a request with the token as a bearer, as a cookie, and as a cookie from another site.
+fn assert_access(server: &ContestServer, line: &str, token: &str, is_allowed: bool) {
+    let cookie = format!("botyard_token={token}");
+    let as_bearer = server.call(line, token, "");
+    let with_cookie = server.send(line, &[("cookie", &cookie)], b"");
+    for reply in [as_bearer, with_cookie] {
+        let is_refused = [401, 403].contains(&reply.status);
+        assert_eq!(is_refused, !is_allowed, "{line} as {token}: {reply:?}");
+        assert!(reply.status < 500, "{line} as {token}: {reply:?}");
+    }
+    for other_site in [("sec-fetch-site", "same-site"), ("origin", "http://localhost:1")] {
+        let reply = server.send(line, &[("cookie", &cookie), other_site], b"");
+        assert!(reply.status == 403 || line.starts_with("GET"), "{line}");
+    }
+}
+
+/// The routes of an OpenAPI description, written as in [`ROUTES`].
+fn described_routes(description: &Json) -> BTreeSet<String> {
+    let mut routes = BTreeSet::new();
+    for (path, methods) in description["paths"].fields() {
+        for (method, _) in methods.fields() {
+            routes.insert(format!("{} {path}", method.to_uppercase()));
+        }
+    }
+    routes
 }
 
 #[test]
 fn every_route_is_for_whom_it_should_be_and_for_no_other_site() {
-    let yard = Yard::new();
-    let contest = Contest::start(&yard, BRIEF);
-    let names = ["ada", "ben", "c", "d", "e"];
-    let [ada, ben, ..] = names.map(|name| add_team(&yard, name));
-    assert_eq!(contest.checked(&ada, &contest.upload_lua(&ada, &lua("")))["id"], 5);
-    eventually("it plays", || contest.call("GET /api/matches/5", "", "").status == 200);
+    let dir = TestDir::new();
+    let server = ContestServer::start(&dir, SHORT_MATCHES);
+    let [ada, ben, ..] = ["ada", "ben", "c", "d", "e"].map(|name| add_team(&dir, name));
+    assert_eq!(server.enter_lua(&ada, &lua_printing(""))["id"], 5);
+    server.wait_for_status("/api/matches/5", 200);
 
-    let tokens = [String::new(), ada, ben, organiser(&yard)];
-    for (route, allowed) in ROUTES {
+    let organiser = dir.stdout("admin token --data data");
+    let tokens = [PUBLIC, &ada, &ben, organiser.trim()];
+    for &(route, open_to) in ROUTES {
         let line = route.replace("{game}", "ao-effect").replace("{id}", "5");
-        for (token, &is_allowed) in tokens.iter().zip(allowed) {
-            let cookie = format!("botyard_token={token}");
-            for reply in
-                [contest.call(&line, token, ""), contest.send(&line, &[("cookie", &cookie)], b"")]
-            {
-                let is_refused = [401, 403].contains(&reply.status);
-                assert!(
-                    is_refused != is_allowed && reply.status < 500,
-                    "{line} as {token}: {reply:?}"
-                );
-            }
-            for sign in [("sec-fetch-site", "same-site"), ("origin", "http://localhost:1")] {
-                let status = contest.send(&line, &[("cookie", &cookie), sign], b"").status;
-                assert!(status == 403 || line.starts_with("GET"), "{line}");
-            }
+        for (token, is_allowed) in tokens.into_iter().zip(open_to) {
+            assert_access(&server, &line, token, is_allowed);
         }
     }
 
-    let description = contest.get("/api/openapi.json", "");
-    let described = description["paths"].as_object().unwrap().iter().flat_map(|(path, methods)| {
-        methods
-            .as_object()
-            .unwrap()
-            .keys()
-            .map(move |method| format!("{} {path}", method.to_uppercase()))
-    });
-    let tested = ROUTES
-        .iter()
-        .map(|it| it.0.to_owned())
-        .filter(|it| it.contains("/api/") && !it.ends_with(".json"));
-    assert_eq!(BTreeSet::from_iter(described), BTreeSet::from_iter(tested));
+    let tested = ROUTES.iter().map(|(route, _)| route.to_string());
+    let tested_api = tested.filter(|route| route.contains("/api/") && !route.ends_with(".json"));
+    let description = server.json("/api/openapi.json", PUBLIC);
+    assert_eq!(described_routes(&description), tested_api.collect());
+}
+
+/// The replay of a match and all that the viewer gets of it, for the holder of `token`.
+fn all_of_match(dir: &TestDir, server: &ContestServer, id: u64, token: &str) -> String {
+    let replay = server.get(&format!("/api/matches/{id}/replay"), token).bytes;
+    dir.write("m.replay", &replay);
+    dir.json("verify m.replay");
+    let mut shown = String::from_utf8(zstd::decode_all(replay.as_slice()).unwrap()).unwrap();
+
+    let timeline = format!("/matches/{id}/timeline?frames=0&rows=0&marks=0");
+    eventually("it can be watched", || server.get(&timeline, token).text().contains("digest"));
+    shown += &server.get(&timeline, token).page();
+    for seat in 0..2 {
+        shown += &server.get(&format!("/matches/{id}/seats/{seat}/0"), token).page();
+    }
+    shown
 }
 
 #[test]
 fn a_teams_logs_are_for_it_and_the_organiser() {
-    let yard = Yard::new();
-    let contest = Contest::start(&yard, &format!("matches_per_bot = 1\n{BRIEF}"));
-    let [ada, ben] = ["ada", "ben"].map(|name| add_team(&yard, name));
-    let own = contest.checked(&ada, &contest.upload_lua(&ada, &lua("ada-secret")));
-    let other = contest.checked(&ben, &contest.upload_lua(&ben, &lua("ben-secret")));
-    let failed = contest.checked(&ada, &contest.upload_lua(&ada, "error('ada-secret')"));
-    assert_contains(failed["output"].as_str().unwrap(), "ada-secret");
-    let played = contest.challenge(&ada, &other["id"]).remove(0)["id"].clone();
+    let dir = TestDir::new();
+    let server = ContestServer::start(&dir, &format!("matches_per_bot = 1\n{SHORT_MATCHES}"));
+    let ada = add_team(&dir, "ada");
+    let ben = add_team(&dir, "ben");
+    let adas_version = server.enter_lua(&ada, &lua_printing("ada-secret"));
+    let bens_version = server.enter_lua(&ben, &lua_printing("ben-secret"));
+    let failed_version = server.enter_lua(&ada, "error('ada-secret')");
+    assert_contains(failed_version["output"].text(), "ada-secret");
+    let played = server.challenge(&ada, bens_version["id"].count())[0]["id"].count();
 
-    let all_shown_to = |token: &str| {
-        let get = |path: String| contest.call(&format!("GET {path}"), token, "");
-        let replay = get(format!("/api/matches/{played}/replay")).bytes;
-        yard.write("m.replay", &replay);
-        yard.json("verify m.replay");
-        let mut shown = serde_json::to_string(&Replay::read(&*replay).unwrap()).unwrap();
-        let timeline = format!("/matches/{played}/timeline?frames=0&rows=0&marks=0");
-        eventually("it can be watched", || get(timeline.clone()).text().contains("digest"));
-        let viewer = [0, 1].map(|seat| format!("/matches/{played}/seats/{seat}/0"));
-        let versions = [&own, &failed].map(|it| format!("/versions/{}", it["id"]));
-        let api = versions.clone().map(|path| format!("/api{path}"));
-        shown.extend(
-            viewer
-                .into_iter()
-                .chain(versions)
-                .chain(api)
-                .chain([timeline])
-                .map(|path| get(path).text()),
-        );
+    let secrets_shown_to = |token: &str| {
+        let mut shown = all_of_match(&dir, &server, played, token);
+        for version in [&adas_version, &failed_version] {
+            let id = version["id"].count();
+            shown += &server.get(&format!("/versions/{id}"), token).page();
+            shown += &server.get(&format!("/api/versions/{id}"), token).page();
+        }
         ["ada-secret", "ben-secret"].map(|secret| shown.contains(secret))
     };
-    assert_eq!(all_shown_to(&organiser(&yard)), [true, true]);
-    assert_eq!(all_shown_to(&ada), [true, false]);
-    assert_eq!(all_shown_to(&ben), [false, true]);
-    assert_eq!(all_shown_to(""), [false, false]);
+    assert_eq!(secrets_shown_to(&organiser_token(&dir)), [true, true]);
+    assert_eq!(secrets_shown_to(&ada), [true, false]);
+    assert_eq!(secrets_shown_to(&ben), [false, true]);
+    assert_eq!(secrets_shown_to(PUBLIC), [false, false]);
 }
 
 #[test]
 fn a_token_is_stored_hashed_and_can_be_revoked() {
-    let yard = Yard::new();
-    let token = add_team(&yard, "Ada");
-    let contest = Contest::start(&yard, BRIEF);
+    let dir = TestDir::new();
+    let token = add_team(&dir, "Ada");
+    let server = ContestServer::start(&dir, SHORT_MATCHES);
     let form = [("content-type", "application/x-www-form-urlencoded")];
-    let signed_in = contest.send("POST /sign-in", &form, format!("token=+{token}%0A").as_bytes());
+    let sign_in =
+        |typed: &str| server.send("POST /sign-in", &form, format!("token={typed}").as_bytes());
+    let signed_in = sign_in(&format!("+{token}%0A"));
     let cookie = signed_in.headers["set-cookie"].to_str().unwrap();
     assert_contains(cookie, "HttpOnly; SameSite=Lax");
     let session = [("cookie", cookie.split(';').next().unwrap())];
-    assert_eq!(contest.send("GET /api/me", &session, b"").json()["name"], "Ada");
-    for file in fs::read_dir(yard.path("data")).unwrap() {
-        assert!(
-            !String::from_utf8_lossy(&fs::read(file.unwrap().path()).unwrap()).contains(&token)
-        );
-    }
+    assert_eq!(server.send("GET /api/me", &session, b"").json()["name"], "Ada");
 
-    yard.run("team revoke ada --data data").succeeded();
-    assert_eq!(contest.send("GET /api/me", &session, b"").status, 401);
-    let statuses = [(); 12]
-        .map(|()| contest.send("POST /sign-in", &form, format!("token={token}").as_bytes()).status);
-    assert_eq!((statuses[0], statuses[11]), (401, 429));
-    let fresh = yard.json("team token ada --data data")["token"].clone();
-    assert_eq!(contest.get("/api/me", fresh.as_str().unwrap())["name"], "Ada");
+    let mut stored = String::new();
+    for file in fs::read_dir(dir.path("data")).unwrap() {
+        stored += &String::from_utf8_lossy(&fs::read(file.unwrap().path()).unwrap());
+    }
+    assert!(stored.contains("Ada"));
+    assert!(!stored.contains(&token));
+
+    dir.run("team revoke ada --data data").succeeded();
+    assert_eq!(server.send("GET /api/me", &session, b"").status, 401);
+    let statuses: Vec<_> = (0..12).map(|_| sign_in(&token).status).collect();
+    assert_eq!(statuses[0], 401);
+    assert_eq!(statuses[11], 429);
+    let renewed = dir.json("team token ada --data data");
+    assert_eq!(server.json("/api/me", renewed["token"].text())["name"], "Ada");
 }
 
 #[test]
 fn a_list_of_names_is_added_whole_or_not_at_all() {
-    let yard = Yard::new();
-    add_team(&yard, "Ädä");
-    yard.assert_fails("team add ben ' ÄDÄ' --data data", 2, "another team has this name");
-    yard.assert_fails("team add Champion --data data", 2, "a built-in bot has this name");
-    yard.assert_fails("team add '\u{1b}[2J' --data data", 2, "no control characters");
-    assert_eq!(yard.json("team list --data data")["name"], "Ädä");
-    yard.assert_fails("team list --data elsewhere", 2, "it holds no contest");
+    let dir = TestDir::new();
+    add_team(&dir, "Ädä");
+    dir.assert_fails("team add ben ' ÄDÄ' --data data", 2, "another team has this name");
+    dir.assert_fails("team add Champion --data data", 2, "a built-in bot has this name");
+    dir.assert_fails("team add '\u{1b}[2J' --data data", 2, "no control characters");
+    assert_eq!(dir.json("team list --data data")["name"], "Ädä");
+    dir.assert_fails("team list --data elsewhere", 2, "it holds no contest");
 }

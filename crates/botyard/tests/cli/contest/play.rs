@@ -1,152 +1,141 @@
 //! The ladder, challenges and the final.
 
 use rustix::process::Signal;
-use serde_json::{Value, json};
+use serde_json::json;
 
-use super::{BRIEF, Contest, add_team, lua};
-use crate::fleet::Nats;
-use crate::tournament::column;
-use crate::yard::{Yard, assert_contains, eventually};
+use super::server::{
+    ContestServer, PAST_DEADLINE, PUBLIC, SHORT_MATCHES, add_team, lua_printing, organiser_token,
+};
+use crate::harness::{Json, NatsServer, TestDir, assert_contains, eventually};
 
-fn enter<const N: usize>(yard: &Yard, contest: &Contest, names: [&str; N]) -> [String; N] {
-    names.map(|name| {
-        let token = add_team(yard, name);
-        assert_eq!(
-            contest.checked(&token, &contest.upload_lua(&token, &lua("")))["status"],
-            "ready"
-        );
-        token
-    })
+/// Adds a team with a bot that is ready to play, and gives its token.
+fn enter_team(dir: &TestDir, server: &ContestServer, name: &str) -> String {
+    let token = add_team(dir, name);
+    assert_eq!(server.enter_lua(&token, &lua_printing(""))["status"], "ready");
+    token
 }
 
-fn matches(row: &Value) -> u64 {
-    ["wins", "draws", "losses"].iter().filter_map(|key| row[key].as_u64()).sum()
+fn rated_matches(server: &ContestServer, name: &str) -> u64 {
+    let row = server.ladder_row("ao-effect", name);
+    row["wins"].count() + row["draws"].count() + row["losses"].count()
+}
+
+/// Whether no match is waiting, and the ladder counts all that were played.
+fn is_all_rated(server: &ContestServer) -> bool {
+    let rated = server.json("/api/ladders/ao-effect", PUBLIC)["matches"].count();
+    let metrics = server.get("/metrics", PUBLIC).page();
+    let played = format!("botyard_matches_total{{game=\"ao-effect\"}} {rated}\n");
+    metrics.contains(&played) && metrics.contains("waiting_matches 0")
+}
+
+/// Checks that a server, once it listened, logged something and only JSON.
+fn assert_log_is_json(log: &str) {
+    let from_listening = log.lines().skip_while(|line| !line.starts_with("listening"));
+    let records: Vec<_> = from_listening.skip(1).map(Json::parse).collect();
+    assert!(!records.is_empty(), "{log}");
 }
 
 #[test]
 fn the_ladder_gives_every_bot_its_share_and_rates_no_challenge() {
-    let yard = Yard::new();
-    let contest = Contest::start(&yard, &format!("matches_per_bot = 10\n{BRIEF}"));
-    let ladder = || contest.get("/api/ladders/ao-effect", "");
-    assert_eq!(column(&ladder(), "rating"), json!([2400.0, 1600.0, 800.0, 500.0]));
-    let [ada, _] = enter(&yard, &contest, ["ada", "ben"]);
-    let metrics = || contest.call("GET /metrics", "", "").text();
+    let dir = TestDir::new();
+    let server = ContestServer::start(&dir, &format!("matches_per_bot = 10\n{SHORT_MATCHES}"));
+    let ladder = server.json("/api/ladders/ao-effect", PUBLIC);
+    assert_eq!(ladder["standings"].column("rating"), [2400.0, 1600.0, 800.0, 500.0]);
+    let ada = enter_team(&dir, &server, "ada");
+    enter_team(&dir, &server, "ben");
     eventually("all is played and rated", || {
-        let played =
-            format!("botyard_matches_total{{game=\"ao-effect\"}} {}\n", ladder()["matches"]);
-        let are_served =
-            ["ada", "ben"].iter().all(|name| matches(&contest.row("ao-effect", name)) >= 10);
-        are_served && metrics().contains(&played) && metrics().contains("waiting_matches 0")
+        let has_its_share = |name| rated_matches(&server, name) >= 10;
+        has_its_share("ada") && has_its_share("ben") && is_all_rated(&server)
     });
-    let (row, champion) = (contest.row("ao-effect", "ada"), contest.row("ao-effect", "champion"));
-    assert!(row["low"].as_f64() < row["high"].as_f64() && champion["rating"] == 2400.0);
-    assert!(
-        contest.get(&format!("/api/versions/{}", row["version"]), "")["history"][0]["rating"]
-            .is_number()
-    );
-    let played = contest.challenge(&ada, &champion["version"]);
-    assert!(played.len() == 2 && played.iter().all(|it| it["kind"] == "challenge"));
-    assert_eq!(
-        contest
-            .call("POST /api/challenges", &ada, json!({"opponents": [row["version"]]}).to_string())
-            .status,
-        400
-    );
+    let row = server.ladder_row("ao-effect", "ada");
+    let champion = server.ladder_row("ao-effect", "champion");
+    assert!(row["low"].number() < row["high"].number(), "{row}");
+    assert_eq!(champion["rating"], 2400.0);
+    let version = server.json(&format!("/api/versions/{}", row["version"].count()), PUBLIC);
+    assert!(version["history"][0]["rating"].number().is_finite());
 
-    contest.server.signal(Signal::TERM);
-    let log = contest.server.finish().succeeded().stderr;
-    assert!(
-        log.lines()
-            .skip_while(|it| !it.starts_with("listening"))
-            .skip(1)
-            .all(|it| serde_json::from_str::<Value>(it).is_ok())
-    );
-    let other_terms = Contest::start(
-        &yard,
-        &format!("deadline = 2000-01-01T00:00:00Z\n{}", BRIEF.replace("6s", "7s")),
-    );
-    assert_eq!(matches(&other_terms.row("ao-effect", "ada")), 0);
+    let played = server.challenge(&ada, champion["version"].count());
+    assert_eq!(played.column("kind"), ["challenge", "challenge"]);
+    let against_itself = json!({"opponents": [row["version"].count()]}).to_string();
+    assert_eq!(server.call("POST /api/challenges", &ada, against_itself).status, 400);
+    server.process.signal(Signal::TERM);
+    assert_log_is_json(&server.process.finish().succeeded().stderr);
+
+    let other_settings = SHORT_MATCHES.replace("6s", "7s");
+    let server = ContestServer::start(&dir, &format!("{PAST_DEADLINE}\n{other_settings}"));
+    assert_eq!(rated_matches(&server, "ada"), 0);
 }
 
 #[test]
 fn at_the_deadline_uploads_close_and_the_final_is_played() {
-    let yard = Yard::new();
-    let before = Contest::start(&yard, BRIEF);
-    let [ada, ..] = enter(&yard, &before, ["ada", "=1+1", "<b>", "gone"]);
-    let organiser = yard.json("admin token --data data")["token"].clone();
-    assert_eq!(
-        before.call("PUT /api/teams/4/withdrawn", organiser.as_str().unwrap(), "true").status,
-        204
-    );
-    assert_eq!(before.call("GET /api/finals/ao-effect", "", "").status, 404);
+    const FINAL: &str = "/api/finals/ao-effect";
+    let dir = TestDir::new();
+    let before = ContestServer::start(&dir, SHORT_MATCHES);
+    let [ada, ..] = ["ada", "=1+1", "<b>", "gone"].map(|name| enter_team(&dir, &before, name));
+    let organiser = organiser_token(&dir);
+    assert_eq!(before.call("PUT /api/teams/4/withdrawn", &organiser, "true").status, 204);
+    assert_eq!(before.get(FINAL, PUBLIC).status, 404);
     drop(before);
 
-    let contest = Contest::start(
-        &yard,
-        &format!("deadline = 2000-01-01T00:00:00Z\nfinal_games = 2\n{BRIEF}"),
-    );
-    assert_contains(&contest.upload_lua(&ada, &lua("")).text(), "the deadline has passed");
-    let get = |path| contest.call(&format!("GET {path}"), "", "").text();
-    eventually("it is over", || get("/api/finals/ao-effect").contains(r#""unplayed":0"#));
-    let result = contest.get("/api/finals/ao-effect", "");
-    assert_eq!(
-        (&result["matches"], column(&result, "draws")),
-        (&json!(3 * 2 * 2), json!([8, 8, 8]))
-    );
-    assert_contains(&get("/api/finals/ao-effect/standings.csv"), "\n'=1+1,1,");
-    assert_eq!(get("/api/finals/ao-effect/matches.csv").lines().count(), 1 + 2 * 12);
-    assert_eq!(
-        contest.call("PUT /api/teams/3/withdrawn", organiser.as_str().unwrap(), "true").status,
-        204
-    );
-    eventually("its matches count no more", || {
-        column(&contest.get("/api/finals/ao-effect", ""), "draws") == json!([4, 4])
-    });
-    assert_eq!(
-        contest.call("PUT /api/teams/3/withdrawn", organiser.as_str().unwrap(), "false").status,
-        204
-    );
-    assert!(
-        get("/ladders/ao-effect").contains("&lt;b&gt;")
-            && !get("/ladders/ao-effect").contains("<b>")
-    );
+    let config = format!("{PAST_DEADLINE}\nfinal_games = 2\n{SHORT_MATCHES}");
+    let server = ContestServer::start(&dir, &config);
+    assert_contains(&server.upload_lua(&ada, &lua_printing("")).text(), "the deadline has passed");
+    server.wait_for_status(FINAL, 200);
+    eventually("the final is over", || server.json(FINAL, PUBLIC)["unplayed"] == 0);
+    let draws = || server.json(FINAL, PUBLIC)["standings"].column("draws");
+    let page = |path: &str| server.get(path, PUBLIC).page();
+    assert_eq!(server.json(FINAL, PUBLIC)["matches"], 3 * 2 * 2);
+    assert_eq!(draws(), [8, 8, 8]);
+    assert_contains(&page(&format!("{FINAL}/standings.csv")), "\n'=1+1,1,");
+    assert_eq!(page(&format!("{FINAL}/matches.csv")).lines().count(), 1 + 2 * 12);
+
+    assert_eq!(server.call("PUT /api/teams/3/withdrawn", &organiser, "true").status, 204);
+    eventually("its matches count no more", || draws() == [4, 4]);
+    assert_eq!(server.call("PUT /api/teams/3/withdrawn", &organiser, "false").status, 204);
+    eventually("its name is shown", || page("/ladders/ao-effect").contains("&lt;b&gt;"));
+    assert!(!page("/ladders/ao-effect").contains("<b>"));
 }
 
 #[test]
 fn a_final_keeps_its_settings() {
-    let yard = Yard::new();
-    enter(&yard, &Contest::start(&yard, BRIEF), ["ada", "ben"]);
-    let config = format!("deadline = 2000-01-01T00:00:00Z\nfinal_games = 1000\n{BRIEF}");
-    let contest = Contest::start(&yard, &config);
-    eventually("it has begun", || contest.call("GET /api/finals/ao-effect", "", "").status == 200);
-    drop(contest);
-    yard.write("data/contest.toml", config.replace("6s", "7s"));
-    yard.assert_fails("serve --data data --listen 0", 2, "has begun with other settings");
+    let dir = TestDir::new();
+    let before = ContestServer::start(&dir, SHORT_MATCHES);
+    enter_team(&dir, &before, "ada");
+    enter_team(&dir, &before, "ben");
+    drop(before);
+
+    let config = format!("{PAST_DEADLINE}\nfinal_games = 1000\n{SHORT_MATCHES}");
+    let server = ContestServer::start(&dir, &config);
+    server.wait_for_status("/api/finals/ao-effect", 200);
+    drop(server);
+    dir.write("data/contest.toml", config.replace("6s", "7s"));
+    dir.assert_fails("serve --data data --listen 0", 2, "has begun with other settings");
 }
 
 #[test]
 fn the_oldest_replays_make_room() {
-    let yard = Yard::new();
-    let contest = Contest::start(&yard, &format!("replay_space = '1MB'\n{BRIEF}"));
-    let token = add_team(&yard, "ada");
+    let dir = TestDir::new();
+    let server = ContestServer::start(&dir, &format!("replay_space = '1MB'\n{SHORT_MATCHES}"));
+    let token = add_team(&dir, "ada");
     let noise = "for _ = 1, 4000 do print(math.random(1 << 40)) end";
-    contest.checked(&token, &contest.upload_lua(&token, &format!("{noise}\n{}", lua(""))));
-    eventually("it is pruned", || contest.call("GET /api/matches/1/replay", "", "").status == 410);
-    assert_eq!(contest.get("/api/matches/1", "")["has_replay"], false);
-    assert_eq!(contest.get("/api/versions/5/matches", "")[0]["has_replay"], true);
+    server.enter_lua(&token, &format!("{noise}\n{}", lua_printing("")));
+    server.wait_for_status("/api/matches/1/replay", 410);
+    assert_eq!(server.json("/api/matches/1", PUBLIC)["has_replay"], false);
+    assert_eq!(server.json("/api/versions/5/matches", PUBLIC)[0]["has_replay"], true);
 }
 
 #[test]
 #[ignore = "needs NATS"]
 fn a_fleet_plays_the_ladder() {
-    let (yard, nats) = (Yard::new(), Nats::start(""));
-    yard.write("data/contest.toml", BRIEF);
-    let contest = Contest::start_as(&yard, "", &format!("--nats {}", nats.url));
-    enter(&yard, &contest, ["ada"]);
+    let dir = TestDir::new();
+    let nats = NatsServer::start("");
+    dir.write("data/contest.toml", SHORT_MATCHES);
+    let server = ContestServer::start_with(&dir, "", &format!("--nats {}", nats.url));
+    enter_team(&dir, &server, "ada");
     let _worker = nats.worker();
-    eventually("it is rated", || contest.row("ao-effect", "ada")["rating"].is_number());
-    assert_eq!(contest.call("GET /api/matches/1/replay", "", "").status, 200);
-    contest.server.signal(Signal::TERM);
-    contest.server.finish().succeeded();
+    server.wait_until_rated("ao-effect", "ada");
+    assert_eq!(server.get("/api/matches/1/replay", PUBLIC).status, 200);
+    server.process.signal(Signal::TERM);
+    server.process.finish().succeeded();
     nats.assert_empty();
 }

@@ -1,57 +1,55 @@
 //! What the machine lacks or loses never ranks a bot.
 
 use std::fs;
-use std::os::unix::fs::{PermissionsExt, symlink};
+use std::os::unix::fs::symlink;
 
-use super::{BRIEF, assert_all_played_cleanly, hive_called};
-use crate::yard::{BOTYARD, Outcome, Running, Yard, assert_contains, eventually};
+use super::bots::{SHORT, assert_all_played_cleanly, hive_called};
+use crate::harness::{
+    BOTYARD, CommandOutput, Gate, NO_HURRY, TestDir, assert_contains, run_to_end,
+};
 
-/// With nothing on PATH but `sh` and what lies in the yard's `bin`.
-fn run_without_toolchains(yard: &Yard, arguments: &str) -> Outcome {
-    fs::create_dir_all(yard.path("bin")).unwrap();
-    if !yard.path("bin/sh").exists() {
-        symlink("/bin/sh", yard.path("bin/sh")).unwrap();
+/// Runs `botyard` with nothing on PATH but `sh` and what the test has put in `bin`.
+fn run_without_toolchains(dir: &TestDir, arguments: &str) -> CommandOutput {
+    fs::create_dir_all(dir.path("bin")).unwrap();
+    if !dir.path("bin/sh").exists() {
+        symlink("/bin/sh", dir.path("bin/sh")).unwrap();
     }
-    let mut command = yard.command(&format!("'{BOTYARD}' {arguments}"));
-    command.env("PATH", yard.path("bin"));
-    Running::new(command).finish()
+    let mut command = dir.command(&format!("'{BOTYARD}' {arguments}"));
+    command.env("PATH", dir.path("bin"));
+    run_to_end(command)
 }
 
 #[track_caller]
-fn assert_rates_nothing(outcome: &Outcome, cause: &str) {
-    assert_contains(&outcome.stderr, cause);
-    assert_eq!((outcome.code, &*outcome.stdout), (Some(1), ""), "{outcome:?}");
+fn assert_rates_nothing(output: &CommandOutput, cause: &str) {
+    output.assert_failed(1, cause);
 }
 
 #[test]
 fn a_missing_toolchain_is_reported_and_nothing_is_rated() {
-    let yard = Yard::new();
-    yard.write("runs/bot.toml", "run = 'node main.js'");
-    yard.write("builds/bot.toml", "build = 'node make.js'\nrun = './bot'");
-    yard.write("recognised/main.js", "");
-    yard.write("script/bot.toml", "run = 'sh -c \"node main.js\"'");
-    yard.write("build-script/bot.toml", "build = 'sh -c \"node make.js\"'\nrun = './bot'");
+    let dir = TestDir::new();
+    dir.write("runs/bot.toml", "run = 'node main.js'");
+    dir.write("builds/bot.toml", "build = 'node make.js'\nrun = './bot'");
+    dir.write("recognised/main.js", "");
+    dir.write("script/bot.toml", "run = 'sh -c \"node main.js\"'");
+    dir.write("build-script/bot.toml", "build = 'sh -c \"node make.js\"'\nrun = './bot'");
+    let commands =
+        ["tournament ants idle --no-sandbox", "compare ants idle", "play ants", "check ants"];
     for bot in ["runs", "builds", "recognised", "script", "build-script"] {
-        for command in
-            ["tournament ants idle --no-sandbox", "compare ants idle", "play ants", "check ants"]
-        {
-            let outcome = run_without_toolchains(&yard, &format!("{command} {bot}"));
-            assert_rates_nothing(&outcome, "`node` is not installed on this machine");
+        for command in commands {
+            let output = run_without_toolchains(&dir, &format!("{command} {bot}"));
+            assert_rates_nothing(&output, "`node` is not installed on this machine");
         }
     }
 }
 
 #[test]
 fn a_broken_toolchain_is_told_from_a_broken_bot() {
-    let yard = Yard::new();
-    yard.write("bot/main.js", "");
+    let dir = TestDir::new();
+    dir.write("bot/main.js", "");
     let tournament = |node: &str| {
-        yard.write("bin/node", format!("#!/bin/sh\n{node}"));
-        fs::set_permissions(yard.path("bin/node"), fs::Permissions::from_mode(0o755)).unwrap();
-        run_without_toolchains(
-            &yard,
-            &format!("tournament ants bot idle greedy --no-sandbox {BRIEF}"),
-        )
+        dir.write_executable("bin/node", &format!("#!/bin/sh\n{node}"));
+        let arguments = format!("tournament ants bot idle greedy --no-sandbox {SHORT}");
+        run_without_toolchains(&dir, &arguments)
     };
     assert_rates_nothing(&tournament("echo no libnode.so; exit 1"), "toolchain does not work");
     let said = tournament("[ \"$1\" = --version ]").succeeded().stderr;
@@ -60,79 +58,71 @@ fn a_broken_toolchain_is_told_from_a_broken_bot() {
 
 #[test]
 fn a_cache_that_cannot_be_written_rates_nothing() {
-    let yard = Yard::new();
-    yard.write("bot/bot.toml", "run = 'test_hive'");
-    yard.write("bot/model", vec![1; 1 << 20]);
-    let tournament = format!("botyard tournament ants bot idle greedy --no-sandbox {BRIEF}");
-    let full = yard.start(&format!("sh -c \"trap '' XFSZ; ulimit -f 100; {tournament}\"")).finish();
+    let dir = TestDir::new();
+    dir.write("bot/bot.toml", "run = 'test_hive'");
+    dir.write("bot/model", vec![1; 1 << 20]);
+    let tournament = format!("botyard tournament ants bot idle greedy --no-sandbox {SHORT}");
+    let full = dir.start(&format!("sh -c \"trap '' XFSZ; ulimit -f 100; {tournament}\"")).finish();
     assert_rates_nothing(&full, "cannot use the cache");
-    assert_all_played_cleanly(
-        &yard.start(&format!("{tournament} --json")).finish().json_lines()[0],
-    );
+    let with_room = dir.start(&format!("{tournament} --json")).finish();
+    assert_all_played_cleanly(&with_room.json());
 }
 
 #[test]
 fn too_few_file_descriptors_rank_no_bot_last() {
-    let yard = Yard::new();
-    yard.write("bot/bot.toml", "build = 'cp source.sh hive.sh'\nrun = 'sh hive.sh'");
-    let mut has_played = false;
+    let dir = TestDir::new();
+    dir.write("bot/bot.toml", "build = 'cp source.sh hive.sh'\nrun = 'sh hive.sh'");
     for limit in 8..40 {
         // Each try is of a new bot, so that the cache does not spare it the work.
-        yard.write("bot/source.sh", hive_called(&format!("v{limit}")));
+        dir.write("bot/source.sh", hive_called(&format!("v{limit}")));
         let tournament =
-            format!("botyard tournament ants bot idle --no-sandbox {BRIEF} --jobs 1 --json");
-        let outcome = yard.start(&format!("sh -c 'ulimit -n {limit}; {tournament}'")).finish();
-        assert!(!outcome.stderr.contains("ranks last"), "{limit}: {outcome:?}");
-        if outcome.code == Some(0) {
-            assert_all_played_cleanly(&outcome.json_lines()[0]);
-            has_played = true;
-            break;
+            format!("botyard tournament ants bot idle --no-sandbox {SHORT} --jobs 1 --json");
+        let output = dir.start(&format!("sh -c 'ulimit -n {limit}; {tournament}'")).finish();
+        assert!(!output.stderr.contains("ranks last"), "{limit}: {output:?}");
+        if output.code == Some(0) {
+            assert_all_played_cleanly(&output.json());
+            return;
         }
-        assert_eq!(outcome.code, Some(1), "{limit}: {outcome:?}");
+        assert_eq!(output.code, Some(1), "{limit}: {output:?}");
     }
-    assert!(has_played);
+    panic!("no limit was high enough to play");
 }
 
 #[test]
 fn a_match_that_loses_its_files_to_a_deleted_cache_is_played_again() {
-    let yard = Yard::new();
-    let [starts, go] = ["starts", "go"].map(|name| yard.path(name).display().to_string());
+    let dir = TestDir::new();
+    let mut gate = Gate::new(&dir);
+    dir.write("bot/bot.toml", "build = 'cp source.sh hive.sh'\nrun = 'sh start.sh'");
+    dir.write("bot/start.sh", gate.script("sh hive.sh"));
+    dir.write("bot/source.sh", hive_called("patient"));
+    let flags = format!("--no-sandbox --games 2 --set rounds=2 {NO_HURRY} --jobs 1 --json");
+    let running = dir.start(&format!("botyard tournament ants bot idle {flags}"));
     // Its third start waits until the cache is gone, and then finds no file to run.
-    let wait =
-        format!("[ $(wc -l < '{starts}') != 3 ] || until [ -e '{go}' ]; do sleep 0.01; done");
-    yard.write("bot/bot.toml", "build = 'cp source.sh hive.sh'\nrun = 'sh start.sh'");
-    yard.write("bot/start.sh", format!("echo >> '{starts}'; {wait}; exec sh hive.sh"));
-    yard.write("bot/source.sh", hive_called("patient"));
-    yard.write("starts", "");
-    let flags = "--no-sandbox --games 2 --set rounds=2 --jobs 1 --json";
-    let running = yard.start(&format!("botyard tournament ants bot idle {flags}"));
-    eventually("it has started thrice", || yard.read("starts").lines().count() == 3);
-    fs::remove_dir_all(yard.path(".cache")).unwrap();
-    yard.write("go", "");
-    let outcome = running.finish();
-    assert_contains(&outcome.stderr, "again: the bot's copy in Botyard's cache was deleted");
-    assert_all_played_cleanly(&outcome.json_lines()[0]);
+    gate.allow(2);
+    gate.wait_until_holding();
+    fs::remove_dir_all(dir.path(".cache")).unwrap();
+    gate.open();
+    let output = running.finish();
+    assert_contains(&output.stderr, "again: the bot's copy in Botyard's cache was deleted");
+    assert_all_played_cleanly(&output.json());
 }
 
 #[test]
 fn a_tournament_can_go_on_without_a_bot_that_this_machine_cannot_run() {
-    let yard = Yard::new();
-    yard.write("my bot/main.js", "");
-    let tournament = format!("tournament ants 'my bot/' idle greedy --no-sandbox {BRIEF} --json");
-    assert_rates_nothing(&run_without_toolchains(&yard, &tournament), "add: --without 'my bot'");
-    let outcome = run_without_toolchains(&yard, &format!("{tournament} --without 'my bot'"));
-    assert_eq!(outcome.json_lines()[0]["standings"].as_array().unwrap().len(), 2);
+    let dir = TestDir::new();
+    dir.write("my bot/main.js", "");
+    let tournament = format!("tournament ants 'my bot/' idle greedy --no-sandbox {SHORT} --json");
+    assert_rates_nothing(&run_without_toolchains(&dir, &tournament), "add: --without 'my bot'");
+    let output = run_without_toolchains(&dir, &format!("{tournament} --without 'my bot'"));
+    assert_eq!(output.json()["standings"].items().len(), 2);
 }
 
 #[test]
 #[ignore = "needs a C compiler"]
 fn a_compiler_without_its_assembler_is_a_broken_toolchain() {
-    let yard = Yard::new();
-    yard.write("bot.c", "int main() {}");
-    yard.write("bin/cc", "#!/bin/sh\nexec /usr/bin/gcc \"$@\"");
-    fs::set_permissions(yard.path("bin/cc"), fs::Permissions::from_mode(0o755)).unwrap();
-    assert_rates_nothing(
-        &run_without_toolchains(&yard, "play ants bot.c"),
-        "toolchain does not work",
-    );
+    let dir = TestDir::new();
+    dir.write("bot.c", "int main() {}");
+    dir.write_executable("bin/cc", "#!/bin/sh\nexec /usr/bin/gcc \"$@\"");
+    let output = run_without_toolchains(&dir, "play ants bot.c");
+    assert_rates_nothing(&output, "toolchain does not work");
 }

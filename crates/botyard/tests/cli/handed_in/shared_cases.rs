@@ -2,7 +2,17 @@
 
 use std::fs;
 
-use crate::yard::{Running, Yard, assert_contains, shared};
+use crate::harness::{Json, TestDir, assert_contains, run_to_end, shared};
+
+/// What a tournament says went wrong with a bot: why it could not play, or its problem in play.
+fn complaint<'a>(result: &'a Json, row: &'a Json) -> Option<&'a str> {
+    if !row["withdrawn"].is_null() {
+        return Some(row["withdrawn"].text());
+    }
+    let mut problems = result["problems"].items().iter();
+    let problem = problems.find(|problem| problem["name"] == row["name"].text())?;
+    Some(problem["detail"].text())
+}
 
 #[test]
 #[ignore = "needs ../shared, bubblewrap, Python, pip with an index, Node and a JDK"]
@@ -16,20 +26,19 @@ fn shared_class_plays_under_its_own_names_and_each_problem_is_named() {
         ("Crash Carl", "exited with status 1"),
         ("Slow Sven", "no reply within"),
     ];
-    let yard = Yard::new();
+    let dir = TestDir::new();
     let mut command =
-        yard.command("botyard tournament ants greedy --format gauntlet --games 1 --seed 1 --json");
-    command.args(fs::read_dir(shared("cases/class")).unwrap().map(|entry| entry.unwrap().path()));
-    let result = Running::new(command).finish().json_lines().remove(0);
-    let rows = result["standings"].as_array().unwrap();
+        dir.command("botyard tournament ants greedy --format gauntlet --games 1 --seed 1 --json");
+    for entry in fs::read_dir(shared("cases/class")).unwrap() {
+        command.arg(entry.unwrap().path());
+    }
+    let result = run_to_end(command).json();
+    let rows = result["standings"].items();
     assert_eq!(rows.len(), 26);
     for row in rows.iter().filter(|row| row["name"] != "greedy") {
-        let name = row["name"].as_str().unwrap();
-        assert_contains(row["bot"].as_str().unwrap(), &format!("/{name}_1"));
-        let mut in_play = result["problems"].as_array().unwrap().iter();
-        let in_play = in_play.find(|problem| problem["name"] == name);
-        let said =
-            row["withdrawn"].as_str().or(in_play.and_then(|problem| problem["detail"].as_str()));
+        let name = row["name"].text();
+        assert_contains(row["bot"].text(), &format!("/{name}_1"));
+        let said = complaint(&result, row);
         match problems.iter().find(|(student, _)| *student == name) {
             Some((_, problem)) => assert_contains(said.unwrap(), problem),
             None => assert_eq!(said, None, "{name}"),

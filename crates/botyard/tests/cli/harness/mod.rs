@@ -1,0 +1,25 @@
+//! What the tests share: a folder to run commands in, strict JSON, and ways to wait for events.
+
+mod assertions;
+mod bots;
+mod gate;
+mod json;
+mod nats;
+mod network;
+mod paths;
+mod process;
+mod results;
+mod test_dir;
+mod waiting;
+
+pub use assertions::{assert_contains, assert_flawless, assert_status};
+pub use bots::{EMPIRE_ROAD, ENTER_ROUND, ZAP_ARENA, add_prying_hive, script_bot};
+pub use gate::Gate;
+pub use json::Json;
+pub use nats::NatsServer;
+pub use network::{ClosedPort, assert_never_dialled, exchange};
+pub use paths::{BOTYARD, repository, shared};
+pub use process::{CommandOutput, RunningCommand, run_to_end};
+pub use results::{digests, joined_text, recorded_matches};
+pub use test_dir::TestDir;
+pub use waiting::{LONG_WAIT, NO_HURRY, SHORT_TIMEOUT, eventually, wait_for_some};
