@@ -11,11 +11,11 @@ libfuzzer_sys::fuzz_target!(|json: &[u8]| {
     let _ = game.transcribe(&replay, 0, &mut drop);
     // The viewer does not wait for the verdict, so the rules meet inputs that no referee wrote.
     let Ok(mut film) = game.film(replay.opening()) else { return };
-    let _ = replay.events().try_for_each(|cue| film.take(cue));
+    let _ = replay.events().try_for_each(|cue| film.push(cue));
     film.close();
     film.timeline(TimelineCursor::default());
-    for chunk in 0..film.frames().div_ceil(CHUNK) {
-        film.scenes(chunk);
+    for chunk in 0..film.frame_count().div_ceil(CHUNK) {
+        film.frames(chunk);
         film.exchanges(0, chunk);
     }
 });

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::text::{excerpt, printable, shorten};
@@ -13,7 +14,7 @@ const MAX_TEXT_CHARS: usize = 60;
 const FARTHEST: f64 = 100_000.0;
 
 /// In the bot's own terms: a cell, or a node's name.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(untagged, expecting = "a point is [x, y] or a node's name")]
 pub enum Point {
     Cell(f64, f64),
@@ -21,7 +22,7 @@ pub enum Point {
 }
 
 /// Everything that is given is drawn.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, expecting = "an object")]
 pub struct Drawing {
     #[serde(skip_serializing_if = "Vec::is_empty")]

@@ -41,7 +41,7 @@ pub use fault::{ExitStatus, Fault};
 pub use level::Level;
 pub use outcome::{End, MatchResult, Placing, PlayerResult, Status, ranks};
 pub use recorder::{Recorder, SeatReport};
-pub use render::{Mark, MarkKind, Render};
+pub use render::{Mark, MarkKind, PainterModule, Render};
 pub use replay::Replay;
 pub use rules::{IllegalInput, Map, Rules, Setup, check_room};
 pub use script::Script;

@@ -1,10 +1,12 @@
-//! What a game's rules tell the viewer. The browser holds no rules: it only paints this.
+//! What a game's rules tell the viewer. The browser holds no rules: it only paints these scenes.
+
+use schemars::JsonSchema;
+use serde::Serialize;
 
 use crate::Rules;
-use serde::Serialize;
-use serde_json::Value;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+/// The kinds of event that the viewer marks on its scrub bar.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum MarkKind {
     Fight,
@@ -14,33 +16,63 @@ pub enum MarkKind {
     Error,
 }
 
-/// Something to find on the scrub bar, and the seat that it is about.
-pub type Mark = (MarkKind, usize);
+/// An event to mark on the viewer's scrub bar.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Mark {
+    pub kind: MarkKind,
+    /// The seat that the event is about.
+    pub seat: usize,
+}
 
+/// One JavaScript file of a game's painter.
+#[derive(Debug, Clone, Copy)]
+pub struct PainterModule {
+    /// The file's name. The painter's other files import it as `"./NAME"`.
+    pub name: &'static str,
+    pub code: &'static str,
+}
+
+/// How the viewer shows a game.
 pub trait Render: Rules + Clone + Send + 'static {
-    /// An ES module whose default export makes a `Painter` from the backdrop.
-    const PAINTER: &str;
-    /// What the score counts, and then the gauge.
-    const CHARTS: [&str; 2];
+    /// What never changes in a match, such as the terrain. It may be `()`.
+    type StaticScene: Serialize + JsonSchema;
+    /// What the viewer shows of one state. It may be `()`.
+    type Scene: Serialize + JsonSchema;
 
-    /// All that never changes.
-    fn static_scene(map: &Self::Map, start: &Self) -> Value;
+    /// The ES modules that paint the scenes. The default export of `main.js` makes a `Painter`
+    /// from the static scene. If there are none, the viewer shows each scene as text.
+    const PAINTER: &[PainterModule] = &[];
+    /// The title of the chart of scores.
+    const SCORE_TITLE: &str = "Score";
+    /// The title of the chart of [`Render::secondary_metric`]. Without it there is no such chart.
+    const SECONDARY_METRIC_TITLE: Option<&str> = None;
 
-    /// All that does, with what the latest input brought about.
-    fn scene(&self) -> Value;
+    /// The static scene of the match that begins in the state `start`.
+    fn static_scene(map: &Self::Map, start: &Self) -> Self::StaticScene;
 
-    /// The milliseconds for which an input is on screen at normal speed.
-    fn screen_time(&self, input: &Self::Input) -> u32;
+    /// The scene of this state, with what the latest input brought about.
+    fn scene(&self) -> Self::Scene;
 
     /// Whether a seat is sent anything while this input is gathered.
     fn asks(&self, input: &Self::Input, seat: usize) -> bool;
 
-    /// Of the latest input.
-    fn marks(&self) -> Vec<Mark>;
+    /// The milliseconds for which an input is on screen at normal speed.
+    fn screen_time(&self, _input: &Self::Input) -> u32 {
+        400
+    }
+
+    /// The events that the latest input brought about.
+    fn marks(&self) -> Vec<Mark> {
+        Vec::new()
+    }
 
     /// A measure of a seat's strength, to chart beside its score.
-    fn secondary_metric(&self, seat: usize) -> i64;
+    fn secondary_metric(&self, _seat: usize) -> i64 {
+        0
+    }
 
-    /// What put the first-ranked seat ahead of the next: `the most towns`.
-    fn advantage(&self, first: usize, next: usize) -> &'static str;
+    /// What put the winner ahead of the runner-up. It completes the sentence "Ada wins by …".
+    fn advantage(&self, _winner: usize, _runner_up: usize) -> &'static str {
+        "having the highest score"
+    }
 }

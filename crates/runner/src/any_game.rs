@@ -7,7 +7,7 @@ use std::time::Duration;
 use botyard_bots::ProtocolGuess;
 use botyard_core::live::MatchHeader;
 use botyard_core::settings::{self, Override, SettingHelp};
-use botyard_core::{InputError, Map, Mismatch, Replay, Rules, Seed};
+use botyard_core::{InputError, Map, Mismatch, PainterModule, Replay, Rules, Seed};
 use botyard_link::{Program, block_on};
 use botyard_referee::{
     ArenaConfig, CheckReport, ConnectMode, DevTools, Game, Info, Kit, Level, Render, SettingsOf,
@@ -75,8 +75,8 @@ pub trait AnyGame: botyard_bots::Game {
 
     fn rerun(&self, plan: &RerunPlan, context: &RunContext) -> anyhow::Result<Rerun>;
 
-    /// The ES module that paints it.
-    fn painter(&self) -> &'static str;
+    /// The ES modules that paint it.
+    fn painter(&self) -> &'static [PainterModule];
 
     fn film(&self, opening: MatchHeader) -> anyhow::Result<Box<dyn Playback>>;
 
@@ -203,7 +203,7 @@ impl<G: DevTools + Sync> AnyGame for Erased<G> {
         block_on(rerun::rerun::<G>(plan, context))?
     }
 
-    fn painter(&self) -> &'static str {
+    fn painter(&self) -> &'static [PainterModule] {
         G::Rules::PAINTER
     }
 

@@ -3,7 +3,10 @@
 import { find, freshCanvas, make } from "botyard/dom.js";
 import { Pen } from "botyard/pen.js";
 
-/** @import { Moment, Painter, Point, Spot } from "botyard/pen.js" */
+/**
+ * @import { Moment, Painter } from "botyard/painter.js"
+ * @import { Point, Spot } from "botyard/pen.js"
+ */
 
 const MOST_PIXELS_A_CELL = 260;
 const CLICK_PIXELS = 5;
@@ -26,7 +29,7 @@ export class Board {
   #dragged = 0;
 
   /**
-   * @param {Painter} painter
+   * @param {Painter<unknown>} painter
    * @param {() => void} onChange
    */
   constructor(painter, onChange) {
@@ -109,7 +112,7 @@ export class Board {
   }
 
   /**
-   * @param {Moment<any>} moment
+   * @param {Moment<unknown>} moment
    * @param {(pen: Pen) => void} overlay
    */
   paint(moment, overlay) {
@@ -134,7 +137,7 @@ export class Board {
 
   /**
    * @param {Pen} pen
-   * @param {Moment<any>} moment
+   * @param {Moment<unknown>} moment
    */
   #showDetails(pen, moment) {
     const pinned = this.#pinned;

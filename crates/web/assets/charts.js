@@ -4,8 +4,9 @@ import { find, freshCanvas, make, themeColour } from "botyard/dom.js";
 import { colourOf, paintEmblem } from "botyard/players.js";
 
 /**
- * @import { Film, Row } from "botyard/film.js"
- * @typedef {{title: string, values: (row: Row) => (number | null)[], isTime?: boolean}} Chart
+ * @import { Film } from "botyard/film.js"
+ * @import { ChartRow } from "botyard/messages.js"
+ * @typedef {{title: string, values: (row: ChartRow) => (number | null)[], isTime?: boolean}} Chart
  * @typedef {{lines: Path2D[], ends: ([number, number] | null)[], low: number, high: number}} Plot
  */
 
@@ -63,13 +64,11 @@ export class Charts {
    * @param {(frame: number) => void} seek
    */
   constructor(film, seek) {
-    const [score, gauge] = film.opening.charts;
+    const { scoreTitle, secondaryMetricTitle } = film.opening;
     /** @type {Chart[]} */
-    const charts = [
-      { title: score, values: (row) => row.scores },
-      { title: gauge, values: (row) => row.gauges },
-      { title: "Reply time", values: (row) => row.micros, isTime: true },
-    ];
+    const charts = [{ title: scoreTitle, values: (row) => row.scores }];
+    if (secondaryMetricTitle) charts.push({ title: secondaryMetricTitle, values: (row) => row.secondaryMetrics });
+    charts.push({ title: "Reply time", values: (row) => row.replyMicros, isTime: true });
     this.film = film;
     this.panels = charts.map((chart) => {
       const canvas = make("canvas", {

@@ -1,26 +1,26 @@
 // What a bot drew with `@draw` lines.
 
-/** @import { Painter, Pen, Point } from "botyard/pen.js" */
-
 /**
- * @typedef {Point | string} Place
- * @typedef {{line?: Place[], cells?: Place[], circle?: Place, radius?: number, text?: string, at?: Place, color?: string}} Drawing
+ * @import { Drawing } from "botyard/messages.js"
+ * @import { Painter } from "botyard/painter.js"
+ * @import { Pen, Point } from "botyard/pen.js"
  */
 
 /**
  * @param {Pen} pen
- * @param {Painter} painter
+ * @param {Painter<unknown>} painter
  * @param {number} seat
  * @param {Drawing[]} drawings
  */
 export function paintDrawings(pen, painter, seat, drawings) {
-  const locate = (/** @type {(Place | undefined)[]} */ places) =>
+  const locate = (/** @type {Drawing["at"][]} */ places) =>
     places
-      .flatMap((place) => (place === undefined ? [] : [painter.locate(place, seat)]))
+      .flatMap((place) => (place === undefined || place === null ? [] : [painter.locate(place, seat)]))
       .filter((it) => it !== undefined);
   const [width, size] = [2 * pen.pixel, 13 * pen.pixel];
-  for (const { line = [], cells = [], circle, radius = 0.5, text, at, color = "" } of drawings) {
-    const colour = CSS.supports("color", color) ? color : pen.colourOf(seat);
+  for (const { line = [], cells = [], circle, text, at, color, ...rest } of drawings) {
+    const radius = rest.radius ?? 0.5;
+    const colour = color && CSS.supports("color", color) ? color : pen.colourOf(seat);
     const [points, squares, [centre]] = [locate(line), locate(cells), locate([circle])];
     pen.faded(0.4, () =>
       squares.forEach((it) => pen.box(it, [painter.cell, painter.cell, painter.cell / 6], { fill: colour })),

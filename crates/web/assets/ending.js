@@ -3,15 +3,14 @@
 import { find, make } from "botyard/dom.js";
 import { emblem } from "botyard/players.js";
 
-/** @import { Ending } from "botyard/film.js" */
+/** @import { MatchEnding } from "botyard/messages.js" */
 
 /**
- * @param {Ending} ending
+ * @param {MatchEnding} ending
  * @returns {HTMLElement[]}
  */
-function verdict({ result, advantage }) {
-  if (!result) return [make("h2", {}, "The match was called off")];
-  const players = result.players.toSorted((a, b) => a.rank - b.rank);
+function verdict({ players, advantage }) {
+  if (!players) return [make("h2", {}, "The match was called off")];
   const firsts = players.filter((player) => player.rank === 1);
   const names = new Intl.ListFormat("en").format(firsts.map((player) => player.name));
   const outcome = players.length === 1 ? `scores ${players[0].score}` : firsts.length === 1 ? "wins" : "draw";
@@ -24,7 +23,7 @@ function verdict({ result, advantage }) {
 
 let isShown = false;
 
-/** @param {Ending | null} ending */
+/** @param {MatchEnding | null} ending */
 export function showEnding(ending) {
   const card = find("ending");
   if (isShown === (ending !== null)) return;

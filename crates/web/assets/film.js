@@ -1,25 +1,13 @@
 // A match as the page knows it. It grows while the match is played or read.
 
 import { sleep } from "botyard/dom.js";
-import { load } from "botyard/source.js";
+import { loadExchanges, loadFrames, loadTimeline } from "botyard/source.js";
+
+/** @import * as Messages from "botyard/messages.js" */
 
 /**
- * @typedef {{game: string, seed: string, step: string, charts: string[], chunk: number, backdrop: any}} Opening
- * @typedef {{standings: [rank: number, score: number][], scene: any}} Frame
- * @typedef {{frame: number, scores: number[], gauges: number[], micros: (number | null)[]}} Row
- * @typedef {"fight" | "capture" | "elimination" | "timeout" | "error"} MarkKind
- * @typedef {[frame: number, kind: MarkKind, seat: number]} Mark
- * @typedef {{seat: number, name: string, rank: number, score: number, detail: string | null}} Player
- * @typedef {{result: {players: Player[]} | null, advantage: string | null}} Ending
- * @typedef {object} Exchange
- * @property {number} frame
- * @property {string | null} title when it was asked, in the game's words
- * @property {string | null} request
- * @property {string | null} reply
- * @property {number | null} micros
- * @property {string[]} problems
- * @property {string} log
- * @property {import("botyard/drawings.js").Drawing[]} drawings
+ * @template Item
+ * @typedef {{version: number, data?: Item[], pending?: Promise<Item[] | null | undefined>}} Chunk
  */
 
 const POLL_MILLIS = 200;
@@ -41,21 +29,23 @@ export function countWhile(length, holds) {
 }
 
 export class Film {
-  /** @type {[time: number, step: number][]} */
+  /** @type {Messages.FrameTime[]} */
   frames = [];
-  /** @type {Row[]} */
+  /** @type {Messages.ChartRow[]} */
   rows = [];
-  /** @type {Mark[]} */
+  /** @type {Messages.TimelineMark[]} */
   marks = [];
   /** @type {string[]} */
   names = [];
-  /** @type {Ending | null} */
+  /** @type {Messages.MatchEnding | null} */
   ending = null;
-  /** @type {Map<string, {version: number, data?: any[], pending?: Promise<any[]>}>} */
-  #chunks = new Map();
+  /** @type {Map<string, Chunk<Messages.Frame>>} */
+  #frameChunks = new Map();
+  /** @type {Map<string, Chunk<Messages.FrameExchange>>} */
+  #exchangeChunks = new Map();
 
   /**
-   * @param {Opening} opening
+   * @param {Messages.PlaybackHeader} opening
    * @param {() => void} onChange
    */
   constructor(opening, onChange) {
@@ -69,16 +59,14 @@ export class Film {
 
   /** Fetches what is new, and says whether there is more at once. */
   async catchUp() {
-    const news = await load(
-      `timeline?frames=${this.frames.length}&rows=${this.rows.length}&marks=${this.marks.length}`,
-    );
+    const news = await loadTimeline(this.frames.length, this.rows.length, this.marks.length);
     if (!news) throw new Error("the host no longer keeps this match");
     for (const frame of news.frames) this.frames.push(frame);
     for (const row of news.rows) this.rows.push(row);
     for (const mark of news.marks) this.marks.push(mark);
     [this.names, this.ending] = [news.names, news.ending ?? null];
     this.onChange();
-    return /** @type {boolean} */ (news.hasMore);
+    return news.hasMore;
   }
 
   async follow() {
@@ -105,23 +93,23 @@ export class Film {
 
   /**
    * @param {number} frame
-   * @returns {Frame | undefined} nothing until it has arrived
+   * @returns {Messages.Frame | undefined} nothing until it has arrived
    */
   frame(frame) {
     if (frame < 0 || frame > this.last) return undefined;
-    return this.#chunk("scenes", frame).data?.[frame % this.opening.chunk];
+    return this.#chunk(this.#frameChunks, "scenes", frame, loadFrames).data?.[frame % this.opening.chunkSize];
   }
 
   /**
    * A seat's exchanges up to a frame, the latest first, as far back as they are at hand.
    * @param {number} seat
    * @param {number} frame
-   * @returns {Exchange[] | undefined}
+   * @returns {Messages.FrameExchange[] | undefined}
    */
   exchanges(seat, frame) {
-    const own = this.#chunk(`seats/${seat}`, frame).data;
+    const own = this.#exchangeChunk(seat, frame).data;
     const earlier =
-      frame >= this.opening.chunk ? this.#chunk(`seats/${seat}`, frame - this.opening.chunk).data : [];
+      frame >= this.opening.chunkSize ? this.#exchangeChunk(seat, frame - this.opening.chunkSize).data : [];
     return own && [...(earlier ?? []), ...own].filter((it) => it.frame <= frame).reverse();
   }
 
@@ -134,12 +122,12 @@ export class Film {
   async nextExchange(seat, from, way) {
     for (
       let frame = from;
-      frame >= 0 && frame < this.last + this.opening.chunk;
-      frame += way * this.opening.chunk
+      frame >= 0 && frame < this.last + this.opening.chunkSize;
+      frame += way * this.opening.chunkSize
     ) {
-      const chunk = this.#chunk(`seats/${seat}`, Math.min(frame, this.last));
+      const chunk = this.#exchangeChunk(seat, Math.min(frame, this.last));
       const frames = (chunk.data ?? (await chunk.pending) ?? []).map(
-        (it) => /** @type {number} */ (it.frame),
+        (it) => it.frame,
       );
       const found = way > 0 ? frames.find((it) => it > from) : frames.findLast((it) => it < from);
       if (found !== undefined) return found;
@@ -148,21 +136,32 @@ export class Film {
   }
 
   /**
-   * One near the end of a growing match is fetched again as more becomes known.
-   * @param {string} kind
+   * @param {number} seat
    * @param {number} frame
    */
-  #chunk(kind, frame) {
-    const number = Math.floor(frame / this.opening.chunk);
+  #exchangeChunk(seat, frame) {
+    return this.#chunk(this.#exchangeChunks, `${seat}`, frame, (chunk) => loadExchanges(seat, chunk));
+  }
+
+  /**
+   * One near the end of a growing match is fetched again as more becomes known.
+   * @template Item
+   * @param {Map<string, Chunk<Item>>} chunks
+   * @param {string} kind
+   * @param {number} frame
+   * @param {(chunk: number) => Promise<Item[] | null>} load
+   */
+  #chunk(chunks, kind, frame, load) {
+    const number = Math.floor(frame / this.opening.chunkSize);
     const path = `${kind}/${number}`;
-    const version = this.ending ? Infinity : Math.min(this.frames.length, (number + 3) * this.opening.chunk);
-    const chunk = this.#chunks.get(path) ?? { version: -1 };
-    this.#chunks.delete(path);
-    this.#chunks.set(path, chunk);
+    const version = this.ending ? Infinity : Math.min(this.frames.length, (number + 3) * this.opening.chunkSize);
+    const chunk = chunks.get(path) ?? { version: -1 };
+    chunks.delete(path);
+    chunks.set(path, chunk);
     if (chunk.version < version && !chunk.pending) {
       chunk.version = version;
       // With the server gone, what has arrived can still be watched.
-      chunk.pending = load(path)
+      chunk.pending = load(number)
         .catch(() => chunk.data)
         .then((data) => {
           [chunk.data, chunk.pending] = [data ?? undefined, undefined];
@@ -170,7 +169,7 @@ export class Film {
           return data;
         });
     }
-    if (this.#chunks.size > MOST_CHUNKS) this.#chunks.delete(this.#chunks.keys().next().value ?? "");
+    if (chunks.size > MOST_CHUNKS) chunks.delete(chunks.keys().next().value ?? "");
     return chunk;
   }
 }

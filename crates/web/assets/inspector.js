@@ -3,14 +3,17 @@
 import { duration } from "botyard/charts.js";
 import { find, setText } from "botyard/dom.js";
 
-/** @import { Exchange, Film } from "botyard/film.js" */
+/**
+ * @import { Film } from "botyard/film.js"
+ * @import { FrameExchange } from "botyard/messages.js"
+ */
 
 /** Laying out more than this would make the page stutter. */
 const MOST_CHARS = 100_000;
 
 /**
  * @param {string} text JSON, a value a line
- * @param {(message: any) => string | undefined} retell
+ * @param {(message: unknown) => string | undefined} retell
  */
 function readable(text, retell) {
   const line = (/** @type {string} */ json) => {
@@ -30,14 +33,14 @@ function readable(text, retell) {
  * @param {Film} film
  * @param {number} frame
  * @param {number | null} seat
- * @param {Exchange | undefined} exchange its latest
- * @param {(message: any) => string | undefined} retell
+ * @param {FrameExchange | undefined} exchange its latest
+ * @param {(message: unknown) => string | undefined} retell
  */
 export function showInspector(film, frame, seat, exchange, retell) {
   find("inspector").hidden = seat === null;
   if (seat === null) return;
   const when = exchange && (exchange.frame === frame ? "" : "earlier: ") + (exchange.title ?? "its log");
-  const took = exchange?.micros ? ` · ${duration(exchange.micros)}` : "";
+  const took = exchange?.replyMicros ? ` · ${duration(exchange.replyMicros)}` : "";
   setText(find("inspector-title"), film.names[seat]);
   setText(find("inspector-when"), when ? when + took : "not asked lately");
   setText(find("problems"), exchange?.problems.join("\n") ?? "");

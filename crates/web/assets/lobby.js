@@ -1,24 +1,15 @@
 // The page for a projector. It shows the newest match, and moves on when that has been seen.
 
 import { find, followTheme, make, setText, sleep } from "botyard/dom.js";
-import { load } from "botyard/source.js";
+import { loadLobby } from "botyard/source.js";
 
-/**
- * @typedef {object} Lobby
- * @property {string} game
- * @property {string | null} invitation
- * @property {string[]} addresses
- * @property {string[]} waiting
- * @property {{number: number, names: string[]}[]} matches the newest first
- * @property {{match: number, players: import("botyard/film.js").Player[]}[]} results
- * @property {{rank: number, name: string, wins: number, draws: number, losses: number, percent: number}[]} standings
- */
+/** @import { LobbyStatus } from "botyard/messages.js" */
 
 const POLL_MILLIS = 500;
 /** For reading who won. */
 const LINGER_POLLS = 10;
 
-/** @param {Lobby} lobby */
+/** @param {LobbyStatus} lobby */
 function show({ game, invitation, addresses, waiting, matches, results, standings }) {
   setText(find("game"), game);
   setText(find("invitation"), invitation ?? "");
@@ -32,8 +23,7 @@ function show({ game, invitation, addresses, waiting, matches, results, standing
     }),
   );
   find("results").replaceChildren(
-    ...results.map(({ players }) => {
-      const ranked = players.toSorted((a, b) => a.rank - b.rank);
+    ...results.map((ranked) => {
       const parts = ranked.map((it) => make(it.rank === 1 ? "strong" : "span", {}, `${it.name} ${it.score}`));
       return make("li", {}, ...parts.flatMap((part, index) => (index ? [" · ", part] : [part])));
     }),
@@ -49,8 +39,8 @@ async function keepShowing() {
   const screen = find("match", HTMLIFrameElement);
   let [shown, onScreen, pollsSinceItEnded] = ["", 0, 0];
   for (;;) {
-    /** @type {Lobby} */
-    const lobby = await load("lobby");
+    const lobby = await loadLobby();
+    if (!lobby) throw new Error("the host has no lobby");
     if (shown !== (shown = JSON.stringify(lobby))) show(lobby);
     const hasEnded = screen.contentDocument?.getElementById("ending")?.hidden === false;
     pollsSinceItEnded = hasEnded ? pollsSinceItEnded + 1 : 0;

@@ -6,33 +6,6 @@ import { colourOf, paintEmblem } from "botyard/players.js";
 /**
  * @typedef {[x: number, y: number]} Point
  * @typedef {{key: string, x: number, y: number, radius: number, lines: () => string[]}} Spot
- *
- * @typedef {object} Sight What the chosen player knew.
- * @property {number} seat
- * @property {string | null} request what it was sent in this frame
- * @property {import("botyard/film.js").Exchange[]} exchanges the latest first
- *
- * @typedef {object} Painter
- * @property {{x: number, y: number, width: number, height: number}} bounds
- * @property {number} cell the size of a cell or a node, which scales a bot's drawings
- * @property {number} lingers for how many further steps a drawing stays
- * @property {(pen: Pen, moment: Moment<any>) => void} paint
- * @property {(point: Point | string, seat: number) => Point | undefined} locate a point of a bot's drawing
- * @property {(scene: any, seat: number) => {text: string, isOut: boolean}} figures for the scoreboard
- * @property {(message: any, scene: any, names: string[]) => string | undefined} retell a message, for people
- * @property {(scene: any, names: string[]) => string} caption
- * @property {(point: Point, moment: Moment<any>) => string[]} ground the details of a place where nothing is
- */
-
-/**
- * @template Scene
- * @typedef {object} Moment
- * @property {Scene} scene
- * @property {Scene} next what it is turning into
- * @property {number} blend how far it has got, from 0 to 1
- * @property {(frames: number) => Scene | undefined} past
- * @property {string[]} names
- * @property {Sight | null} sight
  */
 
 /**
@@ -57,7 +30,7 @@ export class Pen {
   /**
    * @param {CanvasRenderingContext2D} context
    * @param {number} pixel the size of a pixel on the screen
-   * @param {Painter["bounds"]} visible
+   * @param {{x: number, y: number, width: number, height: number}} visible
    */
   constructor(context, pixel, visible) {
     this.context = context;

@@ -2,8 +2,9 @@ import { find, isDark, make, setText } from "botyard/dom.js";
 import { emblem } from "botyard/players.js";
 
 /**
- * @import { Film, Frame } from "botyard/film.js"
- * @import { Painter } from "botyard/pen.js"
+ * @import { Film } from "botyard/film.js"
+ * @import { Frame } from "botyard/messages.js"
+ * @import { Painter } from "botyard/painter.js"
  */
 
 /** The players stay in seat order, so that a row does not move away from under the pointer. */
@@ -12,7 +13,7 @@ export class Scoreboard {
 
   /**
    * @param {Film} film
-   * @param {Painter} painter
+   * @param {Painter<unknown>} painter
    * @param {(seat: number) => void} choose
    */
   constructor(film, painter, choose) {
@@ -38,14 +39,14 @@ export class Scoreboard {
    * @param {Frame} frame
    * @param {number | null} chosen
    */
-  show({ standings, scene }, chosen) {
+  show({ ranks, scores, scene }, chosen) {
     const hasNewTheme = this.#wasDark !== (this.#wasDark = isDark());
     this.rows.forEach(({ button, name, figures, score }, seat) => {
-      const [{ text, isOut }, [rank, points]] = [this.painter.figures(scene, seat), standings[seat]];
+      const { text, isOut } = this.painter.figures(scene, seat);
       setText(name, this.film.names[seat]);
       setText(figures, text);
-      setText(score, `${points}`);
-      button.classList.toggle("leads", rank === 1);
+      setText(score, `${scores[seat]}`);
+      button.classList.toggle("leads", ranks[seat] === 1);
       button.classList.toggle("out", isOut);
       button.setAttribute("aria-pressed", `${seat === chosen}`);
       if (hasNewTheme) button.firstChild?.replaceWith(emblem(seat));

@@ -3,7 +3,10 @@
 import { find, freshCanvas, setText, themeColour } from "botyard/dom.js";
 import { colourOf } from "botyard/players.js";
 
-/** @import { Film, Mark, MarkKind } from "botyard/film.js" */
+/**
+ * @import { Film } from "botyard/film.js"
+ * @import { MarkKind, TimelineMark } from "botyard/messages.js"
+ */
 
 /** Half the width of the slider's thumb, which its travel stops short of each end. */
 const INSET = 8;
@@ -23,7 +26,7 @@ export class Transport {
   isPlaying = false;
   #scrub = find("scrub", HTMLInputElement);
   #speed = find("speed", HTMLSelectElement);
-  /** @type {Mark[]} at most one of a kind for each pixel */
+  /** @type {TimelineMark[]} at most one of a kind for each pixel */
   #shownMarks = [];
   #shownFor = "";
 
@@ -108,7 +111,7 @@ export class Transport {
     const { film } = this;
     const time = film.timeOf(this.frame) + this.blend * this.#length + millis * Number(this.#speed.value);
     const frame = film.frameAt(time);
-    film.frame(Math.min(film.last, frame + film.opening.chunk));
+    film.frame(Math.min(film.last, frame + film.opening.chunkSize));
     if (!film.frame(frame)) return;
     this.frame = frame;
     this.blend = this.#length && (time - film.timeOf(frame)) / this.#length;
@@ -117,7 +120,7 @@ export class Transport {
 
   show() {
     const { film, frame } = this;
-    const position = `${film.opening.step} ${film.stepOf(frame)} of ${film.stepOf(film.last)}`;
+    const position = `${film.opening.stepName} ${film.stepOf(frame)} of ${film.stepOf(film.last)}`;
     setText(find("position"), position);
     find("play").setAttribute("aria-label", this.isPlaying ? "Pause" : "Play");
     find("live").hidden = film.ending !== null;
@@ -141,7 +144,7 @@ export class Transport {
     const near = this.#shownMarks.filter(([frame]) => Math.abs(this.#pixelOf(frame) - x) < 4).slice(-6);
     return near
       .map(
-        ([frame, kind, seat]) => `${film.opening.step} ${film.stepOf(frame)}: ${kind}, ${film.names[seat]}`,
+        ([frame, kind, seat]) => `${film.opening.stepName} ${film.stepOf(frame)}: ${kind}, ${film.names[seat]}`,
       )
       .join("\n");
   }

@@ -7,9 +7,9 @@ import { paintDrawings } from "botyard/drawings.js";
 import { showEnding } from "botyard/ending.js";
 import { Film } from "botyard/film.js";
 import { showInspector } from "botyard/inspector.js";
-import makePainter from "botyard/painter.js";
+import makePainter from "botyard/painter/main.js";
 import { Scoreboard } from "botyard/scoreboard.js";
-import { load } from "botyard/source.js";
+import { loadHeader } from "botyard/source.js";
 import { Transport } from "botyard/transport.js";
 
 const PAN_PIXELS = 80;
@@ -29,7 +29,7 @@ class Viewer {
   /** @param {Film} film */
   constructor(film) {
     this.film = film;
-    this.painter = makePainter(film.opening.backdrop);
+    this.painter = makePainter(film.opening.staticScene);
     this.board = new Board(this.painter, onChange);
     this.transport = new Transport(film, onChange);
     this.scoreboard = new Scoreboard(film, this.painter, (seat) =>
@@ -175,7 +175,7 @@ async function start() {
   const [switchTheme, notice] = [followTheme(onChange), find("notice")];
   find("viewer").classList.toggle("embedded", window !== parent);
   let opening;
-  while (!(opening = await load("opening"))) {
+  while (!(opening = await loadHeader())) {
     setText(notice, "Waiting for the match…");
     await sleep(200);
   }

@@ -10,28 +10,23 @@ use botyard_runner::playback::{CHUNK, TimelineCursor};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use maud::html;
-use serde_json::Value;
+use serde::Serialize;
 
 use crate::page;
 
 pub fn export(game: &dyn AnyGame, replay: &Replay) -> anyhow::Result<String> {
     let mut film = game.film(replay.opening())?;
-    replay.events().try_for_each(|cue| film.take(cue))?;
+    replay.events().try_for_each(|cue| film.push(cue))?;
     film.close();
-    let mut parts = vec![("opening".to_owned(), pack(&film.opening())?)];
+    let mut parts = vec![("header".to_owned(), pack(film.header())?)];
     let mut known = TimelineCursor::default();
-    while known.frames < film.frames() {
+    while known.frames < film.frame_count() {
         let (news, TimelineCursor { frames, rows, marks }) = (film.timeline(known), known);
         parts.push((format!("timeline?frames={frames}&rows={rows}&marks={marks}"), pack(&news)?));
-        let more = |list: &str| news[list].as_array().map_or(0, Vec::len);
-        known = TimelineCursor {
-            frames: frames + more("frames"),
-            rows: rows + more("rows"),
-            marks: marks + more("marks"),
-        };
+        known.advance(&news);
     }
-    for chunk in 0..film.frames().div_ceil(CHUNK) {
-        parts.push((format!("scenes/{chunk}"), pack(&film.scenes(chunk))?));
+    for chunk in 0..film.frame_count().div_ceil(CHUNK) {
+        parts.push((format!("scenes/{chunk}"), pack(&film.frames(chunk))?));
         for seat in 0..replay.result.players.len() {
             parts.push((format!("seats/{seat}/{chunk}"), pack(&film.exchanges(seat, chunk))?));
         }
@@ -42,8 +37,8 @@ pub fn export(game: &dyn AnyGame, replay: &Replay) -> anyhow::Result<String> {
     ))
 }
 
-fn pack(json: &Value) -> std::io::Result<String> {
+fn pack(message: &impl Serialize) -> std::io::Result<String> {
     let mut encoder = GzEncoder::new(Vec::new(), Compression::new(3));
-    encoder.write_all(json.to_string().as_bytes())?;
+    encoder.write_all(&serde_json::to_vec(message)?)?;
     Ok(BASE64_STANDARD.encode(encoder.finish()?))
 }

@@ -10,10 +10,11 @@ use botyard_core::Replay;
 use botyard_core::live::MatchHeader;
 use botyard_core::lock;
 use botyard_runner::host::Record;
+use botyard_runner::playback::messages::RankedPlayer;
 use botyard_runner::{AnyGame, HostEvent};
 use botyard_stats::{Standing, UnratedColumns};
-use serde_json::{Value, json};
 
+use crate::lobby_status::{LobbyMatch, LobbyStanding, LobbyStatus};
 use crate::screening::{Programme, SharedFilm, develop};
 
 /// A host goes on for hours, so older matches make room. Their replays are in its `--out` folder.
@@ -81,21 +82,33 @@ impl Gallery {
         Ok(film)
     }
 
-    pub(crate) fn lobby(&self) -> Value {
+    pub(crate) fn lobby(&self) -> LobbyStatus {
         let state = lock(&self.state);
-        let matches = state
-            .films
-            .iter()
-            .map(|(number, film)| json!({"number": number, "names": lock(film).names()}));
-        json!({
-            "game": self.game.info().name,
-            "invitation": state.address.map(|_| self.game.info().invitation),
-            "addresses": state.address.map(reachable).unwrap_or_default(),
-            "waiting": state.waiting,
-            "matches": Value::from_iter(matches),
-            "results": state.results,
-            "standings": state.standings,
-        })
+        let matches = state.films.iter().map(|(number, film)| LobbyMatch {
+            number: *number,
+            names: lock(film).names().to_vec(),
+        });
+        let standings = state.standings.iter().map(|row| LobbyStanding {
+            rank: row.rank,
+            name: row.name.clone(),
+            wins: row.wins,
+            draws: row.draws,
+            losses: row.losses,
+            percent: row.percent,
+        });
+        LobbyStatus {
+            game: self.game.info().name.to_owned(),
+            invitation: state.address.map(|_| self.game.info().invitation.to_owned()),
+            addresses: state.address.map(reachable).unwrap_or_default(),
+            waiting: state.waiting.clone(),
+            matches: matches.collect(),
+            results: state
+                .results
+                .iter()
+                .map(|record| RankedPlayer::list(&record.result))
+                .collect(),
+            standings: standings.collect(),
+        }
     }
 }
 

@@ -4,6 +4,7 @@
 mod export;
 pub mod figures;
 mod gallery;
+mod lobby_status;
 pub mod page;
 mod report;
 pub mod screening;
@@ -12,6 +13,7 @@ mod site;
 
 pub use export::export;
 pub use gallery::Gallery;
+pub use lobby_status::LobbyStatus;
 pub use report::{Links, report};
 pub use server::Server;
 pub use site::{Front, Site};

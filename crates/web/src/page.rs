@@ -2,6 +2,7 @@
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
+use botyard_core::PainterModule;
 use botyard_runner::{AnyGame, fresh_seed};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use serde_json::{Map, json};
@@ -27,6 +28,8 @@ const MODULES: &[(&str, &str)] = &modules![
     "transport.js",
     "viewer.js"
 ];
+const TEXT_PAINTER: &[PainterModule] =
+    &[PainterModule { name: "main.js", code: include_str!("../assets/painter/main.js") }];
 const ICON: &str = "data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 2 2'%3E\
     %3Ccircle cx='.6' cy='.6' r='.6' fill='%232f7fe0'/%3E%3Cpath d='M1 1h1v1H1z' fill='%23e8710a'/%3E%3C/svg%3E";
 
@@ -65,13 +68,24 @@ pub fn document(title: &str, body: Markup) -> String {
     page(title, head, body)
 }
 
+fn data_url(name: &str, code: &str) -> String {
+    let code = BASE64_STANDARD.encode(format!("{code}\n//# sourceURL={name}"));
+    format!("data:text/javascript;base64,{code}")
+}
+
 fn application(game: &dyn AnyGame, entry: &str, body: Markup) -> String {
-    let inline = |&(name, code): &(&str, &str)| {
-        let code = BASE64_STANDARD.encode(format!("{code}\n//# sourceURL={name}"));
-        (name.to_owned(), json!(format!("data:text/javascript;base64,{code}")))
-    };
-    let imports =
-        Map::from_iter(MODULES.iter().chain([&("botyard/painter.js", game.painter())]).map(inline));
+    let mut imports = Map::new();
+    for &(name, code) in MODULES {
+        imports.insert(name.to_owned(), data_url(name, code).into());
+    }
+    let painter = if game.painter().is_empty() { TEXT_PAINTER } else { game.painter() };
+    for module in painter {
+        let name = format!("botyard/painter/{}", module.name);
+        // A module in a `data:` URL has no folder, so it cannot import by a relative path.
+        let code = module.code.replace(r#"from "./"#, r#"from "botyard/painter/"#);
+        let url = data_url(&name, &code);
+        imports.insert(name, url.into());
+    }
     let head = |nonce: &str| {
         html! {
             style nonce=(nonce) { (PreEscaped(include_str!("../assets/style.css"))) }

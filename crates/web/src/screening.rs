@@ -4,11 +4,11 @@ use std::hash::Hash;
 use std::num::NonZero;
 use std::sync::{Arc, Mutex};
 
-use axum::Router;
 use axum::extract::{Path, Query, State};
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{Html, IntoResponse, Response};
 use axum::routing::get;
+use axum::{Json, Router};
 use botyard_core::Replay;
 use botyard_core::live::MatchEvent;
 use botyard_core::lock;
@@ -16,8 +16,7 @@ use botyard_runner::AnyGame;
 use botyard_runner::playback::{Playback, TimelineCursor};
 use lru::LruCache;
 use maud::html;
-use serde::Deserialize;
-use serde_json::Value;
+use serde::{Deserialize, Serialize};
 
 use crate::page;
 
@@ -45,19 +44,22 @@ pub fn routes<P: Programme>(programme: P) -> Router {
         off_thread(move || Ok(Html(page::viewer(programme.game(number)?, html! {})))).await
     };
     let timeline = async |programme, Query(known): Query<TimelineCursor>, part, headers| {
-        ask::<P>(programme, part, headers, move |film, _| film.timeline(known)).await
+        ask::<P>(programme, part, headers, move |film, _| json(&film.timeline(known))).await
     };
-    let answering = |question: fn(&mut dyn Playback, Part) -> Value| {
+    let answering = |question: fn(&mut dyn Playback, Part) -> Response| {
         get(move |programme, part, headers| ask::<P>(programme, part, headers, question))
     };
     Router::new()
         .route("/matches/{number}/", get(viewer))
-        .route("/matches/{number}/opening", answering(|film, _| film.opening()))
+        .route("/matches/{number}/header", answering(|film, _| json(film.header())))
         .route("/matches/{number}/timeline", get(timeline))
-        .route("/matches/{number}/scenes/{chunk}", answering(|film, it| film.scenes(it.chunk)))
+        .route(
+            "/matches/{number}/scenes/{chunk}",
+            answering(|film, it| json(&film.frames(it.chunk))),
+        )
         .route(
             "/matches/{number}/seats/{seat}/{chunk}",
-            answering(|film, it| film.exchanges(it.seat, it.chunk)),
+            answering(|film, it| json(&film.exchanges(it.seat, it.chunk))),
         )
         .with_state(programme)
 }
@@ -66,11 +68,11 @@ async fn ask<P: Programme>(
     State(programme): State<P>,
     Path(part): Path<Part>,
     headers: HeaderMap,
-    question: impl FnOnce(&mut dyn Playback, Part) -> Value + Send + 'static,
+    question: impl FnOnce(&mut dyn Playback, Part) -> Response + Send + 'static,
 ) -> Response {
     off_thread(move || {
         let film = programme.film(part.number, &headers)?;
-        Ok(json(&film.map_or(Value::Null, |film| question(&mut **lock(&film), part))))
+        Ok(film.map_or_else(|| json(&()), |film| question(&mut **lock(&film), part)))
     })
     .await
 }
@@ -83,9 +85,8 @@ pub(crate) async fn off_thread<Answer: IntoResponse>(
     answered.unwrap_or_else(|_| StatusCode::INTERNAL_SERVER_ERROR.into_response())
 }
 
-pub(crate) fn json(value: &Value) -> Response {
-    let headers = [(header::CONTENT_TYPE, "application/json"), (header::CACHE_CONTROL, "no-store")];
-    (headers, value.to_string()).into_response()
+pub(crate) fn json(message: &impl Serialize) -> Response {
+    ([(header::CACHE_CONTROL, "no-store")], Json(message)).into_response()
 }
 
 /// The films that were watched last.
@@ -118,7 +119,7 @@ impl<Key: Hash + Eq> Default for Films<Key> {
 }
 
 pub(crate) fn develop(film: &SharedFilm, events: impl IntoIterator<Item = MatchEvent>) {
-    if let Err(error) = events.into_iter().try_for_each(|cue| lock(film).take(cue)) {
+    if let Err(error) = events.into_iter().try_for_each(|cue| lock(film).push(cue)) {
         tracing::debug!("cannot show the rest of the match: {error:#}");
     }
     lock(film).close();

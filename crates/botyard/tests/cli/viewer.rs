@@ -83,7 +83,7 @@ fn a_live_match_shows_just_what_its_replay_does() {
         "empire 'run:test_player --fault server-error' 'stdio:botyard bot empire champion --stdio'",
         "ao-effect champion greedy --set wait=1s --set duration=60s",
     ];
-    let real_paths = ["opening", "scenes/0", "seats/0/0", "seats/1/0"];
+    let real_paths = ["header", "scenes/0", "seats/0/0", "seats/1/0"];
     let edge_paths = ["scenes/1", "seats/0/1", "seats/9/0", "scenes/99999999999999999"];
     for arguments in matches {
         let play = format!("play {arguments} --seed 1 {NO_HURRY} --watch --replay m.replay");

@@ -1,45 +1,113 @@
-use botyard_core::Rules;
-use botyard_core::{Mark, MarkKind, Render};
-use serde_json::{Value, json};
+//! What the viewer is told about a match of ants. In every cell, y grows to the north.
+
+use botyard_core::{Mark, MarkKind, PainterModule, Render, Rules};
+use schemars::JsonSchema;
+use serde::Serialize;
 
 use crate::{Colony, Fate, Map, Orders, World};
 
+/// The terrain and the hills.
+#[derive(Serialize, JsonSchema)]
+pub struct AntsStaticScene {
+    /// The lines of the map's file, from north to south.
+    rows: Vec<String>,
+    /// The x and y of each seat's hill.
+    hills: Vec<(i32, i32)>,
+}
+
+/// The board after a round.
+#[derive(Serialize, JsonSchema)]
+pub struct AntsScene {
+    round: u32,
+    /// The colonies, in seat order.
+    colonies: Vec<SceneColony>,
+    piles: Vec<ScenePile>,
+    /// The ants that died in this round, in the order in which they were taken out.
+    deaths: Vec<SceneDeath>,
+}
+
+/// One seat's colony.
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct SceneColony {
+    ants: Vec<SceneAnt>,
+    /// The food in its hill.
+    store: u32,
+    is_out: bool,
+}
+
+/// An ant's x, its y, and 1 if it is laden, else 0. A scene has hundreds, so they are arrays.
+#[derive(Serialize, JsonSchema)]
+struct SceneAnt(i32, i32, u8);
+
+/// A pile's x, its y, and its amount of food.
+#[derive(Serialize, JsonSchema)]
+struct ScenePile(i32, i32, u32);
+
+/// Where an ant died.
+#[derive(Serialize, JsonSchema)]
+struct SceneDeath {
+    seat: usize,
+    /// The place that the ant had in its colony's list.
+    index: usize,
+    x: i32,
+    y: i32,
+}
+
+impl SceneColony {
+    fn new(colony: &Colony) -> Self {
+        let ants = colony.ants.iter().map(|ant| SceneAnt(ant.cell.x, ant.cell.y, ant.laden.into()));
+        Self { ants: ants.collect(), store: colony.store, is_out: colony.fate != Fate::Playing }
+    }
+}
+
 impl Render for World {
-    const PAINTER: &str = include_str!("painter.js");
-    const CHARTS: [&str; 2] = ["Food delivered", "Ants"];
+    type StaticScene = AntsStaticScene;
+    type Scene = AntsScene;
 
-    fn static_scene(map: &Map, start: &Self) -> Value {
-        let hills = start.colonies().iter().map(|colony| [colony.hill.x, colony.hill.y]);
-        json!({"rows": map, "hills": Vec::from_iter(hills)})
+    const PAINTER: &[PainterModule] =
+        &[PainterModule { name: "main.js", code: include_str!("painter/main.js") }];
+    const SCORE_TITLE: &str = "Food delivered";
+    const SECONDARY_METRIC_TITLE: Option<&str> = Some("Ants");
+
+    fn static_scene(map: &Map, start: &Self) -> AntsStaticScene {
+        let hills = start.colonies().iter().map(|colony| (colony.hill.x, colony.hill.y));
+        AntsStaticScene { rows: map.clone().into(), hills: hills.collect() }
     }
 
-    fn scene(&self) -> Value {
-        let colony = |colony: &Colony| {
-            let ants = colony.ants.iter().map(|ant| [ant.cell.x, ant.cell.y, ant.laden.into()]);
-            json!({"ants": Vec::from_iter(ants), "store": colony.store, "isOut": colony.fate != Fate::Playing})
-        };
-        json!({
-            "round": self.steps(),
-            "colonies": Value::from_iter(self.colonies().iter().map(colony)),
-            "food": Vec::from_iter(self.board().food().map(|(cell, amount)| (cell.x, cell.y, amount))),
-            "fallen": Vec::from_iter(self.fallen().iter().map(|it| (it.seat, it.index, it.cell.x, it.cell.y))),
-        })
-    }
-
-    fn screen_time(&self, _: &Orders) -> u32 {
-        130
+    fn scene(&self) -> AntsScene {
+        let piles = self.board().food().map(|(cell, amount)| ScenePile(cell.x, cell.y, amount));
+        let deaths = self.fallen().iter().map(|ant| SceneDeath {
+            seat: ant.seat,
+            index: ant.index,
+            x: ant.cell.x,
+            y: ant.cell.y,
+        });
+        AntsScene {
+            round: self.steps(),
+            colonies: self.colonies().iter().map(SceneColony::new).collect(),
+            piles: piles.collect(),
+            deaths: deaths.collect(),
+        }
     }
 
     fn asks(&self, _: &Orders, seat: usize) -> bool {
         !self.colonies()[seat].ants.is_empty()
     }
 
+    fn screen_time(&self, _: &Orders) -> u32 {
+        130
+    }
+
     fn marks(&self) -> Vec<Mark> {
-        let kind = |seat: usize| match self.colonies()[seat].fate {
-            Fate::Playing => MarkKind::Fight,
-            Fate::Out | Fate::Removed => MarkKind::Elimination,
-        };
-        let mut marks = Vec::from_iter(self.fallen().iter().map(|it| (kind(it.seat), it.seat)));
+        let mut marks = Vec::new();
+        for ant in self.fallen() {
+            let kind = match self.colonies()[ant.seat].fate {
+                Fate::Playing => MarkKind::Fight,
+                Fate::Out | Fate::Removed => MarkKind::Elimination,
+            };
+            marks.push(Mark { kind, seat: ant.seat });
+        }
         marks.dedup();
         marks
     }
@@ -48,10 +116,10 @@ impl Render for World {
         self.colonies()[seat].ants.len() as i64
     }
 
-    fn advantage(&self, _: usize, next: usize) -> &'static str {
-        match self.colonies()[next].fate {
+    fn advantage(&self, _: usize, runner_up: usize) -> &'static str {
+        match self.colonies()[runner_up].fate {
             Fate::Removed => "staying in the game",
-            _ => "delivering the most food",
+            Fate::Playing | Fate::Out => "delivering the most food",
         }
     }
 }

@@ -1,58 +1,129 @@
-use botyard_core::{Mark, MarkKind, Render};
-use serde_json::{Value, json};
+//! What the viewer is told about a round of ao-effect.
 
+use botyard_core::{Mark, MarkKind, PainterModule, Render};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::map::SIZE;
 use crate::{Input, Map, World};
 
 /// A round is shown this many times faster than it is played.
-const HASTE: u64 = 8;
+const SPEED_UP: u64 = 8;
+/// A long stretch in which nothing is sent is on screen for only this many milliseconds.
+const MAX_SCREEN_TIME: u64 = 200;
+
+/// The field.
+#[derive(Serialize, JsonSchema)]
+pub struct AoEffectStaticScene {
+    /// The number of cells along each side.
+    size: i32,
+}
+
+/// The field at one moment.
+#[derive(Serialize, JsonSchema)]
+pub struct AoEffectScene {
+    /// The arena's time, in milliseconds.
+    now: u64,
+    /// The same time as people read it. It stops when the round ends.
+    clock: String,
+    /// The fighters, in seat order.
+    fighters: Vec<SceneFighter>,
+    /// The attacks of the latest input.
+    blasts: Vec<SceneBlast>,
+}
+
+/// One seat's fighter.
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct SceneFighter {
+    /// The id of its process.
+    id: String,
+    x: i32,
+    y: i32,
+    health: i32,
+    energy: i32,
+    is_out: bool,
+    /// What an arena script keeps about this fighter, as JSON.
+    script_state: Option<String>,
+}
+
+/// An attack, with the cell at its centre.
+#[derive(Serialize, JsonSchema)]
+struct SceneBlast {
+    seat: usize,
+    x: i32,
+    y: i32,
+    energy: i32,
+    damage: i32,
+}
 
 impl Render for World {
-    const PAINTER: &str = include_str!("painter.js");
-    const CHARTS: [&str; 2] = ["Kills", "Health"];
+    type StaticScene = AoEffectStaticScene;
+    type Scene = AoEffectScene;
 
-    fn static_scene(_: &Map, _: &Self) -> Value {
-        json!({"size": crate::map::SIZE})
+    const PAINTER: &[PainterModule] =
+        &[PainterModule { name: "main.js", code: include_str!("painter/main.js") }];
+    const SCORE_TITLE: &str = "Kills";
+    const SECONDARY_METRIC_TITLE: Option<&str> = Some("Health");
+
+    fn static_scene(_: &Map, _: &Self) -> AoEffectStaticScene {
+        AoEffectStaticScene { size: SIZE }
     }
 
-    fn scene(&self) -> Value {
+    fn scene(&self) -> AoEffectScene {
         let round = self.round();
-        let fighters = round.fighters.iter().map(|it| {
-            json!({
-                "id": it.id, "x": it.x, "y": it.y, "health": it.health, "energy": it.energy,
-                "isOut": !it.is_standing(),
-                "scripted": round.scripted.get(it.id.as_str()),
-            })
+        let fighters = round.fighters.iter().map(|fighter| SceneFighter {
+            id: fighter.id.as_str().to_owned(),
+            x: fighter.x,
+            y: fighter.y,
+            health: fighter.health,
+            energy: fighter.energy,
+            is_out: !fighter.is_standing(),
+            script_state: round.scripted.get(fighter.id.as_str()).map(ToString::to_string),
         });
-        let blasts = round.blasts.iter().map(|it| json!({"seat": it.seat, "x": it.x, "y": it.y, "energy": it.energy, "damage": it.damage}));
-        json!({
-            "now": self.now(),
-            "clock": self.time_of_day(round.ended.unwrap_or(self.now())),
-            "fighters": Value::from_iter(fighters),
-            "blasts": Value::from_iter(blasts),
-        })
+        let blasts = round.blasts.iter().map(|blast| SceneBlast {
+            seat: blast.seat,
+            x: blast.x,
+            y: blast.y,
+            energy: blast.energy,
+            damage: blast.damage,
+        });
+        AoEffectScene {
+            now: self.now(),
+            clock: self.time_of_day(round.ended.unwrap_or(self.now())),
+            fighters: fighters.collect(),
+            blasts: blasts.collect(),
+        }
+    }
+
+    fn asks(&self, input: &Input, seat: usize) -> bool {
+        let Input::Beat(slice) = input else { return false };
+        let id = self.round().fighters[seat].id;
+        self.due(slice.until).any(|message| message.to == id)
     }
 
     fn screen_time(&self, input: &Input) -> u32 {
         match input {
-            // A stretch in which nothing at all is sent is passed over.
-            Input::Beat(beat) if self.round().is_playing() => {
-                (beat.until.saturating_sub(self.now()) / HASTE).clamp(1, 200) as u32
+            Input::Beat(slice) if self.round().is_playing() => {
+                let length = slice.until.saturating_sub(self.now());
+                (length / SPEED_UP).clamp(1, MAX_SCREEN_TIME) as u32
             }
             Input::Beat(_) => 1,
             Input::Script(_) | Input::Resume(_) => 0,
         }
     }
 
-    fn asks(&self, input: &Input, seat: usize) -> bool {
-        let id = self.round().fighters[seat].id;
-        matches!(input, Input::Beat(beat) if self.due(beat.until).any(|message| message.to == id))
-    }
-
     fn marks(&self) -> Vec<Mark> {
-        let round = self.round();
-        let hits =
-            round.blasts.iter().filter(|blast| blast.has_hit).map(|it| (MarkKind::Fight, it.seat));
-        hits.chain(round.fallen.iter().map(|&seat| (MarkKind::Elimination, seat))).collect()
+        let mut marks = Vec::new();
+        for blast in &self.round().blasts {
+            if blast.has_hit {
+                marks.push(Mark { kind: MarkKind::Fight, seat: blast.seat });
+            }
+        }
+        for &seat in &self.round().fallen {
+            marks.push(Mark { kind: MarkKind::Elimination, seat });
+        }
+        marks
     }
 
     fn secondary_metric(&self, seat: usize) -> i64 {
@@ -60,12 +131,14 @@ impl Render for World {
         if fighter.is_standing() { fighter.health.into() } else { 0 }
     }
 
-    fn advantage(&self, first: usize, next: usize) -> &'static str {
-        let [first, next] = [first, next].map(|seat| &self.round().fighters[seat]);
-        match () {
-            () if !next.is_standing() => "being the last one standing",
-            () if first.kills > next.kills => "making the most kills",
-            () => "having the most health left, with as many kills",
+    fn advantage(&self, winner: usize, runner_up: usize) -> &'static str {
+        let fighters = &self.round().fighters;
+        if !fighters[runner_up].is_standing() {
+            "being the last one standing"
+        } else if fighters[winner].kills > fighters[runner_up].kills {
+            "making the most kills"
+        } else {
+            "having the most health left, with as many kills"
         }
     }
 }

@@ -1,64 +1,169 @@
-use botyard_core::Rules;
-use botyard_core::{Mark, MarkKind, Render};
-use serde_json::{Value, json};
+//! What the viewer is told about a match of empire. A node is given by its number.
 
-use crate::{Action, Input, Map, World};
+use botyard_core::{Mark, MarkKind, PainterModule, Render, Rules};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::{Action, Fight, Input, Map, Node, UnitType, Upgrade, World};
+
+/// The graph, and what can be bought.
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct EmpireStaticScene {
+    node_names: Vec<String>,
+    edges: Vec<(u16, u16)>,
+    /// The x and y of each node, if the map places all of them.
+    positions: Option<Vec<(f64, f64)>>,
+    unit_types: Vec<UnitType>,
+    upgrades: Vec<Upgrade>,
+}
+
+/// The position after a command.
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct EmpireScene {
+    round: u32,
+    /// The seat whose turn it is.
+    turn: usize,
+    /// The players, in seat order.
+    players: Vec<ScenePlayer>,
+    /// For each node, the seat that has a town there.
+    towns: Vec<Option<usize>>,
+    /// For each node, the seat whose territory it is.
+    territory: Vec<Option<usize>>,
+    /// The command that the latest input carried out.
+    command: Option<SceneCommand>,
+}
+
+/// What one seat owns.
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct ScenePlayer {
+    money: u32,
+    income: f64,
+    /// The ids of its upgrades.
+    upgrades: Vec<u32>,
+    units: Vec<SceneUnit>,
+    is_out: bool,
+}
+
+/// A unit's serial, the id of its type, and its node. A scene has hundreds, so they are arrays.
+#[derive(Serialize, JsonSchema)]
+struct SceneUnit(u32, u32, u16);
+
+/// A command that was carried out, and what came of it.
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct SceneCommand {
+    seat: usize,
+    action: SceneAction,
+    fight: Option<SceneFight>,
+    has_taken_town: bool,
+}
+
+/// What a command asked for.
+#[derive(Serialize, JsonSchema)]
+#[serde(tag = "kind", rename_all = "camelCase", rename_all_fields = "camelCase")]
+enum SceneAction {
+    Move { serial: u32, from: u16, to: u16 },
+    BuyUpgrade { upgrade: u32 },
+    BuyTown { node: u16 },
+    BuyUnit { unit_type: u32, node: u16 },
+}
+
+/// An attack, as the attacker sees it.
+#[derive(Serialize, JsonSchema)]
+struct SceneFight {
+    /// The chance of winning, from 0 to 1.
+    chance: f64,
+    won: bool,
+}
+
+impl ScenePlayer {
+    fn new(world: &World, seat: usize) -> Self {
+        let position = world.position();
+        let player = &position.players[seat];
+        let units = player.units.iter().map(|unit| SceneUnit(unit.serial, unit.kind, unit.node.0));
+        Self {
+            money: player.money,
+            income: f64::from(position.base_income(seat) * position.productivity(seat)) / 100.0,
+            upgrades: player.upgrades.clone(),
+            units: units.collect(),
+            is_out: world.is_out(seat),
+        }
+    }
+}
+
+impl SceneCommand {
+    fn latest(world: &World) -> Option<Self> {
+        let command = world.deed()?;
+        let action = match command.action {
+            Action::Move(serial, to) => {
+                SceneAction::Move { serial, from: command.from?.0, to: to.0 }
+            }
+            Action::BuyUpgrade(upgrade) => SceneAction::BuyUpgrade { upgrade },
+            Action::BuyTown(node) => SceneAction::BuyTown { node: node.0 },
+            Action::BuyUnit(unit_type, node) => SceneAction::BuyUnit { unit_type, node: node.0 },
+            Action::Pass => return None,
+        };
+        Some(Self {
+            seat: command.seat,
+            action,
+            fight: command.fight.map(SceneFight::new),
+            has_taken_town: command.taken_from.is_some(),
+        })
+    }
+}
+
+impl SceneFight {
+    fn new(fight: Fight) -> Self {
+        let total = (fight.attack + fight.defense).max(1);
+        Self { chance: f64::from(fight.attack) / f64::from(total), won: fight.won }
+    }
+}
+
+fn position_of(map: &Map, node: Node) -> Option<(f64, f64)> {
+    let [x, y] = map.positions.get(&node)?;
+    Some((x.as_f64()?, y.as_f64()?))
+}
+
+/// Whether moving to this node would be an attack by the seat whose turn it is.
+fn is_held_by_rival(world: &World, node: Node) -> bool {
+    let position = world.position();
+    position.graph.has(node) && position.holder(node).is_some_and(|seat| seat != world.turn().seat)
+}
 
 impl Render for World {
-    const PAINTER: &str = include_str!("painter.js");
-    const CHARTS: [&str; 2] = ["Towns", "Units"];
+    type StaticScene = EmpireStaticScene;
+    type Scene = EmpireScene;
 
-    fn static_scene(map: &Map, start: &Self) -> Value {
-        let (graph, settings) = (&map.graph, &start.position().settings);
-        let positions: Option<Vec<_>> =
-            graph.nodes().map(|node| map.positions.get(&node)).collect();
-        json!({
-            "names": Vec::from_iter(graph.nodes().map(|node| graph.name(node))),
-            "edges": graph.edges(),
-            "positions": positions,
-            "units": settings.units,
-            "upgrades": settings.upgrades,
-        })
+    const PAINTER: &[PainterModule] =
+        &[PainterModule { name: "main.js", code: include_str!("painter/main.js") }];
+    const SCORE_TITLE: &str = "Towns";
+    const SECONDARY_METRIC_TITLE: Option<&str> = Some("Units");
+
+    fn static_scene(map: &Map, start: &Self) -> EmpireStaticScene {
+        let graph = &map.graph;
+        let settings = &start.position().settings;
+        EmpireStaticScene {
+            node_names: graph.nodes().map(|node| graph.name(node).to_owned()).collect(),
+            edges: graph.edges().iter().map(|[from, to]| (from.0, to.0)).collect(),
+            positions: graph.nodes().map(|node| position_of(map, node)).collect(),
+            unit_types: settings.units.clone(),
+            upgrades: settings.upgrades.clone(),
+        }
     }
 
-    fn scene(&self) -> Value {
-        let (position, graph) = (self.position(), &self.position().graph);
-        let players = position.players.iter().enumerate().map(|(seat, player)| json!({
-            "money": player.money,
-            "income": f64::from(position.base_income(seat) * position.productivity(seat)) / 100.0,
-            "upgrades": player.upgrades,
-            "units": Vec::from_iter(player.units.iter().map(|unit| (unit.serial, unit.kind, unit.node))),
-            "isOut": self.is_out(seat),
-        }));
-        let deed = self.deed().map(|deed| json!({
-            "seat": deed.seat,
-            "action": deed.action,
-            "from": deed.from,
-            "chance": deed.fight.map(|it| f64::from(it.attack) / f64::from((it.attack + it.defense).max(1))),
-            "won": deed.fight.map(|fight| fight.won),
-            "captured": deed.taken_from.is_some(),
-        }));
-        json!({
-            "round": self.steps(),
-            "turn": self.turn().seat,
-            "players": Value::from_iter(players),
-            "towns": Vec::from_iter(graph.nodes().map(|node| position.towns[node])),
-            "land": Vec::from_iter(graph.nodes().map(|node| position.territory(node))),
-            "deed": deed,
-        })
-    }
-
-    fn screen_time(&self, input: &Input) -> u32 {
-        match *input {
-            Input::Did(Action::Move(_, to)) => {
-                match self.position().graph.has(to).then(|| self.position().holder(to)) {
-                    Some(Some(holder)) if holder != self.turn().seat => 750,
-                    _ => 170,
-                }
-            }
-            Input::Did(Action::BuyTown(_) | Action::BuyUpgrade(_)) => 400,
-            Input::Named | Input::Refused(_) => 20,
-            _ => 140,
+    fn scene(&self) -> EmpireScene {
+        let position = self.position();
+        let seats = 0..position.players.len();
+        EmpireScene {
+            round: self.steps(),
+            turn: self.turn().seat,
+            players: seats.map(|seat| ScenePlayer::new(self, seat)).collect(),
+            towns: position.graph.nodes().map(|node| position.towns[node]).collect(),
+            territory: position.graph.nodes().map(|node| position.territory(node)).collect(),
+            command: SceneCommand::latest(self),
         }
     }
 
@@ -66,31 +171,45 @@ impl Render for World {
         self.turn().seat == seat
     }
 
+    fn screen_time(&self, input: &Input) -> u32 {
+        match *input {
+            Input::Did(Action::Move(_, to)) if is_held_by_rival(self, to) => 750,
+            Input::Did(Action::Move(..)) => 170,
+            Input::Did(Action::BuyTown(_) | Action::BuyUpgrade(_)) => 400,
+            Input::Named | Input::Refused(_) => 20,
+            _ => 140,
+        }
+    }
+
     fn marks(&self) -> Vec<Mark> {
-        let fight =
-            self.deed().filter(|deed| deed.fight.is_some()).map(|it| (MarkKind::Fight, it.seat));
-        let capture = self
-            .deed()
-            .filter(|deed| deed.taken_from.is_some())
-            .map(|it| (MarkKind::Capture, it.seat));
-        let seats = 0..self.position().players.len();
-        let out = seats
-            .filter(|&seat| self.has_just_gone_out(seat))
-            .map(|seat| (MarkKind::Elimination, seat));
-        capture.or(fight).into_iter().chain(out).collect()
+        let mut marks = Vec::new();
+        if let Some(command) = self.deed() {
+            if command.taken_from.is_some() {
+                marks.push(Mark { kind: MarkKind::Capture, seat: command.seat });
+            } else if command.fight.is_some() {
+                marks.push(Mark { kind: MarkKind::Fight, seat: command.seat });
+            }
+        }
+        for seat in 0..self.position().players.len() {
+            if self.has_just_gone_out(seat) {
+                marks.push(Mark { kind: MarkKind::Elimination, seat });
+            }
+        }
+        marks
     }
 
     fn secondary_metric(&self, seat: usize) -> i64 {
         self.position().players[seat].units.len() as i64
     }
 
-    fn advantage(&self, first: usize, next: usize) -> &'static str {
-        let position = self.position();
-        if self.is_out(next) {
+    fn advantage(&self, winner: usize, runner_up: usize) -> &'static str {
+        let towns = |seat| self.position().towns_of(seat).count();
+        let territory = |seat| self.position().territory_of(seat).count();
+        if self.is_out(runner_up) {
             "being the last one left"
-        } else if position.towns_of(first).count() > position.towns_of(next).count() {
+        } else if towns(winner) > towns(runner_up) {
             "holding the most towns"
-        } else if position.territory_of(first).count() > position.territory_of(next).count() {
+        } else if territory(winner) > territory(runner_up) {
             "holding more territory, with as many towns"
         } else {
             "having more money, with as many towns and as much territory"

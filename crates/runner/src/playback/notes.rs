@@ -1,4 +1,4 @@
-//! One seat's notes, by frame. Frame N goes with input N + 1.
+//! One seat's notes, looked up by frame. Frame N goes with input N + 1.
 
 use std::ops::RangeInclusive;
 
@@ -6,64 +6,87 @@ use botyard_core::draw;
 use botyard_core::replay::{ReplyError, SeatNotes};
 use botyard_core::text::printable;
 use botyard_referee::Exchange;
-use serde_json::{Value, json};
 
+use super::messages::FrameExchange;
+
+/// One seat's reply times, reply errors and log, which can be looked up by frame.
 #[derive(Default)]
-pub struct Notes {
-    kept: SeatNotes,
-    /// The frames in which it was sent something, one for each of its reply times.
-    pub asked_in: Vec<usize>,
+pub struct FrameNotes {
+    notes: SeatNotes,
+    /// The frames in which the seat was sent something, one for each of its reply times.
+    request_frames: Vec<usize>,
 }
 
-fn within<T>(sorted: &[T], inputs: RangeInclusive<u32>, input: fn(&T) -> u32) -> &[T] {
-    let from = sorted.partition_point(|it| input(it) < *inputs.start());
-    &sorted[from..][..sorted[from..].partition_point(|it| input(it) <= *inputs.end())]
-}
-
-/// What came before the first input goes with the first frame, and what came after the last with the last.
-fn inputs_of(frame: usize, is_last: bool) -> RangeInclusive<u32> {
-    let own = frame as u32 + 1;
-    (if frame == 0 { 0 } else { own })..=(if is_last { u32::MAX } else { own })
-}
-
-impl Notes {
+impl FrameNotes {
     pub fn add(&mut self, more: SeatNotes) {
-        self.kept.reply_micros.extend(more.reply_micros);
-        self.kept.incidents.extend(more.incidents);
-        self.kept.log.extend(more.log);
+        self.notes.reply_micros.extend(more.reply_micros);
+        self.notes.incidents.extend(more.incidents);
+        self.notes.log.extend(more.log);
+    }
+
+    /// Records that the seat was sent something in this frame, so the next reply time is its own.
+    pub fn record_request(&mut self, frame: usize) {
+        self.request_frames.push(frame);
     }
 
     pub fn reply_micros(&self, frame: usize) -> Option<u32> {
-        self.kept.reply_micros.get(self.asked_in.binary_search(&frame).ok()?).copied()
+        let request = self.request_frames.binary_search(&frame).ok()?;
+        self.notes.reply_micros.get(request).copied()
     }
 
-    pub fn incidents(&self, frame: usize) -> &[ReplyError] {
-        within(&self.kept.incidents, inputs_of(frame, false), |incident| incident.input)
+    pub fn reply_errors(&self, frame: usize) -> &[ReplyError] {
+        within(&self.notes.incidents, inputs_of(frame, false), |error| error.input)
     }
 
-    /// `None` if there is nothing to show.
-    pub fn of_frame(
+    /// All that the viewer shows of this seat in a frame, or `None` if there is nothing to show.
+    pub fn describe(
         &self,
         frame: usize,
         exchange: Option<Exchange>,
         is_last: bool,
-    ) -> Option<Value> {
-        let entries = within(&self.kept.log, inputs_of(frame, is_last), |entry| entry.input);
-        let (log, drawings) =
-            draw::split(&String::from_iter(entries.iter().map(|entry| &*entry.text)));
-        let incidents = self.incidents(frame);
-        let refused = incidents.iter().find_map(|incident| incident.reply.as_deref());
-        let title = exchange.as_ref().map(|it| it.title.clone());
-        let (request, reply) = exchange.map(|it| (it.request, it.reply)).unzip();
-        (request.is_some() || !entries.is_empty() || !incidents.is_empty()).then(|| json!({
-            "frame": frame,
-                "title": title,
-            "request": request,
-            "reply": refused.map(|bytes| printable(bytes).into_owned()).or(reply.flatten()),
-            "micros": self.reply_micros(frame),
-            "problems": Vec::from_iter(incidents.iter().map(|incident| printable(&incident.problem))),
-            "log": log,
-            "drawings": drawings,
-        }))
+    ) -> Option<FrameExchange> {
+        let entries = within(&self.notes.log, inputs_of(frame, is_last), |entry| entry.input);
+        let errors = self.reply_errors(frame);
+        if exchange.is_none() && entries.is_empty() && errors.is_empty() {
+            return None;
+        }
+        let logged: String = entries.iter().map(|entry| &*entry.text).collect();
+        let (log, drawings) = draw::split(&logged);
+        let mut described = FrameExchange {
+            frame,
+            title: None,
+            request: None,
+            reply: None,
+            reply_micros: self.reply_micros(frame),
+            problems: errors.iter().map(|error| printable(&error.problem).into_owned()).collect(),
+            log,
+            drawings,
+        };
+        if let Some(exchange) = exchange {
+            described.title = Some(exchange.title);
+            described.request = Some(exchange.request);
+            described.reply = exchange.reply;
+        }
+        if let Some(refused) = errors.iter().find_map(|error| error.reply.as_deref()) {
+            described.reply = Some(printable(refused).into_owned());
+        }
+        Some(described)
     }
+}
+
+/// The items that belong to these inputs, from a list that is sorted by input.
+fn within<T>(sorted: &[T], inputs: RangeInclusive<u32>, input_of: fn(&T) -> u32) -> &[T] {
+    let start = sorted.partition_point(|item| input_of(item) < *inputs.start());
+    let rest = &sorted[start..];
+    let length = rest.partition_point(|item| input_of(item) <= *inputs.end());
+    &rest[..length]
+}
+
+/// The inputs whose notes a frame shows. The first frame also shows what came before the first
+/// input, and the last frame what came after the last.
+fn inputs_of(frame: usize, is_last: bool) -> RangeInclusive<u32> {
+    let own = frame as u32 + 1;
+    let first = if frame == 0 { 0 } else { own };
+    let last = if is_last { u32::MAX } else { own };
+    first..=last
 }

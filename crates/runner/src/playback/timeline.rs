@@ -1,16 +1,16 @@
 //! The little that the viewer needs of every frame at once, for its scrub bar and its charts.
 
 use botyard_core::replay::ReplyErrorKind;
-use botyard_referee::{MarkKind, Render};
-use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use botyard_core::{MarkKind, Render};
+use serde::Deserialize;
 
-use super::Notes;
+use super::messages::{ChartRow, FrameTime, TimelineMark, TimelineUpdate};
+use super::notes::FrameNotes;
 
-/// So that the first frames of a long match do not wait for the rest.
-const MOST_AT_ONCE: usize = 20_000;
+/// An update is cut off here, so that the first frames of a long match do not wait for the rest.
+const MAX_FRAMES_PER_UPDATE: usize = 20_000;
 
-/// How much of each list the viewer has.
+/// How many items of each of a timeline's lists the viewer already has.
 #[derive(Debug, Clone, Copy, Default, Deserialize)]
 #[serde(default)]
 pub struct TimelineCursor {
@@ -19,78 +19,83 @@ pub struct TimelineCursor {
     pub marks: usize,
 }
 
-/// How things stood at the end of a step, for each seat.
-#[derive(Serialize)]
-struct Row {
-    frame: usize,
-    scores: Vec<u64>,
-    gauges: Vec<i64>,
-    /// The slowest reply of the step.
-    micros: Vec<Option<u32>>,
+impl TimelineCursor {
+    /// Moves the cursor past an update.
+    pub fn advance(&mut self, update: &TimelineUpdate) {
+        self.frames += update.frames.len();
+        self.rows += update.rows.len();
+        self.marks += update.marks.len();
+    }
 }
 
+/// The times of all frames so far, the rows of the charts, and the marks on the scrub bar.
 pub struct Timeline {
-    /// For each frame: when it is on screen at normal speed, and its step.
-    frames: Vec<(u64, u32)>,
-    rows: Vec<Row>,
-    /// Each with its frame and its seat.
-    marks: Vec<(usize, MarkKind, usize)>,
-    slowest: Vec<Option<u32>>,
+    frames: Vec<FrameTime>,
+    rows: Vec<ChartRow>,
+    marks: Vec<TimelineMark>,
+    /// The time of each seat's slowest reply since the latest row.
+    slowest_micros: Vec<Option<u32>>,
 }
 
 impl Timeline {
     pub fn new(start: &impl Render, seats: usize) -> Self {
         let mut timeline = Self {
-            frames: vec![(0, 0)],
+            frames: vec![FrameTime(0, 0)],
             rows: Vec::new(),
             marks: Vec::new(),
-            slowest: vec![None; seats],
+            slowest_micros: vec![None; seats],
         };
         timeline.add_row(start);
         timeline
     }
 
-    pub fn add(&mut self, state: &impl Render, screen_time: u32, notes: &[Notes]) {
-        let (before, (time, step)) = (self.frames.len() - 1, self.frames[self.frames.len() - 1]);
-        for (seat, notes) in notes.iter().enumerate() {
-            self.slowest[seat] = self.slowest[seat].max(notes.reply_micros(before));
-            if let Some(incident) = notes.incidents(before).first() {
-                self.marks.push((
-                    before,
-                    if incident.mishap == ReplyErrorKind::Late {
-                        MarkKind::Timeout
-                    } else {
-                        MarkKind::Error
-                    },
-                    seat,
-                ));
-            }
+    /// Adds the frame of `state`, which appears `screen_time` milliseconds after the one before.
+    pub fn add_frame(&mut self, state: &impl Render, screen_time: u32, notes: &[FrameNotes]) {
+        let frame = self.frames.len();
+        let FrameTime(previous_time, previous_step) = self.frames[frame - 1];
+        self.add_replies(frame - 1, notes);
+        self.frames.push(FrameTime(previous_time + u64::from(screen_time), state.steps()));
+        for mark in state.marks() {
+            self.marks.push(TimelineMark(frame, mark.kind, mark.seat));
         }
-        self.frames.push((time + u64::from(screen_time), state.steps()));
-        self.marks.extend(state.marks().into_iter().map(|(kind, seat)| (before + 1, kind, seat)));
-        if state.steps() != step || state.end().is_some() {
+        if state.steps() != previous_step || state.end().is_some() {
             self.add_row(state);
         }
     }
 
+    fn add_replies(&mut self, frame: usize, notes: &[FrameNotes]) {
+        for (seat, notes) in notes.iter().enumerate() {
+            self.slowest_micros[seat] = self.slowest_micros[seat].max(notes.reply_micros(frame));
+            if let Some(error) = notes.reply_errors(frame).first() {
+                let is_late = error.mishap == ReplyErrorKind::Late;
+                let kind = if is_late { MarkKind::Timeout } else { MarkKind::Error };
+                self.marks.push(TimelineMark(frame, kind, seat));
+            }
+        }
+    }
+
     fn add_row(&mut self, state: &impl Render) {
-        self.rows.push(Row {
+        let seats = 0..self.slowest_micros.len();
+        self.rows.push(ChartRow {
             frame: self.frames.len() - 1,
-            scores: state.placings().iter().map(|standing| standing.score).collect(),
-            gauges: (0..self.slowest.len()).map(|seat| state.secondary_metric(seat)).collect(),
-            micros: self.slowest.iter_mut().map(Option::take).collect(),
+            scores: state.placings().iter().map(|placing| placing.score as i64).collect(),
+            secondary_metrics: seats.map(|seat| state.secondary_metric(seat)).collect(),
+            reply_micros: self.slowest_micros.iter_mut().map(Option::take).collect(),
         });
     }
 
-    pub fn since(&self, known: TimelineCursor) -> Value {
-        let end = known.frames.saturating_add(MOST_AT_ONCE).min(self.frames.len());
-        let rows = self.rows.iter().skip(known.rows).take_while(|row| row.frame < end);
-        let marks = self.marks.iter().skip(known.marks).take_while(|(frame, ..)| *frame < end);
-        json!({
-            "frames": self.frames.get(known.frames..end).unwrap_or_default(),
-            "rows": Vec::from_iter(rows),
-            "marks": Vec::from_iter(marks),
-            "hasMore": end < self.frames.len(),
-        })
+    /// What comes after the cursor. The caller adds the ending.
+    pub fn since(&self, cursor: TimelineCursor, names: &[String]) -> TimelineUpdate {
+        let end = cursor.frames.saturating_add(MAX_FRAMES_PER_UPDATE).min(self.frames.len());
+        let rows = self.rows.iter().skip(cursor.rows);
+        let marks = self.marks.iter().skip(cursor.marks);
+        TimelineUpdate {
+            frames: self.frames.get(cursor.frames..end).unwrap_or_default().to_vec(),
+            rows: rows.take_while(|row| row.frame < end).cloned().collect(),
+            marks: marks.take_while(|TimelineMark(frame, ..)| *frame < end).copied().collect(),
+            has_more: end < self.frames.len(),
+            names: names.to_vec(),
+            ending: None,
+        }
     }
 }

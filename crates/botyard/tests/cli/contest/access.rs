@@ -48,7 +48,7 @@ const ROUTES: &[(&str, OpenTo)] = &[
     ("GET /teams/{id}", ANYONE),
     ("GET /versions/{id}", ANYONE),
     ("GET /matches/{id}/", ANYONE),
-    ("GET /matches/{id}/opening", ANYONE),
+    ("GET /matches/{id}/header", ANYONE),
     ("GET /matches/{id}/timeline?frames=0&rows=0&marks=0", ANYONE),
     ("GET /matches/{id}/scenes/0", ANYONE),
     ("GET /matches/{id}/seats/0/0", ANYONE),

@@ -4,11 +4,9 @@ import { counted } from "botyard/dom.js";
 import { between, noise } from "botyard/pen.js";
 
 /**
- * @import { Moment, Painter, Pen, Point, Sight } from "botyard/pen.js"
- * @typedef {[x: number, y: number, laden: number]} Ant
- * @typedef {{ants: Ant[], store: number, isOut: boolean}} Colony
- * @typedef {[seat: number, index: number, x: number, y: number]} Fallen
- * @typedef {{round: number, colonies: Colony[], food: [number, number, number][], fallen: Fallen[]}} Scene
+ * @import { Moment, Painter, Sight } from "botyard/painter.js"
+ * @import { Pen, Point } from "botyard/pen.js"
+ * @import { AntsScene as Scene, AntsStaticScene, SceneAnt as Ant } from "./scenes.js"
  * @typedef {{xcoord: number, ycoord: number, food: number, area: string[]}} AntView
  */
 
@@ -103,16 +101,16 @@ function paintAnt(pen, seat, { at, heading, laden, count }) {
  * @param {Scene} scene
  * @param {number} seat
  */
-function withTheDead({ colonies, fallen }, seat) {
+function withTheDead({ colonies, deaths }, seat) {
   const ants = [...colonies[seat].ants];
-  for (const [owner, index, x, y] of fallen.toReversed())
+  for (const { seat: owner, index, x, y } of deaths.toReversed())
     if (owner === seat) ants.splice(index, 0, [x, y, 0]);
   return ants;
 }
 
 /**
- * @param {{rows: string[], hills: Point[]}} backdrop
- * @returns {Painter}
+ * @param {AntsStaticScene} staticScene
+ * @returns {Painter<Scene>}
  */
 export default function makePainter({ rows, hills }) {
   const [width, height] = [rows[0].length, rows.length];
@@ -153,7 +151,7 @@ export default function makePainter({ rows, hills }) {
     const stacks = new Map();
     ants.forEach((ant, index) => {
       const [from, to] = [place(ant), place(ahead[index] ?? ant)];
-      const behind = place((scene.fallen.length ? null : past(1)?.colonies[seat].ants[index]) ?? ant);
+      const behind = place((scene.deaths.length ? null : past(1)?.colonies[seat].ants[index]) ?? ant);
       const [dx, dy] =
         `${from}` === `${to}`
           ? [from[0] - behind[0], from[1] - behind[1]]
@@ -187,7 +185,7 @@ export default function makePainter({ rows, hills }) {
   function paintFights(pen, { blend, past, names }) {
     const FADES_IN = 6;
     for (let age = 0; age < FADES_IN; age++) {
-      for (const [seat, index, x, y] of past(age)?.fallen ?? []) {
+      for (const { seat, index, x, y } of past(age)?.deaths ?? []) {
         const [at, faded] = [place([x, y]), (age + blend) / FADES_IN];
         pen.faded(1 - faded, () => {
           pen.circle(at, 0.7 + faded, { stroke: pen.pick("#d63b2f", "#ff6b5e"), width: 0.12 });
@@ -233,8 +231,10 @@ export default function makePainter({ rows, hills }) {
     bounds: { x: -1.5, y: -1.5, width: width + 2, height: height + 2 },
     cell: 1,
     lingers: 0,
-    retell: (message) =>
-      message.ants ? retellRound(message) : JSON.stringify(message).replaceAll(",", ", "),
+    retell(message) {
+      const { ants } = /** @type {{ants?: AntView[]}} */ (message);
+      return ants ? retellRound({ ants }) : JSON.stringify(message).replaceAll(",", ", ");
+    },
     locate: (point, seat) =>
       typeof point === "string" ? undefined : place([hills[seat][0] + point[0], hills[seat][1] + point[1]]),
     caption: (/** @type {Scene} */ scene) => `Round ${scene.round}`,
@@ -271,7 +271,7 @@ export default function makePainter({ rows, hills }) {
           `${scene.colonies[seat].store} food in store`,
         ]);
       });
-      for (const pile of scene.food.filter((it) => pen.sees(place(it), 1))) {
+      for (const pile of scene.piles.filter((it) => pen.sees(place(it), 1))) {
         paintPile(pen, place(pile), pile[2]);
         pen.spot(`pile ${pile[0]} ${pile[1]}`, place(pile), 0.6, () => [`A pile of ${pile[2]} food`]);
       }

@@ -5,14 +5,9 @@ import { placeNodes, province } from "botyard/layout.js";
 import { between } from "botyard/pen.js";
 
 /**
- * @import { Moment, Painter, Pen, Point } from "botyard/pen.js"
- * @typedef {[serial: number, kind: number, node: number]} Unit
- * @typedef {{money: number, income: number, upgrades: number[], units: Unit[], isOut: boolean}} Player
- * @typedef {{move?: [serial: number, to: number], buy_upgrade?: number, buy_town?: number, buy_unit?: [kind: number, node: number]}} Action
- * @typedef {{seat: number, action: Action, from: number | null, chance: number | null, won: boolean | null, captured: boolean}} Deed
- * @typedef {{round: number, turn: number, players: Player[], towns: (number | null)[], land: (number | null)[], deed: Deed | null}} Scene
- * @typedef {{unitid: number, name: string, attack_power: number, defense_level: number, speed: number}} UnitType
- * @typedef {{names: string[], edges: [number, number][], positions: Point[] | null, units: UnitType[], upgrades: {upgradeid: number, name: string}[]}} Backdrop
+ * @import { Moment, Painter } from "botyard/painter.js"
+ * @import { Pen, Point } from "botyard/pen.js"
+ * @import { EmpireScene as Scene, EmpireStaticScene, SceneCommand, SceneUnit as Unit, UnitType } from "./scenes.js"
  */
 
 const CASTLE = "m-.22 .17v-.4h.11v.08h.055v-.08h.11v.08h.055v-.08h.11v.4z";
@@ -33,10 +28,10 @@ function normalise(points, edges) {
 }
 
 /**
- * @param {Backdrop} backdrop
- * @returns {Painter}
+ * @param {EmpireStaticScene} staticScene
+ * @returns {Painter<Scene>}
  */
-export default function makePainter({ names: nodeNames, edges, positions, units, upgrades }) {
+export default function makePainter({ nodeNames, edges, positions, unitTypes: units, upgrades }) {
   const points = normalise(positions ?? placeNodes(nodeNames.length, edges), edges);
   const provinces = points.map((point) => new Path2D(`M${province(point, points, PROVINCE).join("L")}z`));
   const roads = new Path2D(edges.map(([from, to]) => `M${points[from]}L${points[to]}`).join(""));
@@ -65,7 +60,7 @@ export default function makePainter({ names: nodeNames, edges, positions, units,
    * @param {Pen} pen
    * @param {Scene} scene
    */
-  function paintLand(pen, { towns, land }) {
+  function paintLand(pen, { towns, territory: land }) {
     const { x, y, width, height } = pen.visible;
     const [ground, seen] = [
       pen.pick("#f3ecd8", "#2b2c2b"),
@@ -91,7 +86,7 @@ export default function makePainter({ names: nodeNames, edges, positions, units,
    * @param {number} node
    */
   function paintNode(pen, { scene, names }, node) {
-    const [at, town, owner] = [points[node], scene.towns[node], scene.land[node]];
+    const [at, town, owner] = [points[node], scene.towns[node], scene.territory[node]];
     if (town !== null) {
       pen.shape(new Path2D(`M${at}${CASTLE}`), { stroke: pen.paper, width: 0.06 });
       pen.shape(new Path2D(`M${at}${CASTLE}`), { fill: pen.colourOf(town) });
@@ -147,10 +142,11 @@ export default function makePainter({ names: nodeNames, edges, positions, units,
    * @param {Moment<Scene>} moment
    */
   function paintArmies(pen, { scene, next, blend, names }) {
-    const deed = blend > 0 ? next.deed : null;
+    const deed = blend > 0 ? next.command : null;
+    const move = deed?.action.kind === "move" ? deed.action : null;
     scene.players.forEach((player, seat) => {
       const marcher =
-        deed?.seat === seat ? player.units.find((unit) => unit[0] === deed.action.move?.[0]) : undefined;
+        deed?.seat === seat ? player.units.find((unit) => unit[0] === move?.serial) : undefined;
       for (const [node, army] of Map.groupBy(
         player.units.filter((unit) => unit !== marcher),
         (unit) => unit[2],
@@ -168,22 +164,23 @@ export default function makePainter({ names: nodeNames, edges, positions, units,
             .join(", "),
         ]);
       }
-      if (marcher && deed?.action.move) {
+      if (marcher && deed && move) {
         const eased = blend * blend * (3 - 2 * blend);
-        const reach = deed.chance === null ? eased : 0.72 * Math.sin(Math.min(1, blend * 1.15) * Math.PI);
-        paintArmy(pen, seat, [marcher], between(camp(marcher[2]), camp(deed.action.move[1]), reach));
+        const reach = deed.fight === null ? eased : 0.72 * Math.sin(Math.min(1, blend * 1.15) * Math.PI);
+        paintArmy(pen, seat, [marcher], between(camp(marcher[2]), camp(move.to), reach));
       }
     });
   }
 
   /**
    * @param {Pen} pen
-   * @param {Deed} deed
+   * @param {SceneCommand} deed
    * @param {boolean} isDecided
    */
-  function paintDeed(pen, { seat, action, from, chance, won, captured }, isDecided) {
-    const [node, stroke] = [action.move?.[1] ?? action.buy_town ?? action.buy_unit?.[1], pen.colourOf(seat)];
-    if (node === undefined) return;
+  function paintDeed(pen, { seat, action, fight, hasTakenTown: captured }, isDecided) {
+    if (action.kind === "buyUpgrade") return;
+    const [node, from] = action.kind === "move" ? [action.to, action.from] : [action.node, null];
+    const stroke = pen.colourOf(seat);
     if (from === null || (captured && isDecided)) pen.circle(points[node], 0.46, { stroke, width: 0.035 });
     if (from === null) return;
     const [tail, tip] = [0.22, 0.74].map((share) => between(points[from], points[node], share));
@@ -191,8 +188,9 @@ export default function makePainter({ names: nodeNames, edges, positions, units,
       const angle = Math.atan2(tail[1] - tip[1], tail[0] - tip[0]) + turn;
       return /** @type {Point} */ ([tip[0] + Math.cos(angle) * 0.14, tip[1] + Math.sin(angle) * 0.14]);
     };
-    pen.line([tail, tip, barb(0.55), tip, barb(-0.55)], { stroke, width: chance === null ? 0.035 : 0.07 });
-    if (chance === null) return;
+    pen.line([tail, tip, barb(0.55), tip, barb(-0.55)], { stroke, width: fight === null ? 0.035 : 0.07 });
+    if (fight === null) return;
+    const { chance, won } = fight;
     const [label, size] = [
       `${Math.round(chance * 100)}%${isDecided ? (won ? " won" : " lost") : ""}`,
       Math.max(0.19, 13 * pen.pixel),
@@ -203,20 +201,14 @@ export default function makePainter({ names: nodeNames, edges, positions, units,
     pen.text(label, at, size, { fill: pen.paper, halo: null, weight: 750 });
   }
 
-  /** @param {Deed} deed */
-  function inWords({
-    action: { move, buy_upgrade: upgrade, buy_town: town, buy_unit: unit },
-    from,
-    chance,
-    won,
-    captured,
-  }) {
-    if (unit) return `buys a ${typeOf(unit[0]).name} on ${nodeNames[unit[1]]}`;
-    if (!move)
-      return town === undefined ? `buys ${upgradeName(upgrade ?? 0)}` : `builds a town on ${nodeNames[town]}`;
-    const [to, spoils] = [nodeNames[move[1]], captured ? ", taking the town" : ""];
-    if (chance === null) return `moves from ${nodeNames[from ?? 0]} to ${to}${spoils}`;
-    return `attacks ${to} at ${Math.round(chance * 100)}% and ${won ? "wins" : "loses"}${spoils}`;
+  /** @param {SceneCommand} deed */
+  function inWords({ action, fight, hasTakenTown }) {
+    if (action.kind === "buyUnit") return `buys a ${typeOf(action.unitType).name} on ${nodeNames[action.node]}`;
+    if (action.kind === "buyUpgrade") return `buys ${upgradeName(action.upgrade)}`;
+    if (action.kind === "buyTown") return `builds a town on ${nodeNames[action.node]}`;
+    const [to, spoils] = [nodeNames[action.to], hasTakenTown ? ", taking the town" : ""];
+    if (fight === null) return `moves from ${nodeNames[action.from]} to ${to}${spoils}`;
+    return `attacks ${to} at ${Math.round(fight.chance * 100)}% and ${fight.won ? "wins" : "loses"}${spoils}`;
   }
 
   const MARGIN = PROVINCE + 0.25;
@@ -233,7 +225,7 @@ export default function makePainter({ names: nodeNames, edges, positions, units,
     locate: (point) => (typeof point === "string" ? points[nodeNames.indexOf(point)] : undefined),
     ground: () => [],
 
-    caption(/** @type {Scene} */ { round, turn, deed }, names) {
+    caption(/** @type {Scene} */ { round, turn, command: deed }, names) {
       return `Round ${round} · ${deed ? `${names[deed.seat]} ${inWords(deed)}` : `${names[turn]} to ${round ? "play" : "give its name"}`}`;
     },
 
@@ -254,7 +246,7 @@ export default function makePainter({ names: nodeNames, edges, positions, units,
       paintLand(pen, scene);
       points.forEach((point, node) => pen.sees(point, 1) && paintNode(pen, moment, node));
       paintArmies(pen, moment);
-      const deed = blend > 0 ? next.deed : scene.deed;
+      const deed = blend > 0 ? next.command : scene.command;
       if (deed) paintDeed(pen, deed, blend === 0 || blend > 0.43);
     },
   };

@@ -3,10 +3,9 @@
 import { between } from "botyard/pen.js";
 
 /**
- * @import { Moment, Painter, Pen, Point, Sight } from "botyard/pen.js"
- * @typedef {{id: string, x: number, y: number, health: number, energy: number, isOut: boolean, scripted: object | null}} Fighter
- * @typedef {{seat: number, x: number, y: number, energy: number, damage: number}} Blast
- * @typedef {{now: number, clock: string, fighters: Fighter[], blasts: Blast[]}} Scene
+ * @import { Moment, Painter, Sight } from "botyard/painter.js"
+ * @import { Pen, Point } from "botyard/pen.js"
+ * @import { AoEffectScene as Scene, AoEffectStaticScene, SceneFighter as Fighter } from "./scenes.js"
  */
 
 /** Trails and blasts fade over this much of the match's time, in milliseconds. */
@@ -55,7 +54,7 @@ function paintBar(pen, [x, y], share, fill) {
  * @param {Fighter} fighter
  * @param {Point} at
  */
-function paintFighter(pen, { names, scene }, seat, { id, x, y, health, energy, isOut, scripted }, at) {
+function paintFighter(pen, { names, scene }, seat, { id, x, y, health, energy, isOut, scriptState }, at) {
   const colour = pen.colourOf(seat);
   if (isOut) {
     pen.faded(0.6, () => pen.cross(at, 0.4, colour));
@@ -83,7 +82,7 @@ function paintFighter(pen, { names, scene }, seat, { id, x, y, health, energy, i
     names[seat],
     `${state} · at (${x}, ${y})`,
     id,
-    ...(scripted ? [JSON.stringify(scripted)] : []),
+    ...(scriptState ? [JSON.stringify(JSON.parse(scriptState))] : []),
   ]);
 }
 
@@ -170,8 +169,8 @@ function retell(messages, { fighters }, names) {
 }
 
 /**
- * @param {{size: number}} backdrop
- * @returns {Painter}
+ * @param {AoEffectStaticScene} staticScene
+ * @returns {Painter<Scene>}
  */
 export default function makePainter({ size }) {
   const lines = (/** @type {number} */ every) =>

@@ -1,0 +1,217 @@
+// Made from Rust types by crates/web/tests/declarations.rs. Do not edit.
+
+/**
+ * The millisecond at which a frame appears at normal speed, and the frame's step.
+ * A match has thousands, so they are arrays.
+ *
+ * @minItems 2
+ * @maxItems 2
+ */
+export type FrameTime = [number, number];
+/**
+ * The frame of a mark on the scrub bar, its kind, and the seat that it is about.
+ *
+ * @minItems 3
+ * @maxItems 3
+ */
+export type TimelineMark = [number, MarkKind, number];
+/**
+ * The kinds of event that the viewer marks on its scrub bar.
+ */
+export type MarkKind = "fight" | "capture" | "elimination" | "timeout" | "error";
+/**
+ * In the bot's own terms: a cell, or a node's name.
+ */
+export type Point = [number, number] | string;
+
+/**
+ * What the server answers to each of the pages' questions.
+ */
+export interface Answers {
+  header: PlaybackHeader;
+  timeline: TimelineUpdate;
+  scenes: Frame[];
+  seats: FrameExchange[];
+  lobby: LobbyStatus;
+}
+/**
+ * What never changes in a match.
+ */
+export interface PlaybackHeader {
+  game: string;
+  /**
+   * The seed as text, because a JavaScript number cannot hold every seed.
+   */
+  seed: string;
+  /**
+   * What the game calls one step, such as `round`.
+   */
+  stepName: string;
+  scoreTitle: string;
+  secondaryMetricTitle: string | null;
+  /**
+   * The number of frames in a chunk.
+   */
+  chunkSize: number;
+  /**
+   * The game's static scene. Only its painter knows the type.
+   */
+  staticScene: unknown;
+}
+/**
+ * The part of a match's timeline that the viewer does not have yet.
+ */
+export interface TimelineUpdate {
+  frames: FrameTime[];
+  rows: ChartRow[];
+  marks: TimelineMark[];
+  /**
+   * Whether the viewer should ask again at once.
+   */
+  hasMore: boolean;
+  /**
+   * Each seat's name. A bot may give its name after the match has begun.
+   */
+  names: string[];
+  /**
+   * How the match ended. It comes only with the last update.
+   */
+  ending: MatchEnding | null;
+}
+/**
+ * What the charts show for each seat at the end of one step.
+ */
+export interface ChartRow {
+  frame: number;
+  scores: number[];
+  secondaryMetrics: number[];
+  /**
+   * The time of each seat's slowest reply in the step.
+   */
+  replyMicros: (number | null)[];
+}
+/**
+ * How a match ended.
+ */
+export interface MatchEnding {
+  /**
+   * The players, the best first. A match that was called off has none.
+   */
+  players: RankedPlayer[] | null;
+  /**
+   * What put the winner ahead. It completes the sentence "Ada wins by …".
+   */
+  advantage: string | null;
+}
+/**
+ * How one player did in a finished match.
+ */
+export interface RankedPlayer {
+  seat: number;
+  name: string;
+  rank: number;
+  score: number;
+  /**
+   * Why the player left the match early.
+   */
+  detail: string | null;
+}
+/**
+ * One state of a match.
+ */
+export interface Frame {
+  /**
+   * Each seat's rank.
+   */
+  ranks: number[];
+  /**
+   * Each seat's score.
+   */
+  scores: number[];
+  /**
+   * The game's scene. Only its painter knows the type.
+   */
+  scene: unknown;
+}
+/**
+ * What one seat was sent, replied, logged and drew in one frame.
+ */
+export interface FrameExchange {
+  frame: number;
+  /**
+   * When the seat was asked, in the game's words, such as `round 5`.
+   */
+  title: string | null;
+  request: string | null;
+  reply: string | null;
+  replyMicros: number | null;
+  /**
+   * Why the reply was missed or refused.
+   */
+  problems: string[];
+  log: string;
+  drawings: Drawing[];
+}
+/**
+ * Everything that is given is drawn.
+ */
+export interface Drawing {
+  line?: Point[];
+  cells?: Point[];
+  circle?: Point | null;
+  radius?: number | null;
+  text?: string | null;
+  /**
+   * Where the text goes; without it, at the end of what else is drawn.
+   */
+  at?: Point | null;
+  color?: string | null;
+}
+/**
+ * All that a host's lobby page shows.
+ */
+export interface LobbyStatus {
+  game: string;
+  /**
+   * The words that tell a room how to join, once the host is listening.
+   */
+  invitation: string | null;
+  /**
+   * The addresses at which bots can join.
+   */
+  addresses: string[];
+  /**
+   * The names of the bots that are waiting for a match.
+   */
+  waiting: string[];
+  /**
+   * The matches that can be watched, the newest first.
+   */
+  matches: LobbyMatch[];
+  /**
+   * The players of each finished match, the newest match first.
+   */
+  results: RankedPlayer[][];
+  standings: LobbyStanding[];
+}
+/**
+ * A match that can be watched.
+ */
+export interface LobbyMatch {
+  number: number;
+  names: string[];
+}
+/**
+ * The columns of a bot's standing that the lobby page shows.
+ */
+export interface LobbyStanding {
+  rank: number;
+  name: string;
+  wins: number;
+  draws: number;
+  losses: number;
+  /**
+   * The share of opponents beaten, a tie counting half.
+   */
+  percent: number;
+}

@@ -1,0 +1,40 @@
+// The painter of a game that has none of its own. It shows each scene as text.
+
+/** @import { Painter } from "botyard/painter.js" */
+
+const WIDTH = 60;
+const HEIGHT = 30;
+
+/**
+ * A line for each field of a scene, or for each item if the scene is a list.
+ * @param {unknown} scene
+ */
+function sceneLines(scene) {
+  if (scene === null) return [];
+  if (typeof scene !== "object") return `${scene}`.split("\n");
+  return Object.entries(scene).map(([name, value]) => `${name}: ${JSON.stringify(value)}`);
+}
+
+/** @type {(staticScene: unknown) => Painter<unknown>} */
+const makePainter = () => ({
+  bounds: { x: 0, y: 0, width: WIDTH, height: HEIGHT },
+  cell: 1,
+  lingers: 0,
+  locate: (point) => (typeof point === "string" ? undefined : point),
+  figures: () => ({ text: "", isOut: false }),
+  retell: () => undefined,
+  caption: () => "",
+  ground: () => [],
+
+  paint(pen, { scene }) {
+    const lines = sceneLines(scene);
+    const longest = lines.reduce((length, line) => Math.max(length, line.length), 1);
+    const lineHeight = Math.min(3, HEIGHT / (lines.length + 1), (2 * WIDTH) / longest);
+    const top = (HEIGHT - lineHeight * (lines.length - 1)) / 2;
+    for (const [index, line] of lines.entries()) {
+      pen.text(line, [WIDTH / 2, top + index * lineHeight], 0.7 * lineHeight);
+    }
+  },
+});
+
+export default makePainter;

@@ -1,0 +1,43 @@
+//! What a host's lobby page is sent. Its TypeScript declarations are made from these types.
+
+use std::net::SocketAddr;
+
+use botyard_runner::playback::messages::RankedPlayer;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+/// All that a host's lobby page shows.
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct LobbyStatus {
+    pub game: String,
+    /// The words that tell a room how to join, once the host is listening.
+    pub invitation: Option<String>,
+    /// The addresses at which bots can join.
+    pub addresses: Vec<SocketAddr>,
+    /// The names of the bots that are waiting for a match.
+    pub waiting: Vec<String>,
+    /// The matches that can be watched, the newest first.
+    pub matches: Vec<LobbyMatch>,
+    /// The players of each finished match, the newest match first.
+    pub results: Vec<Vec<RankedPlayer>>,
+    pub standings: Vec<LobbyStanding>,
+}
+
+/// A match that can be watched.
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct LobbyMatch {
+    pub number: u64,
+    pub names: Vec<String>,
+}
+
+/// The columns of a bot's standing that the lobby page shows.
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct LobbyStanding {
+    pub rank: usize,
+    pub name: String,
+    pub wins: u64,
+    pub draws: u64,
+    pub losses: u64,
+    /// The share of opponents beaten, a tie counting half.
+    pub percent: f64,
+}
