@@ -6,20 +6,31 @@ use botyard_core::MatchResult;
 use botyard_runner::{Bot, MatchSpec, RunContext, StopToken};
 use serde::{Deserialize, Serialize};
 
+use crate::error::MatchError;
+
+/// A match for a pool to play.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct MatchJob<Player = Bot> {
-    /// Chosen by whoever submits it.
+    /// Whoever submits the job chooses its id.
     pub id: u64,
     pub spec: MatchSpec<Player>,
     pub wants_replay: bool,
 }
 
+/// A job that has come back from a pool.
+pub struct FinishedJob {
+    pub id: u64,
+    /// The match, or why it could not be played, which is never a bot's fault.
+    pub outcome: Result<PlayedMatch, String>,
+}
+
+/// What is kept of a job's match.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct PlayedMatch {
     pub result: MatchResult,
-    /// In seat order.
+    /// Each seat's reply times.
     pub replies: Vec<ReplyTimes>,
-    /// As a file holds it. Empty unless the job wanted it.
+    /// The bytes of the replay's file. They are empty unless the job wanted them.
     #[serde(skip)]
     pub replay: Vec<u8>,
 }
@@ -32,11 +43,23 @@ pub struct ReplyTimes {
     pub slowest_micros: u64,
 }
 
+/// Why a job's match has no result. It is never a bot's fault.
+#[derive(Debug, thiserror::Error)]
+pub enum JobError {
+    #[error(transparent)]
+    Match(#[from] MatchError),
+    #[error("the referee panicked")]
+    Panicked,
+}
+
 impl ReplyTimes {
-    fn of(micros: &[u32]) -> Self {
-        let all = || micros.iter().copied().map(u64::from);
-        let slowest_micros = all().max().unwrap_or(0);
-        Self { count: micros.len() as u64, total_micros: all().sum(), slowest_micros }
+    fn of(reply_micros: &[u32]) -> Self {
+        let times = reply_micros.iter().copied().map(u64::from);
+        Self {
+            count: reply_micros.len() as u64,
+            total_micros: times.clone().sum(),
+            slowest_micros: times.max().unwrap_or(0),
+        }
     }
 
     pub fn add(&mut self, more: Self) {
@@ -51,14 +74,14 @@ impl ReplyTimes {
 }
 
 impl MatchJob {
-    /// An error is never a bot's fault.
-    pub(crate) fn play(&self, stop: &StopToken) -> anyhow::Result<PlayedMatch> {
-        let game = botyard_runner::game(&self.spec.game)?;
+    /// Plays the match on this thread.
+    pub(crate) fn play(&self, stop: &StopToken) -> Result<PlayedMatch, JobError> {
+        let game = botyard_runner::game(&self.spec.game).map_err(MatchError::from)?;
         let context = RunContext { stop: stop.clone(), events: None };
         let played = catch_unwind(AssertUnwindSafe(|| game.play(&self.spec, &context)));
-        let whole = played.unwrap_or_else(|_| anyhow::bail!("the referee panicked"))?;
-        let replay = if self.wants_replay { whole.to_bytes() } else { Vec::new() };
-        let replies = whole.seats.iter().map(|seat| ReplyTimes::of(&seat.reply_micros)).collect();
-        Ok(PlayedMatch { result: whole.result, replies, replay })
+        let replay = played.map_err(|_| JobError::Panicked)??;
+        let bytes = if self.wants_replay { replay.to_bytes() } else { Vec::new() };
+        let replies = replay.seats.iter().map(|seat| ReplyTimes::of(&seat.reply_micros)).collect();
+        Ok(PlayedMatch { result: replay.result, replies, replay: bytes })
     }
 }

@@ -2,19 +2,22 @@
 //! [`tournament`], a [`compare`] or a contest.
 
 pub mod compare;
-mod cores;
-mod field;
+mod entrants;
+mod error;
+#[cfg(test)]
+mod examples;
 pub mod fleet;
 mod job;
+mod local;
 mod pool;
+mod resources;
 mod rules;
 pub mod tournament;
 mod urls;
 
-pub use field::MachineFaults;
-pub use job::{MatchJob, PlayedMatch, ReplyTimes};
-pub use pool::{FinishedJob, Pool, Resources};
+pub use error::{BatchError, BotFailure, ForeignMatch, MachineFaults, UnpreparedBot};
+pub use job::{FinishedJob, MatchJob, PlayedMatch, ReplyTimes};
+pub use pool::Pool;
+pub use resources::Resources;
 pub use rules::fingerprint;
 pub use urls::UrlClaim;
-
-use botyard_core::lock;

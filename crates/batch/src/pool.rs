@@ -1,7 +1,7 @@
 //! Where jobs are played: the same for this machine's cores and for a fleet.
 
 use std::collections::HashMap;
-use std::num::NonZero;
+use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
@@ -9,136 +9,216 @@ use std::time::Duration;
 use botyard_core::text::printable;
 use botyard_runner::{Bot, Interrupted, StopToken};
 
-use crate::cores::Cores;
-use crate::fleet::{Fleet, NatsFlags};
-use crate::{MatchJob, PlayedMatch};
+use crate::fleet::Fleet;
+use crate::local::LocalThreads;
+use crate::{BatchError, FinishedJob, MatchJob, Resources};
 
-const ATTEMPTS: u32 = 3;
+/// A job that cannot be played is tried this many times in all.
+const MOST_ATTEMPTS: u32 = 3;
+/// After this many jobs in a row that could not be played, the rest would fail too.
+const MOST_UNPLAYED_IN_A_ROW: usize = 10;
+const POLL_TIMEOUT: Duration = Duration::from_millis(100);
 
-#[derive(Debug, Clone, Default, clap::Args)]
-pub struct Resources {
-    /// The most matches at once on this machine [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    pub jobs: Option<u16>,
-    #[command(flatten)]
-    pub nats: NatsFlags,
-}
-
-impl Resources {
-    pub fn cores(&self) -> usize {
-        let all = || std::thread::available_parallelism().map_or(1, NonZero::get);
-        self.jobs.map_or_else(all, usize::from)
-    }
-}
-
-pub struct FinishedJob {
-    pub id: u64,
-    /// An error is the arena's fault, never a bot's.
-    pub outcome: Result<PlayedMatch, String>,
-}
-
-/// Each job that is submitted comes back once. Dropping it calls off the rest.
+/// Plays jobs, and gives each one back exactly once. Dropping it calls off the rest.
 pub struct Pool {
-    cores: Cores,
+    local: LocalThreads,
     fleet: Option<Fleet>,
-    done: Receiver<FinishedJob>,
-    /// Each with its attempts so far.
-    pending: HashMap<u64, (Arc<MatchJob>, u32)>,
-    abroad: usize,
+    finished: Receiver<FinishedJob>,
+    pending: HashMap<u64, PendingJob>,
+    /// How many of the pending jobs are with the fleet.
+    remote_jobs: usize,
     stop: StopToken,
+}
+
+/// A job that has been submitted and has not come back.
+struct PendingJob {
+    job: Arc<MatchJob>,
+    /// The number of the attempt that is under way, from 1.
+    attempt: u32,
 }
 
 impl Pool {
     /// A fleet keeps what it has played for a pool that starts again with the same `identity`.
-    pub fn start(resources: &Resources, identity: &str, stop: &StopToken) -> anyhow::Result<Self> {
-        let (sender, done) = mpsc::channel();
+    pub fn start(
+        resources: &Resources,
+        identity: &str,
+        stop: &StopToken,
+    ) -> Result<Self, BatchError> {
+        let (sender, finished) = mpsc::channel();
         let fleet = Fleet::join(&resources.nats, identity, sender.clone())?;
-        let cores = Cores::start(resources.cores(), stop, &sender);
-        Ok(Self { cores, fleet, done, pending: HashMap::new(), abroad: 0, stop: stop.clone() })
+        let local = LocalThreads::start(resources.cores(), stop, sender);
+        let stop = stop.clone();
+        Ok(Self { local, fleet, finished, pending: HashMap::new(), remote_jobs: 0, stop })
     }
 
-    /// How many jobs keep it busy.
+    /// How many jobs it takes to keep the pool busy.
     pub fn width(&self) -> usize {
-        self.fleet.as_ref().map_or(self.cores.count() + 1, Fleet::window)
-    }
-
-    fn has_room(&self) -> bool {
-        !self.cores.is_full(self.pending.len() - self.abroad)
-            && self.fleet.as_ref().is_none_or(|it| self.abroad < it.window())
+        self.fleet.as_ref().map_or(self.local.count() + 1, Fleet::window)
     }
 
     pub fn submit(&mut self, job: MatchJob) {
         self.dispatch(Arc::new(job), 1);
     }
 
-    /// `None` if no job ends within a moment.
+    /// Gives the next job that comes back, or `None` if none does within a moment.
     pub fn poll(&mut self) -> Result<Option<FinishedJob>, Interrupted> {
-        let done = self.done.recv_timeout(Duration::from_millis(100));
+        let received = self.finished.recv_timeout(POLL_TIMEOUT);
         if self.stop.is_cancelled() {
             return Err(Interrupted);
         }
-        let Ok(done) = done else { return Ok(None) };
-        let (job, attempts) = self.pending.remove(&done.id).expect("a job comes back once");
-        self.abroad -= usize::from(self.fleet_for(&job).is_some());
-        match &done.outcome {
-            Err(cause) if attempts < ATTEMPTS => {
-                tracing::warn!("playing match {} again: {}", job.id, printable(cause));
-                self.dispatch(job, attempts + 1);
-                Ok(None)
-            }
-            Err(cause) => {
-                tracing::error!("match {} could not be played: {}", job.id, printable(cause));
-                Ok(Some(done))
-            }
-            Ok(_) => Ok(Some(done)),
+        let Ok(finished) = received else { return Ok(None) };
+        let PendingJob { job, attempt } =
+            self.pending.remove(&finished.id).expect("a job comes back once");
+        if self.fleet_for(&job).is_some() {
+            self.remote_jobs -= 1;
         }
+        if let Err(cause) = &finished.outcome {
+            if attempt < MOST_ATTEMPTS {
+                tracing::warn!("playing match {} again: {}", job.id, printable(cause));
+                self.dispatch(job, attempt + 1);
+                return Ok(None);
+            }
+            tracing::error!("match {} could not be played: {}", job.id, printable(cause));
+        }
+        Ok(Some(finished))
     }
 
-    /// Plays the jobs as there is room for them, until `take` has had them all or says `false`.
+    /// Plays the jobs as there is room for them, until `take` has had them all or breaks off.
     pub(crate) fn play_all(
         &mut self,
         mut jobs: impl Iterator<Item = MatchJob>,
-        mut take: impl FnMut(u64, Option<PlayedMatch>) -> anyhow::Result<bool>,
-    ) -> anyhow::Result<()> {
-        const MOST_UNPLAYED: usize = 10;
-        let mut unplayed = 0;
+        mut take: impl FnMut(FinishedJob) -> Result<ControlFlow<()>, BatchError>,
+    ) -> Result<(), BatchError> {
+        let mut unplayed_in_a_row = 0;
         loop {
-            while let Some(job) = self.has_room().then(|| jobs.next()).flatten() {
+            while self.has_room()
+                && let Some(job) = jobs.next()
+            {
                 self.submit(job);
             }
             if self.pending.is_empty() {
                 return Ok(());
             }
-            let Some(FinishedJob { id, outcome }) = self.poll()? else { continue };
-            unplayed = if outcome.is_ok() { 0 } else { unplayed + 1 };
-            anyhow::ensure!(
-                unplayed < MOST_UNPLAYED,
-                "{unplayed} matches in a row could not be played"
-            );
-            if !take(id, outcome.ok())? {
+            let Some(finished) = self.poll()? else { continue };
+            unplayed_in_a_row = if finished.outcome.is_ok() { 0 } else { unplayed_in_a_row + 1 };
+            if unplayed_in_a_row >= MOST_UNPLAYED_IN_A_ROW {
+                return Err(BatchError::UnplayedInARow(unplayed_in_a_row));
+            }
+            if take(finished)?.is_break() {
                 return Ok(());
             }
         }
     }
 
-    pub(crate) fn explain_homebodies<'a>(&self, bots: impl IntoIterator<Item = &'a Bot>) {
-        for bot in bots.into_iter().filter(|bot| self.fleet.is_some() && !bot.is_portable()) {
+    /// Tells the user which bots play on this machine although there is a fleet.
+    pub(crate) fn log_local_only_bots<'a>(&self, bots: impl IntoIterator<Item = &'a Bot>) {
+        if self.fleet.is_none() {
+            return;
+        }
+        for bot in bots.into_iter().filter(|bot| !bot.is_portable()) {
             tracing::info!("workers take no command or URL, so {} plays here", bot.label());
         }
     }
 
+    fn has_room(&self) -> bool {
+        let local_jobs = self.pending.len() - self.remote_jobs;
+        !self.local.is_full(local_jobs)
+            && self.fleet.as_ref().is_none_or(|fleet| self.remote_jobs < fleet.window())
+    }
+
+    /// The fleet, if there is one and it can take all of the job's bots.
     fn fleet_for(&self, job: &MatchJob) -> Option<&Fleet> {
-        self.fleet.as_ref().filter(|_| job.spec.bots.iter().all(Bot::is_portable))
+        let fleet = self.fleet.as_ref()?;
+        job.spec.bots.iter().all(Bot::is_portable).then_some(fleet)
     }
 
     fn dispatch(&mut self, job: Arc<MatchJob>, attempt: u32) {
-        self.pending.insert(job.id, (job.clone(), attempt));
+        self.pending.insert(job.id, PendingJob { job: job.clone(), attempt });
         match self.fleet_for(&job) {
             Some(fleet) => {
                 fleet.submit(job);
-                self.abroad += 1;
+                self.remote_jobs += 1;
             }
-            None => self.cores.submit(job),
+            None => self.local.submit(job),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::mpsc::Sender;
+
+    use super::*;
+    use crate::examples::{brief_job, played_match, pool};
+
+    /// A pool without threads, and a sender through which the test finishes its jobs.
+    fn pool_played_by_hand() -> (Pool, Sender<FinishedJob>) {
+        let (sender, finished) = mpsc::channel();
+        let mut pool = pool();
+        pool.local = LocalThreads::start(0, &pool.stop, sender.clone());
+        pool.finished = finished;
+        (pool, sender)
+    }
+
+    fn failed(id: u64) -> FinishedJob {
+        FinishedJob { id, outcome: Err("the disk is full".to_owned()) }
+    }
+
+    #[test]
+    fn a_job_that_fails_twice_and_is_then_played_comes_back_once() {
+        let (mut pool, finished) = pool_played_by_hand();
+        pool.submit(brief_job(7));
+        for _ in 0..2 {
+            finished.send(failed(7)).unwrap();
+            assert!(pool.poll().unwrap().is_none());
+        }
+        finished.send(FinishedJob { id: 7, outcome: Ok(played_match(&[1, 2])) }).unwrap();
+        assert!(pool.poll().unwrap().unwrap().outcome.is_ok());
+        assert!(pool.pending.is_empty());
+    }
+
+    #[test]
+    fn a_job_that_fails_three_times_comes_back_with_its_cause() {
+        let (mut pool, finished) = pool_played_by_hand();
+        pool.submit(brief_job(7));
+        let mut attempt = || {
+            finished.send(failed(7)).unwrap();
+            pool.poll().unwrap()
+        };
+        assert!(attempt().is_none());
+        assert!(attempt().is_none());
+        assert_eq!(attempt().unwrap().outcome.unwrap_err(), "the disk is full");
+    }
+
+    #[test]
+    fn more_jobs_than_there_is_room_for_are_each_played_once() {
+        let mut ids = Vec::new();
+        let played = pool().play_all((0..40).map(brief_job), |finished| {
+            assert!(finished.outcome.is_ok());
+            ids.push(finished.id);
+            Ok(ControlFlow::Continue(()))
+        });
+        played.unwrap();
+        ids.sort_unstable();
+        assert_eq!(ids, Vec::from_iter(0..40));
+    }
+
+    #[test]
+    fn an_endless_run_ends_when_no_match_can_be_played() {
+        let jobs = (0..).map(|id| {
+            let mut job = brief_job(id);
+            job.spec.settings = "no settings".into();
+            job
+        });
+        let played = pool().play_all(jobs, |_| Ok(ControlFlow::Continue(())));
+        assert!(matches!(played, Err(BatchError::UnplayedInARow(10))), "{played:?}");
+    }
+
+    #[test]
+    fn a_pool_that_is_stopped_says_so() {
+        let mut pool = pool();
+        pool.submit(brief_job(1));
+        pool.stop.cancel();
+        assert!(pool.poll().is_err());
     }
 }

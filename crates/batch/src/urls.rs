@@ -3,33 +3,35 @@
 use std::sync::Mutex;
 use std::time::Duration;
 
+use botyard_core::lock;
 use botyard_link::http::Url;
 use botyard_runner::Bot;
 
-use crate::lock;
+const RETRY_AFTER: Duration = Duration::from_millis(5);
 
-static BUSY: Mutex<Vec<Url>> = Mutex::new(Vec::new());
+static CLAIMED: Mutex<Vec<Url>> = Mutex::new(Vec::new());
 
-/// While it lives, nothing else in this process gets a claim on any of its URLs.
+/// The right to use some URLs. While it lives, nothing else in this process can claim them.
 pub struct UrlClaim(Vec<Url>);
 
 impl UrlClaim {
-    pub(crate) const PAUSE: Duration = Duration::from_millis(5);
-
+    /// Claims the URLs of all these bots, or gives `None` if one of them is in use.
     pub(crate) fn try_for(bots: &[Bot]) -> Option<Self> {
-        let (mut busy, urls) = (lock(&BUSY), || bots.iter().filter_map(Bot::url));
-        if urls().any(|url| busy.contains(url)) {
+        let urls = bots.iter().filter_map(Bot::url);
+        let mut claimed = lock(&CLAIMED);
+        if urls.clone().any(|url| claimed.contains(url)) {
             return None;
         }
-        busy.extend(urls().cloned());
-        Some(Self(urls().cloned().collect()))
+        claimed.extend(urls.clone().cloned());
+        Some(Self(urls.cloned().collect()))
     }
 
+    /// Blocks until the bot's URL is free, if it has one.
     pub fn wait_for(bot: &Bot) -> Self {
         loop {
             match Self::try_for(std::slice::from_ref(bot)) {
                 Some(claim) => return claim,
-                None => std::thread::sleep(Self::PAUSE),
+                None => std::thread::sleep(RETRY_AFTER),
             }
         }
     }
@@ -37,6 +39,6 @@ impl UrlClaim {
 
 impl Drop for UrlClaim {
     fn drop(&mut self) {
-        lock(&BUSY).retain(|url| !self.0.contains(url));
+        lock(&CLAIMED).retain(|url| !self.0.contains(url));
     }
 }

@@ -170,7 +170,10 @@ fn fail(error: &anyhow::Error) -> ExitCode {
         let _ = writeln!(std::io::stderr(), "{}", printable(line));
     }
     let is_bad_bot = matches!(error.downcast_ref(), Some(PrepareError::Input(_)));
+    let batch_error = error.downcast_ref::<botyard_batch::BatchError>();
     ExitCode::from(match () {
+        () if batch_error.is_some_and(botyard_batch::BatchError::is_bad_input) => 2,
+        () if matches!(batch_error, Some(botyard_batch::BatchError::Interrupted(_))) => 130,
         () if error.is::<InputError>() || is_bad_bot => 2,
         () if error.is::<Interrupted>() => 130,
         () => 1,

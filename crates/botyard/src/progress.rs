@@ -6,14 +6,20 @@ use std::time::{Duration, Instant};
 
 use indicatif::{HumanDuration, MultiProgress, ProgressBar, ProgressStyle};
 
+/// The least time between two updates of a bar.
+const BAR_INTERVAL: Duration = Duration::from_millis(100);
+/// The least time between two lines, where there is no terminal.
+const LINE_INTERVAL: Duration = Duration::from_secs(5);
+
 static BARS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
 
-/// Stderr, for lines that must not run into a bar.
+/// A writer to stderr whose lines never run into a progress bar.
 pub struct AboveTheBar;
 
 impl Write for AboveTheBar {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        BARS.suspend(|| io::stderr().write_all(bytes)).map(|()| bytes.len())
+        BARS.suspend(|| io::stderr().write_all(bytes))?;
+        Ok(bytes.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -21,12 +27,14 @@ impl Write for AboveTheBar {
     }
 }
 
+/// Shows the progress of one run, until it is dropped.
 pub struct Progress {
     bar: ProgressBar,
-    shown: Instant,
+    last_shown: Instant,
 }
 
 impl Progress {
+    /// For a run with a known number of matches, which calls [`Self::count_match`].
     pub fn counting(done: u64, total: u64) -> Self {
         let progress = Self::new("{wide_bar} {pos} of {len} matches, {eta} left", Some(total));
         progress.bar.set_position(done);
@@ -34,35 +42,43 @@ impl Progress {
         progress
     }
 
+    /// For a run of unknown length, which calls [`Self::show`].
     pub fn open_ended() -> Self {
         Self::new("{wide_msg}", None)
     }
 
     fn new(template: &str, total: Option<u64>) -> Self {
         let style = ProgressStyle::with_template(template).expect("this is a template");
-        let bar = total.map_or_else(ProgressBar::no_length, ProgressBar::new).with_style(style);
-        Self { bar: BARS.add(bar), shown: Instant::now() }
+        let bar = total.map_or_else(ProgressBar::no_length, ProgressBar::new);
+        Self { bar: BARS.add(bar.with_style(style)), last_shown: Instant::now() }
     }
 
-    pub fn count(&mut self) {
+    pub fn count_match(&mut self) {
         self.bar.inc(1);
         if self.bar.is_hidden() && self.is_due() {
-            let (done, total) = (self.bar.position(), self.bar.length().unwrap_or(0));
+            let done = self.bar.position();
+            let total = self.bar.length().unwrap_or(0);
             tracing::info!("{done} of {total} matches, {} left", HumanDuration(self.bar.eta()));
+            self.last_shown = Instant::now();
         }
     }
 
-    pub fn say(&mut self, line: impl FnOnce() -> String) {
-        match (self.is_due(), self.bar.is_hidden()) {
-            (false, _) => {}
-            (true, true) => tracing::info!("{}", line()),
-            (true, false) => self.bar.set_message(line()),
+    /// Shows a line of status, unless one was shown a moment ago.
+    pub fn show(&mut self, status: impl FnOnce() -> String) {
+        if !self.is_due() {
+            return;
         }
+        if self.bar.is_hidden() {
+            tracing::info!("{}", status());
+        } else {
+            self.bar.set_message(status());
+        }
+        self.last_shown = Instant::now();
     }
 
-    fn is_due(&mut self) -> bool {
-        let pause = Duration::from_millis(if self.bar.is_hidden() { 5000 } else { 100 });
-        (self.shown.elapsed() >= pause).then(|| self.shown = Instant::now()).is_some()
+    fn is_due(&self) -> bool {
+        let interval = if self.bar.is_hidden() { LINE_INTERVAL } else { BAR_INTERVAL };
+        self.last_shown.elapsed() >= interval
     }
 }
 

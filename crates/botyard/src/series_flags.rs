@@ -2,13 +2,14 @@
 
 use std::path::PathBuf;
 
-use botyard_batch::{MachineFaults, Resources};
-use botyard_bots::{MachineFault, PrepareError, PrepareOptions, Sandboxed};
+use botyard_batch::{BatchError, Resources};
+use botyard_bots::{PrepareOptions, Sandboxed};
 use botyard_core::{InputError, Seed};
 use botyard_runner::MatchSpec;
 
 use crate::match_flags::{GameArg, SettingFlags, read_map};
 
+/// The flags of a command that plays a series of matches.
 #[derive(clap::Args)]
 pub struct SeriesFlags {
     /// The seed that all the matches' seeds follow from [default: a fresh one]
@@ -33,46 +34,51 @@ pub struct SeriesFlags {
 }
 
 impl SeriesFlags {
-    /// A spec without bots, and how to prepare them. Folders are always copied.
+    /// Gives a spec without bots, and the options for preparing them. Folders are always copied.
     pub fn resolve(
         &self,
         game: GameArg,
         seats: usize,
-        usual: Sandboxed,
+        sandboxed_by_default: Sandboxed,
     ) -> Result<(MatchSpec, PrepareOptions), InputError> {
         game.info().check_players(seats)?;
-        let sandboxed = match (self.no_sandbox, self.resources.nats.is_given()) {
-            (true, _) => Sandboxed::Nothing,
-            (false, true) => Sandboxed::Folders,
-            (false, false) => usual,
+        let sandboxed = if self.no_sandbox {
+            Sandboxed::Nothing
+        } else if self.resources.nats.is_given() {
+            Sandboxed::Folders
+        } else {
+            sandboxed_by_default
         };
-        let (spec, options) = self.settings.resolve(game, sandboxed)?;
-        let map = self.map.as_deref().map(|path| read_map(game, path, seats)).transpose()?;
-        let seed = self.seed.map_or(spec.seed, Seed);
-        let spec = MatchSpec { seed, map, no_timeout: self.no_timeout, ..spec };
+        let (mut spec, options) = self.settings.resolve(game, sandboxed)?;
+        spec.map = self.map.as_deref().map(|path| read_map(game, path, seats)).transpose()?;
+        spec.seed = self.seed.map_or(spec.seed, Seed);
+        spec.no_timeout = self.no_timeout;
         Ok((spec, PrepareOptions { copies: true, ..options }))
     }
 
-    /// What makes `play` play the same kind of match.
+    /// The flags that make `botyard play` play the same kind of match.
     pub fn for_play(&self, options: &PrepareOptions) -> Vec<String> {
-        let map = self.map.iter().flat_map(|path| ["--map".to_owned(), path.display().to_string()]);
-        let switches =
-            [("--sandbox", options.sandboxes_folders()), ("--no-timeout", self.no_timeout)];
-        let switches =
-            switches.into_iter().filter(|(_, is_on)| *is_on).map(|(flag, _)| flag.to_owned());
-        map.chain(self.settings.as_typed()).chain(switches).collect()
+        let mut flags = Vec::new();
+        if let Some(path) = &self.map {
+            flags.extend(["--map".to_owned(), path.display().to_string()]);
+        }
+        flags.extend(self.settings.as_typed());
+        if options.sandboxes_folders() {
+            flags.push("--sandbox".to_owned());
+        }
+        if self.no_timeout {
+            flags.push("--no-timeout".to_owned());
+        }
+        flags
     }
 
-    pub fn explain(&self, error: anyhow::Error) -> anyhow::Error {
-        let faults = error.downcast_ref::<MachineFaults>().into_iter().flat_map(|faults| &faults.0);
-        for (_, fault) in faults {
-            if let Some(PrepareError::Machine(MachineFault::NoSandbox(cause))) =
-                fault.downcast_ref()
-                && !self.settings.sandbox
-            {
-                return anyhow::anyhow!("{cause}\n--no-sandbox runs the bots with your own rights");
-            }
+    /// Offers `--no-sandbox` if the error is the lack of a sandbox that the user did not ask for.
+    pub fn offer_no_sandbox(&self, error: &BatchError) -> Option<anyhow::Error> {
+        let BatchError::MachineFaults(faults) = error else { return None };
+        if self.settings.sandbox {
+            return None;
         }
-        error
+        let cause = faults.missing_sandbox()?;
+        Some(anyhow::anyhow!("{cause}\n--no-sandbox runs the bots with your own rights"))
     }
 }

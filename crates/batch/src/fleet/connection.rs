@@ -3,12 +3,14 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::Context;
 use async_nats::{ConnectOptions, Event, ServerAddr, jetstream};
 use botyard_core::InputError;
 use itertools::Itertools;
 use percent_encoding::percent_decode_str;
 
+use super::FleetError;
+
+/// The flags that name a NATS server and say how to log in to it.
 #[derive(Debug, Clone, Default, clap::Args)]
 #[command(next_help_heading = "Fleet")]
 pub struct NatsFlags {
@@ -32,29 +34,42 @@ pub struct NatsFlags {
     nats_key: Option<PathBuf>,
 }
 
+/// An open connection to NATS.
+pub struct NatsConnection {
+    pub jetstream: jetstream::Context,
+    /// The servers' addresses without their secrets, for messages.
+    pub address: String,
+}
+
 impl NatsFlags {
     pub fn is_given(&self) -> bool {
         self.nats.is_some()
     }
 
-    /// Gives the servers' addresses too, without their secrets.
-    pub(super) async fn connect(&self) -> anyhow::Result<(jetstream::Context, String)> {
-        let servers = self.servers()?;
-        let shown = servers.iter().map(|it| format!("{}:{}", it.host(), it.port())).join(", ");
+    /// The servers of `--nats`, or `None` without that flag.
+    pub(super) fn servers(&self) -> Result<Option<Vec<ServerAddr>>, InputError> {
+        let Some(urls) = &self.nats else { return Ok(None) };
+        match urls.split(',').map(|url| url.trim().parse()).try_collect() {
+            Ok(servers) => Ok(Some(servers)),
+            // The text may hold a password, so the error does not quote it.
+            Err(_) => Err(InputError::new("expected nats://HOST:PORT").within("--nats")),
+        }
+    }
+
+    pub(super) async fn connect(
+        &self,
+        servers: Vec<ServerAddr>,
+    ) -> Result<NatsConnection, FleetError> {
+        let without_secret = |server: &ServerAddr| format!("{}:{}", server.host(), server.port());
+        let address = servers.iter().map(without_secret).join(", ");
         let options = self.options(&servers[0]).await?;
-        let client = (options.connect(servers).await)
-            .map_err(|error| anyhow::anyhow!("cannot reach NATS at {shown}: {error}"))?;
-        Ok((jetstream::new(client), shown))
+        match options.connect(servers).await {
+            Ok(client) => Ok(NatsConnection { jetstream: jetstream::new(client), address }),
+            Err(cause) => Err(FleetError::Unreachable { address, cause }),
+        }
     }
 
-    fn servers(&self) -> Result<Vec<ServerAddr>, InputError> {
-        let urls = self.nats.as_deref().ok_or(InputError::new("--nats URL is missing"))?;
-        let servers = urls.split(',').map(|url| url.trim().parse()).try_collect();
-        // The text may hold a password, so the error does not quote it.
-        servers.map_err(|_| InputError::new("expected nats://HOST:PORT").within("--nats"))
-    }
-
-    async fn options(&self, first: &ServerAddr) -> anyhow::Result<ConnectOptions> {
+    async fn options(&self, first_server: &ServerAddr) -> Result<ConnectOptions, FleetError> {
         let mut options = ConnectOptions::new()
             .name("botyard")
             .connection_timeout(Duration::from_secs(4))
@@ -64,24 +79,61 @@ impl NatsFlags {
                     tracing::warn!("NATS cannot be reached; waiting for it to come back");
                 }
             });
-        let in_url = first.username().into_iter().chain(first.password()).join(":");
-        let in_url = percent_decode_str(&in_url).decode_utf8_lossy().into_owned();
-        if let Some(secret) = Some(in_url).filter(|it| !it.is_empty()).or(self.nats_auth.clone()) {
+        if let Some(secret) = self.secret(first_server) {
             options = match secret.split_once(':') {
                 Some((user, password)) => options.user_and_password(user.into(), password.into()),
                 None => options.token(secret),
             };
         }
-        if let Some(path) = &self.nats_creds {
-            let read = options.credentials_file(path).await;
-            options = read.with_context(|| format!("cannot use {}", path.display()))?;
+        if let Some(path) = self.nats_creds.clone() {
+            let read = options.credentials_file(&path).await;
+            options = read.map_err(|source| FleetError::Credentials { path, source })?;
         }
         if let Some(path) = self.nats_ca.clone() {
             options = options.add_root_certificates(path).require_tls(true);
         }
-        if let Some((certificate, key)) = self.nats_cert.clone().zip(self.nats_key.clone()) {
+        if let Some(certificate) = self.nats_cert.clone()
+            && let Some(key) = self.nats_key.clone()
+        {
             options = options.add_client_certificate(certificate, key).require_tls(true);
         }
         Ok(options)
+    }
+
+    /// `USER:PASSWORD` or a token, from the server's URL or else from `--nats-auth`.
+    fn secret(&self, server: &ServerAddr) -> Option<String> {
+        let in_url = server.username().into_iter().chain(server.password()).join(":");
+        if in_url.is_empty() {
+            return self.nats_auth.clone();
+        }
+        Some(percent_decode_str(&in_url).decode_utf8_lossy().into_owned())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn flags(url: &str) -> NatsFlags {
+        let nats_auth = Some("token".to_owned());
+        NatsFlags { nats: Some(url.to_owned()), nats_auth, ..NatsFlags::default() }
+    }
+
+    fn secret_for(url: &str) -> String {
+        let flags = flags(url);
+        let servers = flags.servers().unwrap().unwrap();
+        flags.secret(&servers[0]).unwrap()
+    }
+
+    #[test]
+    fn a_secret_in_the_url_comes_before_the_flag() {
+        assert_eq!(secret_for("nats://ada:s3cr%40t@127.0.0.1:4222"), "ada:s3cr@t");
+        assert_eq!(secret_for("nats://127.0.0.1:4222"), "token");
+    }
+
+    #[test]
+    fn a_malformed_url_is_not_quoted() {
+        let error = flags("nats://ada:s3cret@127.0.0.1:port").servers().unwrap_err();
+        assert_eq!(error.to_string(), "--nats: expected nats://HOST:PORT");
     }
 }

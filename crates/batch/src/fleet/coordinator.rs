@@ -1,7 +1,6 @@
 //! Sending a run's jobs out and taking its results in. NATS delivers each at least once, and the
 //! list of pending jobs makes that exactly once.
 
-use std::collections::hash_map::Entry;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::convert::Infallible;
 use std::sync::Arc;
@@ -9,302 +8,259 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::Sender;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context as _, ensure};
-use async_nats::jetstream::Context;
 use async_nats::jetstream::consumer::PullConsumer;
-use botyard_bots::bundle::BotRef;
-use botyard_core::text::printable;
-use botyard_runner::{Bot, StopToken};
+use async_nats::jetstream::{Context, Message};
+use botyard_runner::StopToken;
+use futures_util::StreamExt;
 use futures_util::stream::FuturesUnordered;
-use futures_util::{StreamExt, TryStreamExt};
 use tokio::sync::mpsc::UnboundedReceiver;
-use tokio::task::spawn_blocking;
 use tokio::time::{MissedTickBehavior, interval, sleep, timeout};
 
-use super::NatsFlags;
-use super::run::{Run, sweep};
-use super::wire::{Order, Outcome, ROLL_CALL, Report, open_queue, rules_of};
-use crate::{FinishedJob, MatchJob};
+use super::FleetError;
+use super::connection::NatsConnection;
+use super::order_writer::{OrderWriter, WriteOrderError};
+use super::run::{FleetRun, remove_abandoned_runs};
+use super::warnings::RecentWarnings;
+use super::wire::{JobOutcome, JobReport, ROLL_CALL_SUBJECT, open_queue};
+use crate::{FinishedJob, MatchJob, PlayedMatch};
 
+/// A run may have this many jobs out, and two more for each core of the fleet.
 const SMALLEST_WINDOW: usize = 4;
+/// One attempt at a job goes to this many workers at most.
 const MOST_WORKERS_TRIED: usize = 3;
+/// A worker that has not answered a roll call for this long is gone.
 const GONE_AFTER: Duration = Duration::from_secs(3);
-const REMIND_AFTER: Duration = Duration::from_secs(60);
+/// The time that workers get to answer the first roll call.
+const FIRST_ANSWERS_WITHIN: Duration = Duration::from_millis(500);
 
+/// The end of a fleet that has the jobs of one run.
 pub struct Coordinator {
+    /// How many jobs the run may have out, which follows the size of the fleet.
     pub window: Arc<AtomicUsize>,
     nats: Context,
     address: String,
-    name: String,
+    run_name: String,
     incoming: UnboundedReceiver<Arc<MatchJob>>,
-    done: Sender<FinishedJob>,
-    pending: BTreeMap<u64, Pending>,
+    finished: Sender<FinishedJob>,
+    pending: BTreeMap<u64, RemoteJob>,
+    /// The ids of the pending jobs whose orders are still to be sent.
     unsent: Vec<u64>,
-    /// What was played for this run while it had no coordinator, by key.
-    waiting_reports: HashMap<String, Report>,
-    /// Of the bots whose bundles are in the bucket.
-    references: HashMap<(String, Option<String>, Option<String>), BotRef>,
-    rules: HashMap<&'static str, String>,
-    /// When each last answered the roll call.
+    /// What was played for this run while it had no coordinator, by the orders' keys.
+    earlier_reports: HashMap<String, JobReport>,
+    orders: OrderWriter,
+    /// When each worker last answered the roll call.
     workers: HashMap<String, Instant>,
-    warned: HashMap<String, Instant>,
+    warnings: RecentWarnings,
 }
 
-struct Pending {
+/// A job for which no worker has reported a result yet.
+struct RemoteJob {
     job: Arc<MatchJob>,
-    /// Its order's, once that has been sent.
+    /// The key of the job's order, once that has been written.
     key: Option<String>,
-    /// The workers on which it has failed.
+    /// The workers on which the job has failed.
     failed_on: HashSet<String>,
 }
 
 impl Coordinator {
     pub async fn start(
-        flags: &NatsFlags,
+        connection: NatsConnection,
         identity: &str,
         incoming: UnboundedReceiver<Arc<MatchJob>>,
-        done: Sender<FinishedJob>,
-    ) -> anyhow::Result<Self> {
-        let (nats, address) = flags.connect().await?;
-        let name = blake3::hash(identity.as_bytes()).to_hex()[..20].to_owned();
-        let prepare = async { read_waiting(&Run { nats: &nats, name: &name }.open().await?).await };
-        let waiting_reports = (prepare.await)
-            .with_context(|| format!("cannot use JetStream at {address}; is NATS run with -js?"))?;
-        if let Err(error) = sweep(&nats).await {
+        finished: Sender<FinishedJob>,
+    ) -> Result<Self, FleetError> {
+        let NatsConnection { jetstream: nats, address } = connection;
+        let run_name = blake3::hash(identity.as_bytes()).to_hex()[..20].to_owned();
+        let run = FleetRun { nats: &nats, name: &run_name };
+        let earlier_reports =
+            run.take_earlier_reports().await.map_err(|error| error.on_first_use(&address))?;
+        if let Err(error) = remove_abandoned_runs(&nats).await {
             tracing::warn!("cannot remove abandoned runs: {error}");
         }
-        let window = Arc::new(SMALLEST_WINDOW.into());
-        let (pending, unsent, references, rules, workers, warned) = Default::default();
         Ok(Self {
-            window,
+            window: Arc::new(SMALLEST_WINDOW.into()),
             nats,
             address,
-            name,
+            run_name,
             incoming,
-            done,
-            pending,
-            unsent,
-            waiting_reports,
-            references,
-            rules,
-            workers,
-            warned,
+            finished,
+            pending: BTreeMap::new(),
+            unsent: Vec::new(),
+            earlier_reports,
+            orders: OrderWriter::default(),
+            workers: HashMap::new(),
+            warnings: RecentWarnings::default(),
         })
     }
 
+    /// Serves the run until `closing` is cancelled, and then removes it from NATS.
     pub async fn serve(mut self, closing: StopToken) {
         let serve = async {
             loop {
-                let Err(error) = self.session().await;
-                self.warn(format!("starting afresh with NATS at {}: {error}", self.address));
+                let Err(error) = self.serve_until_error().await;
+                let address = &self.address;
+                self.warnings.warn(format!("starting afresh with NATS at {address}: {error}"));
                 sleep(Duration::from_millis(500)).await;
             }
         };
         closing.run_until_cancelled(serve).await;
-        if !matches!(timeout(Duration::from_secs(4), self.run().remove()).await, Ok(Ok(()))) {
+        let removed = timeout(Duration::from_secs(4), self.run().remove()).await;
+        if !matches!(removed, Ok(Ok(()))) {
             tracing::warn!("cannot remove this run from NATS; a run that starts after a day will");
         }
     }
 
-    fn run(&self) -> Run<'_> {
-        Run { nats: &self.nats, name: &self.name }
+    fn run(&self) -> FleetRun<'_> {
+        FleetRun { nats: &self.nats, name: &self.run_name }
     }
 
-    /// NATS may have lost anything since the last one, so all that is pending is sent again.
-    async fn session(&mut self) -> anyhow::Result<Infallible> {
-        let statistics = self.nats.client().statistics();
-        let connects = statistics.connects.load(Ordering::Relaxed);
-        let (_, queue) = open_queue(&self.nats).await?;
+    /// NATS may have lost anything since the last error, so all that is pending is sent again.
+    async fn serve_until_error(&mut self) -> Result<Infallible, FleetError> {
+        let client = self.nats.client();
+        let statistics = client.statistics();
+        let connects_so_far = statistics.connects.load(Ordering::Relaxed);
+        let queue = open_queue(&self.nats).await?;
         let mut reports = self.run().open().await?.messages().await?;
         self.run().withdraw_jobs().await?;
-        self.references.clear();
+        self.orders.forget_uploads();
         self.unsent = self.pending.keys().copied().collect();
 
-        let (client, began) = (self.nats.client(), Instant::now());
+        let began = Instant::now();
         let inbox = client.new_inbox();
-        let mut answers = client.subscribe(inbox.clone()).await?;
-        let (mut receipts, mut ticks) = (FuturesUnordered::new(), interval(Duration::from_secs(1)));
+        let mut roll_call_answers = client.subscribe(inbox.clone()).await?;
+        let mut receipts = FuturesUnordered::new();
+        let mut ticks = interval(Duration::from_secs(1));
         ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
         loop {
             for id in std::mem::take(&mut self.unsent) {
-                if let Some(order) = self.order(id).await? {
-                    let receipt =
-                        self.nats.publish(self.run().jobs_subject(), order.into()).await?;
+                if let Some(order) = self.order_for(id).await? {
+                    let subject = self.run().jobs_subject();
+                    let receipt = self.nats.publish(subject, order.into()).await?;
                     receipts.push(receipt.into_future());
                 }
             }
             tokio::select! {
-                Some(job) = self.incoming.recv() => {
-                    self.unsent.push(job.id);
-                    self.pending.insert(job.id, Pending { job, key: None, failed_on: HashSet::new() });
-                }
+                Some(job) = self.incoming.recv() => self.add_job(job),
                 Some(receipt) = receipts.next() => drop(receipt?),
                 message = reports.next() => {
-                    let message = message.context("the results have ended")??;
-                    if let Ok(report) = Report::from_bytes(&message.payload) {
-                        self.take(report).await?;
-                    }
-                    message.ack().await.map_err(anyhow::Error::from_boxed)?;
+                    self.take_message(message.ok_or(FleetError::ResultsEnded)??).await?;
                 }
-                // NATS itself answers, with a status, if no worker does.
-                Some(answer) = answers.next() => if answer.status.is_none() {
-                    self.workers.insert(String::from_utf8_lossy(&answer.payload).into(), Instant::now());
-                },
+                Some(answer) = roll_call_answers.next() => self.note_worker(&answer),
                 _ = ticks.tick() => {
-                    ensure!(connects == statistics.connects.load(Ordering::Relaxed), "it is back");
-                    client.publish_with_reply(ROLL_CALL, inbox.clone(), "".into()).await?;
-                    self.look_at(&queue, began.elapsed() > Duration::from_millis(500)).await?;
+                    if statistics.connects.load(Ordering::Relaxed) != connects_so_far {
+                        return Err(FleetError::Reconnected);
+                    }
+                    client.publish_with_reply(ROLL_CALL_SUBJECT, inbox.clone(), "".into()).await?;
+                    self.measure_fleet(&queue.consumer, began).await?;
                 }
             }
         }
     }
 
-    /// `None` if there is nothing to send for it.
-    async fn order(&mut self, id: u64) -> anyhow::Result<Option<Vec<u8>>> {
-        let Some(job) = self.pending.get(&id).map(|it| it.job.clone()) else { return Ok(None) };
-        let mut references = Vec::new();
-        for bot in &job.spec.bots {
-            match self.reference(bot).await? {
-                Ok(reference) => references.push(reference),
-                Err(error) => {
-                    self.fail(id, format!("cannot send a bot: {error:#}"));
-                    return Ok(None);
-                }
+    fn add_job(&mut self, job: Arc<MatchJob>) {
+        self.unsent.push(job.id);
+        self.pending.insert(job.id, RemoteJob { job, key: None, failed_on: HashSet::new() });
+    }
+
+    /// The bytes of a job's order, or `None` if the job is finished without one.
+    async fn order_for(&mut self, id: u64) -> Result<Option<Vec<u8>>, FleetError> {
+        let Some(pending) = self.pending.get_mut(&id) else { return Ok(None) };
+        let run = FleetRun { nats: &self.nats, name: &self.run_name };
+        let order = match self.orders.write(&run, &pending.job).await {
+            Ok(order) => order,
+            Err(WriteOrderError::Fleet(error)) => return Err(error),
+            Err(error) => {
+                self.finish(id, Err(error.to_string()));
+                return Ok(None);
             }
-        }
-        let travelling =
-            MatchJob { id, spec: job.spec.with_bots(references), wants_replay: job.wants_replay };
-        let order = Order {
-            run: self.name.clone(),
-            id,
-            game: job.spec.game.clone(),
-            rules: self.rules(&job.spec.game).await?,
-            job: serde_json::value::to_raw_value(&travelling)?,
         };
-        let (key, bytes) = (order.key(), serde_json::to_vec(&order)?);
-        if bytes.len() > self.nats.client().max_payload() {
-            self.fail(id, "its map and settings are over NATS's max_payload".into());
+        pending.key = Some(order.key.clone());
+        if let Some(report) = self.earlier_reports.remove(&order.key) {
+            self.take_report(report).await?;
             return Ok(None);
         }
-        self.pending.entry(id).and_modify(|it| it.key = Some(key.clone()));
-        match self.waiting_reports.remove(&key) {
-            Some(report) => self.take(report).await.map(|()| None),
-            None => Ok(Some(bytes)),
-        }
+        Ok(Some(order.bytes))
     }
 
-    async fn rules(&mut self, game: &str) -> anyhow::Result<String> {
-        let game = botyard_runner::game(game)?;
-        Ok(match self.rules.entry(game.info().name) {
-            Entry::Occupied(known) => known.get().clone(),
-            // It plays a match, which needs a thread to itself.
-            Entry::Vacant(new) => new.insert(spawn_blocking(|| rules_of(game)).await??).clone(),
-        })
+    async fn take_message(&mut self, message: Message) -> Result<(), FleetError> {
+        if let Ok(report) = JobReport::from_bytes(&message.payload) {
+            self.take_report(report).await?;
+        }
+        Ok(message.ack().await?)
     }
 
-    /// The outer error is NATS's.
-    async fn reference(&mut self, bot: &Bot) -> anyhow::Result<anyhow::Result<BotRef>> {
-        let key = (bot.naming.spec.clone(), bot.naming.fixed(), bot.content_hash.clone());
-        if let Some(reference) = self.references.get(&key) {
-            return Ok(Ok(reference.clone()));
-        }
-        // It may have to build the bot again, which needs a thread to itself.
-        let packing = bot.clone();
-        let (reference, bundle) = match spawn_blocking(move || packing.pack()).await? {
-            Ok(packed) => packed,
-            Err(error) => return Ok(Err(error.into())),
-        };
-        if let Some(hash) = reference.bundle()
-            && self.run().bucket().await?.info(hash).await.is_err()
+    async fn take_report(&mut self, report: JobReport) -> Result<(), FleetError> {
+        let JobReport { id, key, worker, mut outcome, replay_object } = report;
+        let is_awaited = self.pending.get(&id).is_some_and(|pending| pending.key == Some(key));
+        if let Some(object) = replay_object
+            && let JobOutcome::Played(played) = &mut outcome
         {
-            self.run().put(hash, &bundle).await?;
-        }
-        self.references.insert(key, reference.clone());
-        Ok(Ok(reference))
-    }
-
-    async fn take(&mut self, report: Report) -> anyhow::Result<()> {
-        let Report { id, key, worker, mut outcome, stored } = report;
-        let is_awaited = self.pending.get(&id).is_some_and(|it| it.key == Some(key));
-        if let (Some(object), Outcome::Played(played)) = (stored, &mut outcome) {
             if is_awaited {
                 played.replay = self.run().get(&object).await?;
             }
             // It is gone already if this report has come before.
             let _ = self.run().bucket().await?.delete(object).await;
         }
+        if !is_awaited {
+            return Ok(());
+        }
         match outcome {
-            _ if !is_awaited => {}
-            Outcome::Played(played) => self.finish(FinishedJob { id, outcome: Ok(played) }),
-            Outcome::Failed(cause) if self.may_suit_another(id, &worker) => {
-                self.warn(format!("worker {worker} fails, so others are tried: {cause}"));
-                self.unsent.push(id);
-            }
-            Outcome::Failed(cause) => self.fail(id, format!("worker {worker}: {cause}")),
-            Outcome::Refused(cause) => {
-                self.warn(format!("worker {worker} refuses this run's matches: {cause}"));
+            JobOutcome::Played(played) => self.finish(id, Ok(played)),
+            JobOutcome::Failed(cause) => self.take_failure(id, &worker, &cause),
+            JobOutcome::Refused(cause) => {
+                self.warnings.warn(format!("worker {worker} refuses this run's matches: {cause}"));
                 self.unsent.push(id);
             }
         }
         Ok(())
     }
 
-    /// A worker that lacks a toolchain is always idle, and would use up all of a job's attempts.
-    fn may_suit_another(&mut self, id: u64, failed_on: &str) -> bool {
-        let tried = &mut self.pending.get_mut(&id).expect("it is awaited").failed_on;
-        tried.insert(failed_on.to_owned());
-        tried.len() < MOST_WORKERS_TRIED && self.workers.keys().any(|it| !tried.contains(it))
+    /// Other workers are tried within the same attempt. A worker that lacks a toolchain is always
+    /// idle, and would otherwise use up all of a job's attempts.
+    fn take_failure(&mut self, id: u64, worker: &str, cause: &str) {
+        let failed_on = &mut self.pending.get_mut(&id).expect("the job is awaited").failed_on;
+        failed_on.insert(worker.to_owned());
+        let has_untried_worker = self.workers.keys().any(|other| !failed_on.contains(other));
+        if has_untried_worker && failed_on.len() < MOST_WORKERS_TRIED {
+            self.warnings.warn(format!("worker {worker} fails, so others are tried: {cause}"));
+            self.unsent.push(id);
+        } else {
+            self.finish(id, Err(format!("worker {worker}: {cause}")));
+        }
     }
 
-    fn fail(&mut self, id: u64, cause: String) {
-        self.finish(FinishedJob { id, outcome: Err(cause) });
-    }
-
-    fn finish(&mut self, done: FinishedJob) {
-        self.pending.remove(&done.id);
+    fn finish(&mut self, id: u64, outcome: Result<PlayedMatch, String>) {
+        self.pending.remove(&id);
         // Nobody listens once the pool is being dropped.
-        let _ = self.done.send(done);
+        let _ = self.finished.send(FinishedJob { id, outcome });
     }
 
-    async fn look_at(&mut self, queue: &PullConsumer, has_called: bool) -> anyhow::Result<()> {
-        let info = queue.get_info().await?;
+    fn note_worker(&mut self, answer: &async_nats::Message) {
+        // NATS itself answers, with a status, if no worker does.
+        if answer.status.is_none() {
+            let name = String::from_utf8_lossy(&answer.payload).into_owned();
+            self.workers.insert(name, Instant::now());
+        }
+    }
+
+    /// Fits the window to the fleet's cores, and warns if jobs wait and there is no worker.
+    async fn measure_fleet(
+        &mut self,
+        consumer: &PullConsumer,
+        first_roll_call: Instant,
+    ) -> Result<(), FleetError> {
+        let could_answer = first_roll_call.elapsed() > FIRST_ANSWERS_WITHIN;
+        let info = consumer.get_info().await?;
         let cores = info.num_waiting + info.num_ack_pending;
         self.window.store(2 * cores + SMALLEST_WINDOW, Ordering::Relaxed);
         self.workers.retain(|_, answered| answered.elapsed() < GONE_AFTER);
-        if has_called
-            && self.workers.is_empty()
-            && info.num_waiting == 0
-            && !self.pending.is_empty()
-        {
+        let has_no_worker = self.workers.is_empty() && info.num_waiting == 0;
+        if could_answer && has_no_worker && !self.pending.is_empty() {
             let address = &self.address;
-            self.warn(format!(
+            self.warnings.warn(format!(
                 "no worker is connected; waiting for `botyard worker --nats {address}`"
             ));
         }
         Ok(())
     }
-
-    fn warn(&mut self, warning: String) {
-        self.warned.retain(|_, when| when.elapsed() < REMIND_AFTER);
-        self.warned.entry(warning).or_insert_with_key(|warning| {
-            tracing::warn!("{}", printable(warning));
-            Instant::now()
-        });
-    }
-}
-
-async fn read_waiting(results: &PullConsumer) -> anyhow::Result<HashMap<String, Report>> {
-    let (mut reports, count) = (HashMap::new(), results.cached_info().num_pending as usize);
-    if count == 0 {
-        return Ok(reports);
-    }
-    let batch = results.batch().max_messages(count).expires(Duration::from_secs(2));
-    let mut messages = batch.messages().await?.map_err(anyhow::Error::from_boxed);
-    while let Some(message) = messages.try_next().await? {
-        let report = Report::from_bytes(&message.payload).ok();
-        let played = report.filter(|report| matches!(report.outcome, Outcome::Played(_)));
-        reports.extend(played.map(|report| (report.key.clone(), report)));
-        message.ack().await.map_err(anyhow::Error::from_boxed)?;
-    }
-    Ok(reports)
 }

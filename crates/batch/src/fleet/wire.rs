@@ -9,57 +9,65 @@ use botyard_runner::AnyGame;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
+use super::FleetError;
 use crate::{PlayedMatch, rules};
 
 /// A worker that is silent about its job for this long is taken for dead.
 pub const ACK_WAIT: Duration = Duration::from_secs(6);
-/// Every worker answers here with its name.
-pub const ROLL_CALL: &str = "botyard.workers";
-pub const JOBS: &str = "botyard.jobs";
+/// Every worker answers a message on this subject with its name.
+pub const ROLL_CALL_SUBJECT: &str = "botyard.workers";
+/// Each run sends its orders to this subject, followed by a dot and the run's name.
+pub const JOBS_SUBJECT: &str = "botyard.jobs";
+/// Counts the changes to how a job is written.
+const JOB_FORMAT: u32 = 2;
 
-/// Every version can read this much, and so can refuse the rest.
+/// A job on its way to a worker. Every version can read this much, and so can refuse the rest.
 #[derive(Serialize, Deserialize)]
-pub struct Order {
+pub struct JobOrder {
+    /// The name of the run that wants the result.
     pub run: String,
     pub id: u64,
     pub game: String,
     pub rules: String,
-    /// A [`crate::MatchJob`] with tickets for its bots.
+    /// A [`crate::MatchJob`] with references in place of its bots.
     pub job: Box<RawValue>,
 }
 
-impl Order {
-    /// A run that starts again may give an old id to another match.
+impl JobOrder {
+    /// Identifies the match. The id does not, as a run that starts again may use it for another.
     pub fn key(&self) -> String {
         blake3::hash(self.job.get().as_bytes()).to_string()
     }
 }
 
-/// A line of JSON. A replay that is not stored apart follows it.
+/// A worker's answer to an order: a line of JSON, and then the replay unless that is stored apart.
 #[derive(Serialize, Deserialize)]
-pub struct Report {
+pub struct JobReport {
     pub id: u64,
+    /// The [key](JobOrder::key) of the order.
     pub key: String,
     pub worker: String,
-    pub outcome: Outcome,
-    /// The object that holds the replay.
-    pub stored: Option<String>,
+    pub outcome: JobOutcome,
+    /// The object that holds the replay, if that is stored apart.
+    #[serde(rename = "stored")]
+    pub replay_object: Option<String>,
 }
 
+/// What a worker has made of an order.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Outcome {
+pub enum JobOutcome {
     Played(PlayedMatch),
-    /// For the arena's reasons.
+    /// The worker has tried and failed, which is never a bot's fault.
     Failed(String),
-    /// Another worker may take it.
+    /// The worker has not tried. The job waits for another, and loses none of its attempts.
     Refused(String),
 }
 
-impl Report {
+impl JobReport {
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut bytes = serde_json::to_vec(self).expect("a report is JSON");
-        if let Outcome::Played(played) = &self.outcome {
+        if let JobOutcome::Played(played) = &self.outcome {
             bytes.push(b'\n');
             bytes.extend(&played.replay);
         }
@@ -69,37 +77,75 @@ impl Report {
     pub fn from_bytes(bytes: &[u8]) -> serde_json::Result<Self> {
         let mut parts = bytes.splitn(2, |&byte| byte == b'\n');
         let mut report: Self = serde_json::from_slice(parts.next().unwrap_or_default())?;
-        if let Outcome::Played(played) = &mut report.outcome {
+        if let JobOutcome::Played(played) = &mut report.outcome {
             played.replay = parts.next().unwrap_or_default().to_vec();
         }
         Ok(report)
     }
 }
 
-/// Counts the changes to how a job is written.
-const JOB_FORMAT: u32 = 2;
-
 /// One match cannot show every change of the rules, so the version counts too.
 pub fn rules_of(game: &dyn AnyGame) -> anyhow::Result<String> {
     Ok(format!("{}/{JOB_FORMAT}/{}", env!("CARGO_PKG_VERSION"), rules::fingerprint(game)?))
 }
 
-/// Whoever comes first makes the queue that all runs share, and the consumer that all workers do.
-pub async fn open_queue(nats: &Context) -> anyhow::Result<(Stream, PullConsumer)> {
-    let queue = stream::Config {
+/// The queue of orders that all runs and all workers share.
+pub struct OrderQueue {
+    pub stream: Stream,
+    /// The consumer from which every worker pulls.
+    pub consumer: PullConsumer,
+}
+
+/// Opens the queue. Whoever comes first makes it.
+pub async fn open_queue(nats: &Context) -> Result<OrderQueue, FleetError> {
+    let stream = stream::Config {
         name: "BOTYARD_JOBS".into(),
-        subjects: vec![format!("{JOBS}.*")],
+        subjects: vec![format!("{JOBS_SUBJECT}.*")],
         retention: RetentionPolicy::WorkQueue,
         ..Default::default()
     };
-    let workers = pull::Config {
+    let consumer = pull::Config {
         durable_name: Some("workers".into()),
         ack_wait: ACK_WAIT,
         max_ack_pending: 100_000,
         max_waiting: 100_000,
         ..Default::default()
     };
-    let queue = nats.get_or_create_stream(queue).await?;
-    let workers = queue.get_or_create_consumer("workers", workers).await?;
-    Ok((queue, workers))
+    let stream = nats.get_or_create_stream(stream).await?;
+    let consumer = stream.get_or_create_consumer("workers", consumer).await?;
+    Ok(OrderQueue { stream, consumer })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::examples::played_match;
+
+    fn report(outcome: JobOutcome) -> JobReport {
+        JobReport { id: 7, key: "k".into(), worker: "w".into(), outcome, replay_object: None }
+    }
+
+    #[test]
+    fn a_replay_follows_its_report_and_may_hold_newlines() {
+        let sent = PlayedMatch { replay: b"\n\0zstd\n".to_vec(), ..played_match(&[2, 1]) };
+        let bytes = report(JobOutcome::Played(sent)).to_bytes();
+        let JobOutcome::Played(received) = JobReport::from_bytes(&bytes).unwrap().outcome else {
+            panic!("the report holds no match");
+        };
+        assert_eq!(received.replay, b"\n\0zstd\n");
+        assert_eq!(received.result, played_match(&[2, 1]).result);
+    }
+
+    #[test]
+    fn a_refusal_is_written_as_every_version_reads_it() {
+        let bytes = report(JobOutcome::Refused("why".into())).to_bytes();
+        let expected =
+            r#"{"id":7,"key":"k","worker":"w","outcome":{"refused":"why"},"stored":null}"#;
+        assert_eq!(String::from_utf8(bytes).unwrap(), expected);
+    }
+
+    #[test]
+    fn a_report_that_is_cut_short_is_an_error() {
+        assert!(JobReport::from_bytes(br#"{"id":7,"key"#).is_err());
+    }
 }

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::TournamentManifest;
-use crate::ReplyTimes;
+use crate::{ForeignMatch, ReplyTimes};
 
 /// A report lists about this many matches, shared out among the pairs of bots.
 const LISTED_MATCHES: usize = 20_000;
@@ -30,11 +30,6 @@ pub struct MatchRecord {
     pub replay: Option<String>,
     pub replies: Vec<ReplyTimes>,
 }
-
-/// A record whose seats do not fit the tournament's entrants.
-#[derive(Debug, thiserror::Error)]
-#[error("this is not a match of this tournament")]
-pub struct ForeignMatch;
 
 /// A tournament with the totals of the matches that it has played so far.
 pub struct Results {
@@ -178,5 +173,65 @@ fn keep_first<T>(kept: &mut BTreeMap<u64, T>, number: u64, item: T, most: usize)
     kept.insert(number, item);
     if kept.len() > most {
         kept.pop_last();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use botyard_core::Status;
+    use serde_json::json;
+
+    use super::*;
+    use crate::tournament::System;
+    use crate::tournament::examples::{config, finish, record, unplayed};
+    use crate::tournament::schedule::Fixture;
+
+    fn first_match(bots: &[usize], ranks: &[usize]) -> MatchRecord {
+        record(1, Fixture { number: 1, map: 1, bots: bots.to_vec() }, ranks)
+    }
+
+    #[test]
+    fn neither_the_order_of_the_records_nor_a_repeat_changes_the_summary() {
+        let mut in_order = unplayed(config(System::Swiss), 5);
+        let records = finish(&mut in_order);
+        let mut shuffled = unplayed(config(System::Swiss), 5);
+        for record in records.iter().rev().chain(&records) {
+            shuffled.add(record).unwrap();
+        }
+        assert_eq!(json!(shuffled.summary()), json!(in_order.summary()));
+    }
+
+    #[test]
+    fn second_of_three_loses_the_match_and_wins_the_duel_with_the_third() {
+        let mut results = unplayed(config(System::RoundRobin), 3);
+        results.add(&first_match(&[2, 0, 1], &[2, 3, 1])).unwrap();
+        assert_eq!(results.bots[2].tally.losses, 1);
+        assert_eq!(results.bots[2].by_seat[&0].losses, 1);
+        assert_eq!(results.head_to_head(2, 0).unwrap().wins, 1);
+        assert_eq!(results.head_to_head(0, 2).unwrap().losses, 1);
+    }
+
+    #[test]
+    fn a_removed_bot_has_a_fault_and_a_problem() {
+        let mut results = unplayed(config(System::RoundRobin), 2);
+        let mut record = first_match(&[1, 0], &[2, 1]);
+        record.result.players[0].status = Status::Crashed;
+        record.result.players[0].detail = Some("it exited".to_owned());
+        results.add(&record).unwrap();
+        assert_eq!(results.bots[1].tally.faults, 1);
+        let problems = json!([{"name": "bot-1", "match": 1, "detail": "it exited"}]);
+        assert_eq!(json!(results.summary().problems), problems);
+    }
+
+    #[test]
+    fn a_record_whose_seats_do_not_fit_is_refused() {
+        let mut results = unplayed(config(System::RoundRobin), 2);
+        let unknown_bot = first_match(&[0, 2], &[1, 2]);
+        let one_bot_twice = first_match(&[0, 0], &[1, 2]);
+        let seat_without_bot = first_match(&[0, 1], &[1, 2, 3]);
+        for record in [unknown_bot, one_bot_twice, seat_without_bot] {
+            assert!(results.add(&record).is_err());
+        }
+        assert_eq!(results.matches(), 0);
     }
 }

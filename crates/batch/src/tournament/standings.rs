@@ -117,3 +117,31 @@ impl Results {
         problems
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tournament::examples::{config, finish, unplayed};
+
+    fn names_and_ranks(results: &Results) -> Vec<String> {
+        results.standings().iter().map(|row| format!("{} {}", row.rank, row.name)).collect()
+    }
+
+    #[test]
+    fn bots_rank_by_rating_and_a_withdrawn_one_ranks_last_without_a_rating() {
+        let mut results = unplayed(config(System::RoundRobin), 4);
+        results.manifest.entrants[3].withdrawn = Some("it does not build".to_owned());
+        finish(&mut results);
+        assert_eq!(names_and_ranks(&results), ["1 bot-2", "2 bot-1", "3 bot-0", "4 bot-3"]);
+        let standings = results.standings();
+        assert_eq!([standings[0].tally.wins, standings[0].tally.losses], [4, 0]);
+        assert_eq!(standings[3].rating, None);
+    }
+
+    #[test]
+    fn in_a_knockout_those_who_lose_in_one_round_share_a_rank() {
+        let mut results = unplayed(config(System::Knockout), 4);
+        finish(&mut results);
+        assert_eq!(names_and_ranks(&results), ["1 bot-3", "2 bot-2", "3 bot-0", "3 bot-1"]);
+    }
+}

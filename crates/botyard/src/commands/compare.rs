@@ -1,10 +1,12 @@
+//! `botyard compare`: finding out whether one bot is stronger than another.
+
 use botyard_batch::compare::{Comparison, Findings, WorstMap};
 use botyard_bots::{BotSpec, Sandboxed};
 use botyard_core::InputError;
 use botyard_core::text::{counted, printable};
 use botyard_runner::Interrupted;
 use botyard_stats::sprt::{Bounds, Model, Verdict, threshold};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::match_flags::{BOT_HELP, GameArg, game_parser};
 use crate::output::{print, print_json};
@@ -12,8 +14,12 @@ use crate::progress::Progress;
 use crate::series_flags::SeriesFlags;
 use crate::signals::stop_on_signal;
 
+/// The bounds of the test lie within this many Elo of zero.
 const WIDEST_BOUND: f64 = 500.0;
+/// Every match of a comparison is a duel.
+const SEATS: usize = 2;
 
+/// The arguments of `botyard compare`.
 #[derive(clap::Args)]
 pub struct Args {
     #[arg(value_parser = game_parser())]
@@ -42,28 +48,21 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let (comparison, stop, flags) = (plan(&args)?, stop_on_signal()?, &args.flags);
-    let (bounds, mut progress) = (comparison.bounds, Progress::open_ended());
-    let show = move |findings: &Findings| progress.say(|| estimate(findings, bounds));
-    let findings = comparison.run(&flags.resources, &stop, show).map_err(|it| flags.explain(it))?;
+    let comparison = plan(&args)?;
+    let stop = stop_on_signal()?;
+    let flags = &args.flags;
+    let bounds = comparison.bounds;
+    let mut progress = Progress::open_ended();
+    let show_lead = move |findings: &Findings| progress.show(|| lead_line(findings, bounds));
+    let findings = comparison
+        .run(&flags.resources, &stop, show_lead)
+        .map_err(|error| flags.offer_no_sandbox(&error).unwrap_or_else(|| error.into()))?;
     if flags.json {
-        let (pairs, lead) = (&findings.pairs, findings.pairs.lead());
-        print_json(&json!({
-            "verdict": findings.verdict,
-            "pairs": pairs.total(),
-            "elo": lead.value,
-            "low": lead.low,
-            "high": lead.high,
-            "llr": pairs.llr(bounds),
-            "seed": comparison.spec.seed,
-            "counts": pairs,
-            "faults": findings.faults,
-            "worst": findings.worst,
-        }))?;
+        print_json(&to_json(&findings, &comparison))?;
     } else {
-        to_lines(&findings, &comparison, &args)
-            .iter()
-            .try_for_each(|line| print(printable(line)))?;
+        for line in to_lines(&findings, &comparison, &args) {
+            print(printable(&line))?;
+        }
     }
     if findings.was_interrupted { Err(Interrupted.into()) } else { Ok(()) }
 }
@@ -75,7 +74,7 @@ fn plan(args: &Args) -> Result<Comparison<'_>, InputError> {
             "--elo0 ({elo0}) must be below --elo1 ({elo1}), and both within {WIDEST_BOUND} of 0"
         )));
     }
-    let (spec, options) = args.flags.resolve(args.game, 2, Sandboxed::Nothing)?;
+    let (spec, options) = args.flags.resolve(args.game, SEATS, Sandboxed::Nothing)?;
     let bots = [&args.new, &args.old].into_iter().chain(&args.against);
     let model = if args.logistic { Model::Logistic } else { Model::Normalised };
     Ok(Comparison {
@@ -87,23 +86,47 @@ fn plan(args: &Args) -> Result<Comparison<'_>, InputError> {
     })
 }
 
-fn estimate(Findings { pairs, .. }: &Findings, bounds: Bounds) -> String {
-    let (lead, count) = (pairs.lead(), counted(pairs.total() as usize, "pair"));
-    format!(
-        "{:+.1} Elo ({:+.1} to {:+.1}) after {count}; evidence {:+.2}, and ±{:.2} decides",
-        lead.value,
-        lead.low,
-        lead.high,
-        pairs.llr(bounds),
-        threshold()
-    )
+fn to_json(findings: &Findings, comparison: &Comparison) -> Value {
+    let pairs = &findings.pairs;
+    let lead = pairs.lead();
+    json!({
+        "verdict": findings.verdict,
+        "pairs": pairs.total(),
+        "elo": lead.value,
+        "low": lead.low,
+        "high": lead.high,
+        "llr": pairs.llr(comparison.bounds),
+        "seed": comparison.spec.seed,
+        "counts": pairs,
+        "faults": findings.faults,
+        "worst": findings.worst,
+    })
 }
 
 fn to_lines(findings: &Findings, comparison: &Comparison, args: &Args) -> Vec<String> {
-    // Two versions of one bot mostly have one name.
-    let [new, old] = [0, 1].map(|bot| comparison.bots[bot].label());
-    let verdict = match findings.verdict {
-        Verdict::Better if args.elo0 < 0.0 => {
+    // Two versions of one bot mostly have one name, so they are shown as the user named them.
+    let new = comparison.bots[0].label();
+    let old = comparison.bots[1].label();
+    let bounds = comparison.bounds;
+    let mut lines = vec![verdict_line(findings, bounds, &new, &old), lead_line(findings, bounds)];
+    for (name, faults) in [new, old].iter().zip(findings.faults) {
+        if faults > 0 {
+            lines.push(format!("{name} was removed for a fault in {faults} of its matches"));
+        }
+    }
+    if !findings.worst.is_empty() {
+        lines.extend([String::new(), "where it did worst:".to_owned()]);
+    }
+    for map in &findings.worst {
+        let command = play_command(map, comparison, args);
+        lines.push(format!("  {:+} points, {:+} score: {command} --watch", map.points, map.score));
+    }
+    lines
+}
+
+fn verdict_line(findings: &Findings, bounds: Bounds, new: &str, old: &str) -> String {
+    match findings.verdict {
+        Verdict::Better if bounds.elo0 < 0.0 => {
             format!("{new} is at least not much weaker than {old}")
         }
         Verdict::Better => format!("{new} is better than {old}"),
@@ -115,25 +138,27 @@ fn to_lines(findings: &Findings, comparison: &Comparison, args: &Args) -> Vec<St
         }
         Verdict::NotBetter => format!("{new} is not better than {old}, or by too little to tell"),
         Verdict::Undecided => format!("undecided: these pairs do not tell {new} from {old}"),
-    };
-    let mut lines = vec![verdict, estimate(findings, comparison.bounds)];
-    for (name, faults) in [new, old].iter().zip(findings.faults).filter(|(_, faults)| *faults > 0) {
-        lines.push(format!("{name} was removed for a fault in {faults} of its matches"));
     }
-    if !findings.worst.is_empty() {
-        lines.extend([String::new(), "where it did worst:".to_owned()]);
-    }
-    for WorstMap { points, score, seed, seats } in &findings.worst {
-        let bots = seats.iter().map(|&bot| comparison.bots[bot].to_string());
-        let words =
-            ["botyard", "play", args.game.info().name].map(String::from).into_iter().chain(bots);
-        let words = words
-            .chain(["--seed".into(), seed.0.to_string()])
-            .chain(args.flags.for_play(&comparison.options));
-        lines.push(format!(
-            "  {points:+} points, {score:+} score: {} --watch",
-            shell_words::join(words)
-        ));
-    }
-    lines
+}
+
+fn lead_line(findings: &Findings, bounds: Bounds) -> String {
+    let lead = findings.pairs.lead();
+    let pairs = counted(findings.pairs.total() as usize, "pair");
+    format!(
+        "{:+.1} Elo ({:+.1} to {:+.1}) after {pairs}; evidence {:+.2}, and ±{:.2} decides",
+        lead.value,
+        lead.low,
+        lead.high,
+        findings.pairs.llr(bounds),
+        threshold()
+    )
+}
+
+/// The command that plays the newer bot's worse match on a map again.
+fn play_command(map: &WorstMap, comparison: &Comparison, args: &Args) -> String {
+    let mut words = Vec::from(["botyard", "play", args.game.info().name].map(String::from));
+    words.extend(map.seats.map(|bot| comparison.bots[bot].to_string()));
+    words.extend(["--seed".to_owned(), map.seed.0.to_string()]);
+    words.extend(args.flags.for_play(&comparison.options));
+    shell_words::join(words)
 }

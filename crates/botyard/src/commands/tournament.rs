@@ -1,13 +1,15 @@
+//! `botyard tournament`: ranking many bots.
+
 use std::path::{Path, PathBuf};
 
-use botyard_batch::MachineFaults;
+use botyard_batch::BatchError;
 use botyard_batch::tournament::{
-    BotProblem, EntrantStanding, System, Tournament, TournamentSummary,
+    BotProblem, EntrantStanding, Results, System, Tournament, TournamentSummary,
 };
 use botyard_bots::{BotSpec, Sandboxed};
 use botyard_core::text::{counted, printable};
 use botyard_core::{InputError, Seed};
-use botyard_runner::Interrupted;
+use botyard_results::{WriteError, write_atomically};
 use botyard_web::{Links, report};
 use clap::value_parser;
 
@@ -19,6 +21,7 @@ use crate::signals::stop_on_signal;
 
 const MOST_BOTS: usize = 1000;
 
+/// The arguments of `botyard tournament`.
 #[derive(clap::Args)]
 pub struct Args {
     #[arg(value_parser = game_parser())]
@@ -32,10 +35,12 @@ pub struct Args {
     #[arg(long, value_name = "F", default_value = "round-robin")]
     format: System,
     /// Maps for each table; each is played from every seat
-    #[arg(long, value_name = "N", default_value_t = 5, value_parser = value_parser!(u32).range(1..=1_000_000))]
+    #[arg(long, value_name = "N", default_value_t = 5)]
+    #[arg(value_parser = value_parser!(u32).range(1..=1_000_000))]
     games: u32,
     /// Bots in a match
-    #[arg(long, value_name = "N", default_value_t = 2, value_parser = value_parser!(u16).range(2..))]
+    #[arg(long, value_name = "N", default_value_t = 2)]
+    #[arg(value_parser = value_parser!(u16).range(2..))]
     seats: u16,
     /// Rounds of a Swiss tournament [default: two more than a knockout would take]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=100))]
@@ -48,30 +53,37 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let (tournament, stop, flags) = (plan(&args)?, stop_on_signal()?, &args.flags);
-    let mut opened = tournament
-        .open(&flags.resources, &stop)
-        .map_err(|error| offer_to_go_without(flags.explain(error)))?;
-    let (done, total) = (opened.results.matches(), opened.results.matches_in_all());
+    let tournament = plan(&args)?;
+    let stop = stop_on_signal()?;
+    let flags = &args.flags;
+    let opened = tournament.open(&flags.resources, &stop);
+    let mut tournament = opened.map_err(|error| with_cure(error, flags))?;
+
+    let done = tournament.results.matches();
+    let total = tournament.results.matches_in_all();
     match done {
         0 => tracing::info!("playing {total} matches"),
         _ => tracing::info!("{done} of {total} matches are played already"),
     }
     let mut progress = Progress::counting(done, total);
-    let played = opened.play(move || progress.count());
-    let saved = args.out.iter().try_for_each(|folder| {
-        let page = report(&opened.results, Links::Files);
-        botyard_results::write_atomically(&folder.join("report.html"), |file| {
-            file.write_all(page.as_bytes())
-        })
-    });
+    // What was played is saved and shown even if the rest could not be.
+    let played = tournament.play(move || progress.count_match());
+    let saved = match &args.out {
+        Some(folder) => write_report(folder, &tournament.results),
+        None => Ok(()),
+    };
 
-    let summary = opened.results.summary();
-    if flags.json { print_json(&summary) } else { print(to_text(&summary)) }?;
+    let summary = tournament.results.summary();
+    if flags.json {
+        print_json(&summary)?;
+    } else {
+        print(to_text(&summary))?;
+    }
     if let Some(folder) = &args.out {
         let folder = folder.to_string_lossy();
         tracing::info!("the report and the matches: botyard view {}", shell_words::quote(&folder));
-        if played.as_ref().is_err_and(|error| error.is::<Interrupted>() || summary.unplayed > 0) {
+        let was_interrupted = matches!(played, Err(BatchError::Interrupted(_)));
+        if was_interrupted || played.is_err() && summary.unplayed > 0 {
             tracing::info!("the same command goes on from here");
         }
     }
@@ -79,29 +91,27 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     Ok(saved?)
 }
 
-fn offer_to_go_without(error: anyhow::Error) -> anyhow::Error {
-    let Some(MachineFaults(faults)) = error.downcast_ref() else { return error };
-    let flags = faults.iter().flat_map(|(bot, _)| ["--without", bot]);
-    anyhow::anyhow!("{error}\nMend this machine, or add: {}", shell_words::join(flags))
+fn write_report(folder: &Path, results: &Results) -> Result<(), WriteError> {
+    let page = report(results, Links::Files);
+    write_atomically(&folder.join("report.html"), |file| file.write_all(page.as_bytes()))
+}
+
+/// Adds the flags that would get around a fault of this machine.
+fn with_cure(error: BatchError, flags: &SeriesFlags) -> anyhow::Error {
+    if let Some(offer) = flags.offer_no_sandbox(&error) {
+        return offer;
+    }
+    let BatchError::MachineFaults(faults) = &error else { return error.into() };
+    let without = faults.0.iter().flat_map(|bot| ["--without", &bot.spec]);
+    anyhow::anyhow!("{error}\nMend this machine, or add: {}", shell_words::join(without))
 }
 
 fn plan(args: &Args) -> Result<Tournament<'_>, InputError> {
-    // A pattern that names the bots may take in the folder too, once that is there.
-    let out = args.out.as_ref().and_then(|out| out.canonicalize().ok());
-    let is_bot = |bot: &&String| out.is_none() || Path::new(bot).canonicalize().ok() != out;
-    let is_named = |bot: &String, others: &[String]| {
-        others.iter().any(|other| Path::new(other) == Path::new(bot))
-    };
-    if let Some(unknown) = args.without.iter().find(|bot| !is_named(bot, &args.bots)) {
-        return Err(InputError::new(format!("`{unknown}` is none of the bots")).within("--without"));
-    }
-    let wanted = args.bots.iter().filter(is_bot).filter(|bot| !is_named(bot, &args.without));
-    let named = wanted.map(|bot| BotSpec::parse(bot, args.game));
-    let named = named.collect::<Result<Vec<_>, _>>()?;
-    let (seats, bots) = (usize::from(args.seats), named.len());
+    let bots = wanted_bots(args)?;
+    let seats = usize::from(args.seats);
     let (spec, options) = args.flags.resolve(args.game, seats, Sandboxed::Folders)?;
-    if !(seats..=MOST_BOTS).contains(&bots) {
-        let bots = counted(bots, "bot");
+    if !(seats..=MOST_BOTS).contains(&bots.len()) {
+        let bots = counted(bots.len(), "bot");
         return Err(InputError::new(format!(
             "a tournament takes {seats} to {MOST_BOTS} bots, not {bots}"
         )));
@@ -114,36 +124,45 @@ fn plan(args: &Args) -> Result<Tournament<'_>, InputError> {
     Ok(Tournament {
         spec,
         seed: args.flags.seed.map(Seed),
-        bots: named,
+        bots,
         options,
         system: args.format,
         seats,
-        games: args.games,
+        maps_a_table: args.games,
         swiss_rounds: args.rounds.map(usize::from),
         out: args.out.clone(),
     })
 }
 
+/// The bots that are named, less those of `--without`.
+fn wanted_bots(args: &Args) -> Result<Vec<BotSpec<'_>>, InputError> {
+    let is_among =
+        |bot: &str, bots: &[String]| bots.iter().any(|other| Path::new(other) == Path::new(bot));
+    if let Some(unknown) = args.without.iter().find(|bot| !is_among(bot, &args.bots)) {
+        let cause = format!("`{unknown}` is none of the bots");
+        return Err(InputError::new(cause).within("--without"));
+    }
+    // A pattern that names the bots may take in the folder of `--out` too, once that is there.
+    let out = args.out.as_ref().and_then(|out| out.canonicalize().ok());
+    let mut bots = Vec::new();
+    for bot in &args.bots {
+        let is_out_folder = out.is_some() && Path::new(bot).canonicalize().ok() == out;
+        if !is_out_folder && !is_among(bot, &args.without) {
+            bots.push(BotSpec::parse(bot, args.game)?);
+        }
+    }
+    Ok(bots)
+}
+
 fn to_text(summary: &TournamentSummary) -> String {
-    let cells = |row: &EntrantStanding| {
-        let (rating, interval) = match (row.estimate(), &row.details.withdrawn) {
-            (Some(it), _) => {
-                (format!("{:.0}", it.value), format!("{:.0} to {:.0}", it.low, it.high))
-            }
-            (None, Some(_)) => (String::new(), "could not play".to_owned()),
-            (None, None) => Default::default(),
-        };
-        let tally = row.tally;
-        let counts =
-            [tally.wins, tally.draws, tally.losses, tally.faults].map(|count| count.to_string());
-        [row.rank.to_string(), row.name.clone(), rating, interval].into_iter().chain(counts)
-    };
+    let TournamentSummary { matches, unplayed, standings, problems, .. } = summary;
+    let mut text = format!("{}, seed {}, {matches} matches", summary.game, summary.seed.0);
+    if *unplayed > 0 {
+        text += &format!(", {unplayed} still to play");
+    }
     let header = ["rank", "name", "rating", "95% interval", "wins", "draws", "losses", "faults"];
-    let TournamentSummary { game, seed: Seed(seed), matches, unplayed, standings, problems } =
-        summary;
-    let rest = if *unplayed > 0 { format!(", {unplayed} still to play") } else { String::new() };
-    let table = table(header, standings.iter().map(cells));
-    let mut text = format!("{game}, seed {seed}, {matches} matches{rest}\n\n{table}");
+    text += "\n\n";
+    text += &table(header, standings.iter().map(to_cells));
     if !problems.is_empty() {
         text += "\n\nThe first problem of each bot that had any:";
     }
@@ -151,4 +170,17 @@ fn to_text(summary: &TournamentSummary) -> String {
         text += &format!("\n  {}, match {number}: {}", printable(name), printable(detail));
     }
     text
+}
+
+fn to_cells(row: &EntrantStanding) -> Vec<String> {
+    let rating = row.rating.map(|rating| format!("{rating:.0}")).unwrap_or_default();
+    let interval = match row.estimate() {
+        Some(rating) => format!("{:.0} to {:.0}", rating.low, rating.high),
+        None if row.details.withdrawn.is_some() => "could not play".to_owned(),
+        None => String::new(),
+    };
+    let counts = [row.tally.wins, row.tally.draws, row.tally.losses, row.tally.faults];
+    let mut cells = vec![row.rank.to_string(), row.name.clone(), rating, interval];
+    cells.extend(counts.map(|count| count.to_string()));
+    cells
 }

@@ -1,7 +1,10 @@
+//! `botyard worker`: playing the matches of a fleet.
+
 use botyard_batch::{Resources, fleet};
 
 use crate::signals::stop_on_signal;
 
+/// The arguments of `botyard worker`.
 #[derive(clap::Args)]
 #[command(mut_arg("nats", |nats| nats.required(true)))]
 pub struct Args {
@@ -9,6 +12,7 @@ pub struct Args {
     resources: Resources,
 }
 
-pub fn run(Args { resources }: Args) -> anyhow::Result<()> {
-    fleet::work(&resources, &stop_on_signal()?)
+pub fn run(args: Args) -> anyhow::Result<()> {
+    let stop = stop_on_signal()?;
+    Ok(fleet::work(&args.resources, &stop)?)
 }

@@ -1,0 +1,107 @@
+//! Getting all the bots ready before the first match.
+
+use std::time::Duration;
+
+use botyard_bots::names::{self, Naming};
+use botyard_bots::{BotSpec, PrepareOptions};
+use botyard_link::thread_pool::map_on_threads;
+use botyard_runner::{Bot, Interrupted, MatchSpec, RunContext, SmokeTest, StopToken, smoke_test};
+
+use crate::error::MatchError;
+use crate::{BatchError, BotFailure, MachineFaults, UnpreparedBot, UrlClaim};
+
+/// The wait before a second try at what this machine has failed to do.
+const RETRY_AFTER: Duration = Duration::from_millis(500);
+
+/// A bot that is ready, or that has failed by its own fault.
+pub struct PreparedEntrant {
+    /// A name that no other entrant has.
+    pub name: String,
+    pub content_hash: Option<String>,
+    pub hash_with_libraries: Option<String>,
+    pub recognised: Option<String>,
+    pub bot: Result<Bot, BotFailure>,
+    naming: Naming,
+}
+
+/// Builds each bot and gives it a smoke test with the settings of `template`, `at_once` at a time.
+pub fn prepare_entrants(
+    specs: &[BotSpec],
+    template: &MatchSpec,
+    options: &PrepareOptions,
+    at_once: usize,
+    stop: &StopToken,
+) -> Result<Vec<PreparedEntrant>, BatchError> {
+    let context = RunContext { stop: stop.clone(), events: None };
+    let prepare = |spec: &BotSpec| prepare_entrant(spec, template, options, &context);
+    let first_tries = map_on_threads(at_once, specs, prepare);
+    if first_tries.iter().any(Result::is_err) && !stop.is_cancelled() {
+        std::thread::sleep(RETRY_AFTER);
+    }
+
+    let mut entrants = Vec::new();
+    let mut unprepared = Vec::new();
+    for (spec, first_try) in specs.iter().zip(first_tries) {
+        // Second tries go one at a time, as the machine may have been short of memory.
+        match first_try.or_else(|_| prepare(spec)) {
+            Ok(entrant) => entrants.push(entrant),
+            Err(cause) => unprepared.push(UnpreparedBot { spec: spec.to_string(), cause }),
+        }
+    }
+    if stop.is_cancelled() {
+        return Err(Interrupted.into());
+    }
+    if !unprepared.is_empty() {
+        return Err(MachineFaults(unprepared).into());
+    }
+
+    let namings = Vec::from_iter(entrants.iter().map(|entrant| entrant.naming.clone()));
+    for (entrant, name) in entrants.iter_mut().zip(names::settle(&namings)) {
+        entrant.name = name;
+    }
+    let bots = entrants.iter().filter_map(|entrant| entrant.bot.as_ref().ok().cloned());
+    template.with_bots(bots.collect()).check_urls_differ()?;
+    Ok(entrants)
+}
+
+/// An error is never the bot's fault. The entrant gets its name later, together with the others.
+fn prepare_entrant(
+    spec: &BotSpec,
+    template: &MatchSpec,
+    options: &PrepareOptions,
+    context: &RunContext,
+) -> Result<PreparedEntrant, MatchError> {
+    if context.stop.is_cancelled() {
+        return Err(Interrupted.into());
+    }
+    let game = botyard_runner::game(&template.game)?;
+    let bot = match spec.prepare(game, options) {
+        Ok(bot) => bot,
+        Err(error) if error.is_the_bots_fault() => {
+            return Ok(PreparedEntrant {
+                name: String::new(),
+                content_hash: None,
+                hash_with_libraries: None,
+                recognised: None,
+                bot: Err(BotFailure::Prepare(error)),
+                naming: spec.naming(),
+            });
+        }
+        Err(error) => return Err(error.into()),
+    };
+    let _claim = UrlClaim::wait_for(&bot);
+    let tested = smoke_test(game, template, &bot, context)?;
+    let mut entrant = PreparedEntrant {
+        name: String::new(),
+        content_hash: bot.content_hash.clone(),
+        hash_with_libraries: bot.hash_with_libraries.clone(),
+        recognised: bot.recognised.clone(),
+        naming: bot.naming.clone(),
+        bot: Ok(bot),
+    };
+    match tested {
+        SmokeTest::Passed { name } => entrant.naming.given = Some(name),
+        SmokeTest::Failed { reason } => entrant.bot = Err(BotFailure::SmokeTest { reason }),
+    }
+    Ok(entrant)
+}

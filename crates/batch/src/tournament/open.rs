@@ -1,0 +1,140 @@
+//! Opening a tournament: going on from its folder if there is one, and getting its bots ready.
+
+use std::path::PathBuf;
+
+use botyard_bots::{BotSpec, PrepareOptions};
+use botyard_core::text::printable;
+use botyard_core::{InputError, Seed};
+use botyard_runner::{Bot, MatchSpec, StopToken, fresh_seed};
+
+use super::changes::{Change, check_same_config, check_same_entrants};
+use super::folder::TournamentFolder;
+use super::manifest::FORMAT;
+use super::{Entrant, OpenTournament, Results, System, TournamentConfig, TournamentManifest};
+use crate::entrants::{PreparedEntrant, prepare_entrants};
+use crate::error::with_causes;
+use crate::{BatchError, Pool, Resources, rules};
+
+/// A tournament as the user has asked for it.
+pub struct Tournament<'a> {
+    /// What all matches share. It has no bots.
+    pub spec: MatchSpec,
+    /// Without a seed, the tournament keeps that of its folder, or else gets a fresh one.
+    pub seed: Option<Seed>,
+    pub bots: Vec<BotSpec<'a>>,
+    pub options: PrepareOptions,
+    pub system: System,
+    pub seats: usize,
+    pub maps_a_table: u32,
+    pub swiss_rounds: Option<usize>,
+    pub out: Option<PathBuf>,
+}
+
+impl Tournament<'_> {
+    pub fn open(
+        &self,
+        resources: &Resources,
+        stop: &StopToken,
+    ) -> Result<OpenTournament, BatchError> {
+        let (folder, earlier_results) = match &self.out {
+            Some(path) => {
+                let (folder, earlier_results) = TournamentFolder::open(path)?;
+                (Some(folder), earlier_results)
+            }
+            None => (None, None),
+        };
+        let earlier = earlier_results.as_ref().map(|results| &results.manifest);
+        let config = self.config(earlier.map(|manifest| manifest.config.seed))?;
+        if let Some(earlier) = earlier {
+            check_same_config(&earlier.config, &config).map_err(|change| self.refusal(&change))?;
+        }
+
+        let id = earlier.map_or_else(|| fresh_seed().0, |manifest| manifest.id);
+        // A copy of the folder has the same id, and must not share the original's jobs.
+        let absolute_path = self.out.as_deref().map(std::path::absolute).transpose()?;
+        let pool = Pool::start(resources, &format!("{id} {absolute_path:?}"), stop)?;
+        let prepared =
+            prepare_entrants(&self.bots, &self.spec, &self.options, resources.cores(), stop)?;
+        let entrants = Vec::from_iter(self.bots.iter().zip(&prepared).map(describe_entrant));
+        if let Some(earlier) = earlier {
+            check_same_entrants(&earlier.entrants, &entrants)
+                .map_err(|change| self.refusal(&change))?;
+        }
+
+        let manifest = TournamentManifest { format: FORMAT, id, config, entrants };
+        let results = earlier_results.unwrap_or_else(|| Results::new(manifest));
+        let bots = Vec::from_iter(results.manifest.entrants.iter().zip(prepared).map(admit));
+        if bots.iter().all(Option::is_none) {
+            return Err(BatchError::NoBotCanPlay);
+        }
+        if self.system == System::Gauntlet && bots[0].is_none() {
+            return Err(BatchError::GauntletBotCannotPlay);
+        }
+        pool.log_local_only_bots(bots.iter().flatten());
+        if let Some(folder) = &folder {
+            folder.begin(&results.manifest)?;
+        }
+        Ok(OpenTournament { results, spec: self.spec.clone(), bots, folder, pool })
+    }
+
+    fn config(&self, earlier_seed: Option<Seed>) -> Result<TournamentConfig, BatchError> {
+        let game = botyard_runner::game(&self.spec.game)?;
+        let rules = self.out.as_ref().map_or(Ok(String::new()), |_| rules::fingerprint(game));
+        let is_sandboxed = self.options.sandboxes_folders();
+        Ok(TournamentConfig {
+            game: self.spec.game.clone(),
+            rules: rules.map_err(BatchError::Fingerprint)?,
+            system: self.system,
+            seats: self.seats,
+            games: self.maps_a_table,
+            swiss_rounds: self.swiss_rounds,
+            seed: self.seed.or(earlier_seed).unwrap_or_else(fresh_seed),
+            settings: self.spec.settings.clone(),
+            map: self.spec.map.clone(),
+            no_timeout: self.spec.no_timeout,
+            sandbox: is_sandboxed.then(|| self.options.limits.clone()),
+            run: self.options.run.clone(),
+        })
+    }
+
+    /// The error for a folder whose tournament is not the one that was asked for.
+    fn refusal(&self, change: &Change) -> InputError {
+        let cause = format!(
+            "this run cannot go on from the tournament there: {change}; \
+             undo that, or choose another folder"
+        );
+        let origin = self.out.as_ref().map(|folder| folder.display().to_string());
+        InputError { origin, ..InputError::new(cause) }
+    }
+}
+
+fn describe_entrant((spec, prepared): (&BotSpec, &PreparedEntrant)) -> Entrant {
+    Entrant {
+        name: prepared.name.clone(),
+        spec: spec.to_string(),
+        content_hash: prepared.content_hash.clone(),
+        hash_with_libraries: prepared.hash_with_libraries.clone(),
+        recognised: prepared.recognised.clone(),
+        withdrawn: prepared.bot.as_ref().err().map(|failure| with_causes(failure)),
+    }
+}
+
+/// Gives the entrant's bot under the manifest's name, or warns that the entrant is withdrawn.
+fn admit((entrant, prepared): (&Entrant, PreparedEntrant)) -> Option<Bot> {
+    let name = &entrant.name;
+    let Some(reason) = &entrant.withdrawn else {
+        return prepared.bot.ok().map(|bot| bot.named(name));
+    };
+    if prepared.bot.is_ok() {
+        tracing::warn!(
+            "{name} could not play when this tournament began, and still ranks last. It can \
+             now, so choose another folder to let it in"
+        );
+    } else {
+        tracing::warn!("{name} could not play, and ranks last:");
+        for line in reason.lines() {
+            tracing::warn!("    {}", printable(line));
+        }
+    }
+    None
+}
