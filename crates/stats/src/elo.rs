@@ -2,8 +2,9 @@
 
 use serde::Serialize;
 
-/// Elo for each unit of log-odds.
+/// The number of Elo in each unit of log-odds.
 pub(crate) const SCALE: f64 = 400.0 / std::f64::consts::LN_10;
+/// A 95% interval reaches this many standard errors to each side.
 pub(crate) const Z_95: f64 = 1.959_964;
 
 /// A figure in Elo with its 95% interval, to a tenth.
@@ -29,6 +30,7 @@ impl Estimate {
         Self { value: tenths(value), low: tenths(low), high: tenths(high) }
     }
 
+    /// Half the width of the interval.
     pub fn margin(&self) -> f64 {
         (self.high - self.low) / 2.0
     }

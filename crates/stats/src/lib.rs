@@ -4,17 +4,19 @@
 //! use botyard_stats::{RatingSamples, MapSample};
 //!
 //! // Bot 0 ranks first from both seats, on ten maps.
-//! let mut evidence = RatingSamples::default();
+//! let mut samples = RatingSamples::default();
 //! for _ in 0..10 {
-//!     evidence.add(Sample::new(vec![0, 1], &[vec![1, 2], vec![1, 2]]));
+//!     samples.add(MapSample::new(vec![0, 1], &[vec![1, 2], vec![1, 2]]));
 //! }
-//! let ratings = evidence.ratings(&[]);
+//! let ratings = samples.ratings(&[]);
 //! assert!(ratings[&0].low > ratings[&1].high);
 //! ```
 
+mod distribution;
 mod elo;
 pub mod pairing;
 mod rating;
+mod rating_fit;
 mod running_standings;
 mod sample;
 pub mod sprt;

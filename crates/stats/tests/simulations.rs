@@ -12,8 +12,10 @@ fn luck(rng: &mut Rng) -> f64 {
     -SCALE * (-rng.fraction().ln()).ln()
 }
 
+/// How the matches of a simulation end.
 #[derive(Debug, Clone, Copy)]
-enum World {
+enum Scenario {
+    /// Each match has luck of its own.
     Independent,
     /// The map decides, so a sample's matches all end alike.
     MapDecides,
@@ -21,15 +23,15 @@ enum World {
     Drawish,
 }
 
-fn sample(table: &[usize], truth: &[f64], world: World, rng: &mut Rng) -> MapSample {
+fn sample(table: &[usize], truth: &[f64], scenario: Scenario, rng: &mut Rng) -> MapSample {
     let mut play = || {
-        let shown =
-            Vec::from_iter(table.iter().map(|&bot| (1e6 * (truth[bot] + luck(rng))) as i64));
-        let is_drawn = matches!(world, World::Drawish) && rng.one_in(3);
-        if is_drawn { vec![1; table.len()] } else { ranks(&shown) }
+        let performance = |&bot: &usize| (1e6 * (truth[bot] + luck(rng))) as i64;
+        let performances = Vec::from_iter(table.iter().map(performance));
+        let is_drawn = matches!(scenario, Scenario::Drawish) && rng.one_in(3);
+        if is_drawn { vec![1; table.len()] } else { ranks(&performances) }
     };
-    let matches = match world {
-        World::MapDecides => vec![play(); table.len()],
+    let matches = match scenario {
+        Scenario::MapDecides => vec![play(); table.len()],
         _ => table.iter().map(|_| play()).collect(),
     };
     MapSample::new(table.to_vec(), &matches)
@@ -39,50 +41,55 @@ fn tournament(
     truth: &[f64],
     seats: usize,
     maps: usize,
-    world: World,
+    scenario: Scenario,
     rng: &mut Rng,
 ) -> RatingSamples {
-    let mut evidence = RatingSamples::default();
+    let mut samples = RatingSamples::default();
     for table in round_robin(&Vec::from_iter(0..truth.len()), seats) {
-        (0..maps).for_each(|_| evidence.add(sample(&table, truth, world, rng)));
+        for _ in 0..maps {
+            samples.add(sample(&table, truth, scenario, rng));
+        }
     }
-    evidence
+    samples
 }
 
 #[test]
 fn intervals_cover_the_true_rating_about_95_times_in_100() {
     let strengths = [1300.0, 1400.0, 1450.0, 1500.0, 1500.0, 1550.0, 1600.0, 1700.0];
     let cases = [
-        (World::Independent, 2, 2),
-        (World::Independent, 2, 10),
-        (World::Independent, 4, 1),
-        (World::MapDecides, 2, 10),
-        (World::Drawish, 2, 10),
+        (Scenario::Independent, 2, 2),
+        (Scenario::Independent, 2, 10),
+        (Scenario::Independent, 4, 1),
+        (Scenario::MapDecides, 2, 10),
+        (Scenario::Drawish, 2, 10),
     ];
-    for (world, seats, maps) in cases {
+    for (scenario, seats, maps) in cases {
         let mut rng = Rng::new(Seed(1), "coverage");
         let mut truth = strengths.to_vec();
-        if let World::Drawish = world {
-            let endless = tournament(&strengths, seats, 5000, world, &mut rng).ratings(&[]);
-            truth = endless.values().map(|it| it.value).collect();
+        if let Scenario::Drawish = scenario {
+            let endless = tournament(&strengths, seats, 5000, scenario, &mut rng).ratings(&[]);
+            truth = endless.values().map(|rating| rating.value).collect();
         }
         let covered = (0..400).flat_map(|_| {
-            let ratings = tournament(&strengths, seats, maps, world, &mut rng).ratings(&[]);
-            ratings.into_iter().filter(|(bot, it)| (it.low..=it.high).contains(&truth[*bot]))
+            let ratings = tournament(&strengths, seats, maps, scenario, &mut rng).ratings(&[]);
+            ratings
+                .into_iter()
+                .filter(|(bot, rating)| (rating.low..=rating.high).contains(&truth[*bot]))
         });
         let percent = covered.count() as f64 / 32.0;
-        println!("{world:?}, {seats} seats, {maps} maps: {percent:.1}% covered");
-        assert!((93.0..97.5).contains(&percent), "{world:?} {seats} {maps}: {percent}");
+        println!("{scenario:?}, {seats} seats, {maps} maps: {percent:.1}% covered");
+        assert!((93.0..97.5).contains(&percent), "{scenario:?} {seats} {maps}: {percent}");
     }
 }
 
 #[test]
 fn anchors_set_the_scale() {
     let mut rng = Rng::new(Seed(2), "anchors");
-    let evidence = tournament(&[800.0, 1000.0, 1100.0], 2, 2000, World::Independent, &mut rng);
-    let ratings = evidence.ratings(&[(0, 800.0), (7, 2000.0)]);
+    let samples = tournament(&[800.0, 1000.0, 1100.0], 2, 2000, Scenario::Independent, &mut rng);
+    let ratings = samples.ratings(&[(0, 800.0), (7, 2000.0)]);
     assert_eq!(Vec::from_iter(ratings.keys()), [&1, &2]);
-    assert!((ratings[&1].value - 1000.0).abs() < 15.0 && (ratings[&2].value - 1100.0).abs() < 15.0);
+    assert!((ratings[&1].value - 1000.0).abs() < 15.0);
+    assert!((ratings[&2].value - 1100.0).abs() < 15.0);
 }
 
 #[test]
@@ -90,27 +97,54 @@ fn a_chain_of_unbeaten_bots_is_finite_and_in_order() {
     let truth = [0.0, 1e4, 2e4, 3e4, 4e4];
     let mut rng = Rng::new(Seed(3), "chain");
     for maps in [1, 5000] {
-        let ratings = tournament(&truth, 2, maps, World::Independent, &mut rng).ratings(&[]);
-        assert!(ratings.values().map(|it| it.value).is_sorted_by(|a, b| a < b));
-        assert!(ratings.values().all(|it| (100.0..2000.0).contains(&it.margin())), "{ratings:?}");
+        let ratings = tournament(&truth, 2, maps, Scenario::Independent, &mut rng).ratings(&[]);
+        assert!(
+            ratings
+                .values()
+                .map(|rating| rating.value)
+                .is_sorted_by(|lower, higher| lower < higher)
+        );
+        for rating in ratings.values() {
+            assert!((100.0..2000.0).contains(&rating.margin()), "{ratings:?}");
+        }
     }
     assert!(RatingSamples::default().ratings(&[]).is_empty());
 }
 
 /// Moves chance from the worse outcomes to the better until a pair has this t-value.
-fn with_t_value(shape: &[f64], t: f64) -> Vec<f64> {
-    let middle = (shape.len() / 2) as f64;
-    let leaning = |by: f64| {
-        let weights = (0..).zip(shape).map(|(at, it)| it * (by * f64::from(at)).exp());
-        Vec::from_iter(weights.clone().map(|it| it / weights.clone().sum::<f64>()))
+fn with_t_value(shape: &[f64], t_value: f64) -> Vec<f64> {
+    let leaning = |lean: f64| {
+        let weight = |(outcome, weight): (i32, &f64)| weight * f64::exp(lean * f64::from(outcome));
+        let weights = Vec::from_iter((0..).zip(shape).map(weight));
+        let total: f64 = weights.iter().sum();
+        Vec::from_iter(weights.iter().map(|weight| weight / total))
     };
-    let t_of = |shares: &Vec<f64>| {
-        let moment =
-            |n| (0..).zip(shares).map(|(at, p)| p * (f64::from(at) - middle).powi(n)).sum();
-        let (mean, square): (f64, f64) = (moment(1), moment(2));
-        mean / (square - mean * mean).sqrt()
+    let mut ever_better = (0..).map(|step| leaning(f64::from(step) * 1e-4));
+    ever_better.find(|shares| t_value_of(shares) >= t_value - 1e-9).unwrap()
+}
+
+/// How many standard deviations the mean outcome lies above an even one.
+fn t_value_of(shares: &[f64]) -> f64 {
+    let even = (shares.len() / 2) as f64;
+    let moment = |power| {
+        let term = |(outcome, share): (i32, &f64)| share * (f64::from(outcome) - even).powi(power);
+        (0..).zip(shares).map(term).sum::<f64>()
     };
-    (0..).map(|step| leaning(f64::from(step) * 1e-4)).find(|it| t_of(it) >= t - 1e-9).unwrap()
+    let mean = moment(1);
+    mean / f64::sqrt(moment(2) - mean * mean)
+}
+
+/// Adds random outcomes with these chances until the test ends.
+fn run_test(mut pairs: Pairs, shares: &[f64], bounds: Bounds, rng: &mut Rng) -> Verdict {
+    loop {
+        let roll = rng.fraction();
+        let is_passed = |&outcome: &usize| shares[..outcome].iter().sum::<f64>() < roll;
+        pairs.add((1..shares.len()).filter(is_passed).count() as u32);
+        let verdict = pairs.verdict(bounds);
+        if verdict != Verdict::Undecided {
+            return verdict;
+        }
+    }
 }
 
 #[test]
@@ -126,21 +160,9 @@ fn each_wrong_verdict_comes_at_most_5_times_in_100() {
         for (elo, wrong) in [(bounds.elo0, Verdict::Better), (bounds.elo1, Verdict::NotBetter)] {
             let shares = with_t_value(shape, factor * elo / (2.0 * SCALE));
             let mut rng = Rng::new(Seed(4), "errors");
-            let mut run = || {
-                let mut pairs = empty.clone();
-                loop {
-                    let roll = rng.fraction();
-                    let below =
-                        (1..shares.len()).filter(|&n| shares[..n].iter().sum::<f64>() < roll);
-                    pairs.add(below.count() as u32);
-                    match pairs.verdict(bounds) {
-                        Verdict::Undecided => {}
-                        verdict => return verdict,
-                    }
-                }
-            };
-            let percent =
-                (0..RUNS).filter(|_| run() == wrong).count() as f64 * 100.0 / f64::from(RUNS);
+            let verdicts = (0..RUNS).map(|_| run_test(empty.clone(), &shares, bounds, &mut rng));
+            let mistakes = verdicts.filter(|&verdict| verdict == wrong).count();
+            let percent = mistakes as f64 * 100.0 / f64::from(RUNS);
             println!("{shape:?} at {elo}: {percent:.1}% wrong");
             // Two standard errors of the simulation itself.
             assert!((2.0..=6.4).contains(&percent), "{shape:?} at {elo}: {percent}");

@@ -1,24 +1,35 @@
+//! The tables of a knockout, where only each table's winner goes on.
+
 use super::Table;
 
-/// The first round's tables, for bots from the best seed down. The best seeds meet last. A bot alone
-/// at its table has a bye, which only duels need: larger tables are filled evenly.
+/// The first round's tables, for bots from the best seed down. The best seeds meet last. A bot
+/// alone at its table has a bye, which only duels need: larger tables are filled evenly.
 pub fn bracket(bots: &[usize], seats: usize) -> Vec<Table> {
-    let mut tables = vec![0];
-    if seats > 2 {
-        tables = (0..bots.len().div_ceil(seats)).collect();
-    }
-    while seats * tables.len() < bots.len() {
-        let width = tables.len();
-        tables = tables.into_iter().flat_map(|table| [table, 2 * width - 1 - table]).collect();
-    }
+    let top_seeds = if seats > 2 {
+        Vec::from_iter(0..bots.len().div_ceil(seats))
+    } else {
+        top_seeds_of_duels(bots.len())
+    };
+    let tables = top_seeds.len();
     // Seeds are dealt to the tables back and forth.
-    let width = tables.len();
-    let dealt =
-        |table: usize| (0..seats).map(move |row| row * width + [table, width - 1 - table][row % 2]);
-    tables
-        .into_iter()
-        .map(|table| dealt(table).filter_map(|seed| bots.get(seed)).copied().collect())
-        .collect()
+    let seed_in = |seat: usize, top_seed: usize| {
+        let is_forth = seat.is_multiple_of(2);
+        seat * tables + if is_forth { top_seed } else { tables - 1 - top_seed }
+    };
+    let table_of = |top_seed: usize| {
+        (0..seats).filter_map(|seat| bots.get(seed_in(seat, top_seed))).copied().collect()
+    };
+    top_seeds.into_iter().map(table_of).collect()
+}
+
+/// The better seed of each duel, in an order in which the winners of neighbours meet next.
+fn top_seeds_of_duels(bots: usize) -> Vec<usize> {
+    let mut seeds = vec![0];
+    while 2 * seeds.len() < bots {
+        let last_seed = 2 * seeds.len() - 1;
+        seeds = seeds.into_iter().flat_map(|seed| [seed, last_seed - seed]).collect();
+    }
+    seeds
 }
 
 /// The next round's tables, for the winners in the order of their tables.

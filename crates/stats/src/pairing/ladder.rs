@@ -1,3 +1,5 @@
+//! The tables of a ladder, which goes on for as long as a bot needs matches.
+
 use botyard_core::Rng;
 
 use super::Table;
@@ -8,35 +10,41 @@ use crate::expected_score;
 pub struct Contender {
     pub bot: usize,
     pub rating: f64,
-    /// Half the width of its interval.
+    /// Half the width of the rating's interval.
     pub margin: f64,
-    /// Whether it still needs matches of its own. Any bot may be drawn as an opponent.
+    /// Whether the bot still needs matches of its own. Any bot may be drawn as an opponent.
     pub is_due: bool,
-    /// Counts up with the tables.
+    /// The number of the latest table at which the bot sat. Later tables have higher numbers.
     pub last_seated: u64,
 }
 
 /// Half of the tables are for the bot that has waited longest, and half for an uncertain one.
 /// Opponents are drawn by how much their results would tell. `None` if no bot is due.
 pub fn ladder_table(contenders: &[Contender], seats: usize, rng: &mut Rng) -> Option<Table> {
-    let due = Vec::from_iter(contenders.iter().filter(|it| it.is_due));
-    let patient = due.iter().min_by_key(|it| it.last_seated)?;
-    let first = if rng.one_in(2) { patient } else { due[draw(&due, |it| it.margin.powi(2), rng)] };
-    let worth = |other: &&Contender| {
+    let due = Vec::from_iter(contenders.iter().filter(|contender| contender.is_due));
+    let longest_waiting = due.iter().min_by_key(|contender| contender.last_seated)?;
+    let first = if rng.one_in(2) {
+        longest_waiting
+    } else {
+        due[pick_by_weight(&due, |contender| contender.margin.powi(2), rng)]
+    };
+    let information = |other: &&Contender| {
         // An uncertain bot may be far from where it seems to be.
         let doubt = first.margin.hypot(other.margin).max(1.0);
         let score = expected_score((first.rating - other.rating) / (doubt / 400.0).hypot(1.0));
         score * (1.0 - score) * doubt
     };
-    let mut others = Vec::from_iter(contenders.iter().filter(|it| it.bot != first.bot));
+    let mut others = Vec::from_iter(contenders.iter().filter(|other| other.bot != first.bot));
     let mut table = vec![first.bot];
     while table.len() < seats && !others.is_empty() {
-        table.push(others.swap_remove(draw(&others, worth, rng)).bot);
+        let picked = pick_by_weight(&others, information, rng);
+        table.push(others.swap_remove(picked).bot);
     }
-    (table.len() > 1).then_some(table)
+    if table.len() > 1 { Some(table) } else { None }
 }
 
-fn draw<T>(items: &[T], weight: impl Fn(&T) -> f64, rng: &mut Rng) -> usize {
+/// The index of a random item.
+fn pick_by_weight<T>(items: &[T], weight: impl Fn(&T) -> f64, rng: &mut Rng) -> usize {
     let mut left = rng.fraction() * items.iter().map(&weight).sum::<f64>();
     let is_reached = |item: &T| {
         left -= weight(item);
@@ -60,17 +68,25 @@ mod tests {
             is_due: true,
             last_seated: 0,
         }));
-        let (mut rng, mut met) = (Rng::new(Seed(1), "ladder"), [[0; 10]; 10]);
+        let mut rng = Rng::new(Seed(1), "ladder");
+        let mut met = [[0; 10]; 10];
         for turn in 1..=2000 {
-            let [a, b] = ladder_table(&contenders, 2, &mut rng).unwrap()[..] else { panic!() };
-            (contenders[a].last_seated, contenders[b].last_seated) = (turn, turn);
-            (met[a][b], met[b][a]) = (met[a][b] + 1, met[b][a] + 1);
+            let table = ladder_table(&contenders, 2, &mut rng).unwrap();
+            assert_eq!(table.len(), 2);
+            for &bot in &table {
+                contenders[bot].last_seated = turn;
+            }
+            met[table[0]][table[1]] += 1;
+            met[table[1]][table[0]] += 1;
         }
         let tables = met.map(|row| row.iter().sum::<u32>());
-        assert!(tables[5] > 1000 && tables.iter().all(|&it| it > 2000 / 20), "{tables:?}");
+        assert!(tables[5] > 1000, "{tables:?}");
+        assert!(tables.iter().all(|&count| count > 2000 / 20), "{tables:?}");
         assert!(met[0][1] > 5 * met[0][9], "{met:?}");
 
-        contenders.iter_mut().for_each(|it| it.is_due = false);
+        for contender in &mut contenders {
+            contender.is_due = false;
+        }
         assert_eq!(ladder_table(&contenders, 2, &mut rng), None);
     }
 }

@@ -1,10 +1,12 @@
+//! The tables of a round robin and of a gauntlet, which are all known from the start.
+
 use std::collections::BTreeSet;
 
 use itertools::Itertools;
 
 use super::Table;
 
-/// Past this many, not every table that could be formed is.
+/// If more tables of three or more bots could be formed than this, only some of them are.
 const MOST_COMBINATIONS: usize = 100;
 
 /// Every bot meets every other, and sits at as many tables as any other.
@@ -13,27 +15,31 @@ pub fn round_robin(bots: &[usize], seats: usize) -> Vec<Table> {
     if seats <= 2 || combinations.clone().nth(MOST_COMBINATIONS).is_none() {
         return combinations.collect();
     }
-    let shifted = |pattern: Vec<usize>| {
-        (0..bots.len())
-            .map(move |by| pattern.iter().map(|at| bots[(at + by) % bots.len()]).collect())
-    };
-    patterns(bots.len(), seats).into_iter().flat_map(shifted).collect()
+    // The bots stand in a circle, and each pattern is turned through all its positions.
+    let mut tables = Vec::new();
+    for pattern in patterns(bots.len(), seats) {
+        for shift in 0..bots.len() {
+            tables.push(pattern.iter().map(|place| bots[(place + shift) % bots.len()]).collect());
+        }
+    }
+    tables
 }
 
 /// Sets of places on a circle, which between them have two places at each distance.
 fn patterns(circle: usize, size: usize) -> Vec<Vec<usize>> {
-    let distance = |a: usize, b: usize| a.abs_diff(b).min(circle - a.abs_diff(b));
-    let (mut missing, mut patterns) = (BTreeSet::from_iter(1..=circle / 2), Vec::new());
+    let distance = |from: usize, to: usize| from.abs_diff(to).min(circle - from.abs_diff(to));
+    let mut missing = BTreeSet::from_iter(1..=circle / 2);
+    let mut patterns = Vec::new();
     while !missing.is_empty() {
         let mut pattern = vec![0];
         while pattern.len() < size {
             let gain = |new: &usize| {
                 let distances = pattern.iter().map(|&old| distance(old, *new));
-                distances.filter(|it| missing.contains(it)).unique().count()
+                distances.filter(|gap| missing.contains(gap)).unique().count()
             };
             let free = (1..circle).filter(|place| !pattern.contains(place));
             let best = free.max_by_key(gain).expect("there are more bots than seats");
-            missing.retain(|&it| pattern.iter().all(|&old| distance(old, best) != it));
+            missing.retain(|&gap| pattern.iter().all(|&old| distance(old, best) != gap));
             pattern.push(best);
         }
         patterns.push(pattern);
@@ -53,13 +59,14 @@ mod tests {
 
     #[test]
     fn all_meet_and_all_play_as_often() {
-        for (count, seats) in (2..32).cartesian_product(2..7).filter(|(n, seats)| n >= seats) {
+        for (count, seats) in
+            (2..32).cartesian_product(2..7).filter(|(count, seats)| count >= seats)
+        {
             let tables = round_robin(&Vec::from_iter(0..count), seats);
-            let met =
-                tables.iter().flat_map(|it| it.iter().sorted().tuple_combinations::<(_, _)>());
+            let met = tables.iter().flat_map(|table| table.iter().sorted().combinations(2));
             assert_eq!(met.unique().count(), count * (count - 1) / 2);
             assert!(tables.iter().flatten().counts().values().all_equal());
-            assert!(tables.iter().all(|it| it.len() == seats && it.iter().all_unique()));
+            assert!(tables.iter().all(|table| table.len() == seats && table.iter().all_unique()));
             assert!(tables.len() <= MOST_COMBINATIONS.max(count * count / 2));
         }
     }

@@ -1,3 +1,5 @@
+//! The tables of a Swiss round, where bots meet those who have done about as well.
+
 use std::collections::BTreeSet;
 
 use itertools::Itertools;
@@ -9,44 +11,59 @@ const MOST_TRIES: usize = 100_000;
 
 /// Seats bots, given from the leader down, with their nearest rivals that they have not met.
 /// Those left over get a smaller table, or a bye: a table of one. `earlier` is all tables so far.
-pub fn swiss_round(standing: &[usize], seats: usize, earlier: &[Table]) -> Vec<Table> {
-    let mut bots = standing.to_vec();
-    let byes = |bot: usize| earlier.iter().filter(|table| **table == [bot]).count();
-    let resting = bots.iter().rev().copied().min_by_key(|&bot| byes(bot));
-    let resting = resting.filter(|_| bots.len() % seats == 1);
-    bots.retain(|&bot| Some(bot) != resting);
+pub fn swiss_round(best_first: &[usize], seats: usize, earlier: &[Table]) -> Vec<Table> {
+    let bye = bot_with_bye(best_first, seats, earlier);
+    let mut bots = best_first.to_vec();
+    bots.retain(|&bot| Some(bot) != bye);
 
-    let met = earlier.iter().flat_map(|table| table.iter().copied().cartesian_product(table));
-    let met = met.map(|(a, &b)| (a, b)).collect();
-    let mut search = Search { met, seats, tries: MOST_TRIES };
+    let mut met = BTreeSet::new();
+    for table in earlier {
+        met.extend(table.iter().copied().cartesian_product(table.iter().copied()));
+    }
+    let mut search = SeatingSearch { met, seats, tries_left: MOST_TRIES };
     let mut repeats = 0;
     while !search.seat_from(&mut bots, 0, repeats) {
-        (repeats, search.tries) = (2 * repeats + 1, MOST_TRIES);
+        repeats = 2 * repeats + 1;
+        search.tries_left = MOST_TRIES;
     }
-    bots.chunks(seats).map(Vec::from).chain(resting.map(|bot| vec![bot])).collect()
+    let mut tables = Vec::from_iter(bots.chunks(seats).map(Vec::from));
+    tables.extend(bye.map(|bot| vec![bot]));
+    tables
 }
 
-struct Search {
+/// If one bot is left over, the bye goes to the lowest of those who have had the fewest.
+fn bot_with_bye(best_first: &[usize], seats: usize, earlier: &[Table]) -> Option<usize> {
+    if best_first.len() % seats != 1 {
+        return None;
+    }
+    let byes = |bot: usize| earlier.iter().filter(|table| **table == [bot]).count();
+    best_first.iter().rev().copied().min_by_key(|&bot| byes(bot))
+}
+
+/// A backtracking search for tables at which few bots meet again.
+struct SeatingSearch {
+    /// Every two bots that have met, in both orders.
     met: BTreeSet<(usize, usize)>,
     seats: usize,
-    tries: usize,
+    tries_left: usize,
 }
 
-impl Search {
+impl SeatingSearch {
     /// Orders `bots[place..]` so that at most `repeats` pairs meet again, or leaves them be.
     fn seat_from(&mut self, bots: &mut [usize], place: usize, repeats: usize) -> bool {
         if place == bots.len() {
             return true;
         }
-        let table = place - place % self.seats;
-        let candidates = if table == place { place..place + 1 } else { place..bots.len() };
+        let table_start = place - place % self.seats;
+        // The best bot that is left opens each table.
+        let candidates = if table_start == place { place..place + 1 } else { place..bots.len() };
         for candidate in candidates {
             let has_met = |other: &&usize| self.met.contains(&(**other, bots[candidate]));
-            let again = bots[table..place].iter().filter(has_met).count();
-            if again > repeats || self.tries == 0 {
+            let again = bots[table_start..place].iter().filter(has_met).count();
+            if again > repeats || self.tries_left == 0 {
                 continue;
             }
-            self.tries -= 1;
+            self.tries_left -= 1;
             bots[place..=candidate].rotate_right(1);
             if self.seat_from(bots, place + 1, repeats - again) {
                 return true;
