@@ -4,7 +4,7 @@ use std::net::Ipv4Addr;
 use std::time::Duration;
 
 use botyard_runner::{RunContext, StopToken};
-use botyard_web::{Front, Gallery, Server, Site};
+use botyard_web::{Landing, LiveMatches, Site, ViewerServer};
 
 use crate::match_flags::GameArg;
 use crate::signals::stop_on_signal;
@@ -23,15 +23,16 @@ pub struct WatchFlags {
 }
 
 impl WatchFlags {
-    pub fn context(&self, game: GameArg, front: Front) -> anyhow::Result<RunContext> {
+    pub fn context(&self, game: GameArg, landing: Landing) -> anyhow::Result<RunContext> {
         let mut context = RunContext { stop: stop_on_signal()?, events: None };
         if self.watch {
-            let (gallery, address) =
-                (Gallery::new(game), (Ipv4Addr::LOCALHOST, self.watch_port.unwrap_or(0)));
-            context.events = Some(gallery.events());
-            let server = Server::start(Site::of_gallery(gallery, front), address.into())?;
+            let (live_matches, address) =
+                (LiveMatches::new(game), (Ipv4Addr::LOCALHOST, self.watch_port.unwrap_or(0)));
+            context.events = Some(live_matches.events());
+            let server =
+                ViewerServer::start(Site::of_live_matches(live_matches, landing), address.into())?;
             // Under a host, `listening on` is where the bots join.
-            if let Front::FirstMatch = front {
+            if let Landing::FirstMatch = landing {
                 tracing::info!("listening on {}", server.address);
             }
             invite(&server, self.no_open);
@@ -40,7 +41,7 @@ impl WatchFlags {
     }
 }
 
-pub fn invite(server: &Server, no_open: bool) {
+pub fn invite(server: &ViewerServer, no_open: bool) {
     tracing::info!("watch at {}", server.url());
     // Without a display, a text browser might take over the terminal.
     let signs = ["DISPLAY", "WAYLAND_DISPLAY", "WSL_DISTRO_NAME"];

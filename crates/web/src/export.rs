@@ -6,39 +6,48 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use botyard_core::Replay;
 use botyard_runner::AnyGame;
-use botyard_runner::playback::{CHUNK, TimelineCursor};
+use botyard_runner::playback::{CHUNK, Playback, TimelineCursor};
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use maud::html;
+use maud::{Markup, html};
 use serde::Serialize;
 
 use crate::page;
 
+/// The viewer's page for one replay, which works without a server.
 pub fn export(game: &dyn AnyGame, replay: &Replay) -> anyhow::Result<String> {
-    let mut film = game.film(replay.opening())?;
-    replay.events().try_for_each(|cue| film.push(cue))?;
-    film.close();
-    let mut parts = vec![("header".to_owned(), pack(film.header())?)];
-    let mut known = TimelineCursor::default();
-    while known.frames < film.frame_count() {
-        let (news, TimelineCursor { frames, rows, marks }) = (film.timeline(known), known);
-        parts.push((format!("timeline?frames={frames}&rows={rows}&marks={marks}"), pack(&news)?));
-        known.advance(&news);
+    let mut playback = game.film(replay.opening())?;
+    for event in replay.events() {
+        playback.push(event)?;
     }
-    for chunk in 0..film.frame_count().div_ceil(CHUNK) {
-        parts.push((format!("scenes/{chunk}"), pack(&film.frames(chunk))?));
-        for seat in 0..replay.result.players.len() {
-            parts.push((format!("seats/{seat}/{chunk}"), pack(&film.exchanges(seat, chunk))?));
-        }
-    }
-    Ok(page::viewer(
-        game,
-        html! { @for (path, data) in parts { script type="text/plain" id=(path) { (data) } } },
-    ))
+    playback.close();
+    let answers = all_answers(playback.as_mut());
+    Ok(page::viewer(game, html! { @for answer in answers { (answer) } }))
 }
 
-fn pack(message: &impl Serialize) -> std::io::Result<String> {
+fn all_answers(playback: &mut dyn Playback) -> Vec<Markup> {
+    let mut answers = vec![pack("header", playback.header())];
+    let mut cursor = TimelineCursor::default();
+    while cursor.frames < playback.frame_count() {
+        let TimelineCursor { frames, rows, marks } = cursor;
+        let update = playback.timeline(cursor);
+        answers.push(pack(&format!("timeline?frames={frames}&rows={rows}&marks={marks}"), &update));
+        cursor.advance(&update);
+    }
+    for chunk in 0..playback.frame_count().div_ceil(CHUNK) {
+        answers.push(pack(&format!("scenes/{chunk}"), &playback.frames(chunk)));
+        for seat in 0..playback.names().len() {
+            answers.push(pack(&format!("seats/{seat}/{chunk}"), &playback.exchanges(seat, chunk)));
+        }
+    }
+    answers
+}
+
+/// An element that holds the answer to one path, as gzip in Base64. `source.js` unpacks it.
+fn pack(path: &str, message: &impl Serialize) -> Markup {
+    let json = serde_json::to_vec(message).expect("a message can be written as JSON");
     let mut encoder = GzEncoder::new(Vec::new(), Compression::new(3));
-    encoder.write_all(&serde_json::to_vec(message)?)?;
-    Ok(BASE64_STANDARD.encode(encoder.finish()?))
+    let written = encoder.write_all(&json).and_then(|()| encoder.finish());
+    let packed = BASE64_STANDARD.encode(written.expect("writing to memory cannot fail"));
+    html! { script type="text/plain" id=(path) { (packed) } }
 }

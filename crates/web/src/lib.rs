@@ -1,19 +1,30 @@
-//! What Botyard shows in a browser: the viewer, and a tournament's report. A [`Server`] shows a
-//! [`Site`]; [`export`] and [`report`] make files that need none.
+//! What Botyard shows in a browser: the viewer, a host's lobby and a tournament's report.
+//!
+//! A [`ViewerServer`] serves a [`Site`]. [`export`] and [`report`] make pages that need no server.
+//! Another server, such as a contest's, adds the viewer to its own routes with [`viewer_routes`].
 
 mod export;
 pub mod figures;
-mod gallery;
+mod live_matches;
 mod lobby_status;
+mod match_source;
 pub mod page;
+mod playback_cache;
 mod report;
-pub mod screening;
+mod responses;
+mod scripts;
 mod server;
+mod shared_playback;
 mod site;
+mod viewer_routes;
 
 pub use export::export;
-pub use gallery::Gallery;
+pub use live_matches::LiveMatches;
 pub use lobby_status::LobbyStatus;
+pub use match_source::MatchSource;
+pub use playback_cache::PlaybackCache;
 pub use report::{Links, report};
-pub use server::Server;
-pub use site::{Front, Site};
+pub use server::ViewerServer;
+pub use shared_playback::SharedPlayback;
+pub use site::{Landing, Site};
+pub use viewer_routes::viewer_routes;

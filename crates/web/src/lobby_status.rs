@@ -3,6 +3,7 @@
 use std::net::SocketAddr;
 
 use botyard_runner::playback::messages::RankedPlayer;
+use botyard_stats::Standing;
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -40,4 +41,18 @@ pub struct LobbyStanding {
     pub losses: u64,
     /// The share of opponents beaten, a tie counting half.
     pub percent: f64,
+}
+
+impl LobbyStanding {
+    pub fn new(standing: &Standing) -> Self {
+        let columns = standing.unrated_columns();
+        Self {
+            rank: columns.rank,
+            name: columns.name,
+            wins: columns.wins,
+            draws: columns.draws,
+            losses: columns.losses,
+            percent: columns.percent,
+        }
+    }
 }

@@ -1,44 +1,60 @@
 //! The pages. Each holds its styles and scripts, so it is the same from a server and from disk.
 
-use base64::Engine;
-use base64::prelude::BASE64_STANDARD;
-use botyard_core::PainterModule;
 use botyard_runner::{AnyGame, fresh_seed};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
-use serde_json::{Map, json};
 
-macro_rules! modules {
-    ($($name:literal),*) => { [$((concat!("botyard/", $name), include_str!(concat!("../assets/", $name)))),*] };
+use crate::scripts::ImportMap;
+
+const ICON: &str = "data:image/svg+xml,\
+    %3Csvg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 2 2'%3E\
+    %3Ccircle cx='.6' cy='.6' r='.6' fill='%232f7fe0'/%3E\
+    %3Cpath d='M1 1h1v1H1z' fill='%23e8710a'/%3E%3C/svg%3E";
+
+/// A page of text, tables and forms. Its elements with `data-live` and an id refresh themselves.
+pub fn document(title: &str, body: Markup) -> String {
+    let head = |nonce: &str| {
+        html! {
+            style nonce=(nonce) { (PreEscaped(include_str!("../assets/site.css"))) }
+            script type="module" nonce=(nonce) { (PreEscaped(include_str!("../assets/live.js"))) }
+        }
+    };
+    page(title, head, body)
 }
 
-const MODULES: &[(&str, &str)] = &modules![
-    "board.js",
-    "charts.js",
-    "dom.js",
-    "drawings.js",
-    "ending.js",
-    "film.js",
-    "inspector.js",
-    "layout.js",
-    "lobby.js",
-    "pen.js",
-    "players.js",
-    "scoreboard.js",
-    "source.js",
-    "transport.js",
-    "viewer.js"
-];
-const TEXT_PAINTER: &[PainterModule] =
-    &[PainterModule { name: "main.js", code: include_str!("../assets/painter/main.js") }];
-const ICON: &str = "data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 2 2'%3E\
-    %3Ccircle cx='.6' cy='.6' r='.6' fill='%232f7fe0'/%3E%3Cpath d='M1 1h1v1H1z' fill='%23e8710a'/%3E%3C/svg%3E";
+/// The viewer's page. `answers` is empty unless the page has no server to ask.
+pub(crate) fn viewer(game: &dyn AnyGame, answers: Markup) -> String {
+    let body = html! { (PreEscaped(include_str!("../assets/viewer.html"))) (answers) };
+    application(game, "viewer.js", body)
+}
 
-/// Only what bears the nonce that `head` gets runs, and the page can reach no other host.
+/// A host's lobby page.
+pub(crate) fn lobby(game: &dyn AnyGame) -> String {
+    let body = html! { (PreEscaped(include_str!("../assets/lobby.html"))) };
+    application(game, "lobby.js", body)
+}
+
+/// A page that is run by one of the viewer's modules.
+fn application(game: &dyn AnyGame, entry_module: &str, body: Markup) -> String {
+    let import_map = serde_json::to_string(&ImportMap::new(game.painter()));
+    let import_map = import_map.expect("an import map can be written as JSON");
+    let start = format!("import 'botyard/{entry_module}';");
+    let head = |nonce: &str| {
+        html! {
+            style nonce=(nonce) { (PreEscaped(include_str!("../assets/style.css"))) }
+            script type="importmap" nonce=(nonce) { (PreEscaped(import_map)) }
+            script type="module" nonce=(nonce) { (PreEscaped(start)) }
+        }
+    };
+    page(game.info().name, head, body)
+}
+
+/// A whole page. Only styles and scripts with the nonce that `head` is given take effect, and the
+/// page can reach no other host.
 fn page(title: &str, head: impl FnOnce(&str) -> Markup, body: Markup) -> String {
     let nonce = format!("{:x}{:x}", fresh_seed().0, fresh_seed().0);
     let policy = format!(
-        "default-src 'none'; script-src 'nonce-{nonce}'; style-src 'nonce-{nonce}'; img-src data:; \
-         connect-src 'self'; frame-src 'self'; base-uri 'none'; form-action 'self'"
+        "default-src 'none'; script-src 'nonce-{nonce}'; style-src 'nonce-{nonce}'; \
+         img-src data:; connect-src 'self'; frame-src 'self'; base-uri 'none'; form-action 'self'"
     );
     let page = html! {
         (DOCTYPE)
@@ -55,53 +71,4 @@ fn page(title: &str, head: impl FnOnce(&str) -> Markup, body: Markup) -> String 
         }
     };
     page.into_string()
-}
-
-/// A page of text, tables and forms. Its parts with `data-live` and an id keep themselves fresh.
-pub fn document(title: &str, body: Markup) -> String {
-    let head = |nonce: &str| {
-        html! {
-            style nonce=(nonce) { (PreEscaped(include_str!("../assets/site.css"))) }
-            script type="module" nonce=(nonce) { (PreEscaped(include_str!("../assets/live.js"))) }
-        }
-    };
-    page(title, head, body)
-}
-
-fn data_url(name: &str, code: &str) -> String {
-    let code = BASE64_STANDARD.encode(format!("{code}\n//# sourceURL={name}"));
-    format!("data:text/javascript;base64,{code}")
-}
-
-fn application(game: &dyn AnyGame, entry: &str, body: Markup) -> String {
-    let mut imports = Map::new();
-    for &(name, code) in MODULES {
-        imports.insert(name.to_owned(), data_url(name, code).into());
-    }
-    let painter = if game.painter().is_empty() { TEXT_PAINTER } else { game.painter() };
-    for module in painter {
-        let name = format!("botyard/painter/{}", module.name);
-        // A module in a `data:` URL has no folder, so it cannot import by a relative path.
-        let code = module.code.replace(r#"from "./"#, r#"from "botyard/painter/"#);
-        let url = data_url(&name, &code);
-        imports.insert(name, url.into());
-    }
-    let head = |nonce: &str| {
-        html! {
-            style nonce=(nonce) { (PreEscaped(include_str!("../assets/style.css"))) }
-            script type="importmap" nonce=(nonce) { (PreEscaped(json!({"imports": imports}).to_string())) }
-            script type="module" nonce=(nonce) { (PreEscaped(format!("import 'botyard/{entry}';"))) }
-        }
-    };
-    page(game.info().name, head, body)
-}
-
-/// `data` is for a page that has no server to ask.
-pub(crate) fn viewer(game: &dyn AnyGame, data: Markup) -> String {
-    let body = html! { (PreEscaped(include_str!("../assets/viewer.html"))) (data) };
-    application(game, "viewer.js", body)
-}
-
-pub(crate) fn lobby(game: &dyn AnyGame) -> String {
-    application(game, "lobby.js", PreEscaped(include_str!("../assets/lobby.html").to_owned()))
 }

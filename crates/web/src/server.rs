@@ -1,6 +1,7 @@
-//! The viewer's server. It has a thread to itself, and ends with the program.
+//! The viewer's HTTP server.
 
 use std::net::{IpAddr, SocketAddr, TcpListener};
+use std::thread;
 
 use anyhow::Context;
 use axum::extract::Request;
@@ -12,42 +13,53 @@ use axum::serve::ListenerExt;
 
 use crate::Site;
 
-pub struct Server {
+/// A server of one [`Site`]. It has a thread to itself, and runs until the program ends.
+pub struct ViewerServer {
+    /// The address at which it listens.
     pub address: SocketAddr,
 }
 
-impl Server {
-    pub fn start(Site(mut router): Site, wanted: SocketAddr) -> anyhow::Result<Self> {
+impl ViewerServer {
+    /// Starts serving. If the port of `wanted` is 0, any free port is used.
+    pub fn start(site: Site, wanted: SocketAddr) -> anyhow::Result<Self> {
         let listener =
             TcpListener::bind(wanted).with_context(|| format!("cannot listen on {wanted}"))?;
         listener.set_nonblocking(true)?;
         let address = listener.local_addr()?;
+        let mut router = site.router;
         if address.ip().is_loopback() {
-            router = router.layer(middleware::from_fn(refuse_other_names));
+            router = router.layer(middleware::from_fn(refuse_other_host_names));
         }
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         let listener = runtime.block_on(async { tokio::net::TcpListener::from_std(listener) })?;
-        // A connection that cannot take the option fails by itself.
-        let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
-        std::thread::spawn(move || runtime.block_on(axum::serve(listener, router).into_future()));
+        let listener = listener.tap_io(|stream| {
+            // A connection that cannot take the option fails by itself.
+            let _ = stream.set_nodelay(true);
+        });
+        thread::spawn(move || runtime.block_on(axum::serve(listener, router).into_future()));
         Ok(Self { address })
     }
 
+    /// The URL at which a browser on this machine finds the site.
     pub fn url(&self) -> String {
-        match self.address.ip().is_unspecified() {
-            true => format!("http://localhost:{}/", self.address.port()),
-            false => format!("http://{}/", self.address),
+        if self.address.ip().is_unspecified() {
+            format!("http://localhost:{}/", self.address.port())
+        } else {
+            format!("http://{}/", self.address)
         }
     }
 }
 
 /// A web page could otherwise read the logs, by pointing a name of its own at this machine.
-async fn refuse_other_names(request: Request, next: Next) -> Response {
-    let host =
-        request.headers().get(header::HOST).and_then(|it| Authority::try_from(it.as_bytes()).ok());
-    let is_address = |name: &str| name.trim_matches(['[', ']']).parse::<IpAddr>().is_ok();
-    if host.is_none_or(|it| it.host() == "localhost" || is_address(it.host())) {
+async fn refuse_other_host_names(request: Request, next: Next) -> Response {
+    let host_header = request.headers().get(header::HOST);
+    let authority = host_header.and_then(|value| Authority::try_from(value.as_bytes()).ok());
+    if authority.is_none_or(|authority| is_localhost_or_address(authority.host())) {
         return next.run(request).await;
     }
     (StatusCode::FORBIDDEN, "open this viewer as localhost or by its address").into_response()
+}
+
+fn is_localhost_or_address(host: &str) -> bool {
+    host == "localhost" || host.trim_matches(['[', ']']).parse::<IpAddr>().is_ok()
 }

@@ -1,4 +1,4 @@
-//! What a viewer's server can show.
+//! What the viewer's server can show: live matches, or a tournament's folder.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -6,62 +6,100 @@ use std::sync::Arc;
 use axum::Router;
 use axum::extract::State;
 use axum::http::HeaderMap;
-use axum::response::{Html, Redirect};
+use axum::response::{Html, Redirect, Response};
 use axum::routing::get;
 use botyard_batch::tournament;
 use botyard_core::InputError;
 use botyard_runner::AnyGame;
 
-use crate::screening::{self, Films, Programme, SharedFilm, json, off_thread};
-use crate::{Gallery, Links, page, report};
+use crate::responses::{json, respond_blocking};
+use crate::{
+    Links, LiveMatches, MatchSource, PlaybackCache, SharedPlayback, page, report, viewer_routes,
+};
 
-pub struct Site(pub(crate) Router);
+/// All the routes of one server.
+pub struct Site {
+    pub(crate) router: Router,
+}
 
-/// What a gallery's address alone leads to.
+/// The page at `/` on a site of live matches.
 #[derive(Clone, Copy)]
-pub enum Front {
+pub enum Landing {
     FirstMatch,
     Lobby,
 }
 
 impl Site {
-    pub fn of_gallery(gallery: Gallery, front: Front) -> Self {
-        type Shown = State<Gallery>;
-        let front = match front {
-            Front::FirstMatch => get(async || Redirect::temporary("/matches/1/")),
-            Front::Lobby => get(async |State(gallery): Shown| Html(page::lobby(gallery.game))),
+    /// The viewer of each of these matches, and the lobby.
+    pub fn of_live_matches(matches: LiveMatches, landing: Landing) -> Self {
+        let landing_page = match landing {
+            Landing::FirstMatch => get(async || Redirect::temporary("/matches/1/")),
+            Landing::Lobby => get(lobby_page),
         };
-        let lobby = get(async |State(gallery): Shown| json(&gallery.lobby()));
-        let own = Router::new().route("/", front).route("/lobby", lobby);
-        Self(own.with_state(gallery.clone()).merge(screening::routes(gallery)))
+        let router = Router::new()
+            .route("/", landing_page)
+            .route("/lobby", get(lobby_status))
+            .with_state(matches.clone())
+            .merge(viewer_routes(matches));
+        Self { router }
     }
 
-    /// Its report is made anew for each visit, so it can be watched while it is played.
+    /// A tournament's report, and the viewer of each of its matches. The report is made anew for
+    /// each visit, so a tournament can be followed while it is played.
     pub fn of_tournament(folder: &Path) -> Result<Self, InputError> {
-        let game = botyard_runner::game(&tournament::read(folder)?.manifest.config.game)?;
-        let replays = Replays { game, folder: folder.to_owned(), films: Arc::default() };
-        let front = async |State(Replays { folder, .. })| {
-            off_thread(move || Ok(Html(report(&tournament::read(&folder)?, Links::Viewer)))).await
+        let results = tournament::read(folder)?;
+        let matches = TournamentMatches {
+            game: botyard_runner::game(&results.manifest.config.game)?,
+            folder: folder.to_owned(),
+            playbacks: Arc::default(),
         };
-        let own = Router::new().route("/", get(front)).with_state(replays.clone());
-        Ok(Self(own.merge(screening::routes(replays))))
+        let router = Router::new()
+            .route("/", get(report_page))
+            .with_state(matches.clone())
+            .merge(viewer_routes(matches));
+        Ok(Self { router })
     }
 }
 
+async fn lobby_page(State(matches): State<LiveMatches>) -> Html<String> {
+    Html(page::lobby(matches.game))
+}
+
+async fn lobby_status(State(matches): State<LiveMatches>) -> Response {
+    json(&matches.lobby_status())
+}
+
+async fn report_page(State(matches): State<TournamentMatches>) -> Response {
+    respond_blocking(move || {
+        let results = tournament::read(&matches.folder)?;
+        Ok(Html(report(&results, Links::Viewer)))
+    })
+    .await
+}
+
+/// The replays in a tournament's folder.
 #[derive(Clone)]
-struct Replays {
+struct TournamentMatches {
     game: &'static dyn AnyGame,
     folder: PathBuf,
-    films: Arc<Films<u64>>,
+    playbacks: Arc<PlaybackCache<u64>>,
 }
 
-impl Programme for Replays {
+impl TournamentMatches {
+    fn load(&self, number: u64) -> anyhow::Result<SharedPlayback> {
+        let path = self.folder.join(tournament::replay_name(number));
+        self.playbacks.get_or_load(number, || Ok(botyard_results::read_replay(&path)?))
+    }
+}
+
+impl MatchSource for TournamentMatches {
     fn game(&self, number: u64) -> anyhow::Result<&'static dyn AnyGame> {
-        self.film(number, &HeaderMap::new()).map(|_| self.game)
+        // The viewer's page is of no use if the replay cannot be read.
+        self.load(number)?;
+        Ok(self.game)
     }
 
-    fn film(&self, number: u64, _: &HeaderMap) -> anyhow::Result<Option<SharedFilm>> {
-        let path = self.folder.join(tournament::replay_name(number));
-        self.films.get_or_make(number, || Ok(botyard_results::read_replay(&path)?)).map(Some)
+    fn playback(&self, number: u64, _: &HeaderMap) -> anyhow::Result<Option<SharedPlayback>> {
+        Ok(Some(self.load(number)?))
     }
 }

@@ -2,7 +2,7 @@
 
 use botyard_runner::GAMES;
 use botyard_runner::host::{HostPlan, Keep};
-use botyard_web::Front;
+use botyard_web::Landing;
 use clap::error::ErrorKind;
 use clap::{ArgMatches, Args as _, Command, Error, FromArgMatches, Subcommand};
 
@@ -34,7 +34,7 @@ pub fn run(Args { game, matches, own: Own { against, flags } }: Args) -> anyhow:
         tables: 1,
         keep: flags.replay.map_or(Keep::Nothing, Keep::Replay),
     };
-    game.console(&plan, &matches, &flags.watching.context(game, Front::Lobby)?)
+    game.console(&plan, &matches, &flags.watching.context(game, Landing::Lobby)?)
 }
 
 fn game_with(command: &str) -> Option<GameArg> {

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use botyard_core::Seed;
 use botyard_runner::{Bot, GAMES, MatchSpec, RunContext};
-use botyard_web::Gallery;
+use botyard_web::LiveMatches;
 
 use super::view::Place;
 use crate::match_flags::{GameArg, game_parser};
@@ -32,10 +32,10 @@ pub fn run(Args { game, seed, place, json }: Args) -> anyhow::Result<()> {
         ..MatchSpec::new(game, bots, Seed(seed.unwrap_or(usual_seed)))
     };
     let context = RunContext { stop: stop_on_signal()?, events: None };
-    let (replay, gallery) = (Arc::new(game.play(&spec, &context)?), Gallery::new(game));
-    gallery.show_replay(replay.clone())?;
+    let (replay, live_matches) = (Arc::new(game.play(&spec, &context)?), LiveMatches::new(game));
+    live_matches.add_replay(replay.clone())?;
     Report { result: &replay.result, replay: None }.print(json)?;
-    place.open(gallery)?;
+    place.open(live_matches)?;
     keep_showing(&context.stop);
     Ok(())
 }

@@ -6,7 +6,7 @@ use botyard_core::InputError;
 use botyard_core::text::counted;
 use botyard_runner::host::{HostPlan, Keep, Record};
 use botyard_stats::{RunningStandings, Standing};
-use botyard_web::Front;
+use botyard_web::Landing;
 
 use crate::address::listen_address;
 use crate::match_flags::{BOT_HELP, Folders, GameArg, MatchFlags, game_parser};
@@ -42,7 +42,7 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<()> {
     let address = listen_address(args.listen.as_deref(), args.game.info().port)?;
     let plan = plan(&args)?;
-    let context = args.flags.watching.context(args.game, Front::Lobby)?;
+    let context = args.flags.watching.context(args.game, Landing::Lobby)?;
     let mut printed = Ok(());
     let standings = args.game.host(&plan, address, &context, &mut |record| {
         if printed.is_ok() {

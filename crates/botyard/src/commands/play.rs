@@ -1,6 +1,6 @@
 use botyard_core::text::printable;
 use botyard_runner::diagnose_match;
-use botyard_web::Front;
+use botyard_web::Landing;
 
 use crate::match_flags::{BOT_HELP, Folders, GameArg, MatchFlags, game_parser};
 use crate::report::Report;
@@ -18,7 +18,7 @@ pub struct Args {
 
 pub fn run(Args { game, bots, flags }: Args) -> anyhow::Result<()> {
     let spec = flags.spec(game, &bots, bots.len(), Folders::InPlace)?;
-    let context = flags.watching.context(game, Front::FirstMatch)?;
+    let context = flags.watching.context(game, Landing::FirstMatch)?;
     let replay = game.play(&spec, &context)?;
     for hint in diagnose_match(&spec.bots, &replay)? {
         tracing::info!("{}", printable(&hint));

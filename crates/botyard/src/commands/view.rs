@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use anyhow::Context;
 use botyard_runner::files;
-use botyard_web::{Front, Gallery, Server, Site};
+use botyard_web::{Landing, LiveMatches, Site, ViewerServer};
 
 use crate::address::listen_address;
 use crate::signals::stop_on_signal;
@@ -29,12 +29,12 @@ pub struct Place {
 }
 
 impl Place {
-    pub fn open(&self, gallery: Gallery) -> anyhow::Result<()> {
-        self.show(Site::of_gallery(gallery, Front::FirstMatch))
+    pub fn open(&self, live_matches: LiveMatches) -> anyhow::Result<()> {
+        self.show(Site::of_live_matches(live_matches, Landing::FirstMatch))
     }
 
     fn show(&self, site: Site) -> anyhow::Result<()> {
-        let server = Server::start(site, listen_address(self.listen.as_deref(), 0)?)?;
+        let server = ViewerServer::start(site, listen_address(self.listen.as_deref(), 0)?)?;
         tracing::info!("listening on {}", server.address);
         invite(&server, self.no_open);
         Ok(())
@@ -51,8 +51,8 @@ pub fn run(Args { replay: path, place }: Args) -> anyhow::Result<()> {
         (Arc::new(replay), stop_on_signal()?, mpsc::channel());
     let to_verify = replay.clone();
     std::thread::spawn(move || verdict.send(game.verify(&to_verify)));
-    let gallery = Gallery::new(game);
-    let shown = gallery.show_replay(replay);
+    let live_matches = LiveMatches::new(game);
+    let shown = live_matches.add_replay(replay);
     // A long match is shown while it is still being checked.
     let early = verified.recv_timeout(Duration::from_millis(300)).ok();
     early
@@ -60,7 +60,7 @@ pub fn run(Args { replay: path, place }: Args) -> anyhow::Result<()> {
         .map_err(anyhow::Error::from)
         .and(shown)
         .with_context(|| path.display().to_string())?;
-    place.open(gallery)?;
+    place.open(live_matches)?;
     verified.recv().ok().transpose().with_context(|| path.display().to_string())?;
     keep_showing(&stop);
     Ok(())

@@ -34,7 +34,7 @@ pub fn router(contest: Arc<Contest>) -> Router {
         .merge(api::router())
         .merge(pages::router(&contest))
         .with_state(contest.clone())
-        .merge(botyard_web::screening::routes(ContestMatches::new(contest.clone())))
+        .merge(botyard_web::viewer_routes(ContestMatches::new(contest.clone())))
         .layer(CsrfLayer::new())
         .layer(TimeoutLayer::with_status_code(StatusCode::REQUEST_TIMEOUT, REQUEST_TIMEOUT))
         .layer(middleware::map_response(add_security_headers))

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use axum::http::HeaderMap;
 use botyard_runner::AnyGame;
-use botyard_web::screening::{Films, Programme, SharedFilm};
+use botyard_web::{MatchSource, PlaybackCache, SharedPlayback};
 
 use super::caller::Caller;
 use crate::contest::Contest;
@@ -14,7 +14,7 @@ use crate::contest::Contest;
 #[derive(Clone)]
 pub struct ContestMatches {
     contest: Arc<Contest>,
-    playbacks: Arc<Films<PlaybackKey>>,
+    playbacks: Arc<PlaybackCache<PlaybackKey>>,
 }
 
 /// Callers share a playback only if they may see the same of its match.
@@ -30,7 +30,7 @@ impl ContestMatches {
     }
 }
 
-impl Programme for ContestMatches {
+impl MatchSource for ContestMatches {
     fn game(&self, match_id: u64) -> Result<&'static dyn AnyGame> {
         let played = self.contest.store.read(|db| {
             let played = db.played_match(match_id)?;
@@ -41,12 +41,12 @@ impl Programme for ContestMatches {
         Ok(botyard_runner::game(&played.game)?)
     }
 
-    fn film(&self, match_id: u64, headers: &HeaderMap) -> Result<Option<SharedFilm>> {
+    fn playback(&self, match_id: u64, headers: &HeaderMap) -> Result<Option<SharedPlayback>> {
         let caller = Caller::identify(&self.contest, headers)?;
         let playback = caller.read(|db| {
             let played = db.played_match(match_id)?;
             let key = PlaybackKey { match_id, hidden_seats: caller.hidden_seats(&played) };
-            self.playbacks.get_or_make(key, || caller.redacted_replay(db, &played))
+            self.playbacks.get_or_load(key, || caller.redacted_replay(db, &played))
         })?;
         Ok(Some(playback))
     }

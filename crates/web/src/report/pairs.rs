@@ -1,73 +1,82 @@
 //! The crosstable, and the lists of matches that its cells lead to.
 
+use std::cmp::Ordering;
+
 use botyard_batch::tournament::Duel;
 use maud::{Markup, html};
 
-use super::Report;
+use super::context::{ReportContext, pair_id, wins_draws_losses};
 use crate::figures::table;
 
-pub fn anchor(a: usize, b: usize) -> String {
-    format!("pair-{}-{}", a.min(b), a.max(b))
+pub fn crosstable(context: &ReportContext) -> Markup {
+    html! {
+        section #crosstable {
+            h2 { "Crosstable " span.quiet { "the row's share of the points, in percent" } }
+            table.cross {
+                thead { tr {
+                    td {}
+                    @for (bot, place) in context.players().zip(1..) {
+                        th scope="col" title=(context.name(bot)) { (place) }
+                    }
+                } }
+                tbody {
+                    @for (bot, place) in context.players().zip(1..) { tr {
+                        th.text scope="row" { span.quiet { (place) } " " (context.name(bot)) }
+                        @for opponent in context.players() { (cell(context, bot, opponent)) }
+                    } }
+                }
+            }
+        }
+    }
 }
 
-impl Report<'_> {
-    pub(super) fn crosstable(&self) -> Markup {
-        html! {
-            section #crosstable {
-                h2 { "Crosstable " span.quiet { "the row's share of the points, in percent" } }
-                table.cross {
-                    thead { tr {
-                        td {}
-                        @for (column, place) in self.players().zip(1..) { th scope="col" title=(column.name) { (place) } }
-                    } }
-                    tbody {
-                        @for (row, place) in self.players().zip(1..) { tr {
-                            th.text scope="row" { span.quiet { (place) } " " (row.name) }
-                            @for column in self.players() { (self.cell(row.details.entrant, column.details.entrant)) }
-                        } }
-                    }
-                }
-            }
+fn cell(context: &ReportContext, bot: usize, opponent: usize) -> Markup {
+    let Some(tally) = context.results.head_to_head(bot, opponent) else { return html! { td {} } };
+    let tooltip = format!("{} against {}", wins_draws_losses(tally), context.name(opponent));
+    let heat = f64::round(4.0 * tally.share());
+    let percent = f64::round(100.0 * tally.share());
+    html! {
+        td class={ "heat-" (heat) } {
+            a href={ "#" (pair_id(bot, opponent)) } title=(tooltip) { (percent) }
         }
     }
+}
 
-    fn cell(&self, own: usize, other: usize) -> Markup {
-        let Some(tally) = self.book.head_to_head(own, other) else { return html! { td {} } };
-        let hint =
-            format!("{}–{}–{} against {}", tally.wins, tally.draws, tally.losses, self.name(other));
-        html! {
-            td class={ "heat-" ((4.0 * tally.share()).round()) } {
-                a href={ "#" (anchor(own, other)) } title=(hint) { ((100.0 * tally.share()).round()) }
-            }
+/// A section for each pair of bots that have met. It is hidden until a link leads to it.
+pub fn match_lists(context: &ReportContext) -> Markup {
+    html! {
+        @for (&(first_bot, second_bot), duel) in &context.results.duels {
+            (match_list(context, first_bot, second_bot, duel))
         }
     }
+}
 
-    pub(super) fn pairs(&self) -> Markup {
-        html! { @for (&(a, b), duel) in &self.book.duels { (self.pair(a, b, duel)) } }
-    }
-
-    fn pair(&self, a: usize, b: usize, Duel { tally, matches, .. }: &Duel) -> Markup {
-        let rows = html! {
-            @for (&number, [first, second]) in matches { tr {
-                td.text { (self.link(number)) }
-                td.text {
-                    @if first.rank == second.rank { "draw" }
-                    @else { (self.name(if first.rank < second.rank { a } else { b })) }
+fn match_list(context: &ReportContext, first_bot: usize, second_bot: usize, duel: &Duel) -> Markup {
+    let first_name = context.name(first_bot);
+    let second_name = context.name(second_bot);
+    let rows = html! {
+        @for (&number, [first, second]) in &duel.matches { tr {
+            td.text { (context.match_link(number)) }
+            td.text {
+                @match first.rank.cmp(&second.rank) {
+                    Ordering::Less => (first_name),
+                    Ordering::Equal => "draw",
+                    Ordering::Greater => (second_name),
                 }
-                td { (first.score) " : " (second.score) }
-                td { (first.seat) " and " (second.seat) }
-            } }
-        };
-        let unlisted = tally.matches() - matches.len() as u64;
-        html! {
-            section.on-demand id=(anchor(a, b)) {
-                h2 {
-                    (self.name(a)) " and " (self.name(b)) " "
-                    span.quiet { (tally.wins) "–" (tally.draws) "–" (tally.losses) }
-                }
-                (table(&["<Match", "<Ahead", "Scores", "Seats"], rows))
-                @if unlisted > 0 { p.quiet { "results.jsonl lists the other " (unlisted) "." } }
             }
+            td { (first.score) " : " (second.score) }
+            td { (first.seat) " and " (second.seat) }
+        } }
+    };
+    let unlisted = duel.tally.matches() - duel.matches.len() as u64;
+    html! {
+        section.on-demand id=(pair_id(first_bot, second_bot)) {
+            h2 {
+                (first_name) " and " (second_name) " "
+                span.quiet { (wins_draws_losses(duel.tally)) }
+            }
+            (table(&["<Match", "<Ahead", "Scores", "Seats"], rows))
+            @if unlisted > 0 { p.quiet { "results.jsonl lists the other " (unlisted) "." } }
         }
     }
 }

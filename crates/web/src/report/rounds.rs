@@ -3,43 +3,49 @@
 use botyard_batch::tournament::{System, TournamentRound};
 use maud::{Markup, html};
 
-use super::Report;
-use super::pairs::anchor;
+use super::context::{ReportContext, pair_id};
 
-impl Report<'_> {
-    pub(super) fn rounds(&self) -> Markup {
-        let is_knockout = self.book.manifest.config.system == System::Knockout;
-        html! {
-            section #bracket {
-                h2 { @if is_knockout { "Bracket" } @else { "Rounds" } " " span.quiet { "points" } }
-                .rounds {
-                    @for round in self.book.rounds() {
-                        .round {
-                            h3 { "Round " (round.number) }
-                            ol { @for table in &round.tables { li { (self.table(&round, table, is_knockout)) } } }
+pub fn rounds(context: &ReportContext) -> Markup {
+    let title = if is_knockout(context) { "Bracket" } else { "Rounds" };
+    html! {
+        section #bracket {
+            h2 { (title) " " span.quiet { "points" } }
+            .rounds {
+                @for round in context.results.rounds() {
+                    .round {
+                        h3 { "Round " (round.number) }
+                        ol {
+                            @for bots in &round.tables { li { (pairing(context, &round, bots)) } }
                         }
                     }
                 }
             }
         }
     }
+}
 
-    fn table(&self, round: &TournamentRound, table: &[usize], is_knockout: bool) -> Markup {
-        let [first, second, ..] = *table else {
-            return html! { div { span.won { (self.name(table[0])) } span { "bye" } } };
-        };
-        let points = |bot| self.book.round_tally(round.number, bot).half_points() as f64 / 2.0;
-        let winner = self.book.winner(round, table);
+fn is_knockout(context: &ReportContext) -> bool {
+    context.results.manifest.config.system == System::Knockout
+}
+
+/// The bots that meet at one table of a round, with their points.
+fn pairing(context: &ReportContext, round: &TournamentRound, bots: &[usize]) -> Markup {
+    let [first, second, ..] = *bots else {
+        return html! { div { span.won { (context.name(bots[0])) } span { "bye" } } };
+    };
+    let results = context.results;
+    let half_points = |bot| results.round_tally(round.number, bot).half_points();
+    let winner = results.winner(round, bots);
+    let has_won = |bot| {
         // Only a knockout breaks a tie.
-        let has_won = |bot| {
-            self.book.is_finished(round)
-                && (bot == winner || !is_knockout && points(bot) == points(winner))
-        };
-        html! {
-            a href={ "#" (anchor(first, second)) } {
-                @for &bot in table {
-                    span.won[has_won(bot)] { (self.name(bot)) } span.won[has_won(bot)] { (points(bot)) }
-                }
+        let shares_win = !is_knockout(context) && half_points(bot) == half_points(winner);
+        results.is_finished(round) && (bot == winner || shares_win)
+    };
+    html! {
+        a href={ "#" (pair_id(first, second)) } {
+            @for &bot in bots {
+                span.won[has_won(bot)] { (context.name(bot)) }
+                span.won[has_won(bot)] { (half_points(bot) as f64 / 2.0) }
             }
         }
     }

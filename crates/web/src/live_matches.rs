@@ -1,0 +1,146 @@
+//! The matches that this process plays or shows, and the state of a host's lobby.
+
+use std::collections::VecDeque;
+use std::net::SocketAddr;
+use std::sync::{Arc, Mutex, mpsc};
+use std::thread;
+
+use axum::http::HeaderMap;
+use botyard_core::live::MatchHeader;
+use botyard_core::{Replay, lock};
+use botyard_runner::playback::messages::RankedPlayer;
+use botyard_runner::{AnyGame, HostEvent};
+
+use crate::MatchSource;
+use crate::lobby_status::{LobbyMatch, LobbyStanding, LobbyStatus};
+use crate::shared_playback::{SharedPlayback, feed};
+
+/// A host goes on for hours, so older matches make room. Their replays are in its `--out` folder.
+const MAX_MATCHES: usize = 40;
+
+/// The latest matches of one game, which can be watched while they are played. Clones share them.
+#[derive(Clone)]
+pub struct LiveMatches {
+    pub(crate) game: &'static dyn AnyGame,
+    state: Arc<Mutex<LiveState>>,
+}
+
+/// All that the events have said so far.
+#[derive(Default)]
+struct LiveState {
+    /// The matches that are kept, the newest first.
+    matches: VecDeque<LiveMatch>,
+    /// The address at which the host listens for bots.
+    address: Option<SocketAddr>,
+    /// The names of the bots that are waiting for a match.
+    waiting: Vec<String>,
+    /// The players of each finished match, the newest match first.
+    results: VecDeque<Vec<RankedPlayer>>,
+    standings: Vec<LobbyStanding>,
+}
+
+/// A match that can be watched. Matches are numbered from 1, in the order in which they began.
+struct LiveMatch {
+    number: u64,
+    playback: SharedPlayback,
+}
+
+impl LiveMatches {
+    pub fn new(game: &'static dyn AnyGame) -> Self {
+        Self { game, state: Arc::default() }
+    }
+
+    /// Adds a stored match. Its first frames can be watched while the rest are being worked out.
+    pub fn add_replay(&self, replay: Arc<Replay>) -> anyhow::Result<()> {
+        let playback = self.add(replay.opening())?;
+        thread::spawn(move || feed(&playback, replay.events()));
+        Ok(())
+    }
+
+    /// A sender for a host's or a single match's events. All that is sent to it is shown.
+    pub fn events(&self) -> mpsc::Sender<HostEvent> {
+        let (sender, receiver) = mpsc::channel();
+        let matches = self.clone();
+        thread::spawn(move || {
+            for event in receiver {
+                matches.handle(event);
+            }
+        });
+        sender
+    }
+
+    fn handle(&self, event: HostEvent) {
+        match event {
+            HostEvent::Listening(address) => lock(&self.state).address = Some(address),
+            HostEvent::Waiting(names) => lock(&self.state).waiting = names,
+            HostEvent::Begun(header, events) => match self.add(header) {
+                Ok(playback) => {
+                    thread::spawn(move || feed(&playback, events));
+                }
+                Err(error) => tracing::warn!("cannot show the match: {error:#}"),
+            },
+            HostEvent::Finished(record, standings) => {
+                let mut state = lock(&self.state);
+                state.standings = standings.iter().map(LobbyStanding::new).collect();
+                state.results.push_front(RankedPlayer::list(&record.result));
+                state.results.truncate(MAX_MATCHES);
+            }
+        }
+    }
+
+    fn add(&self, header: MatchHeader) -> anyhow::Result<SharedPlayback> {
+        let playback = Arc::new(Mutex::new(self.game.film(header)?));
+        let mut state = lock(&self.state);
+        let number = state.matches.front().map_or(1, |newest| newest.number + 1);
+        state.matches.push_front(LiveMatch { number, playback: playback.clone() });
+        state.matches.truncate(MAX_MATCHES);
+        Ok(playback)
+    }
+
+    pub(crate) fn lobby_status(&self) -> LobbyStatus {
+        let info = self.game.info();
+        let state = lock(&self.state);
+        let matches = state.matches.iter().map(|live| LobbyMatch {
+            number: live.number,
+            names: lock(&live.playback).names().to_vec(),
+        });
+        LobbyStatus {
+            game: info.name.to_owned(),
+            invitation: state.address.is_some().then(|| info.invitation.to_owned()),
+            addresses: state.address.map(reachable_addresses).unwrap_or_default(),
+            waiting: state.waiting.clone(),
+            matches: matches.collect(),
+            results: state.results.iter().cloned().collect(),
+            standings: state.standings.clone(),
+        }
+    }
+}
+
+impl MatchSource for LiveMatches {
+    fn game(&self, _: u64) -> anyhow::Result<&'static dyn AnyGame> {
+        Ok(self.game)
+    }
+
+    fn playback(&self, number: u64, _: &HeaderMap) -> anyhow::Result<Option<SharedPlayback>> {
+        let state = lock(&self.state);
+        let found = state.matches.iter().find(|live| live.number == number);
+        Ok(found.map(|live| live.playback.clone()))
+    }
+}
+
+/// The addresses that others have to type. For `0.0.0.0` those are this machine's own.
+fn reachable_addresses(listening: SocketAddr) -> Vec<SocketAddr> {
+    let mut addresses = Vec::new();
+    if listening.ip().is_unspecified() {
+        for interface in if_addrs::get_if_addrs().unwrap_or_default() {
+            let ip = interface.ip();
+            if ip.is_ipv4() && !ip.is_loopback() {
+                addresses.push(SocketAddr::new(ip, listening.port()));
+            }
+        }
+    }
+    if addresses.is_empty() {
+        addresses.push(listening);
+    }
+    addresses
+}

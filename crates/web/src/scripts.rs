@@ -1,0 +1,66 @@
+//! The viewer's JavaScript modules, which are embedded in the binary and inlined in the page.
+
+use std::collections::BTreeMap;
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use botyard_core::PainterModule;
+use serde::Serialize;
+
+/// Gives the name and the code of each of these files in `assets`.
+macro_rules! assets {
+    ($($name:literal,)*) => {
+        &[$(($name, include_str!(concat!("../assets/", $name)))),*]
+    };
+}
+
+const MODULES: &[(&str, &str)] = assets![
+    "board.js",
+    "charts.js",
+    "dom.js",
+    "drawings.js",
+    "ending.js",
+    "film.js",
+    "inspector.js",
+    "layout.js",
+    "lobby.js",
+    "pen.js",
+    "players.js",
+    "scoreboard.js",
+    "source.js",
+    "transport.js",
+    "viewer.js",
+];
+
+/// The painter of a game that has none of its own.
+const TEXT_PAINTER: &[PainterModule] =
+    &[PainterModule { name: "main.js", code: include_str!("../assets/painter/main.js") }];
+
+/// An import map that gives each module as a `data:` URL, so that a page needs no other file.
+#[derive(Serialize)]
+pub struct ImportMap {
+    imports: BTreeMap<String, String>,
+}
+
+impl ImportMap {
+    /// The viewer's modules as `botyard/NAME`, and a painter's as `botyard/painter/NAME`.
+    pub fn new(painter: &[PainterModule]) -> Self {
+        let mut map = Self { imports: BTreeMap::new() };
+        for (name, code) in MODULES {
+            map.add(format!("botyard/{name}"), code);
+        }
+        let painter = if painter.is_empty() { TEXT_PAINTER } else { painter };
+        for module in painter {
+            // A module in a `data:` URL has no folder, so it cannot import by a relative path.
+            let code = module.code.replace(r#"from "./"#, r#"from "botyard/painter/"#);
+            map.add(format!("botyard/painter/{}", module.name), &code);
+        }
+        map
+    }
+
+    fn add(&mut self, name: String, code: &str) {
+        // The comment names the module in stack traces.
+        let encoded = BASE64_STANDARD.encode(format!("{code}\n//# sourceURL={name}"));
+        self.imports.insert(name, format!("data:text/javascript;base64,{encoded}"));
+    }
+}
