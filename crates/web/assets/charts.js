@@ -1,127 +1,176 @@
-// The score, a gauge of strength and the reply times, over the whole match.
+// The charts of the score, the game's secondary metric and the reply times, over the whole match.
 
-import { find, freshCanvas, make, themeColour } from "botyard/dom.js";
+import { find, make, resetCanvas } from "botyard/dom.js";
+import { formatDuration } from "botyard/numbers.js";
 import { colourOf, paintEmblem } from "botyard/players.js";
+import { themeColour } from "botyard/theme.js";
 
 /**
- * @import { Film } from "botyard/film.js"
+ * @import { Point } from "botyard/geometry.js"
  * @import { ChartRow } from "botyard/messages.js"
- * @typedef {{title: string, values: (row: ChartRow) => (number | null)[], isTime?: boolean}} Chart
- * @typedef {{lines: Path2D[], ends: ([number, number] | null)[], low: number, high: number}} Plot
+ * @import { Playback } from "botyard/playback.js"
  */
-
-const [LEFT, RIGHT, TOP] = [44, 8, 7];
-
-/** @param {number} micros */
-export function duration(micros) {
-  if (micros < 1000) return `${micros} µs`;
-  return micros < 1e6 ? `${+(micros / 1000).toPrecision(3)} ms` : `${+(micros / 1e6).toPrecision(3)} s`;
-}
 
 /**
- * Times are on a logarithmic scale, as they differ a thousandfold between bots.
- * @param {Film} film
- * @param {Chart} chart
- * @param {number} width
- * @param {number} height
- * @returns {Plot}
+ * @typedef {object} Metric What a chart shows.
+ * @property {string} title
+ * @property {(row: ChartRow) => (number | null)[]} values each seat's value in a row
+ * @property {boolean} [isTime] times get a logarithmic scale, as bots differ a thousandfold
  */
-function plot(film, { values, isTime }, width, height) {
-  let [low, high] = [isTime ? Infinity : 0, 1];
-  /** @type {Map<number, number>[]} for each seat, the highest value in each column of pixels */
-  const columns = film.names.map(() => new Map());
-  for (const row of film.rows) {
-    const x =
-      LEFT + Math.round(((width - LEFT - RIGHT) * film.timeOf(row.frame)) / (film.timeOf(film.last) || 1));
-    values(row).forEach((value, seat) => {
-      if (value === null) return;
-      columns[seat].set(x, isTime ? Math.max(value, columns[seat].get(x) ?? 1) : value);
-      [low, high] = [Math.min(low, value), Math.max(high, value)];
-    });
-  }
-  if (isTime)
-    [low, high] = [
-      10 ** Math.floor(Math.log10(Math.max(1, Math.min(low, high)))),
-      10 ** Math.floor(Math.log10(high) + 1),
-    ];
-  const scale = isTime ? Math.log : Number;
-  const toY = (/** @type {number} */ value) =>
-    height - TOP - ((height - 2 * TOP) * (scale(value) - scale(low))) / (scale(high) - scale(low));
-  const points = columns.map((column) =>
-    [...column].map(([x, value]) => /** @type {[number, number]} */ ([x, toY(value)])),
-  );
-  return {
-    lines: points.map((it) => new Path2D(it.length ? `M${it.join("L")}` : "")),
-    ends: points.map((it) => it.at(-1) ?? null),
-    low,
-    high,
-  };
-}
 
-export class Charts {
+/**
+ * @typedef {object} Plot A chart's lines, ready to paint.
+ * @property {{path: Path2D, end: Point | undefined}[]} lines one for each seat
+ * @property {number} low the value at the bottom
+ * @property {number} high the value at the top
+ */
+
+const LEFT_MARGIN = 44;
+const RIGHT_MARGIN = 8;
+const VERTICAL_MARGIN = 7;
+
+/** One chart, with a line for each seat. Pressing on it seeks. */
+class Chart {
+  #width = 0;
+  #height = 0;
+  /** @type {Plot} */
+  #plot = { lines: [], low: 0, high: 1 };
+  /** The size and the length of the match for which the plot was made. */
+  #plotKey = "";
+  #canvas;
+  #playback;
+  #metric;
+
   /**
-   * @param {Film} film
+   * @param {Playback} playback
+   * @param {Metric} metric
    * @param {(frame: number) => void} seek
    */
-  constructor(film, seek) {
-    const { scoreTitle, secondaryMetricTitle } = film.opening;
-    /** @type {Chart[]} */
-    const charts = [{ title: scoreTitle, values: (row) => row.scores }];
-    if (secondaryMetricTitle) charts.push({ title: secondaryMetricTitle, values: (row) => row.secondaryMetrics });
-    charts.push({ title: "Reply time", values: (row) => row.replyMicros, isTime: true });
-    this.film = film;
-    this.panels = charts.map((chart) => {
-      const canvas = make("canvas", {
-        role: "img",
-        "aria-label": `A chart of each player's ${chart.title.toLowerCase()}`,
-      });
-      const seekTo = (/** @type {PointerEvent} */ { buttons, offsetX }) =>
-        buttons &&
-        seek(film.frameAt((film.timeOf(film.last) * (offsetX - LEFT)) / (canvas.clientWidth - LEFT - RIGHT)));
-      canvas.addEventListener("pointerdown", seekTo);
-      canvas.addEventListener("pointermove", seekTo);
-      find("charts").append(make("div", {}, make("h2", {}, chart.title), canvas));
-      return { chart, canvas, plottedFor: "", plot: plot(film, chart, 0, 0) };
-    });
+  constructor(playback, metric, seek) {
+    const label = `A chart of each player's ${metric.title.toLowerCase()}`;
+    const canvas = make("canvas", { role: "img", "aria-label": label });
+    this.#canvas = canvas;
+    this.#playback = playback;
+    this.#metric = metric;
+
+    /** @param {PointerEvent} event */
+    function seekToPointer(event) {
+      if (!event.buttons) return;
+      const plotWidth = canvas.clientWidth - LEFT_MARGIN - RIGHT_MARGIN;
+      seek(playback.frameAt((playback.duration * (event.offsetX - LEFT_MARGIN)) / plotWidth));
+    }
+
+    canvas.addEventListener("pointerdown", seekToPointer);
+    canvas.addEventListener("pointermove", seekToPointer);
+    find("charts").append(make("div", {}, make("h2", {}, metric.title), canvas));
   }
 
   /**
    * @param {number} frame
-   * @param {number | null} chosen
+   * @param {number | null} chosenSeat
    */
-  show(frame, chosen) {
-    const { film } = this;
-    for (const panel of this.panels) {
-      const { context, width, height } = freshCanvas(panel.canvas);
-      if (panel.plottedFor !== (panel.plottedFor = `${width} ${height} ${film.last}`))
-        panel.plot = plot(film, panel.chart, width, height);
-      const { lines, ends, low, high } = panel.plot;
-      [context.font, context.textAlign, context.textBaseline] = [
-        "11px system-ui, sans-serif",
-        "right",
-        "middle",
-      ];
-      [context.fillStyle, context.strokeStyle] = [themeColour("quiet"), themeColour("line")];
-      for (const [value, y] of [
-        [high, TOP],
-        [low, height - TOP],
-      ]) {
-        context.fillText(panel.chart.isTime ? duration(value) : `${value}`, LEFT - 6, y);
-        context.stroke(new Path2D(`M${LEFT} ${y}H${width - RIGHT}`));
-      }
-      context.strokeStyle = themeColour("quiet");
-      context.stroke(
-        new Path2D(
-          `M${LEFT + ((width - LEFT - RIGHT) * film.timeOf(frame)) / (film.timeOf(film.last) || 1)} 0V${height}`,
-        ),
-      );
-      lines.forEach((line, seat) => {
-        context.globalAlpha = chosen === null || chosen === seat ? 1 : 0.25;
-        [context.strokeStyle, context.lineWidth] = [colourOf(seat), panel.chart.isTime ? 1 : 1.8];
-        context.stroke(line);
-        const end = ends[seat];
-        if (end) paintEmblem(context, seat, { x: end[0], y: end[1], radius: 4 });
-      });
+  show(frame, chosenSeat) {
+    const { context, width, height } = resetCanvas(this.#canvas);
+    const key = `${width} ${height} ${this.#playback.lastFrame}`;
+    if (key !== this.#plotKey) {
+      this.#width = width;
+      this.#height = height;
+      this.#plot = this.#makePlot();
+      this.#plotKey = key;
+    }
+    this.#paintAxis(context);
+    context.strokeStyle = themeColour("quiet");
+    context.stroke(new Path2D(`M${this.#xOf(frame)} 0V${height}`));
+    for (const [seat, { path, end }] of this.#plot.lines.entries()) {
+      context.globalAlpha = chosenSeat === null || chosenSeat === seat ? 1 : 0.25;
+      context.strokeStyle = colourOf(seat);
+      context.lineWidth = this.#metric.isTime ? 1 : 1.8;
+      context.stroke(path);
+      if (end) paintEmblem(context, seat, { x: end[0], y: end[1], radius: 4 });
     }
   }
+
+  /** @param {number} frame */
+  #xOf(frame) {
+    const plotWidth = this.#width - LEFT_MARGIN - RIGHT_MARGIN;
+    return LEFT_MARGIN + plotWidth * this.#playback.progressOf(frame);
+  }
+
+  /** For each seat, one value for each column of pixels: the last, or the slowest of times. */
+  #sample() {
+    const { values, isTime } = this.#metric;
+    /** @type {Map<number, number>[]} */
+    const columns = this.#playback.names.map(() => new Map());
+    let low = isTime ? Infinity : 0;
+    let high = 1;
+    for (const row of this.#playback.rows) {
+      const x = Math.round(this.#xOf(row.frame));
+      for (const [seat, value] of values(row).entries()) {
+        if (value === null) continue;
+        columns[seat].set(x, isTime ? Math.max(value, columns[seat].get(x) ?? 1) : value);
+        low = Math.min(low, value);
+        high = Math.max(high, value);
+      }
+    }
+    if (isTime) {
+      low = 10 ** Math.floor(Math.log10(Math.max(1, Math.min(low, high))));
+      high = 10 ** Math.floor(Math.log10(high) + 1);
+    }
+    return { columns, low, high };
+  }
+
+  /** @returns {Plot} */
+  #makePlot() {
+    const { columns, low, high } = this.#sample();
+    const scale = this.#metric.isTime ? Math.log : Number;
+    const bottom = this.#height - VERTICAL_MARGIN;
+    const plotHeight = this.#height - 2 * VERTICAL_MARGIN;
+
+    /** @type {(sample: [x: number, value: number]) => Point} */
+    const toPoint = ([x, value]) => {
+      const share = (scale(value) - scale(low)) / (scale(high) - scale(low));
+      return [x, bottom - plotHeight * share];
+    };
+
+    const lines = columns.map((samples) => {
+      const points = [...samples].map(toPoint);
+      const path = new Path2D(points.length > 0 ? `M${points.join("L")}` : "");
+      return { path, end: points.at(-1) };
+    });
+    return { lines, low, high };
+  }
+
+  /** @param {CanvasRenderingContext2D} context */
+  #paintAxis(context) {
+    context.font = "11px system-ui, sans-serif";
+    context.textAlign = "right";
+    context.textBaseline = "middle";
+    context.fillStyle = themeColour("quiet");
+    context.strokeStyle = themeColour("line");
+    const ticks = [
+      { value: this.#plot.high, y: VERTICAL_MARGIN },
+      { value: this.#plot.low, y: this.#height - VERTICAL_MARGIN },
+    ];
+    for (const { value, y } of ticks) {
+      const label = this.#metric.isTime ? formatDuration(value) : `${value}`;
+      context.fillText(label, LEFT_MARGIN - 6, y);
+      context.stroke(new Path2D(`M${LEFT_MARGIN} ${y}H${this.#width - RIGHT_MARGIN}`));
+    }
+  }
+}
+
+/**
+ * Adds a match's charts to the page.
+ * @param {Playback} playback
+ * @param {(frame: number) => void} seek
+ */
+export function addCharts(playback, seek) {
+  const { scoreTitle, secondaryMetricTitle } = playback.header;
+  /** @type {Metric[]} */
+  const metrics = [{ title: scoreTitle, values: (row) => row.scores }];
+  if (secondaryMetricTitle !== null) {
+    metrics.push({ title: secondaryMetricTitle, values: (row) => row.secondaryMetrics });
+  }
+  metrics.push({ title: "Reply time", values: (row) => row.replyMicros, isTime: true });
+  return metrics.map((metric) => new Chart(playback, metric, seek));
 }

@@ -1,18 +1,23 @@
-// Text goes into the page only through these, and never as markup.
+// Helpers for the page's elements. Text goes into the page only through these, and never as markup.
 
 /**
+ * The element with this id. It throws if the page has none of that type.
  * @template {HTMLElement} [T=HTMLElement]
  * @param {string} id
- * @param {new () => T} [kind]
+ * @param {new () => T} [type]
  * @returns {T}
  */
-export function find(id, kind) {
-  const found = document.getElementById(id);
-  if (!(found instanceof (kind ?? HTMLElement))) throw new Error(`the page has no ${id}`);
-  return /** @type {T} */ (found);
+export function find(id, type) {
+  const element = document.getElementById(id);
+  if (!(element instanceof (type ?? HTMLElement))) throw new Error(`the page has no ${id}`);
+  return /** @type {T} */ (element);
 }
 
+/** @param {string} id a checkbox's id */
+export const isChecked = (id) => find(id, HTMLInputElement).checked;
+
 /**
+ * Makes an element. A child that is a string becomes text.
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
  * @param {Record<string, string>} attributes
@@ -27,7 +32,7 @@ export function make(tag, attributes, ...children) {
 }
 
 /**
- * Leaves the same text alone, so that a selection in it survives.
+ * Sets an element's text only if it differs, so that a selection in it survives.
  * @param {HTMLElement} element
  * @param {string} text
  */
@@ -40,46 +45,21 @@ export function setText(element, text) {
  * @param {HTMLCanvasElement} canvas
  * @returns {{context: CanvasRenderingContext2D, width: number, height: number}}
  */
-export function freshCanvas(canvas) {
+export function resetCanvas(canvas) {
   const { clientWidth: width, clientHeight: height } = canvas;
-  const [across, down] = [width, height].map((size) => Math.round(size * devicePixelRatio));
-  if (canvas.width !== across || canvas.height !== down) [canvas.width, canvas.height] = [across, down];
+  const deviceWidth = Math.round(width * devicePixelRatio);
+  const deviceHeight = Math.round(height * devicePixelRatio);
+  if (canvas.width !== deviceWidth || canvas.height !== deviceHeight) {
+    canvas.width = deviceWidth;
+    canvas.height = deviceHeight;
+  }
   const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
   context.reset();
   context.scale(devicePixelRatio, devicePixelRatio);
-  context.lineCap = context.lineJoin = "round";
+  context.lineCap = "round";
+  context.lineJoin = "round";
   return { context, width, height };
 }
 
-export const isDark = () => document.documentElement.dataset.theme === "dark";
-
-/**
- * @param {"ink" | "quiet" | "line" | "panel" | "accent" | "bad"} name
- * @returns {string}
- */
-export const themeColour = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`);
-
-/**
- * Follows the system's theme.
- * @param {() => void} onChange
- * @returns {() => void} switches to the other theme
- */
-export function followTheme(onChange) {
-  const system = matchMedia("(prefers-color-scheme: dark)");
-  const set = (/** @type {boolean} */ dark) => {
-    document.documentElement.dataset.theme = dark ? "dark" : "light";
-    onChange();
-  };
-  system.addEventListener("change", () => set(system.matches));
-  set(system.matches);
-  return () => set(!isDark());
-}
-
-/**
- * @param {number} count
- * @param {string} noun
- */
-export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
-
 /** @param {number} millis */
-export const sleep = (millis) => new Promise((wake) => setTimeout(wake, millis));
+export const sleep = (millis) => new Promise((resolve) => setTimeout(resolve, millis));

@@ -1,44 +1,49 @@
-// What a bot drew with `@draw` lines.
+// Paints what a bot drew with `@draw` lines.
 
 /**
+ * @import { Point } from "botyard/geometry.js"
  * @import { Drawing } from "botyard/messages.js"
  * @import { Painter } from "botyard/painter.js"
- * @import { Pen, Point } from "botyard/pen.js"
+ * @import { Pen } from "botyard/pen.js"
  */
 
 /**
  * @param {Pen} pen
  * @param {Painter<unknown>} painter
  * @param {number} seat
- * @param {Drawing[]} drawings
+ * @param {Drawing} drawing
  */
-export function paintDrawings(pen, painter, seat, drawings) {
-  const locate = (/** @type {Drawing["at"][]} */ places) =>
-    places
-      .flatMap((place) => (place === undefined || place === null ? [] : [painter.locate(place, seat)]))
-      .filter((it) => it !== undefined);
-  const [width, size] = [2 * pen.pixel, 13 * pen.pixel];
-  for (const { line = [], cells = [], circle, text, at, color, ...rest } of drawings) {
-    const radius = rest.radius ?? 0.5;
-    const colour = color && CSS.supports("color", color) ? color : pen.colourOf(seat);
-    const [points, squares, [centre]] = [locate(line), locate(cells), locate([circle])];
-    pen.faded(0.4, () =>
-      squares.forEach((it) => pen.box(it, [painter.cell, painter.cell, painter.cell / 6], { fill: colour })),
-    );
-    for (const style of [
-      { stroke: `${pen.paper}99`, width: 2 * width },
-      { stroke: colour, width },
-    ]) {
-      pen.line(points, style);
-      if (centre) pen.circle(centre, radius * painter.cell, style);
-    }
-    const end = points.at(-1);
-    if (end) pen.circle(end, 1.6 * width, { fill: colour });
-    /** @type {Point | undefined} */
-    const above = centre
-      ? [centre[0], centre[1] - radius * painter.cell - size * 0.7]
-      : end && [end[0], end[1] + 1.3 * size];
-    const anchor = locate([at])[0] ?? above ?? squares.at(-1);
-    if (text && anchor) pen.text(text, anchor, size, { fill: colour });
+export function paintDrawing(pen, painter, seat, drawing) {
+  /** @type {(point: Drawing["at"]) => Point | undefined} */
+  const locate = (point) => (point ? painter.locate(point, seat) : undefined);
+  /** @type {(points: Drawing["line"]) => Point[]} */
+  const locateAll = (points = []) => points.map(locate).filter((point) => point !== undefined);
+
+  const { color, text } = drawing;
+  const colour = color && CSS.supports("color", color) ? color : pen.colourOf(seat);
+  const { cellSize } = painter;
+  const width = 2 * pen.pixel;
+
+  const cells = locateAll(drawing.cells);
+  pen.withOpacity(0.4, () => {
+    for (const cell of cells) pen.box(cell, [cellSize, cellSize, cellSize / 6], { fill: colour });
+  });
+
+  const line = locateAll(drawing.line);
+  const centre = locate(drawing.circle);
+  const radius = (drawing.radius ?? 0.5) * cellSize;
+  const halo = { stroke: `${pen.background}99`, width: 2 * width };
+  for (const style of [halo, { stroke: colour, width }]) {
+    pen.line(line, style);
+    if (centre) pen.circle(centre, radius, style);
   }
+  const lineEnd = line.at(-1);
+  if (lineEnd) pen.circle(lineEnd, 1.6 * width, { fill: colour });
+
+  const textSize = 13 * pen.pixel;
+  let anchor = locate(drawing.at);
+  if (centre) anchor ??= [centre[0], centre[1] - radius - 0.7 * textSize];
+  if (lineEnd) anchor ??= [lineEnd[0], lineEnd[1] + 1.3 * textSize];
+  anchor ??= cells.at(-1);
+  if (text && anchor) pen.text(text, anchor, textSize, { fill: colour });
 }

@@ -1,65 +1,78 @@
-// The page for a projector. It shows the newest match, and moves on when that has been seen.
+// A host's page, for a projector. It shows the newest match, and moves on when that has been seen.
 
-import { find, followTheme, make, setText, sleep } from "botyard/dom.js";
+import { find, make, setText, sleep } from "botyard/dom.js";
 import { loadLobby } from "botyard/source.js";
+import { followTheme } from "botyard/theme.js";
 
-/** @import { LobbyStatus } from "botyard/messages.js" */
+/** @import { LobbyMatch, LobbyStanding, LobbyStatus, RankedPlayer } from "botyard/messages.js" */
 
 const POLL_MILLIS = 500;
-/** For reading who won. */
-const LINGER_POLLS = 10;
+/** A finished match stays for so many polls, so that people can read who won. */
+const POLLS_AFTER_ENDING = 10;
 
-/** @param {LobbyStatus} lobby */
-function show({ game, invitation, addresses, waiting, matches, results, standings }) {
+/** @param {LobbyStanding} standing */
+function makeStandingRow({ rank, name, wins, draws, losses, percent }) {
+  const cells = [`${rank}`, name, `${wins}–${draws}–${losses}`, percent.toFixed(0)];
+  return make("tr", {}, ...cells.map((cell) => make("td", {}, cell)));
+}
+
+/** @param {RankedPlayer[]} players */
+function makeResultItem(players) {
+  const item = make("li", {});
+  for (const { name, rank, score } of players) {
+    if (item.hasChildNodes()) item.append(" · ");
+    item.append(make(rank === 1 ? "strong" : "span", {}, `${name} ${score}`));
+  }
+  return item;
+}
+
+/** @param {LobbyMatch} match */
+function makeMatchItem({ number, names }) {
+  const link = make("a", { href: `matches/${number}/`, target: "_blank" }, names.join(" · "));
+  return make("li", {}, link);
+}
+
+/** @param {LobbyStatus} status */
+function showStatus({ game, invitation, addresses, waiting, matches, results, standings }) {
   setText(find("game"), game);
   setText(find("invitation"), invitation ?? "");
   setText(find("addresses"), addresses.slice(0, 2).join(" or "));
   setText(find("waiting-count"), `${waiting.length}`);
   find("waiting").replaceChildren(...waiting.map((name) => make("li", {}, name)));
-  find("standings").replaceChildren(
-    ...standings.map(({ rank, name, wins, draws, losses, percent }) => {
-      const cells = [`${rank}`, name, `${wins}–${draws}–${losses}`, percent.toFixed(0)];
-      return make("tr", {}, ...cells.map((cell) => make("td", {}, cell)));
-    }),
-  );
-  find("results").replaceChildren(
-    ...results.map((ranked) => {
-      const parts = ranked.map((it) => make(it.rank === 1 ? "strong" : "span", {}, `${it.name} ${it.score}`));
-      return make("li", {}, ...parts.flatMap((part, index) => (index ? [" · ", part] : [part])));
-    }),
-  );
-  find("matches").replaceChildren(
-    ...matches.map(({ number, names }) =>
-      make("li", {}, make("a", { href: `matches/${number}/`, target: "_blank" }, names.join(" · "))),
-    ),
-  );
+  find("standings").replaceChildren(...standings.map(makeStandingRow));
+  find("results").replaceChildren(...results.map(makeResultItem));
+  find("matches").replaceChildren(...matches.map(makeMatchItem));
 }
 
-async function keepShowing() {
-  const screen = find("match", HTMLIFrameElement);
-  let [shown, onScreen, pollsSinceItEnded] = ["", 0, 0];
+async function followLobby() {
+  const viewer = find("match", HTMLIFrameElement);
+  let shownJson = "";
+  let shownMatch = 0;
+  let pollsSinceEnding = 0;
   for (;;) {
-    const lobby = await loadLobby();
-    if (!lobby) throw new Error("the host has no lobby");
-    if (shown !== (shown = JSON.stringify(lobby))) show(lobby);
-    const hasEnded = screen.contentDocument?.getElementById("ending")?.hidden === false;
-    pollsSinceItEnded = hasEnded ? pollsSinceItEnded + 1 : 0;
-    const newest = lobby.matches[0]?.number ?? 0;
-    const isKept = lobby.matches.some(({ number }) => number === onScreen);
-    if (newest > onScreen && (!isKept || pollsSinceItEnded > LINGER_POLLS)) {
-      [onScreen, screen.src, screen.hidden, find("notice").hidden] = [
-        newest,
-        `matches/${newest}/`,
-        false,
-        true,
-      ];
+    const status = await loadLobby();
+    if (!status) throw new Error("the host has no lobby");
+    const json = JSON.stringify(status);
+    if (json !== shownJson) showStatus(status);
+    shownJson = json;
+
+    const hasEnded = viewer.contentDocument?.getElementById("ending")?.hidden === false;
+    pollsSinceEnding = hasEnded ? pollsSinceEnding + 1 : 0;
+    const newestMatch = status.matches[0]?.number ?? 0;
+    const isStillKept = status.matches.some((match) => match.number === shownMatch);
+    const hasBeenSeen = pollsSinceEnding > POLLS_AFTER_ENDING;
+    if (newestMatch > shownMatch && (hasBeenSeen || !isStillKept)) {
+      shownMatch = newestMatch;
+      viewer.src = `matches/${newestMatch}/`;
+      viewer.hidden = false;
+      find("notice").hidden = true;
     }
     await sleep(POLL_MILLIS);
   }
 }
 
 followTheme(() => {});
-keepShowing().catch(() => {
+followLobby().catch(() => {
   setText(find("invitation"), "The host has closed.");
   setText(find("addresses"), "");
 });

@@ -1,10 +1,11 @@
 // What the viewer and a game's painter promise each other.
 
+import type { Point, Rectangle } from "botyard/geometry.js";
 import type { FrameExchange } from "botyard/messages.js";
-import type { Pen, Point } from "botyard/pen.js";
+import type { Pen } from "botyard/pen.js";
 
 /** What the chosen player knew. */
-export interface Sight {
+export interface SeatView {
   seat: number;
   /** What the player was sent in this frame. */
   request: string | null;
@@ -15,7 +16,7 @@ export interface Sight {
 /** The point in a match that is to be painted. */
 export interface Moment<Scene> {
   scene: Scene;
-  /** The scene that `scene` is turning into. */
+  /** The scene that `scene` is turning into. It is `scene` itself if there is none yet. */
   next: Scene;
   /** How far `scene` has turned into `next`, from 0 to 1. */
   blend: number;
@@ -23,27 +24,27 @@ export interface Moment<Scene> {
   past: (frames: number) => Scene | undefined;
   /** Each seat's name. */
   names: string[];
-  /** What the chosen player knew, if only that is to be shown. */
-  sight: Sight | null;
+  /** What the chosen player knew, if the user wants to see that. */
+  seatView: SeatView | null;
 }
 
 /** Paints and describes the scenes of one match. A painter's `main.js` makes it. */
 export interface Painter<Scene> {
   /** The whole board, in the painter's own units. */
-  bounds: Pen["visible"];
+  bounds: Rectangle;
   /** The size of a cell or a node, which scales a bot's drawings. */
-  cell: number;
+  cellSize: number;
   /** For how many further steps a bot's drawing stays. */
-  lingers: number;
+  maxDrawingAge: number;
   paint(pen: Pen, moment: Moment<Scene>): void;
   /** Where a point of a bot's drawing lies on the board. */
   locate(point: Point | string, seat: number): Point | undefined;
-  /** What the scoreboard says about a seat. */
-  figures(scene: Scene, seat: number): { text: string; isOut: boolean };
-  /** A request or a reply as people would read it. It may throw on what it does not expect. */
-  retell(message: unknown, scene: Scene, names: string[]): string | undefined;
   /** The line in the corner of the board. */
   caption(scene: Scene, names: string[]): string;
-  /** The details of a place at which nothing has been painted. */
-  ground(point: Point, moment: Moment<Scene>): string[];
+  /** What the scoreboard says about a seat. */
+  describeSeat(scene: Scene, seat: number): { text: string; isOut: boolean };
+  /** The tooltip's lines for a place that has no hit area. */
+  describePlace(place: Point, moment: Moment<Scene>): string[];
+  /** A request or a reply as people would read it. It may throw on what it does not expect. */
+  formatMessage(message: unknown, scene: Scene, names: string[]): string | undefined;
 }

@@ -1,79 +1,88 @@
 // What a game's painter draws with, in the board's own units.
 
-import { isDark } from "botyard/dom.js";
+import { clamp } from "botyard/numbers.js";
 import { colourOf, paintEmblem } from "botyard/players.js";
+import { isDark } from "botyard/theme.js";
 
 /**
- * @typedef {[x: number, y: number]} Point
- * @typedef {{key: string, x: number, y: number, radius: number, lines: () => string[]}} Spot
+ * @import { Point, Rectangle } from "botyard/geometry.js"
+ * @typedef {{fill?: string, stroke?: string, width?: number, dash?: number[]}} ShapeStyle
  */
 
 /**
- * @param {Point} from
- * @param {Point} to
- * @param {number} share
- * @returns {Point}
+ * @typedef {object} HitArea A round part of the board that has details to show in the tooltip.
+ * @property {string} key identifies it from frame to frame
+ * @property {Point} centre
+ * @property {number} radius
+ * @property {() => string[]} describe gives the tooltip's lines
  */
-export const between = ([x, y], [toX, toY], share) => [x + (toX - x) * share, y + (toY - y) * share];
 
-/** The same number from 0 to 1 for the same place, to scatter things by. */
-export const noise = (/** @type {number} */ x, /** @type {number} */ y) => {
-  const wave = Math.sin(x * 127.1 + y * 311.7) * 43758.5453;
-  return wave - Math.floor(wave);
-};
+/** Text that is fewer pixels high than this is left out. */
+const MIN_TEXT_PIXELS = 6;
 
+/** Paints the board once, and collects the hit areas of what it has painted. */
 export class Pen {
-  /** @type {Spot[]} */
-  spots = [];
+  /** @type {HitArea[]} */
+  hitAreas = [];
   colourOf = colourOf;
 
   /**
    * @param {CanvasRenderingContext2D} context
-   * @param {number} pixel the size of a pixel on the screen
-   * @param {{x: number, y: number, width: number, height: number}} visible
+   * @param {number} pixel the size of a pixel of the screen
+   * @param {Rectangle} visible the part of the board that is on the screen
    */
   constructor(context, pixel, visible) {
     this.context = context;
     this.pixel = pixel;
     this.visible = visible;
-    this.ink = this.pick("#20242b", "#f2f4f8");
-    this.paper = this.pick("#fffefb", "#14171d");
+    this.foreground = this.themed("#20242b", "#f2f4f8");
+    this.background = this.themed("#fffefb", "#14171d");
   }
 
   /**
+   * The colour for the current theme.
    * @param {string} light
    * @param {string} dark
    */
-  pick = (light, dark) => (isDark() ? dark : light);
-
-  /**
-   * @param {Point} point
-   * @param {number} margin
-   */
-  sees([x, y], margin) {
-    const box = this.visible;
-    return (
-      x > box.x - margin &&
-      y > box.y - margin &&
-      x < box.x + box.width + margin &&
-      y < box.y + box.height + margin
-    );
+  themed(light, dark) {
+    return isDark() ? dark : light;
   }
 
   /**
-   * @param {number} opacity
+   * Whether a point is on the screen, or within a margin of it.
+   * @param {Point} point
+   * @param {number} margin
+   */
+  isVisible([x, y], margin) {
+    const { x: left, y: top, width, height } = this.visible;
+    const fitsAcross = x > left - margin && x < left + width + margin;
+    const fitsDown = y > top - margin && y < top + height + margin;
+    return fitsAcross && fitsDown;
+  }
+
+  /**
+   * @param {number} opacity from 0 to 1
    * @param {() => void} paint
    */
-  faded(opacity, paint) {
+  withOpacity(opacity, paint) {
     this.context.save();
-    this.context.globalAlpha *= Math.min(1, Math.max(0, opacity));
+    this.context.globalAlpha *= clamp(opacity, 0, 1);
     paint();
     this.context.restore();
   }
 
   /**
+   * Fills all that is on the screen.
+   * @param {string} fill
+   */
+  fillScreen(fill) {
+    const { x, y, width, height } = this.visible;
+    this.box([x + width / 2, y + height / 2], [width, height, 0], { fill });
+  }
+
+  /**
    * @param {Path2D} path
-   * @param {{fill?: string, stroke?: string, width?: number, dash?: number[]}} style
+   * @param {ShapeStyle} style
    */
   shape(path, { fill, stroke, width = this.pixel, dash = [] }) {
     const { context } = this;
@@ -82,7 +91,8 @@ export class Pen {
       context.fill(path);
     }
     if (stroke) {
-      [context.strokeStyle, context.lineWidth] = [stroke, width];
+      context.strokeStyle = stroke;
+      context.lineWidth = width;
       context.setLineDash(dash);
       context.stroke(path);
       context.setLineDash([]);
@@ -92,7 +102,7 @@ export class Pen {
   /**
    * @param {Point} centre
    * @param {number} radius
-   * @param {Parameters<Pen["shape"]>[1]} style
+   * @param {ShapeStyle} style
    */
   circle([x, y], radius, style) {
     const path = new Path2D();
@@ -102,18 +112,18 @@ export class Pen {
 
   /**
    * @param {Point} centre
-   * @param {[width: number, height: number, corner: number]} size
-   * @param {Parameters<Pen["shape"]>[1]} style
+   * @param {[width: number, height: number, cornerRadius: number]} size
+   * @param {ShapeStyle} style
    */
-  box([x, y], [width, height, corner], style) {
+  box([x, y], [width, height, cornerRadius], style) {
     const path = new Path2D();
-    path.roundRect(x - width / 2, y - height / 2, width, height, corner);
+    path.roundRect(x - width / 2, y - height / 2, width, height, cornerRadius);
     this.shape(path, style);
   }
 
   /**
    * @param {Point[]} points
-   * @param {Parameters<Pen["shape"]>[1]} style
+   * @param {ShapeStyle} style
    */
   line(points, style) {
     const path = new Path2D();
@@ -123,44 +133,47 @@ export class Pen {
 
   /**
    * @param {Point} centre
-   * @param {number} reach
+   * @param {number} halfWidth
    * @param {string} stroke
    */
-  cross([x, y], reach, stroke) {
-    const path = new Path2D(
-      `M${x - reach} ${y - reach}L${x + reach} ${y + reach}M${x - reach} ${y + reach}L${x + reach} ${y - reach}`,
-    );
-    this.shape(path, { stroke, width: reach / 2 });
+  cross([x, y], halfWidth, stroke) {
+    const falling = `M${x - halfWidth} ${y - halfWidth}L${x + halfWidth} ${y + halfWidth}`;
+    const rising = `M${x - halfWidth} ${y + halfWidth}L${x + halfWidth} ${y - halfWidth}`;
+    this.shape(new Path2D(falling + rising), { stroke, width: halfWidth / 2 });
   }
 
   /**
+   * Paints a seat's own shape, in its own colour unless told otherwise.
    * @param {number} seat
    * @param {Point} centre
    * @param {number} radius
-   * @param {{fill?: string, rim?: string}} [style]
+   * @param {{fill?: string, outline?: string}} [style]
    */
   emblem(seat, [x, y], radius, style) {
     paintEmblem(this.context, seat, { x, y, radius, ...style });
   }
 
   /**
-   * Text that would be too small to read is left out.
+   * Paints a line of text, unless it would be too small to read.
    * @param {string} text
    * @param {Point} centre
    * @param {number} size
    * @param {{fill?: string, halo?: string | null, weight?: number}} [style]
    */
-  text(text, [x, y], size, { fill = this.ink, halo = this.paper, weight = 650 } = {}) {
+  text(text, [x, y], size, { fill = this.foreground, halo = this.background, weight = 650 } = {}) {
     const { context } = this;
-    if (size / this.pixel < 6) return;
+    const sizeInPixels = size / this.pixel;
+    if (sizeInPixels < MIN_TEXT_PIXELS) return;
     context.save();
     context.translate(x, y);
-    // Browsers round font sizes, so it is set in pixels.
+    // Browsers round font sizes, so the text is set in pixels.
     context.scale(this.pixel, this.pixel);
-    context.font = `${weight} ${Math.round(size / this.pixel)}px system-ui, sans-serif`;
-    [context.textAlign, context.textBaseline] = ["center", "middle"];
+    context.font = `${weight} ${Math.round(sizeInPixels)}px system-ui, sans-serif`;
+    context.textAlign = "center";
+    context.textBaseline = "middle";
     if (halo) {
-      [context.strokeStyle, context.lineWidth] = [halo, size / this.pixel / 3.5];
+      context.strokeStyle = halo;
+      context.lineWidth = sizeInPixels / 3.5;
       context.strokeText(text, 0, 0);
     }
     context.fillStyle = fill;
@@ -169,13 +182,13 @@ export class Pen {
   }
 
   /**
-   * Something that has details. The key follows it from frame to frame.
-   * @param {string} key
+   * Gives something on the board a tooltip.
+   * @param {string} key identifies it from frame to frame
    * @param {Point} centre
    * @param {number} radius
-   * @param {() => string[]} lines
+   * @param {() => string[]} describe gives the tooltip's lines
    */
-  spot(key, [x, y], radius, lines) {
-    this.spots.push({ key, x, y, radius, lines });
+  addHitArea(key, centre, radius, describe) {
+    this.hitAreas.push({ key, centre, radius, describe });
   }
 }

@@ -1,24 +1,38 @@
-// Each seat has a colour and a shape, so that nobody has to tell players apart by hue.
+// Each seat has a colour and a shape, its emblem, so that nobody has to tell players apart by hue.
 
-import { isDark } from "botyard/dom.js";
+import { isDark } from "botyard/theme.js";
 
-const LIGHT = ["#1f6fd6", "#e06c00", "#0b8f68", "#c2389a", "#6a4bd8", "#9a7b00", "#0a8fb0", "#c93434"];
-const DARK = ["#5aa7ff", "#ffa040", "#3ed6a4", "#ff85d2", "#ab95ff", "#ecd24e", "#55d5f2", "#ff7b72"];
+const COLOURS = [
+  { light: "#1f6fd6", dark: "#5aa7ff" },
+  { light: "#e06c00", dark: "#ffa040" },
+  { light: "#0b8f68", dark: "#3ed6a4" },
+  { light: "#c2389a", dark: "#ff85d2" },
+  { light: "#6a4bd8", dark: "#ab95ff" },
+  { light: "#9a7b00", dark: "#ecd24e" },
+  { light: "#0a8fb0", dark: "#55d5f2" },
+  { light: "#c93434", dark: "#ff7b72" },
+];
+const SVG_NAMESPACE = "http://www.w3.org/2000/svg";
 
 /**
+ * The SVG path of a regular polygon, or of a star.
  * @param {number} corners
- * @param {number} outer
- * @param {number} [inner] of the corners between, for a star
+ * @param {number} outerRadius
+ * @param {number} [innerRadius] the radius of every second corner, for a star
  */
-function polygon(corners, outer, inner = outer) {
-  const point = (/** @type {unknown} */ _, /** @type {number} */ index) => {
-    const [angle, reach] = [(index / corners) * 2 * Math.PI, index % 2 ? inner : outer];
-    return `${(Math.sin(angle) * reach).toFixed(2)} ${(-Math.cos(angle) * reach).toFixed(2)}`;
-  };
-  return `M${Array.from({ length: corners }, point).join("L")}z`;
+function polygon(corners, outerRadius, innerRadius = outerRadius) {
+  const points = [];
+  for (let corner = 0; corner < corners; corner++) {
+    const angle = (corner / corners) * 2 * Math.PI;
+    const radius = corner % 2 === 0 ? outerRadius : innerRadius;
+    const x = Math.sin(angle) * radius;
+    const y = -Math.cos(angle) * radius;
+    points.push(`${x.toFixed(2)} ${y.toFixed(2)}`);
+  }
+  return `M${points.join("L")}z`;
 }
 
-/** Each is about as large as a circle of radius 1. */
+/** Each shape is about as large as a circle of radius 1. */
 const SHAPES = [
   "M-1 0a1 1 0 1 0 2 0a1 1 0 1 0-2 0",
   "M-.9-.9h1.8v1.8h-1.8z",
@@ -31,44 +45,50 @@ const SHAPES = [
 ];
 const PATHS = SHAPES.map((shape) => new Path2D(shape));
 
-/** Past eight seats the pairs of colour and shape still differ. */
-const shapeNumber = (/** @type {number} */ seat) => (seat + Math.floor(seat / 8)) % 8;
+/**
+ * When the colours start over, the shapes shift by one, so that the pairs still differ.
+ * @param {number} seat
+ */
+const shapeIndex = (seat) => (seat + Math.floor(seat / COLOURS.length)) % SHAPES.length;
 
 /** @param {number} seat */
-export const colourOf = (seat) => (isDark() ? DARK : LIGHT)[seat % 8];
+export function colourOf(seat) {
+  const { light, dark } = COLOURS[seat % COLOURS.length];
+  return isDark() ? dark : light;
+}
 
 /**
  * @param {CanvasRenderingContext2D} context
  * @param {number} seat
- * @param {{x: number, y: number, radius: number, fill?: string, rim?: string}} where
+ * @param {{x: number, y: number, radius: number, fill?: string, outline?: string}} options
  */
-export function paintEmblem(context, seat, { x, y, radius, fill = colourOf(seat), rim }) {
+export function paintEmblem(context, seat, { x, y, radius, fill = colourOf(seat), outline }) {
+  const path = PATHS[shapeIndex(seat)];
   context.save();
   context.translate(x, y);
   context.scale(radius, radius);
-  if (rim) {
-    [context.strokeStyle, context.lineWidth] = [rim, 0.45];
-    context.stroke(PATHS[shapeNumber(seat)]);
+  if (outline) {
+    context.strokeStyle = outline;
+    context.lineWidth = 0.45;
+    context.stroke(path);
   }
   context.fillStyle = fill;
-  context.fill(PATHS[shapeNumber(seat)]);
+  context.fill(path);
   context.restore();
 }
 
-/** @param {number} seat */
-export function emblem(seat) {
-  const [svg, path] = ["svg", "path"].map((tag) =>
-    document.createElementNS("http://www.w3.org/2000/svg", tag),
-  );
-  for (const [name, value] of [
-    ["viewBox", "-1.3 -1.3 2.6 2.6"],
-    ["class", "emblem"],
-    ["aria-hidden", "true"],
-  ]) {
-    svg.setAttribute(name, value);
-  }
-  path.setAttribute("d", SHAPES[shapeNumber(seat)]);
+/**
+ * A seat's emblem as an element of the page.
+ * @param {number} seat
+ */
+export function makeEmblem(seat) {
+  const path = document.createElementNS(SVG_NAMESPACE, "path");
+  path.setAttribute("d", SHAPES[shapeIndex(seat)]);
   path.setAttribute("fill", colourOf(seat));
+  const svg = document.createElementNS(SVG_NAMESPACE, "svg");
+  svg.setAttribute("viewBox", "-1.3 -1.3 2.6 2.6");
+  svg.setAttribute("class", "emblem");
+  svg.setAttribute("aria-hidden", "true");
   svg.append(path);
   return svg;
 }

@@ -1,55 +1,62 @@
-import { find, isDark, make, setText } from "botyard/dom.js";
-import { emblem } from "botyard/players.js";
+// The list of players, with their scores. Clicking a player chooses it.
+
+import { find, make, setText } from "botyard/dom.js";
+import { makeEmblem } from "botyard/players.js";
+import { isDark } from "botyard/theme.js";
 
 /**
- * @import { Film } from "botyard/film.js"
  * @import { Frame } from "botyard/messages.js"
  * @import { Painter } from "botyard/painter.js"
  */
 
+/**
+ * @param {number} seat
+ * @param {(seat: number) => void} onClick
+ */
+function addRow(seat, onClick) {
+  const name = make("span", { class: "name" });
+  const summary = make("span", { class: "quiet" });
+  const score = make("span", { class: "score" });
+  const attributes = { type: "button", class: "player", title: `Seat ${seat}` };
+  const button = make("button", attributes, makeEmblem(seat), name, summary, score);
+  button.addEventListener("click", () => onClick(seat));
+  find("scoreboard").append(button);
+  return { button, name, summary, score };
+}
+
 /** The players stay in seat order, so that a row does not move away from under the pointer. */
 export class Scoreboard {
   #wasDark = isDark();
+  #painter;
+  #rows;
 
   /**
-   * @param {Film} film
+   * @param {number} seats
    * @param {Painter<unknown>} painter
-   * @param {(seat: number) => void} choose
+   * @param {(seat: number) => void} onClick
    */
-  constructor(film, painter, choose) {
-    this.film = film;
-    this.painter = painter;
-    this.rows = film.names.map((_, seat) => {
-      const [name, figures, score] = ["name", "quiet", "score"].map((kind) => make("span", { class: kind }));
-      const button = make(
-        "button",
-        { type: "button", class: "player", title: `Seat ${seat}` },
-        emblem(seat),
-        name,
-        figures,
-        score,
-      );
-      button.addEventListener("click", () => choose(seat));
-      find("scoreboard").append(button);
-      return { button, name, figures, score };
-    });
+  constructor(seats, painter, onClick) {
+    this.#painter = painter;
+    this.#rows = Array.from({ length: seats }, (_, seat) => addRow(seat, onClick));
   }
 
   /**
    * @param {Frame} frame
-   * @param {number | null} chosen
+   * @param {string[]} names
+   * @param {number | null} chosenSeat
    */
-  show({ ranks, scores, scene }, chosen) {
-    const hasNewTheme = this.#wasDark !== (this.#wasDark = isDark());
-    this.rows.forEach(({ button, name, figures, score }, seat) => {
-      const { text, isOut } = this.painter.figures(scene, seat);
-      setText(name, this.film.names[seat]);
-      setText(figures, text);
-      setText(score, `${scores[seat]}`);
-      button.classList.toggle("leads", ranks[seat] === 1);
-      button.classList.toggle("out", isOut);
-      button.setAttribute("aria-pressed", `${seat === chosen}`);
-      if (hasNewTheme) button.firstChild?.replaceWith(emblem(seat));
-    });
+  show({ ranks, scores, scene }, names, chosenSeat) {
+    const hasNewTheme = this.#wasDark !== isDark();
+    this.#wasDark = isDark();
+    for (const [seat, row] of this.#rows.entries()) {
+      const { text, isOut } = this.#painter.describeSeat(scene, seat);
+      setText(row.name, names[seat]);
+      setText(row.summary, text);
+      setText(row.score, `${scores[seat]}`);
+      row.button.classList.toggle("leads", ranks[seat] === 1);
+      row.button.classList.toggle("out", isOut);
+      row.button.setAttribute("aria-pressed", `${seat === chosenSeat}`);
+      if (hasNewTheme) row.button.firstChild?.replaceWith(makeEmblem(seat));
+    }
   }
 }

@@ -1,21 +1,30 @@
-// Where a match's data comes from: the server, or an exported page itself.
+// Where a page's data comes from: the server, or an exported page itself.
 
 /** @import { Answers } from "botyard/messages.js" */
 
 const isExported = document.getElementById("header") !== null;
 
 /**
+ * An exported page holds each answer in an element whose id is the path, as gzip in Base64.
+ * @param {string} path
+ */
+function unpack(path) {
+  const binary = atob(document.getElementById(path)?.textContent ?? "");
+  const bytes = Uint8Array.from(binary, (character) => character.charCodeAt(0));
+  const packed = new Blob([bytes]).stream();
+  return new Response(packed.pipeThrough(new DecompressionStream("gzip")));
+}
+
+/**
  * @template {keyof Answers} Question
- * @param {Question} question
+ * @param {Question} question the start of the path
  * @param {string} [rest] the rest of the path
  * @returns {Promise<Answers[Question] | null>} `null` for a match that is not there
  */
 async function load(question, rest = "") {
   const path = question + rest;
-  if (!isExported) return (await fetch(path)).json();
-  const packed = atob(document.getElementById(path)?.textContent ?? "");
-  const bytes = new Blob([Uint8Array.from(packed, (character) => character.charCodeAt(0))]);
-  return new Response(bytes.stream().pipeThrough(new DecompressionStream("gzip"))).json();
+  const response = isExported ? unpack(path) : await fetch(path);
+  return response.json();
 }
 
 export const loadHeader = () => load("header");

@@ -1,204 +1,187 @@
-// Puts the viewer together, and keeps the keyboard and the address in step with it.
+// Puts the parts of the viewer together, and paints them when something has changed.
 
 import { Board } from "botyard/board.js";
-import { Charts } from "botyard/charts.js";
-import { find, followTheme, setText, sleep } from "botyard/dom.js";
-import { paintDrawings } from "botyard/drawings.js";
+import { addCharts } from "botyard/charts.js";
+import { PlaybackControls } from "botyard/controls.js";
+import { find, isChecked, setText } from "botyard/dom.js";
+import { paintDrawing } from "botyard/drawings.js";
 import { showEnding } from "botyard/ending.js";
-import { Film } from "botyard/film.js";
-import { showInspector } from "botyard/inspector.js";
+import { hideInspector, showInspector } from "botyard/inspector.js";
+import { formatLink, linkedFrame, parseLink } from "botyard/link.js";
 import makePainter from "botyard/painter/main.js";
 import { Scoreboard } from "botyard/scoreboard.js";
-import { loadHeader } from "botyard/source.js";
-import { Transport } from "botyard/transport.js";
 
-const PAN_PIXELS = 80;
-const isCalm = matchMedia("(prefers-reduced-motion: reduce)").matches;
-const isChecked = (/** @type {string} */ id) => find(id, HTMLInputElement).checked;
+/**
+ * @import { FrameExchange } from "botyard/messages.js"
+ * @import { Moment } from "botyard/painter.js"
+ * @import { Playback } from "botyard/playback.js"
+ */
 
-let redraw = () => {};
-const onChange = () => redraw();
+/** After a longer gap between two paintings, as in a hidden tab, the match does not jump ahead. */
+const MAX_ADVANCE_MILLIS = 250;
+/** Browsers limit how often the address may change. */
+const ADDRESS_DELAY_MILLIS = 200;
+const MAX_SUBTITLE_NAMES = 8;
 
-class Viewer {
-  /** @type {number | null} */
-  seat = null;
-  #isDue = false;
-  /** @type {number | null} */
+const prefersReducedMotion = matchMedia("(prefers-reduced-motion: reduce)").matches;
+
+/** The viewer of one match. */
+export class Viewer {
+  /** @type {number | null} the seat whose view, drawings and log are shown */
+  #chosenSeat = null;
+  #isRedrawRequested = false;
+  /** @type {number | null} when the viewer was last painted, if it was playing then */
   #paintedAt = null;
+  #addressTimer = 0;
+  #painter;
+  #scoreboard;
+  #charts;
 
-  /** @param {Film} film */
-  constructor(film) {
-    this.film = film;
-    this.painter = makePainter(film.opening.staticScene);
-    this.board = new Board(this.painter, onChange);
-    this.transport = new Transport(film, onChange);
-    this.scoreboard = new Scoreboard(film, this.painter, (seat) =>
-      this.choose(seat === this.seat ? null : seat),
-    );
-    this.charts = new Charts(film, (frame) => this.transport.seek(frame));
+  /** @param {Playback} playback */
+  constructor(playback) {
+    const redraw = () => this.requestRedraw();
+    this.playback = playback;
+    this.#painter = makePainter(playback.header.staticScene);
+    this.board = new Board(this.#painter, redraw);
+    this.controls = new PlaybackControls(playback, redraw);
+    this.#scoreboard = new Scoreboard(playback.names.length, this.#painter, (seat) => {
+      this.chooseSeat(seat === this.#chosenSeat ? null : seat);
+    });
+    this.#charts = addCharts(playback, (frame) => this.controls.seek(frame));
   }
 
   /** @param {number | null} seat */
-  choose(seat) {
-    this.seat = seat !== null && this.film.names[seat] !== undefined ? seat : null;
-    redraw();
+  chooseSeat(seat) {
+    const exists = seat !== null && seat < this.playback.names.length;
+    this.#chosenSeat = exists ? seat : null;
+    this.requestRedraw();
   }
 
-  schedule() {
-    if (this.#isDue) return;
-    this.#isDue = true;
-    requestAnimationFrame((now) => {
-      this.#isDue = false;
-      if (this.transport.isPlaying) this.transport.advance(Math.min(250, now - (this.#paintedAt ?? now)));
-      this.#paintedAt = this.transport.isPlaying ? now : null;
-      this.#show();
-      if (this.transport.isPlaying) this.schedule();
-    });
+  /**
+   * Steps to the chosen seat's next or previous exchange. With none chosen, it steps one frame.
+   * @param {1 | -1} direction
+   */
+  async stepChosenSeat(direction) {
+    const { controls, playback } = this;
+    const seat = this.#chosenSeat;
+    if (seat === null) controls.step(direction);
+    else controls.seek(await playback.nextExchangeFrame(seat, controls.frame, direction));
   }
 
-  #show() {
-    const { film, painter, seat, transport } = this;
-    const { frame } = transport;
-    const [shown, next] = [film.frame(frame), film.frame(frame + 1)];
-    const exchanges = seat === null ? [] : film.exchanges(seat, frame);
-    transport.show();
-    this.charts.show(frame, seat);
-    if (!shown || !exchanges) return;
+  /**
+   * Goes where an address says. If it names no position, the match plays from the start.
+   * @param {string} url
+   */
+  async followLink(url) {
+    const link = parseLink(url);
+    this.chooseSeat(link.seat);
+    if (link.step === null && link.frame === null) {
+      this.controls.seek(0, { play: !prefersReducedMotion });
+    } else {
+      this.controls.seek(await linkedFrame(this.playback, link));
+    }
+  }
+
+  /** Makes the page's address say what is on screen. */
+  updateAddress() {
+    const { frame } = this.controls;
+    const link = formatLink({ step: this.playback.stepOf(frame), frame, seat: this.#chosenSeat });
+    history.replaceState(null, "", link);
+  }
+
+  requestRedraw() {
+    if (this.#isRedrawRequested) return;
+    this.#isRedrawRequested = true;
+    requestAnimationFrame((now) => this.#redraw(now));
+  }
+
+  /** @param {number} now */
+  #redraw(now) {
+    const { controls } = this;
+    this.#isRedrawRequested = false;
+    if (controls.isPlaying) {
+      const elapsed = now - (this.#paintedAt ?? now);
+      controls.advance(Math.min(MAX_ADVANCE_MILLIS, elapsed));
+    }
+    this.#paintedAt = controls.isPlaying ? now : null;
+    controls.show();
+    for (const chart of this.#charts) chart.show(controls.frame, this.#chosenSeat);
+    this.#showFrame(controls.frame);
+    if (controls.isPlaying) this.requestRedraw();
+  }
+
+  /**
+   * Shows a frame, or leaves the last one on screen if this one has not arrived.
+   * @param {number} number
+   */
+  #showFrame(number) {
+    const { playback } = this;
+    const { names, header } = playback;
+    const seat = this.#chosenSeat;
+    const frame = playback.frame(number);
+    const exchanges = seat === null ? [] : playback.exchanges(seat, number);
+    if (!frame || !exchanges) return;
+    const { scene } = frame;
+    this.#paintBoard(number, scene, exchanges);
+    this.#scoreboard.show(frame, names, seat);
+    if (seat === null) {
+      hideInspector();
+    } else {
+      showInspector(names[seat], number, exchanges[0], (message) =>
+        this.#painter.formatMessage(message, scene, names),
+      );
+    }
+    showEnding(number === playback.lastFrame ? playback.ending : null);
+    setText(find("caption"), this.#painter.caption(scene, names));
+    const players = names.slice(0, MAX_SUBTITLE_NAMES).join(" · ");
+    setText(find("subtitle"), `${players} — seed ${header.seed}`);
+    find("board").dataset.frame = `${number}`;
+    if (!this.controls.isPlaying) this.#updateAddressSoon();
+  }
+
+  /**
+   * @param {number} frame
+   * @param {unknown} scene
+   * @param {FrameExchange[]} exchanges the chosen seat's, the latest first
+   */
+  #paintBoard(frame, scene, exchanges) {
+    const { playback } = this;
+    const seat = this.#chosenSeat;
+    const next = playback.frame(frame + 1);
     const request = exchanges[0]?.frame === frame ? exchanges[0].request : null;
+    /** @type {Moment<unknown>} */
     const moment = {
-      scene: shown.scene,
-      next: (next ?? shown).scene,
-      blend: next && !isCalm ? transport.blend : 0,
-      past: (/** @type {number} */ frames) => film.frame(frame - frames)?.scene,
-      names: film.names,
-      sight: seat !== null && isChecked("show-fog") ? { seat, request, exchanges } : null,
+      scene,
+      next: next ? next.scene : scene,
+      blend: next && !prefersReducedMotion ? this.controls.blend : 0,
+      past: (frames) => playback.frame(frame - frames)?.scene,
+      names: playback.names,
+      seatView: seat !== null && isChecked("show-fog") ? { seat, request, exchanges } : null,
     };
-    const drawn = exchanges.find(
-      (it) => it.drawings.length && film.stepOf(frame) - film.stepOf(it.frame) <= painter.lingers,
-    );
     this.board.paint(moment, (pen) => {
-      if (seat !== null && drawn && isChecked("show-drawings"))
-        paintDrawings(pen, painter, seat, drawn.drawings);
+      if (seat === null || !isChecked("show-drawings")) return;
+      for (const drawing of this.#currentDrawings(frame, exchanges)) {
+        paintDrawing(pen, this.#painter, seat, drawing);
+      }
     });
-    this.scoreboard.show(shown, seat);
-    showInspector(film, frame, seat, exchanges[0], (it) => painter.retell(it, shown.scene, film.names));
-    showEnding(frame === film.last ? film.ending : null);
-    setText(find("caption"), painter.caption(shown.scene, film.names));
-    setText(find("subtitle"), `${film.names.slice(0, 8).join(" · ")} — seed ${film.opening.seed}`);
-    find("board").dataset.frame = `${frame}`;
-    if (!transport.isPlaying) this.#remember();
-  }
-
-  get link() {
-    const { frame } = this.transport;
-    return `#step=${this.film.stepOf(frame)}&frame=${frame}${this.seat === null ? "" : `&seat=${this.seat}`}`;
-  }
-
-  #timer = 0;
-
-  /** Browsers limit how often the address may change. */
-  #remember() {
-    clearTimeout(this.#timer);
-    this.#timer = setTimeout(
-      () => this.transport.isPlaying || history.replaceState(null, "", this.link),
-      200,
-    );
   }
 
   /**
-   * Goes where the address says, as soon as the match has got that far.
-   * @param {string} address
+   * What the chosen bot drew last, unless that is too many steps ago.
+   * @param {number} frame
+   * @param {FrameExchange[]} exchanges
    */
-  async followLink(address) {
-    const [{ film }, link] = [this, new URLSearchParams(new URL(address).hash.slice(1))];
-    const [step, frame, seat] = ["step", "frame", "seat"].map((key) =>
-      /^\d+$/.test(link.get(key) ?? "") ? Number(link.get(key)) : null,
-    );
-    this.choose(seat);
-    if (step === null && frame === null) return this.transport.seek(0, !isCalm);
-    while (!film.ending && (film.last < (frame ?? 0) || film.stepOf(film.last) < (step ?? 0)))
-      await sleep(20);
-    // A step that was changed by hand wins over the frame beside it.
-    const fits = frame !== null && frame <= film.last && (step === null || film.stepOf(frame) === step);
-    this.transport.seek(fits ? frame : step === null ? film.last : film.firstFrameOf(step));
+  #currentDrawings(frame, exchanges) {
+    const latest = exchanges.find((exchange) => exchange.drawings.length > 0);
+    if (!latest) return [];
+    const age = this.playback.stepOf(frame) - this.playback.stepOf(latest.frame);
+    return age <= this.#painter.maxDrawingAge ? latest.drawings : [];
   }
 
-  /**
-   * @param {1 | -1} way
-   * @param {boolean} isOwn
-   */
-  async #step(way, isOwn) {
-    if (isOwn && this.seat !== null)
-      this.transport.seek(await this.film.nextExchange(this.seat, this.transport.frame, way));
-    else this.transport.step(way);
-  }
-
-  /** @param {KeyboardEvent} event */
-  press(event) {
-    const { board, transport } = this;
-    /** @type {Record<string, () => unknown>} */
-    const keys = {
-      " ": () => transport.toggle(),
-      arrowleft: () => this.#step(-1, event.shiftKey),
-      arrowright: () => this.#step(1, event.shiftKey),
-      home: () => transport.seek(0),
-      end: () => transport.seek(this.film.last),
-      p: () => transport.toMark(-1),
-      n: () => transport.toMark(1),
-      "[": () => transport.changeSpeed(-1),
-      "]": () => transport.changeSpeed(1),
-      "+": () => board.zoomBy(1.5),
-      "=": () => board.zoomBy(1.5),
-      "-": () => board.zoomBy(1 / 1.5),
-      f: () => board.fit(),
-      w: () => board.pan(0, PAN_PIXELS),
-      a: () => board.pan(PAN_PIXELS, 0),
-      s: () => board.pan(0, -PAN_PIXELS),
-      d: () => board.pan(-PAN_PIXELS, 0),
-      i: () => board.pinNext(),
-      "?": () => find("keys").togglePopover(),
-    };
-    const key = event.key.toLowerCase();
-    const act = /^\d$/.test(key) ? () => this.choose(key === "0" ? null : Number(key) - 1) : keys[key];
-    const isTheControls =
-      key === " " &&
-      event.target instanceof Element &&
-      event.target.matches(":is(button, select, summary, [type=checkbox]):focus-visible");
-    if (key === "escape") board.unpin();
-    if (!act || isTheControls || event.metaKey || event.ctrlKey !== event.altKey) return;
-    event.preventDefault();
-    act();
+  #updateAddressSoon() {
+    clearTimeout(this.#addressTimer);
+    this.#addressTimer = setTimeout(() => {
+      if (!this.controls.isPlaying) this.updateAddress();
+    }, ADDRESS_DELAY_MILLIS);
   }
 }
-
-async function start() {
-  const [switchTheme, notice] = [followTheme(onChange), find("notice")];
-  find("viewer").classList.toggle("embedded", window !== parent);
-  let opening;
-  while (!(opening = await loadHeader())) {
-    setText(notice, "Waiting for the match…");
-    await sleep(200);
-  }
-  const film = new Film(opening, onChange);
-  await film.catchUp();
-  const viewer = new Viewer(film);
-  redraw = () => viewer.schedule();
-  setText(find("game"), opening.game);
-  notice.hidden = true;
-  find("theme").addEventListener("click", switchTheme);
-  find("copy-link").addEventListener("click", () => {
-    history.replaceState(null, "", viewer.link);
-    navigator.clipboard?.writeText(location.href).catch(() => {});
-  });
-  find("inspector").addEventListener("change", redraw);
-  new ResizeObserver(redraw).observe(find("stage"));
-  addEventListener("keydown", (event) => viewer.press(event));
-  // By the time of the event, the viewer may have written its own position over the address.
-  addEventListener("hashchange", (event) => viewer.followLink(event.newURL));
-  await Promise.all([viewer.followLink(location.href), film.follow()]);
-}
-
-start().catch((/** @type {Error} */ error) => {
-  find("notice").hidden = false;
-  setText(find("notice"), `Botyard has stopped showing this match: ${error.message}`);
-});

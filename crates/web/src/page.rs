@@ -24,7 +24,7 @@ pub fn document(title: &str, body: Markup) -> String {
 /// The viewer's page. `answers` is empty unless the page has no server to ask.
 pub(crate) fn viewer(game: &dyn AnyGame, answers: Markup) -> String {
     let body = html! { (PreEscaped(include_str!("../assets/viewer.html"))) (answers) };
-    application(game, "viewer.js", body)
+    application(game, "main.js", body)
 }
 
 /// A host's lobby page.

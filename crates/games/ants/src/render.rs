@@ -65,8 +65,12 @@ impl Render for World {
     type StaticScene = AntsStaticScene;
     type Scene = AntsScene;
 
-    const PAINTER: &[PainterModule] =
-        &[PainterModule { name: "main.js", code: include_str!("painter/main.js") }];
+    const PAINTER: &[PainterModule] = &[
+        PainterModule { name: "colony.js", code: include_str!("painter/colony.js") },
+        PainterModule { name: "main.js", code: include_str!("painter/main.js") },
+        PainterModule { name: "request.js", code: include_str!("painter/request.js") },
+        PainterModule { name: "terrain.js", code: include_str!("painter/terrain.js") },
+    ];
     const SCORE_TITLE: &str = "Food delivered";
     const SECONDARY_METRIC_TITLE: Option<&str> = Some("Ants");
 

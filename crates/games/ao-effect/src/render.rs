@@ -61,8 +61,13 @@ impl Render for World {
     type StaticScene = AoEffectStaticScene;
     type Scene = AoEffectScene;
 
-    const PAINTER: &[PainterModule] =
-        &[PainterModule { name: "main.js", code: include_str!("painter/main.js") }];
+    const PAINTER: &[PainterModule] = &[
+        PainterModule { name: "effects.js", code: include_str!("painter/effects.js") },
+        PainterModule { name: "field.js", code: include_str!("painter/field.js") },
+        PainterModule { name: "fighters.js", code: include_str!("painter/fighters.js") },
+        PainterModule { name: "main.js", code: include_str!("painter/main.js") },
+        PainterModule { name: "request.js", code: include_str!("painter/request.js") },
+    ];
     const SCORE_TITLE: &str = "Kills";
     const SECONDARY_METRIC_TITLE: Option<&str> = Some("Health");
 

@@ -137,8 +137,12 @@ impl Render for World {
     type StaticScene = EmpireStaticScene;
     type Scene = EmpireScene;
 
-    const PAINTER: &[PainterModule] =
-        &[PainterModule { name: "main.js", code: include_str!("painter/main.js") }];
+    const PAINTER: &[PainterModule] = &[
+        PainterModule { name: "armies.js", code: include_str!("painter/armies.js") },
+        PainterModule { name: "command.js", code: include_str!("painter/command.js") },
+        PainterModule { name: "main.js", code: include_str!("painter/main.js") },
+        PainterModule { name: "terrain.js", code: include_str!("painter/terrain.js") },
+    ];
     const SCORE_TITLE: &str = "Towns";
     const SECONDARY_METRIC_TITLE: Option<&str> = Some("Units");
 

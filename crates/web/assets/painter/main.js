@@ -18,13 +18,13 @@ function sceneLines(scene) {
 /** @type {(staticScene: unknown) => Painter<unknown>} */
 const makePainter = () => ({
   bounds: { x: 0, y: 0, width: WIDTH, height: HEIGHT },
-  cell: 1,
-  lingers: 0,
+  cellSize: 1,
+  maxDrawingAge: 0,
   locate: (point) => (typeof point === "string" ? undefined : point),
-  figures: () => ({ text: "", isOut: false }),
-  retell: () => undefined,
+  describeSeat: () => ({ text: "", isOut: false }),
+  formatMessage: () => undefined,
   caption: () => "",
-  ground: () => [],
+  describePlace: () => [],
 
   paint(pen, { scene }) {
     const lines = sceneLines(scene);

@@ -1,0 +1,123 @@
+// Playing, pausing, stepping and seeking.
+
+import { find, setText } from "botyard/dom.js";
+import { clamp, nextIn } from "botyard/numbers.js";
+import { ScrubBar } from "botyard/scrub-bar.js";
+
+/** @import { Playback } from "botyard/playback.js" */
+
+/** The position in the match, and the controls below the board that change it. */
+export class PlaybackControls {
+  frame = 0;
+  /** How far the position has got towards the next frame, from 0 to 1. */
+  blend = 0;
+  isPlaying = false;
+  #speed = find("speed", HTMLSelectElement);
+  #scrubBar;
+  #playback;
+  #onChange;
+
+  /**
+   * @param {Playback} playback
+   * @param {() => void} onChange
+   */
+  constructor(playback, onChange) {
+    this.#playback = playback;
+    this.#onChange = onChange;
+    this.#scrubBar = new ScrubBar(playback, (frame) => this.seek(frame));
+    /** @type {Record<string, () => void>} */
+    const buttons = {
+      "to-start": () => this.seek(0),
+      "to-end": () => this.seek(playback.lastFrame),
+      back: () => this.step(-1),
+      forward: () => this.step(1),
+      play: () => this.togglePlaying(),
+      live: () => this.seek(playback.lastFrame, { play: true }),
+    };
+    for (const [id, action] of Object.entries(buttons)) find(id).addEventListener("click", action);
+  }
+
+  /**
+   * Goes to a frame, and pauses there unless told to play.
+   * @param {number} frame
+   * @param {{play?: boolean}} [options]
+   */
+  seek(frame, { play = false } = {}) {
+    this.frame = clamp(frame, 0, this.#playback.lastFrame);
+    this.blend = 0;
+    this.isPlaying = play;
+    this.#onChange();
+  }
+
+  togglePlaying() {
+    if (this.isPlaying) this.seek(this.frame);
+    else this.seek(this.#isAtEnd ? 0 : this.frame, { play: true });
+  }
+
+  /**
+   * Goes one frame forward or back, passing over frames that take no time.
+   * @param {1 | -1} direction
+   */
+  step(direction) {
+    const playback = this.#playback;
+    const now = playback.timeOf(this.frame);
+    if (direction < 0) {
+      this.seek(playback.frameAt(now - 1));
+    } else {
+      const next = Math.min(playback.lastFrame, playback.frameAt(now) + 1);
+      this.seek(playback.frameAt(playback.timeOf(next)));
+    }
+  }
+
+  /** @param {1 | -1} direction */
+  seekMark(direction) {
+    const frames = this.#playback.marks.map(([frame]) => frame).sort((a, b) => a - b);
+    this.seek(nextIn(frames, this.frame, direction) ?? this.frame);
+  }
+
+  /** @param {1 | -1} direction */
+  changeSpeed(direction) {
+    const speed = this.#speed;
+    speed.selectedIndex = clamp(speed.selectedIndex + direction, 0, speed.length - 1);
+  }
+
+  /**
+   * Plays on for so many milliseconds. It stays put if the frame to show has not arrived.
+   * @param {number} millis
+   */
+  advance(millis) {
+    const playback = this.#playback;
+    const before = playback.timeOf(this.frame) + this.blend * this.#frameLength;
+    const time = before + millis * Number(this.#speed.value);
+    const frame = playback.frameAt(time);
+    // Asking for a frame of the next chunk fetches that chunk before it is needed.
+    playback.frame(Math.min(playback.lastFrame, frame + playback.header.chunkSize));
+    if (!playback.frame(frame)) return;
+    this.frame = frame;
+    const length = this.#frameLength;
+    this.blend = length === 0 ? 0 : (time - playback.timeOf(frame)) / length;
+    if (this.#isAtEnd) this.isPlaying = false;
+  }
+
+  show() {
+    const playback = this.#playback;
+    const step = playback.stepOf(this.frame);
+    const lastStep = playback.stepOf(playback.lastFrame);
+    const position = `${playback.header.stepName} ${step} of ${lastStep}`;
+    setText(find("position"), position);
+    find("play").setAttribute("aria-label", this.isPlaying ? "Pause" : "Play");
+    find("live").hidden = playback.ending !== null;
+    this.#scrubBar.show(this.frame, position);
+  }
+
+  get #isAtEnd() {
+    return this.#playback.ending !== null && this.frame === this.#playback.lastFrame;
+  }
+
+  /** The screen time from this frame to the next. */
+  get #frameLength() {
+    const playback = this.#playback;
+    const next = Math.min(playback.lastFrame, this.frame + 1);
+    return playback.timeOf(next) - playback.timeOf(this.frame);
+  }
+}

@@ -1,0 +1,45 @@
+// The end of the page's address, such as `#step=5&frame=12&seat=0`, which says what is on screen.
+
+import { sleep } from "botyard/dom.js";
+
+/**
+ * @import { Playback } from "botyard/playback.js"
+ * @typedef {{step: number | null, frame: number | null, seat: number | null}} Link
+ */
+
+/**
+ * @param {string} url
+ * @returns {Link}
+ */
+export function parseLink(url) {
+  const parameters = new URLSearchParams(new URL(url).hash.slice(1));
+
+  /** @param {string} name */
+  function number(name) {
+    const text = parameters.get(name) ?? "";
+    return /^\d+$/.test(text) ? Number(text) : null;
+  }
+
+  return { step: number("step"), frame: number("frame"), seat: number("seat") };
+}
+
+/** @param {{step: number, frame: number, seat: number | null}} link */
+export function formatLink({ step, frame, seat }) {
+  const position = `#step=${step}&frame=${frame}`;
+  return seat === null ? position : `${position}&seat=${seat}`;
+}
+
+/**
+ * The frame that a link leads to, as soon as the match has got that far.
+ * @param {Playback} playback
+ * @param {Link} link
+ */
+export async function linkedFrame(playback, { step, frame }) {
+  const hasFrame = () => playback.lastFrame >= (frame ?? 0);
+  const hasStep = () => playback.stepOf(playback.lastFrame) >= (step ?? 0);
+  while (!playback.ending && !(hasFrame() && hasStep())) await sleep(20);
+  if (step === null) return Math.min(frame ?? 0, playback.lastFrame);
+  // A step that was changed by hand wins over the frame beside it.
+  const doesFrameAgree = frame !== null && hasFrame() && playback.stepOf(frame) === step;
+  return doesFrameAgree ? frame : playback.firstFrameOf(step);
+}

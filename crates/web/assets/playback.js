@@ -1,0 +1,173 @@
+// A match as the page knows it. It grows while the match is played or read.
+
+import { ChunkCache } from "botyard/chunk-cache.js";
+import { sleep } from "botyard/dom.js";
+import { countWhile, nextIn } from "botyard/numbers.js";
+import { loadExchanges, loadFrames, loadTimeline } from "botyard/source.js";
+
+/** @import * as Messages from "botyard/messages.js" */
+
+const POLL_MILLIS = 200;
+
+/** One match's whole timeline, and those of its frames that have been asked for lately. */
+export class Playback {
+  /** @type {Messages.ChartRow[]} */
+  rows = [];
+  /** @type {Messages.TimelineMark[]} */
+  marks = [];
+  /** @type {string[]} */
+  names = [];
+  /** @type {Messages.MatchEnding | null} */
+  ending = null;
+  /** @type {Messages.FrameTime[]} */
+  #frameTimes = [];
+  /** @type {ChunkCache<Messages.Frame>} */
+  #frames;
+  /** @type {ChunkCache<Messages.FrameExchange>} */
+  #exchanges;
+  #onChange;
+
+  /**
+   * @param {Messages.PlaybackHeader} header
+   * @param {() => void} onChange
+   */
+  constructor(header, onChange) {
+    this.header = header;
+    this.#onChange = onChange;
+    this.#frames = new ChunkCache(onChange);
+    this.#exchanges = new ChunkCache(onChange);
+  }
+
+  get lastFrame() {
+    return this.#frameTimes.length - 1;
+  }
+
+  /** The milliseconds that the match so far takes at normal speed. */
+  get duration() {
+    return this.timeOf(this.lastFrame);
+  }
+
+  /** Fetches what is new, and says whether there is more to fetch at once. */
+  async update() {
+    const update = await loadTimeline(this.#frameTimes.length, this.rows.length, this.marks.length);
+    if (!update) throw new Error("the host no longer keeps this match");
+    for (const frameTime of update.frames) this.#frameTimes.push(frameTime);
+    for (const row of update.rows) this.rows.push(row);
+    for (const mark of update.marks) this.marks.push(mark);
+    this.names = update.names;
+    this.ending = update.ending;
+    this.#onChange();
+    return update.hasMore;
+  }
+
+  /** Keeps fetching what is new until the match has ended. */
+  async follow() {
+    while (!this.ending) {
+      const hasMore = await this.update();
+      if (!hasMore && !this.ending) await sleep(POLL_MILLIS);
+    }
+  }
+
+  /**
+   * The millisecond at which a frame appears at normal speed.
+   * @param {number} frame
+   */
+  timeOf(frame) {
+    return this.#frameTimes[frame][0];
+  }
+
+  /** @param {number} frame */
+  stepOf(frame) {
+    return this.#frameTimes[frame][1];
+  }
+
+  /**
+   * Where a frame lies in the match so far, from 0 to 1.
+   * @param {number} frame
+   */
+  progressOf(frame) {
+    return this.timeOf(frame) / (this.duration || 1);
+  }
+
+  /**
+   * The frame that is on screen at this millisecond.
+   * @param {number} time
+   */
+  frameAt(time) {
+    const begun = countWhile(this.#frameTimes.length, (frame) => this.timeOf(frame) <= time);
+    return Math.max(0, begun - 1);
+  }
+
+  /** @param {number} step */
+  firstFrameOf(step) {
+    const earlier = countWhile(this.#frameTimes.length, (frame) => this.stepOf(frame) < step);
+    return Math.min(this.lastFrame, earlier);
+  }
+
+  /**
+   * A frame, if it has arrived. If not, it is fetched.
+   * @param {number} frame
+   */
+  frame(frame) {
+    if (frame < 0 || frame > this.lastFrame) return undefined;
+    const number = this.#chunkNumber(frame);
+    const chunk = this.#frames.get(`${number}`, this.#version(number), () => loadFrames(number));
+    return chunk.items?.[frame % this.header.chunkSize];
+  }
+
+  /**
+   * A seat's recent exchanges up to a frame, the latest first, if they have arrived.
+   * @param {number} seat
+   * @param {number} frame
+   */
+  exchanges(seat, frame) {
+    const number = this.#chunkNumber(frame);
+    const current = this.#exchangeChunk(seat, number).items;
+    const previous = number > 0 ? this.#exchangeChunk(seat, number - 1).items : [];
+    if (!current) return undefined;
+    const recent = [...(previous ?? []), ...current];
+    return recent.filter((exchange) => exchange.frame <= frame).reverse();
+  }
+
+  /**
+   * The nearest frame after `from`, or before it, in which a seat was sent or logged anything.
+   * @param {number} seat
+   * @param {number} from
+   * @param {1 | -1} direction
+   */
+  async nextExchangeFrame(seat, from, direction) {
+    let number = this.#chunkNumber(from);
+    while (number >= 0 && number <= this.#chunkNumber(this.lastFrame)) {
+      const chunk = this.#exchangeChunk(seat, number);
+      const exchanges = chunk.items ?? (await chunk.pending) ?? [];
+      const frames = exchanges.map((exchange) => exchange.frame);
+      const found = nextIn(frames, from, direction);
+      if (found !== undefined) return found;
+      number += direction;
+    }
+    return from;
+  }
+
+  /** @param {number} frame */
+  #chunkNumber(frame) {
+    return Math.floor(frame / this.header.chunkSize);
+  }
+
+  /**
+   * @param {number} seat
+   * @param {number} number
+   */
+  #exchangeChunk(seat, number) {
+    const load = () => loadExchanges(seat, number);
+    return this.#exchanges.get(`${seat}/${number}`, this.#version(number), load);
+  }
+
+  /**
+   * A chunk near the end of a growing match is fetched again as more becomes known.
+   * @param {number} number
+   */
+  #version(number) {
+    if (this.ending) return Infinity;
+    return Math.min(this.#frameTimes.length, (number + 3) * this.header.chunkSize);
+  }
+}
