@@ -3,15 +3,19 @@
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 
-const load = createRequire(`${process.cwd()}/`)("@permaweb/ao-loader");
+const require = createRequire(`${process.cwd()}/`);
+const load = require("@permaweb/ao-loader");
 const wasm = readFileSync("package/esm/lua/aos2_0_4_32.wasm");
 const handle = await load(wasm, { format: "wasm32-unknown-emscripten4" });
 
 const [script, ...messages] = JSON.parse(process.argv[2]);
 const owner = "o".repeat(43);
 const Tags = [{ name: "Authority", value: messages[0]?.Owner ?? owner }];
-const environment = { Process: { Id: script.Target, Owner: owner, Tags }, Module: { Id: "m", Tags: [] } };
-const first = {
+const environment = {
+  Process: { Id: script.Target, Owner: owner, Tags },
+  Module: { Id: "m", Tags: [] },
+};
+const evalMessage = {
   ...script,
   Id: script.Target,
   From: owner,
@@ -23,14 +27,16 @@ const first = {
 
 const ON_EVERY_MESSAGE = ["Data-Protocol", "Variant", "Type"];
 
-function plain({ Target, Tags, Data }) {
-  const own = Tags.filter(({ name }) => !ON_EVERY_MESSAGE.includes(name)).reverse();
-  return [Target, Object.fromEntries(own.map(({ name, value }) => [name, value])), Data ?? null];
+/** What the test compares of a message: its target, its own tags and its data. */
+function summarise({ Target, Tags, Data }) {
+  const ownTags = Tags.filter(({ name }) => !ON_EVERY_MESSAGE.includes(name)).reverse();
+  const tagsByName = Object.fromEntries(ownTags.map(({ name, value }) => [name, value]));
+  return [Target, tagsByName, Data ?? null];
 }
 
 let memory = null;
 const outboxes = [];
-for (const [nonce, given] of [first, ...messages].entries()) {
+for (const [nonce, given] of [evalMessage, ...messages].entries()) {
   const { Id, From, Owner, Target, Timestamp, Cron, Data, TagArray } = given;
   const message = {
     Id,
@@ -47,6 +53,6 @@ for (const [nonce, given] of [first, ...messages].entries()) {
   };
   const result = await handle(memory, message, environment);
   memory = result.Memory;
-  outboxes.push(result.Error ? "error" : result.Messages.map(plain));
+  outboxes.push(result.Error ? "error" : result.Messages.map(summarise));
 }
 console.log(JSON.stringify(outboxes));

@@ -6,13 +6,18 @@ import { createRequire } from "node:module";
 
 const MESSAGES = 2000;
 
-const load = createRequire(`${process.cwd()}/`)("@permaweb/ao-loader");
-// It then copies the memory neither in nor out.
+const require = createRequire(`${process.cwd()}/`);
+const load = require("@permaweb/ao-loader");
+// With UNSAFE_MEMORY, the loader copies the memory neither in nor out.
 const options = { format: "wasm32-unknown-emscripten4", UNSAFE_MEMORY: true };
 const handle = await load(readFileSync("package/esm/lua/aos2_0_4_32.wasm"), options);
 
-const [own, owner] = ["p", "o"].map((letter) => letter.repeat(43));
-const environment = { Process: { Id: own, Owner: owner, Tags: [] }, Module: { Id: "m", Tags: [] } };
+const processId = "p".repeat(43);
+const owner = "o".repeat(43);
+const environment = {
+  Process: { Id: processId, Owner: owner, Tags: [] },
+  Module: { Id: "m", Tags: [] },
+};
 let nonce = 0;
 
 /**
@@ -20,23 +25,29 @@ let nonce = 0;
  * @param {string} data
  */
 function send(action, data) {
-  const id = nonce === 0 ? own : `${nonce}`;
-  const from = { From: owner, Owner: owner, Target: own, Module: "m", "Block-Height": 1, Timestamp: nonce };
   const message = {
-    ...from,
-    Id: id,
-    Nonce: `${nonce++}`,
+    Id: nonce === 0 ? processId : `${nonce}`,
+    From: owner,
+    Owner: owner,
+    Target: processId,
+    Module: "m",
+    "Block-Height": 1,
+    Timestamp: nonce,
+    Nonce: `${nonce}`,
     Data: data,
     Tags: [{ name: "Action", value: action }],
   };
+  nonce += 1;
   return handle(null, message, environment);
 }
 
 await send("Eval", process.argv[2]);
-// The first half warms it up.
+// The first half of the messages warms it up.
 let started = 0;
 for (let count = 1; count <= 2 * MESSAGES; count++) {
   if (count === MESSAGES + 1) started = performance.now();
-  assert.equal((await send("Ping", "")).Messages[0].Data, `${count}`);
+  const result = await send("Ping", "");
+  assert.equal(result.Messages[0].Data, `${count}`);
 }
-console.log((performance.now() - started) / 1000 / MESSAGES);
+const seconds = (performance.now() - started) / 1000;
+console.log(seconds / MESSAGES);

@@ -10,7 +10,9 @@ function answer(request) {
   return { type: "move", unitid: "1_1_1", from, to: from === "A" ? "B" : "A" };
 }
 
-createServer(async (request, response) => {
-  response.write(JSON.stringify(answer(await json(request))));
+const server = createServer(async (incoming, response) => {
+  const request = await json(incoming);
+  response.write(JSON.stringify(answer(request)));
   response.end();
-}).listen(process.env.BOTYARD_PORT, "localhost");
+});
+server.listen(process.env.BOTYARD_PORT, "localhost");

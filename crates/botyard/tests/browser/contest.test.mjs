@@ -1,86 +1,113 @@
+// A tournament's report and a contest's pages, in Chromium.
+
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { after, test } from "node:test";
-import { pathToFileURL } from "node:url";
 
-import { closeAll, leave, open, path, run, sees, start } from "./yard.mjs";
+import {
+  cleanUp,
+  closePage,
+  fileUrlOf,
+  openPage,
+  pathOf,
+  run,
+  start,
+  startViewer,
+  waitForText,
+} from "./harness.mjs";
 
-after(closeAll);
+after(cleanUp);
 
 const MARKUP = "<b>Ada</b> & co";
+const GAMES = ["ants", "empire", "ao-effect"];
+/** Checking an upload and playing a match can take long on a busy machine. */
+const CONTEST_TIMEOUT_MILLIS = 120_000;
 
-async function watch(page) {
-  await page
-    .getByRole("link", { name: /^match \d+/ })
-    .first()
-    .click();
+async function watchFirstMatch(page) {
+  const links = page.getByRole("link", { name: /^match \d+/ });
+  await links.first().click();
   await page.locator("#board[data-frame]").waitFor();
 }
 
 test("a crosstable's cell leads to its matches in the viewer", async () => {
   const bots = ["<i>x=greedy", "random", "idle"];
   run("tournament", "empire", ...bots, "--format", "knockout", "--games", "1", "--out", "cup");
-  const file = await open(pathToFileURL(path("cup/report.html")).href);
-  await sees(file, "#standings tr", "<i>x");
-  await sees(file, "#bracket", "bye");
-  await leave(file);
+  const file = await openPage(fileUrlOf("cup/report.html"));
+  await waitForText(file, "#standings tr", "<i>x");
+  await waitForText(file, "#bracket", "bye");
+  await closePage(file);
 
-  const page = await open(await start("view", "cup").waitFor("watch at "));
+  const page = await openPage(await startViewer("cup"));
   await page.locator("#crosstable td a").first().click();
-  await watch(page);
-  await sees(page, "#scoreboard", "<i>x");
-  await leave(page);
+  await watchFirstMatch(page);
+  await waitForText(page, "#scoreboard", "<i>x");
+  await closePage(page);
 });
+
+async function signIn(url, token) {
+  const page = await openPage(url);
+  page.setDefaultTimeout(CONTEST_TIMEOUT_MILLIS);
+  await page.getByRole("link", { name: "Sign in" }).click();
+  await page.getByLabel("Token").fill(token);
+  await page.getByRole("button", { name: "Sign in" }).click();
+  return page;
+}
+
+/** Adds two teams, and gives their tokens. */
+async function addTeams(organiser) {
+  await organiser.getByLabel("One name a line").fill(`${MARKUP}\n\n  Ben \n`);
+  await organiser.getByRole("button", { name: "Add teams" }).click();
+  await waitForText(organiser, "#tokens", MARKUP);
+  return organiser.locator("#tokens code").allTextContents();
+}
+
+function zipStarterKits() {
+  for (const game of GAMES) {
+    run("new", game, game);
+    execFileSync("zip", ["-qr", `${game}.zip`, game], { cwd: pathOf("") });
+  }
+}
+
+async function uploadStarterKits(team) {
+  for (const game of GAMES) {
+    await team.locator(`#${game} input[type=file]`).setInputFiles(pathOf(`${game}.zip`));
+    await team.locator(`#${game}`).getByRole("button", { name: "Upload" }).click();
+    await waitForText(team, "#version", "passed its check");
+    await waitForText(team, "#check", "passed");
+    await team.getByRole("link", { name: "Your team" }).click();
+  }
+}
+
+async function challengeBen(team) {
+  await team.locator("#ants select").selectOption({ label: "Ben v1" });
+  await team.locator("#ants").getByRole("button", { name: "Challenge" }).click();
+  await waitForText(team, "#challenges", /match \d+/);
+}
+
+async function visitAsSpectator(url, game) {
+  const page = await openPage(`${url}/rules/${game}`);
+  page.setDefaultTimeout(CONTEST_TIMEOUT_MILLIS);
+  await waitForText(page, "section", "In this contest");
+  await page.getByRole("navigation").getByRole("link", { name: game }).click();
+  await page.locator("#ladder tr", { hasText: MARKUP }).locator(".interval").waitFor();
+  await page.locator(".history polyline").first().waitFor({ state: "attached" });
+  await watchFirstMatch(page);
+  await closePage(page);
+}
 
 test("a contest goes from a new folder to a watched match", async () => {
   const server = start("serve", "--data", "data", "--listen", "0");
   const url = `http://${await server.waitFor("listening on ")}`;
-  const signIn = async (token) => {
-    const page = await open(url);
-    page.setDefaultTimeout(120_000);
-    await page.getByRole("link", { name: "Sign in" }).click();
-    await page.getByLabel("Token").fill(token);
-    await page.getByRole("button", { name: "Sign in" }).click();
-    return page;
-  };
+  const organiserToken = run("admin", "token", "--data", "data").trim();
+  const organiser = await signIn(url, organiserToken);
+  const teamTokens = await addTeams(organiser);
+  assert.equal(teamTokens.length, 2);
 
-  const organiser = await signIn(run("admin", "token", "--data", "data").trim());
-  await organiser.getByLabel("One name a line").fill(`${MARKUP}\n\n  Ben \n`);
-  await organiser.getByRole("button", { name: "Add teams" }).click();
-  await sees(organiser, "#tokens", MARKUP);
-  const tokens = await organiser.locator("#tokens code").allTextContents();
-  assert.equal(tokens.length, 2);
+  zipStarterKits();
+  const teams = await Promise.all(teamTokens.map((token) => signIn(url, token)));
+  await Promise.all(teams.map(uploadStarterKits));
+  await challengeBen(teams[0]);
 
-  const uploads = { ants: "ants.zip", empire: "empire.zip", "ao-effect": "ao-effect.zip" };
-  for (const [game, zip] of Object.entries(uploads)) {
-    run("new", game, game);
-    execFileSync("zip", ["-qr", zip, game], { cwd: path("") });
-  }
-  const teams = await Promise.all(tokens.map(signIn));
-  const enter = async (page) => {
-    for (const [game, zip] of Object.entries(uploads)) {
-      await page.locator(`#${game} input[type=file]`).setInputFiles(path(zip));
-      await page.locator(`#${game}`).getByRole("button", { name: "Upload" }).click();
-      await sees(page, "#version", "passed its check");
-      await sees(page, "#check", "passed");
-      await page.getByRole("link", { name: "Your team" }).click();
-    }
-  };
-  await Promise.all(teams.map(enter));
-
-  await teams[0].locator("#ants select").selectOption({ label: "Ben v1" });
-  await teams[0].locator("#ants").getByRole("button", { name: "Challenge" }).click();
-  await sees(teams[0], "#challenges", /match \d+/);
-
-  for (const game of Object.keys(uploads)) {
-    const page = await open(`${url}/rules/${game}`);
-    page.setDefaultTimeout(120_000);
-    await sees(page, "section", "In this contest");
-    await page.getByRole("navigation").getByRole("link", { name: game }).click();
-    await page.locator("#ladder tr", { hasText: MARKUP }).locator(".interval").waitFor();
-    await page.locator(".history polyline").first().waitFor({ state: "attached" });
-    await watch(page);
-    await leave(page);
-  }
-  await Promise.all([organiser, ...teams].map(leave));
+  for (const game of GAMES) await visitAsSpectator(url, game);
+  for (const page of [organiser, ...teams]) await closePage(page);
 });

@@ -1,4 +1,4 @@
-// Runs Botyard in a scratch folder, and opens its pages in Chromium.
+// Runs Botyard in a temporary folder, and opens its pages in Chromium.
 
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
@@ -6,65 +6,81 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
+import { pathToFileURL } from "node:url";
 
 import { chromium } from "playwright-core";
 
 const folder = mkdtempSync(join(tmpdir(), "botyard "));
-const options = { cwd: folder, env: { ...process.env, DISPLAY: "", WAYLAND_DISPLAY: "" } };
-const running = [];
+// Without a display, Botyard opens no browser of its own.
+const processOptions = { cwd: folder, env: { ...process.env, DISPLAY: "", WAYLAND_DISPLAY: "" } };
+const children = [];
 
 const browser = await chromium.launch({
   executablePath: execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim(),
   args: ["--disable-background-networking", "--disable-component-update", "--disable-sync"],
 });
 
-export async function closeAll() {
+/** Closes the browser, ends every command that was started, and removes the folder. */
+export async function cleanUp() {
   await browser.close();
-  for (const child of running) child.kill();
+  for (const child of children) child.kill();
   rmSync(folder, { recursive: true });
 }
 
-export const path = (name) => join(folder, name);
-export const write = (name, text) => writeFileSync(path(name), text);
-export const run = (...args) =>
-  execFileSync(process.env.BOTYARD, args, {
-    ...options,
-    encoding: "utf8",
-    stdio: "pipe",
-    maxBuffer: Infinity,
-  });
+export const pathOf = (name) => join(folder, name);
+export const fileUrlOf = (name) => pathToFileURL(pathOf(name)).href;
+export const writeFile = (name, text) => writeFileSync(pathOf(name), text);
 
-export function start(...args) {
-  const child = spawn(process.env.BOTYARD, args, { ...options, stdio: ["pipe", "ignore", "pipe"] });
-  running.push(child);
-  const lines = createInterface({ input: child.stderr })[Symbol.asyncIterator]();
-  child.waitFor = async (words) => {
-    for (let line = await lines.next(); !line.done; line = await lines.next()) {
-      if (line.value.startsWith(words)) return line.value.slice(words.length);
-    }
-    throw new Error(`botyard ${args.join(" ")} never said "${words}"`);
-  };
-  return child;
+/** Runs a `botyard` command to its end, and gives its output. */
+export function run(...args) {
+  const options = { ...processOptions, encoding: "utf8", stdio: "pipe", maxBuffer: Infinity };
+  return execFileSync(process.env.BOTYARD, args, options);
 }
 
-/** `page.problems` collects console errors, and requests to anywhere but the page's own server. */
-export async function open(url, settings = {}) {
+/** Starts a `botyard` command. `waitFor` gives the rest of its next message with a given start. */
+export function start(...args) {
+  const options = { ...processOptions, stdio: ["pipe", "ignore", "pipe"] };
+  const child = spawn(process.env.BOTYARD, args, options);
+  children.push(child);
+  const lines = createInterface({ input: child.stderr })[Symbol.asyncIterator]();
+
+  async function waitFor(prefix) {
+    for (;;) {
+      const { value: line, done } = await lines.next();
+      if (done) throw new Error(`botyard ${args.join(" ")} never said "${prefix}"`);
+      if (line.startsWith(prefix)) return line.slice(prefix.length);
+    }
+  }
+
+  return { stdin: child.stdin, waitFor };
+}
+
+/** Starts `botyard view`, and gives its URL. */
+export const startViewer = (name) => start("view", name).waitFor("watch at ");
+
+/** Opens a page. `page.problems` collects errors, and requests to any server but its own. */
+export async function openPage(url, settings = {}) {
   const page = await browser.newPage({ viewport: { width: 1280, height: 720 }, ...settings });
   page.problems = [];
   page.on("pageerror", (error) => page.problems.push(error.stack));
-  page.on("console", (message) => message.type() === "error" && page.problems.push(message.text()));
+  page.on("console", (message) => {
+    if (message.type() === "error") page.problems.push(message.text());
+  });
   page.on("request", (request) => {
-    const isOwn = request.url().startsWith("data:") || new URL(request.url()).host === new URL(url).host;
-    if (!isOwn) page.problems.push(`a request to ${request.url()}`);
+    const target = new URL(request.url());
+    const isOwn = target.protocol === "data:" || target.host === new URL(url).host;
+    if (!isOwn) page.problems.push(`a request to ${target}`);
   });
   await page.goto(url);
   return page;
 }
 
-export const sees = (page, selector, text) =>
-  page.locator(selector).filter({ hasText: text }).first().waitFor();
-
-export async function leave(page) {
+/** Closes a page, and fails if it has had a problem. */
+export async function closePage(page) {
   assert.deepEqual(page.problems, []);
   await page.close();
+}
+
+export function waitForText(page, selector, text) {
+  return page.locator(selector).filter({ hasText: text }).first().waitFor();
 }

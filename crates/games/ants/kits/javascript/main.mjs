@@ -28,17 +28,19 @@ function framed(body, contentType) {
 }
 
 /**
- * A message may arrive in pieces.
+ * Reads one message, which may arrive in pieces, and gives its body.
  * @param {Socket} socket
  */
 async function receive(socket) {
   let bytes = Buffer.alloc(0);
   for await (const piece of socket.iterator({ destroyOnReturn: false })) {
     bytes = Buffer.concat([bytes, piece]);
-    const start = bytes.length < 2 ? Infinity : 2 + bytes.readUInt16BE();
-    if (bytes.length < start) continue;
-    const end = start + JSON.parse(bytes.toString("utf8", 2, start))["content-length"];
-    if (bytes.length >= end) return bytes.toString("utf8", start, end);
+    if (bytes.length < 2) continue;
+    const bodyStart = 2 + bytes.readUInt16BE();
+    if (bytes.length < bodyStart) continue;
+    const header = JSON.parse(bytes.toString("utf8", 2, bodyStart));
+    const bodyEnd = bodyStart + header["content-length"];
+    if (bytes.length >= bodyEnd) return bytes.toString("utf8", bodyStart, bodyEnd);
   }
   throw new Error("the other side hung up");
 }
@@ -54,8 +56,14 @@ async function answerRounds(server) {
     const isOver = request.action === "quit";
     // A referee that has stopped waiting just asks again.
     socket.on("error", console.error);
-    socket.end(framed(isOver ? "OK" : JSON.stringify(hive.moves(request.ants)), "text/plain")).resume();
-    if (isOver) return console.log(request.reason);
+    const reply = isOver ? "OK" : JSON.stringify(hive.moves(request.ants));
+    socket.end(framed(reply, "text/plain"));
+    // The socket closes only when it has been read to its end.
+    socket.resume();
+    if (isOver) {
+      console.log(request.reason);
+      return;
+    }
   }
 }
 
@@ -68,14 +76,15 @@ async function play(discovery) {
   const socket = connect({ host, port: Number(discoveryPort), autoSelectFamily: true });
   await once(socket, "connect");
   // The address that reaches the discovery service is the one that it can call back.
-  const server = createServer().listen(Number(process.env.BOTYARD_PORT ?? 0), socket.localAddress);
+  const server = createServer();
+  server.listen(Number(process.env.BOTYARD_PORT ?? 0), socket.localAddress);
   await once(server, "listening");
   const match = answerRounds(server);
   const { address: ip, port } = /** @type {AddressInfo} */ (server.address());
-  socket.write(
-    framed(JSON.stringify({ action: "register", type: "hive", ip, port, name: NAME }), "text/json"),
-  );
-  if ((await receive(socket)) === "ERROR") throw new Error("the discovery service refused the registration");
+  const registration = { action: "register", type: "hive", ip, port, name: NAME };
+  socket.write(framed(JSON.stringify(registration), "text/json"));
+  const answer = await receive(socket);
+  if (answer === "ERROR") throw new Error("the discovery service refused the registration");
   socket.destroy();
   await match;
   server.close();
@@ -83,8 +92,10 @@ async function play(discovery) {
 
 const host = process.argv[2];
 try {
-  do await play(host ?? process.env.BOTYARD_DISCOVERY ?? "127.0.0.1:61111");
-  while (host);
+  // At a host, the bot joins again after each match.
+  do {
+    await play(host ?? process.env.BOTYARD_DISCOVERY ?? "127.0.0.1:61111");
+  } while (host);
 } catch (error) {
   console.error(error);
   process.exit(1);

@@ -41,6 +41,23 @@ function draw(shape) {
   if (process.env.BOTYARD_SEED) console.log("@draw", JSON.stringify(shape));
 }
 
+/**
+ * The nearest cell with food that an ant sees, if there is one.
+ * @param {Ant} ant
+ * @returns {Cell | undefined}
+ */
+function nearestFood({ xcoord: x, ycoord: y, area }) {
+  /** @type {Cell[]} */
+  const piles = [];
+  for (const [index, tile] of area.entries()) {
+    const column = index % 5;
+    const row = Math.floor(index / 5);
+    if (tile === "food") piles.push([x + column - 2, y + 2 - row]);
+  }
+  piles.sort((a, b) => distance(a, [x, y]) - distance(b, [x, y]));
+  return piles[0];
+}
+
 /** Lives for one match, so it is the place for whatever you want to remember. */
 export class Hive {
   round = 0;
@@ -50,25 +67,29 @@ export class Hive {
    * @param {Ant[]} ants
    */
   moves(ants) {
-    console.log(`round ${++this.round}: ${ants.length} ants`);
+    this.round += 1;
+    console.log(`round ${this.round}: ${ants.length} ants`);
     return ants.map((ant) => this.move(ant));
   }
 
   /** @param {Ant} ant */
-  move({ xcoord: x, ycoord: y, food, area }) {
-    const ways = Object.entries(STEPS).filter(([, [dx, dy]]) => area[12 + dx - 5 * dy] !== "water");
-    /** @type {Cell[]} */
-    const piles = area.flatMap((tile, i) =>
-      tile === "food" ? [[x + (i % 5) - 2, y + 2 - Math.floor(i / 5)]] : [],
-    );
-    const [goal] = food ? [HOME] : piles.sort((a, b) => distance(a, [x, y]) - distance(b, [x, y]));
+  move(ant) {
+    const { xcoord: x, ycoord: y, food, area } = ant;
+    const goal = food ? HOME : nearestFood(ant);
     // A random step now and then gets an ant out from behind water.
     const wanders = !goal || random() < 0.15;
     if (!wanders) draw({ line: [[x, y], goal], color: food ? "orange" : "green" });
-    const rated = ways.map(([move, [dx, dy]]) => ({
-      move,
-      cost: random() + (wanders ? 0 : distance([x + dx, y + dy], goal)),
-    }));
-    return rated.sort((a, b) => a.cost - b.cost)[0]?.move ?? "H";
+    let bestMove = "H";
+    let bestCost = Infinity;
+    for (const [move, [dx, dy]] of Object.entries(STEPS)) {
+      // The ant itself is at index 12 of its area.
+      if (area[12 + dx - 5 * dy] === "water") continue;
+      const cost = random() + (wanders ? 0 : distance([x + dx, y + dy], goal));
+      if (cost < bestCost) {
+        bestMove = move;
+        bestCost = cost;
+      }
+    }
+    return bestMove;
   }
 }

@@ -9,8 +9,8 @@
  * @property {[id: string, type: number, node: string, player: number][]} units
  * @property {[node: string, player: number][]} towns
  * @property {string} [last_command_status]
- * @typedef {Map<string, string>} Units the node of each of its own, by its id
- * @typedef {Map<string, number>} Towns the owner of each, by its node
+ * @typedef {Map<string, string>} Units the node of each of this bot's units, by the unit's id
+ * @typedef {Map<string, number>} Towns the owner of each town, by the town's node
  */
 
 // The protocol does not tell these, so they are the usual settings.
@@ -45,14 +45,20 @@ export class Empire {
    */
   command(state) {
     const [{ money }] = state.player_info.filter((player) => player.playerid === this.id);
-    const units = new Map(
-      state.units.filter((unit) => unit[3] === this.id).map(([id, , node]) => [id, node]),
-    );
+    /** @type {Units} */
+    const units = new Map();
+    for (const [id, , node, player] of state.units) {
+      if (player === this.id) units.set(id, node);
+    }
     const towns = new Map(state.towns);
     if (this.round !== state.round_number) {
       // The map comes only in round 1.
-      for (const [from, to] of state.map ?? []) (this.roads[from] ??= []).push(to);
-      [this.round, this.unmoved] = [state.round_number, [...units.keys()]];
+      for (const [from, to] of state.map ?? []) {
+        this.roads[from] ??= [];
+        this.roads[from].push(to);
+      }
+      this.round = state.round_number;
+      this.unmoved = [...units.keys()];
       console.log(`round ${this.round}: ${money} money, ${units.size} units`);
     } else if (state.last_command_status !== "OK") {
       console.log(state.last_command_status);
@@ -66,12 +72,16 @@ export class Empire {
    * @param {Towns} towns
    */
   move(units, towns) {
-    for (let unitid; (unitid = this.unmoved.pop());) {
-      // A site needs only one unit.
-      const taken = new Set([...units].filter(([other]) => other !== unitid).map(([, node]) => node));
-      const way = this.way(units.get(unitid) ?? "", (node) =>
-        towns.has(node) ? towns.get(node) !== this.id : this.isSite(node, towns) && !taken.has(node),
-      );
+    while (this.unmoved.length > 0) {
+      const unitid = this.unmoved.pop() ?? "";
+      const otherUnits = new Map(units);
+      otherUnits.delete(unitid);
+      const taken = new Set(otherUnits.values());
+      const way = this.way(units.get(unitid) ?? "", (node) => {
+        if (towns.has(node)) return towns.get(node) !== this.id;
+        // A site needs only one unit.
+        return this.isSite(node, towns) && !taken.has(node);
+      });
       if (way.length > 1) {
         draw({ line: way, color: towns.has(way[way.length - 1]) ? "red" : "green" });
         return { type: "move", unitid, from: way[0], to: way[1] };
@@ -90,10 +100,12 @@ export class Empire {
     if (site) return money >= TOWN_PRICE ? { type: "buy_town", nodeid: site } : undefined;
     const own = [...towns.keys()].filter((node) => towns.get(node) === this.id);
     if (money < this.soldier.price || units.size >= UNITS_PER_TOWN * own.length) return undefined;
-    return { type: "buy_unit", unittype: this.soldier.unitid, nodeid: own[units.size % own.length] };
+    const town = own[units.size % own.length];
+    return { type: "buy_unit", unittype: this.soldier.unitid, nodeid: town };
   }
 
   /**
+   * Whether a town may be built on a node.
    * @param {string} node
    * @param {Towns} towns
    */
@@ -110,7 +122,9 @@ export class Empire {
     const ways = new Map([[start, [start]]]);
     for (const [node, way] of ways) {
       if (isGoal(node)) return way;
-      for (const next of this.roads[node]) if (!ways.has(next)) ways.set(next, [...way, next]);
+      for (const next of this.roads[node]) {
+        if (!ways.has(next)) ways.set(next, [...way, next]);
+      }
     }
     return [];
   }
