@@ -4,6 +4,8 @@
 
 const WIDTH = 60;
 const HEIGHT = 30;
+/** A longer line is wrapped, or the text would become too small to paint. */
+const MAX_LINE_CHARS = 90;
 
 /**
  * A line for each field of a scene, or for each item if the scene is a list.
@@ -13,6 +15,15 @@ function sceneLines(scene) {
   if (scene === null) return [];
   if (typeof scene !== "object") return `${scene}`.split("\n");
   return Object.entries(scene).map(([name, value]) => `${name}: ${JSON.stringify(value)}`);
+}
+
+/** @param {string} line */
+function wrap(line) {
+  const parts = [];
+  for (let start = 0; start < line.length; start += MAX_LINE_CHARS) {
+    parts.push(line.slice(start, start + MAX_LINE_CHARS));
+  }
+  return parts;
 }
 
 /** @type {(staticScene: unknown) => Painter<unknown>} */
@@ -27,7 +38,7 @@ const makePainter = () => ({
   describePlace: () => [],
 
   paint(pen, { scene }) {
-    const lines = sceneLines(scene);
+    const lines = sceneLines(scene).flatMap(wrap);
     const longest = lines.reduce((length, line) => Math.max(length, line.length), 1);
     const lineHeight = Math.min(3, HEIGHT / (lines.length + 1), (2 * WIDTH) / longest);
     const top = (HEIGHT - lineHeight * (lines.length - 1)) / 2;
