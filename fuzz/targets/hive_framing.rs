@@ -11,8 +11,8 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         let (first, second) = bytes.split_at(cut.min(bytes.len()));
         read_message(&mut first.chain(second)).now_or_never().expect("memory is ready").ok()
     };
-    let (whole, in_pieces) = (read(0), read(cut.into()));
-    let Some(message) = whole else { return };
+    let Some(message) = read(0) else { return };
+    let in_pieces = read(cut.into());
     // Bare text that is no JSON has no end of its own.
     if parse_moves(&message.body, 2).is_ok()
         && serde_json::from_slice::<Vec<String>>(&message.body).is_ok()

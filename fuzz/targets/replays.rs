@@ -1,21 +1,31 @@
 //! Any replay is verified, transcribed and shown, or refused. The input is its JSON, unpacked.
 #![no_main]
 
+use std::sync::LazyLock;
+
 use botyard_core::Replay;
-use botyard_runner::playback::{CHUNK, TimelineCursor};
+use botyard_devtools::transcribe;
+use botyard_referee::Registry;
+use botyard_web::playback::{CHUNK, Playback, TimelineCursor};
+
+static REGISTRY: LazyLock<Registry> = LazyLock::new(|| Registry::new(botyard::games()));
 
 libfuzzer_sys::fuzz_target!(|json: &[u8]| {
     let Ok(replay) = serde_json::from_slice::<Replay>(json) else { return };
-    let Ok(game) = botyard_runner::game(&replay.result.game) else { return };
-    let _ = game.verify(&replay);
-    let _ = game.transcribe(&replay, 0, &mut drop);
+    let Ok(game) = REGISTRY.find(&replay.result.game) else { return };
+    let _ = game.rules.verify(&replay);
+    let _ = transcribe(game, &replay, 0, &mut drop);
     // The viewer does not wait for the verdict, so the rules meet inputs that no referee wrote.
-    let Ok(mut film) = game.film(replay.opening()) else { return };
-    let _ = replay.events().try_for_each(|cue| film.push(cue));
-    film.close();
-    film.timeline(TimelineCursor::default());
-    for chunk in 0..film.frame_count().div_ceil(CHUNK) {
-        film.frames(chunk);
-        film.exchanges(0, chunk);
+    let Ok(mut playback) = Playback::start(game, replay.header()) else { return };
+    for event in replay.events() {
+        if playback.push(event).is_err() {
+            break;
+        }
+    }
+    playback.close();
+    playback.timeline(TimelineCursor::default());
+    for chunk in 0..playback.frame_count().div_ceil(CHUNK) {
+        playback.frames(chunk);
+        playback.exchanges(0, chunk);
     }
 });

@@ -3,11 +3,11 @@
 use std::time::Duration;
 
 use botyard_bots::names::{self, Naming};
-use botyard_bots::{BotSpec, PrepareOptions};
+use botyard_bots::{Bot, BotSpec, PrepareOptions};
+use botyard_devtools::{SmokeTest, smoke_test};
 use botyard_link::thread_pool::map_on_threads;
-use botyard_runner::{Bot, Interrupted, MatchSpec, RunContext, SmokeTest, StopToken, smoke_test};
+use botyard_referee::{MatchError, MatchSpec, RunContext, StopToken};
 
-use crate::error::MatchError;
 use crate::{BatchError, BotFailure, MachineFaults, UnpreparedBot, UrlClaim};
 
 /// The wait before a second try at what this machine has failed to do.
@@ -49,7 +49,7 @@ pub fn prepare_entrants(
         }
     }
     if stop.is_cancelled() {
-        return Err(Interrupted.into());
+        return Err(BatchError::Interrupted);
     }
     if !unprepared.is_empty() {
         return Err(MachineFaults(unprepared).into());
@@ -72,10 +72,9 @@ fn prepare_entrant(
     context: &RunContext,
 ) -> Result<PreparedEntrant, MatchError> {
     if context.stop.is_cancelled() {
-        return Err(Interrupted.into());
+        return Err(MatchError::Interrupted);
     }
-    let game = botyard_runner::game(&template.game)?;
-    let bot = match spec.prepare(game, options) {
+    let bot = match spec.prepare(template.game, options) {
         Ok(bot) => bot,
         Err(error) if error.is_the_bots_fault() => {
             return Ok(PreparedEntrant {
@@ -90,7 +89,7 @@ fn prepare_entrant(
         Err(error) => return Err(error.into()),
     };
     let _claim = UrlClaim::wait_for(&bot);
-    let tested = smoke_test(game, template, &bot, context)?;
+    let tested = smoke_test(template, &bot, context)?;
     let mut entrant = PreparedEntrant {
         name: String::new(),
         content_hash: bot.content_hash.clone(),

@@ -7,21 +7,19 @@ use botyard_bots::{MachineFault, PrepareError};
 use botyard_core::InputError;
 use botyard_core::text::counted;
 use botyard_link::sandbox::Unavailable;
+use botyard_referee::MatchError;
 use botyard_results::WriteError;
-use botyard_runner::Interrupted;
 use itertools::Itertools;
 
 use crate::fleet::FleetError;
-
-pub type MatchError = anyhow::Error;
 
 /// Why a tournament, a comparison, a pool or a worker has stopped.
 #[derive(Debug, thiserror::Error)]
 pub enum BatchError {
     #[error(transparent)]
     Input(#[from] InputError),
-    #[error(transparent)]
-    Interrupted(#[from] Interrupted),
+    #[error("interrupted")]
+    Interrupted,
     #[error(transparent)]
     Write(#[from] WriteError),
     #[error(transparent)]
@@ -97,7 +95,7 @@ impl MachineFaults {
 
     /// A line for each cause, with the bots that it has struck.
     fn causes(&self) -> String {
-        let faults = self.0.iter().map(|bot| (with_causes(&*bot.cause), &bot.spec));
+        let faults = self.0.iter().map(|bot| (with_causes(&bot.cause), &bot.spec));
         let by_cause = faults.into_group_map().into_iter().sorted();
         let line = |(cause, bots): (String, Vec<&String>)| {
             format!("cannot get {} ready: {cause}", bots.into_iter().join(", "))
@@ -112,8 +110,8 @@ impl MachineFaults {
 
 /// Why there is no sandbox, if that is what the error is about.
 pub fn missing_sandbox(error: &MatchError) -> Option<&Unavailable> {
-    match error.downcast_ref() {
-        Some(PrepareError::Machine(MachineFault::NoSandbox(cause))) => Some(cause),
+    match error {
+        MatchError::Machine(MachineFault::NoSandbox(cause)) => Some(cause),
         _ => None,
     }
 }

@@ -1,7 +1,8 @@
 //! Values that the tests of several files start from.
 
+use botyard_bots::Bot;
 use botyard_core::{End, Level, MatchResult, PlayerResult, Seed, Status};
-use botyard_runner::{Bot, MatchSpec, StopToken};
+use botyard_referee::{MatchSpec, Registry, StopToken};
 
 use crate::{MatchJob, PlayedMatch, Pool, ReplyTimes, Resources};
 
@@ -13,7 +14,7 @@ pub fn pool() -> Pool {
 
 /// A job for a match of one round between two built-in bots.
 pub fn brief_job(id: u64) -> MatchJob {
-    let game = botyard_runner::game("empire").unwrap();
+    let game = &Registry::new(vec![botyard_empire::game()]).games()[0];
     let bots = vec![Bot::built_in(Level::Greedy), Bot::built_in(Level::Idle)];
     let mut spec = MatchSpec::new(game, bots, Seed(id));
     spec.settings["rounds"] = 1.into();
@@ -33,6 +34,7 @@ pub fn played_match(ranks: &[usize]) -> PlayedMatch {
     };
     let result = MatchResult {
         game: "empire".to_owned(),
+        rules_version: 1,
         seed: Seed(1),
         steps: 1,
         end: End::RoundLimit,

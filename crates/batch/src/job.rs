@@ -3,17 +3,15 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use botyard_core::MatchResult;
-use botyard_runner::{Bot, MatchSpec, RunContext, StopToken};
+use botyard_referee::{MatchError, MatchSpec, RunContext, StopToken, play};
 use serde::{Deserialize, Serialize};
 
-use crate::error::MatchError;
-
 /// A match for a pool to play.
-#[derive(Debug, Serialize, Deserialize)]
-pub struct MatchJob<Player = Bot> {
+#[derive(Debug)]
+pub struct MatchJob {
     /// Whoever submits the job chooses its id.
     pub id: u64,
-    pub spec: MatchSpec<Player>,
+    pub spec: MatchSpec,
     pub wants_replay: bool,
 }
 
@@ -76,9 +74,8 @@ impl ReplyTimes {
 impl MatchJob {
     /// Plays the match on this thread.
     pub(crate) fn play(&self, stop: &StopToken) -> Result<PlayedMatch, JobError> {
-        let game = botyard_runner::game(&self.spec.game).map_err(MatchError::from)?;
         let context = RunContext { stop: stop.clone(), events: None };
-        let played = catch_unwind(AssertUnwindSafe(|| game.play(&self.spec, &context)));
+        let played = catch_unwind(AssertUnwindSafe(|| play(&self.spec, &context)));
         let replay = played.map_err(|_| JobError::Panicked)??;
         let bytes = if self.wants_replay { replay.to_bytes() } else { Vec::new() };
         let replies = replay.seats.iter().map(|seat| ReplyTimes::of(&seat.reply_micros)).collect();

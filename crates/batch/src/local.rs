@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::mpsc::Sender;
 
 use botyard_link::thread_pool::{PoolThread, Task, ThreadPool};
-use botyard_runner::StopToken;
+use botyard_referee::StopToken;
 
 use crate::error::with_causes;
 use crate::{FinishedJob, MatchJob, UrlClaim};

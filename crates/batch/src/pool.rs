@@ -6,8 +6,9 @@ use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
+use botyard_bots::Bot;
 use botyard_core::text::printable;
-use botyard_runner::{Bot, Interrupted, StopToken};
+use botyard_referee::StopToken;
 
 use crate::fleet::Fleet;
 use crate::local::LocalThreads;
@@ -61,10 +62,10 @@ impl Pool {
     }
 
     /// Gives the next job that comes back, or `None` if none does within a moment.
-    pub fn poll(&mut self) -> Result<Option<FinishedJob>, Interrupted> {
+    pub fn poll(&mut self) -> Result<Option<FinishedJob>, BatchError> {
         let received = self.finished.recv_timeout(POLL_TIMEOUT);
         if self.stop.is_cancelled() {
-            return Err(Interrupted);
+            return Err(BatchError::Interrupted);
         }
         let Ok(finished) = received else { return Ok(None) };
         let PendingJob { job, attempt } =

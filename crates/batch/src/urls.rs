@@ -3,9 +3,9 @@
 use std::sync::Mutex;
 use std::time::Duration;
 
+use botyard_bots::Bot;
 use botyard_core::lock;
 use botyard_link::http::Url;
-use botyard_runner::Bot;
 
 const RETRY_AFTER: Duration = Duration::from_millis(5);
 

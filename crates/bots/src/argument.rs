@@ -8,7 +8,7 @@ use botyard_link::CommandLine;
 use botyard_link::http::Url;
 
 use crate::source::Source;
-use crate::{Game, Protocol, files, revision};
+use crate::{Protocol, TargetGame, files, revision};
 
 /// The prefix that marks a built-in bot.
 pub const BUILT_IN: &str = "builtin:";
@@ -83,7 +83,7 @@ pub fn exists(text: &str) -> bool {
     Path::new(text).symlink_metadata().is_ok()
 }
 
-pub fn parse_kind(text: &str, game: &dyn Game) -> Result<BotSpecKind, InputError> {
+pub fn parse_kind(text: &str, game: &dyn TargetGame) -> Result<BotSpecKind, InputError> {
     let command = |line: &str| {
         CommandLine::try_from(line.to_owned())
             .map_err(|error| error.within(excerpt(text.as_bytes())))
@@ -115,11 +115,16 @@ pub fn parse_kind(text: &str, game: &dyn Game) -> Result<BotSpecKind, InputError
     } else {
         return Err(unknown_bot(text, game));
     };
+    if let BotSpecKind::BuiltIn(level) = kind
+        && !game.built_in_bots().contains(&level)
+    {
+        return Err(unknown_bot(text, game));
+    }
     Ok(kind)
 }
 
-fn unknown_bot(text: &str, game: &dyn Game) -> InputError {
-    let mut valid = Vec::from(Level::ALL.map(Level::name));
+fn unknown_bot(text: &str, game: &dyn TargetGame) -> InputError {
+    let mut valid = Vec::from_iter(game.built_in_bots().into_iter().map(Level::name));
     valid.extend(["a folder", "a zip file", "a source file", "run:COMMAND", "stdio:COMMAND"]);
     if game.takes_urls() {
         valid.push("http://HOST:PORT/PATH");

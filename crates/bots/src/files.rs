@@ -67,6 +67,17 @@ pub fn read_script(path: &Path) -> io::Result<Script> {
     Ok(Script { file, code, modules: BTreeMap::new() })
 }
 
+/// Reads a Lua file that a user has named. An error names the file.
+pub fn read_script_file(path: &Path) -> Result<Script, InputError> {
+    read_script(path).map_err(|error| unreadable(&error).within(path.display()))
+}
+
+/// Reads a map or a config file that a user has named. An error names the file.
+pub fn read_text_file(path: &Path) -> Result<String, InputError> {
+    let bytes = read_small(path).map_err(|error| unreadable(&error).within(path.display()))?;
+    to_text(&bytes).map_err(|error| error.within(path.display()))
+}
+
 pub(crate) fn hash(path: &Path) -> io::Result<String> {
     let mut hasher = blake3::Hasher::new();
     hasher.update_reader(File::open(path)?)?;

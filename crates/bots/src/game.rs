@@ -3,11 +3,16 @@
 use std::time::Duration;
 use std::{fmt, io};
 
+use botyard_core::Level;
 use botyard_link::Program;
 use serde::{Deserialize, Serialize};
 
-pub trait Game: Sync {
+/// The game that a bot is prepared for.
+pub trait TargetGame: Sync {
     fn name(&self) -> &'static str;
+
+    /// The built-in bots that it has.
+    fn built_in_bots(&self) -> Vec<Level>;
 
     /// Whether its bots are HTTP servers, which can be named by their URL.
     fn takes_urls(&self) -> bool;
@@ -19,15 +24,17 @@ pub trait Game: Sync {
     fn try_protocol(&self, program: &Program, startup: Duration) -> io::Result<ProtocolGuess>;
 }
 
+/// How a program gets its requests.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Protocol {
-    /// The game's own.
+    /// It speaks the game's own protocol.
     #[default]
     Native,
     Stdio,
 }
 
+/// What a try of a program has shown about its protocol.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum ProtocolGuess {
     /// The program was seen to speak it.

@@ -38,7 +38,7 @@ mod startable;
 pub use bot::{Bot, BotKind, Executable};
 pub use error::{BuildFailed, MachineFault, PrepareError};
 pub use folder::read_lua;
-pub use game::{Game, Protocol, ProtocolGuess};
+pub use game::{Protocol, ProtocolGuess, TargetGame};
 pub use instance::Instance;
 pub use languages::is_source;
 pub use options::{PrepareOptions, Sandboxed};

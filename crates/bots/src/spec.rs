@@ -13,7 +13,7 @@ use crate::bot::{BotKind, Executable};
 use crate::error::Result;
 use crate::names::{Location, Naming};
 use crate::{
-    Bot, Game, PrepareError, PrepareOptions, Protocol, Sandboxed, files, folder, startable,
+    Bot, PrepareError, PrepareOptions, Protocol, Sandboxed, TargetGame, files, folder, startable,
 };
 
 /// A parsed argument. The bot may still fail to build or to start.
@@ -27,7 +27,10 @@ pub struct BotSpec<'a> {
 
 impl<'a> BotSpec<'a> {
     /// Reads an argument. One that could mean both a path and something else is refused.
-    pub fn parse(argument: &'a str, game: &dyn Game) -> std::result::Result<Self, InputError> {
+    pub fn parse(
+        argument: &'a str,
+        game: &dyn TargetGame,
+    ) -> std::result::Result<Self, InputError> {
         let (name, text) = split_name(argument);
         if let Some(name) = name
             && exists(argument)
@@ -79,7 +82,7 @@ impl<'a> BotSpec<'a> {
     }
 
     /// Builds the bot if it needs that, and checks that it can start.
-    pub fn prepare(&self, game: &dyn Game, options: &PrepareOptions) -> Result<Bot> {
+    pub fn prepare(&self, game: &dyn TargetGame, options: &PrepareOptions) -> Result<Bot> {
         let bot = match &self.kind {
             BotSpecKind::BuiltIn(level) => Bot::built_in(*level),
             BotSpecKind::Url(url) => Bot::at(url.clone(), Network::Open),
@@ -97,7 +100,7 @@ impl<'a> BotSpec<'a> {
     /// Prepares the bot under other options. The protocol that was found for `first` still holds.
     pub fn prepare_again(
         &self,
-        game: &dyn Game,
+        game: &dyn TargetGame,
         options: &PrepareOptions,
         first: &Bot,
     ) -> Result<Bot> {
@@ -118,7 +121,7 @@ impl<'a> BotSpec<'a> {
 
 impl Bot {
     /// Parses an argument, and prepares the bot in place and with the user's rights.
-    pub fn prepare(argument: &str, game: &dyn Game) -> Result<Self> {
+    pub fn prepare(argument: &str, game: &dyn TargetGame) -> Result<Self> {
         BotSpec::parse(argument, game)?.prepare(game, &PrepareOptions::default())
     }
 }

@@ -1,3 +1,5 @@
+//! The address that a server is told to listen on.
+
 use std::net::{IpAddr, Ipv4Addr, SocketAddr, ToSocketAddrs};
 
 use botyard_core::InputError;

@@ -26,9 +26,10 @@ pub fn log_to_stderr(with_bot_logs: bool, as_json: bool) {
     let filter = filter.with_target("async_nats", LevelFilter::OFF);
     let lines = tracing_subscriber::fmt::layer().with_writer(|| AboveTheBar);
     let lines = lines.log_internal_errors(false).with_target(false);
-    let layer = match as_json {
-        true => lines.json().flatten_event(true).boxed(),
-        false => lines.without_time().with_level(false).boxed(),
+    let layer = if as_json {
+        lines.json().flatten_event(true).boxed()
+    } else {
+        lines.without_time().with_level(false).boxed()
     };
     tracing_subscriber::registry().with(layer).with(filter).init();
 }
@@ -44,7 +45,7 @@ pub fn print_json(value: &impl Serialize) -> anyhow::Result<()> {
     print(serde_json::to_string(value)?)
 }
 
-/// Columns that hold only numbers are set flush right.
+/// Lays out a table. Columns that hold only numbers are set flush right.
 pub fn table(
     header: impl IntoIterator<Item: ToString>,
     rows: impl IntoIterator<Item: IntoIterator<Item: ToString>>,

@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use botyard_batch::{BatchError, Resources};
 use botyard_bots::{PrepareOptions, Sandboxed};
 use botyard_core::{InputError, Seed};
-use botyard_runner::MatchSpec;
+use botyard_referee::{Game, MatchSpec};
 
-use crate::match_flags::{GameArg, SettingFlags, read_map};
+use crate::match_flags::read_map;
+use crate::setting_flags::SettingFlags;
 
 /// The flags of a command that plays a series of matches.
 #[derive(clap::Args)]
@@ -37,11 +38,11 @@ impl SeriesFlags {
     /// Gives a spec without bots, and the options for preparing them. Folders are always copied.
     pub fn resolve(
         &self,
-        game: GameArg,
+        game: &'static Game,
         seats: usize,
         sandboxed_by_default: Sandboxed,
     ) -> Result<(MatchSpec, PrepareOptions), InputError> {
-        game.info().check_players(seats)?;
+        game.info.check_players(seats)?;
         let sandboxed = if self.no_sandbox {
             Sandboxed::Nothing
         } else if self.resources.nats.is_given() {

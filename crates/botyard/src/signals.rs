@@ -1,12 +1,17 @@
-use botyard_runner::StopToken;
+//! Stopping on Ctrl-C or `kill`.
 
-/// The first Ctrl-C or `kill` lets the bots be told; a second one does not wait for that.
+use botyard_referee::StopToken;
+
+use crate::exit::INTERRUPTED;
+
+/// Gives a token that the first signal cancels, so that the bots can be told. A second signal does
+/// not wait for that.
 pub fn stop_on_signal() -> anyhow::Result<StopToken> {
     let stop = StopToken::new();
     let signalled = stop.clone();
     ctrlc::set_handler(move || {
         if signalled.is_cancelled() {
-            std::process::exit(130);
+            std::process::exit(INTERRUPTED.into());
         }
         signalled.cancel();
     })?;

@@ -3,10 +3,9 @@
 use std::net::Ipv4Addr;
 use std::time::Duration;
 
-use botyard_runner::{RunContext, StopToken};
+use botyard_referee::{Game, RunContext, StopToken};
 use botyard_web::{Landing, LiveMatches, Site, ViewerServer};
 
-use crate::match_flags::GameArg;
 use crate::signals::stop_on_signal;
 
 #[derive(clap::Args)]
@@ -23,11 +22,11 @@ pub struct WatchFlags {
 }
 
 impl WatchFlags {
-    pub fn context(&self, game: GameArg, landing: Landing) -> anyhow::Result<RunContext> {
-        let mut context = RunContext { stop: stop_on_signal()?, events: None };
+    pub fn context(&self, game: &'static Game, landing: Landing) -> anyhow::Result<RunContext> {
+        let mut context = RunContext::unwatched(stop_on_signal()?);
         if self.watch {
-            let (live_matches, address) =
-                (LiveMatches::new(game), (Ipv4Addr::LOCALHOST, self.watch_port.unwrap_or(0)));
+            let live_matches = LiveMatches::new(game);
+            let address = (Ipv4Addr::LOCALHOST, self.watch_port.unwrap_or(0));
             context.events = Some(live_matches.events());
             let server =
                 ViewerServer::start(Site::of_live_matches(live_matches, landing), address.into())?;
@@ -41,12 +40,13 @@ impl WatchFlags {
     }
 }
 
+/// Prints the viewer's address, and opens it in a browser if there is a display.
 pub fn invite(server: &ViewerServer, no_open: bool) {
     tracing::info!("watch at {}", server.url());
     // Without a display, a text browser might take over the terminal.
     let signs = ["DISPLAY", "WAYLAND_DISPLAY", "WSL_DISTRO_NAME"];
     let has_display =
-        signs.iter().any(|name| std::env::var_os(name).is_some_and(|it| !it.is_empty()));
+        signs.iter().any(|name| std::env::var_os(name).is_some_and(|value| !value.is_empty()));
     if has_display
         && !no_open
         && let Err(error) = open::that_detached(server.url())
@@ -55,7 +55,7 @@ pub fn invite(server: &ViewerServer, no_open: bool) {
     }
 }
 
-/// A match may be over long before anyone has seen it.
+/// Waits for Ctrl-C, as a match may be over long before anyone has seen it.
 pub fn keep_showing(stop: &StopToken) {
     if !stop.is_cancelled() {
         tracing::info!("the viewer stays open until Ctrl-C");

@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 use axum::http::StatusCode;
+use botyard_bots::TargetGame;
 use botyard_core::InputError;
 use botyard_link::http::Url;
 use botyard_link::sandbox;

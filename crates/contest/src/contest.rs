@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use axum::http::StatusCode;
 use botyard_batch::fingerprint;
+use botyard_bots::Bot;
 use botyard_bots::bundle::{BotCache, BotRef};
 use botyard_link::Network;
-use botyard_runner::{Bot, StopToken};
+use botyard_referee::StopToken;
 
 use crate::api_error::ApiError;
 use crate::config::{Config, GameConfig};
@@ -115,7 +116,7 @@ impl Contest {
 
     fn prepare_upload(&self, version: &Version) -> Result<Bot> {
         let game_config = self.config.game(&version.game)?;
-        let startup = game_config.game.startup(&game_config.settings);
+        let startup = game_config.game.referee.ask_rules(&game_config.settings).startup;
         let limits = self.config.sandbox.clone();
         let hash = version.source.clone();
         let reference = BotRef::for_zip(hash, "upload".to_owned(), limits, startup);

@@ -2,8 +2,7 @@
 //! together because they were played on the same terms, meaning the same rules, seats and settings.
 
 use anyhow::Result;
-use botyard_core::InputError;
-use botyard_runner::Level;
+use botyard_core::{InputError, Level};
 use botyard_stats::Estimate;
 use jiff::Timestamp;
 use serde_json::json;

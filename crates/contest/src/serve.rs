@@ -12,8 +12,8 @@ use axum::serve::ListenerExt;
 use botyard_batch::{Pool, Resources};
 use botyard_core::InputError;
 use botyard_link::sandbox;
+use botyard_referee::{Registry, StopToken};
 use botyard_results::write_atomically;
-use botyard_runner::StopToken;
 
 use crate::background::BackgroundThreads;
 use crate::config::{self, Config};
@@ -43,6 +43,7 @@ impl ContestServer {
         config_path: Option<&Path>,
         address: SocketAddr,
         resources: &Resources,
+        games: Registry,
         stop: StopToken,
     ) -> Result<Self> {
         let store = Store::create(folder)?;
@@ -54,8 +55,8 @@ impl ContestServer {
         }
         let lock = lock_folder(folder)?;
         let config = match config_path {
-            Some(path) => config::read(path)?,
-            None => read_or_create_config(folder)?,
+            Some(path) => config::read(path, games)?,
+            None => read_or_create_config(folder, games)?,
         };
         if let Err(unavailable) = sandbox::check_available() {
             tracing::warn!(reason = %unavailable, "uploads of programs will be refused");
@@ -87,12 +88,12 @@ fn lock_folder(folder: &Path) -> Result<File> {
     Ok(lock)
 }
 
-fn read_or_create_config(folder: &Path) -> Result<Config> {
+fn read_or_create_config(folder: &Path, games: Registry) -> Result<Config> {
     let path = folder.join(config::FILE_NAME);
     if !path.exists() {
-        write_atomically(&path, |file| file.write_all(config::example().as_bytes()))?;
+        write_atomically(&path, |file| file.write_all(config::example(games).as_bytes()))?;
     }
-    Ok(config::read(&path)?)
+    Ok(config::read(&path, games)?)
 }
 
 async fn serve_http(listener: TcpListener, contest: Arc<Contest>) -> io::Result<()> {

@@ -116,7 +116,13 @@ mod tests {
     use super::*;
 
     fn upload(game_name: &str, entries: Vec<(&str, Entry)>) -> Result<Archive, String> {
-        let game = botyard_runner::game(game_name).unwrap();
+        let game = botyard_referee::Registry::new(vec![
+            botyard_ants::game(),
+            botyard_empire::game(),
+            botyard_ao_effect::game(),
+        ])
+        .find(game_name)
+        .unwrap();
         let game_config = GameConfig { game, seats: 2, run: None, settings: Default::default() };
         let zip = archive(entries).to_zip();
         let upload = Upload::read("bot.zip", &zip, &game_config).map_err(|error| error.cause)?;

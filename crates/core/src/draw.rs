@@ -8,12 +8,12 @@ use serde::{Deserialize, Serialize};
 use crate::text::{excerpt, printable, shorten};
 
 const MARK: &str = "@draw";
-/// In all that a bot draws for one input.
+/// The most points in all that a bot draws for one input.
 pub const MAX_POINTS: usize = 2000;
 const MAX_TEXT_CHARS: usize = 60;
 const FARTHEST: f64 = 100_000.0;
 
-/// In the bot's own terms: a cell, or a node's name.
+/// A place on the board in the bot's own terms: a cell, or a node's name.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(untagged, expecting = "a point is [x, y] or a node's name")]
 pub enum Point {
@@ -21,7 +21,7 @@ pub enum Point {
     Node(String),
 }
 
-/// Everything that is given is drawn.
+/// One `@draw` line. Every part of it that is given is drawn.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, expecting = "an object")]
 pub struct Drawing {
@@ -80,7 +80,7 @@ impl Drawing {
         let problem = if drawing.points().next().is_none() {
             "it needs `line`, `cells`, `circle`, or `text` with `at`"
         } else if drawing.points().any(is_far)
-            || drawing.radius.is_some_and(|it| !(0.0..=FARTHEST).contains(&it))
+            || drawing.radius.is_some_and(|radius| !(0.0..=FARTHEST).contains(&radius))
         {
             "a number is out of range"
         } else if !drawing.color.iter().all(is_colour) {
@@ -94,7 +94,7 @@ impl Drawing {
     }
 }
 
-/// As a line of a log.
+/// It shows as a line of a log.
 impl fmt::Display for Drawing {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{MARK} {}", serde_json::to_string(self).map_err(|_| fmt::Error)?)
@@ -107,7 +107,9 @@ pub fn is_drawing(line: &str) -> bool {
 
 /// Takes the drawings out of one input's log. One that is wrong stays, with the reason.
 pub fn split(log: &str) -> (String, Vec<Drawing>) {
-    let (mut text, mut drawings, mut points) = (String::new(), Vec::new(), 0);
+    let mut text = String::new();
+    let mut drawings = Vec::new();
+    let mut points = 0;
     for line in log.lines() {
         match line.trim_start().strip_prefix(MARK).map(Drawing::parse) {
             None => text += &format!("{}\n", printable(line)),
@@ -116,7 +118,9 @@ pub fn split(log: &str) -> (String, Vec<Drawing>) {
             }
             Some(Ok(drawing)) => {
                 points += drawing.points().count();
-                drawings.extend((points <= MAX_POINTS).then_some(drawing));
+                if points <= MAX_POINTS {
+                    drawings.push(drawing);
+                }
             }
         }
     }

@@ -1,11 +1,13 @@
+//! The error for something that a user typed or saved.
+
 use std::fmt;
 
 /// Something that a user typed or saved is wrong: where, and why.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub struct InputError {
-    /// The file or the flag.
+    /// The file or the flag that is wrong.
     pub origin: Option<String>,
-    /// Counted from 1.
+    /// The line in that file, counted from 1.
     pub line: Option<usize>,
     pub cause: String,
 }
@@ -33,7 +35,8 @@ impl InputError {
     }
 
     pub fn from_json(error: &serde_json::Error) -> Self {
-        let (line, column) = (error.line(), error.column());
+        let line = error.line();
+        let column = error.column();
         let cause = error.to_string().replace(&format!(" at line {line} column {column}"), "");
         Self::new(format!("{cause} (column {column})")).on_line(line)
     }

@@ -74,12 +74,12 @@ pub struct ActionRecord {
 pub struct RefusedAction {
     /// The bot's message, as JSON.
     pub message: String,
-    pub refusal: Refusal,
+    pub refusal: ActionRefusal,
 }
 
 /// Why the game did not carry out a move or an attack.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Refusal {
+pub enum ActionRefusal {
     UnknownDirection,
     UnreadableEnergy,
     NotEnoughEnergy,
@@ -92,7 +92,7 @@ pub enum Refusal {
 pub enum Idleness {
     /// It stopped sending messages to the game.
     Silent,
-    /// Likewise, and one of its handlers failed after its last message.
+    /// It stopped sending, and one of its handlers failed after its last message.
     SilentAfterError,
     /// It kept sending messages, but none of them was a move or an attack.
     NeverActed,

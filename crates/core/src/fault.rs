@@ -51,13 +51,15 @@ impl fmt::Display for Fault {
 /// How a program has ended.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ExitStatus {
+    /// It exited with this status.
     Exited(i32),
+    /// It was killed by this signal.
     Killed(i32),
-    /// With what is wrong with the program.
+    /// It could not start. The text says what is wrong with the program.
     NotStarted(String),
-    /// With what this machine lacked to start it. That is no fault of the bot's.
+    /// This machine lacked what the text says, which is no fault of the bot's.
     MachineFailed(String),
-    /// With the sandbox's limit that it passed.
+    /// It passed the sandbox's limit that the text names.
     OverBudget(String),
     /// The process that looked after it was killed, and took the program with it.
     Lost,

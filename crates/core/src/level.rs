@@ -7,7 +7,24 @@ use serde::{Deserialize, Serialize};
 
 use crate::InputError;
 
-/// The built-in bots that every game has, the weakest first.
+/// One of a game's built-in bots.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct BuiltInBot {
+    pub level: Level,
+    /// What it does, as `botyard games` lists it.
+    pub summary: &'static str,
+    /// Its own version, counted from 1. Raise it whenever the bot plays differently.
+    pub version: u32,
+}
+
+impl BuiltInBot {
+    /// The first version of a bot.
+    pub const fn new(level: Level, summary: &'static str) -> Self {
+        Self { level, summary, version: 1 }
+    }
+}
+
+/// The names of built-in bots, the weakest first. A game has one or more of them.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Level {

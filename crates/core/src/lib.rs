@@ -1,5 +1,5 @@
-//! What every game shares, with no clock, socket or file: the [`Rules`] contract, settings, seeds,
-//! results and the [`Replay`] format.
+//! What every game shares, with no clock, socket or file: the [`Rules`] contract, observations
+//! and actions ([`Env`]), settings, seeds, results and the [`Replay`] format.
 //!
 //! ```
 //! use botyard_core::{Rng, Seed, ranks};
@@ -13,13 +13,18 @@
 //! assert_eq!(ranks(&[40, 92, 92]), [3, 1, 1]);
 //! ```
 
+mod any_render;
+mod any_rules;
+mod chain;
 mod digest;
 pub mod draw;
+mod env;
 mod error;
 mod evidence;
 mod fault;
 mod level;
 pub mod live;
+mod map;
 mod outcome;
 mod recorder;
 mod render;
@@ -32,18 +37,23 @@ mod sync;
 pub mod text;
 mod verify;
 
+pub use any_render::AnyRender;
+pub use any_rules::{AnyRules, GeneratedMap, erase_rules};
 pub use digest::Digester;
+pub use env::{AllAtOnce, Decision, DecisionOf, Env, Policy, TurnByTurn};
 pub use error::InputError;
 pub use evidence::{
-    ActionRecord, Evidence, Idleness, Refusal, RefusedAction, Rejection, StdioEvidence, Symptom,
+    ActionRecord, ActionRefusal, Evidence, Idleness, RefusedAction, Rejection, StdioEvidence,
+    Symptom,
 };
 pub use fault::{ExitStatus, Fault};
-pub use level::Level;
-pub use outcome::{End, MatchResult, Placing, PlayerResult, Status, ranks};
+pub use level::{BuiltInBot, Level};
+pub use map::{Map, NoMap, check_room};
+pub use outcome::{End, MatchResult, Placing, PlayerResult, Status, placings, ranks};
 pub use recorder::{Recorder, SeatReport};
 pub use render::{Mark, MarkKind, PainterModule, Render};
 pub use replay::Replay;
-pub use rules::{IllegalInput, Map, Rules, Setup, check_room};
+pub use rules::{IllegalInput, Rules, Setup};
 pub use script::Script;
 pub use seed::{Rng, Seed};
 pub use settings::Settings;

@@ -1,4 +1,4 @@
-//! A match as a stream, for whoever is watching. Sending never waits, so no spectator slows a match.
+//! A match as a stream, for whoever is watching. Sending never waits, so nobody slows a match.
 
 use std::sync::mpsc;
 
@@ -13,20 +13,23 @@ pub struct MatchHeader {
     pub settings: String,
     pub map: String,
     pub seed: Seed,
+    pub rules_version: u32,
     pub names: Vec<String>,
 }
 
+/// Something that has happened in a match.
 #[derive(Debug, Clone)]
 pub enum MatchEvent {
-    /// As JSON.
+    /// An input, as JSON.
     Input(String),
-    /// To be added to that seat's notes so far.
+    /// More notes on a seat, to be added to those so far.
     Notes(Box<SeatNotes>),
     /// A seat, and the name that its bot has just given.
     Name(usize, String),
     End(Box<MatchResult>),
 }
 
+/// The channel through which a match is watched.
 #[derive(Debug, Clone)]
 pub struct EventSender(mpsc::Sender<MatchEvent>);
 
@@ -36,24 +39,25 @@ impl EventSender {
         (Self(sender), receiver)
     }
 
-    pub fn send(&self, cue: MatchEvent) {
+    pub fn send(&self, event: MatchEvent) {
         // A match goes on whether or not anyone still watches.
-        let _ = self.0.send(cue);
+        let _ = self.0.send(event);
     }
 }
 
 impl Replay {
-    pub fn opening(&self) -> MatchHeader {
+    pub fn header(&self) -> MatchHeader {
         let names = self.result.players.iter().map(|player| player.name.clone()).collect();
         MatchHeader {
             settings: self.settings.get().into(),
             map: self.map.get().into(),
             seed: self.result.seed,
+            rules_version: self.result.rules_version,
             names,
         }
     }
 
-    /// The match as if it were being played.
+    /// The events of the match, as if it were being played.
     pub fn events(&self) -> impl Iterator<Item = MatchEvent> {
         // Verifying says what is wrong with inputs that are no list.
         let inputs: Vec<&RawValue> = serde_json::from_str(self.inputs.get()).unwrap_or_default();

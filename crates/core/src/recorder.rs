@@ -2,10 +2,11 @@
 
 use serde_json::value::RawValue;
 
-use crate::digest::{Chain, to_json};
+use crate::chain::Chain;
+use crate::digest::to_json;
 use crate::live::{EventSender, MatchEvent, MatchHeader};
-use crate::replay::{FORMAT, Replay, SeatNotes};
-use crate::{IllegalInput, InputError, MatchResult, PlayerResult, Rules, Setup, Status};
+use crate::replay::{Replay, SeatNotes, format_for_rules};
+use crate::{IllegalInput, InputError, MatchResult, Placing, PlayerResult, Rules, Setup, Status};
 
 /// What only the referee knows about a seat.
 #[derive(Debug, Clone)]
@@ -25,21 +26,35 @@ pub struct Recorder<R: Rules> {
     /// The inputs as an unclosed JSON list, which is far smaller than their typed form.
     inputs: String,
     checks: Vec<u32>,
-    tap: Option<EventSender>,
+    /// The earliest replay format that can hold the match so far.
+    format: u32,
+    events: Option<EventSender>,
 }
 
 impl<R: Rules> Recorder<R> {
     pub fn start(setup: Setup<R>) -> Result<Self, InputError> {
         let state = R::start(&setup)?;
-        let chain = Chain::start(&setup, &state);
-        Ok(Self { setup, state, chain, inputs: "[".to_owned(), checks: Vec::new(), tap: None })
+        Ok(Self {
+            chain: Chain::start(&setup, &state),
+            setup,
+            state,
+            inputs: "[".to_owned(),
+            checks: Vec::new(),
+            format: format_for_rules(R::VERSION),
+            events: None,
+        })
     }
 
-    /// From before the first input on.
-    pub fn watch(&mut self, tap: EventSender, names: Vec<String>) -> MatchHeader {
-        self.tap = Some(tap);
-        let Setup { map, settings, seed, .. } = &self.setup;
-        MatchHeader { settings: to_json(settings), map: to_json(map), seed: *seed, names }
+    /// Sends the match to `events` from now on. It must be called before the first input.
+    pub fn watch(&mut self, events: EventSender, names: Vec<String>) -> MatchHeader {
+        self.events = Some(events);
+        MatchHeader {
+            settings: to_json(&self.setup.settings),
+            map: to_json(&self.setup.map),
+            seed: self.setup.seed,
+            rules_version: R::VERSION,
+            names,
+        }
     }
 
     pub fn setup(&self) -> &Setup<R> {
@@ -50,7 +65,7 @@ impl<R: Rules> Recorder<R> {
         &self.state
     }
 
-    /// How many it has played.
+    /// How many inputs it has played.
     pub fn inputs(&self) -> u32 {
         self.checks.len() as u32
     }
@@ -63,30 +78,33 @@ impl<R: Rules> Recorder<R> {
         }
         self.inputs.push_str(&json);
         self.checks.push(self.chain.extend(&json, &self.state));
-        if let Some(tap) = &self.tap {
-            tap.send(MatchEvent::Input(json));
+        self.format = self.format.max(R::replay_format(input));
+        if let Some(events) = &self.events {
+            events.send(MatchEvent::Input(json));
         }
         Ok(())
     }
 
+    /// Makes the replay, from a report on each seat.
+    ///
     /// # Panics
     /// If the match is not over.
-    pub fn finish(self, game: &str, reports: Vec<SeatReport>) -> Replay {
-        let (players, seats) = (reports.into_iter().zip(self.state.placings()).enumerate())
-            .map(|(seat, (report, standing))| {
-                let SeatReport { name, status, detail, errors, notes } = report;
-                let (rank, score) = (standing.rank, standing.score);
-                (
-                    PlayerResult { seat, name, rank, score, status, detail, errors },
-                    SeatNotes { seat, ..notes },
-                )
-            })
-            .unzip();
+    pub fn finish(self, game_name: &str, reports: Vec<SeatReport>) -> Replay {
+        let mut players = Vec::new();
+        let mut seats = Vec::new();
+        for (seat, (report, placing)) in reports.into_iter().zip(self.state.placings()).enumerate()
+        {
+            let SeatReport { name, status, detail, errors, notes } = report;
+            let Placing { rank, score } = placing;
+            players.push(PlayerResult { seat, name, rank, score, status, detail, errors });
+            seats.push(SeatNotes { seat, ..notes });
+        }
         let raw = |json| RawValue::from_string(json).expect("serde_json wrote it");
         let mut replay = Replay {
-            format: FORMAT,
+            format: self.format,
             result: MatchResult {
-                game: game.to_owned(),
+                game: game_name.to_owned(),
+                rules_version: R::VERSION,
                 seed: self.setup.seed,
                 steps: self.state.steps(),
                 end: self.state.end().expect("a referee plays until the match is over"),
@@ -101,8 +119,8 @@ impl<R: Rules> Recorder<R> {
             seats,
         };
         replay.checksum = replay.expected_checksum().expect("settings are JSON");
-        if let Some(tap) = self.tap {
-            tap.send(MatchEvent::End(Box::new(replay.result.clone())));
+        if let Some(events) = self.events {
+            events.send(MatchEvent::End(Box::new(replay.result.clone())));
         }
         replay
     }

@@ -53,9 +53,6 @@ pub trait Render: Rules + Clone + Send + 'static {
     /// The scene of this state, with what the latest input brought about.
     fn scene(&self) -> Self::Scene;
 
-    /// Whether a seat is sent anything while this input is gathered.
-    fn asks(&self, input: &Self::Input, seat: usize) -> bool;
-
     /// The milliseconds for which an input is on screen at normal speed.
     fn screen_time(&self, _input: &Self::Input) -> u32 {
         400

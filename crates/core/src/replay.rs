@@ -9,13 +9,15 @@ use serde_json::value::RawValue;
 use crate::digest::to_json;
 use crate::{Digester, Evidence, InputError, MatchResult, Symptom};
 
-pub const FORMAT: u32 = 1;
+/// The latest format. A replay is marked with the earliest format that can hold it.
+pub const FORMAT: u32 = 2;
 /// The most that a replay may hold once unpacked. Each game's limits keep its matches below it.
 pub const MAX_BYTES: usize = 256 << 20;
 /// The most for the settings and for the map, which take more memory typed than as text.
 const MAX_PART_BYTES: usize = 1 << 20;
 const ZSTD_MAGIC: [u8; 4] = [0x28, 0xb5, 0x2f, 0xfd];
 
+/// A whole match: what it started from, its inputs, its result and the notes on its bots.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Replay {
     pub format: u32,
@@ -26,9 +28,10 @@ pub struct Replay {
     pub inputs: Box<RawValue>,
     /// The start of the digest after each input, which shows where a replay goes astray.
     pub checks: Vec<u32>,
-    /// Guards what the digest leaves out: the seed, the deadlines, and the names and fates.
+    /// Guards what the digest leaves out: the seed, the deadlines, and the names and statuses.
     pub checksum: String,
-    /// Outside the digest and the checksum, so that it can be removed.
+    /// The notes on each seat. Neither the digest nor the checksum covers them, so they
+    /// can be removed.
     #[serde(default)]
     pub seats: Vec<SeatNotes>,
 }
@@ -46,9 +49,10 @@ pub struct SeatNotes {
     /// The body of the last message, which told the bot that its match was over.
     #[serde(rename = "farewell")]
     pub final_message: Option<String>,
-    /// One for each request, answered or not.
+    /// The time that each request took, answered or not.
     pub reply_micros: Vec<u32>,
-    pub incidents: Vec<ReplyError>,
+    #[serde(rename = "incidents")]
+    pub reply_errors: Vec<ReplyError>,
     pub log: Vec<LogEntry>,
     /// How often a program that Botyard started registered.
     #[serde(default)]
@@ -73,13 +77,14 @@ pub struct ReplyError {
     pub problem: String,
     /// The start of what came, if anything did.
     pub reply: Option<String>,
-    #[serde(default)]
-    pub mishap: ReplyErrorKind,
-    /// The same more exactly, for a check. No replay file keeps it.
+    #[serde(default, rename = "mishap")]
+    pub kind: ReplyErrorKind,
+    /// What exactly went wrong, for a check. No replay file keeps it.
     #[serde(skip)]
     pub symptom: Option<Symptom>,
 }
 
+/// The way in which a reply was missed or refused.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum ReplyErrorKind {
@@ -87,7 +92,7 @@ pub enum ReplyErrorKind {
     Unreachable,
     /// No whole reply came, for another reason.
     Dropped,
-    /// One came, and was wrong.
+    /// A reply came, and was wrong.
     #[default]
     Refused,
 }
@@ -117,9 +122,9 @@ impl Replay {
             format: u32,
         }
         let Versioned { format } = serde_json::from_slice(&json).map_err(malformed)?;
-        if format != FORMAT {
+        if !(1..=FORMAT).contains(&format) {
             return Err(InputError::new(format!(
-                "the replay has format {format} and this Botyard reads format {FORMAT}; \
+                "the replay has format {format} and this Botyard reads formats 1 to {FORMAT}; \
                  open it with a newer Botyard"
             )));
         }
@@ -137,7 +142,8 @@ impl Replay {
     pub fn redact_seat(&mut self, seat: usize) -> serde_json::Result<()> {
         self.seats.retain(|notes| notes.seat != seat);
         self.result.players[seat].detail = None;
-        self.expected_checksum().map(|checksum| self.checksum = checksum)
+        self.checksum = self.expected_checksum()?;
+        Ok(())
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
@@ -146,16 +152,20 @@ impl Replay {
         bytes
     }
 
-    /// Does not depend on spacing or the order of keys, so other tools may write a replay again.
+    /// The checksum does not depend on spacing or the order of keys, so other tools may write a
+    /// replay again.
     pub(crate) fn expected_checksum(&self) -> serde_json::Result<String> {
         let mut settings: Value = serde_json::from_str(self.settings.get())?;
         settings.sort_all_objects();
         let result = &self.result;
-        let fates: Vec<_> = (result.players.iter())
-            .map(|player| (player.seat, &player.name, player.status, &player.detail, player.errors))
-            .collect();
+        let players = Vec::from_iter(result.players.iter().map(|player| {
+            (player.seat, &player.name, player.status, &player.detail, player.errors)
+        }));
         let mut digester = Digester::default();
-        digester.bytes(to_json(&(&result.game, result.seed, settings, fates)).as_bytes());
+        digester.bytes(to_json(&(&result.game, result.seed, settings, players)).as_bytes());
+        if format_for_rules(result.rules_version) > 1 {
+            digester.number(result.rules_version);
+        }
         Ok(digester.close_link().to_hex().to_string())
     }
 }
@@ -178,6 +188,11 @@ fn unpack(mut source: impl Read) -> Result<Vec<u8>, InputError> {
         return Err(too_large());
     }
     Ok(json)
+}
+
+/// Format 1 has no place for the version of the rules.
+pub(crate) fn format_for_rules(version: u32) -> u32 {
+    if version == 1 { 1 } else { 2 }
 }
 
 pub fn too_large() -> InputError {

@@ -1,22 +1,10 @@
 //! The contract that a game's rules meet. Rules are pure: no clock, socket or hash-map order.
 
-use std::fmt;
-use std::ops::RangeInclusive;
-use std::str::FromStr;
-
-use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
-use crate::text::counted;
-use crate::{Digester, End, InputError, Placing, Seed, Settings};
-
-/// A map has the text form of its files, and the JSON form that replays hold.
-pub trait Map: FromStr<Err = InputError> + fmt::Display + Serialize + DeserializeOwned {
-    fn generate(players: usize, seed: Seed) -> Self;
-
-    /// Refuses a number of players that the map has no places for.
-    fn check_room(&self, players: usize) -> Result<(), InputError>;
-}
+use crate::{Digester, End, InputError, Map, Placing, Seed, Settings};
 
 /// Everything that a match starts from.
 pub struct Setup<R: Rules> {
@@ -33,22 +21,34 @@ pub struct IllegalInput(pub String);
 
 /// The state of a match, and how inputs change it.
 pub trait Rules: Sized {
+    /// The version of the rules, counted from 1. Raise it whenever the same seed and the same
+    /// inputs could give another result. Results of different versions are never rated together.
+    const VERSION: u32;
+    /// What [`Self::steps`] counts, in the singular.
+    const STEP_NAME: &str = "round";
+
     type Settings: Settings;
     type Map: Map;
     /// What a referee makes of the bots' replies. Its JSON form is part of the replay format.
-    type Input: Serialize + DeserializeOwned;
+    type Input: Serialize + DeserializeOwned + Send;
 
     fn start(setup: &Setup<Self>) -> Result<Self, InputError>;
 
-    /// Changes nothing if it refuses the input.
+    /// Starts a stored match that was played under an earlier [`Self::VERSION`].
+    fn start_earlier(_setup: &Setup<Self>, version: u32) -> Result<Self, InputError> {
+        Err(InputError::new(format!("the game no longer has version {version} of its rules")))
+    }
+
+    /// Applies one input. It changes nothing if it refuses the input.
     fn apply(&mut self, input: &Self::Input) -> Result<(), IllegalInput>;
 
-    /// Rounds played, or seconds of play.
+    /// The rounds played so far, or the seconds of play.
     fn steps(&self) -> u32;
 
+    /// How the match has ended, if it has.
     fn end(&self) -> Option<End>;
 
-    /// In seat order.
+    /// Each player's rank and score, in seat order.
     fn placings(&self) -> Vec<Placing>;
 
     /// Feeds the settings that bear on the rules, and no deadline. Stored replays depend on the
@@ -57,17 +57,41 @@ pub trait Rules: Sized {
 
     /// Feeds everything that inputs can change. Stored replays depend on this likewise.
     fn digest_state(&self, digester: &mut Digester);
+
+    /// The earliest replay format that can hold this input.
+    fn replay_format(_input: &Self::Input) -> u32 {
+        1
+    }
 }
 
-/// For [`Map::check_room`]. `place` is what the map has one of for each player.
-pub fn check_room(
-    room: RangeInclusive<usize>,
-    place: &str,
-    players: usize,
-) -> Result<(), InputError> {
-    if room.contains(&players) {
-        return Ok(());
+impl<R: Rules> Setup<R> {
+    /// Reads settings and a map from their JSON form. Without a map, the seed generates one.
+    pub fn from_json(
+        settings: &Value,
+        map: Option<&Value>,
+        players: usize,
+        seed: Seed,
+    ) -> Result<Self, InputError> {
+        let settings = R::Settings::deserialize(settings)
+            .map_err(|error| InputError::new(format!("bad settings: {error}")))?;
+        settings.check().map_err(|conflict| InputError::new(conflict.cause))?;
+        let map = match map {
+            Some(map) => R::Map::deserialize(map)
+                .map_err(|error| InputError::new(format!("bad map: {error}")))?,
+            None => R::Map::generate(players, seed),
+        };
+        Ok(Self { map, settings, players, seed })
     }
-    let (places, players) = (counted(*room.end(), place), counted(players, "player"));
-    Err(InputError::new(format!("the map has {places}, and the match has {players}")))
+
+    /// Starts a match under the given version of the rules, as a stored one needs.
+    pub fn start_version(&self, version: u32) -> Result<R, InputError> {
+        if version > R::VERSION {
+            return Err(InputError::new(format!(
+                "the match was played under version {version} of the rules, and this Botyard has \
+                 version {}; open it with a newer Botyard",
+                R::VERSION
+            )));
+        }
+        if version == R::VERSION { R::start(self) } else { R::start_earlier(self, version) }
+    }
 }

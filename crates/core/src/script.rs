@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+/// A Lua file with the modules that it may load.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Script {
     /// The file's name, as errors show it.
     pub file: String,
     pub code: String,
-    /// What it may `require`, by their paths within its folder.
+    /// The modules that it may `require`, by their paths within its folder.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub modules: BTreeMap<String, String>,
 }

@@ -4,6 +4,7 @@ use rand_pcg::Pcg32;
 use rand_pcg::rand_core::{Rng as _, SeedableRng};
 use serde::{Deserialize, Serialize};
 
+/// The number from which all chance in a match follows.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Seed(pub u64);
@@ -27,7 +28,7 @@ impl Seed {
 pub struct Rng(Pcg32);
 
 impl Rng {
-    /// Streams of one seed for different purposes are independent.
+    /// Opens a stream. Streams of one seed for different purposes are independent.
     pub fn new(seed: Seed, purpose: &str) -> Self {
         let mut state = [0; 16];
         let mut hasher = blake3::Hasher::new();

@@ -15,9 +15,12 @@ use crate::text::{excerpt, line_at};
 /// A flat struct whose fields are the keys, and whose fields' doc comments are their help.
 pub trait Settings: Default + Clone + Serialize + DeserializeOwned + JsonSchema {
     /// Refuses values that are each valid but do not go together.
-    fn check(&self) -> Result<(), Conflict>;
+    fn check(&self) -> Result<(), Conflict> {
+        Ok(())
+    }
 }
 
+/// Settings that do not go together.
 #[derive(Debug)]
 pub struct Conflict {
     pub keys: &'static [&'static str],
@@ -45,7 +48,7 @@ impl Override {
         Ok(Self { key: key.trim().to_owned(), value, origin, line: None })
     }
 
-    /// `origin` is the flag that gave it.
+    /// Makes an override. `origin` is the flag that gave it.
     pub fn new(key: &str, value: Value, origin: String) -> Self {
         Self { key: key.to_owned(), value, origin, line: None }
     }
@@ -55,20 +58,28 @@ impl Override {
             .map_err(|error| InputError::from_toml(text, &error).within(file))?;
         let mut entries = Vec::from_iter(table);
         entries.sort_by_key(|(key, _)| key.span().start);
-        let (mut line, mut counted_to) = (1, 0);
-        let overrides = entries.into_iter().map(|(key, value)| {
-            line += line_at(&text[counted_to..], key.span().start - counted_to) - 1;
-            counted_to = key.span().start;
-            let (key, value) = (key.into_inner(), toml_to_json(&value));
-            Self { key, value, origin: file.to_owned(), line: Some(line) }
-        });
-        Ok(overrides.collect())
+        let mut overrides = Vec::new();
+        let mut line = 1;
+        let mut counted_to = 0;
+        for (key, value) in entries {
+            let start = key.span().start;
+            line += line_at(&text[counted_to..], start - counted_to) - 1;
+            counted_to = start;
+            overrides.push(Self {
+                key: key.into_inner(),
+                value: toml_to_json(&value),
+                origin: file.to_owned(),
+                line: Some(line),
+            });
+        }
+        Ok(overrides)
     }
 
     pub fn key(&self) -> &str {
         &self.key
     }
 
+    /// An error that names the flag, or the file and the line, of this override.
     pub fn error_at(&self, cause: impl fmt::Display) -> InputError {
         InputError { line: self.line, ..InputError::new(cause).within(&self.origin) }
     }
@@ -99,6 +110,18 @@ pub fn resolve<S: Settings>(overrides: &[Override]) -> Result<S, InputError> {
     Ok(settings)
 }
 
+/// Changes settings that were resolved for this game, in their JSON form.
+pub fn changed<S: Settings>(resolved: &Value, change: impl FnOnce(&mut S)) -> Value {
+    let mut settings = typed(resolved);
+    change(&mut settings);
+    serde_json::to_value(settings).expect("settings have a JSON form")
+}
+
+/// Reads settings that were resolved for this game from their JSON form.
+pub fn typed<S: Settings>(resolved: &Value) -> S {
+    S::deserialize(resolved).expect("the settings were resolved for this game")
+}
+
 fn defaults<S: Settings>() -> Map<String, Value> {
     match serde_json::to_value(S::default()) {
         Ok(Value::Object(fields)) => fields,
@@ -106,6 +129,7 @@ fn defaults<S: Settings>() -> Map<String, Value> {
     }
 }
 
+/// One setting as `botyard games` lists it.
 #[derive(Debug, Clone, Serialize)]
 pub struct SettingHelp {
     pub key: String,
@@ -123,12 +147,13 @@ pub fn describe<S: Settings>() -> Vec<SettingHelp> {
     defaults::<S>().into_iter().map(describe_one).collect()
 }
 
-/// For `#[serde(deserialize_with)]`: a whole number in `MIN..=MAX`.
+/// Reads a whole number in `MIN..=MAX`, for `#[serde(deserialize_with)]`.
 pub fn whole<'de, D: Deserializer<'de>, const MIN: u32, const MAX: u32>(
     deserializer: D,
 ) -> Result<u32, D::Error> {
     let value = Value::deserialize(deserializer)?;
-    (value.as_u64().and_then(|number| u32::try_from(number).ok()))
+    let number = value.as_u64().and_then(|number| u32::try_from(number).ok());
+    number
         .filter(|number| (MIN..=MAX).contains(number))
         .ok_or_else(|| expected(&format!("a whole number from {MIN} to {MAX}"), &value))
 }
@@ -156,7 +181,7 @@ impl DurationSetting {
     }
 }
 
-/// Always one whole number and one unit, so that a bot can read it with little code.
+/// It always shows as one whole number and one unit, so that a bot can read it with little code.
 impl fmt::Display for DurationSetting {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.0.as_millis() {
@@ -175,8 +200,9 @@ impl Serialize for DurationSetting {
 impl<'de> Deserialize<'de> for DurationSetting {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let value = Value::deserialize(deserializer)?;
-        (value.as_str().and_then(|text| humantime::parse_duration(text).ok()))
-            .filter(|span| Self::RANGE.contains(span) && span.subsec_nanos() % 1_000_000 == 0)
+        let duration = value.as_str().and_then(|text| humantime::parse_duration(text).ok());
+        duration
+            .filter(|time| Self::RANGE.contains(time) && time.subsec_nanos() % 1_000_000 == 0)
             .map(Self)
             .ok_or_else(|| expected("a duration from 1ms to 24h, such as 250ms or 3s", &value))
     }

@@ -7,33 +7,33 @@ pub const NAME_CHARS: usize = 40;
 
 /// Spells out every character that could steer a terminal, reorder text or hide in it.
 pub fn printable(text: &str) -> Cow<'_, str> {
-    if !text.contains(steers) {
+    if !text.contains(is_control) {
         return Cow::Borrowed(text);
     }
     let mut shown = String::with_capacity(text.len());
     for character in text.chars() {
         match character {
             '\t' => shown.push(' '),
-            _ if steers(character) => shown.extend(character.escape_default()),
+            _ if is_control(character) => shown.extend(character.escape_default()),
             _ => shown.push(character),
         }
     }
     Cow::Owned(shown)
 }
 
-fn steers(character: char) -> bool {
+fn is_control(character: char) -> bool {
     character.is_control()
         || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}')
 }
 
-/// Most bots colour what they print, which in a log would only be noise.
+/// Removes the escape sequences that colour text, which in a log would only be noise.
 pub fn without_colours(text: &str) -> Cow<'_, str> {
     let Some((first, rest)) = text.split_once('\x1b') else { return Cow::Borrowed(text) };
     let mut plain = String::with_capacity(text.len()) + first;
     for part in rest.split('\x1b') {
-        let is_code = |it: char| it.is_ascii_digit() || it == ';';
-        match part.strip_prefix('[').and_then(|it| it.trim_start_matches(is_code).strip_prefix('m'))
-        {
+        let is_code = |character: char| character.is_ascii_digit() || character == ';';
+        let after_codes = part.strip_prefix('[').map(|codes| codes.trim_start_matches(is_code));
+        match after_codes.and_then(|rest| rest.strip_prefix('m')) {
             Some(after) => plain += after,
             None => plain.extend(["\x1b", part]),
         }
@@ -77,7 +77,7 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-/// At least what a text takes up in JSON, without the cost of writing it.
+/// An upper bound on the bytes that a text takes in JSON, without the cost of writing it.
 pub fn json_size(text: &str) -> usize {
     let bytes = |byte| match byte {
         b'\n' | b'"' | b'\\' => 2,

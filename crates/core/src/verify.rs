@@ -4,13 +4,21 @@ use std::fmt;
 
 use serde::de::{Deserializer, Error, SeqAccess, Visitor};
 
-use crate::digest::{Chain, to_json};
-use crate::{Placing, Replay, Rules, Settings, Setup};
+use self::Mismatch::Altered;
+use crate::chain::Chain;
+use crate::digest::to_json;
+use crate::{InputError, Placing, PlayerResult, Replay, Rules, Settings, Setup};
 
-/// A replay says something that its own inputs do not bear out.
+/// Why a replay cannot be trusted.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[error("the replay was altered: {0}")]
-pub struct Mismatch(String);
+pub enum Mismatch {
+    /// It says something that its own inputs do not bear out.
+    #[error("the replay was altered: {0}")]
+    Altered(String),
+    /// It was played under rules that this Botyard does not have.
+    #[error(transparent)]
+    NewerRules(InputError),
+}
 
 /// Checks a replay, showing `observe` each input with the state that it is about to change.
 pub fn verify<R: Rules>(
@@ -18,17 +26,27 @@ pub fn verify<R: Rules>(
     observe: impl FnMut(&R, &R::Input),
 ) -> Result<(), Mismatch> {
     let setup = read_setup::<R>(replay)?;
-    let state = R::start(&setup).map_err(|error| Mismatch(error.to_string()))?;
+    let version = replay.result.rules_version;
+    let state = match setup.start_version(version) {
+        Ok(state) => state,
+        Err(error) if version > R::VERSION => return Err(Mismatch::NewerRules(error)),
+        Err(error) => return Err(Altered(error.to_string())),
+    };
     let chain = Chain::start(&setup, &state);
-    let mut rerun = Rerun { state, chain, checks: &replay.checks, played: 0, observe };
-    serde_json::Deserializer::from_str(replay.inputs.get()).deserialize_seq(&mut rerun).map_err(
-        |error| Mismatch(format!("input {} is unreadable: {error}", rerun.played + 1)),
-    )??;
-    check_result(replay, &rerun.state, &rerun.chain)
+    let mut verifier = Verifier { state, chain, checks: &replay.checks, played: 0, observe };
+    let mut inputs = serde_json::Deserializer::from_str(replay.inputs.get());
+    match inputs.deserialize_seq(&mut verifier) {
+        Ok(played) => played?,
+        Err(error) => {
+            return Err(Altered(format!("input {} is unreadable: {error}", verifier.played + 1)));
+        }
+    }
+    check_result(replay, &verifier.state, &verifier.chain)
 }
 
+/// Reads what a stored match started from.
 pub fn read_setup<R: Rules>(replay: &Replay) -> Result<Setup<R>, Mismatch> {
-    let bad = |part: &str, cause: &dyn fmt::Display| Mismatch(format!("its {part}: {cause}"));
+    let bad = |part: &str, cause: &dyn fmt::Display| Altered(format!("its {part}: {cause}"));
     let settings: R::Settings =
         serde_json::from_str(replay.settings.get()).map_err(|error| bad("settings", &error))?;
     settings.check().map_err(|conflict| bad("settings", &conflict.cause))?;
@@ -37,7 +55,7 @@ pub fn read_setup<R: Rules>(replay: &Replay) -> Result<Setup<R>, Mismatch> {
 }
 
 /// Plays inputs as they are parsed, so that memory does not grow with their number.
-struct Rerun<'a, R, Observer> {
+struct Verifier<'a, R, Observer> {
     state: R,
     chain: Chain,
     checks: &'a [u32],
@@ -45,26 +63,29 @@ struct Rerun<'a, R, Observer> {
     observe: Observer,
 }
 
-impl<R: Rules, Observer: FnMut(&R, &R::Input)> Rerun<'_, R, Observer> {
+impl<R: Rules, Observer: FnMut(&R, &R::Input)> Verifier<'_, R, Observer> {
     fn play(&mut self, input: &R::Input) -> Result<(), Mismatch> {
         let number = self.played + 1;
         if self.state.end().is_some() {
-            return Err(Mismatch(format!("input {number} comes after the end of the match")));
+            return Err(Altered(format!("input {number} comes after the end of the match")));
         }
         (self.observe)(&self.state, input);
-        (self.state.apply(input))
-            .map_err(|illegal| Mismatch(format!("input {number} is illegal: {illegal}")))?;
+        if let Err(illegal) = self.state.apply(input) {
+            return Err(Altered(format!("input {number} is illegal: {illegal}")));
+        }
         let check = self.chain.extend(&to_json(input), &self.state);
         if self.checks.get(self.played) != Some(&check) {
             let step = self.state.steps();
-            return Err(Mismatch(format!("step {step} does not play out as it was recorded")));
+            return Err(Altered(format!("step {step} does not play out as it was recorded")));
         }
         self.played = number;
         Ok(())
     }
 }
 
-impl<'de, R: Rules, Observer: FnMut(&R, &R::Input)> Visitor<'de> for &mut Rerun<'_, R, Observer> {
+impl<'de, R: Rules, Observer: FnMut(&R, &R::Input)> Visitor<'de>
+    for &mut Verifier<'_, R, Observer>
+{
     type Value = Result<(), Mismatch>;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -88,9 +109,8 @@ impl<'de, R: Rules, Observer: FnMut(&R, &R::Input)> Visitor<'de> for &mut Rerun<
 
 fn check_result(replay: &Replay, state: &impl Rules, chain: &Chain) -> Result<(), Mismatch> {
     let result = &replay.result;
-    let recorded: Vec<Placing> = (result.players.iter())
-        .map(|player| Placing { rank: player.rank, score: player.score })
-        .collect();
+    let placing = |player: &PlayerResult| Placing { rank: player.rank, score: player.score };
+    let recorded = Vec::from_iter(result.players.iter().map(placing));
     let cause = if (state.end(), state.steps()) != (Some(result.end), result.steps) {
         "the match does not end when or how its result says"
     } else if state.placings() != recorded {
@@ -102,5 +122,5 @@ fn check_result(replay: &Replay, state: &impl Rules, chain: &Chain) -> Result<()
     } else {
         return Ok(());
     };
-    Err(Mismatch(cause.to_owned()))
+    Err(Altered(cause.to_owned()))
 }

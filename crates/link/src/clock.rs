@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use crate::{NoReply, cores};
 
+/// Whether deadlines are kept.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Clock {
     Running,
@@ -26,6 +27,7 @@ impl Locality {
     }
 }
 
+/// What came of a request, and how long that took.
 #[derive(Debug)]
 pub struct Timed<T> {
     pub outcome: Result<T, NoReply>,
@@ -38,10 +40,10 @@ impl Clock {
     pub async fn time<T>(
         self,
         limit: Duration,
-        place: Locality,
+        locality: Locality,
         exchange: impl Future<Output = Result<T, NoReply>>,
     ) -> Timed<T> {
-        let _core = match (self, place) {
+        let _core = match (self, locality) {
             (Self::Running, Locality::Local) => Some(cores::take_turn().await),
             _ => None,
         };
@@ -50,7 +52,7 @@ impl Clock {
         Timed { outcome, took: asked.elapsed() }
     }
 
-    /// `None` if the limit passes first.
+    /// Gives the future's output, or `None` if the limit passes first.
     pub async fn within<T>(self, limit: Duration, future: impl Future<Output = T>) -> Option<T> {
         if self == Self::Stopped {
             return Some(future.await);

@@ -23,6 +23,7 @@ pub mod sandbox;
 mod start_failure;
 pub mod thread_pool;
 pub mod toolchain;
+mod transport;
 pub mod tree;
 
 pub use botyard_core::ExitStatus;
@@ -40,6 +41,7 @@ pub use port::ReservedPort;
 pub use process::Process;
 pub use program::Program;
 pub use runtime::block_on;
+pub use transport::{PendingReply, Request, Route, Transport};
 
 #[cfg(not(target_os = "linux"))]
 compile_error!("Botyard runs only on Linux; docs/architecture.md says what a port needs");

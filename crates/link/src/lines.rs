@@ -1,19 +1,22 @@
-//! The stdio transport: a request a line, each answered by one line.
+//! The stdio transport: a request is a line or a block of lines, and so is its reply.
 
 use std::mem;
+use std::net::IpAddr;
 
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::net::unix::pipe;
 
-use crate::{MAX_MESSAGE_BYTES, NoReply};
+use crate::{MAX_MESSAGE_BYTES, NoReply, PendingReply, Request, Transport};
 
-/// An exchange may be cancelled at any point: the next one takes up what it left half done.
+/// A program's stdin and stdout. An exchange may be cancelled at any point: the next one takes up
+/// what it left half done.
 pub struct Lines {
     requests: pipe::Sender,
     replies: BufReader<pipe::Receiver>,
     unsent: Vec<u8>,
     partial_line: Vec<u8>,
-    unanswered: usize,
+    /// How many lines the bot has yet to write, for all requests so far.
+    lines_owed: usize,
     /// How many bytes have gone into the pipe.
     bytes_sent: u64,
 }
@@ -28,19 +31,19 @@ impl Lines {
             replies,
             unsent: Vec::new(),
             partial_line: Vec::new(),
-            unanswered: 0,
+            lines_owed: 0,
             bytes_sent: 0,
         }
     }
 
-    /// For talking in something other than lines.
+    /// Gives up the pipes, for talking in something other than lines.
     pub fn into_pipes(self) -> (pipe::Sender, BufReader<pipe::Receiver>) {
         (self.requests, self.replies)
     }
 
     /// Whether the bot still owes the answer to a request.
     pub fn owes_an_answer(&self) -> bool {
-        self.unanswered > 0
+        self.lines_owed > 0
     }
 
     /// Whether the bot has begun a line, and not ended it.
@@ -53,20 +56,29 @@ impl Lines {
         rustix::io::ioctl_fionread(&self.requests).is_ok_and(|unread| unread < self.bytes_sent)
     }
 
-    /// Skips the late answers to earlier requests.
-    pub async fn exchange(&mut self, body: &[u8]) -> Result<Vec<u8>, NoReply> {
-        self.unanswered += 1;
-        self.send(body).await;
-        loop {
+    /// Reads the last `count` lines that the bot owes. Those before them are late answers.
+    async fn read_block(&mut self, count: usize) -> Result<Vec<u8>, NoReply> {
+        let mut block = Vec::new();
+        while self.lines_owed > 0 {
             let line = self.read_line().await?;
-            self.unanswered -= 1;
-            if self.unanswered == 0 {
-                return Ok(line);
+            self.lines_owed -= 1;
+            if self.lines_owed >= count {
+                continue;
+            }
+            if block.is_empty() {
+                block = line;
+            } else {
+                block.push(b'\n');
+                block.extend(line);
+            }
+            if block.len() > MAX_MESSAGE_BYTES {
+                return Err(NoReply::TooLong(block));
             }
         }
+        Ok(block)
     }
 
-    /// A pipe that has closed shows when reading, after whatever the bot still wrote.
+    /// Sends a line. A pipe that has closed shows when reading, after whatever the bot still wrote.
     pub async fn send(&mut self, body: &[u8]) {
         self.unsent.extend(body);
         self.unsent.push(b'\n');
@@ -114,5 +126,60 @@ impl Lines {
             // Endless blank lines must not keep the deadline from being seen.
             tokio::task::coop::consume_budget().await;
         }
+    }
+}
+
+impl Transport for Lines {
+    fn name(&self) -> String {
+        Self::TRANSPORT.to_owned()
+    }
+
+    fn ip(&self) -> Option<IpAddr> {
+        None
+    }
+
+    fn exchange<'a>(&'a mut self, request: &'a Request) -> PendingReply<'a> {
+        Box::pin(async {
+            self.lines_owed += request.reply_lines;
+            self.send(request.body.as_bytes()).await;
+            self.read_block(request.reply_lines).await
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use futures_util::FutureExt;
+
+    use super::*;
+
+    /// Gives the referee's end of two pipes, and the bot's stdin and stdout.
+    fn connect() -> (Lines, pipe::Receiver, pipe::Sender) {
+        let (requests, stdin) = pipe::pipe().unwrap();
+        let (stdout, replies) = pipe::pipe().unwrap();
+        (Lines::new(requests, replies), stdin, stdout)
+    }
+
+    fn block(body: &str, reply_lines: usize) -> Request {
+        Request { reply_lines, ..Request::new(body.to_owned()) }
+    }
+
+    #[tokio::test]
+    async fn a_block_of_lines_is_answered_by_a_block() {
+        let (mut lines, mut stdin, mut stdout) = connect();
+        stdout.write_all(b"MOVE 1\n\nWAIT\nnext\n").await.unwrap();
+        assert_eq!(lines.exchange(&block("2\na\nb", 2)).await.unwrap(), b"MOVE 1\nWAIT");
+        let mut sent = [0; 6];
+        stdin.read_exact(&mut sent).await.unwrap();
+        assert_eq!(&sent, b"2\na\nb\n");
+    }
+
+    #[tokio::test]
+    async fn a_late_block_is_not_taken_for_the_next_reply() {
+        let (mut lines, _stdin, mut stdout) = connect();
+        assert!(lines.exchange(&block("first", 3)).now_or_never().is_none());
+        stdout.write_all(b"late\nlate\nlate\none\ntwo\n").await.unwrap();
+        assert_eq!(lines.exchange(&block("second", 2)).await.unwrap(), b"one\ntwo");
+        assert!(!lines.owes_an_answer());
     }
 }

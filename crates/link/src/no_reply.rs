@@ -1,3 +1,5 @@
+//! Why a request has brought no reply.
+
 use std::io;
 use std::time::Duration;
 
@@ -16,7 +18,13 @@ pub const MAX_MESSAGE_BYTES: usize = 1 << 20;
 pub enum NoReply {
     #[error("no reply within {}", DurationSetting(*.0))]
     Late(Duration),
-    #[error("cannot connect to {address}: {}", plainly(error))]
+    /// The head of an HTTP reply came in time, and its end did not.
+    #[error(
+        "its reply began but did not end within {}; it may lack a Content-Length",
+        DurationSetting(*.0)
+    )]
+    Unfinished(Duration),
+    #[error("cannot connect to {address}: {}", without_number(error))]
     Unreachable { address: String, error: io::Error },
     #[error("no TLS connection could be made: {}", printable(&.0.to_string()))]
     Insecure(io::Error),
@@ -26,7 +34,7 @@ pub enum NoReply {
     CutOff(Vec<u8>),
     #[error("the message is over the limit of {} MiB: {}", MAX_MESSAGE_BYTES >> 20, excerpt(.0))]
     TooLong(Vec<u8>),
-    /// Not in the form that the transport calls for.
+    /// The message is not in the form that the transport calls for.
     #[error("{problem}: {}", excerpt(bytes))]
     Garbled { problem: String, bytes: Vec<u8> },
     /// An HTTP reply that is an error.
@@ -37,15 +45,15 @@ pub enum NoReply {
     Http(String),
     /// This machine ran out of something, which is no fault of the bot's.
     #[error("this machine cannot open a connection: {0}")]
-    Arena(io::Error),
+    Machine(io::Error),
 }
 
 fn quoted(body: &[u8]) -> String {
     if body.is_empty() { String::new() } else { format!(": {}", excerpt(body)) }
 }
 
-/// Without the number that the system's own errors end in.
-fn plainly(error: &io::Error) -> String {
+/// An error's text, without the number that the system's own errors end in.
+fn without_number(error: &io::Error) -> String {
     if error.raw_os_error().is_some() { error.kind().to_string() } else { error.to_string() }
 }
 
@@ -54,12 +62,12 @@ impl NoReply {
         match Errno::from_io_error(&error) {
             Some(
                 Errno::MFILE | Errno::NFILE | Errno::NOBUFS | Errno::NOMEM | Errno::ADDRNOTAVAIL,
-            ) => Self::Arena(error),
+            ) => Self::Machine(error),
             _ => Self::Unreachable { address: address.to_string(), error },
         }
     }
 
-    /// For a stream that ended after these bytes of a message.
+    /// The failure of a stream that ended after these bytes of a message.
     pub fn ended_after(bytes: Vec<u8>) -> Self {
         if bytes.is_empty() { Self::Closed } else { Self::CutOff(bytes) }
     }
@@ -69,9 +77,10 @@ impl NoReply {
         matches!(self, Self::Unreachable { .. } | Self::Closed | Self::CutOff(_))
     }
 
-    pub fn mishap(&self) -> ReplyErrorKind {
+    /// What a replay calls this failure.
+    pub fn kind(&self) -> ReplyErrorKind {
         match self {
-            Self::Late(_) => ReplyErrorKind::Late,
+            Self::Late(_) | Self::Unfinished(_) => ReplyErrorKind::Late,
             Self::Unreachable { .. } | Self::Insecure(_) => ReplyErrorKind::Unreachable,
             Self::Garbled { .. } | Self::TooLong(_) => ReplyErrorKind::Refused,
             Self::Status { body, .. } if !body.is_empty() => ReplyErrorKind::Refused,
@@ -79,7 +88,7 @@ impl NoReply {
         }
     }
 
-    /// What did come, if anything.
+    /// The bytes that did come, if any.
     pub fn bytes(&self) -> Option<&[u8]> {
         match self {
             Self::CutOff(bytes) | Self::TooLong(bytes) | Self::Garbled { bytes, .. } => Some(bytes),
@@ -91,10 +100,11 @@ impl NoReply {
     pub fn symptom(&self) -> Symptom {
         match self {
             Self::Late(_) => Symptom::Late,
+            Self::Unfinished(_) => Symptom::Unfinished(None),
             Self::Unreachable { error, .. } if error.kind() == io::ErrorKind::ConnectionRefused => {
                 Symptom::NotListening
             }
-            Self::Unreachable { .. } | Self::Insecure(_) | Self::Arena(_) => Symptom::Unreachable,
+            Self::Unreachable { .. } | Self::Insecure(_) | Self::Machine(_) => Symptom::Unreachable,
             Self::Closed => Symptom::Closed,
             Self::CutOff(_) => Symptom::CutOff,
             Self::TooLong(_) => Symptom::TooLong,

@@ -1,46 +1,37 @@
 //! What a program that Botyard starts finds in its environment.
 
-use std::io::Write;
-
-use botyard_core::draw::Drawing;
 use botyard_core::{InputError, Seed, Settings};
+use serde::de::DeserializeOwned;
+use serde_json::Value;
 
-pub struct BotEnv<S> {
-    pub seed: Seed,
-    pub settings: S,
+/// The port to listen on.
+pub const PORT: &str = "BOTYARD_PORT";
+/// The address to register at.
+pub const DISCOVERY: &str = "BOTYARD_DISCOVERY";
+const SEED: &str = "BOTYARD_SEED";
+const SETTINGS: &str = "BOTYARD_SETTINGS";
+
+/// The variables that every program gets.
+pub(crate) fn variables(seed: Seed, settings: &Value) -> Vec<(&'static str, String)> {
+    vec![(SEED, seed.0.to_string()), (SETTINGS, settings.to_string())]
 }
 
-impl BotEnv<()> {
-    pub const PORT: &str = "BOTYARD_PORT";
-    pub const DISCOVERY: &str = "BOTYARD_DISCOVERY";
-    const SEED: &str = "BOTYARD_SEED";
-    const SETTINGS: &str = "BOTYARD_SETTINGS";
-
-    /// Prints a bot's drawings if Botyard started it, and spares a terminal.
-    pub fn draw(sketch: impl FnOnce() -> Vec<Drawing>) {
-        if std::env::var_os(Self::SETTINGS).is_some() {
-            let lines = String::from_iter(sketch().iter().map(Drawing::to_string));
-            // A log that has been closed wants no more.
-            let _ = std::io::stderr().write_all(lines.as_bytes());
-        }
-    }
+/// Whether this process is a bot that Botyard has started.
+pub(crate) fn is_started_by_botyard() -> bool {
+    std::env::var_os(SETTINGS).is_some()
 }
 
-impl<S: Settings> BotEnv<S> {
-    pub fn variables(&self) -> Vec<(&'static str, String)> {
-        let settings = serde_json::to_string(&self.settings).expect("settings are JSON");
-        vec![(BotEnv::SEED, self.seed.0.to_string()), (BotEnv::SETTINGS, settings)]
-    }
+/// This process's own seed. A bot that someone started by hand makes one up.
+pub(crate) fn inherited_seed() -> Result<Seed, InputError> {
+    Ok(read(SEED)?.unwrap_or(Seed(std::process::id().into())))
+}
 
-    /// Reads this process's environment. A bot that someone started by hand assumes the defaults.
-    pub fn inherited() -> Result<Self, InputError> {
-        fn read<T: serde::de::DeserializeOwned>(name: &str) -> Result<Option<T>, InputError> {
-            let value = std::env::var(name).ok().map(|json| serde_json::from_str(&json));
-            value.transpose().map_err(|error| InputError::new(error).within(name))
-        }
-        Ok(Self {
-            seed: read(BotEnv::SEED)?.unwrap_or(Seed(std::process::id().into())),
-            settings: read(BotEnv::SETTINGS)?.unwrap_or_default(),
-        })
-    }
+/// The settings of this process's match. A bot that someone started by hand assumes the defaults.
+pub(crate) fn inherited_settings<S: Settings>() -> Result<S, InputError> {
+    Ok(read(SETTINGS)?.unwrap_or_default())
+}
+
+fn read<T: DeserializeOwned>(name: &str) -> Result<Option<T>, InputError> {
+    let Ok(json) = std::env::var(name) else { return Ok(None) };
+    serde_json::from_str(&json).map(Some).map_err(|error| InputError::new(error).within(name))
 }

@@ -1,53 +1,67 @@
 //! Starter kits: the files of a small bot, with what it takes to run them.
 
-/// By their paths in the bot's folder.
-pub type Files = &'static [(&'static str, &'static str)];
+/// Files with their text, by their paths in the bot's folder.
+pub type KitFiles = &'static [(&'static str, &'static str)];
 
+/// A starter bot in one language, which `botyard new` writes.
 pub struct Kit {
     pub language: &'static str,
-    /// The protocol's first, and the strategy's second. They call the bot `my-bot`.
-    pub files: Files,
-    /// Those that the language needs, whatever the game.
-    pub support: Files,
+    /// The file that speaks the protocol, the strategy's, and any others. They call it `my-bot`.
+    pub files: KitFiles,
+    /// The files that the language needs, whatever the game.
+    pub support: KitFiles,
     /// The lines of `bot.toml` that say how to start it.
     pub commands: &'static str,
-    /// Run in its folder, this joins a host.
+    /// The command that joins a host, when it is run in the bot's folder.
     pub join: &'static str,
 }
 
 impl Kit {
-    /// Such as `py`, which names the language too.
-    pub fn extension(&self) -> &'static str {
-        self.files[0].0.rsplit('.').next().unwrap_or_default().trim_start_matches('m')
+    pub fn protocol_file(&self) -> &'static str {
+        self.files[0].0
     }
 
-    pub const fn python(files: Files) -> Self {
-        let (commands, join) = (r#"run = "python3 main.py""#, "python3 main.py HOST:PORT");
+    pub fn strategy_file(&self) -> &'static str {
+        self.files[1].0
+    }
+
+    /// The extension of its files, such as `py`, which names the language too.
+    pub fn extension(&self) -> &'static str {
+        self.protocol_file().rsplit('.').next().unwrap_or_default().trim_start_matches('m')
+    }
+
+    pub const fn python(files: KitFiles) -> Self {
         Self {
             language: "python",
             files,
             support: &[(".gitignore", "__pycache__/\n")],
-            commands,
-            join,
+            commands: r#"run = "python3 main.py""#,
+            join: "python3 main.py HOST:PORT",
         }
     }
 
-    pub const fn javascript(files: Files) -> Self {
-        let (commands, join) = (r#"run = "node main.mjs""#, "node main.mjs HOST:PORT");
-        Self { language: "javascript", files, support: &[], commands, join }
+    pub const fn javascript(files: KitFiles) -> Self {
+        Self {
+            language: "javascript",
+            files,
+            support: &[],
+            commands: r#"run = "node main.mjs""#,
+            join: "node main.mjs HOST:PORT",
+        }
     }
 
-    pub const fn java(files: Files) -> Self {
+    pub const fn java(files: KitFiles) -> Self {
         Self {
             language: "java",
             files,
             support: &[("Json.java", include_str!("../kits/Json.java")), (".gitignore", "out/\n")],
-            commands: "build = \"javac -encoding UTF-8 -d out Main.java\"\nrun = \"java -cp out Main\"",
+            commands: "build = \"javac -encoding UTF-8 -d out Main.java\"\n\
+                run = \"java -cp out Main\"",
             join: "javac -encoding UTF-8 -d out Main.java && java -cp out Main HOST:PORT",
         }
     }
 
-    pub const fn rust(files: Files) -> Self {
+    pub const fn rust(files: KitFiles) -> Self {
         Self {
             language: "rust",
             files,
@@ -57,12 +71,13 @@ impl Kit {
                 ("Cargo.toml", include_str!("../kits/manifest.toml")),
                 (".gitignore", "target/\n"),
             ],
-            commands: "build = \"cargo build --release --target-dir target\"\nrun = \"target/release/bot\"",
+            commands: "build = \"cargo build --release --target-dir target\"\n\
+                run = \"target/release/bot\"",
             join: "cargo run --release -- HOST:PORT",
         }
     }
 
-    pub const fn cpp(files: Files) -> Self {
+    pub const fn cpp(files: KitFiles) -> Self {
         Self {
             language: "cpp",
             files,
@@ -76,7 +91,7 @@ impl Kit {
         }
     }
 
-    pub const fn go(files: Files) -> Self {
+    pub const fn go(files: KitFiles) -> Self {
         Self {
             language: "go",
             files,
@@ -107,9 +122,13 @@ macro_rules! program_kits {
     };
 }
 
+/// A kit's files, from the folder `kits/LANGUAGE` of the calling crate.
 #[macro_export]
 macro_rules! kit_files {
     ($language:literal, $within:literal, [$($name:literal),*]) => {
-        &[$((concat!($within, $name), include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/kits/", $language, "/", $name)))),*]
+        &[$((
+            concat!($within, $name),
+            include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/kits/", $language, "/", $name)),
+        )),*]
     };
 }

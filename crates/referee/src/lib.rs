@@ -1,29 +1,55 @@
-//! The meeting point of a game and the rest of Botyard: a game implements [`Game`], and its
-//! referee gets [`Seat`]s. `docs/architecture.md` walks through adding one.
+//! One match, from its bots' start to its replay. `docs/architecture.md` shows how to add a game.
+//!
+//! ```text
+//! play -> launch -> Seat <-> a loop <-> Recorder -> Rules
+//!                    |
+//!                Transport
+//! ```
+//!
+//! [`play`] starts a [`Seat`] for each bot of a [`MatchSpec`], and hands them to the [`Referee`] of
+//! its [`Game`]. That is mostly one of the two stock loops. A loop observes the state, has the
+//! game's [`Codec`] make a request of that, asks the seat, and records the decision.
 
-mod bot_env;
-mod coaching;
-pub mod diagnosis;
-mod dialling;
+mod any_referee;
+mod arena;
+pub mod bot_env;
+pub mod check;
+pub mod client;
+mod codec;
+mod context;
+mod error;
 mod game;
-mod house;
 mod kit;
+mod launch;
 mod lobby;
-mod report;
+mod loops;
+mod play;
+mod probe;
+mod referee;
+mod replay_feed;
+mod replayer;
+mod runtime;
 mod seat;
-mod shutdown;
-mod trial;
-mod watcher;
+mod spec;
+mod wire;
 
-pub use bot_env::BotEnv;
-pub use botyard_core::{Level, Script};
-pub use botyard_core::{Mark, MarkKind, Render};
-pub use coaching::{CheckRunner, DevTools, ReplayFeed, TranscriptEntry, gave_up};
-pub use dialling::{Redial, explain};
-pub use game::{ConnectMode, Console, Exchange, FileFlag, Game, Info, InputOf, SettingsOf};
-pub use house::{Addresses, ArenaConfig, ArenaHooks};
+pub use any_referee::{AnyMatch, AnyReferee};
+pub use arena::{Addresses, ArenaConfig, ArenaHooks, Prompt, RunArena};
+pub use botyard_link::{Request, Route};
+pub use codec::{BadReply, Codec};
+pub use context::{HostEvent, RunContext, StopToken};
+pub use error::MatchError;
+pub use game::{DevTools, FileFlag, Game, GameInfo, HostMode, Hosting, Registry, ViewerInfo};
 pub use kit::Kit;
-pub use lobby::{Arrival, Lobby, Registrations, accept_each, accept_each_noting_errors};
-pub use report::{CheckReport, CheckStep, Finding, Severity};
-pub use seat::{Link, Seat, SeatLease};
-pub use trial::CheckMatch;
+pub use launch::BotLauncher;
+pub use lobby::{
+    Lobby, Registration, Registrations, ServeLobby, accept_each, accept_each_noting_errors,
+};
+pub use play::{RemoteBot, collect_reports, play, play_with_remote_bots};
+pub use referee::Referee;
+pub use replay_feed::{Exchange, RecordedRequest, ReplayFeed, RerunListener};
+pub use replayer::{ReplayStart, Replayer};
+pub use runtime::run_on_this_thread;
+pub use seat::{Answer, AskRules, Forgives, Link, Seat, SeatLease, SeatRules, TurnLimit};
+pub use spec::{MatchSpec, Purpose, fresh_seed};
+pub use wire::{ConnectMode, FinalMessage, Wire};

@@ -6,17 +6,18 @@ use std::net::{IpAddr, SocketAddr};
 use std::time::Duration;
 
 use botyard_core::Rejection;
-use botyard_link::Network;
+use botyard_link::{Network, Transport};
 use futures_util::StreamExt;
+use futures_util::future::LocalBoxFuture;
 use futures_util::stream::FuturesUnordered;
 use tokio::net::{TcpListener, TcpStream};
 
 /// A bot that has asked for a seat.
-pub struct Arrival<Contact> {
-    /// Tells this bot from all others that are present.
+pub struct Registration {
+    /// Where it listens, which tells it from all others that are present.
     pub address: SocketAddr,
     pub name: Option<String>,
-    pub contact: Contact,
+    pub transport: Box<dyn Transport>,
 }
 
 /// What came of the registrations of a program that Botyard started.
@@ -26,17 +27,22 @@ pub struct Registrations {
     pub last_rejection: Option<Rejection>,
 }
 
-pub trait Lobby<Contact> {
+/// A game's side of a lobby: it reads registrations from the listener, for as long as it is polled.
+pub type ServeLobby = for<'a> fn(TcpListener, &'a dyn Lobby) -> LocalBoxFuture<'a, Infallible>;
+
+/// Takes the registrations of bots, to seat them.
+pub trait Lobby {
+    /// Whether it takes any registration.
     fn is_open(&self) -> bool {
         true
     }
 
-    /// Where those who call can be called back.
+    /// The network on which the bots that register can be reached.
     fn network(&self) -> Network {
         Network::default()
     }
 
-    fn join(&self, arrival: Arrival<Contact>);
+    fn join(&self, registration: Registration);
 
     /// Notes why someone was turned away.
     fn refuse(&self, from: IpAddr, reason: &str);
@@ -49,7 +55,7 @@ pub trait Lobby<Contact> {
     /// Notes that this machine could not accept a connection.
     fn note_accept_error(&self, _error: io::Error) {}
 
-    /// The longest-waiting first.
+    /// The bots that wait for a seat, the longest-waiting first.
     fn waiting(&self) -> Vec<SocketAddr>;
 }
 

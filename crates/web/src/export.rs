@@ -5,27 +5,27 @@ use std::io::Write;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use botyard_core::Replay;
-use botyard_runner::AnyGame;
-use botyard_runner::playback::{CHUNK, Playback, TimelineCursor};
+use botyard_referee::Game;
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use maud::{Markup, html};
 use serde::Serialize;
 
 use crate::page;
+use crate::playback::{CHUNK, Playback, TimelineCursor};
 
 /// The viewer's page for one replay, which works without a server.
-pub fn export(game: &dyn AnyGame, replay: &Replay) -> anyhow::Result<String> {
-    let mut playback = game.film(replay.opening())?;
+pub fn export(game: &Game, replay: &Replay) -> anyhow::Result<String> {
+    let mut playback = Playback::start(game, replay.header())?;
     for event in replay.events() {
         playback.push(event)?;
     }
     playback.close();
-    let answers = all_answers(playback.as_mut());
+    let answers = all_answers(&mut playback);
     Ok(page::viewer(game, html! { @for answer in answers { (answer) } }))
 }
 
-fn all_answers(playback: &mut dyn Playback) -> Vec<Markup> {
+fn all_answers(playback: &mut Playback) -> Vec<Markup> {
     let mut answers = vec![pack("header", playback.header())];
     let mut cursor = TimelineCursor::default();
     while cursor.frames < playback.frame_count() {

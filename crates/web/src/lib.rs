@@ -9,6 +9,7 @@ mod live_matches;
 mod lobby_status;
 mod match_source;
 pub mod page;
+pub mod playback;
 mod playback_cache;
 mod report;
 mod responses;

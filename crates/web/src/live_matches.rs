@@ -8,11 +8,12 @@ use std::thread;
 use axum::http::HeaderMap;
 use botyard_core::live::MatchHeader;
 use botyard_core::{Replay, lock};
-use botyard_runner::playback::messages::RankedPlayer;
-use botyard_runner::{AnyGame, HostEvent};
+use botyard_referee::{Game, HostEvent};
 
 use crate::MatchSource;
 use crate::lobby_status::{LobbyMatch, LobbyStanding, LobbyStatus};
+use crate::playback::Playback;
+use crate::playback::messages::RankedPlayer;
 use crate::shared_playback::{SharedPlayback, feed};
 
 /// A host goes on for hours, so older matches make room. Their replays are in its `--out` folder.
@@ -21,7 +22,7 @@ const MAX_MATCHES: usize = 40;
 /// The latest matches of one game, which can be watched while they are played. Clones share them.
 #[derive(Clone)]
 pub struct LiveMatches {
-    pub(crate) game: &'static dyn AnyGame,
+    pub(crate) game: &'static Game,
     state: Arc<Mutex<LiveState>>,
 }
 
@@ -46,13 +47,13 @@ struct LiveMatch {
 }
 
 impl LiveMatches {
-    pub fn new(game: &'static dyn AnyGame) -> Self {
+    pub fn new(game: &'static Game) -> Self {
         Self { game, state: Arc::default() }
     }
 
     /// Adds a stored match. Its first frames can be watched while the rest are being worked out.
     pub fn add_replay(&self, replay: Arc<Replay>) -> anyhow::Result<()> {
-        let playback = self.add(replay.opening())?;
+        let playback = self.add(replay.header())?;
         thread::spawn(move || feed(&playback, replay.events()));
         Ok(())
     }
@@ -79,17 +80,17 @@ impl LiveMatches {
                 }
                 Err(error) => tracing::warn!("cannot show the match: {error:#}"),
             },
-            HostEvent::Finished(record, standings) => {
+            HostEvent::Finished { result, standings, .. } => {
                 let mut state = lock(&self.state);
                 state.standings = standings.iter().map(LobbyStanding::new).collect();
-                state.results.push_front(RankedPlayer::list(&record.result));
+                state.results.push_front(RankedPlayer::list(&result));
                 state.results.truncate(MAX_MATCHES);
             }
         }
     }
 
     fn add(&self, header: MatchHeader) -> anyhow::Result<SharedPlayback> {
-        let playback = Arc::new(Mutex::new(self.game.film(header)?));
+        let playback = Arc::new(Mutex::new(Playback::start(self.game, header)?));
         let mut state = lock(&self.state);
         let number = state.matches.front().map_or(1, |newest| newest.number + 1);
         state.matches.push_front(LiveMatch { number, playback: playback.clone() });
@@ -98,7 +99,7 @@ impl LiveMatches {
     }
 
     pub(crate) fn lobby_status(&self) -> LobbyStatus {
-        let info = self.game.info();
+        let info = &self.game.info;
         let state = lock(&self.state);
         let matches = state.matches.iter().map(|live| LobbyMatch {
             number: live.number,
@@ -106,7 +107,10 @@ impl LiveMatches {
         });
         LobbyStatus {
             game: info.name.to_owned(),
-            invitation: state.address.is_some().then(|| info.invitation.to_owned()),
+            invitation: state
+                .address
+                .and(self.game.hosting.as_ref())
+                .map(|hosting| hosting.invitation.to_owned()),
             addresses: state.address.map(reachable_addresses).unwrap_or_default(),
             waiting: state.waiting.clone(),
             matches: matches.collect(),
@@ -117,7 +121,7 @@ impl LiveMatches {
 }
 
 impl MatchSource for LiveMatches {
-    fn game(&self, _: u64) -> anyhow::Result<&'static dyn AnyGame> {
+    fn game(&self, _: u64) -> anyhow::Result<&'static Game> {
         Ok(self.game)
     }
 

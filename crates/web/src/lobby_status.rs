@@ -2,10 +2,11 @@
 
 use std::net::SocketAddr;
 
-use botyard_runner::playback::messages::RankedPlayer;
 use botyard_stats::Standing;
 use schemars::JsonSchema;
 use serde::Serialize;
+
+use crate::playback::messages::RankedPlayer;
 
 /// All that a host's lobby page shows.
 #[derive(Debug, Serialize, JsonSchema)]

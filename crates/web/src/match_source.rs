@@ -1,7 +1,7 @@
 //! Where the viewer gets its matches from: a host, a tournament's folder or a contest.
 
 use axum::http::HeaderMap;
-use botyard_runner::AnyGame;
+use botyard_referee::Game;
 
 use crate::SharedPlayback;
 
@@ -9,7 +9,7 @@ use crate::SharedPlayback;
 /// of an error.
 pub trait MatchSource: Clone + Send + Sync + 'static {
     /// The game of a match.
-    fn game(&self, number: u64) -> anyhow::Result<&'static dyn AnyGame>;
+    fn game(&self, number: u64) -> anyhow::Result<&'static Game>;
 
     /// The playback of a match, or `None` if it has not begun. The headers tell who is asking.
     fn playback(&self, number: u64, headers: &HeaderMap) -> anyhow::Result<Option<SharedPlayback>>;

@@ -1,6 +1,6 @@
 //! The pages. Each holds its styles and scripts, so it is the same from a server and from disk.
 
-use botyard_runner::{AnyGame, fresh_seed};
+use botyard_referee::{Game, fresh_seed};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use crate::scripts::ImportMap;
@@ -22,20 +22,20 @@ pub fn document(title: &str, body: Markup) -> String {
 }
 
 /// The viewer's page. `answers` is empty unless the page has no server to ask.
-pub(crate) fn viewer(game: &dyn AnyGame, answers: Markup) -> String {
+pub(crate) fn viewer(game: &Game, answers: Markup) -> String {
     let body = html! { (PreEscaped(include_str!("../assets/viewer.html"))) (answers) };
     application(game, "main.js", body)
 }
 
 /// A host's lobby page.
-pub(crate) fn lobby(game: &dyn AnyGame) -> String {
+pub(crate) fn lobby(game: &Game) -> String {
     let body = html! { (PreEscaped(include_str!("../assets/lobby.html"))) };
     application(game, "lobby.js", body)
 }
 
 /// A page that is run by one of the viewer's modules.
-fn application(game: &dyn AnyGame, entry_module: &str, body: Markup) -> String {
-    let import_map = serde_json::to_string(&ImportMap::new(game.painter()));
+fn application(game: &Game, entry_module: &str, body: Markup) -> String {
+    let import_map = serde_json::to_string(&ImportMap::new(game.viewer.painter));
     let import_map = import_map.expect("an import map can be written as JSON");
     let start = format!("import 'botyard/{entry_module}';");
     let head = |nonce: &str| {
@@ -45,7 +45,7 @@ fn application(game: &dyn AnyGame, entry_module: &str, body: Markup) -> String {
             script type="module" nonce=(nonce) { (PreEscaped(start)) }
         }
     };
-    page(game.info().name, head, body)
+    page(game.info.name, head, body)
 }
 
 /// A whole page. Only styles and scripts with the nonce that `head` is given take effect, and the

@@ -6,8 +6,10 @@ use std::sync::{Arc, Mutex};
 use std::thread;
 
 use botyard_core::{Replay, lock};
+use botyard_referee::Game;
 use lru::LruCache;
 
+use crate::playback::Playback;
 use crate::shared_playback::{SharedPlayback, feed};
 
 const MAX_PLAYBACKS: NonZero<usize> = NonZero::new(32).unwrap();
@@ -20,14 +22,14 @@ impl<Key: Hash + Eq> PlaybackCache<Key> {
     pub fn get_or_load(
         &self,
         key: Key,
+        game: &Game,
         load_replay: impl FnOnce() -> anyhow::Result<Replay>,
     ) -> anyhow::Result<SharedPlayback> {
         if let Some(playback) = lock(&self.0).get(&key) {
             return Ok(playback.clone());
         }
         let replay = load_replay()?;
-        let game = botyard_runner::game(&replay.result.game)?;
-        let playback = Arc::new(Mutex::new(game.film(replay.opening())?));
+        let playback = Arc::new(Mutex::new(Playback::start(game, replay.header())?));
         let to_feed = playback.clone();
         thread::spawn(move || feed(&to_feed, replay.events()));
         // Another request may have loaded the same replay in the meantime.

@@ -4,10 +4,11 @@ use std::sync::{Arc, Mutex};
 
 use botyard_core::live::MatchEvent;
 use botyard_core::lock;
-use botyard_runner::playback::Playback;
+
+use crate::playback::Playback;
 
 /// A playback that can be watched while it is still being fed.
-pub type SharedPlayback = Arc<Mutex<Box<dyn Playback>>>;
+pub type SharedPlayback = Arc<Mutex<Playback>>;
 
 /// Adds events to a playback until they end or one is refused, and then closes it.
 pub(crate) fn feed(playback: &SharedPlayback, events: impl IntoIterator<Item = MatchEvent>) {

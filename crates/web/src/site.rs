@@ -10,7 +10,7 @@ use axum::response::{Html, Redirect, Response};
 use axum::routing::get;
 use botyard_batch::tournament;
 use botyard_core::InputError;
-use botyard_runner::AnyGame;
+use botyard_referee::{Game, Registry};
 
 use crate::responses::{json, respond_blocking};
 use crate::{
@@ -46,10 +46,10 @@ impl Site {
 
     /// A tournament's report, and the viewer of each of its matches. The report is made anew for
     /// each visit, so a tournament can be followed while it is played.
-    pub fn of_tournament(folder: &Path) -> Result<Self, InputError> {
+    pub fn of_tournament(folder: &Path, games: Registry) -> Result<Self, InputError> {
         let results = tournament::read(folder)?;
         let matches = TournamentMatches {
-            game: botyard_runner::game(&results.manifest.config.game)?,
+            game: games.find(&results.manifest.config.game)?,
             folder: folder.to_owned(),
             playbacks: Arc::default(),
         };
@@ -80,7 +80,7 @@ async fn report_page(State(matches): State<TournamentMatches>) -> Response {
 /// The replays in a tournament's folder.
 #[derive(Clone)]
 struct TournamentMatches {
-    game: &'static dyn AnyGame,
+    game: &'static Game,
     folder: PathBuf,
     playbacks: Arc<PlaybackCache<u64>>,
 }
@@ -88,12 +88,12 @@ struct TournamentMatches {
 impl TournamentMatches {
     fn load(&self, number: u64) -> anyhow::Result<SharedPlayback> {
         let path = self.folder.join(tournament::replay_name(number));
-        self.playbacks.get_or_load(number, || Ok(botyard_results::read_replay(&path)?))
+        self.playbacks.get_or_load(number, self.game, || Ok(botyard_results::read_replay(&path)?))
     }
 }
 
 impl MatchSource for TournamentMatches {
-    fn game(&self, number: u64) -> anyhow::Result<&'static dyn AnyGame> {
+    fn game(&self, number: u64) -> anyhow::Result<&'static Game> {
         // The viewer's page is of no use if the replay cannot be read.
         self.load(number)?;
         Ok(self.game)

@@ -6,10 +6,10 @@ use axum::http::HeaderMap;
 use axum::response::{Html, Response};
 use axum::routing::get;
 use botyard_core::lock;
-use botyard_runner::playback::{Playback, TimelineCursor};
 use maud::html;
 use serde::Serialize;
 
+use crate::playback::{Playback, TimelineCursor};
 use crate::responses::{json, respond_blocking};
 use crate::{MatchSource, page};
 
@@ -73,11 +73,11 @@ async fn answer<Message: Serialize>(
     source: impl MatchSource,
     number: u64,
     headers: HeaderMap,
-    read: impl FnOnce(&mut dyn Playback) -> Message + Send + 'static,
+    read: impl FnOnce(&mut Playback) -> Message + Send + 'static,
 ) -> Response {
     respond_blocking(move || {
         let playback = source.playback(number, &headers)?;
-        let message = playback.map(|playback| read(lock(&playback).as_mut()));
+        let message = playback.map(|playback| read(&mut lock(&playback)));
         Ok(json(&message))
     })
     .await

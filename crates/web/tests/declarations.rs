@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use botyard_core::Render;
-use botyard_runner::playback::messages::{Frame, FrameExchange, PlaybackHeader, TimelineUpdate};
 use botyard_web::LobbyStatus;
+use botyard_web::playback::messages::{Frame, FrameExchange, PlaybackHeader, TimelineUpdate};
 use expect_test::expect_file;
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;

@@ -7,12 +7,12 @@ use std::time::Duration;
 
 use botyard_core::{Fault, Status};
 use botyard_link::{Process, Program};
+pub use inside::take_over_if_asked;
 use serde::{Deserialize, Serialize};
 use tokio::io::{AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::net::unix::pipe;
 
 use crate::{VmConfig, VmInput, VmOutput};
-pub use inside::take_over_if_asked;
 
 const ROLE: &str = "aos-process";
 /// The child keeps to its own budget of processor time, so this is for one that has been stopped.

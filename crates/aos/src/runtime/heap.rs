@@ -5,8 +5,7 @@
 use std::cell::{Cell, RefCell};
 use std::ffi::{c_int, c_void};
 
-use mlua::ffi;
-use mlua::{Lua, Value};
+use mlua::{Lua, Value, ffi};
 use rustc_hash::FxHashMap;
 
 use super::budget;

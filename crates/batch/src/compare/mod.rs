@@ -5,10 +5,9 @@ mod pairing;
 
 use std::ops::ControlFlow;
 
-use botyard_bots::{BotSpec, PrepareOptions};
-use botyard_runner::{Bot, MatchSpec, StopToken, fresh_seed};
+use botyard_bots::{Bot, BotSpec, PrepareOptions};
+use botyard_referee::{MatchSpec, StopToken, fresh_seed};
 use botyard_stats::sprt::{Bounds, Verdict};
-
 pub use findings::{Findings, WorstMap};
 use pairing::{PairQueue, Pairing};
 
@@ -55,7 +54,7 @@ impl Comparison<'_> {
             Ok(ControlFlow::Continue(()))
         });
         match played {
-            Err(BatchError::Interrupted(_)) => findings.was_interrupted = true,
+            Err(BatchError::Interrupted) => findings.was_interrupted = true,
             outcome => outcome?,
         }
         Ok(findings)

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::Sender;
 use std::thread::{self, JoinHandle};
 
-use botyard_runner::StopToken;
+use botyard_referee::StopToken;
 use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
 
 use super::NatsFlags;

@@ -3,21 +3,24 @@
 use std::collections::HashSet;
 use std::sync::Mutex;
 
-use botyard_bots::bundle::{BotCache, BotRef};
+use botyard_bots::Bot;
+use botyard_bots::bundle::BotCache;
 use botyard_core::lock;
+use botyard_devtools::{SmokeTest, smoke_test};
 use botyard_link::thread_pool::PoolThread;
-use botyard_runner::{AnyGame, Bot, MatchSpec, RunContext, SmokeTest, StopToken, smoke_test};
+use botyard_referee::{MatchError, MatchSpec, Registry, RunContext, StopToken};
 
-use super::wire::{JobOrder, JobOutcome};
-use crate::error::{MatchError, missing_sandbox, with_causes};
+use super::wire::{JobOrder, JobOutcome, OrderedMatch};
+use crate::PlayedMatch;
+use crate::error::{missing_sandbox, with_causes};
 use crate::job::JobError;
-use crate::{MatchJob, PlayedMatch};
 
 /// Gets the bundle with this hash from the run's bucket.
 type FetchBundle<'a> = &'a dyn Fn(&str) -> Result<Vec<u8>, String>;
 
 /// Plays orders, on any number of threads at once.
 pub struct OrderPlayer {
+    games: Registry,
     bots: BotCache,
     /// The bundles whose bots have been seen to start on this machine.
     tested_bundles: Mutex<HashSet<String>>,
@@ -42,8 +45,8 @@ impl From<MatchError> for PlayOrderError {
 }
 
 impl OrderPlayer {
-    pub fn new(stop: StopToken) -> Self {
-        Self { bots: BotCache::default(), tested_bundles: Mutex::default(), stop }
+    pub fn new(games: Registry, stop: StopToken) -> Self {
+        Self { games, bots: BotCache::default(), tested_bundles: Mutex::default(), stop }
     }
 
     /// Blocks until the match is over.
@@ -65,37 +68,30 @@ impl OrderPlayer {
         fetch: FetchBundle,
         thread: PoolThread,
     ) -> Result<PlayedMatch, PlayOrderError> {
-        let ordered: MatchJob<BotRef> = serde_json::from_str(order.job.get())?;
-        let game = botyard_runner::game(&ordered.spec.game).map_err(MatchError::from)?;
+        let ordered: OrderedMatch = serde_json::from_str(order.job.get())?;
+        let game = self.games.find(&ordered.game).map_err(MatchError::from)?;
         let mut bots = Vec::new();
-        for reference in &ordered.spec.bots {
+        for reference in &ordered.bots {
             bots.push(self.bots.bot(reference, game, fetch).map_err(MatchError::from)?);
         }
-        let spec = ordered.spec.with_bots(bots);
-        for (reference, bot) in ordered.spec.bots.iter().zip(&spec.bots) {
+        let job = ordered.to_job(game, bots);
+        for (reference, bot) in ordered.bots.iter().zip(&job.spec.bots) {
             if let Some(bundle) = reference.bundle() {
-                self.test_once(game, &spec, bot, bundle)?;
+                self.test_once(&job.spec, bot, bundle)?;
             }
         }
         // Builds have had all the cores.
         let _core = thread.own_core();
-        let job = MatchJob { id: ordered.id, spec, wants_replay: ordered.wants_replay };
         Ok(job.play(&self.stop)?)
     }
 
     /// The coordinator has seen each bot start, so one that does not start lacks something here.
-    fn test_once(
-        &self,
-        game: &dyn AnyGame,
-        spec: &MatchSpec,
-        bot: &Bot,
-        bundle: &str,
-    ) -> Result<(), PlayOrderError> {
+    fn test_once(&self, spec: &MatchSpec, bot: &Bot, bundle: &str) -> Result<(), PlayOrderError> {
         if lock(&self.tested_bundles).contains(bundle) {
             return Ok(());
         }
         let context = RunContext { stop: self.stop.clone(), events: None };
-        if let SmokeTest::Failed { reason } = smoke_test(game, spec, bot, &context)? {
+        if let SmokeTest::Failed { reason } = smoke_test(spec, bot, &context)? {
             return Err(PlayOrderError::BotDoesNotStart { bot: bot.label(), reason });
         }
         lock(&self.tested_bundles).insert(bundle.to_owned());

@@ -2,14 +2,13 @@
 
 use std::collections::HashMap;
 
-use botyard_bots::PrepareError;
 use botyard_bots::bundle::BotRef;
-use botyard_runner::Bot;
+use botyard_bots::{Bot, PrepareError};
 use tokio::task::{JoinError, spawn_blocking};
 
 use super::FleetError;
 use super::run::FleetRun;
-use super::wire::{JobOrder, rules_of};
+use super::wire::{JobOrder, OrderedMatch, rules_of};
 use crate::MatchJob;
 use crate::error::with_causes;
 
@@ -18,7 +17,7 @@ use crate::error::with_causes;
 pub struct OrderWriter {
     /// The references of the bots whose bundles are in the run's bucket.
     uploaded: HashMap<BotKey, BotRef>,
-    rules: HashMap<String, String>,
+    rules: HashMap<&'static str, String>,
 }
 
 /// All that a bot's reference depends on.
@@ -64,20 +63,19 @@ impl OrderWriter {
         for bot in &job.spec.bots {
             references.push(self.upload(run, bot).await?);
         }
-        let spec = job.spec.with_bots(references);
-        let portable_job = MatchJob { id: job.id, spec, wants_replay: job.wants_replay };
-        if !self.rules.contains_key(&job.spec.game) {
-            let game = botyard_runner::game(&job.spec.game).map_err(PrepareError::from)?;
+        let portable_job = OrderedMatch::new(job, references);
+        let game = job.spec.game;
+        if !self.rules.contains_key(game.info.name) {
             // It plays a match, which needs a thread to itself.
             let rules = spawn_blocking(|| rules_of(game)).await?;
             let rules = rules.map_err(|error| FleetError::Request(error.into()))?;
-            self.rules.insert(job.spec.game.clone(), rules);
+            self.rules.insert(game.info.name, rules);
         }
         let order = JobOrder {
             run: run.name.to_owned(),
             id: job.id,
-            game: job.spec.game.clone(),
-            rules: self.rules[&job.spec.game].clone(),
+            game: game.info.name.to_owned(),
+            rules: self.rules[game.info.name].clone(),
             job: serde_json::value::to_raw_value(&portable_job).expect("a job is JSON"),
         };
         let bytes = serde_json::to_vec(&order).expect("an order is JSON");

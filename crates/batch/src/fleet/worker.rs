@@ -13,7 +13,7 @@ use botyard_core::text::{counted, printable};
 use botyard_core::{InputError, Rng};
 use botyard_link::sandbox;
 use botyard_link::thread_pool::ThreadPool;
-use botyard_runner::{GAMES, StopToken, fresh_seed};
+use botyard_referee::{Registry, StopToken, fresh_seed};
 use futures_util::StreamExt;
 use futures_util::future::join_all;
 use tokio::runtime::Handle;
@@ -60,7 +60,7 @@ enum WorkerProblem {
 }
 
 /// Works until it is stopped. The matches in play then go back to the queue.
-pub fn work(resources: &Resources, stop: &StopToken) -> Result<(), BatchError> {
+pub fn work(resources: &Resources, games: Registry, stop: &StopToken) -> Result<(), BatchError> {
     let servers = resources.nats.servers()?.ok_or(InputError::new("--nats URL is missing"))?;
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let NatsConnection { jetstream: nats, address } =
@@ -69,13 +69,13 @@ pub fn work(resources: &Resources, stop: &StopToken) -> Result<(), BatchError> {
     if let Err(unavailable) = sandbox::check_available() {
         tracing::warn!("{unavailable}\nThis worker plays only built-in bots and Lua files.");
     }
-    let rules = GAMES.iter().map(|&game| anyhow::Ok((game.info().name, rules_of(game)?)));
+    let rules = games.games().iter().map(|game| Ok((game.info.name, rules_of(game)?)));
     let machine = rustix::system::uname().nodename().to_string_lossy().into_owned();
     let worker = Worker {
         name: format!("{machine}-{}", std::process::id()),
         nats,
         rules: rules.collect::<Result<_, _>>().map_err(BatchError::Fingerprint)?,
-        player: Arc::new(OrderPlayer::new(stop.clone())),
+        player: Arc::new(OrderPlayer::new(games, stop.clone())),
         threads: ThreadPool::start(resources.cores()),
         stop: stop.clone(),
     };

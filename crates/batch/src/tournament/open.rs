@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use botyard_bots::{BotSpec, PrepareOptions};
+use botyard_bots::{Bot, BotSpec, PrepareOptions};
 use botyard_core::text::printable;
 use botyard_core::{InputError, Seed};
-use botyard_runner::{Bot, MatchSpec, StopToken, fresh_seed};
+use botyard_referee::{MatchSpec, StopToken, fresh_seed};
 
 use super::changes::{Change, check_same_config, check_same_entrants};
 use super::folder::TournamentFolder;
@@ -78,11 +78,11 @@ impl Tournament<'_> {
     }
 
     fn config(&self, earlier_seed: Option<Seed>) -> Result<TournamentConfig, BatchError> {
-        let game = botyard_runner::game(&self.spec.game)?;
+        let game = self.spec.game;
         let rules = self.out.as_ref().map_or(Ok(String::new()), |_| rules::fingerprint(game));
         let is_sandboxed = self.options.sandboxes_folders();
         Ok(TournamentConfig {
-            game: self.spec.game.clone(),
+            game: game.info.name.to_owned(),
             rules: rules.map_err(BatchError::Fingerprint)?,
             system: self.system,
             seats: self.seats,

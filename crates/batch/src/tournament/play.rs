@@ -4,7 +4,8 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::ops::ControlFlow;
 
-use botyard_runner::{Bot, MatchSpec};
+use botyard_bots::Bot;
+use botyard_referee::MatchSpec;
 
 use super::folder::TournamentFolder;
 use super::schedule::Fixture;

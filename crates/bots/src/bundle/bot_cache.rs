@@ -10,7 +10,7 @@ use lru::LruCache;
 use super::reference::{BotRef, Fetch};
 use crate::error::Result;
 use crate::folder::FolderBot;
-use crate::{Bot, Game};
+use crate::{Bot, TargetGame};
 
 /// While a bot is kept in memory, its files cannot be trimmed from the cache on the disk.
 const MAX_UNUSED_TIME: Duration = Duration::from_mins(10);
@@ -28,7 +28,7 @@ struct CachedBot {
 
 impl BotCache {
     /// Gives the bot that a reference stands for, and prepares it if it is not kept here.
-    pub fn bot(&self, reference: &BotRef, game: &dyn Game, fetch: Fetch) -> Result<Bot> {
+    pub fn bot(&self, reference: &BotRef, game: &dyn TargetGame, fetch: Fetch) -> Result<Bot> {
         let key = format!("{:?}", (game.name(), reference));
         if let Some(bot) = self.get(&key)
             && bot.folder().is_none_or(FolderBot::is_present)

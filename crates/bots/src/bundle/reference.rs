@@ -14,7 +14,7 @@ use crate::error::Result;
 use crate::names::Naming;
 use crate::source::Source;
 use crate::{
-    Bot, BotKind, Executable, Game, MachineFault, PrepareOptions, Protocol, Sandboxed, files,
+    Bot, BotKind, Executable, MachineFault, PrepareOptions, Protocol, Sandboxed, TargetGame, files,
     folder, requirements,
 };
 
@@ -81,7 +81,7 @@ impl BotRef {
     }
 
     /// Builds the bot in the sandbox, unless the same sources have been built before.
-    pub(super) fn prepare(&self, game: &dyn Game, fetch: Fetch) -> Result<Bot> {
+    pub(super) fn prepare(&self, game: &dyn TargetGame, fetch: Fetch) -> Result<Bot> {
         let bot = match self.kind.clone() {
             BundleKind::BuiltIn(level) => Bot::built_in(level),
             BundleKind::Script { bundle } => {

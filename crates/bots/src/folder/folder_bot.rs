@@ -17,7 +17,7 @@ use crate::cache::{self, CacheEntry};
 use crate::error::Result;
 use crate::instance::Instance;
 use crate::plan::PlanOrigin;
-use crate::{Game, MachineFault, PrepareOptions, Protocol, ProtocolGuess, languages};
+use crate::{MachineFault, PrepareOptions, Protocol, ProtocolGuess, TargetGame, languages};
 
 /// Up to this size, copying a folder into a sandbox is as quick as laying a layer over it.
 const MAX_COPIED_BYTES: u64 = 2 << 20;
@@ -88,7 +88,7 @@ impl FolderBot {
 
     /// Starts the program to see which protocol it speaks. The cache remembers only what was seen
     /// for certain.
-    pub(super) fn find_protocol(&self, game: &dyn Game) -> Result<ProtocolGuess> {
+    pub(super) fn find_protocol(&self, game: &dyn TargetGame) -> Result<ProtocolGuess> {
         let hash = lock(&self.built).hash_with_libraries.clone();
         let command = self.config.plan.run().map(|run| &run.command);
         let note_name = cache::name("protocol", (game.name(), hash, command));

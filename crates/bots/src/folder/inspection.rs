@@ -11,7 +11,7 @@ use crate::plan::{Layout, MOST_ZIP_LEVELS, Plan};
 use crate::revision::Checkout;
 use crate::snapshot::Listing;
 use crate::source::{OpenedSource, Source};
-use crate::{Game, PrepareOptions, languages};
+use crate::{PrepareOptions, TargetGame, languages};
 
 /// A source in which the bot has been found.
 pub struct Inspection {
@@ -28,7 +28,7 @@ impl Inspection {
     pub fn of(
         source: &Source,
         shown: &str,
-        game: &dyn Game,
+        game: &dyn TargetGame,
         options: &PrepareOptions,
     ) -> Result<Self> {
         let mut source = source.clone();

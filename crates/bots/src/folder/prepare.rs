@@ -14,7 +14,7 @@ use crate::error::Result;
 use crate::names::Naming;
 use crate::plan::{self, ManifestLine, StartMethod};
 use crate::source::Source;
-use crate::{Game, PrepareOptions, Protocol, ProtocolGuess};
+use crate::{PrepareOptions, Protocol, ProtocolGuess, TargetGame};
 
 /// Finds the bot in `source`, builds it, and checks that it can start.
 ///
@@ -22,7 +22,7 @@ use crate::{Game, PrepareOptions, Protocol, ProtocolGuess};
 pub fn prepare(
     source: &Source,
     shown: &str,
-    game: &dyn Game,
+    game: &dyn TargetGame,
     options: &PrepareOptions,
     known_protocol: Option<Protocol>,
 ) -> Result<Bot> {
@@ -38,7 +38,7 @@ pub fn prepare(
 fn make_bot(
     config: FolderConfig,
     built: BuiltFiles,
-    game: &dyn Game,
+    game: &dyn TargetGame,
     known_protocol: Option<Protocol>,
 ) -> Result<Bot> {
     let naming = Naming { written: config.plan.name.clone(), ..Naming::default() };

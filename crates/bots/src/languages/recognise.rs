@@ -10,7 +10,7 @@ use super::entry_point::{EntryPoint, Likelihood};
 use super::io_signs;
 use super::project::{Project, is_auxiliary};
 use super::supported::LANGUAGES;
-use crate::Game;
+use crate::TargetGame;
 use crate::error::Result;
 use crate::file_tree::FileTree;
 use crate::files::{folder_of, list_for_message};
@@ -81,7 +81,7 @@ impl<'a> Candidate<'a> {
 }
 
 /// Finds the bot among these files. It is an error if two entry points are equally likely.
-pub fn recognise(files: &dyn FileTree, game: &dyn Game) -> Result<Option<Recognition>> {
+pub fn recognise(files: &dyn FileTree, game: &dyn TargetGame) -> Result<Option<Recognition>> {
     let project = Project::of(files);
     let mut entry_points = find_entry_points(&project, game)?;
     if entry_points.len() <= 1 {
@@ -102,7 +102,7 @@ pub fn recognise(files: &dyn FileTree, game: &dyn Game) -> Result<Option<Recogni
 }
 
 /// Finds the entry file of a program among these files that looks like a bot, if there is one.
-pub fn likely_bot(files: &dyn FileTree, game: &dyn Game) -> Result<Option<PathBuf>> {
+pub fn likely_bot(files: &dyn FileTree, game: &dyn TargetGame) -> Result<Option<PathBuf>> {
     let project = Project::of(files);
     let entry_points = find_entry_points(&project, game)?;
     for candidate in Candidate::all(&project, &entry_points)? {
@@ -113,7 +113,7 @@ pub fn likely_bot(files: &dyn FileTree, game: &dyn Game) -> Result<Option<PathBu
     Ok(None)
 }
 
-fn find_entry_points(project: &Project, game: &dyn Game) -> Result<Vec<EntryPoint>> {
+fn find_entry_points(project: &Project, game: &dyn TargetGame) -> Result<Vec<EntryPoint>> {
     let mut entry_points = Vec::new();
     for language in &LANGUAGES {
         let find = language.entry_points;

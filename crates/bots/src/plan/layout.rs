@@ -12,7 +12,7 @@ use crate::error::Result;
 use crate::file_tree::FileTree;
 use crate::files::{folder_of, has_extension, is_called, list_for_message};
 use crate::languages::{self, Recognition};
-use crate::{Game, names};
+use crate::{TargetGame, names};
 
 /// How many zip files within a source are unpacked. A learning platform may pack a student's zip
 /// file into one of its own.
@@ -35,7 +35,11 @@ pub enum Layout {
 
 impl Layout {
     /// Finds the bot among some files. `run` is how the user starts bots that have no `bot.toml`.
-    pub fn find(files: &dyn FileTree, game: &dyn Game, run: Option<&CommandLine>) -> Result<Self> {
+    pub fn find(
+        files: &dyn FileTree,
+        game: &dyn TargetGame,
+        run: Option<&CommandLine>,
+    ) -> Result<Self> {
         let paths = files.paths();
         if let Some(manifest) = manifests(&paths).find(|path| folder_of(path) == Path::new(TOP)) {
             return Ok(Self::Manifest(manifest.to_owned()));
@@ -116,7 +120,7 @@ fn manifests<'a>(paths: &[&'a Path]) -> impl Iterator<Item = &'a Path> {
 fn manifest_below(
     files: &dyn FileTree,
     paths: &[&Path],
-    game: &dyn Game,
+    game: &dyn TargetGame,
 ) -> Result<Option<PathBuf>> {
     let mut highest = Vec::<&Path>::new();
     for path in manifests(paths) {
@@ -171,7 +175,7 @@ fn check_one_submission(paths: &[&Path]) -> std::result::Result<(), InputError> 
 }
 
 /// Makes the error for files in which no bot was found.
-fn no_bot(paths: &[&Path], game: &dyn Game) -> InputError {
+fn no_bot(paths: &[&Path], game: &dyn TargetGame) -> InputError {
     let found = list_for_message(paths);
     let has = |extensions: &[&str]| paths.iter().any(|path| has_extension(path, extensions));
     let cause = if has(&["lua"]) && !game.takes_scripts() {

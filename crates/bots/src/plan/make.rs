@@ -8,14 +8,19 @@ use botyard_link::CommandLine;
 use super::layout::Layout;
 use super::manifest;
 use super::steps::{Plan, PlanCommand, PlanOrigin, StartMethod};
-use crate::Game;
+use crate::TargetGame;
 use crate::error::Result;
 use crate::file_tree::FileTree;
 use crate::languages::{Launch, Recognition};
 
 impl Plan {
     /// Makes the plan for files with this layout. `shown` is what the user calls the files.
-    pub fn of(layout: Layout, files: &dyn FileTree, shown: &str, game: &dyn Game) -> Result<Self> {
+    pub fn of(
+        layout: Layout,
+        files: &dyn FileTree,
+        shown: &str,
+        game: &dyn TargetGame,
+    ) -> Result<Self> {
         match layout {
             Layout::Manifest(path) => manifest::read(files, &path, shown, game),
             Layout::Command { root, command } => {

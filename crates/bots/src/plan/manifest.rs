@@ -11,7 +11,7 @@ use toml::Spanned;
 use super::steps::{ManifestLine, Plan, PlanCommand, PlanOrigin, StartMethod};
 use crate::error::Result;
 use crate::file_tree::FileTree;
-use crate::{Game, PrepareError, Protocol, files};
+use crate::{PrepareError, Protocol, TargetGame, files};
 
 /// The name of the file that says how to build and start a bot.
 pub const MANIFEST: &str = "bot.toml";
@@ -30,7 +30,7 @@ struct Manifest {
 }
 
 /// Reads the plan in the `bot.toml` at `path`. `shown` is what the user calls all the files.
-pub fn read(files: &dyn FileTree, path: &Path, shown: &str, game: &dyn Game) -> Result<Plan> {
+pub fn read(files: &dyn FileTree, path: &Path, shown: &str, game: &dyn TargetGame) -> Result<Plan> {
     let file = Path::new(shown).join(path).display().to_string();
     let bytes = files.read(path).map_err(|error| PrepareError::reading(&file, &error))?;
     let text = files::to_text(&bytes).map_err(|error| error.within(&file))?;
@@ -71,18 +71,18 @@ pub fn read(files: &dyn FileTree, path: &Path, shown: &str, game: &dyn Game) -> 
 }
 
 /// Whether the `bot.toml` at `path` says that it is for another game.
-pub fn is_for_another_game(files: &dyn FileTree, path: &Path, game: &dyn Game) -> bool {
+pub fn is_for_another_game(files: &dyn FileTree, path: &Path, game: &dyn TargetGame) -> bool {
     let bytes = files.read(path).unwrap_or_default();
     let table: toml::Table = toml::from_str(&files::to_code(&bytes)).unwrap_or_default();
     let Some(named) = table.get("game") else { return false };
     !is_name_of(named.as_str().unwrap_or_default(), game)
 }
 
-fn is_name_of(text: &str, game: &dyn Game) -> bool {
+fn is_name_of(text: &str, game: &dyn TargetGame) -> bool {
     text.eq_ignore_ascii_case(game.name())
 }
 
-fn no_way_to_start(has_lua: bool, game: &dyn Game) -> String {
+fn no_way_to_start(has_lua: bool, game: &dyn TargetGame) -> String {
     match (has_lua, game.takes_scripts()) {
         (true, true) => "a bot has either `run` or `lua`".to_owned(),
         (true, false) => format!("{} has no Lua bots; say how to start it with `run`", game.name()),

@@ -9,14 +9,18 @@ use botyard_link::{CommandLine, Program};
 use super::{Layout, Plan};
 use crate::archive::{Archive, Entry};
 use crate::languages::name_for_lone_file;
-use crate::{Game, ProtocolGuess};
+use crate::{ProtocolGuess, TargetGame};
 
 /// A game that takes neither URLs nor Lua files.
 struct Ants;
 
-impl Game for Ants {
+impl TargetGame for Ants {
     fn name(&self) -> &'static str {
         "ants"
+    }
+
+    fn built_in_bots(&self) -> Vec<botyard_core::Level> {
+        Vec::new()
     }
 
     fn takes_urls(&self) -> bool {

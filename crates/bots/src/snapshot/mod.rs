@@ -14,7 +14,6 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, UNIX_EPOCH};
 
 use botyard_link::tree;
-
 pub use build_record::BuildRecord;
 pub use file_stat::FileStat;
 pub use item::{Item, ItemKind, LONG_AGO};

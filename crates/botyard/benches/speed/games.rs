@@ -1,15 +1,18 @@
 //! Matches between built-in bots, which cross no wire.
 
+use botyard_bots::Bot;
 use botyard_core::{Replay, Seed};
+use botyard_devtools::transcribe;
+use botyard_referee::check::TranscriptEntry;
+use botyard_referee::{MatchSpec, RunContext, play};
 use botyard_results::read_replay;
-use botyard_runner::{Bot, GAMES, MatchSpec, RunContext};
 use serde_json::json;
 
-use crate::measure::{botyard, cost_of, median, report, scratch, time};
+use crate::measure::{botyard, cost_of, median, registry, report, scratch, time};
 
 pub fn speeds() {
-    for &game in GAMES {
-        let name = game.info().name;
+    for game in registry().games() {
+        let name = game.info.name;
         for level in ["random", "greedy", "champion"] {
             let bots = vec![Bot::prepare(level, game).unwrap(); 2];
             let mut replays = Vec::new();
@@ -17,14 +20,14 @@ pub fn speeds() {
             let playing = time(|| {
                 for seed in (0..20).map(Seed) {
                     let spec = MatchSpec::new(game, bots.clone(), seed);
-                    let replay = game.play(&spec, &RunContext::default()).unwrap();
+                    let replay = play(&spec, &RunContext::default()).unwrap();
                     replay.write(&mut bytes).unwrap();
                     replays.push(replay);
                 }
             });
             let verifying = time(|| {
                 for replay in &replays {
-                    game.verify(replay).unwrap();
+                    game.rules.verify(replay).unwrap();
                 }
             });
             let steps: f64 = replays.iter().map(|replay| f64::from(replay.result.steps)).sum();
@@ -46,10 +49,10 @@ pub fn speeds() {
 /// The bytes that all seats were sent, or would have been. The first seat stands for each.
 fn volume(replay: &Replay) -> f64 {
     let mut bytes = 0;
-    let add = &mut |entry: botyard_runner::TranscriptEntry| {
+    let add = &mut |entry: TranscriptEntry| {
         bytes += entry.request.map_or(0, |request| request.len());
     };
-    botyard_runner::game(&replay.result.game).unwrap().transcribe(replay, 0, add).unwrap();
+    transcribe(registry().find(&replay.result.game).unwrap(), replay, 0, add).unwrap();
     (bytes * replay.result.players.len()) as f64
 }
 

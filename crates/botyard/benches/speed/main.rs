@@ -33,7 +33,7 @@ const PARTS: &[(&str, fn())] = &[
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() {
-    botyard_runner::take_over_if_asked();
+    botyard::take_over_if_asked();
     let words: Vec<_> = std::env::args().skip(1).filter(|word| word != "--bench").collect();
     if bots::take_over_if_asked(&words) || measure::take_over_if_asked(&words) {
         return;

@@ -154,3 +154,8 @@ impl Drop for Service {
         self.child.wait().unwrap();
     }
 }
+
+/// The games that come with Botyard.
+pub fn registry() -> botyard_referee::Registry {
+    botyard_referee::Registry::new(::botyard::games())
+}

@@ -32,12 +32,13 @@ fn request_of(play: &str) -> Vec<u8> {
     botyard(&format!("{play} --seed 1 --set rounds=2 --replay m.replay"));
     let replay = read_replay(&scratch("m.replay")).unwrap();
     let mut request = None;
-    let keep = &mut |entry: botyard_runner::TranscriptEntry| {
+    let keep = &mut |entry: botyard_referee::check::TranscriptEntry| {
         if entry.step == Some(2) && entry.wire.is_some() {
             request = entry.wire;
         }
     };
-    botyard_runner::game(&replay.result.game).unwrap().transcribe(&replay, 0, keep).unwrap();
+    let game = crate::measure::registry().find(&replay.result.game).unwrap();
+    botyard_devtools::transcribe(game, &replay, 0, keep).unwrap();
     request.unwrap().into()
 }
 

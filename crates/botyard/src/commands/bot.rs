@@ -1,45 +1,58 @@
-//! Each game is a subcommand, because each has flags of its own.
+//! `botyard bot`. Each game is a subcommand, because each has flags of its own.
 
-use botyard_runner::{GAMES, Level};
+use botyard_core::{InputError, Level};
+use botyard_referee::Game;
+use botyard_referee::client::BotCommand;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::error::ErrorKind;
 use clap::{Arg, ArgMatches, Command, Error, FromArgMatches, Subcommand};
 
-use crate::match_flags::GameArg;
+use crate::registry::registry;
 
 const LEVEL: &str = "level";
 
+/// The arguments of `botyard bot`.
 pub struct Args {
-    game: GameArg,
+    command: &'static BotCommand,
     flags: ArgMatches,
 }
 
-pub fn run(Args { game, flags }: Args) -> anyhow::Result<()> {
-    game.run_bot(*flags.get_one(LEVEL).expect("it is required"), &flags)
+pub fn run(Args { command, flags }: Args) -> anyhow::Result<()> {
+    let level = *flags.get_one(LEVEL).expect("it is required");
+    Ok((command.run)(level, &flags)?)
+}
+
+fn find_command(game_name: &str) -> Result<&'static BotCommand, InputError> {
+    let command = &registry().find(game_name)?.dev_tools.bot_command;
+    let missing = || InputError::new(format!("{game_name}'s built-in bots cannot run as programs"));
+    command.as_ref().ok_or_else(missing)
+}
+
+fn subcommand_of(game: &Game) -> Option<Command> {
+    let with_flags = game.dev_tools.bot_command.as_ref()?.with_flags;
+    let names = PossibleValuesParser::new(game.info.bots.iter().map(|bot| bot.level.name()));
+    let level = Arg::new(LEVEL).value_name("NAME").required(true).help("The built-in bot");
+    let level = level.value_parser(names.try_map(|name| name.parse::<Level>()));
+    Some(with_flags(Command::new(game.info.name).arg(level)).about(game.info.summary))
 }
 
 impl FromArgMatches for Args {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, Error> {
         let (name, flags) = matches.subcommand().ok_or(Error::new(ErrorKind::MissingSubcommand))?;
-        let game =
-            botyard_runner::game(name).map_err(|e| Error::raw(ErrorKind::InvalidSubcommand, e))?;
-        Ok(Self { game, flags: flags.clone() })
+        let command =
+            find_command(name).map_err(|error| Error::raw(ErrorKind::InvalidSubcommand, error))?;
+        Ok(Self { command, flags: flags.clone() })
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), Error> {
-        Self::from_arg_matches(matches).map(|args| *self = args)
+        *self = Self::from_arg_matches(matches)?;
+        Ok(())
     }
 }
 
 impl Subcommand for Args {
     fn augment_subcommands(command: Command) -> Command {
-        let games = GAMES.iter().map(|game| {
-            let level = Arg::new(LEVEL).value_name("NAME").required(true).help("The built-in bot");
-            let names = PossibleValuesParser::new(Level::ALL.map(Level::name));
-            let level = level.value_parser(names.try_map(|name| name.parse::<Level>()));
-            let command = Command::new(game.info().name).arg(level);
-            game.with_bot_flags(command).about(game.info().summary)
-        });
+        let games = registry().games().iter().filter_map(subcommand_of);
         // An unknown game gets here too, so that its error lists the games.
         command.subcommands(games).allow_external_subcommands(true).disable_help_subcommand(true)
     }
@@ -49,6 +62,6 @@ impl Subcommand for Args {
     }
 
     fn has_subcommand(name: &str) -> bool {
-        botyard_runner::game(name).is_ok()
+        find_command(name).is_ok()
     }
 }

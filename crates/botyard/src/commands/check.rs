@@ -1,15 +1,21 @@
+//! `botyard check`: takes a bot through the protocol.
+
 use botyard_bots::{BotSpec, Sandboxed};
-use botyard_runner::{CheckMatch, RunContext, examine, examine_in_sandbox};
+use botyard_devtools::{check, check_in_sandbox};
+use botyard_referee::check::CheckMatch;
+use botyard_referee::{Game, RunContext};
 use serde_json::json;
 
-use crate::match_flags::{BOT_HELP, GameArg, SettingFlags, game_parser};
+use crate::match_flags::BOT_HELP;
 use crate::output::{print, print_json};
+use crate::registry::game_parser;
+use crate::setting_flags::SettingFlags;
 use crate::signals::stop_on_signal;
 
 #[derive(clap::Args)]
 pub struct Args {
     #[arg(value_parser = game_parser())]
-    game: GameArg,
+    game: &'static Game,
     #[arg(help = BOT_HELP)]
     bot: String,
     #[command(flatten)]
@@ -27,13 +33,15 @@ pub fn run(Args { game, bot, mut settings, json, .. }: Args) -> anyhow::Result<(
     let (spec, options) = settings.resolve(game, Sandboxed::Nothing)?;
     let named = BotSpec::parse(&bot, game)?;
     let spec = spec.with_bots(vec![named.prepare(game, &options)?]);
-    let context = RunContext { stop: stop_on_signal()?, events: None };
-    let mut report = examine(game, &spec, &context)?;
-    examine_in_sandbox(game, (&named, &options), &spec, &context, &mut report)?;
+    let context = RunContext::unwatched(stop_on_signal()?);
+    let mut report = check(&spec, &context)?;
+    check_in_sandbox(&spec, &named, &options, &context, &mut report)?;
     if json {
         print_json(&json!({"ok": report.is_ok(), "checks": report.0}))?;
     } else {
-        report.0.iter().try_for_each(print)?;
+        for step in &report.0 {
+            print(step)?;
+        }
     }
     anyhow::ensure!(report.is_ok(), "the bot did not pass");
     Ok(())

@@ -4,13 +4,14 @@ use botyard_batch::compare::{Comparison, Findings, WorstMap};
 use botyard_bots::{BotSpec, Sandboxed};
 use botyard_core::InputError;
 use botyard_core::text::{counted, printable};
-use botyard_runner::Interrupted;
+use botyard_referee::{Game, MatchError};
 use botyard_stats::sprt::{Bounds, Model, Verdict, threshold};
 use serde_json::{Value, json};
 
-use crate::match_flags::{BOT_HELP, GameArg, game_parser};
+use crate::match_flags::BOT_HELP;
 use crate::output::{print, print_json};
 use crate::progress::Progress;
+use crate::registry::game_parser;
 use crate::series_flags::SeriesFlags;
 use crate::signals::stop_on_signal;
 
@@ -23,7 +24,7 @@ const SEATS: usize = 2;
 #[derive(clap::Args)]
 pub struct Args {
     #[arg(value_parser = game_parser())]
-    game: GameArg,
+    game: &'static Game,
     #[arg(help = BOT_HELP)]
     new: String,
     /// Likewise; DIR@HEAD is the folder as it was last committed
@@ -64,7 +65,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
             print(printable(&line))?;
         }
     }
-    if findings.was_interrupted { Err(Interrupted.into()) } else { Ok(()) }
+    if findings.was_interrupted { Err(MatchError::Interrupted.into()) } else { Ok(()) }
 }
 
 fn plan(args: &Args) -> Result<Comparison<'_>, InputError> {
@@ -156,7 +157,7 @@ fn lead_line(findings: &Findings, bounds: Bounds) -> String {
 
 /// The command that plays the newer bot's worse match on a map again.
 fn play_command(map: &WorstMap, comparison: &Comparison, args: &Args) -> String {
-    let mut words = Vec::from(["botyard", "play", args.game.info().name].map(String::from));
+    let mut words = Vec::from(["botyard", "play", args.game.info.name].map(String::from));
     words.extend(map.seats.map(|bot| comparison.bots[bot].to_string()));
     words.extend(["--seed".to_owned(), map.seed.0.to_string()]);
     words.extend(args.flags.for_play(&comparison.options));

@@ -1,8 +1,11 @@
+//! `botyard export`: a replay as one HTML file.
+
 use std::path::PathBuf;
 
 use anyhow::Context;
 use botyard_core::InputError;
-use botyard_runner::files;
+
+use crate::registry::read_replay_with_game;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -16,7 +19,7 @@ pub struct Args {
 }
 
 pub fn run(Args { replay: path, output, no_logs }: Args) -> anyhow::Result<()> {
-    let (game, mut replay) = files::read_replay_with_game(&path)?;
+    let (game, mut replay) = read_replay_with_game(&path)?;
     let output = output.unwrap_or_else(|| path.with_extension("html"));
     if output.canonicalize().ok() == path.canonicalize().ok() {
         return Err(InputError::new("the page would replace the replay")
@@ -24,9 +27,11 @@ pub fn run(Args { replay: path, output, no_logs }: Args) -> anyhow::Result<()> {
             .into());
     }
     botyard_results::check_writable(&output)?;
-    game.verify(&replay).with_context(|| path.display().to_string())?;
+    game.rules.verify(&replay).with_context(|| path.display().to_string())?;
     if no_logs {
-        (0..replay.result.players.len()).try_for_each(|seat| replay.redact_seat(seat))?;
+        for seat in 0..replay.result.players.len() {
+            replay.redact_seat(seat)?;
+        }
     }
     let page = botyard_web::export(game, &replay)?;
     botyard_results::write_atomically(&output, |file| file.write_all(page.as_bytes()))?;

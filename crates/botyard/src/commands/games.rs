@@ -1,14 +1,17 @@
+//! `botyard games`: the games, with their bots and settings.
+
 use botyard_core::settings::SettingHelp;
-use botyard_runner::{GAMES, Level};
+use botyard_core::{BuiltInBot, Level};
+use botyard_referee::Game;
 use serde_json::{Value, json};
 
-use crate::match_flags::{GameArg, game_parser};
 use crate::output::{print, print_json, table};
+use crate::registry::{game_parser, registry};
 
 #[derive(clap::Args)]
 pub struct Args {
     #[arg(value_parser = game_parser())]
-    game: Option<GameArg>,
+    game: Option<&'static Game>,
     /// Print each game as one line of JSON
     #[arg(long)]
     json: bool,
@@ -17,35 +20,37 @@ pub struct Args {
 pub fn run(Args { game, json }: Args) -> anyhow::Result<()> {
     match (game, json) {
         (Some(game), true) => print_json(&to_json(game)),
-        (None, true) => GAMES.iter().try_for_each(|&game| print_json(&to_json(game))),
         (Some(game), false) => print(details(game)),
-        (None, false) => {
-            let row = |&game: &GameArg| {
-                [game.info().name.to_owned(), players(game), game.info().summary.into()]
-            };
-            let games = table(["game", "players", "about"], GAMES.iter().map(row));
-            let bots = Level::ALL.map(|level| level.to_string()).join(", ");
-            print(format!("{games}\n\nbuilt-in bots: {bots}\nsettings: botyard games GAME"))
+        (None, false) => print(overview(registry().games())),
+        (None, true) => {
+            for game in registry().games() {
+                print_json(&to_json(game))?;
+            }
+            Ok(())
         }
     }
 }
 
-fn players(game: GameArg) -> String {
-    format!("{} to {}", game.info().players.start(), game.info().players.end())
+fn overview(games: &[Game]) -> String {
+    let row = |Game { info, .. }: &Game| {
+        [info.name.to_owned(), info.describe_players(), info.summary.to_owned()]
+    };
+    let table = table(["game", "players", "about"], games.iter().map(row));
+    let bots = Level::ALL.map(Level::name).join(", ");
+    format!("{table}\n\nbuilt-in bots: {bots}\nsettings: botyard games GAME")
 }
 
-fn details(game: GameArg) -> String {
-    let info = game.info();
-    let bots =
-        Level::ALL.iter().zip(info.bots).map(|(level, does)| [level.to_string(), does.into()]);
-    let settings = game.describe_settings();
+fn details(game: &Game) -> String {
+    let info = &game.info;
+    let bots = info.bots.iter().map(|bot| [bot.level.name(), bot.summary]);
+    let settings = game.rules.describe_settings();
     let rows = settings.iter().map(|setting| {
         let default =
             if setting.default.is_array() { "below".into() } else { plain(&setting.default) };
         [setting.key.clone(), default, setting.help.clone()]
     });
     let mut parts = vec![
-        format!("{}, for {} players. {}", info.name, players(game), info.summary),
+        format!("{}, for {} players. {}", info.name, info.describe_players(), info.summary),
         table(["bot", "what it does"], bots),
         table(["setting", "default", "meaning"], rows),
     ];
@@ -63,17 +68,18 @@ fn plain(value: &Value) -> String {
     value.as_str().map_or_else(|| value.to_string(), str::to_owned)
 }
 
-fn to_json(game: GameArg) -> Value {
-    let info = game.info();
-    let bots =
-        Level::ALL.iter().zip(info.bots).map(|(name, does)| json!({"name": name, "summary": does}));
+fn to_json(game: &Game) -> Value {
+    let info = &game.info;
+    let bot = |bot: &BuiltInBot| json!({"name": bot.level, "summary": bot.summary, "version": bot.version});
+    let schemas = (game.wire.schemas)().into_iter().map(|(name, schema)| (name, schema.to_value()));
     json!({
         "game": info.name,
         "summary": info.summary,
+        "rules_version": game.rules.version(),
         "min_players": info.players.start(),
         "max_players": info.players.end(),
-        "bots": Value::from_iter(bots),
-        "settings": game.describe_settings(),
-        "schemas": game.schemas(),
+        "bots": Value::from_iter(info.bots.iter().map(bot)),
+        "settings": game.rules.describe_settings(),
+        "schemas": Value::from_iter(schemas),
     })
 }

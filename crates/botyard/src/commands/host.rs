@@ -1,26 +1,33 @@
+//! `botyard host`: matches for bots that others start.
+
 use std::fmt::Display;
 use std::num::NonZero;
 use std::path::PathBuf;
 
 use botyard_core::InputError;
 use botyard_core::text::counted;
-use botyard_runner::host::{HostPlan, Keep, Record};
+use botyard_host::{HostPlan, HostedMatch, Output, host};
+use botyard_referee::Game;
 use botyard_stats::{RunningStandings, Standing};
 use botyard_web::Landing;
 
 use crate::address::listen_address;
-use crate::match_flags::{BOT_HELP, Folders, GameArg, MatchFlags, game_parser};
+use crate::match_flags::{BOT_HELP, MatchFlags};
 use crate::output::{print, print_json, table};
-use crate::report::Report;
+use crate::registry::game_parser;
+use crate::result_output::ResultOutput;
+use crate::setting_flags::Folders;
 use crate::watching::keep_showing;
 
 #[derive(clap::Args)]
 pub struct Args {
     #[arg(value_parser = game_parser())]
-    game: GameArg,
-    #[arg(value_name = "BOT", help = format!("The host's own, which play every match: {BOT_HELP}"))]
+    game: &'static Game,
+    #[arg(value_name = "BOT")]
+    #[arg(help = format!("The host's own, which play every match: {BOT_HELP}"))]
     bots: Vec<String>,
-    /// Seats in a match, or the fewest that start a round of a standing arena [default: one more than the bots named, and at least 2]
+    /// Seats in a match, or the fewest that start a round of a standing arena [default: one more
+    /// than the bots named, and at least 2]
     #[arg(long, value_name = "N")]
     players: Option<usize>,
     /// Where bots register: HOST:PORT, or one of the two [default: 127.0.0.1 and the game's port]
@@ -33,18 +40,25 @@ pub struct Args {
     #[arg(long, value_name = "DIR", conflicts_with = "replay")]
     out: Option<PathBuf>,
     /// The most matches at once
-    #[arg(long, value_name = "N", default_value_t = 32, value_parser = clap::value_parser!(u16).range(1..=256))]
+    #[arg(long, value_name = "N", default_value_t = 32)]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..=256))]
     jobs: u16,
     #[command(flatten)]
     pub flags: MatchFlags,
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let address = listen_address(args.listen.as_deref(), args.game.info().port)?;
+    let Some(hosting) = &args.game.hosting else {
+        let name = args.game.info.name;
+        let cause =
+            format!("{name} has no way for bots to join; name them in `botyard play {name}`");
+        return Err(InputError::new(cause).into());
+    };
+    let address = listen_address(args.listen.as_deref(), hosting.port)?;
     let plan = plan(&args)?;
     let context = args.flags.watching.context(args.game, Landing::Lobby)?;
     let mut printed = Ok(());
-    let standings = args.game.host(&plan, address, &context, &mut |record| {
+    let standings = host(&plan, hosting.mode, address, &context, &mut |record| {
         if printed.is_ok() {
             printed = print_record(record, args.flags.json).inspect_err(|_| context.stop.cancel());
         }
@@ -61,20 +75,20 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 
 fn plan(args: &Args) -> anyhow::Result<HostPlan> {
     let own = args.bots.len();
-    let players = args.players.unwrap_or((own + 1).max(2));
+    let players = args.players.unwrap_or((own + 1).max(args.game.info.usual_players()));
     if players <= own {
         let cause = format!("with {} named, no seat is left for others", counted(own, "bot"));
         return Err(InputError::new(cause).within(format!("--players {players}")).into());
     }
     let matches = args.matches.map(NonZero::get);
-    let keep = match (args.out.clone(), args.flags.replay.clone()) {
-        (Some(folder), _) => Keep::Folder(folder),
-        (None, Some(file)) if matches == Some(1) => Keep::Replay(file),
+    let output = match (args.out.clone(), args.flags.replay.clone()) {
+        (Some(folder), _) => Output::Folder(folder),
+        (None, Some(file)) if matches == Some(1) => Output::Replay(file),
         (None, Some(_)) => {
             let cause = "--replay holds one match; add --matches 1, or use --out DIR";
             return Err(InputError::new(cause).into());
         }
-        (None, None) => Keep::Nothing,
+        (None, None) => Output::Nothing,
     };
     let mut spec = args.flags.spec(args.game, &args.bots, players, Folders::Copied)?;
     spec.has_drawings |= args.out.is_some();
@@ -84,15 +98,15 @@ fn plan(args: &Args) -> anyhow::Result<HostPlan> {
         players,
         matches,
         tables: args.jobs.into(),
-        keep,
+        output,
     })
 }
 
-fn print_record(record: &Record, json: bool) -> anyhow::Result<()> {
+fn print_record(record: &HostedMatch, json: bool) -> anyhow::Result<()> {
     if json {
         return print_json(record);
     }
-    let report = Report { result: &record.result, replay: record.replay.clone() };
+    let report = ResultOutput { result: &record.result, replay: record.replay.clone() };
     print(format!("match {}: {}\n", record.number, report.to_text()))
 }
 
@@ -102,7 +116,8 @@ fn print_standings(standings: &RunningStandings) -> anyhow::Result<()> {
         return Ok(());
     }
     let rows = rows.iter().map(Standing::unrated_columns).map(|row| {
-        let (percent, score) = (format!("{:.1}", row.percent), format!("{:.1}", row.mean_score));
+        let percent = format!("{:.1}", row.percent);
+        let score = format!("{:.1}", row.mean_score);
         let cells: [&dyn Display; 9] = [
             &row.rank,
             &row.name,

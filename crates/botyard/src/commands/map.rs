@@ -1,14 +1,16 @@
-use botyard_core::Seed;
-use botyard_runner::fresh_seed;
+//! `botyard map`: a generated map.
+
+use botyard_core::{GeneratedMap, Seed};
+use botyard_referee::{Game, fresh_seed};
 use serde_json::json;
 
-use crate::match_flags::{GameArg, game_parser};
 use crate::output::{print, print_json};
+use crate::registry::game_parser;
 
 #[derive(clap::Args)]
 pub struct Args {
     #[arg(value_parser = game_parser())]
-    game: GameArg,
+    game: &'static Game,
     /// Gives the map that a match with this seed is played on [default: a fresh one]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -20,12 +22,12 @@ pub struct Args {
 }
 
 pub fn run(Args { game, seed: given, players, json }: Args) -> anyhow::Result<()> {
-    game.info().check_players(players)?;
+    game.info.check_players(players)?;
     let seed = given.map_or_else(fresh_seed, Seed);
-    let (text, map) = game.generate_map(players, seed);
+    let GeneratedMap { text, json: map } = game.rules.generate_map(players, seed);
     if json {
         return print_json(
-            &json!({"game": game.info().name, "seed": seed, "players": players, "map": map}),
+            &json!({"game": game.info.name, "seed": seed, "players": players, "map": map}),
         );
     }
     if given.is_none() {

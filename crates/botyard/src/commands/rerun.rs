@@ -1,12 +1,17 @@
+//! `botyard rerun`: a bot gets the requests of a replay again.
+
 use std::path::PathBuf;
 
 use botyard_bots::Sandboxed;
 use botyard_core::InputError;
 use botyard_core::text::{counted, printable};
-use botyard_runner::{Difference, Rerun, RerunPlan, RunContext, files};
+use botyard_devtools::{Difference, RerunPlan, RerunResult, rerun};
+use botyard_referee::RunContext;
 
-use crate::match_flags::{BOT_HELP, Folders, SettingFlags};
+use crate::match_flags::BOT_HELP;
 use crate::output::{print, print_json};
+use crate::registry::read_replay_with_game;
+use crate::setting_flags::{Folders, SettingFlags};
 use crate::signals::stop_on_signal;
 
 #[derive(clap::Args)]
@@ -28,25 +33,28 @@ pub struct Args {
 }
 
 pub fn run(Args { replay, seat, bot, stop_at, limits, json }: Args) -> anyhow::Result<()> {
-    let (game, replay) = files::read_replay_with_game(&replay)?;
-    let usual = game.resolve_settings(&[])?;
-    if limits.resolve(game, Sandboxed::Nothing)?.0.settings != usual {
+    let (game, replay) = read_replay_with_game(&replay)?;
+    let (spec, _) = limits.resolve(game, Sandboxed::Nothing)?;
+    if spec.settings != game.default_settings() {
         let cause = "a rerun has the replay's settings; only the sandbox's limits can be set";
         return Err(InputError::new(cause).into());
     }
-    let plan = RerunPlan {
-        replay: &replay,
-        seat,
-        spec: limits.spec(game, &[bot], Folders::InPlace)?,
-        stop_at,
-    };
-    let rerun = game.rerun(&plan, &RunContext { stop: stop_on_signal()?, events: None })?;
-    let step = format!("{} {}", game.info().step, rerun.step);
-    if json { print_json(&rerun) } else { print(to_text(&rerun, &step)) }?;
-    rerun.failure.map_or(Ok(()), |why| anyhow::bail!("the bot gave no answer in {step}: {why}"))
+    let bot = limits.spec(game, &[bot], Folders::InPlace)?.bots.remove(0);
+    let plan = RerunPlan { game, replay: &replay, seat, bot, stop_at };
+    let result = rerun(plan, &RunContext::unwatched(stop_on_signal()?))?;
+    let step = format!("{} {}", game.rules.step_name(), result.step);
+    if json {
+        print_json(&result)?;
+    } else {
+        print(to_text(&result, &step))?;
+    }
+    if let Some(why) = result.failure {
+        anyhow::bail!("the bot gave no answer in {step}: {why}");
+    }
+    Ok(())
 }
 
-fn to_text(rerun: &Rerun, step: &str) -> String {
+fn to_text(rerun: &RerunResult, step: &str) -> String {
     let sent = format!("sent {}, up to {step}", counted(rerun.requests as usize, "request"));
     let Some(Difference { title, request, recorded, answer, .. }) = &rerun.first_difference else {
         return format!("{sent}: no answer differs from the recorded one");
@@ -56,7 +64,9 @@ fn to_text(rerun: &Rerun, step: &str) -> String {
         counted(rerun.differences as usize, "answer")
     );
     for (label, part) in [("sent", request), ("recorded", recorded), ("now", answer)] {
-        part.lines().for_each(|line| text += &format!("\n  {label:<8}  {}", printable(line)));
+        for line in part.lines() {
+            text += &format!("\n  {label:<8}  {}", printable(line));
+        }
     }
     text
 }

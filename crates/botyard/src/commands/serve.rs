@@ -7,6 +7,7 @@ use botyard_batch::Resources;
 use botyard_contest::ContestServer;
 
 use crate::address::listen_address;
+use crate::registry::registry;
 use crate::signals::stop_on_signal;
 
 const DEFAULT_PORT: u16 = 8080;
@@ -37,7 +38,14 @@ pub struct DataFlag {
 pub fn run(Args { data, listen, config, resources }: Args) -> anyhow::Result<()> {
     let address = listen_address(listen.as_deref(), DEFAULT_PORT)?;
     let stop = stop_on_signal()?;
-    let server = ContestServer::open(&data.folder, config.as_deref(), address, &resources, stop)?;
+    let server = ContestServer::open(
+        &data.folder,
+        config.as_deref(),
+        address,
+        &resources,
+        registry(),
+        stop,
+    )?;
     // Scripts wait for this line, so it is not JSON as the log is. Without stderr, nobody waits.
     let announcement = format!("listening on {}\n", server.address);
     let _ = std::io::stderr().write_all(announcement.as_bytes());

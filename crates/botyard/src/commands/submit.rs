@@ -5,9 +5,10 @@ use std::time::Duration;
 use anyhow::{Context, bail};
 use botyard_contest::{CheckStatus, ContestClient, Receipt, Submission};
 use botyard_core::text::printable;
+use botyard_referee::Game;
 
-use crate::match_flags::{GameArg, game_parser};
 use crate::output::{print, print_json};
+use crate::registry::game_parser;
 
 const POLL_INTERVAL: Duration = Duration::from_millis(300);
 
@@ -16,7 +17,7 @@ const POLL_INTERVAL: Duration = Duration::from_millis(300);
 #[command(after_help = "Your team's token is read from BOTYARD_TOKEN.")]
 pub struct Args {
     #[arg(value_parser = game_parser())]
-    game: GameArg,
+    game: &'static Game,
     /// A folder, a zip file, a source file or a URL
     bot: String,
     /// The contest's address
@@ -34,7 +35,7 @@ pub fn run(Args { game, bot, server, no_wait, json }: Args) -> anyhow::Result<()
     let token = std::env::var("BOTYARD_TOKEN").unwrap_or_default();
     let client = ContestClient::new(&server, &token)?;
     let submission = Submission::read(&bot)?;
-    let mut receipt = client.submit(game.info().name, &submission)?;
+    let mut receipt = client.submit(game.info.name, &submission)?;
     let title = format!("{} v{}", receipt.name, receipt.number);
     tracing::info!("entered as {}: {}", printable(&title), client.page_of(&receipt));
     if !no_wait {

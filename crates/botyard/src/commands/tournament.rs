@@ -9,13 +9,15 @@ use botyard_batch::tournament::{
 use botyard_bots::{BotSpec, Sandboxed};
 use botyard_core::text::{counted, printable};
 use botyard_core::{InputError, Seed};
+use botyard_referee::Game;
 use botyard_results::{WriteError, write_atomically};
 use botyard_web::{Links, report};
 use clap::value_parser;
 
-use crate::match_flags::{BOT_HELP, GameArg, game_parser};
+use crate::match_flags::BOT_HELP;
 use crate::output::{print, print_json, table};
 use crate::progress::Progress;
+use crate::registry::game_parser;
 use crate::series_flags::SeriesFlags;
 use crate::signals::stop_on_signal;
 
@@ -25,7 +27,7 @@ const MOST_BOTS: usize = 1000;
 #[derive(clap::Args)]
 pub struct Args {
     #[arg(value_parser = game_parser())]
-    game: GameArg,
+    game: &'static Game,
     #[arg(value_name = "BOT", required = true, help = BOT_HELP)]
     bots: Vec<String>,
     /// Leave out a bot that a pattern has taken in; repeatable
@@ -82,7 +84,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     if let Some(folder) = &args.out {
         let folder = folder.to_string_lossy();
         tracing::info!("the report and the matches: botyard view {}", shell_words::quote(&folder));
-        let was_interrupted = matches!(played, Err(BatchError::Interrupted(_)));
+        let was_interrupted = matches!(played, Err(BatchError::Interrupted));
         if was_interrupted || played.is_err() && summary.unplayed > 0 {
             tracing::info!("the same command goes on from here");
         }

@@ -1,9 +1,13 @@
+//! `botyard transcript`: one seat's side of a replay.
+
 use std::path::PathBuf;
 
 use botyard_core::text::printable;
-use botyard_runner::{TranscriptEntry, files};
+use botyard_devtools::transcribe;
+use botyard_referee::check::TranscriptEntry;
 
 use crate::output::{print, print_json};
+use crate::registry::read_replay_with_game;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -17,9 +21,9 @@ pub struct Args {
 }
 
 pub fn run(Args { replay, seat, json }: Args) -> anyhow::Result<()> {
-    let (game, replay) = files::read_replay_with_game(&replay)?;
+    let (game, replay) = read_replay_with_game(&replay)?;
     let mut printed = Ok(());
-    game.transcribe(&replay, seat, &mut |entry| {
+    transcribe(game, &replay, seat, &mut |entry| {
         if printed.is_ok() {
             printed = if json { print_json(&entry) } else { print(to_text(&entry)) };
         }

@@ -1,10 +1,12 @@
+//! `botyard verify`: plays a replay's inputs again.
+
 use std::path::PathBuf;
 
 use anyhow::Context;
-use botyard_runner::files;
 
 use crate::output::print;
-use crate::report::Report;
+use crate::registry::read_replay_with_game;
+use crate::result_output::ResultOutput;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -15,8 +17,9 @@ pub struct Args {
 }
 
 pub fn run(Args { replay: path, json }: Args) -> anyhow::Result<()> {
-    let (game, replay) = files::read_replay_with_game(&path)?;
-    game.verify(&replay).with_context(|| path.display().to_string())?;
-    Report { result: &replay.result, replay: Some(path.display().to_string()) }.print(json)?;
+    let (game, replay) = read_replay_with_game(&path)?;
+    game.rules.verify(&replay).with_context(|| path.display().to_string())?;
+    ResultOutput { result: &replay.result, replay: Some(path.display().to_string()) }
+        .print(json)?;
     if json { Ok(()) } else { print(format!("verified: digest {}", replay.result.digest)) }
 }

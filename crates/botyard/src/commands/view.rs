@@ -1,12 +1,14 @@
+//! `botyard view`: a replay or a tournament, in the browser.
+
 use std::path::PathBuf;
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 use anyhow::Context;
-use botyard_runner::files;
 use botyard_web::{Landing, LiveMatches, Site, ViewerServer};
 
 use crate::address::listen_address;
+use crate::registry::{read_replay_with_game, registry};
 use crate::signals::stop_on_signal;
 use crate::watching::{invite, keep_showing};
 
@@ -15,12 +17,13 @@ pub struct Args {
     /// A replay, or a tournament's folder
     replay: PathBuf,
     #[command(flatten)]
-    place: Place,
+    viewer: ViewerFlags,
 }
 
 #[derive(clap::Args)]
-pub struct Place {
-    /// Where the viewer listens: HOST:PORT, or one of the two [default: 127.0.0.1 and any free port]
+pub struct ViewerFlags {
+    /// Where the viewer listens: HOST:PORT, or one of the two [default: 127.0.0.1 and any free
+    /// port]
     #[arg(long, value_name = "ADDR")]
     listen: Option<String>,
     /// Only print the viewer's address
@@ -28,7 +31,7 @@ pub struct Place {
     no_open: bool,
 }
 
-impl Place {
+impl ViewerFlags {
     pub fn open(&self, live_matches: LiveMatches) -> anyhow::Result<()> {
         self.show(Site::of_live_matches(live_matches, Landing::FirstMatch))
     }
@@ -41,27 +44,32 @@ impl Place {
     }
 }
 
-pub fn run(Args { replay: path, place }: Args) -> anyhow::Result<()> {
+pub fn run(Args { replay: path, viewer }: Args) -> anyhow::Result<()> {
     if path.is_dir() {
         let stop = stop_on_signal()?;
-        return place.show(Site::of_tournament(&path)?).map(|()| keep_showing(&stop));
+        viewer.show(Site::of_tournament(&path, registry())?)?;
+        keep_showing(&stop);
+        return Ok(());
     }
-    let (game, replay) = files::read_replay_with_game(&path)?;
-    let (replay, stop, (verdict, verified)) =
-        (Arc::new(replay), stop_on_signal()?, mpsc::channel());
+    let (game, replay) = read_replay_with_game(&path)?;
+    let replay = Arc::new(replay);
+    let stop = stop_on_signal()?;
+    let (verdict, verified) = mpsc::channel();
     let to_verify = replay.clone();
-    std::thread::spawn(move || verdict.send(game.verify(&to_verify)));
+    std::thread::spawn(move || verdict.send(game.rules.verify(&to_verify)));
     let live_matches = LiveMatches::new(game);
     let shown = live_matches.add_replay(replay);
+
     // A long match is shown while it is still being checked.
-    let early = verified.recv_timeout(Duration::from_millis(300)).ok();
-    early
-        .transpose()
-        .map_err(anyhow::Error::from)
-        .and(shown)
-        .with_context(|| path.display().to_string())?;
-    place.open(live_matches)?;
-    verified.recv().ok().transpose().with_context(|| path.display().to_string())?;
+    let file = || path.display().to_string();
+    if let Ok(early_verdict) = verified.recv_timeout(Duration::from_millis(300)) {
+        early_verdict.with_context(file)?;
+    }
+    shown.with_context(file)?;
+    viewer.open(live_matches)?;
+    if let Ok(late_verdict) = verified.recv() {
+        late_verdict.with_context(file)?;
+    }
     keep_showing(&stop);
     Ok(())
 }

@@ -2,6 +2,7 @@
 
 use botyard_batch::{Resources, fleet};
 
+use crate::registry::registry;
 use crate::signals::stop_on_signal;
 
 /// The arguments of `botyard worker`.
@@ -14,5 +15,5 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     let stop = stop_on_signal()?;
-    Ok(fleet::work(&args.resources, &stop)?)
+    Ok(fleet::work(&args.resources, registry(), &stop)?)
 }

@@ -8,7 +8,7 @@ use botyard_batch::UrlClaim;
 use botyard_bots::{MachineFault, PrepareError};
 use botyard_core::text::printable;
 use botyard_core::{Seed, lock};
-use botyard_runner::{Interrupted, RunContext};
+use botyard_referee::{MatchError, RunContext};
 use itertools::Itertools;
 
 use super::sleep::{POLL_INTERVAL, sleep_unless_stopped};
@@ -56,7 +56,7 @@ impl Checker {
 fn check_and_record(contest: &Contest, version: &Version) -> Result<()> {
     let CheckOutcome { status, output } = match build_and_check(contest, version) {
         Ok(outcome) => outcome,
-        Err(_) if contest.stop.is_cancelled() => return Err(Interrupted.into()),
+        Err(_) if contest.stop.is_cancelled() => return Err(MatchError::Interrupted.into()),
         Err(error) if error.downcast_ref().is_some_and(PrepareError::is_the_bots_fault) => {
             CheckOutcome { status: CheckStatus::Failed, output: format!("{error:#}") }
         }
@@ -96,8 +96,8 @@ fn build_and_check(contest: &Contest, version: &Version) -> Result<CheckOutcome>
     let build_output = bot.recognised.iter().chain([&bot.build_output]).join("\n");
     let context = RunContext { stop: contest.stop.clone(), events: None };
     let spec = game_config.match_spec(vec![bot], Seed(1));
-    let mut report = botyard_runner::examine(game_config.game, &spec, &context)?;
-    report.bear();
+    let mut report = botyard_devtools::check(&spec, &context)?;
+    report.excuse_bearable_failures();
     let status = if report.is_ok() { CheckStatus::Ready } else { CheckStatus::Failed };
     let output = format!("{}\n\n{}", build_output.trim(), report.0.iter().join("\n"));
     Ok(CheckOutcome { status, output })

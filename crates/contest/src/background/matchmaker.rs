@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use botyard_core::Rng;
-use botyard_runner::fresh_seed;
+use botyard_referee::fresh_seed;
 use botyard_stats::pairing::{Contender, ladder_table};
 
 use super::finals::begin_finals;

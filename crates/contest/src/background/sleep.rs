@@ -3,7 +3,7 @@
 use std::thread;
 use std::time::{Duration, Instant};
 
-use botyard_runner::StopToken;
+use botyard_referee::StopToken;
 
 /// How often a thread that has nothing to do looks for work, or for the signal to stop.
 pub const POLL_INTERVAL: Duration = Duration::from_millis(100);

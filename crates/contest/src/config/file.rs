@@ -6,12 +6,13 @@ use std::net::IpAddr;
 use std::num::NonZero;
 use std::path::Path;
 
+use botyard_bots::files::{read_script_file, read_text_file};
 use botyard_core::InputError;
 use botyard_core::settings::{self, Override, whole};
 use botyard_core::text::line_at;
 use botyard_link::CommandLine;
 use botyard_link::sandbox::Size;
-use botyard_runner::{GAMES, files};
+use botyard_referee::Registry;
 use ipnet::IpNet;
 use jiff::Timestamp;
 use jiff::civil::DateTime;
@@ -68,23 +69,24 @@ fn constant<const VALUE: u32>() -> u32 {
 }
 
 /// The text of the file that a new data folder gets.
-pub fn example() -> String {
+pub fn example(games: Registry) -> String {
     let mut text = include_str!("example.toml").to_owned();
-    for game in GAMES {
-        text += &format!("\n[games.{}]\n", game.info().name);
+    for game in games.games() {
+        text += &format!("\n[games.{}]\n", game.info.name);
     }
     text
 }
 
-pub fn read(path: &Path) -> Result<Config, InputError> {
-    let text = files::read_text(path)?;
-    ConfigReader { path, text: &text }.config()
+pub fn read(path: &Path, games: Registry) -> Result<Config, InputError> {
+    let text = read_text_file(path)?;
+    ConfigReader { path, text: &text, games }.config()
 }
 
 /// Turns the text of one file into a [`Config`].
 struct ConfigReader<'a> {
     path: &'a Path,
     text: &'a str,
+    games: Registry,
 }
 
 impl ConfigReader<'_> {
@@ -93,7 +95,7 @@ impl ConfigReader<'_> {
             InputError::from_toml(self.text, &error).within(self.path.display())
         })?;
         if file.games.is_empty() {
-            let example = GAMES[0].info().name;
+            let example = self.games.games()[0].info.name;
             let cause = format!("it names no game; add a line such as [games.{example}]");
             return Err(InputError::new(cause).within(self.path.display()));
         }
@@ -110,6 +112,7 @@ impl ConfigReader<'_> {
             games.push(self.game_config(&name, section)?);
         }
         Ok(Config {
+            registry: self.games,
             name: file.name.unwrap_or_else(|| "Botyard contest".to_owned()),
             deadline,
             allowed_addresses,
@@ -128,12 +131,12 @@ impl ConfigReader<'_> {
         section: GameSection,
     ) -> Result<GameConfig, InputError> {
         let at_heading = |error| self.error_at(name, error);
-        let game = botyard_runner::game(name.get_ref()).map_err(at_heading)?;
+        let game = self.games.find(name.get_ref()).map_err(at_heading)?;
         let seats = section.seats as usize;
-        game.info().check_players(seats).map_err(at_heading)?;
-        let file_keys = Vec::from_iter(game.info().file_flags.iter().map(|flag| flag.name));
+        game.info.check_players(seats).map_err(at_heading)?;
+        let file_keys = Vec::from_iter(game.file_flags.iter().map(|flag| flag.name));
         let overrides = self.overrides(&section.settings, &file_keys)?;
-        let settings = game.resolve_settings(&overrides)?;
+        let settings = game.rules.resolve_settings(&overrides)?;
         Ok(GameConfig { game, seats, run: section.run, settings })
     }
 
@@ -148,7 +151,7 @@ impl ConfigReader<'_> {
         for (key, value) in table {
             let names_file = file_keys.contains(&key.get_ref().as_str());
             let value = match value.as_str() {
-                Some(file) if names_file => json!(files::read_script(&folder.join(file))?),
+                Some(file) if names_file => json!(read_script_file(&folder.join(file))?),
                 _ => json!(value),
             };
             let origin = format!("{}, line {}", self.path.display(), self.line_of(key));
@@ -202,15 +205,19 @@ fn parse_local_time(text: &str) -> Option<Timestamp> {
 mod tests {
     use super::*;
 
+    fn games() -> Registry {
+        Registry::new(vec![botyard_ants::game(), botyard_empire::game(), botyard_ao_effect::game()])
+    }
+
     fn parse(text: &str) -> Result<Config, String> {
-        let reader = ConfigReader { path: Path::new("c.toml"), text };
+        let reader = ConfigReader { path: Path::new("c.toml"), text, games: games() };
         reader.config().map_err(|error| error.to_string())
     }
 
     #[test]
     fn the_example_has_every_game_and_allows_no_address() {
-        let config = parse(&example()).unwrap();
-        assert_eq!(config.games.len(), GAMES.len());
+        let config = parse(&example(games())).unwrap();
+        assert_eq!(config.games.len(), games().games().len());
         assert!(config.allowed_addresses.is_empty());
     }
 

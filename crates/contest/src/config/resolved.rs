@@ -2,10 +2,11 @@
 
 use std::num::NonZero;
 
+use botyard_bots::Bot;
 use botyard_core::{InputError, Seed};
 use botyard_link::CommandLine;
 use botyard_link::sandbox::{Limits, Size};
-use botyard_runner::{AnyGame, Bot, MatchSpec};
+use botyard_referee::{Game, MatchSpec, Registry};
 use ipnet::IpNet;
 use jiff::Timestamp;
 use serde_json::Value;
@@ -20,13 +21,15 @@ pub struct Config {
     pub uploads_per_hour: NonZero<u32>,
     pub replay_space: Size,
     pub sandbox: Limits,
+    /// All games that this program knows. A stored match may be of one that the contest has dropped.
+    pub registry: Registry,
     /// The contest's games, in the order of the file.
     pub games: Vec<GameConfig>,
 }
 
 /// One game of the contest, and how its matches are played.
 pub struct GameConfig {
-    pub game: &'static dyn AnyGame,
+    pub game: &'static Game,
     pub seats: usize,
     /// The command that starts an upload that has no `bot.toml`.
     pub run: Option<CommandLine>,
@@ -48,7 +51,7 @@ impl Config {
 
 impl GameConfig {
     pub fn name(&self) -> &'static str {
-        self.game.info().name
+        self.game.info.name
     }
 
     /// Describes a match of these bots with the contest's settings.

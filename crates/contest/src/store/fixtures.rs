@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use botyard_core::Seed;
-use botyard_runner::fresh_seed;
+use botyard_referee::fresh_seed;
 use botyard_stats::pairing::rotated;
 use rusqlite::params;
 use serde::Deserialize;

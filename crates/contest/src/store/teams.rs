@@ -1,9 +1,8 @@
 //! Teams, and the tokens with which they and the organiser sign in.
 
 use anyhow::Result;
-use botyard_core::InputError;
 use botyard_core::text::{excerpt, printable};
-use botyard_runner::Level;
+use botyard_core::{InputError, Level};
 use itertools::Itertools;
 use rusqlite::params;
 use serde::{Deserialize, Serialize};

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result};
 use botyard_bots::bundle;
-use botyard_runner::Level;
+use botyard_core::Level;
 use jiff::Timestamp;
 use rusqlite::params;
 use serde::{Deserialize, Serialize};

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use axum::http::HeaderMap;
-use botyard_runner::AnyGame;
+use botyard_referee::Game;
 use botyard_web::{MatchSource, PlaybackCache, SharedPlayback};
 
 use super::caller::Caller;
@@ -31,14 +31,14 @@ impl ContestMatches {
 }
 
 impl MatchSource for ContestMatches {
-    fn game(&self, match_id: u64) -> Result<&'static dyn AnyGame> {
+    fn game(&self, match_id: u64) -> Result<&'static Game> {
         let played = self.contest.store.read(|db| {
             let played = db.played_match(match_id)?;
             // The viewer's page is of no use if the replay has been pruned.
             db.replay(match_id)?;
             Ok(played)
         })?;
-        Ok(botyard_runner::game(&played.game)?)
+        Ok(self.contest.config.registry.find(&played.game)?)
     }
 
     fn playback(&self, match_id: u64, headers: &HeaderMap) -> Result<Option<SharedPlayback>> {
@@ -46,7 +46,8 @@ impl MatchSource for ContestMatches {
         let playback = caller.read(|db| {
             let played = db.played_match(match_id)?;
             let key = PlaybackKey { match_id, hidden_seats: caller.hidden_seats(&played) };
-            self.playbacks.get_or_load(key, || caller.redacted_replay(db, &played))
+            let game = self.contest.config.registry.find(&played.game)?;
+            self.playbacks.get_or_load(key, game, || caller.redacted_replay(db, &played))
         })?;
         Ok(Some(playback))
     }

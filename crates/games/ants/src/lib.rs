@@ -13,113 +13,29 @@
 //! assert_eq!(world.placings()[0].score, 1);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! The rules, the maps, the observations and the built-in bots need only `botyard_core`. The
+//! feature `wire` adds the protocol, the check and the kits, and with them `game()`.
 
 pub mod bots;
+#[cfg(feature = "wire")]
 mod check;
-mod client;
-mod coaching;
-mod discovery;
+mod env;
+#[cfg(feature = "wire")]
+mod game;
 mod grid;
 mod map;
-mod referee;
+mod observation;
 mod render;
 mod rules;
 mod settings;
+#[cfg(feature = "wire")]
 pub mod wire;
 
-use std::convert::Infallible;
-use std::time::Duration;
-
-use botyard_core::{Recorder, Seed};
-use botyard_link::{Clock, NoReply};
-use botyard_referee::{ConnectMode, Exchange, Game, Info, Level, Lobby, Seat};
-use schemars::{Schema, schema_for};
-use tokio::net::TcpListener;
-
+#[cfg(feature = "wire")]
+pub use game::game;
 pub use grid::{Cell, Grid, Move, UNREACHED};
 pub use map::{Map, Terrain};
+pub use observation::{AntView, SIGHT, Tile};
 pub use rules::{Ant, Colony, Fate, Order, Orders, World};
 pub use settings::Settings;
-use wire::{Dialect, Endpoint, Request};
-
-pub struct Ants;
-
-impl Game for Ants {
-    type Rules = World;
-    type BuiltIn = Box<dyn bots::Hive>;
-    type Contact = Endpoint;
-    type BotArgs = client::Args;
-
-    const INFO: Info = Info {
-        name: "ants",
-        summary: "Colonies forage and fight, each ant seeing 5x5 cells. Bots speak TCP.",
-        manual: &[include_str!("../manual/ants.md")],
-        players: 1..=map::MAX_COLONIES,
-        bots: [
-            "holds still",
-            "moves each ant at random",
-            "fetches the food that it sees",
-            "remembers the map, shares out the piles, picks its fights, defends and raids",
-        ],
-        port: discovery::USUAL_PORT,
-        step: "round",
-        invitation: "Register your hive with the discovery service at",
-        demo: (&[Level::Champion, Level::Champion, Level::Greedy, Level::Greedy], 2),
-        file_flags: &[],
-        console: None,
-    };
-    const CONNECT_MODE: ConnectMode<Endpoint> = ConnectMode::Register;
-
-    fn schemas() -> Vec<(&'static str, Schema)> {
-        vec![
-            ("registration", schema_for!(discovery::Registration)),
-            ("request", schema_for!(Request)),
-            ("moves", schema_for!(Vec<Move>)),
-        ]
-    }
-
-    fn startup(settings: &Settings) -> Duration {
-        settings.startup.0
-    }
-
-    fn built_in(level: Level, settings: &Settings, seed: Seed) -> Self::BuiltIn {
-        bots::built_in(level, settings, seed)
-    }
-
-    async fn referee(
-        game: &mut Recorder<World>,
-        seats: &mut [Seat<Self>],
-        clock: Clock,
-    ) -> anyhow::Result<()> {
-        referee::referee(game, seats, clock).await
-    }
-
-    fn final_message(reason: &str) -> Option<String> {
-        Some(Request::Quit { reason: reason.to_owned() }.to_json())
-    }
-
-    async fn send_final_message(hive: Endpoint, body: &str) -> Result<(), NoReply> {
-        hive.exchange(body).await.map(drop)
-    }
-
-    fn transport(hive: &Endpoint) -> String {
-        hive.dialect.name().to_owned()
-    }
-
-    fn on_the_wire(transport: &str, body: &str) -> Vec<u8> {
-        let framed = transport == Dialect::Framed.name();
-        if framed { Dialect::Framed } else { Dialect::Bare }.request(body)
-    }
-
-    fn exchange(world: &World, orders: &Orders, seat: usize) -> Option<Exchange> {
-        referee::rebuild_exchange(world, orders, seat)
-    }
-
-    async fn admit(listener: TcpListener, lobby: &dyn Lobby<Endpoint>) -> Infallible {
-        discovery::serve(listener, lobby).await
-    }
-
-    async fn run_bot(level: Level, args: client::Args) -> anyhow::Result<()> {
-        client::run(level, args).await
-    }
-}

@@ -95,10 +95,6 @@ impl Render for World {
         }
     }
 
-    fn asks(&self, _: &Orders, seat: usize) -> bool {
-        !self.colonies()[seat].ants.is_empty()
-    }
-
     fn screen_time(&self, _: &Orders) -> u32 {
         130
     }

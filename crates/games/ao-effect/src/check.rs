@@ -3,14 +3,17 @@
 use std::time::Duration;
 
 use botyard_aos::{WARNING, missing_module};
-use botyard_core::settings::DurationSetting;
+use botyard_core::settings::{DurationSetting, changed};
 use botyard_core::text::counted;
-use botyard_core::{Idleness, Refusal, RefusedAction, Status, Symptom};
-use botyard_referee::diagnosis::{check_answer_count, diagnose, stdio_start_failure};
-use botyard_referee::{CheckMatch, CheckReport, CheckRunner, Finding, Level, Script, Severity};
+use botyard_core::{ActionRefusal, Idleness, Level, RefusedAction, Script, Status, Symptom};
+use botyard_referee::MatchError;
+use botyard_referee::check::{
+    AnswerSteps, CheckMatch, CheckReport, CheckRunner, Finding, GameCheck, Severity,
+};
+use serde_json::Value;
 
+use crate::Settings;
 use crate::rules::{direction_names, reason_for};
-use crate::{AoEffect, Settings};
 
 const LOAD_ERROR: &str = "This is a Lua syntax error, or an error outside any handler. \
     Mend the line that is named.";
@@ -30,46 +33,75 @@ const UNREADABLE_ENERGY: &str =
 const NOT_ENOUGH_ENERGY: &str =
     "Attack with no more than the `energy` that the game's state shows for the bot.";
 
-pub async fn check(
-    runner: &impl CheckRunner<AoEffect>,
-    report: &mut CheckReport,
-) -> anyhow::Result<()> {
-    let usual = runner.settings();
-    let spans = |latencies: u32| {
-        DurationSetting((latencies * usual.latency.0).min(Duration::from_hours(24)))
-    };
-    let settings = Settings { wait: spans(20), duration: spans(600), ..usual };
-    // An opponent that comes close and hits makes a bot show most of its handlers.
-    let trial = runner.trial(settings, Some(Level::Greedy)).await?;
-    if !report.add("loads", Severity::Fatal, load_failure(&trial, runner.script())) {
-        return Ok(());
+/// What `ao-effect` adds to the check that every game gets.
+pub struct AoCheck;
+
+impl GameCheck for AoCheck {
+    fn settings(&self, usual: &Value) -> Value {
+        with_lengths(usual, 20, 600)
     }
-    if trial.is_on_stdio() {
-        check_answers(&trial, report);
-    } else {
-        check_handlers(&trial, runner.script(), report);
+
+    fn smoke_test_settings(&self, usual: &Value) -> Value {
+        with_lengths(usual, 8, 8)
     }
-    if !trial.was_removed() && check_answer_count(&trial, report) {
-        check_activity(&trial, report);
-        check_actions(&trial, report);
-        check_delivery(&trial, report);
+
+    /// An opponent that comes close and hits makes a bot show most of its handlers.
+    fn opponent(&self) -> Option<Level> {
+        Some(Level::Greedy)
     }
-    Ok(())
+
+    fn start_step(&self, _: &CheckMatch) -> &'static str {
+        "loads"
+    }
+
+    fn start_failure(&self, played: &CheckMatch, runner: &dyn CheckRunner) -> Option<Finding> {
+        if played.is_on_stdio() { None } else { load_failure(played, runner.script()) }
+    }
+
+    fn answer_steps(&self) -> Option<AnswerSteps> {
+        None
+    }
+
+    fn own_steps(
+        &self,
+        played: &CheckMatch,
+        runner: &dyn CheckRunner,
+        report: &mut CheckReport,
+    ) -> Result<(), MatchError> {
+        if played.is_on_stdio() {
+            check_answers(played, runner, report)?;
+        } else {
+            check_handlers(played, runner.script(), report);
+        }
+        if !played.was_removed() && runner.check_answer_count(played, report) {
+            check_activity(played, report);
+            check_actions(played, report);
+            check_delivery(played, report);
+        }
+        Ok(())
+    }
 }
 
-fn load_failure(trial: &CheckMatch, script: Option<&Script>) -> Option<Finding> {
-    if trial.is_on_stdio() {
-        return stdio_start_failure(trial);
-    }
-    if !trial.was_removed() || trial.requests().next().is_some() {
+/// Sets the wait and the round to so many times the latency.
+fn with_lengths(usual: &Value, wait: u32, duration: u32) -> Value {
+    changed(usual, |settings: &mut Settings| {
+        let latency = settings.latency.0;
+        let times = |count: u32| DurationSetting((count * latency).min(Duration::from_hours(24)));
+        settings.wait = times(wait);
+        settings.duration = times(duration);
+    })
+}
+
+fn load_failure(played: &CheckMatch, script: Option<&Script>) -> Option<Finding> {
+    if !played.was_removed() || played.requests().next().is_some() {
         return None;
     }
-    let cure = match trial.player.status {
+    let cure = match played.player.status {
         Status::Invalid => Some(LOAD_ERROR),
         Status::OverBudget => Some(OVER_BUDGET),
         _ => None,
     };
-    Some(with_module_cure(trial.removal_finding().with_any_cure(cure), script))
+    Some(with_module_cure(played.removal_finding().with_any_cure(cure), script))
 }
 
 /// Replaces the cure of a Lua error, if the error is that `require` did not find a module.
@@ -95,45 +127,54 @@ fn with_module_cure(finding: Finding, script: Option<&Script>) -> Finding {
 }
 
 /// Errors are bearable if the bot stays in the match, and takes part in it.
-fn severity_of_errors(trial: &CheckMatch) -> Severity {
-    let evidence = trial.evidence();
+fn severity_of_errors(played: &CheckMatch) -> Severity {
+    let evidence = played.evidence();
     let takes_part = evidence.has_acted || evidence.idleness.is_none();
-    Severity::bearable_if(takes_part && !trial.was_removed())
+    Severity::bearable_if(takes_part && !played.was_removed())
 }
 
-fn check_answers(trial: &CheckMatch, report: &mut CheckReport) {
+fn check_answers(
+    played: &CheckMatch,
+    runner: &dyn CheckRunner,
+    report: &mut CheckReport,
+) -> Result<(), MatchError> {
     const NAME: &str = "answers each message";
-    if trial.was_removed() && trial.fatal_miss().is_none() {
-        report.add(NAME, Severity::Fatal, Some(trial.removal_finding()));
-        return;
+    if played.was_removed() && played.fatal_miss().is_none() {
+        report.add(NAME, Severity::Fatal, Some(played.removal_finding()));
+        return Ok(());
     }
-    let first_problem = trial.requests().find(|entry| entry.symptom.is_some());
-    let finding = trial.fatal_miss().or(first_problem).map(|entry| {
-        let finding = diagnose(trial, entry);
-        let is_wrong = matches!(entry.symptom, Some(Symptom::Malformed | Symptom::HandlerError));
-        if is_wrong && finding.cure.is_none() { finding.with_cure(NOT_MESSAGES) } else { finding }
-    });
-    report.add(NAME, severity_of_errors(trial), finding);
+    let first_problem = played.requests().find(|entry| entry.symptom.is_some());
+    let Some(entry) = played.fatal_miss().or(first_problem) else {
+        report.add(NAME, Severity::Fatal, None);
+        return Ok(());
+    };
+    let mut finding = runner.explain(played, runner.usual_settings(), entry)?;
+    let is_wrong = matches!(entry.symptom, Some(Symptom::Malformed | Symptom::HandlerError));
+    if is_wrong && finding.cure.is_none() {
+        finding = finding.with_cure(NOT_MESSAGES);
+    }
+    report.add(NAME, severity_of_errors(played), Some(finding));
+    Ok(())
 }
 
-fn check_handlers(trial: &CheckMatch, script: Option<&Script>, report: &mut CheckReport) {
-    let first_error = trial.requests().find(|entry| entry.symptom.is_some());
+fn check_handlers(played: &CheckMatch, script: Option<&Script>, report: &mut CheckReport) {
+    let first_error = played.requests().find(|entry| entry.symptom.is_some());
     // A bot that was removed has not shown that it can handle all its messages.
-    if first_error.is_some() || !trial.was_removed() {
-        let finding = first_error.map(|entry| trial.finding(entry).with_cure(HANDLER_ERROR));
+    if first_error.is_some() || !played.was_removed() {
+        let finding = first_error.map(|entry| played.finding(entry).with_cure(HANDLER_ERROR));
         let finding = finding.map(|finding| with_module_cure(finding, script));
-        report.add("handles its messages without errors", severity_of_errors(trial), finding);
+        report.add("handles its messages without errors", severity_of_errors(played), finding);
     }
-    if trial.was_removed() {
-        let cure = (trial.player.status == Status::OverBudget).then_some(OVER_BUDGET);
-        let finding = trial.removal_finding().with_any_cure(cure);
+    if played.was_removed() {
+        let cure = (played.player.status == Status::OverBudget).then_some(OVER_BUDGET);
+        let finding = played.removal_finding().with_any_cure(cure);
         report.add("stays in the match", Severity::Fatal, Some(finding));
     }
 }
 
-fn check_activity(trial: &CheckMatch, report: &mut CheckReport) {
-    let evidence = trial.evidence();
-    let remark = trial.notes.remark.as_deref().unwrap_or_default();
+fn check_activity(played: &CheckMatch, report: &mut CheckReport) {
+    let evidence = played.evidence();
+    let remark = played.notes.remark.as_deref().unwrap_or_default();
     let finding = |cure| Finding::new(format!("it {remark}")).with_cure(cure);
     let silence = match evidence.idleness {
         Some(Idleness::Silent) => Some(finding(SILENT)),
@@ -143,8 +184,8 @@ fn check_activity(trial: &CheckMatch, report: &mut CheckReport) {
     report.add("keeps playing", Severity::Bearable, silence);
 }
 
-fn check_actions(trial: &CheckMatch, report: &mut CheckReport) {
-    let evidence = trial.evidence();
+fn check_actions(played: &CheckMatch, report: &mut CheckReport) {
+    let evidence = played.evidence();
     let seconds = counted(evidence.time_in_play.as_secs() as usize, "second");
     let watched = format!("in the {seconds} of play for which it was watched");
     let finding = if evidence.actions.has_succeeded {
@@ -164,22 +205,22 @@ fn check_actions(trial: &CheckMatch, report: &mut CheckReport) {
     report.add("moves or attacks", Severity::Warning, finding);
 }
 
-fn refusal_cure(refusal: &Refusal) -> Option<String> {
+fn refusal_cure(refusal: &ActionRefusal) -> Option<String> {
     match refusal {
-        Refusal::UnknownDirection => {
+        ActionRefusal::UnknownDirection => {
             Some(format!("The tag Direction must be one of {}.", direction_names().join(", ")))
         }
-        Refusal::UnreadableEnergy => Some(UNREADABLE_ENERGY.to_owned()),
-        Refusal::NotEnoughEnergy => Some(NOT_ENOUGH_ENERGY.to_owned()),
-        Refusal::Scripted(_) => None,
+        ActionRefusal::UnreadableEnergy => Some(UNREADABLE_ENERGY.to_owned()),
+        ActionRefusal::NotEnoughEnergy => Some(NOT_ENOUGH_ENERGY.to_owned()),
+        ActionRefusal::Scripted(_) => None,
     }
 }
 
 /// Each of Botyard's warnings names its own cause, so this step needs no cure.
-fn check_delivery(trial: &CheckMatch, report: &mut CheckReport) {
-    let logs = trial.entries.iter().filter_map(|entry| entry.log.as_deref());
+fn check_delivery(played: &CheckMatch, report: &mut CheckReport) {
+    let logs = played.entries.iter().filter_map(|entry| entry.log.as_deref());
     let warning = logs.flat_map(str::lines).find_map(|line| line.strip_prefix(WARNING));
-    if warning.is_some() || trial.evidence().has_acted {
+    if warning.is_some() || played.evidence().has_acted {
         report.add("sends messages that arrive", Severity::Warning, warning.map(Finding::new));
     }
 }

@@ -8,22 +8,20 @@ use std::time::Duration;
 use botyard_aos::{Id, Outgoing};
 use botyard_core::text::{clean_name, excerpt};
 use botyard_link::MAX_MESSAGE_BYTES;
-use botyard_referee::{ArenaConfig, accept_each};
+use botyard_referee::{ArenaConfig, MatchError, accept_each};
 use futures_util::{SinkExt, StreamExt};
 use serde_json::Value;
 use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::{Mutex, Notify};
 use tokio::time::{MissedTickBehavior, timeout};
 use tokio_tungstenite::WebSocketStream;
-use tokio_tungstenite::tungstenite::protocol::CloseFrame;
-use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
+use tokio_tungstenite::tungstenite::protocol::{CloseFrame, WebSocketConfig};
 use tokio_tungstenite::tungstenite::{Error, Message as Frame};
 
-use crate::AoEffect;
+use crate::persistent_arena::{News, PersistentArena};
 use crate::referee::Mailbox;
 use crate::rules::{ARENA, Account};
-use crate::standing::{News, Standing};
 use crate::wire::{Hello, SHORTEST_KEY, Welcome, new_key};
 
 pub const USUAL_PORT: u16 = 61113;
@@ -33,14 +31,14 @@ pub const PATIENCE: Duration = Duration::from_secs(10);
 type Socket = WebSocketStream<TcpStream>;
 
 struct Host<'a> {
-    arena: Mutex<Standing<'a>>,
+    arena: Mutex<PersistentArena<'a>>,
     after_a_beat: Notify,
     /// The connection that speaks for each guest that is here.
     present: RefCell<BTreeMap<Id, SocketAddr>>,
 }
 
-pub async fn hold(house: ArenaConfig<'_, AoEffect>, listener: TcpListener) -> anyhow::Result<()> {
-    let arena = Mutex::new(Standing::open(house, 0).await?);
+pub async fn run_arena(config: ArenaConfig<'_>, listener: TcpListener) -> Result<(), MatchError> {
+    let arena = Mutex::new(PersistentArena::open(config, 0).await?);
     let host = Host { arena, after_a_beat: Notify::new(), present: RefCell::default() };
     let guests = accept_each(&listener, async |stream, from| {
         if let Err(reason) = host.attend(stream).await {
@@ -59,7 +57,7 @@ pub fn limits() -> WebSocketConfig {
 }
 
 impl Host<'_> {
-    async fn keep_time(&self) -> anyhow::Result<()> {
+    async fn keep_time(&self) -> Result<(), MatchError> {
         let mut beats =
             tokio::time::interval(Duration::from_millis(self.arena.lock().await.beat_length()));
         // If the house's own bots hold the arena up, its clock waits, so that no guest loses time.
@@ -69,7 +67,7 @@ impl Host<'_> {
             beats.tick().await;
             let mut arena = self.arena.lock().await;
             // A beat after the end, so that the guests have been sent its last messages.
-            if is_over || arena.hooks.is_stopped() {
+            if is_over || arena.context.stop.is_cancelled() {
                 return Ok(());
             }
             for news in arena.beat().await? {

@@ -101,12 +101,6 @@ impl Render for World {
         }
     }
 
-    fn asks(&self, input: &Input, seat: usize) -> bool {
-        let Input::Beat(slice) = input else { return false };
-        let id = self.round().fighters[seat].id;
-        self.due(slice.until).any(|message| message.to == id)
-    }
-
     fn screen_time(&self, input: &Input) -> u32 {
         match input {
             Input::Beat(slice) if self.round().is_playing() => {

@@ -1,6 +1,6 @@
 use botyard_aos::Timing;
+use botyard_core::Script;
 use botyard_core::settings::{Conflict, DurationSetting};
-use botyard_referee::Script;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;

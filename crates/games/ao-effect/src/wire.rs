@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub const GAME_NAME: &str = "ao-effect";
+
 /// Anything shorter could be guessed.
 pub const SHORTEST_KEY: usize = 16;
 

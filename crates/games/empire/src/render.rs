@@ -171,10 +171,6 @@ impl Render for World {
         }
     }
 
-    fn asks(&self, _: &Input, seat: usize) -> bool {
-        self.turn().seat == seat
-    }
-
     fn screen_time(&self, input: &Input) -> u32 {
         match *input {
             Input::Did(Action::Move(_, to)) if is_held_by_rival(self, to) => 750,

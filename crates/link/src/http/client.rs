@@ -1,23 +1,27 @@
-//! POSTs to one URL, over a connection that is kept while the server allows it. It follows no
-//! redirect and uses no proxy.
+//! Requests to one server, over a connection that is kept while the server allows it. It follows
+//! no redirect and uses no proxy.
 
-use std::net::SocketAddr;
+use std::net::{IpAddr, SocketAddr};
 use std::pin::pin;
+use std::time::Duration;
 
+use botyard_core::Symptom;
 use botyard_core::text::excerpt;
-use http_body_util::{BodyExt, Full};
+use futures_util::future::LocalBoxFuture;
+use http_body_util::Full;
 use hyper::body::{Bytes, Incoming};
 use hyper::client::conn::http1;
 use hyper::header::{CONTENT_LENGTH, CONTENT_TYPE, HOST, LOCATION};
-use hyper::{Request, Response, StatusCode};
+use hyper::{Response, StatusCode};
 use hyper_util::rt::TokioIo;
 
+use super::body::{JSON, read_body};
 use super::socket::Socket;
-use super::{JSON, Url};
-use crate::{MAX_MESSAGE_BYTES, Network, NoReply};
+use super::url::Url;
+use crate::{Network, NoReply, PendingReply, Request, Route, Transport};
 
-/// A request may be cancelled at any point. Its connection goes with it, so that a late reply is
-/// never taken for the next request's.
+/// The HTTP transport. A request that is cancelled takes its connection with it, so that a late
+/// reply is never taken for the next request's.
 pub struct Client {
     url: Url,
     network: Network,
@@ -36,26 +40,16 @@ impl Client {
         Self::within(Network::default(), url)
     }
 
-    /// In a sandbox it finds the server, whichever port that listens on.
+    /// A client on the given network. In a sandbox it finds the server at any port.
     pub fn within(network: Network, url: Url) -> Self {
         Self { url, network, address: None, idle: None, reply_began: false }
     }
 
-    pub fn url(&self) -> &Url {
-        &self.url
-    }
-
-    /// Whether the latest request got at least a status and headers.
-    pub fn reply_began(&self) -> bool {
-        self.reply_began
-    }
-
-    /// The body of a 2xx reply.
-    pub async fn post(&mut self, body: &str) -> Result<Vec<u8>, NoReply> {
-        let body = Bytes::copy_from_slice(body.as_bytes());
+    /// Gives the body of a 2xx reply.
+    pub async fn send(&mut self, request: &Request) -> Result<Vec<u8>, NoReply> {
         self.reply_began = false;
         if let Some(kept) = self.idle.take() {
-            let outcome = self.post_over(kept, body.clone()).await;
+            let outcome = self.send_over(kept, request).await;
             // Otherwise the server closed the connection while it lay idle.
             if self.reply_began {
                 return outcome;
@@ -65,29 +59,46 @@ impl Client {
         // Servers that students write themselves look for `Content-Length` in just this case.
         let handshake = http1::Builder::new().title_case_headers(true).handshake(socket).await;
         let (sender, driver) = handshake.map_err(|_| NoReply::Closed)?;
-        self.post_over(Connection { sender, driver: Box::new(driver) }, body).await
+        self.send_over(Connection { sender, driver: Box::new(driver) }, request).await
     }
 
-    /// The bytes that [`Self::post`] sends.
-    pub fn on_the_wire(url: &Url, body: &str) -> String {
-        let (target, host, length) = (url.target(), url.authority(), body.len());
-        format!(
-            "POST {target} HTTP/1.1\r\nHost: {host}\r\nContent-Type: {JSON}\r\n\
-             Content-Length: {length}\r\n\r\n{body}"
-        )
+    /// The bytes that [`Self::send`] sends.
+    pub fn on_the_wire(url: &Url, request: &Request) -> String {
+        let host = url.authority();
+        let body = &request.body;
+        match request.route {
+            Route::Get(path) => {
+                format!("GET {} HTTP/1.1\r\nHost: {host}\r\n\r\n", url.target(path))
+            }
+            Route::Post(path) => format!(
+                "POST {} HTTP/1.1\r\nHost: {host}\r\nContent-Type: {JSON}\r\n\
+                 Content-Length: {}\r\n\r\n{body}",
+                url.target(path),
+                body.len()
+            ),
+        }
     }
 
-    async fn post_over(
+    fn to_http(&self, request: &Request) -> hyper::Request<Full<Bytes>> {
+        let head = hyper::Request::builder().header(HOST, self.url.authority().as_str());
+        let built = match request.route {
+            Route::Get(path) => head.uri(self.url.target(path)).body(Full::default()),
+            Route::Post(path) => head
+                .method(hyper::Method::POST)
+                .uri(self.url.target(path))
+                .header(CONTENT_TYPE, JSON)
+                .header(CONTENT_LENGTH, request.body.len())
+                .body(Full::new(Bytes::copy_from_slice(request.body.as_bytes()))),
+        };
+        built.expect("the parts of a URL fit a request")
+    }
+
+    async fn send_over(
         &mut self,
         Connection { mut sender, driver }: Connection,
-        body: Bytes,
+        request: &Request,
     ) -> Result<Vec<u8>, NoReply> {
-        let request = Request::post(self.url.target())
-            .header(HOST, self.url.authority().as_str())
-            .header(CONTENT_TYPE, JSON)
-            .header(CONTENT_LENGTH, body.len())
-            .body(Full::new(body))
-            .expect("the parts of a URL fit a request");
+        let request = self.to_http(request);
         let mut driver = Some(driver);
         let outcome = {
             let mut exchange = pin!(async {
@@ -107,8 +118,48 @@ impl Client {
                 }
             }
         };
-        self.idle = driver.filter(|_| outcome.is_ok()).map(|driver| Connection { sender, driver });
+        if let (Some(driver), Ok(_)) = (driver, &outcome) {
+            self.idle = Some(Connection { sender, driver });
+        }
         outcome
+    }
+}
+
+impl Transport for Client {
+    fn name(&self) -> String {
+        self.url.to_string()
+    }
+
+    fn ip(&self) -> Option<IpAddr> {
+        self.url.ip()
+    }
+
+    fn exchange<'a>(&'a mut self, request: &'a Request) -> PendingReply<'a> {
+        Box::pin(self.send(request))
+    }
+
+    fn has_reply_begun(&self) -> bool {
+        self.reply_began
+    }
+
+    /// Sends the request once more, but only after so long a wait that the bot cannot just be slow.
+    fn examine_lateness<'a>(
+        &'a mut self,
+        request: &'a Request,
+        waited: Duration,
+    ) -> LocalBoxFuture<'a, Symptom> {
+        const LONG_WAIT: Duration = Duration::from_secs(5);
+        const MOMENT: Duration = Duration::from_secs(1);
+        Box::pin(async move {
+            if waited <= LONG_WAIT {
+                return Symptom::Late;
+            }
+            // The connection of the request that was late has been dropped.
+            match tokio::time::timeout(MOMENT, self.send(request)).await {
+                Ok(Ok(_)) => Symptom::AnsweredOnNewConnection,
+                _ => Symptom::Late,
+            }
+        })
     }
 }
 
@@ -122,7 +173,9 @@ fn no_head(error: hyper::Error) -> NoReply {
 
 async fn read_reply(response: Response<Incoming>) -> Result<Vec<u8>, NoReply> {
     let status = response.status();
-    if let Some(to) = response.headers().get(LOCATION).filter(|_| status.is_redirection()) {
+    if status.is_redirection()
+        && let Some(to) = response.headers().get(LOCATION)
+    {
         let to = excerpt(to.as_bytes());
         return Err(NoReply::Http(format!("it redirected to {to}, and no redirect is followed")));
     }
@@ -133,14 +186,37 @@ async fn read_reply(response: Response<Incoming>) -> Result<Vec<u8>, NoReply> {
     Err(NoReply::Status { status, body: body.unwrap_or_default() })
 }
 
-pub(super) async fn read_body(mut body: Incoming) -> Result<Vec<u8>, NoReply> {
-    let mut bytes = Vec::new();
-    while let Some(frame) = body.frame().await {
-        let Ok(frame) = frame else { return Err(NoReply::ended_after(bytes)) };
-        bytes.extend_from_slice(&frame.into_data().unwrap_or_default());
-        if bytes.len() > MAX_MESSAGE_BYTES {
-            return Err(NoReply::TooLong(bytes));
-        }
+#[cfg(test)]
+mod tests {
+    use tokio::io::{AsyncReadExt, AsyncWriteExt};
+    use tokio::net::TcpListener;
+
+    use super::*;
+
+    #[tokio::test]
+    async fn several_paths_share_one_connection_and_their_bytes_are_known() {
+        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let url: Url = format!("http://{}/snake", listener.local_addr().unwrap()).parse().unwrap();
+        let requests = [Route::Get(""), Route::Post("start"), Route::Post("move")]
+            .map(|route| Request { route, ..Request::new("{}".to_owned()) });
+        let server = async {
+            let (mut stream, _) = listener.accept().await.unwrap();
+            let starts = ["GET /snake HTTP", "POST /snake/start HTTP", "POST /snake/move HTTP"];
+            for (request, start) in requests.iter().zip(starts) {
+                let expected = Client::on_the_wire(&url, request);
+                let mut received = vec![0; expected.len()];
+                stream.read_exact(&mut received).await.unwrap();
+                assert_eq!(String::from_utf8_lossy(&received), expected);
+                assert!(expected.starts_with(start), "{expected}");
+                stream.write_all(b"HTTP/1.1 200 OK\r\nContent-Length: 2\r\n\r\nok").await.unwrap();
+            }
+        };
+        let client = async {
+            let mut client = Client::new(url.clone());
+            for request in &requests {
+                assert_eq!(client.exchange(request).await.unwrap(), b"ok");
+            }
+        };
+        tokio::join!(server, client);
     }
-    Ok(bytes)
 }

@@ -12,27 +12,31 @@ use hyper::{Method, Request, Response, StatusCode};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use tokio::net::TcpStream;
 
-use super::JSON;
-use super::client::read_body;
+use super::body::{JSON, read_body};
 
-/// For a request's head, counted from the reply before it, and again for its body.
+/// The time for a request's head, counted from the reply before it, and again for its body.
 const PATIENCE: Duration = Duration::from_secs(10);
 
-pub struct Call {
+/// A POST that has come in.
+pub struct HttpCall {
     pub path: String,
     pub body: Vec<u8>,
 }
 
-pub struct Reply {
+/// The answer to a POST.
+pub struct HttpReply {
     /// JSON, or why the call is refused.
     pub body: Result<String, String>,
     pub then_close: bool,
 }
 
 /// Shows `answer` each call, or what is wrong with it, until the connection ends.
-pub async fn serve_connection(stream: TcpStream, answer: impl Fn(Result<Call, String>) -> Reply) {
+pub async fn serve_connection(
+    stream: TcpStream,
+    answer: impl Fn(Result<HttpCall, String>) -> HttpReply,
+) {
     let service = service_fn(async |request| {
-        let Reply { body, then_close } = answer(read_call(request).await);
+        let HttpReply { body, then_close } = answer(read_call(request).await);
         let (status, body) = match body {
             Ok(json) => (StatusCode::OK, json),
             Err(why) => (StatusCode::BAD_REQUEST, serde_json::json!({"error": why}).to_string()),
@@ -45,14 +49,16 @@ pub async fn serve_connection(stream: TcpStream, answer: impl Fn(Result<Call, St
     });
     // A connection that fails concerns only its caller, who sees that for itself.
     let _ = stream.set_nodelay(true);
-    let _ = (http1::Builder::new().timer(TokioTimer::new()).header_read_timeout(PATIENCE))
+    let _ = http1::Builder::new()
+        .timer(TokioTimer::new())
+        .header_read_timeout(PATIENCE)
         .title_case_headers(true)
         .half_close(true)
         .serve_connection(TokioIo::new(stream), service)
         .await;
 }
 
-async fn read_call(request: Request<Incoming>) -> Result<Call, String> {
+async fn read_call(request: Request<Incoming>) -> Result<HttpCall, String> {
     if request.method() != Method::POST {
         return Err("expected a POST with a JSON body".to_owned());
     }
@@ -61,7 +67,8 @@ async fn read_call(request: Request<Incoming>) -> Result<Call, String> {
         return Err("a request from a web page is not taken".to_owned());
     }
     let path = request.uri().path().to_owned();
-    let body = (tokio::time::timeout(PATIENCE, read_body(request.into_body())).await)
+    let body = tokio::time::timeout(PATIENCE, read_body(request.into_body()))
+        .await
         .map_err(|_| format!("no whole body came within {}s", PATIENCE.as_secs()))?;
-    Ok(Call { path, body: body.map_err(|broken| broken.to_string())? })
+    Ok(HttpCall { path, body: body.map_err(|broken| broken.to_string())? })
 }

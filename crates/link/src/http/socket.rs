@@ -15,7 +15,7 @@ use tokio_rustls::rustls::pki_types::ServerName;
 use tokio_rustls::rustls::{ClientConfig, RootCertStore};
 use tokio_util::either::Either;
 
-use super::Url;
+use super::url::Url;
 use crate::{Network, NoReply, platform};
 
 /// Trusts the system's certificates, or those of `SSL_CERT_FILE` and `SSL_CERT_DIR`.
@@ -33,10 +33,11 @@ pub fn cryptography() -> Arc<CryptoProvider> {
     ring::default_provider().into()
 }
 
+/// An open connection to an HTTP server.
 pub struct Socket(Either<TcpStream, Box<TlsStream<TcpStream>>>);
 
 impl Socket {
-    /// `known` is the address that answered last time, which spares a lookup.
+    /// Connects. `known` is the address that answered last time, which spares a lookup.
     pub async fn open(
         url: &Url,
         network: &Network,
@@ -52,7 +53,8 @@ impl Socket {
             *known = stream.peer_addr().ok();
             stream.set_nodelay(true).map(|()| stream)
         };
-        let stream = dialled.await.map_err(|e| NoReply::from_dialling(url.authority(), e))?;
+        let stream =
+            dialled.await.map_err(|error| NoReply::from_dialling(url.authority(), error))?;
         if !url.is_secure() {
             return Ok(Self(Either::Left(stream)));
         }
@@ -71,7 +73,7 @@ impl Socket {
     }
 }
 
-/// IPv4 first: that is where most bots listen, and where a port is reserved for one.
+/// Looks up the URL's addresses. IPv4 comes first, as most bots listen there.
 async fn resolve(url: &Url) -> io::Result<Vec<SocketAddr>> {
     let found = lookup_host((url.host(), url.port())).await;
     if found.is_err() {

@@ -1,3 +1,5 @@
+//! A bot's URL.
+
 use std::fmt;
 use std::net::{IpAddr, Ipv4Addr};
 use std::str::FromStr;
@@ -20,7 +22,7 @@ impl Url {
         })
     }
 
-    /// By name, because a server that is told to listen on `localhost` may pick its IPv6 address.
+    /// It names the host, because a server that listens on `localhost` may pick its IPv6 address.
     pub fn on_this_machine(port: u16) -> Self {
         format!("http://localhost:{port}/").parse().expect("this is a URL")
     }
@@ -47,12 +49,18 @@ impl Url {
         self.0.port_u16().unwrap_or(if self.is_secure() { 443 } else { 80 })
     }
 
-    /// What follows the method in a request.
-    pub(super) fn target(&self) -> String {
-        match self.0.query() {
-            Some(query) => format!("{}?{query}", self.0.path()),
-            None => self.0.path().to_owned(),
+    /// What follows the method in a request for `route`, which is a path below this URL.
+    pub(super) fn target(&self, route: &str) -> String {
+        let mut target = self.0.path().to_owned();
+        if !route.is_empty() && !target.ends_with('/') {
+            target.push('/');
         }
+        target.push_str(route);
+        if let Some(query) = self.0.query() {
+            target.push('?');
+            target.push_str(query);
+        }
+        target
     }
 }
 
@@ -64,7 +72,7 @@ impl FromStr for Url {
             InputError::new(format!("`{}` is no usable URL: {cause}", excerpt(text.as_bytes())))
         };
         let uri: Uri = text.parse().map_err(|error| refuse(&error))?;
-        let Some(authority) = uri.authority().filter(|_| Self::is_meant_by(text)) else {
+        let (Some(authority), true) = (uri.authority(), Self::is_meant_by(text)) else {
             return Err(refuse(&"it must start with http:// or https://"));
         };
         if authority.as_str().contains('@') {
@@ -110,7 +118,15 @@ mod tests {
     fn the_path_is_asked_for_as_given() {
         let cases = [("", "/"), ("/a", "/a"), ("/a/", "/a/"), ("//a/../b?c=d#e", "//a/../b?c=d")];
         for (path, target) in cases.into_iter().chain([("?a", "/?a")]) {
-            assert_eq!(format!("http://h{path}").parse::<Url>().unwrap().target(), target);
+            assert_eq!(format!("http://h{path}").parse::<Url>().unwrap().target(""), target);
+        }
+    }
+
+    #[test]
+    fn a_route_goes_below_the_path_and_before_the_query() {
+        let cases = [("", "/move"), ("/a", "/a/move"), ("/a/?key=1", "/a/move?key=1")];
+        for (path, target) in cases {
+            assert_eq!(format!("http://h{path}").parse::<Url>().unwrap().target("move"), target);
         }
     }
 

@@ -7,11 +7,11 @@ mod rounds;
 
 use botyard_batch::tournament::{Results, System};
 use botyard_core::text::counted;
+pub use context::Links;
+use context::ReportContext;
 use maud::html;
 
 use crate::page;
-pub use context::Links;
-use context::ReportContext;
 
 /// The page that reports a tournament's results so far.
 pub fn report(results: &Results, links: Links) -> String {

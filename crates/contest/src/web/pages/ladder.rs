@@ -99,7 +99,7 @@ fn leaders_chart(db: Db, ladder: u64, standings: &[VersionStanding]) -> Result<M
 fn game_summary(game_config: &GameConfig) -> Markup {
     html! {
         p.quiet {
-            (game_config.game.info().summary) " "
+            (game_config.game.info.summary) " "
             a href={ "/rules/" (game_config.name()) } { "Rules" }
         }
     }

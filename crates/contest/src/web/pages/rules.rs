@@ -17,7 +17,7 @@ pub async fn page(caller: Caller, Path(game_name): Path<String>) -> PageResult {
     let content = html! {
         h1 { (title) }
         (contest_section(&caller.contest.config, game_config))
-        @for markdown in game_config.game.info().manual {
+        @for markdown in game_config.game.info.manual {
             section.prose { (render_manual(markdown)) }
         }
     };
@@ -58,7 +58,7 @@ fn contest_section(config: &Config, game_config: &GameConfig) -> Markup {
 
 fn settings_table(game_config: &GameConfig) -> Markup {
     let rows = html! {
-        @for setting in game_config.game.describe_settings() {
+        @for setting in game_config.game.rules.describe_settings() {
             tr {
                 td.text { code { (setting.key) } }
                 td.text { (setting_value(&game_config.settings[&setting.key])) }

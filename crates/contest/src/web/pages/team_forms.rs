@@ -5,6 +5,7 @@ use axum::extract::multipart::MultipartError;
 use axum::extract::{Multipart, Path};
 use axum::http::StatusCode;
 use axum::response::Redirect;
+use botyard_bots::TargetGame;
 use maud::{Markup, html};
 use serde::Deserialize;
 

@@ -1,10 +1,9 @@
 //! Fetches the food that it sees, and remembers only where each ant was heading.
 
-use botyard_core::Rng;
+use botyard_core::{Policy, Rng};
 
-use super::Hive;
-use crate::wire::{AntView, Tile};
-use crate::{Cell, Move};
+use crate::observation::{AntView, Tile};
+use crate::{Cell, Move, World};
 
 pub struct Greedy {
     rng: Rng,
@@ -25,8 +24,8 @@ impl Greedy {
     }
 }
 
-impl Hive for Greedy {
-    fn moves(&mut self, ants: &[AntView]) -> Vec<Move> {
+impl Policy<World> for Greedy {
+    fn act(&mut self, ants: &Vec<AntView>) -> Vec<Move> {
         self.walks.resize(ants.len(), Walk { heading: Move::H, detour: 0 });
         ants.iter().zip(&mut self.walks).map(|(ant, walk)| walk.step(ant, &mut self.rng)).collect()
     }

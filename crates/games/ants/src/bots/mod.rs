@@ -3,24 +3,12 @@
 mod champion;
 mod greedy;
 
-use botyard_core::draw::Drawing;
-use botyard_core::{Rng, Seed};
-use botyard_referee::Level;
+use botyard_core::{Level, Policy, Rng, Seed};
 
-use crate::wire::AntView;
-use crate::{Move, Settings};
+use crate::{AntView, Move, Settings, World};
 
-pub trait Hive {
-    /// One move for each ant. Another referee may send views that make no sense together.
-    fn moves(&mut self, ants: &[AntView]) -> Vec<Move>;
-
-    /// Behind its latest moves.
-    fn plans(&self) -> Vec<Drawing> {
-        Vec::new()
-    }
-}
-
-pub fn built_in(level: Level, settings: &Settings, seed: Seed) -> Box<dyn Hive> {
+/// Makes a built-in bot. Another referee may send it views that make no sense together.
+pub fn built_in(level: Level, settings: &Settings, seed: Seed) -> Box<dyn Policy<World>> {
     let rng = Rng::new(seed, "bot");
     match level {
         Level::Idle => Box::new(Idle),
@@ -32,16 +20,16 @@ pub fn built_in(level: Level, settings: &Settings, seed: Seed) -> Box<dyn Hive> 
 
 struct Idle;
 
-impl Hive for Idle {
-    fn moves(&mut self, ants: &[AntView]) -> Vec<Move> {
+impl Policy<World> for Idle {
+    fn act(&mut self, ants: &Vec<AntView>) -> Vec<Move> {
         vec![Move::H; ants.len()]
     }
 }
 
 struct Random(Rng);
 
-impl Hive for Random {
-    fn moves(&mut self, ants: &[AntView]) -> Vec<Move> {
+impl Policy<World> for Random {
+    fn act(&mut self, ants: &Vec<AntView>) -> Vec<Move> {
         ants.iter().map(|_| Move::ALL[self.0.below(Move::ALL.len())]).collect()
     }
 }

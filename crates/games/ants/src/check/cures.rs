@@ -1,11 +1,12 @@
 //! The mistakes that hives make, each with the evidence that points to it.
 
 use botyard_core::{ExitStatus, Status, Symptom};
-use botyard_referee::diagnosis::{self, shows_cut_off_json, shows_missing_field};
-use botyard_referee::{CheckMatch, Finding, TranscriptEntry};
+use botyard_referee::check::{
+    CheckMatch, Finding, TranscriptEntry, shows_cut_off_json, shows_missing_field,
+};
 use serde::de::IgnoredAny;
 
-use crate::wire::Request;
+use crate::wire::HiveRequest;
 
 const REGISTRATION: &str = r#"{"action":"register","type":"hive","ip":"127.0.0.1","port":N}"#;
 const MISCOUNT: &str = "Send as many moves as `count` says, one for each ant. \
@@ -31,16 +32,16 @@ const LITTLE_ENDIAN: &str = "The two bytes for the length of the header are in t
     The `byteorder` in the header does not change that.";
 
 /// What was seen of a hive on the game's own protocol that did not register.
-pub fn registration_failure(trial: &CheckMatch) -> Option<Finding> {
-    if trial.notes.transport.is_some() {
+pub fn registration_failure(played: &CheckMatch) -> Option<Finding> {
+    if played.notes.transport.is_some() {
         return None;
     }
-    let finding = trial.removal_finding();
-    if let Some(rejection) = &trial.evidence().rejection {
+    let finding = played.removal_finding();
+    if let Some(rejection) = &played.evidence().rejection {
         let finding = Finding { got: Some(rejection.message.clone()), ..finding };
         return Some(finding.with_any_cure(rejection_cure(&rejection.message)));
     }
-    let what_it_did = match (trial.early_exit(), trial.player.status) {
+    let what_it_did = match (played.early_exit(), played.player.status) {
         (Some(ExitStatus::Exited(0)), _) => "It ended (status 0) without registering.",
         (None, Status::Timeout) => "It was still running, but no registration came.",
         _ => return Some(finding),
@@ -79,10 +80,9 @@ fn is_little_endian_frame(message: &str) -> bool {
     })
 }
 
-/// What was seen of a round that the hive missed, with the cure that fits it, if any.
-pub fn diagnose(trial: &CheckMatch, miss: &TranscriptEntry) -> Finding {
-    let finding = diagnosis::diagnose(trial, miss);
-    if answers_in_parts(trial, miss) {
+/// Adds the cure that fits a round that the hive missed, if any does.
+pub fn add_cure(played: &CheckMatch, miss: &TranscriptEntry, finding: Finding) -> Finding {
+    if answers_in_parts(played, miss) {
         return finding.with_cure(ANSWERS_IN_PARTS);
     }
     if finding.cure.is_some() {
@@ -90,24 +90,24 @@ pub fn diagnose(trial: &CheckMatch, miss: &TranscriptEntry) -> Finding {
     }
     let cure = match &miss.symptom {
         Some(Symptom::Malformed) if is_miscount(miss) => Some(MISCOUNT),
-        Some(Symptom::Malformed) if !trial.is_on_stdio() => {
+        Some(Symptom::Malformed) if !played.is_on_stdio() => {
             miss.reply.as_deref().and_then(frame_cure).or(Some(NOT_MOVES))
         }
         Some(Symptom::Malformed) => Some(NOT_MOVES),
-        _ if trial.is_on_stdio() => None,
+        _ if played.is_on_stdio() => None,
         Some(Symptom::BadFraming) => Some(BAD_FRAME),
         Some(Symptom::Unfinished(_)) => Some(UNFINISHED),
         _ if finding.shows_stack_trace() => None,
-        _ => connection_cure(trial, miss),
+        _ => connection_cure(played, miss),
     };
     finding.with_any_cure(cure)
 }
 
 /// The cure for a hive whose connection was refused or closed.
-fn connection_cure(trial: &CheckMatch, miss: &TranscriptEntry) -> Option<&'static str> {
-    let answers = trial.requests().filter(|entry| !entry.is_miss()).count();
-    let is_not_listening = miss.symptom == Some(Symptom::NotListening) && trial.is_fatal(miss);
-    match (trial.exit_at(miss), answers) {
+fn connection_cure(played: &CheckMatch, miss: &TranscriptEntry) -> Option<&'static str> {
+    let answers = played.requests().filter(|entry| !entry.is_miss()).count();
+    let is_not_listening = miss.symptom == Some(Symptom::NotListening) && played.is_fatal(miss);
+    match (played.exit_at(miss), answers) {
         (Some(ExitStatus::Exited(0)), 0) => Some(NO_ACCEPT_LOOP),
         (Some(ExitStatus::Exited(0)), 1) => Some(ONE_CONNECTION),
         (Some(ExitStatus::Exited(0)), _) => Some(ENDED_EARLY),
@@ -120,8 +120,8 @@ fn connection_cure(trial: &CheckMatch, miss: &TranscriptEntry) -> Option<&'stati
 /// How many ants a request has, if it is that of a round.
 fn ant_count(entry: &TranscriptEntry) -> Option<usize> {
     match serde_json::from_str(entry.request.as_ref()?).ok()? {
-        Request::Round { count, .. } => Some(count),
-        Request::Quit { .. } => None,
+        HiveRequest::Round { count, .. } => Some(count),
+        HiveRequest::Quit { .. } => None,
     }
 }
 
@@ -132,18 +132,18 @@ fn is_miscount(miss: &TranscriptEntry) -> bool {
 
 /// Whether the hive's very first line has the moves of only some ants, and more lists follow it.
 /// A later line could be a whole answer to an earlier round, in which there were fewer ants.
-fn answers_in_parts(trial: &CheckMatch, miss: &TranscriptEntry) -> bool {
+fn answers_in_parts(played: &CheckMatch, miss: &TranscriptEntry) -> bool {
     let count_moves = |line: &str| Some(serde_json::from_str::<Vec<String>>(line).ok()?.len());
     let Some(ants) = ant_count(miss) else { return false };
     let moves = miss.reply.as_deref().and_then(count_moves);
     miss.step == Some(1)
         && moves.is_some_and(|moves| (1..ants).contains(&moves))
-        && trial.surplus_answer().and_then(count_moves).is_some()
+        && played.surplus_answer().and_then(count_moves).is_some()
 }
 
 /// The length in bytes of the longest request that the hive answered.
-pub fn longest_answered_request(trial: &CheckMatch) -> usize {
-    let answered = trial.requests().filter(|entry| !entry.is_miss());
+pub fn longest_answered_request(played: &CheckMatch) -> usize {
+    let answered = played.requests().filter(|entry| !entry.is_miss());
     answered.map(request_bytes).max().unwrap_or(0)
 }
 
@@ -153,12 +153,12 @@ fn request_bytes(entry: &TranscriptEntry) -> usize {
 
 /// The cure for a hive whose JSON parser fails on a request that is longer than all before it.
 pub fn short_read(
-    trial: &CheckMatch,
+    played: &CheckMatch,
     miss: &TranscriptEntry,
     longest_answered: usize,
 ) -> Option<String> {
     const USUAL_BUFFER: usize = 4096;
-    let log = trial.finding(miss).log?;
+    let log = played.finding(miss).log?;
     let bytes = request_bytes(miss);
     if bytes <= longest_answered || !shows_cut_off_json(&log) {
         return None;

@@ -7,15 +7,15 @@ mod properties;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use board::Board;
 use botyard_core::{
-    Digester, End, IllegalInput, InputError, Map as _, Placing, Rules, Setup, ranks,
+    Digester, End, IllegalInput, InputError, Map as _, Placing, Rules, Setup, placings,
 };
+pub use orders::{Order, Orders};
 
 use crate::Settings;
 use crate::grid::Cell;
 use crate::map::{Map, Terrain};
-pub(crate) use board::Board;
-pub use orders::{Order, Orders};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Ant {
@@ -234,6 +234,8 @@ impl World {
 }
 
 impl Rules for World {
+    const VERSION: u32 = 1;
+
     type Settings = Settings;
     type Map = Map;
     type Input = Orders;
@@ -280,10 +282,8 @@ impl Rules for World {
     }
 
     fn placings(&self) -> Vec<Placing> {
-        let merit = |colony: &Colony| (colony.fate != Fate::Removed, colony.score);
-        let merits: Vec<_> = self.colonies.iter().map(merit).collect();
-        let standing = |(rank, (_, score))| Placing { rank, score: u64::from(score) };
-        ranks(&merits).into_iter().zip(merits).map(standing).collect()
+        let key = |colony: &Colony| (colony.fate != Fate::Removed, colony.score);
+        placings(&Vec::from_iter(self.colonies.iter().map(key)), |&(_, score)| score.into())
     }
 
     fn digest_settings(settings: &Settings, digester: &mut Digester) {

@@ -27,6 +27,11 @@ impl Dialect {
         if matches!(message.first(), Some(..b'\t')) { Self::Framed } else { Self::Bare }
     }
 
+    /// The dialect that has this [`Self::name`].
+    pub fn named(name: &str) -> Self {
+        if name == Self::Framed.name() { Self::Framed } else { Self::Bare }
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Framed => "framed",

@@ -2,23 +2,20 @@
 
 mod sparring;
 
-use botyard_ants::bots::{self, Hive};
-use botyard_ants::wire::{AntView, Tile};
-use botyard_ants::{Map, Order, Orders, Settings, World, wire};
-use botyard_core::{Map as _, Rng, Rules, Seed, Setup};
-use botyard_referee::Level;
+use botyard_ants::{AntView, Map, Order, Orders, Settings, Tile, World, bots};
+use botyard_core::{Env, Level, Map as _, Policy, Rng, Rules, Seed, Setup};
 use sparring::{Sparring, Style};
 
-fn champion(settings: &Settings) -> Box<dyn Hive> {
+fn champion(settings: &Settings) -> Box<dyn Policy<World>> {
     bots::built_in(Level::Champion, settings, Seed(0))
 }
 
-fn play(setup: &Setup<World>, hives: &mut [Box<dyn Hive>]) -> World {
+fn play(setup: &Setup<World>, hives: &mut [Box<dyn Policy<World>>]) -> World {
     let mut world = World::start(setup).unwrap();
     while world.end().is_none() {
-        let order = |(seat, hive): (usize, &mut Box<dyn Hive>)| {
-            let ants = wire::view(&world, seat);
-            Order::Moves(if ants.is_empty() { Vec::new() } else { hive.moves(&ants) })
+        let order = |(seat, hive): (usize, &mut Box<dyn Policy<World>>)| {
+            let ants = world.observe(seat);
+            Order::Moves(if ants.is_empty() { Vec::new() } else { hive.act(&ants) })
         };
         world.apply(&Orders(hives.iter_mut().enumerate().map(order).collect())).unwrap();
     }
@@ -104,7 +101,7 @@ fn every_built_in_bot_answers_views_that_make_no_sense() {
                 area: [(); 25]
                     .map(|()| rng.pick(&[Water, Empty, Food, Home, Hill, Friend, Foe]).unwrap()),
             };
-            assert_eq!(hive.moves(&Vec::from_iter((0..count).map(ant))).len(), count);
+            assert_eq!(hive.act(&Vec::from_iter((0..count).map(ant))).len(), count);
         }
     }
 }

@@ -2,10 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use botyard_ants::bots::Hive;
-use botyard_ants::wire::{AntView, Tile};
-use botyard_ants::{Cell, Grid, Move, UNREACHED};
-use botyard_core::Rng;
+use botyard_ants::{AntView, Cell, Grid, Move, Tile, UNREACHED, World};
+use botyard_core::{Policy, Rng};
 
 const HOME: Cell = Cell::new(0, 0);
 
@@ -176,8 +174,8 @@ impl Sparring {
     }
 }
 
-impl Hive for Sparring {
-    fn moves(&mut self, ants: &[AntView]) -> Vec<Move> {
+impl Policy<World> for Sparring {
+    fn act(&mut self, ants: &Vec<AntView>) -> Vec<Move> {
         self.look(ants);
         self.wandering_to.resize(ants.len(), HOME);
         let orders = match self.style {

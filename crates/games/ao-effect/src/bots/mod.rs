@@ -1,6 +1,6 @@
 //! The built-in bots. They use only the aos API, so they load on the real aos too.
 
-use botyard_referee::{Level, Script};
+use botyard_core::{Level, Script};
 
 pub fn built_in(level: Level) -> Script {
     let code = match level {

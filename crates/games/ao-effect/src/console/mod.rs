@@ -7,22 +7,23 @@ mod screen;
 mod venue;
 
 use std::io::{self, IsTerminal};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::bail;
 use botyard_aos::VmInput;
 use botyard_core::draw::is_drawing;
-use botyard_referee::{ArenaConfig, Script};
-use tokio::time::MissedTickBehavior;
-
-use crate::AoEffect;
-use crate::referee::Mailbox;
+use botyard_core::{InputError, Script};
+use botyard_referee::{ArenaConfig, MatchError};
+use clap::FromArgMatches;
 use journal::Journal;
 use lines::{Entry, Reader};
 use process::Process;
 use screen::{Keyboard, Screen};
+use tokio::time::MissedTickBehavior;
 use venue::Venue;
+
+use crate::referee::Mailbox;
 
 /// How often the arena moves on in real time.
 const TICK: Duration = Duration::from_millis(25);
@@ -66,16 +67,40 @@ struct Console<'a> {
     is_strict: bool,
 }
 
-pub async fn run(house: ArenaConfig<'_, AoEffect>, args: Args) -> anyhow::Result<()> {
+pub async fn run_with_flags(
+    config: ArenaConfig<'_>,
+    flags: clap::ArgMatches,
+) -> Result<(), MatchError> {
+    let args = Args::from_arg_matches(&flags).map_err(MatchError::game)?;
+    run(config, args).await.map_err(|error| match error.downcast::<MatchError>() {
+        Ok(error) => error,
+        Err(error) => match error.downcast::<InputError>() {
+            Ok(error) => error.into(),
+            Err(error) => MatchError::game(format!("{error:#}")),
+        },
+    })
+}
+
+/// Reads a Lua file. The files beside it are its modules only if they make up one bot.
+fn read_with_modules(path: &Path) -> Result<Script, InputError> {
+    let script = botyard_bots::files::read_script_file(path)?;
+    let folder = Path::new(".").join(path).with_file_name("");
+    if !folder.join(botyard_bots::MANIFEST).exists() {
+        return Ok(script);
+    }
+    botyard_bots::read_lua(&folder, &script.file, false).map_err(InputError::new)
+}
+
+async fn run(config: ArenaConfig<'_>, args: Args) -> anyhow::Result<()> {
     let is_terminal = io::stdin().is_terminal();
     let name = args.name.as_deref().or(is_terminal.then_some("default"));
-    let scripts = args.load.iter().map(|path| house.hooks.read_script(path));
+    let scripts = args.load.iter().map(|path| read_with_modules(path));
     let scripts = scripts.collect::<Result<Vec<_>, _>>()?;
-    let journal = Journal::open(name, args.fresh, house.seed)?;
+    let journal = Journal::open(name, args.fresh, config.seed)?;
     let process = Process::restore(journal).await?;
     let venue = match &args.connect {
-        Some(url) => Venue::connect(url, &process.journal, house.hooks).await?,
-        None => Venue::embed(house, &process.journal).await?,
+        Some(url) => Venue::connect(url, &process.journal, config.context.stop).await?,
+        None => Venue::embed(config, &process.journal).await?,
     };
     let (screen, mut keyboard) = screen::open(is_terminal, process.journal.history_file())?;
     let mut console =
@@ -118,7 +143,7 @@ impl Console<'_> {
                     line = keyboard.line() => break line,
                     _ = ticks.tick() => self.pass(pace).await?,
                 }
-                if self.venue.hooks().is_stopped() {
+                if self.venue.is_stopped() {
                     return Ok(());
                 }
             };
@@ -147,7 +172,7 @@ impl Console<'_> {
             Entry::Code(code) => {
                 self.feed(vec![VmInput::eval(self.venue.now(), TYPED, &code)]).await
             }
-            Entry::Load(path) => match self.venue.hooks().read_script(&path) {
+            Entry::Load(path) => match read_with_modules(&path) {
                 Ok(script) => self.load(&script).await,
                 Err(error) => self.complain(&error.to_string()),
             },
@@ -179,7 +204,7 @@ impl Console<'_> {
     async fn wait(&mut self, time: Duration) -> anyhow::Result<()> {
         let ticks = time.as_millis().div_ceil(TICK.as_millis());
         for _ in 0..ticks {
-            if self.venue.hooks().is_stopped() {
+            if self.venue.is_stopped() {
                 break;
             }
             self.venue.take_real_time(TICK).await;

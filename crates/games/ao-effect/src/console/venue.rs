@@ -8,7 +8,7 @@ use anyhow::{Context, bail};
 use botyard_aos::{Id, Message};
 use botyard_core::text::{counted, excerpt};
 use botyard_core::{InputError, MatchResult};
-use botyard_referee::{ArenaConfig, ArenaHooks};
+use botyard_referee::{ArenaConfig, StopToken};
 use futures_util::{SinkExt, StreamExt};
 use tokio::net::TcpStream;
 use tokio::time::timeout;
@@ -18,11 +18,10 @@ use tokio_tungstenite::{MaybeTlsStream, WebSocketStream};
 
 use super::TICK;
 use super::journal::Journal;
-use crate::AoEffect;
 use crate::host::{PATIENCE, USUAL_PORT};
+use crate::persistent_arena::{News, PersistentArena};
 use crate::referee::Mailbox;
-use crate::rules::{Account, STAKE, World};
-use crate::standing::{News, Standing};
+use crate::rules::{Account, STAKE};
 use crate::wire::{Hello, Welcome};
 
 type Socket = WebSocketStream<MaybeTlsStream<TcpStream>>;
@@ -35,17 +34,14 @@ pub struct Venue<'a> {
 
 enum Locality<'a> {
     /// With the virtual time that it has yet to pass.
-    Here(Box<Standing<'a>>, Duration),
-    Host(Rc<Connection>, &'a mut dyn ArenaHooks<World>),
+    Here(Box<PersistentArena<'a>>, Duration),
+    Host(Rc<Connection>, StopToken),
 }
 
 impl<'a> Venue<'a> {
-    pub async fn embed(
-        house: ArenaConfig<'a, AoEffect>,
-        journal: &Journal,
-    ) -> anyhow::Result<Self> {
+    pub async fn embed(config: ArenaConfig<'a>, journal: &Journal) -> anyhow::Result<Self> {
         let id = journal.id();
-        let mut arena = Box::new(Standing::open(house, journal.now).await?);
+        let mut arena = Box::new(PersistentArena::open(config, journal.now).await?);
         let account = Account { id, ..journal.account.clone().unwrap_or_else(|| Account::new(id)) };
         let (_, mailbox) = arena.admit(
             account,
@@ -55,11 +51,7 @@ impl<'a> Venue<'a> {
         Ok(Self { mailbox, id, place: Locality::Here(arena, Duration::ZERO) })
     }
 
-    pub async fn connect(
-        url: &str,
-        journal: &Journal,
-        hooks: &'a mut dyn ArenaHooks<World>,
-    ) -> anyhow::Result<Self> {
+    pub async fn connect(url: &str, journal: &Journal, stop: StopToken) -> anyhow::Result<Self> {
         let header = &journal.header;
         let name = (journal.is_kept() && header.name != "default").then(|| header.name.clone());
         let connection = Rc::new(Connection {
@@ -75,14 +67,14 @@ impl<'a> Venue<'a> {
         Ok(Self {
             mailbox: connection.mailbox.clone(),
             id: connection.id,
-            place: Locality::Host(connection, hooks),
+            place: Locality::Host(connection, stop),
         })
     }
 
-    pub fn hooks(&self) -> &dyn ArenaHooks<World> {
+    pub fn is_stopped(&self) -> bool {
         match &self.place {
-            Locality::Here(arena, _) => arena.hooks,
-            Locality::Host(_, hooks) => *hooks,
+            Locality::Here(arena, _) => arena.context.stop.is_cancelled(),
+            Locality::Host(_, stop) => stop.is_cancelled(),
         }
     }
 

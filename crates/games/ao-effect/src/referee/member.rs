@@ -6,12 +6,11 @@ use std::time::{Duration, Instant};
 use botyard_aos::{Content, Id, Message, Outgoing, VmInput, VmOutput, VmOutputs};
 use botyard_core::text::{printable, without_colours};
 use botyard_core::{Fault, Status, Symptom};
-use botyard_link::Clock;
-use botyard_referee::{Link, Seat};
+use botyard_referee::{Link, MatchError, Seat};
 
 use super::conduct::Conduct;
+use super::mailbox::Mailbox;
 use super::mind::Mind;
-use crate::AoEffect;
 use crate::rules::{ARENA, Addressee, Beat, STAKE, Sent, World};
 
 pub struct Member<S> {
@@ -19,6 +18,8 @@ pub struct Member<S> {
     pub seat: S,
     /// Botyard types for it what its owner would.
     pub is_of_the_house: bool,
+    /// Where its messages wait, if it runs somewhere else.
+    pub mailbox: Option<Mailbox>,
     mind: Mind,
     conduct: Conduct,
     to_type: Vec<Outgoing>,
@@ -26,18 +27,31 @@ pub struct Member<S> {
     round: Option<(u64, bool)>,
 }
 
-impl<S: BorrowMut<Seat<AoEffect>>> Member<S> {
+impl<S: BorrowMut<Seat>> Member<S> {
     pub fn of_the_house(id: Id, seat: S) -> Self {
         let (mind, conduct) = (Mind::Unstarted, Conduct::default());
-        Self { id, seat, is_of_the_house: true, mind, conduct, to_type: Vec::new(), round: None }
+        Self {
+            id,
+            seat,
+            is_of_the_house: true,
+            mailbox: None,
+            mind,
+            conduct,
+            to_type: Vec::new(),
+            round: None,
+        }
     }
 
-    /// Its seat's link is its mailbox.
-    pub fn guest(id: Id, seat: S) -> Self {
-        Self { is_of_the_house: false, mind: Mind::Gone, ..Self::of_the_house(id, seat) }
+    pub fn guest(id: Id, seat: S, mailbox: Mailbox) -> Self {
+        Self {
+            is_of_the_house: false,
+            mailbox: Some(mailbox),
+            mind: Mind::Gone,
+            ..Self::of_the_house(id, seat)
+        }
     }
 
-    fn seat(&mut self) -> &mut Seat<AoEffect> {
+    fn seat(&mut self) -> &mut Seat {
         self.seat.borrow_mut()
     }
 
@@ -54,11 +68,9 @@ impl<S: BorrowMut<Seat<AoEffect>>> Member<S> {
     }
 
     pub fn has_work(&self, mail: &[Message]) -> bool {
-        match &self.seat.borrow().link {
-            Link::Closed => false,
-            Link::Native(mailbox) if mailbox.has_posted() => true,
-            _ => !mail.is_empty() || !self.to_type.is_empty(),
-        }
+        let has_posted = self.mailbox.as_ref().is_some_and(Mailbox::has_posted);
+        !self.seat.borrow().is_dismissed()
+            && (has_posted || !mail.is_empty() || !self.to_type.is_empty())
     }
 
     /// Gives its part of the beat. It fails only for this machine's own reasons.
@@ -67,33 +79,32 @@ impl<S: BorrowMut<Seat<AoEffect>>> Member<S> {
         world: &World,
         mail: Vec<Message>,
         input: u32,
-        clock: Clock,
-    ) -> std::io::Result<Beat> {
+    ) -> Result<Beat, MatchError> {
         let mut part = Beat::default();
         let Some(index) = world.lobby().index_of(self.id) else { return Ok(part) };
         // A guest printed this after the messages of the beat before.
-        if let Link::Native(mailbox) = &self.seat.borrow().link {
+        if let Some(mailbox) = &self.mailbox {
             let printed = mailbox.take_log();
             self.seat().log(&without_colours(&printed));
         }
-        self.seat().begin(input);
-        let loaded = self.load(world, clock).await?;
+        self.seat().begin_input(input);
+        let loaded = self.load(world).await?;
         // The stake goes first and past the limits, so that no flood of the bot's own can lose it.
         let typed = std::mem::take(&mut self.to_type).into_iter();
         part.typed.extend(
             typed.map(|it| Sent(world.now(), index, world.address(&it.target), it.content)),
         );
         let (asked, has_mail) = (Instant::now(), !mail.is_empty());
-        let fault = match (loaded, &self.seat.borrow().link) {
+        let fault = match (loaded, &self.mailbox) {
             (Err(fault), _) => Some(fault),
-            (Ok(_), Link::Native(mailbox)) => {
+            (Ok(_), Some(mailbox)) => {
                 mail.into_iter().for_each(|message| mailbox.deliver(message));
                 part.sent = self.send(world, index, world.now(), mailbox.take_posted());
                 None
             }
             (Ok(sent_on_loading), _) => {
                 part.typed.extend(self.send(world, index, world.now(), sent_on_loading));
-                self.react(world, index, mail, clock, &mut part.sent).await
+                self.react(world, index, mail, &mut part.sent).await?
             }
         };
         if has_mail {
@@ -110,18 +121,13 @@ impl<S: BorrowMut<Seat<AoEffect>>> Member<S> {
     }
 
     /// Gives what it sent while loading.
-    async fn load(
-        &mut self,
-        world: &World,
-        clock: Clock,
-    ) -> std::io::Result<Result<Vec<Outgoing>, Fault>> {
+    async fn load(&mut self, world: &World) -> Result<Result<Vec<Outgoing>, Fault>, MatchError> {
         if !matches!(self.mind, Mind::Unstarted) {
             return Ok(Ok(Vec::new()));
         }
         let seat = self.seat.borrow_mut();
         let load = Vec::from_iter(self.mind.start(self.id, seat, world.now()).await?);
-        let VmOutputs { mut each, fault } =
-            self.mind.react(seat, &load, world.settings(), clock).await;
+        let VmOutputs { mut each, fault } = self.mind.react(seat, &load).await?;
         let VmOutput { sent, printed, error } = each.pop().unwrap_or_default();
         seat.log(&without_colours(&printed));
         if let Some(error) = &error {
@@ -137,12 +143,10 @@ impl<S: BorrowMut<Seat<AoEffect>>> Member<S> {
         world: &World,
         index: usize,
         mail: Vec<Message>,
-        clock: Clock,
         all_sent: &mut Vec<Sent>,
-    ) -> Option<Fault> {
+    ) -> Result<Option<Fault>, MatchError> {
         let stimuli = Vec::from_iter(mail.into_iter().map(VmInput::Message));
-        let VmOutputs { each, fault } =
-            self.mind.react(self.seat.borrow_mut(), &stimuli, world.settings(), clock).await;
+        let VmOutputs { each, fault } = self.mind.react(self.seat.borrow_mut(), &stimuli).await?;
         for (stimulus, VmOutput { sent, printed, error }) in stimuli.iter().zip(each) {
             self.seat().log(&without_colours(&printed));
             if let Some(error) = error {
@@ -150,7 +154,7 @@ impl<S: BorrowMut<Seat<AoEffect>>> Member<S> {
             }
             all_sent.extend(self.send(world, index, stimulus.at(), sent));
         }
-        fault
+        Ok(fault)
     }
 
     fn note_error(&mut self, world: &World, stimulus: &VmInput, error: &str) {
@@ -179,7 +183,7 @@ impl<S: BorrowMut<Seat<AoEffect>>> Member<S> {
 
     fn warn(&mut self, at: u64, line: &str) {
         self.seat().log(&format!("{line}\n"));
-        if let Link::Native(mailbox) = &self.seat.borrow().link {
+        if let Some(mailbox) = &self.mailbox {
             mailbox.notify(self.id, at, line);
         }
     }

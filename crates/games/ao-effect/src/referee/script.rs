@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use anyhow::{Context, anyhow};
 use botyard_aos::{Child, EPOCH, Outgoing, VmConfig, VmInput, VmOutputs};
 use botyard_core::text::{printable, without_colours};
 use botyard_core::{InputError, Rng, Seed};
 use botyard_link::Log;
+use botyard_referee::MatchError;
 use serde_json::{Map, Value, json};
 
 use crate::Settings;
@@ -28,10 +28,12 @@ pub struct FieldScript {
 }
 
 impl FieldScript {
-    pub async fn start(settings: &Settings, seed: Seed) -> anyhow::Result<Option<Self>> {
+    pub async fn start(settings: &Settings, seed: Seed) -> Result<Option<Self>, MatchError> {
         let Some(script) = &settings.arena else { return Ok(None) };
         let birth = VmConfig::new(ARENA, Rng::new(seed, "script").below(usize::MAX) as u64);
-        let mut child = Child::start(&birth).await.context("cannot start the arena script")?;
+        let mut child = Child::start(&birth)
+            .await
+            .map_err(|error| MatchError::machine("cannot start the arena script", error))?;
         let loads = [
             VmInput::eval(0, GLUE, include_str!("script.lua")),
             VmInput::eval(0, &script.file, &script.code),
@@ -45,10 +47,11 @@ impl FieldScript {
         Ok(Some(Self { child, file, log, errors_shown: BTreeSet::new(), bytes: 0 }))
     }
 
-    pub async fn answer(&mut self, world: &World, call: &Call) -> anyhow::Result<Effects> {
+    pub async fn answer(&mut self, world: &World, call: &Call) -> Result<Effects, MatchError> {
         let stimuli = stimuli(world, call);
         let VmOutputs { mut each, fault } = self.child.react(&stimuli).await;
-        let failed = |cause| anyhow!("the arena script {} failed: {cause}", self.file);
+        let failed =
+            |cause| MatchError::game(format!("the arena script {} failed: {cause}", self.file));
         if let Some(fault) = fault {
             return Err(failed(fault.to_string()));
         }
@@ -70,14 +73,15 @@ impl FieldScript {
             Some(Deed::Eliminate(victim.parse().ok()?, killer.parse().ok()))
         }));
         let effects = Effects { players: changes(world, players), deeds };
-        self.bytes =
-            if *call == Call::Start { 0 } else { self.bytes } + serde_json::to_vec(&effects)?.len();
-        anyhow::ensure!(
-            self.bytes <= MOST_BYTES,
-            "the arena script {} did more than a replay can hold ({} MiB)",
-            self.file,
-            MOST_BYTES >> 20
-        );
+        self.bytes = if *call == Call::Start { 0 } else { self.bytes }
+            + serde_json::to_vec(&effects).expect("effects are JSON").len();
+        if self.bytes > MOST_BYTES {
+            return Err(MatchError::game(format!(
+                "the arena script {} did more than a replay can hold ({} MiB)",
+                self.file,
+                MOST_BYTES >> 20
+            )));
+        }
         Ok(effects)
     }
 
@@ -106,9 +110,9 @@ fn stimuli(world: &World, call: &Call) -> Vec<VmInput> {
     stimuli
 }
 
-type CheckReport = (Map<String, Value>, Vec<[String; 2]>);
+type FieldReport = (Map<String, Value>, Vec<[String; 2]>);
 
-fn read_report(report: Option<&Outgoing>) -> Option<CheckReport> {
+fn read_report(report: Option<&Outgoing>) -> Option<FieldReport> {
     let (players, eliminations): (Value, _) =
         serde_json::from_str(report?.content.data.as_ref()?).ok()?;
     // An empty table is a list.

@@ -1,7 +1,7 @@
 //! Moving and attacking, and the pace at which a player may do either.
 
 use botyard_aos::{Content, Id, Message, Outgoing};
-use botyard_core::{Refusal, RefusedAction};
+use botyard_core::{ActionRefusal, RefusedAction};
 
 use super::lobby::STAKE;
 use super::round::Blast;
@@ -32,22 +32,22 @@ pub fn direction_names() -> [&'static str; 8] {
 }
 
 /// The `Reason` that the arena gives for a refusal.
-pub fn reason_for(refusal: &Refusal) -> &str {
+pub fn reason_for(refusal: &ActionRefusal) -> &str {
     match refusal {
-        Refusal::UnknownDirection => "Invalid direction.",
-        Refusal::UnreadableEnergy => "AttackEnergy must be a number, and not negative.",
-        Refusal::NotEnoughEnergy => "Not enough energy.",
-        Refusal::Scripted(reason) => reason,
+        ActionRefusal::UnknownDirection => "Invalid direction.",
+        ActionRefusal::UnreadableEnergy => "AttackEnergy must be a number, and not negative.",
+        ActionRefusal::NotEnoughEnergy => "Not enough energy.",
+        ActionRefusal::Scripted(reason) => reason,
     }
 }
 
 /// The refusal among an arena script's answers to a player, if there is one.
-fn scripted_refusal(player: Id, deeds: &[Deed]) -> Option<Refusal> {
+fn scripted_refusal(player: Id, deeds: &[Deed]) -> Option<ActionRefusal> {
     deeds.iter().find_map(|deed| {
         let Deed::Send(to, answer) = deed else { return None };
         let is_refusal = *to == player && answer.tag("Action")?.ends_with("-Failed");
         let reason = answer.tag("Reason").unwrap_or_default();
-        is_refusal.then(|| Refusal::Scripted(reason.to_owned()))
+        is_refusal.then(|| ActionRefusal::Scripted(reason.to_owned()))
     })
 }
 
@@ -99,7 +99,7 @@ impl World {
         }
     }
 
-    fn record_action(&mut self, seat: usize, request: &Message, refusal: Option<Refusal>) {
+    fn record_action(&mut self, seat: usize, request: &Message, refusal: Option<ActionRefusal>) {
         let actions = &mut self.round.fighters[seat].actions;
         actions.has_succeeded |= refusal.is_none();
         if let Some(refusal) = refusal
@@ -120,9 +120,9 @@ impl World {
         self.answer(request, Content::action(action).with("Reason", reason));
     }
 
-    fn step(&mut self, seat: usize, request: &Content) -> Result<(), Refusal> {
+    fn step(&mut self, seat: usize, request: &Content) -> Result<(), ActionRefusal> {
         let direction = DIRECTIONS.iter().find(|(name, ..)| request.tag("Direction") == Some(name));
-        let (_, right, down) = direction.ok_or(Refusal::UnknownDirection)?;
+        let (_, right, down) = direction.ok_or(ActionRefusal::UnknownDirection)?;
         let fighter = &mut self.round.fighters[seat];
         let wrap = |cell: i32| (cell - 1).rem_euclid(SIZE) + 1;
         (fighter.x, fighter.y) = (wrap(fighter.x + right), wrap(fighter.y + down));
@@ -131,13 +131,13 @@ impl World {
         Ok(())
     }
 
-    fn attack(&mut self, seat: usize, request: &Message) -> Result<(), Refusal> {
+    fn attack(&mut self, seat: usize, request: &Message) -> Result<(), ActionRefusal> {
         let energy = request.content.tag("AttackEnergy").and_then(|text| text.trim().parse().ok());
         let energy = energy.filter(|energy: &f64| energy.is_finite() && *energy >= 0.0);
-        let energy = energy.ok_or(Refusal::UnreadableEnergy)? as i32;
+        let energy = energy.ok_or(ActionRefusal::UnreadableEnergy)? as i32;
         let attacker = &mut self.round.fighters[seat];
         if energy > attacker.energy {
-            return Err(Refusal::NotEnoughEnergy);
+            return Err(ActionRefusal::NotEnoughEnergy);
         }
         attacker.energy -= energy;
         let (id, x, y) = (attacker.id, attacker.x, attacker.y);

@@ -16,15 +16,15 @@ use botyard_aos::{Content, Id, Message};
 use botyard_core::{
     Digester, End, IllegalInput, InputError, Map as _, Placing, Rng, Rules, Seed, Setup,
 };
-
-use crate::settings::millis;
-use crate::{Map, Settings};
 pub use field::{direction_names, is_field_action, reason_for};
 pub use input::{Addressee, Beat, Deed, Effects, Input, Sent, Snapshot};
 pub use lobby::{Account, Lobby, STAKE};
 pub use post::ARENA;
 use post::Post;
 pub use round::{Blast, Fighter, Round};
+
+use crate::settings::millis;
+use crate::{Map, Settings};
 
 pub const MAX_ACCOUNTS: usize = 256;
 /// Far beyond any real time, and far below where sums would overflow.
@@ -236,6 +236,9 @@ impl World {
 }
 
 impl Rules for World {
+    const VERSION: u32 = 1;
+    const STEP_NAME: &str = "second";
+
     type Settings = Settings;
     type Map = Map;
     type Input = Input;

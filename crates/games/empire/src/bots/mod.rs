@@ -7,13 +7,13 @@ mod random;
 use std::collections::VecDeque;
 
 use botyard_core::draw::Drawing;
-use botyard_core::{Rng, Seed};
-use botyard_referee::Level;
+use botyard_core::{Level, Policy, Rng, Seed};
 
-use crate::rules::{Action, Position, Turn};
+use crate::Observation;
+use crate::rules::{Action, Position, Turn, World};
 
 /// Plans a turn. Whatever has become illegal by the time it is due is left out.
-pub trait Strategy {
+pub trait Strategy: Send {
     /// It is asked again once these are made, so that it can go on from how its fights went.
     fn moves(&mut self, position: &Position, turn: &Turn) -> Vec<Action>;
 
@@ -68,16 +68,7 @@ impl Bot {
         }
     }
 
-    /// For the position that it has just given a command in.
-    pub fn plans(&self, position: &Position) -> Vec<Drawing> {
-        if self.is_first_command {
-            self.strategy.plans(position, self.turn.seat)
-        } else {
-            Vec::new()
-        }
-    }
-
-    pub fn command(&mut self, position: &Position, seat: usize) -> Action {
+    fn command(&mut self, position: &Position, seat: usize) -> Action {
         self.is_first_command = (self.round, self.turn.seat) != (position.round, seat);
         if self.is_first_command {
             (self.round, self.turn, self.stage) = (position.round, Turn::of(seat), Stage::Moving);
@@ -102,6 +93,23 @@ impl Bot {
                 }
                 Stage::Buying => return Action::Pass,
             };
+        }
+    }
+}
+
+impl Policy<World> for Bot {
+    fn act(&mut self, observation: &Observation<'_>) -> Action {
+        if observation.is_greeting() {
+            return Action::Pass;
+        }
+        self.command(observation.position, observation.seat)
+    }
+
+    fn drawings(&self, observation: &Observation<'_>) -> Vec<Drawing> {
+        if self.is_first_command {
+            self.strategy.plans(observation.position, observation.seat)
+        } else {
+            Vec::new()
         }
     }
 }

@@ -1,120 +1,92 @@
-//! The steps of `botyard check empire`.
+//! The steps that `botyard check empire` adds to those of every game.
 
 mod cures;
 
-use botyard_core::{ExitStatus, Symptom};
-use botyard_referee::diagnosis::{
-    Deadline, Retrial, check_answer_count, explain_miss, protocol_clue, stdio_start_failure,
-    with_patience,
+use botyard_core::settings::changed;
+use botyard_core::{ExitStatus, Level, Symptom};
+use botyard_referee::MatchError;
+use botyard_referee::check::{
+    AnswerSteps, CheckMatch, CheckReport, CheckRunner, Finding, GameCheck, Severity,
+    TranscriptEntry,
 };
-use botyard_referee::{
-    CheckMatch, CheckReport, CheckRunner, Finding, Level, Severity, TranscriptEntry,
-};
+use serde_json::Value;
 
 use crate::wire::Command;
-use crate::{Empire, Phase, Settings};
+use crate::{Phase, Settings};
 
-const OPPONENT: Option<Level> = Some(Level::Idle);
+/// What `empire` adds to the check that every game gets.
+pub struct EmpireCheck;
 
-pub async fn check(
-    runner: &impl CheckRunner<Empire>,
-    report: &mut CheckReport,
-) -> anyhow::Result<()> {
-    // With money to spend, a bot shows what it does in every phase.
-    let settings = Settings { rounds: 6, start_money: 30, ..runner.settings() };
-    let trial = runner.trial(settings.clone(), OPPONENT).await?;
-    let failure = start_failure(runner, &settings, &trial).await?;
-    if !report.add("starts and gives its name", Severity::Fatal, failure) {
-        return Ok(());
+impl GameCheck for EmpireCheck {
+    fn settings(&self, usual: &Value) -> Value {
+        changed(usual, |settings: &mut Settings| {
+            settings.rounds = 6;
+            // With money to spend, a bot shows what it does in every phase.
+            settings.start_money = 30;
+        })
     }
 
-    let turns = turns(&trial);
-    let has_played = turns.iter().any(|turn| turn.iter().any(|entry| entry.symptom.is_none()));
-    // After one line too many on stdout, every answer is taken for that of a later request.
-    let is_in_step = trial.evidence().stdio.extra_lines.is_empty()
-        || trial.requests().any(TranscriptEntry::is_silence);
-    let severity = Severity::bearable_if(has_played && is_in_step && !trial.was_removed());
-
-    let first_miss = trial.requests().find(|entry| entry.is_miss());
-    let miss_in_round_one = first_miss.filter(|miss| miss.step == Some(1));
-    let failure = explain(runner, &settings, &trial, miss_in_round_one).await?;
-    report.add("answers a turn with commands", severity, failure);
-    let later_miss = trial.fatal_miss().or(first_miss).filter(|miss| miss.step > Some(1));
-    if miss_in_round_one.is_none() || later_miss.is_some() {
-        let failure = explain(runner, &settings, &trial, later_miss).await?;
-        report.add("answers turn after turn", severity, failure);
-    }
-    if first_miss.is_some() || !check_answer_count(&trial, report) {
-        return Ok(());
+    fn settings_up_to(&self, settings: &Value, round: u32) -> Value {
+        changed(settings, |settings: &mut Settings| settings.rounds = round)
     }
 
-    report.add("ends its turns with pass", severity, unended_turn(&trial, &turns));
-    check_commands(&trial, &turns, severity, report);
-    check_gameover(&trial, report);
-    Ok(())
+    fn opponent(&self) -> Option<Level> {
+        Some(Level::Idle)
+    }
+
+    fn start_step(&self, _: &CheckMatch) -> &'static str {
+        "starts and gives its name"
+    }
+
+    fn answer_steps(&self) -> Option<AnswerSteps> {
+        Some(AnswerSteps {
+            first: "answers a turn with commands",
+            later: "answers turn after turn",
+        })
+    }
+
+    fn add_cure(&self, _: &CheckMatch, entry: &TranscriptEntry, finding: Finding) -> Finding {
+        cures::add_cure(entry, finding)
+    }
+
+    fn own_steps(
+        &self,
+        played: &CheckMatch,
+        _: &dyn CheckRunner,
+        report: &mut CheckReport,
+    ) -> Result<(), MatchError> {
+        // A turn with a miss in it says nothing about how the bot ends its turns.
+        if played.requests().any(TranscriptEntry::is_miss) {
+            return Ok(());
+        }
+        let turns = turns(played);
+        let has_played = turns.iter().copied().flatten().any(|entry| entry.symptom.is_none());
+        let severity = Severity::bearable_if(has_played);
+        report.add("ends its turns with pass", severity, unended_turn(played, &turns));
+        check_commands(played, &turns, severity, report);
+        check_gameover(played, report);
+        Ok(())
+    }
 }
 
 /// The requests of each of the bot's turns.
-fn turns(trial: &CheckMatch) -> Vec<&[TranscriptEntry]> {
-    let by_round = trial.entries.chunk_by(|one, next| one.step == next.step);
+fn turns(played: &CheckMatch) -> Vec<&[TranscriptEntry]> {
+    let by_round = played.entries.chunk_by(|one, next| one.step == next.step);
     by_round.filter(|turn| turn[0].step > Some(0)).collect()
 }
 
-async fn start_failure(
-    runner: &impl CheckRunner<Empire>,
-    settings: &Settings,
-    trial: &CheckMatch,
-) -> anyhow::Result<Option<Finding>> {
-    let Some(greeting) = trial.requests().next() else { return Ok(Some(trial.removal_finding())) };
-    if !greeting.is_miss() {
-        return Ok(None);
-    }
-    let mut failure = if trial.is_on_stdio() { stdio_start_failure(trial) } else { None };
-    if failure.is_none() {
-        failure = explain(runner, settings, trial, Some(greeting)).await?;
-    }
-    let brief = Settings { rounds: 1, ..settings.clone() };
-    let clue = protocol_clue(runner, trial, brief, OPPONENT).await?;
-    Ok(failure.map(|finding| clue.amend(finding)))
-}
-
-/// The finding for a miss in a trial with these settings.
-async fn explain(
-    runner: &impl CheckRunner<Empire>,
-    settings: &Settings,
-    trial: &CheckMatch,
-    miss: Option<&TranscriptEntry>,
-) -> anyhow::Result<Option<Finding>> {
-    explain_miss(runner, trial, miss, |miss| plan_retrial(settings, miss), cures::diagnose).await
-}
-
-/// Plays up to the round of the miss, with more time for the request that was missed.
-fn plan_retrial(settings: &Settings, miss: &TranscriptEntry) -> Retrial<Empire> {
-    let round = miss.step.unwrap_or(0);
-    let mut patient = Settings { rounds: round.max(1), ..settings.clone() };
-    let deadline = if round == 0 {
-        patient.startup = with_patience(settings.startup.max(settings.timeout));
-        Deadline::Startup
-    } else {
-        patient.timeout = with_patience(settings.timeout);
-        patient.round_length = with_patience(settings.round_length);
-        Deadline::Reply(settings.timeout.min(settings.round_length))
-    };
-    Retrial { settings: patient, opponent: OPPONENT, deadline }
-}
-
 /// The first turn that the referee had to end.
-fn unended_turn(trial: &CheckMatch, turns: &[&[TranscriptEntry]]) -> Option<Finding> {
+fn unended_turn(played: &CheckMatch, turns: &[&[TranscriptEntry]]) -> Option<Finding> {
     let last = turns.iter().filter_map(|turn| turn.last()).find(|last| last.symptom.is_some())?;
     let cure = match last.symptom {
         Some(Symptom::TurnTooLong) => cures::SLOW_TURN,
         _ => cures::NEVER_PASSED,
     };
-    Some(trial.finding(last).with_cure(cure))
+    Some(played.finding(last).with_cure(cure))
 }
 
 fn check_commands(
-    trial: &CheckMatch,
+    played: &CheckMatch,
     turns: &[&[TranscriptEntry]],
     severity: Severity,
     report: &mut CheckReport,
@@ -136,25 +108,25 @@ fn check_commands(
             }
         }
     }
-    let finding = out_of_phase.map(|entry| trial.finding(entry).with_cure(cures::OUT_OF_PHASE));
+    let finding = out_of_phase.map(|entry| played.finding(entry).with_cure(cures::OUT_OF_PHASE));
     report.add("keeps to the order of the phases", severity, finding);
-    let finding = illegal.map(|entry| trial.finding(entry).with_cure(cures::ILLEGAL));
+    let finding = illegal.map(|entry| played.finding(entry).with_cure(cures::ILLEGAL));
     report.add("gives only legal commands", Severity::Warning, finding);
 }
 
 /// A bot need not answer `"gameover"`, so the step is left out if it does nothing that can be seen.
-fn check_gameover(trial: &CheckMatch, report: &mut CheckReport) {
-    let evidence = trial.evidence();
+fn check_gameover(played: &CheckMatch, report: &mut CheckReport) {
+    let evidence = played.evidence();
     let finding = match (&evidence.final_message_symptom, &evidence.exit_status) {
-        (Some(Symptom::HttpStatus(status)), _) => Some(cures::refused_gameover(trial, *status)),
+        (Some(Symptom::HttpStatus(status)), _) => Some(cures::refused_gameover(played, *status)),
         (_, Some(ExitStatus::Exited(0))) => None,
         (_, Some(exit_status)) => Some(
-            trial.final_message_finding(format!(r#"after "gameover", its program {exit_status}"#)),
+            played.final_message_finding(format!(r#"after "gameover", its program {exit_status}"#)),
         ),
-        (None, None) if !trial.is_on_stdio() => None,
+        (None, None) if !played.is_on_stdio() => None,
         _ => {
             let finding =
-                trial.final_message_finding(r#"it printed an error when it got "gameover""#);
+                played.final_message_finding(r#"it printed an error when it got "gameover""#);
             if !finding.shows_stack_trace() {
                 return;
             }

@@ -17,7 +17,8 @@ pub enum Action {
 }
 
 /// A turn goes through these in order.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Phase {
     Moves,
     Upgrades,
@@ -59,21 +60,4 @@ impl Position {
             Action::Move(..) | Action::Pass => {}
         }
     }
-}
-
-/// What came of one request.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Input {
-    /// The answer to round 0. The name itself stays outside the digest.
-    Named,
-    /// With the reason as the bot was told it.
-    Refused(String),
-    Missed,
-    /// `round_length` ran out after the turn had had a reply.
-    CutOff,
-    /// By the referee.
-    Removed,
-    #[serde(untagged)]
-    Did(Action),
 }

@@ -2,9 +2,11 @@
 
 mod action;
 mod digest;
+mod input;
 mod position;
 #[cfg(test)]
 mod properties;
+mod refusal;
 #[cfg(test)]
 mod tests;
 mod turn;
@@ -12,19 +14,21 @@ mod turn;
 use std::cmp::Reverse;
 use std::sync::Arc;
 
+pub use action::{Action, Phase};
 use botyard_core::{
-    Digester, End, IllegalInput, InputError, Map as _, Placing, Rng, Rules, Setup, ranks,
+    Digester, End, IllegalInput, InputError, Map as _, Placing, Rng, Rules, Setup, placings,
 };
+pub use input::Input;
+pub use position::{Player, Position, TOWN_INCOME, Unit};
+pub use refusal::{FieldType, Item, NotAnObject, Refusal};
+pub use turn::Turn;
 
 use crate::Settings;
 use crate::graph::Node;
 use crate::map::Map;
 use crate::settings::FIRST_UNIT;
-pub use action::{Action, Input, Phase};
-pub use position::{Player, Position, TOWN_INCOME, Unit};
-pub use turn::Turn;
 
-pub const MISSES_TO_LOSE: u32 = 3;
+const MISSES_TO_LOSE: u32 = 3;
 const FAILURES_A_TURN: u32 = 20;
 /// A match ends here whatever the round, so that its replay can still be opened.
 const MAX_REQUESTS: u32 = 1_000_000;
@@ -68,7 +72,7 @@ pub struct World {
     /// In this turn.
     failures: u32,
     /// What came of this turn's latest command.
-    status: Option<Result<(), String>>,
+    status: Option<Result<(), Refusal>>,
     /// Of the latest input.
     deed: Option<Deed>,
     requests: u32,
@@ -86,7 +90,7 @@ impl World {
         &self.turn
     }
 
-    pub fn status(&self) -> Option<&Result<(), String>> {
+    pub fn status(&self) -> Option<&Result<(), Refusal>> {
         self.status.as_ref()
     }
 
@@ -98,16 +102,12 @@ impl World {
         self.ledgers[seat].out_since == Some(self.requests)
     }
 
-    pub fn requests(&self) -> u32 {
-        self.requests
-    }
-
     pub fn is_out(&self, seat: usize) -> bool {
         self.ledgers[seat].out_since.is_some()
     }
 
     /// Whether one more missed turn loses it the game.
-    pub fn is_on_its_last_chance(&self, seat: usize) -> bool {
+    fn is_on_its_last_chance(&self, seat: usize) -> bool {
         self.ledgers[seat].misses + 1 == MISSES_TO_LOSE
     }
 
@@ -247,7 +247,10 @@ impl World {
             _ if self.end().is_some() => Err("the match is over".to_owned()),
             (Input::Removed, _) | (Input::Named, 0) => Ok(()),
             (Input::Named, _) | (_, 0) => Err("round 0 takes names, and only it does".to_owned()),
-            (Input::Did(action), _) => self.turn.check(&self.position, *action),
+            (Input::Did(action), _) => {
+                let checked = self.turn.check(&self.position, *action);
+                checked.map_err(|refusal| refusal.describe(&self.position))
+            }
             (Input::CutOff, _) if self.status.is_none() => Err("the turn had no reply".to_owned()),
             (Input::CutOff | Input::Refused(_) | Input::Missed, _) => Ok(()),
         }
@@ -255,6 +258,8 @@ impl World {
 }
 
 impl Rules for World {
+    const VERSION: u32 = 1;
+
     type Settings = Settings;
     type Map = Map;
     type Input = Input;
@@ -317,12 +322,7 @@ impl Rules for World {
             ),
         };
         let merits = Vec::from_iter(self.ledgers.iter().enumerate().map(merit));
-        let scores = merits.iter().map(|&(towns, ..)| towns as u64);
-        ranks(&merits)
-            .into_iter()
-            .zip(scores)
-            .map(|(rank, score)| Placing { rank, score })
-            .collect()
+        placings(&merits, |&(towns, ..)| towns as i64)
     }
 
     fn digest_settings(settings: &Settings, digester: &mut Digester) {
@@ -331,5 +331,10 @@ impl Rules for World {
 
     fn digest_state(&self, digester: &mut Digester) {
         digest::state(self, digester);
+    }
+
+    fn replay_format(input: &Input) -> u32 {
+        // Format 1 has a sentence in place of a refusal's data.
+        if matches!(input, Input::Refused(_)) { 2 } else { 1 }
     }
 }

@@ -84,7 +84,8 @@ proptest! {
     #[test]
     fn a_refusal_is_short_and_printable_and_changes_nothing(seed: u64, drafts in drafts()) {
         play(seed, &drafts, |before, input, after| {
-            let Input::Refused(reason) = input else { return };
+            let Input::Refused(refusal) = input else { return };
+            let reason = refusal.describe(&before.position);
             assert!(reason.len() < 300 && !reason.contains(char::is_control), "{reason}");
             if before.failures + 1 < FAILURES_A_TURN {
                 assert_eq!((&before.position, &before.turn), (&after.position, &after.turn));

@@ -57,7 +57,9 @@ impl World {
             }
             _ => Command::Pass,
         };
-        let action = command.judge(&self.position, &self.turn)?;
+        let action = command
+            .judge(&self.position, &self.turn)
+            .map_err(|refusal| refusal.describe(&self.position))?;
         self.apply(&Input::Did(action)).map_err(|illegal| panic!("{illegal}"))
     }
 
@@ -231,8 +233,11 @@ fn a_new_town_gives_territory_and_room_for_units_in_the_same_turn() {
 
 #[test]
 fn the_twentieth_failure_ends_the_turn() {
-    let failures = |count| start(2).then(&vec![Input::Refused("no".into()); count]);
-    assert_eq!((failures(19).turn.seat, failures(19).status), (0, Some(Err("no".into()))));
+    let failures = |count| start(2).then(&vec![Input::Refused(Refusal::UnknownUpgrade(9)); count]);
+    assert_eq!(
+        (failures(19).turn.seat, failures(19).status),
+        (0, Some(Err(Refusal::UnknownUpgrade(9))))
+    );
     assert_eq!((failures(20).turn.seat, failures(20).status), (1, None));
 }
 

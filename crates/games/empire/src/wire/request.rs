@@ -6,9 +6,10 @@ use botyard_core::settings::DurationSetting;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::Observation;
 use crate::catalogue::{UnitType, Upgrade};
-use crate::rules::World;
 
+/// The body of the final message.
 pub const GAME_OVER: &str = r#""gameover""#;
 
 /// Round 0. The answer is a name.
@@ -52,10 +53,11 @@ pub struct PlayerInfo<'a> {
 }
 
 /// The body for a seat whose turn it is, or for any seat in round 0.
-pub fn request(world: &World, seat: usize) -> String {
-    let json = match world.position().round {
-        0 => serde_json::to_string(&greeting(world, seat)),
-        _ => serde_json::to_string(&turn_request(world)),
+pub fn request_body(observation: &Observation<'_>) -> String {
+    let json = if observation.is_greeting() {
+        serde_json::to_string(&greeting(observation))
+    } else {
+        serde_json::to_string(&turn_request(observation))
     };
     json.expect("a request is JSON")
 }
@@ -64,11 +66,11 @@ fn player_id(seat: usize) -> u32 {
     seat as u32 + 1
 }
 
-fn greeting(world: &World, seat: usize) -> Greeting {
-    let settings = &world.position().settings;
+fn greeting(observation: &Observation<'_>) -> Greeting {
+    let settings = &observation.position.settings;
     let seconds = |DurationSetting(span)| (span.as_secs() as u32).max(1);
     Greeting {
-        yourid: player_id(seat),
+        yourid: player_id(observation.seat),
         timeout: seconds(settings.timeout),
         round_length: seconds(settings.round_length),
         available_units: settings.units.clone(),
@@ -76,8 +78,8 @@ fn greeting(world: &World, seat: usize) -> Greeting {
     }
 }
 
-fn turn_request(world: &World) -> TurnRequest<'_> {
-    let position = world.position();
+fn turn_request<'a>(observation: &Observation<'a>) -> TurnRequest<'a> {
+    let position = observation.position;
     let name = |node| Cow::Borrowed(position.graph.name(node));
     let players = || position.players.iter().enumerate();
     let by_player = |owner: &dyn Fn(_) -> Option<usize>| {
@@ -99,13 +101,13 @@ fn turn_request(world: &World) -> TurnRequest<'_> {
             player
                 .units
                 .iter()
-                .map(move |it| (it.id(seat), it.kind, name(it.node), player_id(seat)))
+                .map(move |unit| (unit.id(seat), unit.kind, name(unit.node), player_id(seat)))
         })),
         towns: by_player(&|node| position.towns[node]),
         territories: by_player(&|node| position.territory(node)),
-        last_command_status: world.status().map(|status| match status {
+        last_command_status: observation.last_command.map(|status| match status {
             Ok(()) => "OK".to_owned(),
-            Err(reason) => format!("ERROR: {reason}"),
+            Err(refusal) => format!("ERROR: {}", refusal.describe(position)),
         }),
     }
 }

@@ -2,10 +2,9 @@
 
 mod sparring;
 
-use botyard_core::{Map as _, Rng, Rules, Seed, Setup};
+use botyard_core::{Env, Level, Map as _, Policy, Rng, Rules, Seed, Setup};
 use botyard_empire::bots::{self, Bot};
 use botyard_empire::{Input, Map, Settings, UnitType, Upgrade, World};
-use botyard_referee::Level;
 use sparring::Rush;
 
 fn built_in(level: Level) -> Bot {
@@ -20,7 +19,7 @@ fn play(seed: u64, settings: &Settings, mut bots: [Bot; 2]) -> usize {
         let seat = world.turn().seat;
         let input = match world.steps() {
             0 => Input::Named,
-            _ => Input::Did(bots[seat].command(world.position(), seat)),
+            _ => Input::Did(bots[seat].act(&world.observe(seat))),
         };
         world.apply(&input).unwrap();
     }

@@ -13,6 +13,7 @@ use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use builder::Bubblewrap;
 use rustix::process::{getgid, getuid};
 
 use super::mounts::{CONTAINER_APP_FOLDER, Mounts, SYSTEM_FOLDERS};
@@ -22,7 +23,6 @@ use super::toolchains::Toolchains;
 use super::view;
 use crate::sandbox::{Files, Limits, Sandbox, ViewKind};
 use crate::{Program, toolchain};
-use builder::Bubblewrap;
 
 const PYTHON_LIBRARIES: &str = "/libraries";
 /// The last folder on `PATH`, which holds the names for Python that this machine lacks.

@@ -8,9 +8,10 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
+use layout::Installation;
+
 use super::mounts::{Mounts, is_system};
 use crate::toolchain::{self, CHOICES, COMMANDS};
-use layout::Installation;
 
 /// These hold thousands of programs, so they are not read, only searched for [`COMMANDS`].
 const DISTRIBUTION_FOLDERS: [&str; 4] = ["/bin", "/sbin", "/usr/bin", "/usr/sbin"];

@@ -2,7 +2,7 @@
 
 use crate::grid::{Cell, Grid, Move};
 use crate::map::MAX_SIDE;
-use crate::wire::{AntView, SIGHT, Tile};
+use crate::observation::{AntView, SIGHT, Tile};
 
 pub const HOME: Cell = Cell::new(0, 0);
 /// Unknown ground around all that is known, through which routes may hope to pass.

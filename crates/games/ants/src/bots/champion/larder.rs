@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::atlas::Atlas;
 use crate::grid::Cell;
-use crate::wire::Tile;
+use crate::observation::Tile;
 
 pub const LOAD: i32 = 10;
 const NEW_FIND: i32 = 3 * LOAD;

@@ -10,17 +10,17 @@ mod roster;
 mod routes;
 mod scouting;
 
-use botyard_core::draw::{Drawing, Point};
-
-use super::Hive;
-use crate::wire::AntView;
-use crate::{Cell, Move, Settings};
 use army::{Army, Campaign};
 use atlas::{Atlas, HOME};
+use botyard_core::Policy;
+use botyard_core::draw::{Drawing, Point};
 use foraging::Outlook;
 use larder::Larder;
 use roster::{Job, Member};
 use routes::{Nerve, Routes};
+
+use crate::observation::AntView;
+use crate::{Cell, Move, Settings, World};
 
 /// After this many rounds of giving way, an ant takes its chance.
 const PATIENCE: u32 = 12;
@@ -97,14 +97,14 @@ impl Champion {
     }
 }
 
-impl Hive for Champion {
-    fn moves(&mut self, ants: &[AntView]) -> Vec<Move> {
+impl Policy<World> for Champion {
+    fn act(&mut self, ants: &Vec<AntView>) -> Vec<Move> {
         self.observe(ants);
         self.plan();
         (0..ants.len()).map(|index| self.order(index)).collect()
     }
 
-    fn plans(&self) -> Vec<Drawing> {
+    fn drawings(&self, _: &Vec<AntView>) -> Vec<Drawing> {
         const MOST_ANTS: usize = 100;
         let point = |Cell { x, y }| Point::Cell(x.into(), y.into());
         let errand = |member: &Member| {

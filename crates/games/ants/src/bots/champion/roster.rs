@@ -2,7 +2,7 @@
 
 use super::atlas::HOME;
 use crate::grid::Cell;
-use crate::wire::AntView;
+use crate::observation::AntView;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Job {

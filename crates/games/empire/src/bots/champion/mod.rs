@@ -10,10 +10,10 @@ mod survey;
 mod weights;
 
 use botyard_core::draw::{Drawing, Point};
+use survey::Survey;
 
 use super::Strategy;
 use crate::rules::{Action, Position, Turn};
-use survey::Survey;
 
 #[derive(Default)]
 pub struct Champion {

@@ -1,0 +1,16 @@
+//! The classroom: match after match with bots that others start, with results and standings.
+//!
+//! A game is hosted at tables or in a persistent arena. Both start the host's own bots as `play`
+//! does, and both number, store and count their matches through one result store.
+
+mod arena;
+mod error;
+mod host;
+mod plan;
+mod queue;
+mod result_store;
+mod tables;
+
+pub use error::HostError;
+pub use host::{host, run_prompt};
+pub use plan::{HostPlan, HostedMatch, Output};

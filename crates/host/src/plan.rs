@@ -1,0 +1,44 @@
+//! What a host is to play, and what it stores of each match.
+
+use std::path::PathBuf;
+
+use botyard_core::MatchResult;
+use botyard_referee::{Addresses, MatchSpec};
+use serde::{Deserialize, Serialize};
+
+/// What a host is to play.
+pub struct HostPlan {
+    /// What all matches share. Its bots take the first seats of each.
+    pub spec: MatchSpec,
+    /// Whether the matches count up from the spec's seed, or each get a fresh one.
+    pub seeded: bool,
+    /// The seats at a table, or the fewest players that start a round of a persistent arena.
+    pub players: usize,
+    /// How many matches to play; `None` to go on until the host is stopped.
+    pub matches: Option<u64>,
+    /// The most matches at once. A bot at a URL makes it one.
+    pub tables: usize,
+    pub output: Output,
+}
+
+/// What a host stores.
+pub enum Output {
+    Nothing,
+    /// The replay of the latest match, in this file.
+    Replay(PathBuf),
+    /// All replays, the results and the standings, in this folder.
+    Folder(PathBuf),
+}
+
+/// A finished match, as a line of `results.jsonl`.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct HostedMatch {
+    #[serde(flatten)]
+    pub result: MatchResult,
+    /// The path of its replay, if that was stored.
+    pub replay: Option<String>,
+    #[serde(rename = "match")]
+    pub number: u64,
+    /// Where each seat's bot joined from; `None` for the host's own.
+    pub addresses: Addresses,
+}

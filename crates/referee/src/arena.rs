@@ -1,0 +1,56 @@
+//! A persistent arena, in which the same bots stay and play round after round.
+
+use std::net::SocketAddr;
+use std::ops::ControlFlow;
+
+use botyard_core::{Replay, Seed};
+use futures_util::future::LocalBoxFuture;
+use serde_json::Value;
+use tokio::net::TcpListener;
+
+use crate::{MatchError, RunContext, Seat, SeatRules};
+
+/// Where each seat's bot joined from; `None` for one that did not come over the network.
+pub type Addresses = Vec<Option<SocketAddr>>;
+
+/// Runs a persistent arena for the bots that join through the listener, until it is stopped.
+pub type RunArena =
+    for<'a> fn(ArenaConfig<'a>, TcpListener) -> LocalBoxFuture<'a, Result<(), MatchError>>;
+
+/// A command of a game's own, at which the user takes part in a persistent arena.
+pub struct Prompt {
+    pub command: &'static str,
+    pub about: &'static str,
+    /// Adds the flags that [`Self::run`] reads.
+    pub with_flags: fn(clap::Command) -> clap::Command,
+    pub run: RunPrompt,
+}
+
+type RunPrompt =
+    for<'a> fn(ArenaConfig<'a>, clap::ArgMatches) -> LocalBoxFuture<'a, Result<(), MatchError>>;
+
+/// All that a game gets to run a persistent arena with.
+pub struct ArenaConfig<'a> {
+    pub settings: Value,
+    /// The map of every round; `None` for a generated one each round.
+    pub map: Option<Value>,
+    /// The seed of all that is left to chance between the rounds.
+    pub seed: Seed,
+    /// The fewest players that make a round.
+    pub players: usize,
+    /// The host's own bots with their names. They enter every round.
+    pub bots: Vec<(String, Seat)>,
+    /// The rules for the seats of the bots that join.
+    pub seat_rules: SeatRules,
+    pub context: RunContext,
+    pub hooks: &'a mut dyn ArenaHooks,
+}
+
+/// What a persistent arena asks of its host.
+pub trait ArenaHooks {
+    /// Gives the seed of the round that is about to start.
+    fn next_seed(&mut self) -> Seed;
+
+    /// Stores a finished round, and says whether to play on.
+    fn store(&mut self, replay: Replay, addresses: Addresses) -> ControlFlow<()>;
+}

@@ -1,0 +1,58 @@
+//! Why a match has no result.
+
+use std::error::Error;
+use std::fmt::Display;
+
+use botyard_bots::{BuildFailed, MachineFault, PrepareError};
+use botyard_core::{IllegalInput, InputError, Mismatch};
+
+/// Why a match could not be played to its end. What a bot does in a match is never an error: it
+/// goes into the result.
+#[derive(Debug, thiserror::Error)]
+pub enum MatchError {
+    /// The user has stopped it.
+    #[error("interrupted")]
+    Interrupted,
+    /// Something that the user gave is wrong.
+    #[error(transparent)]
+    Input(#[from] InputError),
+    /// A bot had to be built again, and its build failed.
+    #[error(transparent)]
+    Build(#[from] BuildFailed),
+    /// This machine lacks something.
+    #[error(transparent)]
+    Machine(#[from] MachineFault),
+    /// The replay that was to be played again cannot be trusted.
+    #[error(transparent)]
+    Replay(#[from] Mismatch),
+    /// The game's own code has failed, such as its rules or an arena script.
+    #[error(transparent)]
+    Game(Box<dyn Error + Send + Sync>),
+}
+
+impl MatchError {
+    /// This machine failed at what it was `doing`: `cannot start the bots`.
+    pub fn machine(doing: impl Display, cause: impl Display) -> Self {
+        Self::Machine(MachineFault::System { doing: doing.to_string(), cause: cause.to_string() })
+    }
+
+    pub fn game(error: impl Into<Box<dyn Error + Send + Sync>>) -> Self {
+        Self::Game(error.into())
+    }
+}
+
+impl From<PrepareError> for MatchError {
+    fn from(error: PrepareError) -> Self {
+        match error {
+            PrepareError::Input(error) => Self::Input(error),
+            PrepareError::Build(error) => Self::Build(error),
+            PrepareError::Machine(error) => Self::Machine(error),
+        }
+    }
+}
+
+impl From<IllegalInput> for MatchError {
+    fn from(illegal: IllegalInput) -> Self {
+        Self::game(illegal)
+    }
+}

@@ -1,0 +1,137 @@
+//! A seat as the stock loops see it: something that decides on an observation.
+
+use std::fmt;
+use std::time::Instant;
+
+use botyard_core::draw::Drawing;
+use botyard_core::{Decision, DecisionOf, Env, Policy};
+use futures_util::future::try_join_all;
+
+use crate::{Answer, Codec, Link, MatchError, Seat};
+
+/// A seat with its number, and with its policy if a built-in bot sits in it.
+pub(super) struct Player<'a, E: Codec> {
+    pub number: usize,
+    pub seat: &'a mut Seat,
+    pub policy: Option<Box<dyn Policy<E>>>,
+}
+
+/// One step of a match, which shows as `round 3`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Step {
+    name: &'static str,
+    pub number: u32,
+}
+
+impl Step {
+    /// The step that the next request belongs to.
+    pub fn next<E: Env>(state: &E) -> Self {
+        Self { name: E::STEP_NAME, number: state.next_step() }
+    }
+}
+
+impl fmt::Display for Step {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", self.name, self.number)
+    }
+}
+
+impl<'a, E: Codec> Player<'a, E> {
+    pub fn new(number: usize, seat: &'a mut Seat, settings: &E::Settings) -> Self {
+        let policy = match seat.link {
+            Link::BuiltIn(level) => Some(E::built_in(level, settings, seat.seed)),
+            _ => None,
+        };
+        Self { number, seat, policy }
+    }
+
+    pub fn of_all(seats: &'a mut [Seat], settings: &E::Settings) -> Vec<Self> {
+        let numbered = seats.iter_mut().enumerate();
+        numbered.map(|(number, seat)| Self::new(number, seat, settings)).collect()
+    }
+
+    /// Asks the bot once. One that has to be removed is removed here.
+    pub async fn decide(&mut self, state: &E) -> Result<DecisionOf<E>, MatchError> {
+        match self.decide_built_in(state) {
+            Some(decision) => Ok(decision),
+            None => self.ask_program(state).await,
+        }
+    }
+
+    /// Gives `None` if the bot is not a built-in one.
+    fn decide_built_in(&mut self, state: &E) -> Option<DecisionOf<E>> {
+        let policy = self.policy.as_mut()?;
+        let observation = state.observe(self.number);
+        let asked = Instant::now();
+        let action = policy.act(&observation);
+        self.seat.note_reply_time(asked.elapsed());
+        if self.seat.rules.wants_drawings {
+            let drawings = policy.drawings(&observation);
+            self.seat.log(&String::from_iter(drawings.iter().map(Drawing::to_string)));
+        }
+        Some(Decision::Acted(action))
+    }
+
+    async fn ask_program(&mut self, state: &E) -> Result<DecisionOf<E>, MatchError> {
+        let step = Step::next(state);
+        let observation = state.observe(self.number);
+        let request = E::write_request(&observation);
+        let mut given_name = None;
+        let read_reply = |reply: &[u8]| {
+            given_name = E::given_name(&observation, reply);
+            E::read_reply(&observation, reply)
+        };
+        let Answer { decision, took } = self.seat.ask(&request, &step, read_reply).await?;
+        if let Some(took) = took {
+            self.seat.note_reply_time(took);
+        }
+        if given_name.is_some() {
+            self.seat.given_name = given_name;
+        }
+        Ok(decision.unwrap_or_else(|fault| {
+            let status = fault.status;
+            self.seat.remove(&format!("in {step}"), fault);
+            Decision::Removed(status)
+        }))
+    }
+}
+
+/// Gives each of the players for which `is_asked` holds a turn of one request, all at once.
+pub(super) async fn ask_together<E: Codec>(
+    players: &mut [Player<'_, E>],
+    state: &E,
+    is_asked: impl Fn(usize) -> bool,
+) -> Result<Vec<Option<DecisionOf<E>>>, MatchError> {
+    let mut decisions = Vec::from_iter(players.iter().map(|_| None));
+    let mut programs = Vec::new();
+    for (player, decision) in players.iter_mut().zip(&mut decisions) {
+        if !is_asked(player.number) {
+            continue;
+        }
+        // Built-in bots think on this thread, so they go before anyone's clock starts.
+        *decision = player.decide_built_in(state);
+        if decision.is_none() {
+            programs.push(async move {
+                let answered = player.ask_program(state).await?;
+                if !matches!(answered, Decision::Missed) {
+                    player.seat.finish_turn();
+                }
+                *decision = Some(answered);
+                Ok::<(), MatchError>(())
+            });
+        }
+    }
+    try_join_all(programs).await?;
+    Ok(decisions)
+}
+
+/// Dismisses the bots that the rules have put out in this step.
+pub(super) fn dismiss_eliminated<E: Codec>(players: &mut [Player<'_, E>], state: &E, step: Step) {
+    for player in players {
+        if let Some(cause) = state.elimination(player.number)
+            && !player.seat.is_dismissed()
+        {
+            player.seat.eliminate(&format!("in {step}"), cause);
+        }
+    }
+}

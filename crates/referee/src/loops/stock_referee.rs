@@ -1,0 +1,99 @@
+//! What both stock loops share: transcripts and reruns, which follow from a game's codec.
+
+use botyard_core::{Env, Fault, Recorder, Render, Rules, Status};
+use botyard_link::Request;
+
+use super::player::{Player, Step};
+use crate::{AskRules, Codec, Exchange, MatchError, RecordedRequest, Referee, ReplayFeed, Seat};
+
+/// The part of a [`Referee`] in which the stock loops differ.
+#[expect(async_fn_in_trait, reason = "a match stays on one thread, so no future need be Send")]
+pub trait StockLoop: 'static {
+    type Env: Codec + Render;
+
+    const HAS_GREETING: bool = false;
+
+    async fn run(recorder: &mut Recorder<Self::Env>, seats: &mut [Seat]) -> Result<(), MatchError>;
+}
+
+impl<L: StockLoop> Referee for L {
+    type Rules = L::Env;
+
+    const HAS_GREETING: bool = <L as StockLoop>::HAS_GREETING;
+
+    fn ask_rules(settings: &<L::Env as Rules>::Settings) -> AskRules {
+        L::Env::ask_rules(settings)
+    }
+
+    async fn run(recorder: &mut Recorder<L::Env>, seats: &mut [Seat]) -> Result<(), MatchError> {
+        <L as StockLoop>::run(recorder, seats).await
+    }
+
+    fn first_request(start: &L::Env, players: usize) -> Option<Request> {
+        let seat = (0..players).find(|&seat| start.acts(seat))?;
+        Some(L::Env::write_request(&start.observe(seat)))
+    }
+
+    fn asks(state: &L::Env, _: &<L::Env as Rules>::Input, seat: usize) -> bool {
+        state.acts(seat)
+    }
+
+    fn exchange(state: &L::Env, input: &<L::Env as Rules>::Input, seat: usize) -> Option<Exchange> {
+        if !state.acts(seat) {
+            return None;
+        }
+        let step = Step::next(state);
+        let observation = state.observe(seat);
+        let action = state.recorded_action(input, seat);
+        Some(Exchange {
+            step: step.number,
+            title: step.to_string(),
+            request: L::Env::write_request(&observation),
+            reply: action.map(|action| L::Env::write_reply(&observation, &action)),
+        })
+    }
+
+    async fn rerun(
+        seat: &mut Seat,
+        feed: &mut ReplayFeed<'_, L::Env>,
+    ) -> Result<Option<Fault>, MatchError> {
+        let mut player = Player::<L::Env>::new(feed.seat, seat, &feed.settings);
+        while let Some(recorded) = feed.next_request() {
+            let reply = match ask_again(&mut player, &recorded).await? {
+                Ok(reply) => reply,
+                Err(fault) => return Ok(Some(fault)),
+            };
+            let plain = plainest_spelling(recorded.state, player.number, &reply);
+            feed.record_reply(&String::from_utf8_lossy(&reply), plain);
+        }
+        Ok(None)
+    }
+}
+
+/// Gives the bot's reply to a recorded request, or the fault for which there is none.
+async fn ask_again<E: Codec>(
+    player: &mut Player<'_, E>,
+    recorded: &RecordedRequest<'_, E>,
+) -> Result<Result<Vec<u8>, Fault>, MatchError> {
+    let seat = &mut *player.seat;
+    seat.begin_input(recorded.input_number);
+    seat.label_log(&recorded.exchange.title);
+    if let Some(policy) = &mut player.policy {
+        let observation = recorded.state.observe(player.number);
+        let action = policy.act(&observation);
+        return Ok(Ok(E::write_reply(&observation, &action).into_bytes()));
+    }
+    let failure = match seat.send(&recorded.exchange.request).await?.outcome {
+        Ok(reply) => return Ok(Ok(reply)),
+        Err(failure) => failure,
+    };
+    let crash = seat.crash_behind(&failure).await;
+    Ok(Err(crash.unwrap_or_else(|| Fault::new(Status::Invalid, failure))))
+}
+
+/// How a transcript would spell this reply, if it is legal.
+fn plainest_spelling<E: Codec>(state: &E, seat: usize, reply: &[u8]) -> Option<String> {
+    let observation = state.observe(seat);
+    let action = E::read_reply(&observation, reply).ok()?;
+    Some(E::write_reply(&observation, &action))
+}

@@ -1,0 +1,118 @@
+//! One match, from launching its bots to its replay.
+
+use std::net::SocketAddr;
+
+use botyard_bots::names::{self, Naming};
+use botyard_core::replay::SeatNotes;
+use botyard_core::text::counted;
+use botyard_core::{Replay, SeatReport};
+use botyard_link::Transport;
+use futures_util::future::join_all;
+
+use crate::{
+    AnyMatch, BotLauncher, Link, MatchError, MatchSpec, RunContext, Seat, SeatLease,
+    run_on_this_thread,
+};
+
+/// A bot that someone else started, on its way from a lobby to a seat.
+pub struct RemoteBot {
+    pub name: String,
+    pub address: SocketAddr,
+    pub transport: Box<dyn Transport>,
+    pub lease: SeatLease,
+}
+
+/// Plays one match on this thread.
+pub fn play(spec: &MatchSpec, context: &RunContext) -> Result<Replay, MatchError> {
+    run_on_this_thread(play_with_remote_bots(spec, Vec::new(), context))
+}
+
+/// Plays one match, in which the remote bots take the seats after the spec's own.
+pub async fn play_with_remote_bots(
+    spec: &MatchSpec,
+    remote_bots: Vec<RemoteBot>,
+    context: &RunContext,
+) -> Result<Replay, MatchError> {
+    let game = spec.game;
+    let players = spec.bots.len() + remote_bots.len();
+    game.info.check_players(players)?;
+    spec.check_urls_differ()?;
+    let mut running =
+        game.referee.start_match(&spec.settings, spec.map.as_ref(), players, spec.seed)?;
+    let launcher = BotLauncher::prepare(spec).await?;
+
+    let mut namings = Vec::from_iter(spec.bots.iter().map(|bot| bot.naming.clone()));
+    let mut seats = Vec::new();
+    for (number, bot) in (spec.bots.len()..).zip(remote_bots) {
+        namings.push(Naming::chosen(bot.name.clone()));
+        seats.push(seat_remote_bot(spec, bot, number));
+    }
+    let played = context.stop.run_until_cancelled(async {
+        seats.splice(..0, launcher.launch_all().await?);
+        show(&mut *running, &mut seats, &namings, context);
+        running.run(&mut seats).await
+    });
+    if let Err(error) = played.await.unwrap_or(Err(MatchError::Interrupted)) {
+        call_off(&mut seats, &error).await;
+        return Err(error);
+    }
+
+    let of_players = counted(players, "player");
+    for (seat, placing) in seats.iter_mut().zip(running.placings()) {
+        let rank = placing.rank;
+        seat.dismiss(&format!("game over: rank {rank} of {of_players}, score {}", placing.score));
+    }
+    let names = settle_names(&namings, &seats);
+    let reports = collect_reports(seats.iter_mut().zip(names)).await?;
+    launcher.verify_files(&reports)?;
+    Ok(running.finish(game.info.name, reports))
+}
+
+/// Takes the report on each seat, under its name. A match in which this machine could not start a
+/// bot has no result.
+pub async fn collect_reports(
+    named_seats: impl IntoIterator<Item = (&mut Seat, String)>,
+) -> Result<Vec<SeatReport>, MatchError> {
+    let reports = join_all(named_seats.into_iter().map(|(seat, name)| seat.report(name))).await;
+    for report in &reports {
+        if let Some(cause) = report.notes.evidence.machine_fault() {
+            let doing = format!("this machine could not start {}", report.name);
+            return Err(MatchError::machine(doing, cause));
+        }
+    }
+    Ok(reports)
+}
+
+fn seat_remote_bot(spec: &MatchSpec, bot: RemoteBot, number: usize) -> Seat {
+    let notes = SeatNotes { seat: number, bot: bot.address.to_string(), ..SeatNotes::default() };
+    let mut seat = Seat::new(Link::Network(bot.transport), notes, spec.seat_rules());
+    seat.lease = Some(bot.lease);
+    seat
+}
+
+/// Shows the match and the notes on its seats to whoever is watching.
+fn show(running: &mut dyn AnyMatch, seats: &mut [Seat], namings: &[Naming], context: &RunContext) {
+    let events = context.show_match(|events| running.watch(events, settle_names(namings, seats)));
+    let Some(events) = events else { return };
+    for (number, (seat, naming)) in seats.iter_mut().zip(namings).enumerate() {
+        let awaits_name = naming.fixed().is_none() && seat.given_name.is_none();
+        seat.watch(events.clone(), number, awaits_name);
+    }
+}
+
+/// Tells the bots that their match has no result, and waits until they are gone.
+async fn call_off(seats: &mut [Seat], error: &MatchError) {
+    for seat in &mut *seats {
+        seat.dismiss(&format!("the match was called off: {error}"));
+    }
+    join_all(seats.iter_mut().map(|seat| seat.report(String::new()))).await;
+}
+
+/// The bots' names, with those that they have given themselves so far.
+fn settle_names(namings: &[Naming], seats: &[Seat]) -> Vec<String> {
+    let mut namings = namings.to_vec();
+    for (naming, seat) in namings.iter_mut().zip(seats) {
+        naming.given.clone_from(&seat.given_name);
+    }
+    names::settle(&namings)
+}

@@ -1,0 +1,112 @@
+//! Finding out which protocol a program speaks, by offering it both at once.
+
+use std::io;
+use std::net::{Ipv4Addr, Ipv6Addr};
+use std::time::Duration;
+
+use botyard_bots::{Protocol, ProtocolGuess, TargetGame};
+use botyard_core::{ExitStatus, Level, Seed};
+use botyard_link::{Lines, Network, Process, Program, Request, block_on};
+use tokio::time::sleep;
+
+use crate::check::is_json_message;
+use crate::launch::ports::{Ports, with_ports};
+use crate::{ConnectMode, Game, MatchError, bot_env};
+
+const POLL: Duration = Duration::from_millis(5);
+/// How long an answer is waited for once the request has been read.
+const ANSWER_TIME: Duration = Duration::from_secs(2);
+
+impl TargetGame for Game {
+    fn name(&self) -> &'static str {
+        self.info.name
+    }
+
+    fn built_in_bots(&self) -> Vec<Level> {
+        self.info.bots.iter().map(|bot| bot.level).collect()
+    }
+
+    fn takes_urls(&self) -> bool {
+        matches!(self.wire.connect, ConnectMode::Http)
+    }
+
+    fn takes_scripts(&self) -> bool {
+        matches!(self.wire.connect, ConnectMode::Lua)
+    }
+
+    fn try_protocol(&self, program: &Program, startup: Duration) -> io::Result<ProtocolGuess> {
+        if !self.wire.connect.uses_network() {
+            return Ok(ProtocolGuess::Proven(Protocol::Stdio));
+        }
+        let request = first_request(self).map_err(io::Error::other)?;
+        block_on(offer_both_protocols(self, program, &request.body, startup))?
+    }
+}
+
+async fn offer_both_protocols(
+    game: &Game,
+    program: &Program,
+    request: &str,
+    startup: Duration,
+) -> io::Result<ProtocolGuess> {
+    let mut env = bot_env::variables(Seed(1), &game.default_settings());
+    let (program, mut ports) = with_ports(program, game.wire.connect, &mut env).await?;
+    let (mut process, mut lines) = Process::start_on_stdio(&program, &env, "trial")?;
+    ports.take_from_sandbox(process.opened().await?);
+    let network = process.network.clone();
+
+    let seen = tokio::select! {
+        biased;
+        spoken = speaks_native(&ports, &network) => Some(spoken.map(|()| Protocol::Native)?),
+        has_answered = answers(&mut lines, request) => has_answered.then_some(Protocol::Stdio),
+        exit_status = process.ended() => match exit_status {
+            ExitStatus::MachineFailed(cause) => return Err(io::Error::other(cause)),
+            _ => None,
+        },
+        () = sleep(startup) => None,
+    };
+    let likelier = if lines.has_read_input() { Protocol::Stdio } else { Protocol::Native };
+    process.stop(Duration::ZERO).await;
+    Ok(seen.map_or(ProtocolGuess::Unproven(likelier), ProtocolGuess::Proven))
+}
+
+/// The first request of a real match.
+fn first_request(game: &Game) -> Result<Request, MatchError> {
+    let players = game.info.usual_players();
+    let started = game.referee.start_match(&game.default_settings(), None, players, Seed(1))?;
+    started.first_request().ok_or_else(|| MatchError::game("the game has no first request"))
+}
+
+/// Waits until the program registers, or else listens, as its game has it.
+async fn speaks_native(ports: &Ports, network: &Network) -> io::Result<()> {
+    if let Some(discovery) = &ports.discovery {
+        return discovery.accept().await.map(drop);
+    }
+    let addresses =
+        [(Ipv4Addr::LOCALHOST, ports.own).into(), (Ipv6Addr::LOCALHOST, ports.own).into()];
+    while network.connect(&addresses).await.is_err() {
+        sleep(POLL).await;
+    }
+    Ok(())
+}
+
+/// Sends a request on stdin. Gives `false` if the program reads it and no answer follows.
+async fn answers(lines: &mut Lines, request: &str) -> bool {
+    lines.send(request.as_bytes()).await;
+    let mut waited = Duration::ZERO;
+    while waited < ANSWER_TIME {
+        let pause = 10 * POLL;
+        match tokio::time::timeout(pause, lines.read_line()).await {
+            Ok(Ok(line)) => {
+                // A program with its own protocol may print what it likes.
+                if is_json_message(&String::from_utf8_lossy(&line)) && lines.has_read_input() {
+                    return true;
+                }
+            }
+            Ok(Err(_)) => std::future::pending().await,
+            Err(_) if lines.has_read_input() => waited += pause,
+            Err(_) => {}
+        }
+    }
+    false
+}

@@ -1,0 +1,46 @@
+//! What runs a game's matches. Most games take a stock loop, and need not implement this.
+
+use botyard_core::{Fault, Recorder, Render, Rules};
+
+use crate::{AskRules, Exchange, MatchError, ReplayFeed, Request, Seat};
+
+/// A game's loop, and the same exchanges rebuilt from a replay.
+#[expect(async_fn_in_trait, reason = "a match stays on one thread, so no future need be Send")]
+pub trait Referee: 'static {
+    type Rules: Render;
+
+    /// Whether a match opens with a greeting, which a bot must answer to count as started.
+    const HAS_GREETING: bool = false;
+
+    /// The time limits, and what becomes of a bot that misses them.
+    fn ask_rules(settings: &<Self::Rules as Rules>::Settings) -> AskRules;
+
+    /// Plays until the rules end the match. It removes or eliminates seats on the way, and leaves
+    /// the others to its caller.
+    async fn run(
+        recorder: &mut Recorder<Self::Rules>,
+        seats: &mut [Seat],
+    ) -> Result<(), MatchError>;
+
+    /// The request that a match opens with, by which Botyard tries whether a program is on stdio.
+    /// A game whose programs are always on stdio needs none.
+    fn first_request(_start: &Self::Rules, _players: usize) -> Option<Request> {
+        None
+    }
+
+    /// Whether the seat was sent anything while `input` was gathered in `state`.
+    fn asks(state: &Self::Rules, input: &<Self::Rules as Rules>::Input, seat: usize) -> bool;
+
+    /// What the seat was sent and answered while `input` was gathered in `state`.
+    fn exchange(
+        state: &Self::Rules,
+        input: &<Self::Rules as Rules>::Input,
+        seat: usize,
+    ) -> Option<Exchange>;
+
+    /// Sends a bot each request of the feed. Gives the fault for which it stopped early, if any.
+    async fn rerun(
+        seat: &mut Seat,
+        feed: &mut ReplayFeed<'_, Self::Rules>,
+    ) -> Result<Option<Fault>, MatchError>;
+}

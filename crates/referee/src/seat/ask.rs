@@ -1,0 +1,246 @@
+//! Asking a seat once, under its clock. Every game asks its programs through this file.
+
+use std::fmt::Display;
+use std::time::Duration;
+
+use botyard_core::settings::DurationSetting;
+use botyard_core::{Decision, Fault, Status, Symptom};
+use botyard_link::{Locality, NoReply, Process, Request, Timed};
+
+use super::redial::{Redial, explain_failure};
+use super::{AskRules, Forgives, Link, Seat};
+use crate::{BadReply, ConnectMode, MatchError, bot_env};
+
+/// How long a bot that has dropped a request gets to turn out dead. Without this wait, the round
+/// in which a crash is noticed, and so the digest, would depend on timing.
+const TIME_TO_DIE: Duration = Duration::from_millis(250);
+
+/// What came of asking a seat.
+pub struct Answer<Action, Refusal> {
+    /// The decision, or the fault for which the caller must [`Seat::remove`] the bot.
+    pub decision: Result<Decision<Action, Refusal>, Fault>,
+    /// How long the bot took. It is `None` if the bot never came up, and so was sent nothing.
+    pub took: Option<Duration>,
+}
+
+impl Seat {
+    /// Sends a request, and judges the reply or its absence. `label` starts the note of an error,
+    /// as in `round 3`. An error is never the bot's fault.
+    pub async fn ask<Action, Refusal>(
+        &mut self,
+        request: &Request,
+        label: &dyn Display,
+        read_reply: impl FnOnce(&[u8]) -> Result<Action, BadReply<Refusal>>,
+    ) -> Result<Answer<Action, Refusal>, MatchError> {
+        if let Link::Broken(fault) = &self.link {
+            return Ok(Answer { decision: Err(fault.clone()), took: None });
+        }
+        let is_first = !self.progress.has_been_asked;
+        let Timed { outcome, took } = self.send(request).await?;
+        let decision = match outcome {
+            Ok(reply) => {
+                *self.progress.turn_time.get_or_insert_default() += took;
+                self.judge_reply(&reply, read_reply(&reply), label, is_first)
+            }
+            Err(failure) => self.judge_failure(request, failure, label, is_first).await,
+        };
+        Ok(Answer { decision, took: Some(took) })
+    }
+
+    /// Notes that the bot's turn has ended without a miss.
+    pub fn finish_turn(&mut self) {
+        self.progress.misses_in_a_row = 0;
+        self.progress.turn_time = None;
+    }
+
+    /// Sends a request, and waits for its reply for as long as the bot has.
+    pub(crate) async fn send(&mut self, request: &Request) -> Result<Timed<Vec<u8>>, MatchError> {
+        let timed = if self.progress.has_been_asked {
+            self.send_once(request, self.time_for_reply(), self.locality()).await?
+        } else {
+            self.send_first(request).await?
+        };
+        self.progress.has_been_asked = true;
+        match timed.outcome {
+            Err(NoReply::Machine(error)) => {
+                Err(MatchError::machine("this machine cannot open a connection", error))
+            }
+            _ => Ok(timed),
+        }
+    }
+
+    /// Sends the first request again and again, until the bot listens or its time to start is up.
+    async fn send_first(&mut self, request: &Request) -> Result<Timed<Vec<u8>>, MatchError> {
+        let AskRules { timeout, startup, .. } = self.rules.ask;
+        let has_registered = matches!(self.rules.wire.connect, ConnectMode::Register(_))
+            && matches!(self.link, Link::Network(_));
+        let mut redial = Redial::new();
+        loop {
+            let mut attempt = if has_registered {
+                self.send_once(request, timeout, self.locality()).await?
+            } else {
+                // Only its reply shows that it has started, and no core is kept for that long.
+                let limit = self.startup_left().max(timeout);
+                self.send_once(request, limit, Locality::Elsewhere).await?
+            };
+            match &mut attempt.outcome {
+                Ok(_) => {}
+                Err(NoReply::Late(limit)) if !has_registered => *limit = startup.max(timeout),
+                Err(failure) => {
+                    if redial.is_worthwhile(self.startup_left(), self, failure).await {
+                        continue;
+                    }
+                }
+            }
+            return Ok(attempt);
+        }
+    }
+
+    async fn send_once(
+        &mut self,
+        request: &Request,
+        limit: Duration,
+        locality: Locality,
+    ) -> Result<Timed<Vec<u8>>, MatchError> {
+        let Some(transport) = self.link.transport() else {
+            return Err(MatchError::game("the game has asked a bot that is out of the match"));
+        };
+        Ok(self.rules.clock.time(limit, locality, transport.exchange(request)).await)
+    }
+
+    fn startup_left(&self) -> Duration {
+        self.rules.ask.startup.saturating_sub(self.started.elapsed())
+    }
+
+    /// The time for the next reply. Only the bot's own time counts against the limit for a turn.
+    fn time_for_reply(&self) -> Duration {
+        let AskRules { timeout, turn_limit, .. } = self.rules.ask;
+        let used = self.progress.turn_time.unwrap_or_default();
+        turn_limit.map_or(timeout, |limit| limit.time.saturating_sub(used).min(timeout))
+    }
+
+    fn locality(&self) -> Locality {
+        match self.process {
+            Some(_) => Locality::Local,
+            None => self.link.ip().map_or(Locality::Elsewhere, Locality::of),
+        }
+    }
+
+    fn judge_reply<Action, Refusal>(
+        &mut self,
+        reply: &[u8],
+        action: Result<Action, BadReply<Refusal>>,
+        label: &dyn Display,
+        is_first: bool,
+    ) -> Result<Decision<Action, Refusal>, Fault> {
+        let BadReply { refusal, problem, symptom } = match action {
+            Ok(action) => {
+                self.progress.has_acted = true;
+                return Ok(Decision::Acted(action));
+            }
+            Err(bad_reply) => bad_reply,
+        };
+        self.note_error(format!("{label}: {problem}"), Some(reply), symptom);
+        let rules = self.rules.ask;
+        if rules.forgives != Forgives::Everything {
+            return Err(Fault::new(Status::Invalid, problem));
+        }
+        if is_first && let Some(failed_start) = rules.failed_start {
+            return Err(Fault::new(Status::Invalid, format!("{failed_start}: {problem}")));
+        }
+        Ok(Decision::Refused(refusal))
+    }
+
+    async fn judge_failure<Action, Refusal>(
+        &mut self,
+        request: &Request,
+        failure: NoReply,
+        label: &dyn Display,
+        is_first: bool,
+    ) -> Result<Decision<Action, Refusal>, Fault> {
+        if self.note_if_out_of_time(&failure, label) {
+            return Ok(Decision::OutOfTime);
+        }
+        let (failure, symptom) = self.examine_failure(request, failure).await;
+        let problem = explain_failure(self, &failure);
+        let note = format!("{label}: {problem}");
+        self.note_taker.note_error(note, failure.bytes(), failure.kind(), symptom);
+
+        if let Some(crash) = self.crash_behind(&failure).await {
+            return Err(crash);
+        }
+        let rules = self.rules.ask;
+        if !rules.forgives.failure(&failure) {
+            return Err(Fault::new(Status::Invalid, problem));
+        }
+        if is_first && let Some(failed_start) = rules.failed_start {
+            return Err(self.start_fault(&failure, format!("{failed_start}: {problem}")));
+        }
+        self.count_miss(&problem)?;
+        Ok(Decision::Missed)
+    }
+
+    /// Whether the time for the whole turn has run out, after the turn had had a reply.
+    fn note_if_out_of_time(&mut self, failure: &NoReply, label: &dyn Display) -> bool {
+        let AskRules { timeout, turn_limit, .. } = self.rules.ask;
+        let (NoReply::Late(limit), Some(turn_limit)) = (failure, turn_limit) else { return false };
+        if *limit >= timeout || self.progress.turn_time.is_none() {
+            return false;
+        }
+        let setting = turn_limit.setting;
+        let time = DurationSetting(turn_limit.time);
+        let note = format!("{label}: the turn took longer than {setting} ({time})");
+        self.note_taker.note_error(note, None, failure.kind(), Symptom::TurnTooLong);
+        true
+    }
+
+    /// Asks the transport what it knows of a reply that was late.
+    async fn examine_failure(&mut self, request: &Request, failure: NoReply) -> (NoReply, Symptom) {
+        let mut symptom = failure.symptom();
+        if let (&NoReply::Late(limit), Some(transport)) = (&failure, self.link.transport()) {
+            if transport.has_reply_begun() {
+                return (NoReply::Unfinished(limit), Symptom::Unfinished(None));
+            }
+            if self.rules.is_check {
+                symptom = transport.examine_lateness(request, limit).await;
+            }
+        }
+        (failure, symptom)
+    }
+
+    /// The crash behind a dropped request, if the bot's process has ended.
+    pub(crate) async fn crash_behind(&mut self, failure: &NoReply) -> Option<Fault> {
+        if !failure.may_be_a_crash() {
+            return None;
+        }
+        tokio::time::timeout(TIME_TO_DIE, self.process.as_mut()?.crash()).await.ok()
+    }
+
+    /// The fault of a bot that is still running, and has missed its first request.
+    fn start_fault(&self, failure: &NoReply, mut cause: String) -> Fault {
+        let status = match failure {
+            NoReply::Unreachable { .. } | NoReply::Late(_) | NoReply::Unfinished(_) => {
+                Status::Timeout
+            }
+            _ => Status::Invalid,
+        };
+        if matches!(failure, NoReply::Unreachable { .. }) && self.process.is_some() {
+            let startup = DurationSetting(self.rules.ask.startup);
+            cause += &format!("; it must listen on {} within {startup}", bot_env::PORT);
+        }
+        let output = self.process.as_ref().map(Process::output_tail).unwrap_or_default();
+        Fault::new(status, cause).with_output(output)
+    }
+
+    /// Ends the bot's turn, and gives a fault if that was one miss too many.
+    fn count_miss(&mut self, problem: &str) -> Result<(), Fault> {
+        self.progress.turn_time = None;
+        self.progress.misses_in_a_row += 1;
+        let misses = self.progress.misses_in_a_row;
+        if misses < AskRules::MISSES_TO_REMOVE {
+            return Ok(());
+        }
+        let turn = self.rules.ask.turn_name;
+        Err(Fault::new(Status::Timeout, format!("missed {misses} {turn}s in a row: {problem}")))
+    }
+}

@@ -1,0 +1,109 @@
+//! Taking the notes on a seat, and passing them to whoever is watching.
+
+use std::mem;
+use std::time::Duration;
+
+use botyard_core::Symptom;
+use botyard_core::live::{EventSender, MatchEvent};
+use botyard_core::replay::{LogEntry, ReplyError, ReplyErrorKind, SeatNotes};
+
+/// Further errors are counted, and not kept.
+const MAX_REPLY_ERRORS: usize = 1000;
+const MAX_QUOTED_BYTES: usize = 512;
+
+/// The notes on a seat while its match is played.
+pub(super) struct NoteTaker {
+    pub notes: SeatNotes,
+    /// The input that is being gathered, counted from 1.
+    pub input: u32,
+    /// How many replies were missed or refused.
+    pub errors: u32,
+    watcher: Option<Watcher>,
+}
+
+/// Whoever is watching the match, and what they have been sent so far.
+struct Watcher {
+    events: EventSender,
+    seat: usize,
+    log_entries_sent: usize,
+    /// Whether the name that the bot gives is still to come, and will count.
+    awaits_name: bool,
+}
+
+impl NoteTaker {
+    pub fn new(notes: SeatNotes) -> Self {
+        Self { notes, input: 0, errors: 0, watcher: None }
+    }
+
+    pub fn watch(&mut self, events: EventSender, seat: usize, awaits_name: bool) {
+        self.watcher = Some(Watcher { events, seat, log_entries_sent: 0, awaits_name });
+    }
+
+    pub fn note_reply_time(&mut self, took: Duration) {
+        let micros = took.as_micros().try_into().unwrap_or(u32::MAX);
+        self.notes.reply_micros.push(micros);
+        if let Some(watcher) = &self.watcher {
+            watcher.send(SeatNotes { reply_micros: vec![micros], ..SeatNotes::default() });
+        }
+    }
+
+    pub fn note_error(
+        &mut self,
+        problem: String,
+        reply: Option<&[u8]>,
+        kind: ReplyErrorKind,
+        symptom: Symptom,
+    ) {
+        self.errors += 1;
+        if self.notes.reply_errors.len() == MAX_REPLY_ERRORS {
+            return;
+        }
+        let start = reply.map(|bytes| &bytes[..bytes.len().min(MAX_QUOTED_BYTES)]);
+        let reply = start.map(|bytes| String::from_utf8_lossy(bytes).into_owned());
+        let error = ReplyError { input: self.input, problem, reply, kind, symptom: Some(symptom) };
+        if let Some(watcher) = &self.watcher {
+            watcher.send(SeatNotes { reply_errors: vec![error.clone()], ..SeatNotes::default() });
+        }
+        self.notes.reply_errors.push(error);
+    }
+
+    /// Sends the watcher the log's new entries. `entries_after` gives those after the first so many.
+    pub fn send_log(&mut self, entries_after: impl FnOnce(usize) -> Vec<LogEntry>) {
+        let Some(watcher) = &mut self.watcher else { return };
+        let log = entries_after(watcher.log_entries_sent);
+        if !log.is_empty() {
+            watcher.log_entries_sent += log.len();
+            watcher.send(SeatNotes { log, ..SeatNotes::default() });
+        }
+    }
+
+    pub fn send_name(&mut self, name: &str) {
+        if let Some(watcher) = &mut self.watcher
+            && mem::take(&mut watcher.awaits_name)
+        {
+            watcher.events.send(MatchEvent::Name(watcher.seat, name.to_owned()));
+        }
+    }
+
+    /// The longest time that a reply took. The first is left out, as it includes starting up.
+    pub fn slowest_reply(&self) -> Duration {
+        let micros = self.notes.reply_micros.iter().skip(1).max();
+        Duration::from_micros(micros.copied().unwrap_or(0).into())
+    }
+
+    /// Hands over the notes with the whole log, and starts afresh for a bot that plays on.
+    pub fn take(&mut self, log: Vec<LogEntry>) -> SeatNotes {
+        self.send_log(|sent| log.get(sent..).unwrap_or_default().to_vec());
+        self.watcher = None;
+        self.errors = 0;
+        let reply_micros = mem::take(&mut self.notes.reply_micros);
+        let reply_errors = mem::take(&mut self.notes.reply_errors);
+        SeatNotes { reply_micros, reply_errors, log, ..self.notes.clone() }
+    }
+}
+
+impl Watcher {
+    fn send(&self, notes: SeatNotes) {
+        self.events.send(MatchEvent::Notes(Box::new(SeatNotes { seat: self.seat, ..notes })));
+    }
+}

@@ -1,0 +1,71 @@
+//! Dialling a bot that may not be listening yet, or not where others can reach it.
+
+use std::io::ErrorKind;
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
+use std::time::{Duration, Instant};
+
+use botyard_link::{Clock, NoReply, Process};
+
+use super::Seat;
+
+/// The pauses between attempts at a bot's first request.
+pub(super) struct Redial {
+    pause: Duration,
+    /// When to tell the user that a bot elsewhere is still not reached; `None` once that is done.
+    warn_at: Option<Instant>,
+}
+
+impl Redial {
+    pub fn new() -> Self {
+        let warn_at = Some(Instant::now() + Duration::from_secs(1));
+        Self { pause: Duration::from_millis(1), warn_at }
+    }
+
+    /// Waits a moment if the bot may still come up, and says whether it may.
+    pub async fn is_worthwhile(
+        &mut self,
+        time_left: Duration,
+        seat: &mut Seat,
+        failure: &NoReply,
+    ) -> bool {
+        let NoReply::Unreachable { error, .. } = failure else { return false };
+        let is_forbidden = error.kind() == ErrorKind::PermissionDenied;
+        let is_out_of_time = seat.rules.clock == Clock::Running && time_left.is_zero();
+        if is_forbidden || is_out_of_time || ends_within(seat.process.as_mut(), self.pause).await {
+            return false;
+        }
+        if seat.process.is_none() && self.warn_at.take_if(|at| *at <= Instant::now()).is_some() {
+            tracing::warn!("still trying to reach a bot: {}", explain_failure(seat, failure));
+        }
+        self.pause = (self.pause * 2).min(Duration::from_millis(50));
+        true
+    }
+}
+
+/// Waits for `limit`, or until the process ends, and says whether it has.
+async fn ends_within(process: Option<&mut Process>, limit: Duration) -> bool {
+    let ended = async {
+        match process {
+            Some(process) => process.ended().await,
+            None => std::future::pending().await,
+        }
+    };
+    tokio::time::timeout(limit, ended).await.is_ok()
+}
+
+/// Describes a failure, with its usual cause in a classroom if the bot is on another machine.
+pub(super) fn explain_failure(seat: &Seat, failure: &NoReply) -> String {
+    let this_machine = [IpAddr::from(Ipv4Addr::LOCALHOST), Ipv6Addr::LOCALHOST.into()];
+    let is_elsewhere = seat.link.ip().is_some_and(|ip| !this_machine.contains(&ip));
+    let advice = match failure {
+        _ if !is_elsewhere => "",
+        NoReply::Unreachable { error, .. } if error.kind() == ErrorKind::ConnectionRefused => {
+            "; if the bot is running, it listens only on 127.0.0.1 and must bind 0.0.0.0"
+        }
+        NoReply::Late(_) if !seat.progress.has_acted => {
+            "; a firewall on the bot's machine may be dropping the connection"
+        }
+        _ => "",
+    };
+    format!("{failure}{advice}")
+}

@@ -1,0 +1,97 @@
+//! The time limits for a bot, and what becomes of one that misses them.
+
+use std::time::Duration;
+
+use botyard_link::{Clock, NoReply};
+
+use crate::Wire;
+
+/// All that the seats of one match have in common.
+#[derive(Clone, Copy)]
+pub struct SeatRules {
+    pub ask: AskRules,
+    pub wire: Wire,
+    pub clock: Clock,
+    /// Whether the bots are being checked. A seat then takes time to learn why things go wrong.
+    pub is_check: bool,
+    /// Whether built-in bots should take the time to draw their plans.
+    pub wants_drawings: bool,
+}
+
+/// How a game's seats are asked.
+#[derive(Debug, Clone, Copy)]
+pub struct AskRules {
+    /// The time for one reply.
+    pub timeout: Duration,
+    /// The time for a bot to start.
+    pub startup: Duration,
+    /// The time for all the replies of one turn, if a turn can have several.
+    pub turn_limit: Option<TurnLimit>,
+    pub forgives: Forgives,
+    /// What a bot misses, in the singular, as in "missed 3 turns in a row".
+    pub turn_name: &'static str,
+    /// Why a bot that misses its very first request is removed: `it gave no name`. Without this,
+    /// that miss counts like any other.
+    pub failed_start: Option<&'static str>,
+}
+
+impl AskRules {
+    /// A bot is removed when it has missed this many turns in a row.
+    pub const MISSES_TO_REMOVE: u32 = 3;
+
+    /// The usual rules, with these time limits.
+    pub fn new(timeout: Duration, startup: Duration) -> Self {
+        Self {
+            timeout,
+            startup,
+            turn_limit: None,
+            forgives: Forgives::Silence,
+            turn_name: "turn",
+            failed_start: None,
+        }
+    }
+
+    /// The most time that a reply can get, if it is the first of its turn.
+    pub fn time_for_reply(&self) -> Duration {
+        self.turn_limit.map_or(self.timeout, |limit| limit.time.min(self.timeout))
+    }
+
+    /// The same rules with `extra` added to each time limit.
+    pub(crate) fn with_extra_time(mut self, extra: Duration) -> Self {
+        self.timeout += extra;
+        self.startup += extra;
+        if let Some(limit) = &mut self.turn_limit {
+            limit.time += extra;
+        }
+        self
+    }
+}
+
+/// The time for all the replies of one turn.
+#[derive(Debug, Clone, Copy)]
+pub struct TurnLimit {
+    pub time: Duration,
+    /// The name of the setting that gives it.
+    pub setting: &'static str,
+}
+
+/// Which mistakes a bot survives. Any other removes it at once.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Forgives {
+    /// A late reply is a miss.
+    Lateness,
+    /// Any request that brings back no bytes is a miss.
+    Silence,
+    /// Any request that brings back no whole reply is a miss, and a bad reply is only refused.
+    Everything,
+}
+
+impl Forgives {
+    pub(super) fn failure(self, failure: &NoReply) -> bool {
+        match self {
+            Self::Lateness => matches!(failure, NoReply::Late(_)),
+            Self::Silence => failure.bytes().is_none(),
+            Self::Everything => true,
+        }
+    }
+}

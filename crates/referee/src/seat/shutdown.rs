@@ -1,0 +1,149 @@
+//! Telling a bot that its match is over, and ending it.
+
+use std::time::Duration;
+
+use botyard_core::replay::LogEntry;
+use botyard_core::{ExitStatus, StdioEvidence, Symptom};
+use botyard_link::{Lines, Process, Request};
+use tokio::time::timeout;
+
+use super::Link;
+use crate::ConnectMode;
+use crate::check::{CheckMatch, is_json_message};
+
+/// How much time the referee spends on a bot that leaves.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum ShutdownMode {
+    /// In a match, where others wait.
+    InMatch,
+    /// In a check, where a bot is not failed for being a little slow to exit. The referee first
+    /// listens whether a `stdio` bot has more answers than it got requests.
+    InCheck { slowest_reply: Duration },
+    /// In a check that went wrong. The referee listens longer for what a `stdio` bot still writes.
+    InFailedCheck,
+}
+
+impl ShutdownMode {
+    /// How long a bot has to take its final message, and then again to exit.
+    fn grace(self) -> Duration {
+        if self == Self::InMatch { Duration::from_millis(500) } else { CheckMatch::GRACE }
+    }
+
+    /// How long to listen for lines that a `stdio` bot writes without a new request.
+    fn time_to_listen(self, owes_an_answer: bool) -> Option<Duration> {
+        const MOMENT: Duration = Duration::from_millis(100);
+        match self {
+            Self::InMatch => None,
+            _ if owes_an_answer => Some(CheckMatch::PATIENCE),
+            // A bot that is ahead with its answers may still be working on an earlier request.
+            Self::InCheck { slowest_reply } => Some(MOMENT + 2 * slowest_reply),
+            Self::InFailedCheck => Some(Duration::from_secs(1)),
+        }
+    }
+}
+
+/// What was seen as a bot left.
+#[derive(Default)]
+pub(super) struct ShutdownReport {
+    pub log: Vec<LogEntry>,
+    /// How its program ended, if it did so by itself.
+    pub exit_status: Option<ExitStatus>,
+    pub was_killed: bool,
+    pub final_message_symptom: Option<Symptom>,
+    pub stdio: StdioEvidence,
+}
+
+/// Sends a bot its final message, gives it time to exit, and then ends it.
+pub(super) async fn shut_down(
+    link: Link,
+    process: Option<Process>,
+    final_message: Option<Request>,
+    connect: ConnectMode,
+    mode: ShutdownMode,
+) -> ShutdownReport {
+    let mut report = ShutdownReport::default();
+    let time_to_exit = match (link, final_message) {
+        (Link::Network(mut transport), Some(request)) => {
+            report.final_message_symptom =
+                match timeout(mode.grace(), transport.exchange(&request)).await {
+                    Ok(Ok(_)) => None,
+                    Ok(Err(failure)) => Some(failure.symptom()),
+                    Err(_) => Some(Symptom::Late),
+                };
+            time_to_exit(report.final_message_symptom.as_ref(), connect, mode)
+        }
+        (Link::Stdio(lines), final_message) => {
+            close_stdio(lines, final_message, mode, &mut report.stdio).await
+        }
+        _ => Duration::ZERO,
+    };
+    if let Some(process) = process {
+        let (log, exit_status) = process.stop(time_to_exit).await;
+        report.was_killed = exit_status.is_none();
+        report.log = log;
+        report.exit_status = exit_status;
+    }
+    report
+}
+
+/// How long to wait for a bot on its game's own protocol to exit after its final message.
+fn time_to_exit(
+    final_message_symptom: Option<&Symptom>,
+    connect: ConnectMode,
+    mode: ShutdownMode,
+) -> Duration {
+    let is_server = matches!(connect, ConnectMode::Http);
+    match final_message_symptom {
+        Some(Symptom::Late) => Duration::ZERO,
+        Some(symptom) if symptom.may_be_an_exit() && mode != ShutdownMode::InMatch => mode.grace(),
+        // A server does not exit by itself, so its answer is all there is to wait for.
+        _ if is_server => Duration::ZERO,
+        _ => mode.grace(),
+    }
+}
+
+/// Sends the final message and closes the bot's stdin. Gives how long to wait for it to exit.
+async fn close_stdio(
+    mut lines: Lines,
+    final_message: Option<Request>,
+    mode: ShutdownMode,
+    seen: &mut StdioEvidence,
+) -> Duration {
+    seen.owes_an_answer = lines.owes_an_answer();
+    if let Some(limit) = mode.time_to_listen(seen.owes_an_answer) {
+        seen.extra_lines = listen(&mut lines, limit).await;
+    }
+    seen.has_read_input = lines.has_read_input();
+    seen.has_unfinished_line = lines.has_unfinished_line();
+    let mut last_output = Vec::new();
+    let closing = async {
+        if let Some(request) = final_message {
+            lines.send(request.body.as_bytes()).await;
+        }
+        lines.close(&mut last_output).await;
+    };
+    let has_closed = timeout(mode.grace(), closing).await.is_ok();
+    seen.last_output = String::from_utf8_lossy(&last_output).into_owned();
+    if has_closed { mode.grace() } else { Duration::ZERO }
+}
+
+/// The lines that a bot writes without a new request, up to the first that could be an answer.
+async fn listen(lines: &mut Lines, limit: Duration) -> Vec<String> {
+    const MOST_BYTES: usize = 64 << 10;
+    let mut heard = Vec::new();
+    let mut bytes = 0;
+    let listening = async {
+        while let Ok(line) = lines.read_line().await {
+            bytes += line.len();
+            let line = String::from_utf8_lossy(&line).into_owned();
+            let is_enough = bytes > MOST_BYTES || is_json_message(&line);
+            heard.push(line);
+            if is_enough {
+                break;
+            }
+        }
+    };
+    // Hearing nothing in that time is evidence too.
+    let _ = timeout(limit, listening).await;
+    heard
+}

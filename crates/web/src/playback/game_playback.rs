@@ -1,0 +1,186 @@
+//! Plays a match's inputs again, and answers the viewer's questions about it.
+
+use botyard_core::MatchResult;
+use botyard_core::live::{MatchEvent, MatchHeader};
+use botyard_referee::{Game, ReplayStart, Replayer};
+
+use super::checkpoints::Checkpoints;
+use super::error::PlaybackError;
+use super::messages::{
+    Frame, FrameExchange, MatchEnding, PlaybackHeader, RankedPlayer, TimelineUpdate,
+};
+use super::notes::FrameNotes;
+use super::timeline::{Timeline, TimelineCursor};
+
+/// Frames are fetched this many at a time.
+pub const CHUNK: usize = 64;
+
+/// A match of any game, which can be watched while it grows.
+pub struct Playback {
+    header: PlaybackHeader,
+    names: Vec<String>,
+    latest: Box<dyn Replayer>,
+    /// The inputs as JSON, which is far smaller than their typed form.
+    inputs: Vec<Box<str>>,
+    checkpoints: Checkpoints<Box<dyn Replayer>>,
+    /// Each seat's notes.
+    notes: Vec<FrameNotes>,
+    timeline: Timeline,
+    result: Option<MatchResult>,
+    is_closed: bool,
+}
+
+impl Playback {
+    pub fn start(game: &Game, header: MatchHeader) -> Result<Self, PlaybackError> {
+        let players = header.names.len();
+        game.info.check_players(players)?;
+        let ReplayStart { replayer, static_scene } = game.referee.replayer(&header)?;
+        Ok(Self {
+            header: PlaybackHeader {
+                game: game.info.name.to_owned(),
+                seed: header.seed.0.to_string(),
+                step_name: game.rules.step_name().to_owned(),
+                score_title: game.viewer.score_title.to_owned(),
+                secondary_metric_title: game.viewer.secondary_metric_title.map(str::to_owned),
+                chunk_size: CHUNK,
+                static_scene,
+            },
+            names: header.names,
+            inputs: Vec::new(),
+            checkpoints: Checkpoints::new(replayer.clone(), CHUNK),
+            notes: (0..players).map(|_| FrameNotes::default()).collect(),
+            timeline: Timeline::new(replayer.state(), players),
+            latest: replayer,
+            result: None,
+            is_closed: false,
+        })
+    }
+
+    fn play(&mut self, json: String) -> Result<(), PlaybackError> {
+        let frame = self.inputs.len();
+        let number = frame + 1;
+        let read = self.latest.read_input(&json);
+        read.map_err(|cause| PlaybackError::UnreadableInput { number, cause })?;
+        let screen_time = self.latest.screen_time();
+        for (seat, notes) in self.notes.iter_mut().enumerate() {
+            if self.latest.asks(seat) {
+                notes.record_request(frame);
+            }
+        }
+        self.latest.apply_input().map_err(|cause| PlaybackError::IllegalInput { number, cause })?;
+        self.inputs.push(json.into());
+        self.timeline.add_frame(self.latest.state(), screen_time, &self.notes);
+        self.checkpoints.offer(frame + 1, &self.latest);
+        Ok(())
+    }
+
+    /// Calls `visit` with each frame of a chunk: its number, and its state with the input after it.
+    fn visit_chunk(&mut self, chunk: usize, mut visit: impl FnMut(&Self, usize, &dyn Replayer)) {
+        let first = chunk.saturating_mul(CHUNK);
+        let end = first.saturating_add(CHUNK).min(self.frame_count());
+        let Some((start, mut replayer)) = self.checkpoints.nearest(first) else { return };
+        for frame in start..end {
+            if frame == first {
+                self.checkpoints.bookmark(frame, replayer.clone());
+            }
+            if let Some(json) = self.inputs.get(frame) {
+                replayer.read_input(json).expect("the input was read before");
+            }
+            if frame >= first {
+                visit(self, frame, &*replayer);
+            }
+            replayer.apply_input().expect("the input was played before");
+        }
+    }
+
+    fn ending(&self) -> MatchEnding {
+        MatchEnding {
+            players: self.result.as_ref().map(RankedPlayer::list),
+            advantage: self.advantage().map(str::to_owned),
+        }
+    }
+
+    /// What put the winner ahead, if there is a single winner.
+    fn advantage(&self) -> Option<&'static str> {
+        let placings = self.latest.state().current_placings();
+        let mut seats: Vec<usize> = (0..placings.len()).collect();
+        seats.sort_by_key(|&seat| placings[seat].rank);
+        let [winner, runner_up, ..] = seats[..] else { return None };
+        if placings[winner].rank == placings[runner_up].rank {
+            return None;
+        }
+        Some(self.latest.state().advantage_of(winner, runner_up))
+    }
+
+    /// Adds the next event of the match.
+    pub fn push(&mut self, event: MatchEvent) -> Result<(), PlaybackError> {
+        match event {
+            MatchEvent::Input(json) => self.play(json)?,
+            MatchEvent::Notes(more) => {
+                let notes = self.notes.get_mut(more.seat).ok_or(PlaybackError::UnknownSeat)?;
+                notes.add(*more);
+            }
+            MatchEvent::Name(seat, name) => self.names[seat] = name,
+            MatchEvent::End(result) => {
+                self.names = result.players.iter().map(|player| player.name.clone()).collect();
+                self.result = Some(*result);
+            }
+        }
+        Ok(())
+    }
+
+    /// Says that no more events will come, whether or not the match has ended.
+    pub fn close(&mut self) {
+        self.is_closed = true;
+    }
+
+    pub fn frame_count(&self) -> usize {
+        self.inputs.len() + 1
+    }
+
+    /// Each seat's name.
+    pub fn names(&self) -> &[String] {
+        &self.names
+    }
+
+    pub fn header(&self) -> &PlaybackHeader {
+        &self.header
+    }
+
+    /// The part of the timeline that comes after the cursor.
+    pub fn timeline(&self, cursor: TimelineCursor) -> TimelineUpdate {
+        let mut update = self.timeline.since(cursor, &self.names);
+        if self.is_closed && !update.has_more {
+            update.ending = Some(self.ending());
+        }
+        update
+    }
+
+    /// The frames of a chunk, as far as they have been played.
+    pub fn frames(&mut self, chunk: usize) -> Vec<Frame> {
+        let mut frames = Vec::new();
+        self.visit_chunk(chunk, |_, _, replayer| {
+            let placings = replayer.state().current_placings();
+            frames.push(Frame {
+                ranks: placings.iter().map(|placing| placing.rank).collect(),
+                scores: placings.iter().map(|placing| placing.score).collect(),
+                scene: replayer.state().scene_json(),
+            });
+        });
+        frames
+    }
+
+    /// What one seat was sent, replied, logged and drew in the frames of a chunk.
+    pub fn exchanges(&mut self, seat: usize, chunk: usize) -> Vec<FrameExchange> {
+        let mut exchanges = Vec::new();
+        if seat >= self.notes.len() {
+            return exchanges;
+        }
+        self.visit_chunk(chunk, |playback, frame, replayer| {
+            let exchange = replayer.exchange(seat);
+            let is_last = frame == playback.inputs.len();
+            exchanges.extend(playback.notes[seat].describe(frame, exchange, is_last));
+        });
+        exchanges
+    }
+}

@@ -1,0 +1,127 @@
+//! What the viewer is sent about a match. Its TypeScript declarations are made from these types.
+
+use botyard_core::draw::Drawing;
+use botyard_core::{MarkKind, MatchResult, PlayerResult};
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde_json::value::RawValue;
+
+/// What never changes in a match.
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct PlaybackHeader {
+    pub game: String,
+    /// The seed as text, because a JavaScript number cannot hold every seed.
+    pub seed: String,
+    /// What the game calls one step, such as `round`.
+    pub step_name: String,
+    pub score_title: String,
+    pub secondary_metric_title: Option<String>,
+    /// The number of frames in a chunk.
+    pub chunk_size: usize,
+    /// The game's static scene. Only its painter knows the type.
+    #[schemars(extend("tsType" = "unknown"))]
+    pub static_scene: Box<RawValue>,
+}
+
+/// One state of a match.
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Frame {
+    /// Each seat's rank.
+    pub ranks: Vec<usize>,
+    /// Each seat's score.
+    pub scores: Vec<i64>,
+    /// The game's scene. Only its painter knows the type.
+    #[schemars(extend("tsType" = "unknown"))]
+    pub scene: Box<RawValue>,
+}
+
+/// What one seat was sent, replied, logged and drew in one frame.
+#[derive(Debug, PartialEq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct FrameExchange {
+    pub frame: usize,
+    /// When the seat was asked, in the game's words, such as `round 5`.
+    pub title: Option<String>,
+    pub request: Option<String>,
+    pub reply: Option<String>,
+    pub reply_micros: Option<u32>,
+    /// Why the reply was missed or refused.
+    pub problems: Vec<String>,
+    pub log: String,
+    pub drawings: Vec<Drawing>,
+}
+
+/// The part of a match's timeline that the viewer does not have yet.
+#[derive(Debug, PartialEq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct TimelineUpdate {
+    pub frames: Vec<FrameTime>,
+    pub rows: Vec<ChartRow>,
+    pub marks: Vec<TimelineMark>,
+    /// Whether the viewer should ask again at once.
+    pub has_more: bool,
+    /// Each seat's name. A bot may give its name after the match has begun.
+    pub names: Vec<String>,
+    /// How the match ended. It comes only with the last update.
+    pub ending: Option<MatchEnding>,
+}
+
+/// The millisecond at which a frame appears at normal speed, and the frame's step.
+/// A match has thousands, so they are arrays.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, JsonSchema)]
+pub struct FrameTime(pub u64, pub u32);
+
+/// The frame of a mark on the scrub bar, its kind, and the seat that it is about.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, JsonSchema)]
+pub struct TimelineMark(pub usize, pub MarkKind, pub usize);
+
+/// What the charts show for each seat at the end of one step.
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct ChartRow {
+    pub frame: usize,
+    pub scores: Vec<i64>,
+    pub secondary_metrics: Vec<i64>,
+    /// The time of each seat's slowest reply in the step.
+    pub reply_micros: Vec<Option<u32>>,
+}
+
+/// How a match ended.
+#[derive(Debug, PartialEq, Serialize, JsonSchema)]
+pub struct MatchEnding {
+    /// The players, the best first. A match that was called off has none.
+    pub players: Option<Vec<RankedPlayer>>,
+    /// What put the winner ahead. It completes the sentence "Ada wins by …".
+    pub advantage: Option<String>,
+}
+
+/// How one player did in a finished match.
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+pub struct RankedPlayer {
+    pub seat: usize,
+    pub name: String,
+    pub rank: usize,
+    pub score: i64,
+    /// Why the player left the match early.
+    pub detail: Option<String>,
+}
+
+impl RankedPlayer {
+    /// The players of a result, the best first. Those who share a rank stay in seat order.
+    pub fn list(result: &MatchResult) -> Vec<Self> {
+        let mut players: Vec<Self> = result.players.iter().map(Self::new).collect();
+        players.sort_by_key(|player| player.rank);
+        players
+    }
+
+    fn new(player: &PlayerResult) -> Self {
+        Self {
+            seat: player.seat,
+            name: player.name.clone(),
+            rank: player.rank,
+            score: player.score,
+            detail: player.detail.clone(),
+        }
+    }
+}

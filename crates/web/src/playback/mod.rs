@@ -1,0 +1,13 @@
+//! A match as the viewer gets it. Frame N is the state after N inputs, with what the bots were
+//! sent in that state. Frames are made when they are asked for, from states kept along the way.
+
+mod checkpoints;
+mod error;
+mod game_playback;
+pub mod messages;
+mod notes;
+mod timeline;
+
+pub use error::PlaybackError;
+pub use game_playback::{CHUNK, Playback};
+pub use timeline::TimelineCursor;
