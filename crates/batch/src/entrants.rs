@@ -8,6 +8,7 @@ use botyard_devtools::{SmokeTest, smoke_test};
 use botyard_link::thread_pool::map_on_threads;
 use botyard_referee::{MatchError, MatchSpec, RunContext, StopToken};
 
+use crate::versions::as_built_in;
 use crate::{BatchError, BotFailure, MachineFaults, UnpreparedBot, UrlClaim};
 
 /// The wait before a second try at what this machine has failed to do.
@@ -19,6 +20,7 @@ pub struct PreparedEntrant {
     pub name: String,
     pub content_hash: Option<String>,
     pub hash_with_libraries: Option<String>,
+    pub built_in_version: Option<u32>,
     pub recognised: Option<String>,
     pub bot: Result<Bot, BotFailure>,
     naming: Naming,
@@ -81,6 +83,7 @@ fn prepare_entrant(
                 name: String::new(),
                 content_hash: None,
                 hash_with_libraries: None,
+                built_in_version: None,
                 recognised: None,
                 bot: Err(BotFailure::Prepare(error)),
                 naming: spec.naming(),
@@ -94,6 +97,7 @@ fn prepare_entrant(
         name: String::new(),
         content_hash: bot.content_hash.clone(),
         hash_with_libraries: bot.hash_with_libraries.clone(),
+        built_in_version: as_built_in(template.game, &bot).map(|built_in| built_in.version),
         recognised: bot.recognised.clone(),
         naming: bot.naming.clone(),
         bot: Ok(bot),

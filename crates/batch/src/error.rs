@@ -27,8 +27,6 @@ pub enum BatchError {
     #[error(transparent)]
     System(#[from] io::Error),
     #[error(transparent)]
-    Fingerprint(MatchError),
-    #[error(transparent)]
     MachineFaults(#[from] MachineFaults),
     #[error(transparent)]
     ForeignMatch(#[from] ForeignMatch),

@@ -2,9 +2,13 @@
 
 use botyard_bots::Bot;
 use botyard_core::{End, Level, MatchResult, PlayerResult, Seed, Status};
-use botyard_referee::{MatchSpec, Registry, StopToken};
+use botyard_referee::{Game, MatchSpec, Registry, StopToken};
 
 use crate::{MatchJob, PlayedMatch, Pool, ReplyTimes, Resources};
+
+pub fn empire() -> &'static Game {
+    &Registry::new(vec![botyard_empire::game()]).games()[0]
+}
 
 /// A pool of two threads on this machine.
 pub fn pool() -> Pool {
@@ -14,9 +18,8 @@ pub fn pool() -> Pool {
 
 /// A job for a match of one round between two built-in bots.
 pub fn brief_job(id: u64) -> MatchJob {
-    let game = &Registry::new(vec![botyard_empire::game()]).games()[0];
     let bots = vec![Bot::built_in(Level::Greedy), Bot::built_in(Level::Idle)];
-    let mut spec = MatchSpec::new(game, bots, Seed(id));
+    let mut spec = MatchSpec::new(empire(), bots, Seed(id));
     spec.settings["rounds"] = 1.into();
     MatchJob { id, spec, wants_replay: false }
 }

@@ -14,6 +14,7 @@ mod resources;
 mod rules;
 pub mod tournament;
 mod urls;
+mod versions;
 
 pub use error::{BatchError, BotFailure, ForeignMatch, MachineFaults, UnpreparedBot};
 pub use job::{FinishedJob, MatchJob, PlayedMatch, ReplyTimes};

@@ -29,7 +29,7 @@ impl From<&PlayerResult> for SeatResult {
         Self {
             seat: player.seat,
             rank: player.rank,
-            score: player.score as i64,
+            score: player.score,
             is_fault: player.status.is_fault(),
         }
     }

@@ -6,6 +6,7 @@ mod error;
 mod handle;
 mod order_player;
 mod order_writer;
+mod portable_job;
 mod run;
 mod warnings;
 mod wire;

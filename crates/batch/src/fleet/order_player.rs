@@ -10,7 +10,8 @@ use botyard_devtools::{SmokeTest, smoke_test};
 use botyard_link::thread_pool::PoolThread;
 use botyard_referee::{MatchError, MatchSpec, Registry, RunContext, StopToken};
 
-use super::wire::{JobOrder, JobOutcome, OrderedMatch};
+use super::portable_job::{PortableJob, VersionMismatch};
+use super::wire::{JobOrder, JobOutcome, own_protocol};
 use crate::PlayedMatch;
 use crate::error::{missing_sandbox, with_causes};
 use crate::job::JobError;
@@ -32,6 +33,8 @@ pub struct OrderPlayer {
 enum PlayOrderError {
     #[error(transparent)]
     Malformed(#[from] serde_json::Error),
+    #[error(transparent)]
+    OtherVersion(#[from] VersionMismatch),
     #[error("{bot} does not start there: {reason}")]
     BotDoesNotStart { bot: String, reason: String },
     #[error(transparent)]
@@ -49,10 +52,24 @@ impl OrderPlayer {
         Self { games, bots: BotCache::default(), tested_bundles: Mutex::default(), stop }
     }
 
+    /// Checks that this worker has the order's game, and can read its job.
+    pub fn check_protocol(&self, order: &JobOrder) -> Result<(), VersionMismatch> {
+        let has_game = self.games.find(&order.game).is_ok();
+        let own = if has_game { own_protocol() } else { "none".to_owned() };
+        if own == order.protocol {
+            return Ok(());
+        }
+        let wanted = order.protocol.clone();
+        Err(VersionMismatch::Rules { game: order.game.clone(), own, wanted })
+    }
+
     /// Blocks until the match is over.
     pub fn play(&self, order: &JobOrder, fetch: FetchBundle, thread: PoolThread) -> JobOutcome {
         match self.try_to_play(order, fetch, thread) {
             Ok(played) => JobOutcome::Played(played),
+            Err(PlayOrderError::OtherVersion(mismatch)) => {
+                JobOutcome::Refused(mismatch.to_string())
+            }
             Err(PlayOrderError::Job(JobError::Match(error)))
                 if missing_sandbox(&error).is_some() =>
             {
@@ -68,8 +85,9 @@ impl OrderPlayer {
         fetch: FetchBundle,
         thread: PoolThread,
     ) -> Result<PlayedMatch, PlayOrderError> {
-        let ordered: OrderedMatch = serde_json::from_str(order.job.get())?;
-        let game = self.games.find(&ordered.game).map_err(MatchError::from)?;
+        let ordered: PortableJob = serde_json::from_str(order.job.get())?;
+        let game = self.games.find(&order.game).map_err(MatchError::from)?;
+        ordered.check_versions(game)?;
         let mut bots = Vec::new();
         for reference in &ordered.bots {
             bots.push(self.bots.bot(reference, game, fetch).map_err(MatchError::from)?);
@@ -80,7 +98,7 @@ impl OrderPlayer {
                 self.test_once(&job.spec, bot, bundle)?;
             }
         }
-        // Builds have had all the cores.
+        // Only the match keeps to one core. Builds may use them all.
         let _core = thread.own_core();
         Ok(job.play(&self.stop)?)
     }

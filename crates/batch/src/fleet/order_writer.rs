@@ -4,11 +4,13 @@ use std::collections::HashMap;
 
 use botyard_bots::bundle::BotRef;
 use botyard_bots::{Bot, PrepareError};
+
 use tokio::task::{JoinError, spawn_blocking};
 
 use super::FleetError;
+use super::portable_job::PortableJob;
 use super::run::FleetRun;
-use super::wire::{JobOrder, OrderedMatch, rules_of};
+use super::wire::{JobOrder, own_protocol};
 use crate::MatchJob;
 use crate::error::with_causes;
 
@@ -17,7 +19,6 @@ use crate::error::with_causes;
 pub struct OrderWriter {
     /// The references of the bots whose bundles are in the run's bucket.
     uploaded: HashMap<BotKey, BotRef>,
-    rules: HashMap<&'static str, String>,
 }
 
 /// All that a bot's reference depends on.
@@ -63,19 +64,12 @@ impl OrderWriter {
         for bot in &job.spec.bots {
             references.push(self.upload(run, bot).await?);
         }
-        let portable_job = OrderedMatch::new(job, references);
-        let game = job.spec.game;
-        if !self.rules.contains_key(game.info.name) {
-            // It plays a match, which needs a thread to itself.
-            let rules = spawn_blocking(|| rules_of(game)).await?;
-            let rules = rules.map_err(|error| FleetError::Request(error.into()))?;
-            self.rules.insert(game.info.name, rules);
-        }
+        let portable_job = PortableJob::new(job, references);
         let order = JobOrder {
             run: run.name.to_owned(),
             id: job.id,
-            game: game.info.name.to_owned(),
-            rules: self.rules[game.info.name].clone(),
+            game: job.spec.game.info.name.to_owned(),
+            protocol: own_protocol(),
             job: serde_json::value::to_raw_value(&portable_job).expect("a job is JSON"),
         };
         let bytes = serde_json::to_vec(&order).expect("an order is JSON");

@@ -5,16 +5,11 @@ use std::time::Duration;
 use async_nats::jetstream::Context;
 use async_nats::jetstream::consumer::{PullConsumer, pull};
 use async_nats::jetstream::stream::{self, RetentionPolicy, Stream};
-use botyard_bots::Bot;
-use botyard_bots::bundle::BotRef;
-use botyard_core::Seed;
-use botyard_referee::{Game, MatchError, MatchSpec};
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::FleetError;
-use crate::{MatchJob, PlayedMatch, rules};
+use crate::PlayedMatch;
 
 /// A worker that is silent about its job for this long is taken for dead.
 pub const ACK_WAIT: Duration = Duration::from_secs(6);
@@ -32,51 +27,11 @@ pub struct JobOrder {
     pub run: String,
     pub id: u64,
     pub game: String,
-    pub rules: String,
-    /// An [`OrderedMatch`].
+    /// The coordinator's [`own_protocol`].
+    #[serde(rename = "rules")]
+    pub protocol: String,
+    /// A `PortableJob`, which only a worker with the same protocol reads.
     pub job: Box<RawValue>,
-}
-
-/// A [`MatchJob`] as it is sent: with its game's name, and with references in place of its bots.
-#[derive(Serialize, Deserialize)]
-pub struct OrderedMatch {
-    pub id: u64,
-    pub game: String,
-    pub settings: Value,
-    pub map: Option<Value>,
-    pub seed: Seed,
-    pub bots: Vec<BotRef>,
-    pub no_timeout: bool,
-    pub has_drawings: bool,
-    pub wants_replay: bool,
-}
-
-impl OrderedMatch {
-    pub fn new(job: &MatchJob, bots: Vec<BotRef>) -> Self {
-        Self {
-            id: job.id,
-            game: job.spec.game.info.name.to_owned(),
-            settings: job.spec.settings.clone(),
-            map: job.spec.map.clone(),
-            seed: job.spec.seed,
-            bots,
-            no_timeout: job.spec.no_timeout,
-            has_drawings: job.spec.has_drawings,
-            wants_replay: job.wants_replay,
-        }
-    }
-
-    /// The job again, with the game and the bots that its references stand for.
-    pub fn to_job(&self, game: &'static Game, bots: Vec<Bot>) -> MatchJob {
-        let spec = MatchSpec {
-            settings: self.settings.clone(),
-            map: self.map.clone(),
-            no_timeout: self.no_timeout,
-            has_drawings: self.has_drawings,
-            ..MatchSpec::new(game, bots, self.seed)
-        };
-        MatchJob { id: self.id, spec, wants_replay: self.wants_replay }
-    }
 }
 
 impl JobOrder {
@@ -130,9 +85,9 @@ impl JobReport {
     }
 }
 
-/// One match cannot show every change of the rules, so the version counts too.
-pub fn rules_of(game: &'static Game) -> Result<String, MatchError> {
-    Ok(format!("{}/{JOB_FORMAT}/{}", env!("CARGO_PKG_VERSION"), rules::fingerprint(game)?))
+/// Names this release of Botyard and the way it writes a job. Both ends must have the same.
+pub fn own_protocol() -> String {
+    format!("{}/{JOB_FORMAT}", env!("CARGO_PKG_VERSION"))
 }
 
 /// The queue of orders that all runs and all workers share.

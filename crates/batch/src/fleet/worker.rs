@@ -1,6 +1,5 @@
 //! `botyard worker`: takes an order for each core, plays it and reports.
 
-use std::collections::BTreeMap;
 use std::convert::Infallible;
 use std::sync::Arc;
 use std::time::Duration;
@@ -23,9 +22,7 @@ use super::FleetError;
 use super::connection::NatsConnection;
 use super::order_player::OrderPlayer;
 use super::run::FleetRun;
-use super::wire::{
-    ACK_WAIT, JobOrder, JobOutcome, JobReport, ROLL_CALL_SUBJECT, open_queue, rules_of,
-};
+use super::wire::{ACK_WAIT, JobOrder, JobOutcome, JobReport, ROLL_CALL_SUBJECT, open_queue};
 use crate::error::with_causes;
 use crate::{BatchError, Resources};
 
@@ -40,7 +37,6 @@ const PAUSE: Duration = Duration::from_secs(1);
 struct Worker {
     name: String,
     nats: Context,
-    rules: BTreeMap<&'static str, String>,
     player: Arc<OrderPlayer>,
     threads: ThreadPool,
     stop: StopToken,
@@ -69,12 +65,10 @@ pub fn work(resources: &Resources, games: Registry, stop: &StopToken) -> Result<
     if let Err(unavailable) = sandbox::check_available() {
         tracing::warn!("{unavailable}\nThis worker plays only built-in bots and Lua files.");
     }
-    let rules = games.games().iter().map(|game| Ok((game.info.name, rules_of(game)?)));
     let machine = rustix::system::uname().nodename().to_string_lossy().into_owned();
     let worker = Worker {
         name: format!("{machine}-{}", std::process::id()),
         nats,
-        rules: rules.collect::<Result<_, _>>().map_err(BatchError::Fingerprint)?,
         player: Arc::new(OrderPlayer::new(games, stop.clone())),
         threads: ThreadPool::start(resources.cores()),
         stop: stop.clone(),
@@ -162,13 +156,8 @@ impl Worker {
     }
 
     async fn outcome_of(&self, order: JobOrder, deliveries: i64) -> JobOutcome {
-        let own = self.rules.get(&*order.game).map_or("none", String::as_str);
-        if own != order.rules {
-            let JobOrder { game, rules, .. } = order;
-            return JobOutcome::Refused(format!(
-                "it has other rules for {game} ({own}, not {rules}); \
-                 run the same Botyard everywhere"
-            ));
+        if let Err(mismatch) = self.player.check_protocol(&order) {
+            return JobOutcome::Refused(mismatch.to_string());
         }
         if deliveries > MOST_DELIVERIES {
             let cause = format!("{MOST_DELIVERIES} workers stopped while playing it");

@@ -81,7 +81,7 @@ fn check_same_entrant(earlier: &Entrant, now: &Entrant) -> Result<(), Change> {
     if earlier.withdrawn.is_some() && earlier.content_hash.is_none() {
         return Ok(());
     }
-    if earlier.fullest_hash() != now.fullest_hash() {
+    if earlier.fullest_hash() != now.fullest_hash() || earlier.version() != now.version() {
         return Err(Change::ChangedBot { spec: earlier.spec.clone() });
     }
     Ok(())
@@ -119,7 +119,7 @@ mod tests {
 
     #[test]
     fn other_rules_are_refused() {
-        let change = change_of_config(|now| now.rules = "2".to_owned());
+        let change = change_of_config(|now| now.rules = 2);
         assert_eq!(change, "it was played by a Botyard with other rules");
     }
 

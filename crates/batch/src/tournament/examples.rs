@@ -12,7 +12,7 @@ use crate::examples::played_match;
 pub fn config(system: System) -> TournamentConfig {
     TournamentConfig {
         game: "empire".to_owned(),
-        rules: "1".to_owned(),
+        rules: 1,
         system,
         seats: 2,
         games: 1,
@@ -33,6 +33,7 @@ pub fn entrant(name: &str) -> Entrant {
         spec: name.to_owned(),
         content_hash: Some(format!("hash of {name}")),
         hash_with_libraries: None,
+        built_in_version: None,
         recognised: None,
         withdrawn: None,
     }

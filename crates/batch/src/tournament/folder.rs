@@ -46,7 +46,7 @@ fn parse_manifest(json: &[u8]) -> Result<TournamentManifest, InputError> {
     }
     let malformed = |error| InputError::from_json(&error);
     let Versioned { format } = serde_json::from_slice(json).map_err(malformed)?;
-    if format != FORMAT {
+    if !(1..=FORMAT).contains(&format) {
         let cause = format!("it has format {format}; open it with a newer Botyard");
         return Err(InputError::new(cause));
     }
@@ -54,7 +54,10 @@ fn parse_manifest(json: &[u8]) -> Result<TournamentManifest, InputError> {
 }
 
 /// The folder of a tournament that is being played.
-pub struct TournamentFolder(ResultsFolder);
+pub struct TournamentFolder {
+    folder: ResultsFolder,
+    has_manifest: bool,
+}
 
 impl TournamentFolder {
     /// Locks the folder, and also gives the tournament that it holds already, if any.
@@ -69,20 +72,23 @@ impl TournamentFolder {
             let record = MatchRecord::deserialize(line).map_err(|error| error.to_string())?;
             results.add(&record).map_err(|error| error.to_string())
         })?;
-        Ok((Self(folder), earlier))
+        Ok((Self { folder, has_manifest: earlier.is_some() }, earlier))
     }
 
-    /// Makes the folder ready for the first match.
+    /// Makes the folder ready for a match. A manifest that is there already stays as it is.
     pub fn begin(&self, manifest: &TournamentManifest) -> Result<(), WriteError> {
-        self.0.make_replay_folder()?;
+        self.folder.make_replay_folder()?;
+        if self.has_manifest {
+            return Ok(());
+        }
         let json = serde_json::to_string_pretty(manifest).expect("a manifest is JSON") + "\n";
-        self.0.write_file(MANIFEST, json.as_bytes())
+        self.folder.write_file(MANIFEST, json.as_bytes())
     }
 
     /// The replay is safe before the record names it. A record that is lost is played again.
     pub fn add(&mut self, record: &MatchRecord, replay: &[u8]) -> Result<(), WriteError> {
-        self.0.write_file(&replay_name(record.number), replay)?;
-        self.0.append(record)
+        self.folder.write_file(&replay_name(record.number), replay)?;
+        self.folder.append(record)
     }
 
     pub fn write_standings(&self, results: &Results) -> Result<(), WriteError> {
@@ -93,6 +99,6 @@ impl TournamentFolder {
                 *reason = reason.replace(['\n', '\r'], " ");
             }
         }
-        self.0.write_standings(&summary, csv_rows)
+        self.folder.write_standings(&summary, csv_rows)
     }
 }

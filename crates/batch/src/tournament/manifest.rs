@@ -5,11 +5,14 @@ use std::fmt;
 use botyard_core::Seed;
 use botyard_link::CommandLine;
 use botyard_link::sandbox::Limits;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 
-/// The version of the layout of `tournament.json`.
-pub const FORMAT: u32 = 1;
+use crate::versions::FIRST_VERSION;
+
+/// The version of the layout of `tournament.json`. Format 1 is still read. It has a fingerprint
+/// in place of the rules version, and no versions of built-in bots.
+pub const FORMAT: u32 = 2;
 
 /// Who plays whom, which users choose with `--format`.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
@@ -49,8 +52,9 @@ pub struct TournamentManifest {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct TournamentConfig {
     pub game: String,
-    /// The fingerprint of the game's rules.
-    pub rules: String,
+    /// The version of the game's rules.
+    #[serde(deserialize_with = "read_rules_version")]
+    pub rules: u32,
     #[serde(rename = "format")]
     pub system: System,
     pub seats: usize,
@@ -75,6 +79,9 @@ pub struct Entrant {
     /// The hash of the content with the libraries that lie in the bot's folder, if any do.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub hash_with_libraries: Option<String>,
+    /// The bot's version, if it is a built-in bot.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub built_in_version: Option<u32>,
     /// What Botyard found in a bot that has no `bot.toml` at its top.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub recognised: Option<String>,
@@ -82,7 +89,19 @@ pub struct Entrant {
     pub withdrawn: Option<String>,
 }
 
+fn read_rules_version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
+    match Value::deserialize(deserializer)? {
+        Value::String(_fingerprint) => Ok(FIRST_VERSION),
+        version => u32::deserialize(version).map_err(serde::de::Error::custom),
+    }
+}
+
 impl Entrant {
+    /// The bot's version. Only built-in bots ever get past the first.
+    pub(super) fn version(&self) -> u32 {
+        self.built_in_version.unwrap_or(FIRST_VERSION)
+    }
+
     /// The hash that covers the most of the bot.
     pub(super) fn fullest_hash(&self) -> Option<&String> {
         self.hash_with_libraries.as_ref().or(self.content_hash.as_ref())

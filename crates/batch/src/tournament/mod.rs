@@ -10,6 +10,8 @@ mod play;
 mod results;
 mod schedule;
 mod standings;
+#[cfg(test)]
+mod stored_tests;
 
 pub use folder::{read, replay_name};
 pub use manifest::{Entrant, System, TournamentConfig, TournamentManifest};

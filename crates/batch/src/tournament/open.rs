@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use botyard_bots::{Bot, BotSpec, PrepareOptions};
 use botyard_core::text::printable;
 use botyard_core::{InputError, Seed};
-use botyard_referee::{MatchSpec, StopToken, fresh_seed};
+use botyard_referee::{Game, MatchSpec, StopToken, fresh_seed};
 
 use super::changes::{Change, check_same_config, check_same_entrants};
 use super::folder::TournamentFolder;
@@ -13,7 +13,7 @@ use super::manifest::FORMAT;
 use super::{Entrant, OpenTournament, Results, System, TournamentConfig, TournamentManifest};
 use crate::entrants::{PreparedEntrant, prepare_entrants};
 use crate::error::with_causes;
-use crate::{BatchError, Pool, Resources, rules};
+use crate::{BatchError, Pool, Resources};
 
 /// A tournament as the user has asked for it.
 pub struct Tournament<'a> {
@@ -44,7 +44,7 @@ impl Tournament<'_> {
             None => (None, None),
         };
         let earlier = earlier_results.as_ref().map(|results| &results.manifest);
-        let config = self.config(earlier.map(|manifest| manifest.config.seed))?;
+        let config = self.config(earlier.map(|manifest| manifest.config.seed));
         if let Some(earlier) = earlier {
             check_same_config(&earlier.config, &config).map_err(|change| self.refusal(&change))?;
         }
@@ -70,6 +70,7 @@ impl Tournament<'_> {
         if self.system == System::Gauntlet && bots[0].is_none() {
             return Err(BatchError::GauntletBotCannotPlay);
         }
+        check_table_sizes(self.spec.game, &results)?;
         pool.log_local_only_bots(bots.iter().flatten());
         if let Some(folder) = &folder {
             folder.begin(&results.manifest)?;
@@ -77,13 +78,12 @@ impl Tournament<'_> {
         Ok(OpenTournament { results, spec: self.spec.clone(), bots, folder, pool })
     }
 
-    fn config(&self, earlier_seed: Option<Seed>) -> Result<TournamentConfig, BatchError> {
+    fn config(&self, earlier_seed: Option<Seed>) -> TournamentConfig {
         let game = self.spec.game;
-        let rules = self.out.as_ref().map_or(Ok(String::new()), |_| rules::fingerprint(game));
         let is_sandboxed = self.options.sandboxes_folders();
-        Ok(TournamentConfig {
+        TournamentConfig {
             game: game.info.name.to_owned(),
-            rules: rules.map_err(BatchError::Fingerprint)?,
+            rules: game.rules.version(),
             system: self.system,
             seats: self.seats,
             games: self.maps_a_table,
@@ -94,7 +94,7 @@ impl Tournament<'_> {
             no_timeout: self.spec.no_timeout,
             sandbox: is_sandboxed.then(|| self.options.limits.clone()),
             run: self.options.run.clone(),
-        })
+        }
     }
 
     /// The error for a folder whose tournament is not the one that was asked for.
@@ -108,12 +108,24 @@ impl Tournament<'_> {
     }
 }
 
+/// Some formats have smaller tables than were asked for, which not every game can play.
+fn check_table_sizes(game: &Game, results: &Results) -> Result<(), InputError> {
+    let Some(smallest) = results.smallest_table() else { return Ok(()) };
+    game.info.check_players(smallest).map_err(|error| {
+        InputError::new(format!(
+            "this tournament would have a table of {smallest}, but {error}; \
+             choose another format or another number of bots"
+        ))
+    })
+}
+
 fn describe_entrant((spec, prepared): (&BotSpec, &PreparedEntrant)) -> Entrant {
     Entrant {
         name: prepared.name.clone(),
         spec: spec.to_string(),
         content_hash: prepared.content_hash.clone(),
         hash_with_libraries: prepared.hash_with_libraries.clone(),
+        built_in_version: prepared.built_in_version,
         recognised: prepared.recognised.clone(),
         withdrawn: prepared.bot.as_ref().err().map(|failure| with_causes(failure)),
     }

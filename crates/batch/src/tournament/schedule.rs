@@ -67,6 +67,12 @@ impl Results {
         self.rounds_while(|_| true).iter().map(TournamentRound::matches).sum()
     }
 
+    /// The fewest bots in any of the tournament's matches, or `None` if it has no match.
+    pub(super) fn smallest_table(&self) -> Option<usize> {
+        let rounds = self.rounds_while(|_| true);
+        rounds.iter().flat_map(TournamentRound::tables_without_byes).map(Vec::len).min()
+    }
+
     pub fn is_finished(&self, round: &TournamentRound) -> bool {
         self.played_in(round.number) >= round.matches()
     }
@@ -206,6 +212,7 @@ mod tests {
             results.winner(&round, &[0, 1])
         };
         assert_eq!(winner_with_scores([3, 4]), 1);
+        assert_eq!(winner_with_scores([-4, -3]), 1);
         assert_eq!(winner_with_scores([3, 3]), 0);
     }
 
@@ -218,6 +225,13 @@ mod tests {
         assert_eq!(rounds.len(), 3);
         let pairs = rounds.iter().flatten().map(|table| table.iter().sorted().collect_vec());
         assert!(pairs.into_iter().all_unique());
+    }
+
+    #[test]
+    fn a_knockouts_final_may_be_smaller_than_its_other_tables() {
+        let of_three = TournamentConfig { seats: 3, ..config(System::Knockout) };
+        assert_eq!(unplayed(of_three.clone(), 9).smallest_table(), Some(3));
+        assert_eq!(unplayed(of_three, 6).smallest_table(), Some(2));
     }
 
     #[test]
