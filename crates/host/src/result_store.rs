@@ -152,3 +152,48 @@ impl MatchSlot {
         SavedMatch { record, replay_saved }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use botyard_referee::{MatchSpec, Registry};
+    use botyard_results::read_replay;
+
+    use super::*;
+
+    /// The folder of a host of version 0.1.0, which has played three matches with seed 7.
+    const STORED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../results/tests/host-format-1");
+
+    #[test]
+    fn a_host_goes_on_from_a_folder_of_format_1() {
+        let copy = tempfile::tempdir().unwrap();
+        for file in fs::read_dir(STORED).unwrap() {
+            let file = file.unwrap();
+            fs::copy(file.path(), copy.path().join(file.file_name())).unwrap();
+        }
+        let ants = &Registry::new(vec![botyard_ants::game()]).games()[0];
+        let plan = HostPlan {
+            spec: MatchSpec::new(ants, Vec::new(), Seed(7)),
+            seeded: true,
+            players: 3,
+            matches: None,
+            tables: 1,
+            output: Output::Folder(copy.path().to_owned()),
+        };
+        let context = RunContext::default();
+        let mut ignore = |_: &HostedMatch| ();
+        let mut store = ResultStore::open(&plan, &context, &mut ignore).unwrap();
+        assert_eq!(store.earlier_addresses["greedy"], None);
+        assert!(store.earlier_addresses["Zoë"].is_some());
+
+        let slot = store.next_slot();
+        assert_eq!(slot.number, 4);
+        assert_eq!(slot.seed, Seed(10));
+        let replay = read_replay(&copy.path().join("match-0001.replay")).unwrap();
+        store.add(slot.save(replay, vec![None; 3])).unwrap();
+        assert!(copy.path().join("match-0004.replay").exists());
+        let csv = fs::read_to_string(copy.path().join("standings.csv")).unwrap();
+        assert_eq!(csv.lines().nth(1), Some("1,greedy,4,4,0,0,100.0,4.8,0"));
+    }
+}

@@ -3,13 +3,15 @@
 use std::pin::pin;
 use std::time::Duration;
 
+use botyard_link::thread_pool::{TaskLost, ThreadPool};
 use botyard_referee::{
     HostEvent, MatchError, MatchSpec, RemoteBot, RunContext, ServeLobby, play_with_remote_bots,
     run_on_this_thread,
 };
-use futures_util::StreamExt;
+use futures_util::future::BoxFuture;
+use futures_util::stream::FuturesUnordered;
+use futures_util::{FutureExt, StreamExt};
 use tokio::net::TcpListener;
-use tokio::task::JoinSet;
 
 use crate::queue::WaitingQueue;
 use crate::result_store::{MatchSlot, ResultStore, SavedMatch};
@@ -26,7 +28,10 @@ pub async fn run_tables(
     let queue = WaitingQueue::new(plan.spec.names(), plan.players - plan.spec.bots.len());
     queue.remember_names(&store.earlier_addresses);
     let context = RunContext { stop: context.stop.child_token(), ..context.clone() };
-    let mut tables = Tables { plan, queue: &queue, context, store, running: JoinSet::new() };
+    let has_url = plan.spec.bots.iter().any(|bot| bot.url().is_some());
+    let threads = ThreadPool::start(if has_url { 1 } else { plan.tables });
+    let running = FuturesUnordered::new();
+    let mut tables = Tables { plan, queue: &queue, context, store, threads, running };
     let outcome = tokio::select! {
         outcome = tables.run() => outcome,
         never = serve_lobby(listener, &queue) => match never {},
@@ -43,8 +48,10 @@ struct Tables<'a, 'b> {
     queue: &'a WaitingQueue,
     context: RunContext,
     store: &'a mut ResultStore<'b>,
-    /// The matches in play, each on a thread of its own.
-    running: JoinSet<TableOutcome>,
+    /// One thread for each table.
+    threads: ThreadPool,
+    /// The matches in play.
+    running: FuturesUnordered<BoxFuture<'static, Result<TableOutcome, TaskLost>>>,
 }
 
 /// What came of a match at a table.
@@ -68,7 +75,7 @@ impl Tables<'_, '_> {
             self.context.publish(|| HostEvent::Waiting(self.queue.waiting_names()));
             tokio::select! {
                 () = self.queue.changed() => {}
-                Some(outcome) = self.running.join_next() => {
+                Some(outcome) = self.running.next() => {
                     self.record(outcome.map_err(MatchError::game)?)?;
                 }
                 () = &mut stopped => break,
@@ -78,9 +85,8 @@ impl Tables<'_, '_> {
     }
 
     fn has_free_table(&self) -> bool {
-        let has_url = self.plan.spec.bots.iter().any(|bot| bot.url().is_some());
-        let tables = if has_url { 1 } else { self.plan.tables };
-        self.running.len() < tables && (self.running.len() as u64) < self.store.matches_left()
+        let in_play = self.running.len();
+        in_play < self.threads.size() && (in_play as u64) < self.store.matches_left()
     }
 
     fn start_match(&mut self, bots: Vec<RemoteBot>) {
@@ -90,7 +96,8 @@ impl Tables<'_, '_> {
         names.extend(bots.iter().map(|bot| bot.name.clone()));
         tracing::info!("match {} starts: {}", slot.number, names.join(", "));
         let context = self.context.clone();
-        self.running.spawn_blocking(move || play_at_table(slot, &spec, bots, &context));
+        let outcome = self.threads.run(move |_| play_at_table(slot, &spec, bots, &context));
+        self.running.push(outcome.boxed());
     }
 
     fn record(&mut self, outcome: TableOutcome) -> Result<(), HostError> {
@@ -107,7 +114,7 @@ impl Tables<'_, '_> {
     /// Waits for the matches in play. One that ended just as the host was stopped still counts.
     async fn finish(&mut self) -> Result<(), HostError> {
         let mut recorded = Ok(());
-        while let Some(outcome) = self.running.join_next().await {
+        while let Some(outcome) = self.running.next().await {
             recorded = recorded.and(self.record(outcome.map_err(MatchError::game)?));
         }
         recorded
