@@ -1,25 +1,41 @@
 //! Building and checking new versions.
 
 use std::collections::HashSet;
-use std::sync::Mutex;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::thread;
 
 use anyhow::Result;
 use botyard_batch::UrlClaim;
 use botyard_bots::{MachineFault, PrepareError};
+use botyard_core::Seed;
 use botyard_core::text::printable;
-use botyard_core::{Seed, lock};
+use botyard_link::thread_pool::ThreadPool;
 use botyard_referee::{MatchError, RunContext};
 use itertools::Itertools;
 
-use super::sleep::{POLL_INTERVAL, sleep_unless_stopped};
+use super::sleep::POLL_INTERVAL;
 use crate::contest::Contest;
 use crate::store::{CheckStatus, Version};
 
-/// Checks the versions that are waiting. Several threads share one checker.
-#[derive(Default)]
+/// There are several, so that one long build does not hold up every other team.
+const THREADS: usize = 3;
+
+/// Hands the versions that are waiting to a pool of threads, and records how their checks went.
 pub struct Checker {
+    threads: ThreadPool,
     /// The teams that have a version being checked. A team gets one thread at a time.
-    busy_teams: Mutex<HashSet<Option<u64>>>,
+    busy_teams: HashSet<Option<u64>>,
+    sender: Sender<FinishedCheck>,
+    receiver: Receiver<FinishedCheck>,
+}
+
+/// What a thread of the pool sends back.
+struct FinishedCheck {
+    version: Version,
+    /// The check's outcome, unless the thread has panicked.
+    outcome: thread::Result<Result<CheckOutcome>>,
 }
 
 /// Whether a version has passed, and the output that its team is shown.
@@ -29,32 +45,41 @@ struct CheckOutcome {
 }
 
 impl Checker {
-    /// Checks one version, or waits a moment if there is none.
-    pub fn step(&self, contest: &Contest) -> Result<()> {
-        let Some(version) = self.claim_next(contest)? else {
-            sleep_unless_stopped(&contest.stop, POLL_INTERVAL);
-            return Ok(());
-        };
-        let outcome = check_and_record(contest, &version);
-        lock(&self.busy_teams).remove(&version.team);
-        outcome
+    pub fn new() -> Self {
+        let (sender, receiver) = mpsc::channel();
+        Self { threads: ThreadPool::start(THREADS), busy_teams: HashSet::new(), sender, receiver }
     }
 
-    /// Takes the earliest version that is due, and marks its team as busy.
-    fn claim_next(&self, contest: &Contest) -> Result<Option<Version>> {
-        let mut busy_teams = lock(&self.busy_teams);
+    /// Starts the checks that are due, and waits a moment for one to end.
+    pub fn step(&mut self, contest: &Arc<Contest>) -> Result<()> {
         for version in contest.store.read(|db| db.unchecked_versions())? {
-            if contest.stalled_checks.is_due(version.id) && !busy_teams.contains(&version.team) {
-                busy_teams.insert(version.team);
-                return Ok(Some(version));
+            let has_free_thread = self.busy_teams.len() < self.threads.size();
+            let is_team_busy = self.busy_teams.contains(&version.team);
+            if has_free_thread && !is_team_busy && contest.stalled_checks.is_due(version.id) {
+                self.start_check(contest.clone(), version);
             }
         }
-        Ok(None)
+        let Ok(finished) = self.receiver.recv_timeout(POLL_INTERVAL) else {
+            return Ok(());
+        };
+        self.busy_teams.remove(&finished.version.team);
+        let outcome = finished.outcome.unwrap_or_else(|panic| resume_unwind(panic));
+        record(contest, &finished.version, outcome)
+    }
+
+    fn start_check(&mut self, contest: Arc<Contest>, version: Version) {
+        self.busy_teams.insert(version.team);
+        let sender = self.sender.clone();
+        self.threads.submit(Box::new(move |_| {
+            let outcome = catch_unwind(AssertUnwindSafe(|| build_and_check(&contest, &version)));
+            // Nobody listens once the server stops, and the next start checks the version again.
+            let _ = sender.send(FinishedCheck { version, outcome });
+        }));
     }
 }
 
-fn check_and_record(contest: &Contest, version: &Version) -> Result<()> {
-    let CheckOutcome { status, output } = match build_and_check(contest, version) {
+fn record(contest: &Contest, version: &Version, outcome: Result<CheckOutcome>) -> Result<()> {
+    let CheckOutcome { status, output } = match outcome {
         Ok(outcome) => outcome,
         Err(_) if contest.stop.is_cancelled() => return Err(MatchError::Interrupted.into()),
         Err(error) if error.downcast_ref().is_some_and(PrepareError::is_the_bots_fault) => {

@@ -94,7 +94,8 @@ impl Matchmaker {
         let ladder = &self.ladders[self.game_index];
         let mut contenders = Vec::new();
         for (index, standing) in ladder.iter().enumerate() {
-            if self.suspended_at.contains_key(&standing.version) {
+            let version = standing.details.version;
+            if self.suspended_at.contains_key(&version) {
                 continue;
             }
             let estimate = standing.estimate();
@@ -102,12 +103,13 @@ impl Matchmaker {
                 bot: index,
                 rating: estimate.map_or(UNRATED_RATING, |estimate| estimate.value),
                 margin: estimate.map_or(UNRATED_MARGIN, |estimate| estimate.margin()),
-                is_due: standing.team.is_some() && standing.matches() < enough_matches,
-                last_seated: self.last_seated.get(&standing.version).copied().unwrap_or(0),
+                is_due: standing.details.team.is_some()
+                    && standing.tally.matches() < enough_matches,
+                last_seated: self.last_seated.get(&version).copied().unwrap_or(0),
             });
         }
         let chosen = ladder_table(&contenders, seats, &mut self.rng)?;
-        let table = Vec::from_iter(chosen.iter().map(|&index| ladder[index].version));
+        let table = Vec::from_iter(chosen.iter().map(|&index| ladder[index].details.version));
         self.tables_chosen += 1;
         for &version in &table {
             self.last_seated.insert(version, self.tables_chosen);

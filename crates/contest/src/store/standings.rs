@@ -1,7 +1,7 @@
 //! The standings as the latest fit has left them, and the ratings over time.
 
 use anyhow::Result;
-use botyard_stats::{Estimate, Tally};
+use botyard_stats::{Estimate, Standing, Tally};
 use jiff::Timestamp;
 use rusqlite::{ToSql, params};
 use serde::{Deserialize, Serialize};
@@ -12,28 +12,17 @@ use super::db::{Db, from_seconds};
 /// A version's history gets a new point each time that its matches have grown by this factor.
 const HISTORY_STEP_FACTOR: f64 = 1.05;
 
-// One version's row in the standings of a ladder or a final.
-#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
-#[schema(as = Standing)]
-pub struct VersionStanding {
-    pub name: String,
-    #[serde(default)]
-    pub rank: usize,
-    /// Missing until it has played a map from every seat.
-    pub rating: Option<f64>,
-    /// With `high`, the 95% interval. A built-in bot's rating is fixed.
-    pub low: Option<f64>,
-    pub high: Option<f64>,
-    pub wins: u64,
-    pub draws: u64,
-    pub losses: u64,
-    /// Matches from which it was removed.
-    pub faults: u64,
-    /// A built-in bot has none.
+/// One version's row in the standings of a ladder or a final.
+pub type VersionStanding = Standing<VersionColumns>;
+
+/// The columns of a standings row that say which version it is about.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct VersionColumns {
+    /// The team's id, or `None` for a built-in bot.
     pub team: Option<u64>,
     /// The version's id.
     pub version: u64,
-    /// The version's number among its team's.
+    /// The version's number among the versions of its bot.
     pub number: u32,
 }
 
@@ -54,16 +43,6 @@ pub struct RatingPoint {
 pub struct VersionStats {
     pub rating: Option<Estimate>,
     pub tally: Tally,
-}
-
-impl VersionStanding {
-    pub fn estimate(&self) -> Option<Estimate> {
-        Some(Estimate { value: self.rating?, low: self.low?, high: self.high? })
-    }
-
-    pub fn matches(&self) -> u64 {
-        self.wins + self.draws + self.losses
-    }
 }
 
 impl Db<'_> {

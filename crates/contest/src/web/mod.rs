@@ -5,6 +5,7 @@ mod caller;
 mod error_response;
 mod pages;
 mod routes;
+mod standing_body;
 mod version_details;
 mod viewer;
 

@@ -5,7 +5,8 @@ use utoipa::{IntoParams, ToSchema};
 
 use super::caller::Caller;
 use super::error_response::ApiResult;
-use crate::store::{RatingPoint, Version, VersionKind, VersionStanding};
+use super::standing_body::StandingBody;
+use crate::store::{RatingPoint, Version, VersionKind};
 
 // A version with its rating, and with its secrets if the caller may see them.
 #[derive(Serialize, ToSchema)]
@@ -16,7 +17,7 @@ pub struct VersionDetails {
     /// Of its build and its check. Like `url`, it is only for its team and the organiser.
     pub output: Option<String>,
     pub url: Option<String>,
-    pub standing: Option<VersionStanding>,
+    pub standing: Option<StandingBody>,
     pub history: Vec<RatingPoint>,
 }
 
@@ -37,7 +38,7 @@ impl VersionDetails {
             // The organiser may have taken the version's game out of the contest.
             if let Ok(game_config) = caller.contest.game(&details.version.game) {
                 let ladder = caller.contest.ladder_of(game_config);
-                details.standing = db.standing_of_version(ladder, id)?;
+                details.standing = db.standing_of_version(ladder, id)?.map(StandingBody::from);
                 details.history = db.history_of_version(ladder, id)?;
             }
             if caller.may_see_secrets_of(details.version.team) {

@@ -7,9 +7,10 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use crate::api_error::ApiError;
-use crate::store::{Match, VersionStanding};
+use crate::store::Match;
 use crate::web::caller::Caller;
 use crate::web::error_response::{ApiResult, ErrorBody};
+use crate::web::standing_body::StandingBody;
 
 // The public part of the contest's configuration.
 #[derive(Serialize, ToSchema)]
@@ -41,7 +42,7 @@ pub struct SeriesStandings {
     /// For a final, the matches that are still to come.
     #[serde(skip_serializing_if = "Option::is_none")]
     unplayed: Option<u64>,
-    standings: Vec<VersionStanding>,
+    standings: Vec<StandingBody>,
 }
 
 /// The contest's games and its deadline.
@@ -69,7 +70,7 @@ pub async fn ladder(
     let series = caller.contest.ladder_of(game_config);
     caller.read(|db| {
         let matches = db.rated_matches(series)?;
-        let standings = db.ladder_standings(series, &game_name)?;
+        let standings = StandingBody::all(db.ladder_standings(series, &game_name)?);
         Ok(Json(SeriesStandings { game: game_name, matches, unplayed: None, standings }))
     })
 }
@@ -96,7 +97,7 @@ pub async fn final_result(
             game: game_name,
             matches: db.rated_matches(series)?,
             unplayed: Some(db.unrated_matches(series)?),
-            standings: db.final_standings(series)?,
+            standings: StandingBody::all(db.final_standings(series)?),
         }))
     })
 }

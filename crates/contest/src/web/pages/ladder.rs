@@ -86,7 +86,7 @@ pub async fn page(caller: Caller, Path(game_name): Path<String>) -> PageResult {
 fn leaders_chart(db: Db, ladder: u64, standings: &[VersionStanding]) -> Result<Markup> {
     let mut lines = Vec::new();
     for standing in standings {
-        if let Some(team) = standing.team
+        if let Some(team) = standing.details.team
             && lines.len() < chart::MAX_LINES
         {
             let points = db.history_of_team(ladder, team)?;

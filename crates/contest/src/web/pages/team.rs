@@ -69,7 +69,7 @@ fn versions_table(versions: &[Version], standings: &[VersionStanding]) -> Markup
     let playing = playing_version(versions);
     let rows = html! {
         @for version in versions {
-            @let standing = standings.iter().find(|standing| standing.version == version.id);
+            @let standing = standings.iter().find(|row| row.details.version == version.id);
             (version_row(version, standing, playing == Some(version.id)))
         }
     };
@@ -92,7 +92,7 @@ fn version_row(version: &Version, standing: Option<&VersionStanding>, is_playing
                     (format!("{:.0} ± {:.0}", rating.value, rating.margin()))
                 }
             }
-            td { (standing.map_or(0, VersionStanding::matches)) }
+            td { (standing.map_or(0, |standing| standing.tally.matches())) }
             td.quiet { (widgets::local_time(version.created)) }
         }
     }

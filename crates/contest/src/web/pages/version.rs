@@ -8,6 +8,7 @@ use super::layout::{PageResult, full_page};
 use super::widgets;
 use crate::store::{CheckStatus, MATCHES_PER_PAGE, Match, MatchSeat, VersionKind};
 use crate::web::caller::Caller;
+use crate::web::standing_body::StandingBody;
 use crate::web::version_details::{PageQuery, VersionDetails};
 
 pub async fn page(
@@ -62,19 +63,25 @@ fn rating_section(details: &VersionDetails) -> Markup {
     html! {
         section #rating {
             h2 { "Rating" }
-            @if let Some(standing) = &details.standing {
-                @if let Some(rating) = standing.estimate() {
-                    p {
-                        strong { (format!("{:.0}", rating.value)) }
-                        (format!(" ({:.0} to {:.0})", rating.low, rating.high))
-                        " · won " (standing.wins)
-                        ", drawn " (standing.draws)
-                        ", lost " (standing.losses)
-                        " · removed from " (standing.faults)
-                    }
-                }
-            }
+            @if let Some(standing) = &details.standing { (rating_line(standing)) }
             @if details.version.team.is_some() { (rating_chart(&[line])) }
+        }
+    }
+}
+
+fn rating_line(standing: &StandingBody) -> Markup {
+    let StandingBody { rating: Some(rating), low: Some(low), high: Some(high), .. } = standing
+    else {
+        return html! {};
+    };
+    html! {
+        p {
+            strong { (format!("{rating:.0}")) }
+            (format!(" ({low:.0} to {high:.0})"))
+            " · won " (standing.wins)
+            ", drawn " (standing.draws)
+            ", lost " (standing.losses)
+            " · removed from " (standing.faults)
         }
     }
 }

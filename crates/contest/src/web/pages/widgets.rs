@@ -56,25 +56,26 @@ pub fn standings_table(caller: &Caller, standings: &[VersionStanding]) -> Markup
 }
 
 fn standing_row(caller: &Caller, standing: &VersionStanding, rating_range: &Range<f64>) -> Markup {
+    let details = &standing.details;
     html! {
-        tr.own[caller.is_team(standing.team)] {
+        tr.own[caller.is_team(details.team)] {
             td { (standing.rank) }
             td.text {
-                @if let Some(team) = standing.team {
+                @if let Some(team) = details.team {
                     a href={ "/teams/" (team) } { (standing.name) }
                 } @else {
                     (standing.name)
                 }
                 " "
-                a.quiet href={ "/versions/" (standing.version) } {
-                    @if standing.team.is_some() { "v" (standing.number) } @else { "built in" }
+                a.quiet href={ "/versions/" (details.version) } {
+                    @if details.team.is_some() { "v" (details.number) } @else { "built in" }
                 }
             }
             (figures::rating_cells(standing.estimate(), rating_range))
-            td { (standing.wins) }
-            td { (standing.draws) }
-            td { (standing.losses) }
-            td { (standing.faults) }
+            td { (standing.tally.wins) }
+            td { (standing.tally.draws) }
+            td { (standing.tally.losses) }
+            td { (standing.tally.faults) }
         }
     }
 }
