@@ -105,3 +105,103 @@ fn check_table(table: &[Version], game_name: &str) -> Result<(), InputError> {
     }
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{PAST_DEADLINE, TestContest, error_of};
+
+    const WITH_URLS: &str = "allowed_addresses = ['127.0.0.1']\n[games.empire]\n[games.ants]";
+    const URL: &str = "http://127.0.0.1:9000/";
+
+    fn upload_lua(test: &TestContest, team: u64) -> Result<Version> {
+        test.contest.upload(team, "ao-effect", "bot.lua", b"print()")
+    }
+
+    #[test]
+    fn each_team_has_its_own_number_of_uploads_in_an_hour() {
+        let test = TestContest::new("uploads_per_hour = 2\n[games.ao-effect]");
+        let ada = test.add_team("Ada");
+        let ben = test.add_team("Ben");
+        upload_lua(&test, ada.id).unwrap();
+        upload_lua(&test, ada.id).unwrap();
+        assert!(error_of(upload_lua(&test, ada.id)).starts_with("too many uploads; try again in"));
+        assert_eq!(upload_lua(&test, ben.id).unwrap().status, CheckStatus::Checking);
+    }
+
+    #[test]
+    fn nothing_can_be_entered_after_the_deadline() {
+        let test = TestContest::new(&format!("{PAST_DEADLINE}\n{WITH_URLS}\n[games.ao-effect]"));
+        let ada = test.add_team("Ada");
+        let expected = "the deadline has passed";
+        assert_eq!(error_of(upload_lua(&test, ada.id)), expected);
+        assert_eq!(error_of(test.contest.enter_url(ada.id, "empire", URL)), expected);
+    }
+
+    #[test]
+    fn a_url_needs_a_game_that_takes_urls_and_an_organiser_who_allows_them() {
+        let test = TestContest::new(WITH_URLS);
+        let ada = test.add_team("Ada");
+        assert_eq!(error_of(test.contest.enter_url(ada.id, "ants", URL)), "ants bots have no URL");
+
+        let test = test.restart("[games.empire]").unwrap();
+        let error = error_of(test.contest.enter_url(ada.id, "empire", URL));
+        assert_eq!(error, "the organiser has allowed no addresses for bots at a URL");
+    }
+
+    #[test]
+    fn a_url_belongs_to_the_team_that_entered_it_unless_it_failed_its_check() {
+        let test = TestContest::new(WITH_URLS);
+        let ada = test.add_team("Ada");
+        let ben = test.add_team("Ben");
+        let version = test.contest.enter_url(ada.id, "empire", URL).unwrap();
+        let error = error_of(test.contest.enter_url(ben.id, "empire", URL));
+        assert_eq!(error, "another team has entered this URL");
+
+        test.write(|db| db.record_check(version.id, CheckStatus::Failed, ""));
+        test.contest.enter_url(ben.id, "empire", URL).unwrap();
+    }
+
+    #[test]
+    fn a_challenge_has_the_playing_version_meet_its_opponent_from_both_seats() {
+        let test = TestContest::new("[games.ants]");
+        let ada = test.add_team("Ada");
+        let newer = test.add_version(ada.id, CheckStatus::Ready);
+        test.contest.challenge(ada.id, &[ada.version]).unwrap();
+        assert_eq!(test.seatings(), [[newer, ada.version], [ada.version, newer]]);
+    }
+
+    #[test]
+    fn a_challenge_that_cannot_be_played_is_refused_with_the_reason() {
+        let test = TestContest::new("[games.ants]\n[games.empire]");
+        let ada = test.add_team("Ada");
+        let ben = test.add_team("Ben");
+        let failed = test.add_version(ben.id, CheckStatus::Failed);
+        let empire_bot = test.read(|db| db.playing_versions("empire"))[0].id;
+        let cases = [
+            (vec![], "name an opponent"),
+            (vec![999], "there is no version 999"),
+            (vec![ben.version, failed], "a table has 2 seats"),
+            (vec![failed], "every opponent must have passed its check, for the same game"),
+            (vec![ada.version], "a bot cannot take two seats"),
+            (vec![empire_bot], "you have no bot that plays this game"),
+        ];
+        for (opponents, expected) in cases {
+            assert_eq!(error_of(test.contest.challenge(ada.id, &opponents)), expected);
+        }
+        assert!(test.fixtures().is_empty());
+    }
+
+    #[test]
+    fn two_versions_at_one_url_cannot_meet() {
+        let test = TestContest::new(WITH_URLS);
+        let ada = test.add_team("Ada");
+        let older = test.contest.enter_url(ada.id, "empire", URL).unwrap();
+        let newer = test.contest.enter_url(ada.id, "empire", URL).unwrap();
+        for version in [&older, &newer] {
+            test.write(|db| db.record_check(version.id, CheckStatus::Ready, ""));
+        }
+        let error = error_of(test.contest.challenge(ada.id, &[older.id]));
+        assert_eq!(error, "a bot cannot take two seats");
+    }
+}

@@ -47,3 +47,26 @@ fn write_copy(store: &Store, folder: &Path, target: &Path) -> Result<()> {
     File::open(parent)?.sync_all()?;
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{TestContest, error_of};
+
+    #[test]
+    fn a_copy_has_the_database_and_the_files_beside_it_and_is_never_overwritten() {
+        let test = TestContest::new("[games.ants]");
+        test.add_team("Ada");
+        fs::write(test.folder.path().join("ring.lua"), "-- the ring").unwrap();
+        let elsewhere = tempfile::tempdir().unwrap();
+        let copy = elsewhere.path().join("copy");
+
+        back_up(test.folder.path(), &copy).unwrap();
+        assert_eq!(fs::read_to_string(copy.join("ring.lua")).unwrap(), "-- the ring");
+        let teams = Store::open(&copy).unwrap().read(|db| db.teams()).unwrap();
+        assert_eq!(teams[0].name, "Ada");
+
+        let error = error_of(back_up(test.folder.path(), &copy));
+        assert!(error.ends_with("it exists already; name a new folder"), "{error}");
+    }
+}

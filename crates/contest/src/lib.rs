@@ -15,6 +15,8 @@ mod series;
 mod serve;
 mod stalled_checks;
 mod store;
+#[cfg(test)]
+mod testing;
 mod upload;
 mod web;
 

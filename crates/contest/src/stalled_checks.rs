@@ -46,3 +46,19 @@ impl StalledChecks {
         by_version.get(&version).is_none_or(|backoff| backoff.failed_at.elapsed() >= backoff.wait)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_wait_doubles_with_each_failure_up_to_two_minutes() {
+        let stalled = StalledChecks::default();
+        for expected_seconds in [2, 4, 8, 16, 32, 64, 120, 120] {
+            stalled.note_failure(1);
+            assert_eq!(lock(&stalled.by_version)[&1].wait.as_secs(), expected_seconds);
+        }
+        assert!(!stalled.is_due(1));
+        assert!(stalled.is_due(2));
+    }
+}

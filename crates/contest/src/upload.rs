@@ -114,19 +114,22 @@ pub fn not_received(status: StatusCode) -> ApiError {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::testing;
 
+    /// Reads a file for a contest that has this configuration.
+    fn read(config_text: &str, file_name: &str, bytes: &[u8]) -> Result<Upload, String> {
+        let config = testing::config(config_text);
+        Upload::read(file_name, bytes, &config.games[0]).map_err(|error| error.cause)
+    }
+
+    fn unzip(upload: &Upload) -> Archive {
+        Archive::from_zip(&upload.zip, MAX_UNPACKED).unwrap()
+    }
+
+    /// What is stored of a zip file with these entries.
     fn upload(game_name: &str, entries: Vec<(&str, Entry)>) -> Result<Archive, String> {
-        let game = botyard_referee::Registry::new(vec![
-            botyard_ants::game(),
-            botyard_empire::game(),
-            botyard_ao_effect::game(),
-        ])
-        .find(game_name)
-        .unwrap();
-        let game_config = GameConfig { game, seats: 2, run: None, settings: Default::default() };
-        let zip = archive(entries).to_zip();
-        let upload = Upload::read("bot.zip", &zip, &game_config).map_err(|error| error.cause)?;
-        Ok(Archive::from_zip(&upload.zip, MAX_UNPACKED).unwrap())
+        let upload = read(&format!("[games.{game_name}]"), "bot.zip", &archive(entries).to_zip())?;
+        Ok(unzip(&upload))
     }
 
     fn archive(entries: Vec<(&str, Entry)>) -> Archive {
@@ -169,7 +172,48 @@ mod tests {
 
     #[test]
     fn a_link_is_refused() {
-        let refusal = upload("ants", vec![("bot.toml", Entry::Link("/etc/passwd".into()))]);
-        assert_eq!(refusal.unwrap_err(), "`bot.toml` is a link, and an upload may hold none");
+        let outcome = upload("ants", vec![("bot.toml", Entry::Link("/etc/passwd".into()))]);
+        assert_eq!(outcome.unwrap_err(), "`bot.toml` is a link, and an upload may hold none");
+    }
+
+    #[test]
+    fn zip_files_may_be_nested_only_so_deep() {
+        let mut zip = archive(vec![("main.py", Entry::file(""))]).to_zip();
+        for _ in 0..MOST_ZIP_LEVELS {
+            zip = archive(vec![("inner.zip", Entry::file(zip))]).to_zip();
+        }
+        assert!(read("[games.ants]", "bot.zip", &zip).is_ok());
+        let too_deep = upload("ants", vec![("inner.zip", Entry::file(zip))]);
+        assert_eq!(too_deep.unwrap_err(), "it holds only zip files within zip files");
+    }
+
+    #[test]
+    fn an_upload_may_have_ten_thousand_files_and_no_more() {
+        let mut files = archive(vec![("main.py", Entry::file(""))]);
+        for number in 1..10_000 {
+            files.0.insert(format!("{number}.txt"), Entry::file(""));
+        }
+        assert!(read("[games.ants]", "bot.zip", &files.to_zip()).is_ok());
+        files.0.insert("one-more.txt".to_owned(), Entry::file(""));
+        let error = read("[games.ants]", "bot.zip", &files.to_zip()).err().unwrap();
+        assert!(error.contains("10000"), "{error}");
+    }
+
+    #[test]
+    fn a_source_file_is_stored_without_the_path_that_a_browser_sends() {
+        let upload = read("[games.ants]", "C:\\bots\\hive.py", b"print()").unwrap();
+        assert_eq!(Vec::from_iter(unzip(&upload).0.keys()), ["hive.py"]);
+    }
+
+    #[test]
+    fn the_organisers_command_is_stored_with_a_program_but_not_with_a_lua_bot() {
+        let config_text = "[games.ao-effect]\nrun = 'python3 main.py'";
+        let program = read(config_text, "main.py", b"print()").unwrap();
+        assert!(program.is_program);
+        assert_eq!(Vec::from_iter(unzip(&program).0.keys()), ["bot.toml", "main.py"]);
+
+        let lua_bot = read(config_text, "main.lua", b"print()").unwrap();
+        assert!(!lua_bot.is_program);
+        assert_eq!(Vec::from_iter(unzip(&lua_bot).0.keys()), ["main.lua"]);
     }
 }

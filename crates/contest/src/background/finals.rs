@@ -66,3 +66,108 @@ fn begin_final(contest: &Contest, db: Db, game_config: &GameConfig) -> Result<()
     tracing::info!(game = game_name, entrants = entrants.len(), "the final begins");
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::store::CheckStatus;
+    use crate::testing::{PAST_DEADLINE, TestContest, error_of};
+
+    /// The configuration of a contest whose final has two maps for each table.
+    fn closed(game_keys: &str) -> String {
+        format!("{PAST_DEADLINE}\nfinal_games = 2\n[games.ants]\n{game_keys}")
+    }
+
+    fn begin(test: &TestContest) -> bool {
+        begin_finals(&test.contest).unwrap()
+    }
+
+    #[test]
+    fn each_pair_of_teams_meets_on_each_map_from_both_seats() {
+        let test = TestContest::new(&closed(""));
+        let [ada, ben, cy, gone] = ["Ada", "Ben", "Cy", "Gone"].map(|name| test.add_team(name));
+        test.write(|db| db.set_withdrawn(gone.id, true));
+        assert!(begin(&test));
+
+        let seatings = test.seatings();
+        assert_eq!(seatings.len(), 3 * 2 * 2);
+        for (one, other) in [(&ada, &ben), (&ben, &cy), (&cy, &ada)] {
+            let meetings = seatings.iter().filter(|seats| **seats == [one.version, other.version]);
+            assert_eq!(meetings.count(), 2);
+        }
+        assert!(!begin(&test));
+    }
+
+    #[test]
+    fn fewer_teams_than_seats_play_at_a_smaller_table() {
+        let test = TestContest::new(&closed("seats = 4"));
+        for name in ["Ada", "Ben", "Cy"] {
+            test.add_team(name);
+        }
+        assert!(begin(&test));
+        assert_eq!(test.seatings()[0].len(), 3);
+    }
+
+    #[test]
+    fn a_final_waits_for_the_check_of_a_version_that_was_entered_in_time() {
+        let test = TestContest::new(&closed(""));
+        let [ada, ben] = ["Ada", "Ben"].map(|name| test.add_team(name));
+        let last_minute = test.add_version(ada.id, CheckStatus::Checking);
+        assert!(!begin(&test));
+
+        test.write(|db| db.record_check(last_minute, CheckStatus::Ready, ""));
+        assert!(begin(&test));
+        assert_eq!(test.seatings()[0], [last_minute, ben.version]);
+    }
+
+    #[test]
+    fn a_final_does_not_wait_for_a_version_that_a_later_one_has_replaced() {
+        let test = TestContest::new(&closed(""));
+        let ada = test.add_team("Ada");
+        test.add_version(ada.id, CheckStatus::Checking);
+        test.add_version(ada.id, CheckStatus::Ready);
+        assert!(begin(&test));
+    }
+
+    #[test]
+    fn a_final_waits_for_a_stalled_check_for_one_hour() {
+        for (minutes_since_deadline, begins) in [(30, false), (90, true)] {
+            let deadline = Timestamp::now() - SignedDuration::from_mins(minutes_since_deadline);
+            let test = TestContest::new(&format!("deadline = {deadline}\n[games.ants]"));
+            let ada = test.add_team("Ada");
+            let stalled = test.add_version(ada.id, CheckStatus::Checking);
+            test.contest.stalled_checks.note_failure(stalled);
+            assert_eq!(begin(&test), begins);
+        }
+    }
+
+    fn with_final_under_way() -> TestContest {
+        let test = TestContest::new(&closed(""));
+        test.add_team("Ada");
+        test.add_team("Ben");
+        assert!(begin(&test));
+        test
+    }
+
+    #[test]
+    fn the_settings_cannot_change_until_the_final_is_over() {
+        let changed = closed("settings = { rounds = 7 }");
+        let error = error_of(with_final_under_way().restart(&changed));
+        assert!(error.starts_with("the final of ants has begun with other settings"), "{error}");
+
+        let test = with_final_under_way();
+        test.play_fixtures_with(|_, _| {});
+        let played_final = test.final_series().unwrap();
+        assert_eq!(test.restart(&changed).unwrap().final_series(), Some(played_final));
+    }
+
+    #[test]
+    fn a_final_that_was_given_up_begins_again_when_its_deadline_comes_back() {
+        let reopened = with_final_under_way().restart("[games.ants]").unwrap();
+        assert!(reopened.fixtures().is_empty());
+
+        let closed_again = reopened.restart(&closed("")).unwrap();
+        assert!(begin(&closed_again));
+        assert_eq!(closed_again.fixtures().len(), 4);
+    }
+}

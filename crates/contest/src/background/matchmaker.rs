@@ -126,3 +126,77 @@ fn read_ladders(contest: &Contest) -> Result<Vec<Vec<VersionStanding>>> {
     }
     Ok(ladders)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::background::rater::Rater;
+    use crate::testing::TestContest;
+
+    fn add_tables(matchmaker: &mut Matchmaker, test: &TestContest, count: usize) {
+        for _ in 0..count {
+            assert!(matchmaker.add_fixtures(&test.contest).unwrap());
+        }
+    }
+
+    #[test]
+    fn built_in_bots_do_not_play_among_themselves() {
+        let test = TestContest::new("[games.ants]");
+        assert!(!Matchmaker::new().add_fixtures(&test.contest).unwrap());
+    }
+
+    #[test]
+    fn a_table_plays_one_map_with_the_teams_bot_in_every_seat() {
+        let test = TestContest::new("[games.ants]\nseats = 3");
+        let ada = test.add_team("Ada");
+        add_tables(&mut Matchmaker::new(), &test, 1);
+
+        let fixtures = test.fixtures();
+        assert_eq!(fixtures.len(), 3);
+        assert!(fixtures.iter().all(|fixture| fixture.seed == fixtures[0].seed));
+        for seat in 0..3 {
+            assert!(test.seatings().iter().any(|versions| versions[seat] == ada.version));
+        }
+    }
+
+    #[test]
+    fn the_ladder_waits_once_every_bot_has_had_its_matches_until_another_is_entered() {
+        let test = TestContest::new("matches_per_bot = 2\n[games.ants]");
+        let ada = test.add_team("Ada");
+        add_tables(&mut Matchmaker::new(), &test, 1);
+        test.play_fixtures(ada.version);
+        Rater::default().update_standings(&test.contest).unwrap();
+        assert!(!Matchmaker::new().add_fixtures(&test.contest).unwrap());
+
+        let ben = test.add_team("Ben");
+        add_tables(&mut Matchmaker::new(), &test, 1);
+        assert!(test.seatings()[0].contains(&ben.version));
+    }
+
+    #[test]
+    fn a_suspended_version_gets_no_seat() {
+        let test = TestContest::new("[games.ants]");
+        let ada = test.add_team("Ada");
+        test.add_team("Ben");
+        let mut matchmaker = Matchmaker::new();
+        matchmaker.suspend(ada.version);
+        add_tables(&mut matchmaker, &test, 20);
+        assert!(!test.seatings().concat().contains(&ada.version));
+    }
+
+    #[test]
+    fn the_games_take_turns() {
+        let test = TestContest::new("[games.ants]\n[games.empire]");
+        let ada = test.add_team("Ada");
+        test.write(|db| {
+            let version = db.add_upload("empire", ada.id, b"")?;
+            db.record_check(version.id, crate::CheckStatus::Ready, "")
+        });
+        add_tables(&mut Matchmaker::new(), &test, 4);
+        let mut fixtures = test.fixtures();
+        fixtures.sort_by_key(|fixture| fixture.id);
+        let first_fixtures = fixtures.into_iter().step_by(2);
+        let game_names = Vec::from_iter(first_fixtures.map(|fixture| fixture.game_name));
+        assert_eq!(game_names, ["empire", "ants", "empire", "ants"]);
+    }
+}

@@ -204,10 +204,7 @@ fn parse_local_time(text: &str) -> Option<Timestamp> {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    fn games() -> Registry {
-        Registry::new(vec![botyard_ants::game(), botyard_empire::game(), botyard_ao_effect::game()])
-    }
+    use crate::testing::games;
 
     fn parse(text: &str) -> Result<Config, String> {
         let reader = ConfigReader { path: Path::new("c.toml"), text, games: games() };
@@ -248,5 +245,46 @@ mod tests {
             let error = parse(text).err().unwrap();
             assert!(error.starts_with(&format!("c.toml, {expected}")), "{error}");
         }
+    }
+
+    #[test]
+    fn a_file_that_only_names_a_game_gets_the_documented_defaults() {
+        let config = parse("[games.ants]").unwrap();
+        assert_eq!(config.final_games, 10);
+        assert_eq!(config.matches_per_bot, 500);
+        assert_eq!(config.uploads_per_hour.get(), 20);
+        assert_eq!(config.replay_space.0, 2 << 30);
+        assert_eq!(config.games[0].seats, 2);
+        assert!(!config.is_closed());
+    }
+
+    #[test]
+    fn a_file_without_a_game_is_told_how_to_add_one() {
+        let expected = "c.toml: it names no game; add a line such as [games.ants]";
+        assert_eq!(parse("name = 'Cup'").err().unwrap(), expected);
+    }
+
+    #[test]
+    fn the_games_keep_the_order_of_the_file() {
+        let config = parse("[games.empire]\n[games.ants]").unwrap();
+        assert_eq!(Vec::from_iter(config.games.iter().map(GameConfig::name)), ["empire", "ants"]);
+    }
+
+    #[test]
+    fn a_single_address_is_a_range_of_one() {
+        let config = parse("allowed_addresses = [' 127.0.0.1', '127.1.0.0/16']\n[games.ants]");
+        let ranges = config.unwrap().allowed_addresses;
+        assert_eq!(ranges[0].to_string(), "127.0.0.1/32");
+        assert_eq!(ranges[1].to_string(), "127.1.0.0/16");
+    }
+
+    #[test]
+    fn a_script_is_read_from_the_folder_of_the_configuration() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join(FILE_NAME);
+        std::fs::write(&path, "[games.ao-effect]\nsettings = { arena = 'ring.lua' }").unwrap();
+        std::fs::write(folder.path().join("ring.lua"), "-- the ring").unwrap();
+        let config = read(&path, games()).unwrap();
+        assert!(config.games[0].settings["arena"].to_string().contains("-- the ring"));
     }
 }

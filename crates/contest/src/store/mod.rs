@@ -7,6 +7,8 @@ mod matches;
 mod series;
 mod standings;
 mod teams;
+#[cfg(test)]
+mod tests;
 mod versions;
 
 pub use connections::{FILE_NAME, Store};

@@ -6,6 +6,8 @@ mod error_response;
 mod pages;
 mod routes;
 mod standing_body;
+#[cfg(test)]
+mod tests;
 mod version_details;
 mod viewer;
 

@@ -82,3 +82,6 @@ fn start_ladder(db: Db, game_name: &str, terms: &str) -> Result<u64> {
     }
     Ok(ladder)
 }
+
+#[cfg(test)]
+mod tests;
