@@ -68,10 +68,12 @@ impl Contest {
             return Err(InputError::new("name an opponent").into());
         };
         let game_name = self.store.read(|db| db.version(first_opponent))?.game;
-        let seats = self.game(&game_name)?.seats;
+        let game_config = self.game(&game_name)?;
+        let seats = game_config.seats;
         if opponents.len() >= seats {
             return Err(InputError::new(format!("a table has {seats} seats")).into());
         }
+        game_config.game.info.check_players(opponents.len() + 1)?;
         self.store.write(|db| {
             let playing = db.playing_versions(&game_name)?;
             let Some(own) = playing.into_iter().find(|version| version.team == Some(team)) else {
@@ -97,6 +99,11 @@ fn check_table(table: &[Version], game_name: &str) -> Result<(), InputError> {
         let cause = "every opponent must have passed its check, for the same game";
         return Err(InputError::new(cause));
     }
+    if let Some(retired) = table.iter().find(|version| version.is_retired) {
+        let cause =
+            format!("this server no longer has version {} of {}", retired.number, retired.name);
+        return Err(InputError::new(cause));
+    }
     let are_ids_unique = table.iter().map(|version| version.id).all_unique();
     let url_bots = table.iter().filter(|version| version.kind == VersionKind::Url);
     let are_urls_unique = url_bots.map(|version| &version.source).all_unique();
@@ -109,7 +116,7 @@ fn check_table(table: &[Version], game_name: &str) -> Result<(), InputError> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::{PAST_DEADLINE, TestContest, error_of};
+    use crate::testing::{PAST_DEADLINE, TestContest, ants_with, error_of};
 
     const WITH_URLS: &str = "allowed_addresses = ['127.0.0.1']\n[games.empire]\n[games.ants]";
     const URL: &str = "http://127.0.0.1:9000/";
@@ -203,5 +210,14 @@ mod tests {
         }
         let error = error_of(test.contest.challenge(ada.id, &[older.id]));
         assert_eq!(error, "a bot cannot take two seats");
+    }
+
+    #[test]
+    fn a_challenge_needs_as_many_players_as_its_game() {
+        let games = ants_with(|game| game.info.players = 3..=4);
+        let test = TestContest::with_games(games, "[games.ants]");
+        let [ada, ben] = ["Ada", "Ben"].map(|name| test.add_team(name));
+        let error = error_of(test.contest.challenge(ada.id, &[ben.version]));
+        assert_eq!(error, "ants takes 3 to 4 players, not 2");
     }
 }

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 use axum::http::StatusCode;
-use botyard_batch::fingerprint;
 use botyard_bots::Bot;
 use botyard_bots::bundle::{BotCache, BotRef};
 use botyard_link::Network;
@@ -42,9 +41,7 @@ impl Contest {
     pub fn open(store: Store, config: Config, stop: StopToken) -> Result<Self> {
         let mut series_by_game = BTreeMap::new();
         for game_config in &config.games {
-            let rules = fingerprint(game_config.game)?;
-            let series =
-                store.write(|db| GameSeries::open(db, game_config, config.deadline, &rules))?;
+            let series = store.write(|db| GameSeries::open(db, game_config, config.deadline))?;
             series_by_game.insert(game_config.name(), series);
         }
         let contest = Self {
@@ -65,6 +62,7 @@ impl Contest {
         let game_names = Vec::from_iter(self.series_by_game.keys().copied());
         let series_ids = Vec::from_iter(self.current_series(db)?.iter().map(|series| series.id));
         db.drop_fixtures_outside(&game_names, &series_ids)?;
+        db.drop_fixtures_of_retired_versions()?;
         db.prune_replays(self.config.replay_space.0)
     }
 

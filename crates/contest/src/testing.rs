@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use botyard_core::{End, MatchResult, PlayerResult, Status};
-use botyard_referee::{Registry, StopToken};
+use botyard_referee::{Game, Registry, StopToken};
 use tempfile::TempDir;
 
 use crate::config::{self, Config, GameConfig};
@@ -32,7 +32,11 @@ pub struct TestTeam {
 
 impl TestContest {
     pub fn new(config_text: &str) -> Self {
-        Self::open(TempDir::new().unwrap(), config_text).unwrap()
+        Self::with_games(games(), config_text)
+    }
+
+    pub fn with_games(games: Registry, config_text: &str) -> Self {
+        Self::open(TempDir::new().unwrap(), games, config_text).unwrap()
     }
 
     /// Opens a copy of a database in the crate's `tests` folder.
@@ -40,18 +44,24 @@ impl TestContest {
         let folder = TempDir::new().unwrap();
         let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests").join(file_name);
         fs::copy(stored, folder.path().join(store::FILE_NAME)).unwrap();
-        Self::open(folder, config_text).unwrap()
+        Self::open(folder, games(), config_text).unwrap()
     }
 
     /// Opens the same folder again, as a server does that is started with another configuration.
     pub fn restart(self, config_text: &str) -> Result<Self> {
-        drop(self.contest);
-        Self::open(self.folder, config_text)
+        let games = self.contest.config.registry;
+        self.upgrade(games, config_text)
     }
 
-    fn open(folder: TempDir, config_text: &str) -> Result<Self> {
+    /// Opens the same folder again, as another release of Botyard does that has these games.
+    pub fn upgrade(self, games: Registry, config_text: &str) -> Result<Self> {
+        drop(self.contest);
+        Self::open(self.folder, games, config_text)
+    }
+
+    fn open(folder: TempDir, games: Registry, config_text: &str) -> Result<Self> {
         let store = Store::create(folder.path())?;
-        let contest = Contest::open(store, config(config_text), StopToken::new())?;
+        let contest = Contest::open(store, config(games, config_text), StopToken::new())?;
         Ok(Self { contest: Arc::new(contest), folder })
     }
 
@@ -144,11 +154,18 @@ pub fn games() -> Registry {
     Registry::new(vec![botyard_ants::game(), botyard_empire::game(), botyard_ao_effect::game()])
 }
 
+/// A registry that has only `ants`, after a change to it.
+pub fn ants_with(change: impl FnOnce(&mut Game)) -> Registry {
+    let mut game = botyard_ants::game();
+    change(&mut game);
+    Registry::new(vec![game])
+}
+
 /// Reads a configuration that is valid.
-pub fn config(text: &str) -> Config {
+pub fn config(games: Registry, text: &str) -> Config {
     let file = tempfile::NamedTempFile::new().unwrap();
     fs::write(&file, text).unwrap();
-    config::read(file.path(), games()).unwrap()
+    config::read(file.path(), games).unwrap()
 }
 
 pub fn result_of(fixture: &Fixture, adjust: impl Fn(u64, &mut PlayerResult)) -> MatchResult {
@@ -176,6 +193,7 @@ pub fn result_of(fixture: &Fixture, adjust: impl Fn(u64, &mut PlayerResult)) -> 
         steps: 1,
         end: End::RoundLimit,
         digest: String::new(),
+        rules_version: 1,
         players,
     }
 }

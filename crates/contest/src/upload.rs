@@ -118,7 +118,7 @@ mod tests {
 
     /// Reads a file for a contest that has this configuration.
     fn read(config_text: &str, file_name: &str, bytes: &[u8]) -> Result<Upload, String> {
-        let config = testing::config(config_text);
+        let config = testing::config(testing::games(), config_text);
         Upload::read(file_name, bytes, &config.games[0]).map_err(|error| error.cause)
     }
 

@@ -54,7 +54,7 @@ fn begin_final(contest: &Contest, db: Db, game_config: &GameConfig) -> Result<()
     for entrant in &entrants {
         db.set_stats(series, entrant.id, &VersionStats::default())?;
     }
-    let seats = game_config.seats.min(entrants.len()).max(2);
+    let seats = game_config.seats.min(entrants.len()).max(game_config.fewest_seats());
     let indices = Vec::from_iter(0..entrants.len());
     let tables = round_robin(&indices, seats);
     for _ in 0..contest.config.final_games {
@@ -71,7 +71,7 @@ fn begin_final(contest: &Contest, db: Db, game_config: &GameConfig) -> Result<()
 mod tests {
     use super::*;
     use crate::store::CheckStatus;
-    use crate::testing::{PAST_DEADLINE, TestContest, error_of};
+    use crate::testing::{PAST_DEADLINE, TestContest, ants_with, error_of};
 
     /// The configuration of a contest whose final has two maps for each table.
     fn closed(game_keys: &str) -> String {
@@ -169,5 +169,15 @@ mod tests {
         let closed_again = reopened.restart(&closed("")).unwrap();
         assert!(begin(&closed_again));
         assert_eq!(closed_again.fixtures().len(), 4);
+    }
+
+    #[test]
+    fn a_final_has_no_match_with_fewer_teams_than_its_game_needs() {
+        let test =
+            TestContest::with_games(ants_with(|game| game.info.players = 3..=4), &closed(""));
+        test.add_team("Ada");
+        test.add_team("Ben");
+        assert!(begin(&test));
+        assert!(test.fixtures().is_empty());
     }
 }

@@ -9,6 +9,7 @@ use botyard_referee::fresh_seed;
 use botyard_stats::pairing::{Contender, ladder_table};
 
 use super::finals::begin_finals;
+use crate::config::GameConfig;
 use crate::contest::Contest;
 use crate::store::{PairingKind, VersionStanding};
 
@@ -80,7 +81,7 @@ impl Matchmaker {
         for _ in 0..self.ladders.len() {
             self.game_index = (self.game_index + 1) % self.ladders.len();
             let game_config = &contest.config.games[self.game_index];
-            if let Some(table) = self.choose_table(game_config.seats, enough_matches) {
+            if let Some(table) = self.choose_table(game_config, enough_matches) {
                 let kind = PairingKind::Rated { series: contest.ladder_of(game_config) };
                 contest.store.write(|db| db.add_pairing(game_config.name(), kind, &table))?;
                 return Ok(true);
@@ -90,7 +91,7 @@ impl Matchmaker {
     }
 
     /// Chooses versions from the ladder whose turn it is, unless all have had enough matches.
-    fn choose_table(&mut self, seats: usize, enough_matches: u64) -> Option<Vec<u64>> {
+    fn choose_table(&mut self, game_config: &GameConfig, enough_matches: u64) -> Option<Vec<u64>> {
         let ladder = &self.ladders[self.game_index];
         let mut contenders = Vec::new();
         for (index, standing) in ladder.iter().enumerate() {
@@ -108,7 +109,10 @@ impl Matchmaker {
                 last_seated: self.last_seated.get(&version).copied().unwrap_or(0),
             });
         }
-        let chosen = ladder_table(&contenders, seats, &mut self.rng)?;
+        if contenders.len() < game_config.fewest_seats() {
+            return None;
+        }
+        let chosen = ladder_table(&contenders, game_config.seats, &mut self.rng)?;
         let table = Vec::from_iter(chosen.iter().map(|&index| ladder[index].details.version));
         self.tables_chosen += 1;
         for &version in &table {
@@ -131,7 +135,7 @@ fn read_ladders(contest: &Contest) -> Result<Vec<Vec<VersionStanding>>> {
 mod tests {
     use super::*;
     use crate::background::rater::Rater;
-    use crate::testing::TestContest;
+    use crate::testing::{TestContest, ants_with};
 
     fn add_tables(matchmaker: &mut Matchmaker, test: &TestContest, count: usize) {
         for _ in 0..count {
@@ -198,5 +202,19 @@ mod tests {
         let first_fixtures = fixtures.into_iter().step_by(2);
         let game_names = Vec::from_iter(first_fixtures.map(|fixture| fixture.game_name));
         assert_eq!(game_names, ["empire", "ants", "empire", "ants"]);
+    }
+
+    #[test]
+    fn a_ladder_waits_until_it_has_enough_bots_for_its_game() {
+        let games = ants_with(|game| {
+            game.info.players = 3..=3;
+            game.info.bots = &game.info.bots[..1];
+        });
+        let test = TestContest::with_games(games, "[games.ants]");
+        test.add_team("Ada");
+        assert!(!Matchmaker::new().add_fixtures(&test.contest).unwrap());
+        test.add_team("Ben");
+        add_tables(&mut Matchmaker::new(), &test, 1);
+        assert_eq!(test.seatings()[0].len(), 3);
     }
 }

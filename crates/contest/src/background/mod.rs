@@ -8,4 +8,6 @@ mod rater;
 mod sleep;
 mod threads;
 
+#[cfg(test)]
+pub use rater::Rater;
 pub use threads::BackgroundThreads;

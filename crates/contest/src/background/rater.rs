@@ -119,11 +119,14 @@ impl SeriesTotals {
 
     /// Fits the ratings, and writes the standings. A final has no anchors and no history.
     fn publish(&mut self, contest: &Contest, series: &CurrentSeries) -> Result<()> {
-        let playing = match series.kind {
-            SeriesKind::Ladder => contest.store.read(|db| db.playing_versions(series.game_name))?,
-            SeriesKind::Final => Vec::new(),
-        };
-        let ratings = self.fit(&playing);
+        let mut built_in = Vec::new();
+        let mut playing = Vec::new();
+        if series.kind == SeriesKind::Ladder {
+            // Retired versions stay anchors, or the matches against them would lose their scale.
+            built_in = contest.store.read(|db| db.built_in_versions(series.game_name))?;
+            playing = contest.store.read(|db| db.playing_versions(series.game_name))?;
+        }
+        let ratings = self.fit(&built_in);
         contest.store.write(|db| {
             for (&version, stats) in &self.stats_by_version {
                 let rating = ratings.get(&version).copied();
@@ -141,11 +144,11 @@ impl SeriesTotals {
         Ok(())
     }
 
-    /// Rates each version, on the scale that the built-in bots among `versions` set.
-    fn fit(&self, versions: &[Version]) -> BTreeMap<u64, Estimate> {
+    /// Rates each version, on the scale that the built-in bots set.
+    fn fit(&self, built_in: &[Version]) -> BTreeMap<u64, Estimate> {
         let mut ratings = BTreeMap::new();
         let mut anchors = Vec::new();
-        for version in versions {
+        for version in built_in {
             if let Some(rating) = anchor_rating(version) {
                 anchors.push((version.id as usize, rating));
                 ratings.insert(version.id, Estimate::exactly(rating));

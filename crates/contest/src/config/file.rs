@@ -56,12 +56,16 @@ struct ConfigFile {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct GameSection {
-    #[serde(default = "constant::<2>", deserialize_with = "whole::<_, 2, MAX_SEATS>")]
-    seats: u32,
+    seats: Option<SeatCount>,
     run: Option<CommandLine>,
     #[serde(default)]
     settings: SpannedTable<toml::Value>,
 }
+
+/// The number of seats as it is written.
+#[derive(Deserialize)]
+#[serde(transparent)]
+struct SeatCount(#[serde(deserialize_with = "whole::<_, 2, MAX_SEATS>")] u32);
 
 /// Serde takes a default only from a function.
 fn constant<const VALUE: u32>() -> u32 {
@@ -132,7 +136,10 @@ impl ConfigReader<'_> {
     ) -> Result<GameConfig, InputError> {
         let at_heading = |error| self.error_at(name, error);
         let game = self.games.find(name.get_ref()).map_err(at_heading)?;
-        let seats = section.seats as usize;
+        let seats = match section.seats {
+            Some(SeatCount(seats)) => seats as usize,
+            None => game.info.usual_players().max(2),
+        };
         game.info.check_players(seats).map_err(at_heading)?;
         let file_keys = Vec::from_iter(game.file_flags.iter().map(|flag| flag.name));
         let overrides = self.overrides(&section.settings, &file_keys)?;
@@ -204,7 +211,7 @@ fn parse_local_time(text: &str) -> Option<Timestamp> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::games;
+    use crate::testing::{ants_with, games};
 
     fn parse(text: &str) -> Result<Config, String> {
         let reader = ConfigReader { path: Path::new("c.toml"), text, games: games() };
@@ -286,5 +293,17 @@ mod tests {
         std::fs::write(folder.path().join("ring.lua"), "-- the ring").unwrap();
         let config = read(&path, games()).unwrap();
         assert!(config.games[0].settings["arena"].to_string().contains("-- the ring"));
+    }
+
+    #[test]
+    fn the_seats_must_suit_the_game_and_are_as_few_as_it_allows_by_default() {
+        let parse_for = |players, text| {
+            let games = ants_with(|game| game.info.players = players);
+            ConfigReader { path: Path::new("c.toml"), text, games }.config()
+        };
+        assert_eq!(parse_for(2..=2, "[games.ants]").unwrap().games[0].seats, 2);
+        assert_eq!(parse_for(3..=4, "[games.ants]").unwrap().games[0].seats, 3);
+        let error = parse_for(2..=2, "[games.ants]\nseats = 3").err().unwrap();
+        assert_eq!(error.cause, "ants takes 2 players, not 3");
     }
 }

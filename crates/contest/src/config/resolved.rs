@@ -21,7 +21,7 @@ pub struct Config {
     pub uploads_per_hour: NonZero<u32>,
     pub replay_space: Size,
     pub sandbox: Limits,
-    /// All games that this program knows. A stored match may be of one that the contest has dropped.
+    /// All games that this program knows. A stored match may be of one that has left the contest.
     pub registry: Registry,
     /// The contest's games, in the order of the file.
     pub games: Vec<GameConfig>,
@@ -52,6 +52,11 @@ impl Config {
 impl GameConfig {
     pub fn name(&self) -> &'static str {
         self.game.info.name
+    }
+
+    /// The smallest table at which the game can be played.
+    pub fn fewest_seats(&self) -> usize {
+        usize::max(2, *self.game.info.players.start())
     }
 
     /// Describes a match of these bots with the contest's settings.

@@ -20,19 +20,15 @@ pub struct GameSeries {
 
 impl GameSeries {
     /// Finds the ladder that has the configured terms, or starts one.
-    pub fn open(
-        db: Db,
-        game_config: &GameConfig,
-        deadline: Option<Timestamp>,
-        rules: &str,
-    ) -> Result<Self> {
+    pub fn open(db: Db, game_config: &GameConfig, deadline: Option<Timestamp>) -> Result<Self> {
         let game_name = game_config.name();
-        db.add_built_in_bots(game_name)?;
-        let terms = ladder_terms(game_config, rules);
+        db.set_built_in_bots(game_name, game_config.game.info.bots)?;
+        let terms = ladder_terms(game_config);
         let ladder = match db.ladder_with_terms(game_name, &terms)? {
             Some(ladder) => ladder,
-            None => start_ladder(db, game_name, &terms)?,
+            None => db.add_series(game_name, SeriesKind::Ladder, &terms)?,
         };
+        add_new_versions(db, ladder, game_name)?;
         let final_terms = json!({"deadline": deadline, "ladder": ladder}).to_string();
         // A final that is over stands, whatever has changed since.
         if let Some(begun) = db.final_at(game_name, deadline)?
@@ -49,7 +45,7 @@ impl GameSeries {
     }
 }
 
-/// The fixed rating of a built-in bot, which anchors the scale. A team's version has none.
+/// The fixed rating of every version of a built-in bot, which anchors the scale.
 pub fn anchor_rating(version: &Version) -> Option<f64> {
     if version.kind != VersionKind::BuiltIn {
         return None;
@@ -64,9 +60,9 @@ pub fn anchor_rating(version: &Version) -> Option<f64> {
 }
 
 /// The database compares terms as text, so their keys are sorted.
-fn ladder_terms(game_config: &GameConfig, rules: &str) -> String {
+fn ladder_terms(game_config: &GameConfig) -> String {
     let mut terms = json!({
-        "rules": rules,
+        "rules": game_config.game.rules.version(),
         "seats": game_config.seats,
         "settings": game_config.settings,
     });
@@ -74,13 +70,15 @@ fn ladder_terms(game_config: &GameConfig, rules: &str) -> String {
     terms.to_string()
 }
 
-fn start_ladder(db: Db, game_name: &str, terms: &str) -> Result<u64> {
-    let ladder = db.add_series(game_name, SeriesKind::Ladder, terms)?;
+/// Gives each playing version a row, so that a built-in bot has its rating before its first match.
+fn add_new_versions(db: Db, ladder: u64, game_name: &str) -> Result<()> {
     for version in db.playing_versions(game_name)? {
-        let rating = anchor_rating(&version).map(Estimate::exactly);
-        db.set_stats(ladder, version.id, &VersionStats { rating, ..VersionStats::default() })?;
+        if !db.has_stats(ladder, version.id)? {
+            let rating = anchor_rating(&version).map(Estimate::exactly);
+            db.set_stats(ladder, version.id, &VersionStats { rating, ..VersionStats::default() })?;
+        }
     }
-    Ok(ladder)
+    Ok(())
 }
 
 #[cfg(test)]

@@ -18,7 +18,8 @@ use super::db::Db;
 
 pub const FILE_NAME: &str = "contest.db";
 /// A migration that has been released is never changed.
-const MIGRATIONS: &[M] = &[M::up(include_str!("../../migrations/1.sql"))];
+const MIGRATIONS: &[M] =
+    &[M::up(include_str!("../../migrations/1.sql")), M::up(include_str!("../../migrations/2.sql"))];
 
 /// A contest's database, with one connection that writes and any number that read.
 pub struct Store {

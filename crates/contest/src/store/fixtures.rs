@@ -90,6 +90,14 @@ impl Db<'_> {
         self.execute(sql, [json!(game_names), json!(series_ids)])
     }
 
+    /// Drops the fixtures of retired built-in bots. Their successors would play under their name.
+    pub fn drop_fixtures_of_retired_versions(self) -> Result<()> {
+        let sql = "DELETE FROM fixtures WHERE EXISTS (
+            SELECT 1 FROM json_each(fixtures.versions)
+            WHERE value IN (SELECT id FROM versions WHERE is_retired))";
+        self.execute(sql, [])
+    }
+
     pub fn fixture_count(self) -> Result<u64> {
         self.one("SELECT count(*) FROM fixtures", [])
     }

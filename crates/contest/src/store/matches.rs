@@ -46,7 +46,7 @@ pub struct MatchSeat {
     /// The version's.
     pub number: u32,
     pub rank: usize,
-    pub score: u64,
+    pub score: i64,
     #[schema(value_type = String)]
     pub status: Status,
     pub errors: u32,

@@ -1,8 +1,8 @@
-//! Bots as they were entered. A version's check sets its status and output; nothing else changes.
+//! Bots as they were entered. A version's code never changes.
 
 use anyhow::{Context, Result};
 use botyard_bots::bundle;
-use botyard_core::Level;
+use botyard_core::BuiltInBot;
 use jiff::Timestamp;
 use rusqlite::params;
 use serde::{Deserialize, Serialize};
@@ -11,8 +11,9 @@ use utoipa::ToSchema;
 use super::db::{Db, from_seconds, variant_name};
 use crate::api_error::ApiError;
 
-const SELECT_VERSIONS: &str =
-    "SELECT id, game, team, name, number, kind, status, created, source FROM named_versions";
+const SELECT_VERSIONS: &str = "
+    SELECT id, game, team, name, number, kind, status, created, source, is_retired
+    FROM named_versions";
 
 // One version of a team's bot, or of a built-in bot.
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
@@ -34,6 +35,10 @@ pub struct Version {
     #[serde(skip_serializing, default)]
     #[schema(ignore)]
     pub source: String,
+    /// Whether it is a version of a built-in bot whose code Botyard no longer has.
+    #[serde(skip_serializing, default)]
+    #[schema(ignore)]
+    pub is_retired: bool,
 }
 
 // Where a version's bot comes from.
@@ -59,7 +64,7 @@ pub enum CheckStatus {
 impl Version {
     /// The version's name in replays and on pages, such as `Ada v2`.
     pub fn title(&self) -> String {
-        if self.team.is_some() {
+        if self.team.is_some() || self.number > 1 {
             format!("{} v{}", self.name, self.number)
         } else {
             self.name.clone()
@@ -109,14 +114,23 @@ impl Db<'_> {
         zip.context("an upload is missing")
     }
 
-    /// Adds those of a game's built-in bots that are not in the database yet.
-    pub fn add_built_in_bots(self, game_name: &str) -> Result<()> {
-        let sql = "INSERT OR IGNORE INTO versions (game, number, kind, source, status)
-            VALUES (?, 1, 'built-in', ?, 'ready')";
-        for level in Level::ALL {
-            self.execute(sql, [game_name, &variant_name(level)])?;
+    /// Makes `bots` the game's built-in bots that play. Every other built-in version is retired.
+    pub fn set_built_in_bots(self, game_name: &str, bots: &[BuiltInBot]) -> Result<()> {
+        let sql = "UPDATE versions SET is_retired = 1 WHERE game = ? AND kind = 'built-in'";
+        self.execute(sql, [game_name])?;
+        let sql = "INSERT INTO versions (game, number, kind, source, status)
+            VALUES (?, ?, 'built-in', ?, 'ready')
+            ON CONFLICT DO UPDATE SET is_retired = 0";
+        for bot in bots {
+            self.execute(sql, params![game_name, bot.version, bot.level.name()])?;
         }
         Ok(())
+    }
+
+    /// All versions that a game's built-in bots have had, the retired ones too.
+    pub fn built_in_versions(self, game_name: &str) -> Result<Vec<Version>> {
+        let sql = format!("{SELECT_VERSIONS} WHERE game = ? AND kind = 'built-in' ORDER BY id");
+        self.all(&sql, [game_name])
     }
 
     pub fn add_upload(self, game_name: &str, team: u64, zip: &[u8]) -> Result<Version> {

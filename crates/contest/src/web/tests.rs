@@ -190,3 +190,13 @@ fn an_error_is_json_in_the_api_and_a_page_elsewhere() {
     assert_eq!(page.status, 404);
     assert!(page.text().contains(r#"<p class="bad" role="alert">there is no team 7</p>"#));
 }
+
+#[test]
+fn a_negative_score_reaches_the_api_and_the_pages() {
+    let test = TestContest::new("[games.ants]");
+    let [ada, ben] = ["Ada", "Ben"].map(|name| test.add_team(name));
+    test.pair(&[ada.version, ben.version]);
+    test.play_fixtures_with(|_, player| player.score = -7);
+    assert_eq!(get(&test, "/api/matches/1", "").json()["players"][0]["score"], -7);
+    assert!(get(&test, "/ladders/ants", "").text().contains("</a> -7"));
+}

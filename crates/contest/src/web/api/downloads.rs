@@ -22,7 +22,7 @@ struct FinalSeatRow {
     seat: usize,
     name: String,
     rank: usize,
-    score: u64,
+    score: i64,
     status: Status,
     errors: u32,
 }
