@@ -4,7 +4,6 @@ use std::collections::HashMap;
 
 use botyard_bots::bundle::BotRef;
 use botyard_bots::{Bot, PrepareError};
-
 use tokio::task::{JoinError, spawn_blocking};
 
 use super::FleetError;

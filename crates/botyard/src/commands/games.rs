@@ -70,7 +70,6 @@ fn plain(value: &Value) -> String {
 
 fn to_json(game: &Game) -> Value {
     let info = &game.info;
-    let bot = |bot: &BuiltInBot| json!({"name": bot.level, "summary": bot.summary, "version": bot.version});
     let schemas = (game.wire.schemas)().into_iter().map(|(name, schema)| (name, schema.to_value()));
     json!({
         "game": info.name,
@@ -78,8 +77,12 @@ fn to_json(game: &Game) -> Value {
         "rules_version": game.rules.version(),
         "min_players": info.players.start(),
         "max_players": info.players.end(),
-        "bots": Value::from_iter(info.bots.iter().map(bot)),
+        "bots": Value::from_iter(info.bots.iter().map(bot_to_json)),
         "settings": game.rules.describe_settings(),
         "schemas": Value::from_iter(schemas),
     })
+}
+
+fn bot_to_json(bot: &BuiltInBot) -> Value {
+    json!({"name": bot.level, "summary": bot.summary, "version": bot.version})
 }

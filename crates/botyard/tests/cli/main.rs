@@ -18,6 +18,7 @@ mod host;
 mod input_files;
 mod kits;
 mod leftovers;
+mod new_game;
 mod replays;
 mod rerun;
 mod sandbox;

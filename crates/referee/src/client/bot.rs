@@ -8,7 +8,7 @@ use botyard_core::{Env, InputError, Level, Policy, Seed};
 use super::RequestError;
 use crate::bot_env;
 
-/// The bot's end of a game's codec: from a request to an observation, and from an action to a reply.
+/// The bot's end of a codec: from a request to an observation, and from an action to a reply.
 pub trait ClientCodec {
     type Env: Env;
 

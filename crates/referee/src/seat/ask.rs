@@ -237,10 +237,12 @@ impl Seat {
         self.progress.turn_time = None;
         self.progress.misses_in_a_row += 1;
         let misses = self.progress.misses_in_a_row;
-        if misses < AskRules::MISSES_TO_REMOVE {
+        if misses < self.rules.ask.misses_to_remove {
             return Ok(());
         }
         let turn = self.rules.ask.turn_name;
-        Err(Fault::new(Status::Timeout, format!("missed {misses} {turn}s in a row: {problem}")))
+        let missed =
+            if misses == 1 { format!("a {turn}") } else { format!("{misses} {turn}s in a row") };
+        Err(Fault::new(Status::Timeout, format!("missed {missed}: {problem}")))
     }
 }

@@ -7,6 +7,8 @@ mod redial;
 mod rules;
 mod shutdown;
 mod state;
+#[cfg(test)]
+mod tests;
 
 pub use ask::Answer;
 pub use link::Link;

@@ -67,7 +67,7 @@ impl NoteTaker {
         self.notes.reply_errors.push(error);
     }
 
-    /// Sends the watcher the log's new entries. `entries_after` gives those after the first so many.
+    /// Sends the watcher the log's new entries. `entries_after` skips those that it has.
     pub fn send_log(&mut self, entries_after: impl FnOnce(usize) -> Vec<LogEntry>) {
         let Some(watcher) = &mut self.watcher else { return };
         let log = entries_after(watcher.log_entries_sent);

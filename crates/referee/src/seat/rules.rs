@@ -28,6 +28,8 @@ pub struct AskRules {
     /// The time for all the replies of one turn, if a turn can have several.
     pub turn_limit: Option<TurnLimit>,
     pub forgives: Forgives,
+    /// A bot is removed when it has missed this many turns in a row.
+    pub misses_to_remove: u32,
     /// What a bot misses, in the singular, as in "missed 3 turns in a row".
     pub turn_name: &'static str,
     /// Why a bot that misses its very first request is removed: `it gave no name`. Without this,
@@ -36,9 +38,6 @@ pub struct AskRules {
 }
 
 impl AskRules {
-    /// A bot is removed when it has missed this many turns in a row.
-    pub const MISSES_TO_REMOVE: u32 = 3;
-
     /// The usual rules, with these time limits.
     pub fn new(timeout: Duration, startup: Duration) -> Self {
         Self {
@@ -46,6 +45,7 @@ impl AskRules {
             startup,
             turn_limit: None,
             forgives: Forgives::Silence,
+            misses_to_remove: 3,
             turn_name: "turn",
             failed_start: None,
         }

@@ -14,30 +14,30 @@ use crate::check::{CheckMatch, is_json_message};
 /// How much time the referee spends on a bot that leaves.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum ShutdownMode {
-    /// In a match, where others wait.
-    InMatch,
-    /// In a check, where a bot is not failed for being a little slow to exit. The referee first
-    /// listens whether a `stdio` bot has more answers than it got requests.
-    InCheck { slowest_reply: Duration },
-    /// In a check that went wrong. The referee listens longer for what a `stdio` bot still writes.
-    InFailedCheck,
+    /// The bot was in a match, where others wait.
+    Match,
+    /// The bot was in a check, which does not fail it for being a little slow to exit. The referee
+    /// first listens whether a `stdio` bot has more answers than it got requests.
+    Check { slowest_reply: Duration },
+    /// The check went wrong, so the referee listens longer for what a `stdio` bot still writes.
+    FailedCheck,
 }
 
 impl ShutdownMode {
     /// How long a bot has to take its final message, and then again to exit.
     fn grace(self) -> Duration {
-        if self == Self::InMatch { Duration::from_millis(500) } else { CheckMatch::GRACE }
+        if self == Self::Match { Duration::from_millis(500) } else { CheckMatch::GRACE }
     }
 
     /// How long to listen for lines that a `stdio` bot writes without a new request.
     fn time_to_listen(self, owes_an_answer: bool) -> Option<Duration> {
         const MOMENT: Duration = Duration::from_millis(100);
         match self {
-            Self::InMatch => None,
+            Self::Match => None,
             _ if owes_an_answer => Some(CheckMatch::PATIENCE),
             // A bot that is ahead with its answers may still be working on an earlier request.
-            Self::InCheck { slowest_reply } => Some(MOMENT + 2 * slowest_reply),
-            Self::InFailedCheck => Some(Duration::from_secs(1)),
+            Self::Check { slowest_reply } => Some(MOMENT + 2 * slowest_reply),
+            Self::FailedCheck => Some(Duration::from_secs(1)),
         }
     }
 }
@@ -95,7 +95,7 @@ fn time_to_exit(
     let is_server = matches!(connect, ConnectMode::Http);
     match final_message_symptom {
         Some(Symptom::Late) => Duration::ZERO,
-        Some(symptom) if symptom.may_be_an_exit() && mode != ShutdownMode::InMatch => mode.grace(),
+        Some(symptom) if symptom.may_be_an_exit() && mode != ShutdownMode::Match => mode.grace(),
         // A server does not exit by itself, so its answer is all there is to wait for.
         _ if is_server => Duration::ZERO,
         _ => mode.grace(),

@@ -188,11 +188,11 @@ impl Seat {
 
     fn shutdown_mode(&self) -> ShutdownMode {
         if !self.rules.is_check {
-            ShutdownMode::InMatch
+            ShutdownMode::Match
         } else if self.note_taker.errors == 0 {
-            ShutdownMode::InCheck { slowest_reply: self.note_taker.slowest_reply() }
+            ShutdownMode::Check { slowest_reply: self.note_taker.slowest_reply() }
         } else {
-            ShutdownMode::InFailedCheck
+            ShutdownMode::FailedCheck
         }
     }
 

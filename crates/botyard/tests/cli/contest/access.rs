@@ -121,7 +121,7 @@ fn all_of_match(dir: &TestDir, server: &ContestServer, id: u64, token: &str) -> 
     let mut shown = String::from_utf8(zstd::decode_all(replay.as_slice()).unwrap()).unwrap();
 
     let timeline = format!("/matches/{id}/timeline?frames=0&rows=0&marks=0");
-    eventually("it can be watched", || server.get(&timeline, token).text().contains("digest"));
+    eventually("it can be watched", || !server.json(&timeline, token)["ending"].is_null());
     shown += &server.get(&timeline, token).page();
     for seat in 0..2 {
         shown += &server.get(&format!("/matches/{id}/seats/{seat}/0"), token).page();

@@ -5,5 +5,5 @@
 mod access;
 mod durability;
 mod play;
-mod server;
+pub mod server;
 mod uploads;

@@ -3,7 +3,7 @@
 use ureq::http::{HeaderMap, Request};
 
 use crate::harness::{
-    BOTYARD, CommandOutput, Json, RunningCommand, TestDir, eventually, run_to_end, wait_for_some,
+    CommandOutput, Json, RunningCommand, TestDir, eventually, run_to_end, wait_for_some,
 };
 
 /// The `contest.toml` of a contest with short `ao-effect` matches.
@@ -94,7 +94,7 @@ impl ContestServer {
 
     /// Starts a server on the folder as it is. `setup` runs in the shell that becomes the server.
     pub fn start_with(dir: &TestDir, setup: &str, flags: &str) -> Self {
-        let serve = format!("'{BOTYARD}' serve --data data --listen 0 --jobs 1 {flags}");
+        let serve = format!("{} serve --data data --listen 0 --jobs 1 {flags}", dir.program());
         let mut command = dir.command("/bin/sh -c");
         command.arg(format!("{setup}\nexec {serve}"));
         let mut process = RunningCommand::new(command);
@@ -151,7 +151,7 @@ impl ContestServer {
     /// Runs `botyard submit` against this server.
     pub fn submit(&self, dir: &TestDir, token: &str, arguments: &str) -> CommandOutput {
         let mut command =
-            dir.command(&format!("botyard submit {arguments} --server {}/", self.url));
+            dir.command(&format!("{} submit {arguments} --server {}/", dir.program(), self.url));
         command.env("BOTYARD_TOKEN", token).env("NO_PROXY", "*");
         run_to_end(command)
     }

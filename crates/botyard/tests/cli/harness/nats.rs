@@ -6,7 +6,6 @@ use async_nats::jetstream::{self, Context};
 use futures_util::TryStreamExt;
 use rustix::process::Signal;
 
-use super::paths::BOTYARD;
 use super::process::RunningCommand;
 use super::test_dir::TestDir;
 
@@ -51,8 +50,13 @@ impl NatsServer {
 
     /// Starts a worker with these environment variables.
     pub fn worker_with(&self, variables: &[(&str, &str)]) -> WorkerProcess {
-        let dir = TestDir::new();
-        let mut command = dir.command(&format!("'{BOTYARD}' worker --jobs 1 --nats {}", self.url));
+        self.worker_in(TestDir::new(), variables)
+    }
+
+    /// Starts the program of `dir` as a worker, with these environment variables.
+    pub fn worker_in(&self, dir: TestDir, variables: &[(&str, &str)]) -> WorkerProcess {
+        let worker = format!("{} worker --jobs 1 --nats {}", dir.program(), self.url);
+        let mut command = dir.command(&worker);
         command.envs(variables.iter().copied());
         let mut process = RunningCommand::new(command);
         process.wait_for("is ready");

@@ -12,16 +12,32 @@ use super::paths::BOTYARD;
 use super::process::{CommandOutput, RunningCommand};
 
 /// The working folder of a test's commands. It also holds their cache and their data.
-pub struct TestDir(TempDir);
+pub struct TestDir {
+    folder: TempDir,
+    /// The build of Botyard that runs the commands.
+    program: PathBuf,
+}
 
 impl TestDir {
     /// The folder's name has spaces and a letter outside ASCII, as users' folders do.
     pub fn new() -> Self {
-        Self(tempfile::Builder::new().prefix("bötyard test ").tempdir().unwrap())
+        let folder = tempfile::Builder::new().prefix("bötyard test ").tempdir().unwrap();
+        Self { folder, program: BOTYARD.into() }
+    }
+
+    /// A folder whose commands are run by this example in place of `botyard`.
+    pub fn with_program(example: &str) -> Self {
+        let program = Path::new(BOTYARD).with_file_name("examples").join(example);
+        Self { program, ..Self::new() }
+    }
+
+    /// The full path of the program that runs the commands, as one shell word.
+    pub fn program(&self) -> String {
+        format!("'{}'", self.program.display())
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
+        self.folder.path().join(name)
     }
 
     /// The full path of a file as one shell word.
@@ -59,7 +75,7 @@ impl TestDir {
         let path = std::env::var("PATH").unwrap();
         let words = shell_words::split(line).unwrap();
         let mut command = Command::new(&words[0]);
-        command.args(&words[1..]).current_dir(self.0.path());
+        command.args(&words[1..]).current_dir(self.folder.path());
         command.env("PATH", format!("{}:{}:{path}", binaries.display(), examples.display()));
         command.env("XDG_CACHE_HOME", self.path(".cache"));
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
@@ -81,7 +97,7 @@ impl TestDir {
 
     /// Runs `botyard` with these arguments.
     pub fn run(&self, arguments: &str) -> CommandOutput {
-        self.start(&format!("botyard {arguments}")).finish()
+        self.start(&format!("{} {arguments}", self.program())).finish()
     }
 
     /// The stdout of a `botyard` command that must succeed.

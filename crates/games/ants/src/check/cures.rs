@@ -12,7 +12,8 @@ const REGISTRATION: &str = r#"{"action":"register","type":"hive","ip":"127.0.0.1
 const MISCOUNT: &str = "Send as many moves as `count` says, one for each ant. \
     The number changes as ants hatch and die.";
 const ANSWERS_IN_PARTS: &str = "It wrote a list before it had a move for every ant, and then more \
-    lists. Collect the moves of all ants in one list, and print it once, after the loop over the ants.";
+    lists. Collect the moves of all ants in one list, and print it once, after the loop over the \
+    ants.";
 const NOT_MOVES: &str =
     r#"The answer is a JSON list with one move for each ant, such as ["N","SE","H"]."#;
 const NO_ACCEPT_LOOP: &str = "The hive ended (status 0) after registering. It needs a loop that \
