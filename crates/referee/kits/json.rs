@@ -4,6 +4,7 @@ use std::iter::Peekable;
 use std::ops::Index;
 use std::str::Chars;
 
+/// Any JSON value.
 #[derive(Debug)]
 pub enum Json {
     /// A string, or a number, `true`, `false` or `null` as it was written.
@@ -48,14 +49,12 @@ impl Index<&str> for Json {
         let Self::Object(fields) = self else {
             return &MISSING;
         };
-        fields
-            .iter()
-            .find(|(name, _)| name == key)
-            .map_or(&MISSING, |(_, value)| value)
+        let field = fields.iter().find(|(name, _)| name == key);
+        field.map_or(&MISSING, |(_, value)| value)
     }
 }
 
-/// As a JSON string.
+/// Writes text as a JSON string.
 pub fn quoted(text: &str) -> String {
     let escaped = text.chars().map(|c| match c {
         '"' | '\\' | '\0'..='\x1f' => format!("\\u{:04x}", c as u32),
@@ -64,6 +63,7 @@ pub fn quoted(text: &str) -> String {
     format!("\"{}\"", String::from_iter(escaped))
 }
 
+/// The characters that have not been read yet.
 type Input<'a> = Peekable<Chars<'a>>;
 
 /// Passes over spaces and separators, and then takes the mark if it comes next.
@@ -72,6 +72,7 @@ fn take(input: &mut Input, mark: char) -> bool {
     input.next_if_eq(&mark).is_some()
 }
 
+/// Reads items up to the closing mark `end`.
 fn until<T>(input: &mut Input, end: char, item: fn(&mut Input) -> T) -> Vec<T> {
     let mut items = Vec::new();
     while !take(input, end) && input.peek().is_some() {
@@ -80,11 +81,14 @@ fn until<T>(input: &mut Input, end: char, item: fn(&mut Input) -> T) -> Vec<T> {
     items
 }
 
+fn field(input: &mut Input) -> (String, Json) {
+    let name = value(input).text().to_owned();
+    (name, value(input))
+}
+
 fn value(input: &mut Input) -> Json {
     if take(input, '{') {
-        Json::Object(until(input, '}', |input| {
-            (value(input).text().to_owned(), value(input))
-        }))
+        Json::Object(until(input, '}', field))
     } else if take(input, '[') {
         Json::List(until(input, ']', value))
     } else if take(input, '"') {
@@ -96,19 +100,26 @@ fn value(input: &mut Input) -> Json {
     }
 }
 
-/// `None` at the end of the string.
+/// Reads the next character of a string, or gives `None` at its end.
 fn character(input: &mut Input) -> Option<char> {
-    Some(match input.next().filter(|&c| c != '"')? {
-        '\\' => match input.next()? {
-            'n' => '\n',
-            'r' => '\r',
-            't' => '\t',
-            'u' => {
-                let code = u32::from_str_radix(&String::from_iter(input.take(4)), 16).ok()?;
-                char::from_u32(code).unwrap_or(char::REPLACEMENT_CHARACTER)
-            }
-            other => other,
-        },
-        plain => plain,
-    })
+    match input.next()? {
+        '"' => None,
+        '\\' => escaped_character(input),
+        plain => Some(plain),
+    }
+}
+
+/// Reads what follows a backslash.
+fn escaped_character(input: &mut Input) -> Option<char> {
+    match input.next()? {
+        'n' => Some('\n'),
+        'r' => Some('\r'),
+        't' => Some('\t'),
+        'u' => {
+            let digits = String::from_iter(input.take(4));
+            let code = u32::from_str_radix(&digits, 16).ok()?;
+            Some(char::from_u32(code).unwrap_or(char::REPLACEMENT_CHARACTER))
+        }
+        other => Some(other),
+    }
 }

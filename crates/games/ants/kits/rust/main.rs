@@ -32,7 +32,8 @@ fn register(discovery: &str) -> io::Result<TcpListener> {
         .ok()
         .and_then(|port| port.parse().ok());
     let listener = TcpListener::bind((ip, wanted.unwrap_or(0)))?;
-    let (port, name) = (listener.local_addr()?.port(), quoted(NAME));
+    let port = listener.local_addr()?.port();
+    let name = quoted(NAME);
     let call =
         format!(r#"{{"action":"register","type":"hive","ip":"{ip}","port":{port},"name":{name}}}"#);
     send(&mut stream, &call, "text/json")?;
@@ -54,32 +55,35 @@ fn play(listener: &TcpListener) -> io::Result<()> {
             println!("{}", request["reason"].text());
             return send(&mut stream, "OK", "text/plain");
         }
-        let ants = Vec::from_iter(request["ants"].items().iter().map(|ant| Ant {
-            cell: [ant["xcoord"].number(), ant["ycoord"].number()],
-            laden: ant["food"].number() > 0,
-            area: ant["area"].items().iter().map(Json::text).collect(),
-        }));
-        send(
-            &mut stream,
-            &format!("{:?}", hive.moves(&ants)),
-            "text/plain",
-        )?;
+        let ants = Vec::from_iter(request["ants"].items().iter().map(read_ant));
+        let moves = hive.moves(&ants);
+        send(&mut stream, &format!("{moves:?}"), "text/plain")?;
+    }
+}
+
+fn read_ant(ant: &Json) -> Ant<'_> {
+    Ant {
+        cell: [ant["xcoord"].number(), ant["ycoord"].number()],
+        laden: ant["food"].number() > 0,
+        area: ant["area"].items().iter().map(Json::text).collect(),
     }
 }
 
 /// A message is the length of its header in two bytes, the header, and the body.
 fn send(stream: &mut TcpStream, body: &str, content_type: &str) -> io::Result<()> {
-    let header = format!(
-        r#"{{"byteorder":"little","content-type":"{content_type}","content-encoding":"utf-8","content-length":{}}}"#,
-        body.len()
-    );
-    let length = (header.len() as u16).to_be_bytes();
-    stream.write_all(&[&length, header.as_bytes(), body.as_bytes()].concat())
+    let types = format!(r#""content-type":"{content_type}","content-encoding":"utf-8""#);
+    let length = body.len();
+    let header = format!(r#"{{"byteorder":"little",{types},"content-length":{length}}}"#);
+    let header_length = u16::to_be_bytes(header.len() as u16);
+    stream.write_all(&[&header_length, header.as_bytes(), body.as_bytes()].concat())
 }
 
+/// Reads one message, and gives its body.
 fn receive(stream: &mut TcpStream) -> io::Result<String> {
-    let mut length = [0; 2];
-    stream.read_exact(&mut length)?;
-    let header = io::read_to_string(stream.take(u16::from_be_bytes(length).into()))?;
-    io::read_to_string(stream.take(Json::read(&header)["content-length"].number() as u64))
+    let mut header_length = [0; 2];
+    stream.read_exact(&mut header_length)?;
+    let header_length = u16::from_be_bytes(header_length);
+    let header = io::read_to_string(stream.take(header_length.into()))?;
+    let body_length = Json::read(&header)["content-length"].number();
+    io::read_to_string(stream.take(body_length as u64))
 }

@@ -2,6 +2,7 @@
 
 use std::env;
 
+/// An x and a y.
 type Cell = [i32; 2];
 
 const HOME: Cell = [0, 0];
@@ -16,6 +17,7 @@ const STEPS: [(&str, Cell); 8] = [
     ("NW", [-1, 1]),
 ];
 
+/// One of the hive's ants, and what it sees.
 pub struct Ant<'a> {
     pub cell: Cell,
     pub laden: bool,
@@ -24,12 +26,12 @@ pub struct Ant<'a> {
 }
 
 impl Ant<'_> {
+    /// The nearest cell in sight that shows the wanted tile.
     fn nearest(&self, wanted: &str) -> Option<Cell> {
         let [x, y] = self.cell;
         let found = (0..).zip(&self.area).filter(|(_, tile)| **tile == wanted);
-        found
-            .map(|(i, _)| [x + i % 5 - 2, y + 2 - i / 5])
-            .min_by_key(|&it| distance(it, self.cell))
+        let cells = found.map(|(index, _)| [x + index % 5 - 2, y + 2 - index / 5]);
+        cells.min_by_key(|&cell| distance(cell, self.cell))
     }
 }
 
@@ -37,7 +39,7 @@ fn distance(a: Cell, b: Cell) -> i32 {
     (a[0] - b[0]).abs().max((a[1] - b[1]).abs())
 }
 
-/// Lives for one match, so it is the place for whatever you want to remember.
+/// The bot. It lives for one match, so it is the place for whatever you want to remember.
 pub struct Hive {
     round: u32,
     seed: u64,
@@ -64,20 +66,17 @@ impl Hive {
     }
 
     fn step(&mut self, ant: &Ant) -> &'static str {
-        let goal = if ant.laden {
+        let mut goal = if ant.laden {
             Some(HOME)
         } else {
             ant.nearest("food")
         };
         // A random step now and then gets an ant out from behind water.
-        let goal = goal.filter(|_| self.percent() >= 15);
-        if let (Some(goal), true) = (goal, self.is_watched) {
-            // The viewer paints this on the board when the hive is chosen.
-            let colour = if ant.laden { "orange" } else { "green" };
-            println!(
-                r#"@draw {{"line":{:?},"color":"{colour}"}}"#,
-                [ant.cell, goal]
-            );
+        if goal.is_some() && self.percent() < 15 {
+            goal = None;
+        }
+        if let Some(goal) = goal {
+            self.draw(ant, goal);
         }
         let is_dry = |[dx, dy]: Cell| ant.area[(12 + dx - 5 * dy) as usize] != "water";
         let ways = STEPS.into_iter().filter(|&(_, step)| is_dry(step));
@@ -88,12 +87,19 @@ impl Hive {
         best.map_or("H", |(name, _)| name)
     }
 
+    /// The viewer paints this line on the board when the hive is chosen.
+    fn draw(&self, ant: &Ant, goal: Cell) {
+        if self.is_watched {
+            let line = [ant.cell, goal];
+            let colour = if ant.laden { "orange" } else { "green" };
+            println!(r#"@draw {{"line":{line:?},"color":"{colour}"}}"#);
+        }
+    }
+
     /// A random number below 100. The same seed plays the same match.
     fn percent(&mut self) -> u64 {
-        self.seed = self
-            .seed
-            .wrapping_mul(6364136223846793005)
-            .wrapping_add(1442695040888963407);
+        self.seed = self.seed.wrapping_mul(6364136223846793005);
+        self.seed = self.seed.wrapping_add(1442695040888963407);
         (self.seed >> 33) % 100
     }
 }

@@ -38,31 +38,28 @@ fn main() -> io::Result<()> {
 fn join(host: &str, port: u16) -> io::Result<()> {
     let mut stream = TcpStream::connect(host)?;
     let body = format!(r#"{{"port":{port},"name":{}}}"#, quoted(NAME));
-    send(
-        &mut stream,
-        &format!("POST /join HTTP/1.1\r\nHost: {host}"),
-        &body,
-    )?;
+    let start = format!("POST /join HTTP/1.1\r\nHost: {host}");
+    send(&mut stream, &start, &body)?;
     println!("{}", receive(&stream)?);
     Ok(())
 }
 
+/// Answers the requests of one match. Each comes on a connection of its own.
 fn play(listener: &TcpListener) -> io::Result<()> {
     let mut empire = None;
     loop {
         let (mut stream, _) = listener.accept()?;
         let request = Json::read(&receive(&stream)?);
-        let answer = if request.text() == "gameover" {
+        if request.text() == "gameover" {
             return send(&mut stream, "HTTP/1.1 200 OK", "{}");
-        } else if request["yourid"].number() > 0 {
+        }
+        let answer = if request["yourid"].number() > 0 {
             empire = Some(Empire::new(&request));
             format!(r#"{{"name":{}}}"#, quoted(NAME))
+        } else if let Some(empire) = &mut empire {
+            to_json(empire.command(&request))
         } else {
-            to_json(
-                empire
-                    .as_mut()
-                    .map_or(Command::Pass, |it| it.command(&request)),
-            )
+            to_json(Command::Pass)
         };
         send(&mut stream, "HTTP/1.1 200 OK", &answer)?;
     }
@@ -76,25 +73,24 @@ fn to_json(command: Command) -> String {
         }
         Command::BuyTown(node) => format!(r#"{{"type":"buy_town","nodeid":{}}}"#, quoted(&node)),
         Command::BuyUnit(kind, node) => {
-            format!(
-                r#"{{"type":"buy_unit","unittype":{kind},"nodeid":{}}}"#,
-                quoted(&node)
-            )
+            let node = quoted(&node);
+            format!(r#"{{"type":"buy_unit","unittype":{kind},"nodeid":{node}}}"#)
         }
         Command::Pass => r#"{"type":"pass"}"#.to_owned(),
     }
 }
 
+/// Sends an HTTP request or response, whose first line is `start`.
 fn send(stream: &mut TcpStream, start: &str, body: &str) -> io::Result<()> {
-    let head = format!(
-        "{start}\r\nConnection: close\r\nContent-Length: {}",
-        body.len()
-    );
+    let length = body.len();
+    let head = format!("{start}\r\nConnection: close\r\nContent-Length: {length}");
     stream.write_all(format!("{head}\r\n\r\n{body}").as_bytes())
 }
 
+/// Reads an HTTP request or response, and gives its body.
 fn receive(stream: &TcpStream) -> io::Result<String> {
-    let (mut reader, mut length) = (BufReader::new(stream), 0);
+    let mut reader = BufReader::new(stream);
+    let mut length = 0;
     for line in reader.by_ref().lines() {
         let line = line?.to_lowercase();
         if let Some(value) = line.strip_prefix("content-length:") {

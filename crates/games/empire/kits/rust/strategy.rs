@@ -8,7 +8,7 @@ use crate::json::{quoted, Json};
 const TOWN_PRICE: i32 = 10;
 const UNITS_PER_TOWN: usize = 3;
 
-/// The protocol has `buy_upgrade` too, which is for you to add.
+/// One answer to the referee. The protocol has `buy_upgrade` too, which is for you to add.
 pub enum Command {
     Move {
         unit: String,
@@ -20,14 +20,17 @@ pub enum Command {
     Pass,
 }
 
-/// Lives for one match, so it is the place for whatever you want to remember.
+/// The bot. It lives for one match, so it is the place for whatever you want to remember.
 #[derive(Default)]
 pub struct Empire {
     id: i32,
-    /// The type of unit that it buys, and its price.
-    soldier: (i32, i32),
+    /// The type of unit that it buys.
+    soldier_type: i32,
+    soldier_price: i32,
+    /// The neighbours of each node.
     roads: BTreeMap<String, Vec<String>>,
     round: i32,
+    /// The ids of its units that have not moved in this turn.
     unmoved: Vec<String>,
     money: i32,
     /// The node of each of its own units, by the unit's id.
@@ -40,12 +43,12 @@ impl Empire {
     pub fn new(round_0: &Json) -> Self {
         let mut types = round_0["available_units"].items().iter();
         let soldier = types
-            .find(|it| it["dependency"].number() == 0)
+            .find(|kind| kind["dependency"].number() == 0)
             .expect("one needs nothing");
-        let soldier = (soldier["unitid"].number(), soldier["price"].number());
         Self {
             id: round_0["yourid"].number(),
-            soldier,
+            soldier_type: soldier["unitid"].number(),
+            soldier_price: soldier["price"].number(),
             ..Self::default()
         }
     }
@@ -54,26 +57,24 @@ impl Empire {
     pub fn command(&mut self, state: &Json) -> Command {
         self.read(state);
         if self.round != state["round_number"].number() {
-            // The map comes only in round 1.
-            for edge in state["map"].items().iter().map(Json::items) {
-                self.roads
-                    .entry(edge[0].text().into())
-                    .or_default()
-                    .push(edge[1].text().into());
-            }
-            self.round = state["round_number"].number();
-            self.unmoved = self.units.keys().cloned().collect();
-            println!(
-                "round {}: {} money, {} units",
-                self.round,
-                self.money,
-                self.units.len()
-            );
+            self.start_round(state);
         } else if state["last_command_status"].text() != "OK" {
             println!("{}", state["last_command_status"].text());
             return Command::Pass;
         }
         self.march().or_else(|| self.buy()).unwrap_or(Command::Pass)
+    }
+
+    fn start_round(&mut self, state: &Json) {
+        // The map comes only in round 1.
+        for edge in state["map"].items().iter().map(Json::items) {
+            let neighbours = self.roads.entry(edge[0].text().into()).or_default();
+            neighbours.push(edge[1].text().into());
+        }
+        self.round = state["round_number"].number();
+        self.unmoved = self.units.keys().cloned().collect();
+        let units = self.units.len();
+        println!("round {}: {} money, {units} units", self.round, self.money);
     }
 
     fn read(&mut self, state: &Json) {
@@ -85,10 +86,8 @@ impl Empire {
         self.towns = rows("towns")
             .map(|town| (town[0].text().into(), town[1].number()))
             .collect();
-        let me = state["player_info"]
-            .items()
-            .iter()
-            .find(|it| it["playerid"].number() == self.id);
+        let mut players = state["player_info"].items().iter();
+        let me = players.find(|player| player["playerid"].number() == self.id);
         self.money = me.map_or(0, |me| me["money"].number());
     }
 
@@ -114,35 +113,41 @@ impl Empire {
 
     fn buy(&self) -> Option<Command> {
         if let Some(site) = self.units.values().find(|node| self.is_site(node)) {
-            return (self.money >= TOWN_PRICE).then(|| Command::BuyTown(site.clone()));
+            // It saves up for the town, and buys nothing else until then.
+            if self.money < TOWN_PRICE {
+                return None;
+            }
+            return Some(Command::BuyTown(site.clone()));
         }
-        let own = Vec::from_iter(
-            self.towns
-                .keys()
-                .filter(|node| self.towns[*node] == self.id),
-        );
-        let ((kind, price), count) = (self.soldier, self.units.len());
-        (self.money >= price && count < UNITS_PER_TOWN * own.len())
-            .then(|| Command::BuyUnit(kind, own[count % own.len()].clone()))
+        let is_own = |node: &&String| self.towns[*node] == self.id;
+        let own_towns = Vec::from_iter(self.towns.keys().filter(is_own));
+        let count = self.units.len();
+        if self.money < self.soldier_price || count >= UNITS_PER_TOWN * own_towns.len() {
+            return None;
+        }
+        let town = own_towns[count % own_towns.len()];
+        Some(Command::BuyUnit(self.soldier_type, town.clone()))
     }
 
+    /// Whether there is room for a town on a node.
     fn is_site(&self, node: &str) -> bool {
-        !self.towns.contains_key(node)
-            && !self.roads[node]
-                .iter()
-                .any(|it| self.towns.contains_key(it))
+        let has_town = |node: &str| self.towns.contains_key(node);
+        !has_town(node) && !self.roads[node].iter().any(|near| has_town(near))
     }
 
     /// The nodes on the shortest way to the nearest goal, with both ends.
     fn way<'a>(&'a self, start: &'a str, is_goal: impl Fn(&str) -> bool) -> Vec<&'a str> {
-        let (mut ways, mut seen) = (VecDeque::from([vec![start]]), BTreeSet::from([start]));
+        let mut ways = VecDeque::from([vec![start]]);
+        let mut seen = BTreeSet::from([start]);
         while let Some(way) = ways.pop_front() {
             let end = way[way.len() - 1];
             if is_goal(end) {
                 return way;
             }
-            for next in self.roads[end].iter().filter(|next| seen.insert(next)) {
-                ways.push_back([&way[..], &[next]].concat());
+            for next in &self.roads[end] {
+                if seen.insert(next) {
+                    ways.push_back([&way[..], &[next]].concat());
+                }
             }
         }
         Vec::new()
