@@ -3,7 +3,7 @@
 use botyard_core::{AllAtOnce, Decision, DecisionOf, Env, Level, Policy, Seed};
 
 use crate::observation::{self, AntView};
-use crate::rules::{Fate, Order, Orders, World};
+use crate::rules::{ColonyStatus, Order, Orders, World};
 use crate::{Move, Settings, bots};
 
 impl Env for World {
@@ -33,7 +33,7 @@ impl Env for World {
     }
 
     fn elimination(&self, seat: usize) -> Option<&'static str> {
-        let is_out = self.colonies()[seat].fate == Fate::Out;
+        let is_out = self.colonies()[seat].status == ColonyStatus::Out;
         is_out.then_some("no ants left, and too little food to hatch one")
     }
 }

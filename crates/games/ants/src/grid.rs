@@ -6,6 +6,7 @@ use std::ops::{Add, Index, IndexMut, Sub};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+/// A place on the map, or the offset between two places.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Cell {
     pub x: i32,
@@ -17,7 +18,7 @@ impl Cell {
         Self { x, y }
     }
 
-    /// Steps apart, if nothing is in the way.
+    /// The number of steps between two cells, if nothing is in the way.
     pub fn distance(self, other: Self) -> i32 {
         (self.x - other.x).abs().max((self.y - other.y).abs())
     }
@@ -65,9 +66,10 @@ pub enum Move {
 }
 
 impl Move {
-    /// Clockwise.
+    /// The eight moves that leave the cell, clockwise from north.
     pub const STEPS: [Self; 8] =
         [Self::N, Self::NE, Self::E, Self::SE, Self::S, Self::SW, Self::W, Self::NW];
+    /// The eight steps, and then `H`.
     pub const ALL: [Self; 9] =
         [Self::N, Self::NE, Self::E, Self::SE, Self::S, Self::SW, Self::W, Self::NW, Self::H];
 
@@ -87,6 +89,7 @@ impl Add<Move> for Cell {
     }
 }
 
+/// The distance of a cell that no path leads to.
 pub const UNREACHED: u16 = u16::MAX;
 
 /// A value for each cell of a rectangle.
@@ -106,6 +109,7 @@ impl<T> Grid<T> {
         grid
     }
 
+    /// The south-west corner and the north-east corner.
     pub fn corners(&self) -> (Cell, Cell) {
         (self.south_west, self.south_west + Cell::new(self.width - 1, self.height - 1))
     }
@@ -115,7 +119,7 @@ impl<T> Grid<T> {
     }
 
     pub fn cells(&self) -> impl Iterator<Item = Cell> + use<T> {
-        let (south_west, width) = (self.south_west, self.width);
+        let Self { south_west, width, .. } = *self;
         (0..self.height).flat_map(move |y| (0..width).map(move |x| south_west + Cell::new(x, y)))
     }
 

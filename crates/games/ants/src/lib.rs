@@ -6,7 +6,8 @@
 //! use botyard_core::{Rules, Seed, Setup};
 //!
 //! let settings = Settings { start_ants: 1, ..Settings::default() };
-//! let mut world = World::start(&Setup { map: "A2".parse()?, settings, players: 1, seed: Seed(0) })?;
+//! let setup = Setup { map: "A2".parse()?, settings, players: 1, seed: Seed(0) };
+//! let mut world = World::start(&setup)?;
 //! for step in [Move::E, Move::W] {
 //!     world.apply(&Orders(vec![Order::Moves(vec![step])]))?;
 //! }
@@ -37,5 +38,5 @@ pub use game::game;
 pub use grid::{Cell, Grid, Move, UNREACHED};
 pub use map::{Map, Terrain};
 pub use observation::{AntView, SIGHT, Tile};
-pub use rules::{Ant, Colony, Fate, Order, Orders, World};
+pub use rules::{Ant, Colony, ColonyStatus, Order, Orders, World};
 pub use settings::Settings;

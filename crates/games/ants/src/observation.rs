@@ -72,14 +72,14 @@ impl AntView {
 pub(crate) fn observe(world: &World, seat: usize) -> Vec<AntView> {
     let colony = &world.colonies()[seat];
     let tile = |cell: Cell| {
-        let spot = world.board().at(cell);
-        match spot.terrain {
-            _ if spot.ants_of(seat) > 0 => Tile::Friend,
-            _ if spot.enemies_of(seat) > 0 => Tile::Foe,
+        let contents = world.board().at(cell);
+        match contents.terrain {
+            _ if contents.ants_of(seat) > 0 => Tile::Friend,
+            _ if contents.enemies_of(seat) > 0 => Tile::Foe,
             Terrain::Water => Tile::Water,
             Terrain::Hill(_) if cell == colony.hill => Tile::Home,
             Terrain::Hill(_) => Tile::Hill,
-            _ if spot.food > 0 => Tile::Food,
+            _ if contents.food > 0 => Tile::Food,
             _ => Tile::Empty,
         }
     };

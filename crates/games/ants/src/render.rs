@@ -4,7 +4,7 @@ use botyard_core::{Mark, MarkKind, PainterModule, Render, Rules};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::{Colony, Fate, Map, Orders, World};
+use crate::{Colony, ColonyStatus, Map, Orders, World};
 
 /// The terrain and the hills.
 #[derive(Serialize, JsonSchema)]
@@ -57,7 +57,11 @@ struct SceneDeath {
 impl SceneColony {
     fn new(colony: &Colony) -> Self {
         let ants = colony.ants.iter().map(|ant| SceneAnt(ant.cell.x, ant.cell.y, ant.laden.into()));
-        Self { ants: ants.collect(), store: colony.store, is_out: colony.fate != Fate::Playing }
+        Self {
+            ants: ants.collect(),
+            store: colony.store,
+            is_out: colony.status != ColonyStatus::Playing,
+        }
     }
 }
 
@@ -81,7 +85,7 @@ impl Render for World {
 
     fn scene(&self) -> AntsScene {
         let piles = self.board().food().map(|(cell, amount)| ScenePile(cell.x, cell.y, amount));
-        let deaths = self.fallen().iter().map(|ant| SceneDeath {
+        let deaths = self.deaths().iter().map(|ant| SceneDeath {
             seat: ant.seat,
             index: ant.index,
             x: ant.cell.x,
@@ -101,10 +105,10 @@ impl Render for World {
 
     fn marks(&self) -> Vec<Mark> {
         let mut marks = Vec::new();
-        for ant in self.fallen() {
-            let kind = match self.colonies()[ant.seat].fate {
-                Fate::Playing => MarkKind::Fight,
-                Fate::Out | Fate::Removed => MarkKind::Elimination,
+        for ant in self.deaths() {
+            let kind = match self.colonies()[ant.seat].status {
+                ColonyStatus::Playing => MarkKind::Fight,
+                ColonyStatus::Out | ColonyStatus::Removed => MarkKind::Elimination,
             };
             marks.push(Mark { kind, seat: ant.seat });
         }
@@ -117,9 +121,9 @@ impl Render for World {
     }
 
     fn advantage(&self, _: usize, runner_up: usize) -> &'static str {
-        match self.colonies()[runner_up].fate {
-            Fate::Removed => "staying in the game",
-            Fate::Playing | Fate::Out => "delivering the most food",
+        match self.colonies()[runner_up].status {
+            ColonyStatus::Removed => "staying in the game",
+            ColonyStatus::Playing | ColonyStatus::Out => "delivering the most food",
         }
     }
 }

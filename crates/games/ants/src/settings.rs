@@ -1,3 +1,5 @@
+//! The settings of a match, with their defaults and limits.
+
 use botyard_core::settings::{Conflict, DurationSetting, whole};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};

@@ -5,12 +5,15 @@ use botyard_core::{Policy, Rng};
 use crate::observation::{AntView, Tile};
 use crate::{Cell, Move, World};
 
+/// The built-in bot `greedy`.
 pub struct Greedy {
     rng: Rng,
-    /// By an ant's place in the list. After a death some ants swap theirs, which does no harm.
+    /// The walk of each ant, by its place in the list. After a death some ants swap their walks,
+    /// which does no harm.
     walks: Vec<Walk>,
 }
 
+/// Where an ant goes while it has no goal.
 #[derive(Clone, Copy)]
 struct Walk {
     heading: Move,
@@ -41,8 +44,10 @@ impl Walk {
                 None => self.detour = rng.between(2, 8),
             }
         }
-        if self.heading == Move::H || ant.tile_ahead(self.heading) == Tile::Water || rng.one_in(8) {
-            self.heading = rng.pick(&Vec::from_iter(open_steps(ant))).unwrap_or(Move::H);
+        let is_stuck = self.heading == Move::H || ant.tile_ahead(self.heading) == Tile::Water;
+        if is_stuck || rng.one_in(8) {
+            let steps = Vec::from_iter(open_steps(ant));
+            self.heading = rng.pick(&steps).unwrap_or(Move::H);
         }
         self.heading
     }
@@ -60,7 +65,7 @@ fn open_steps(ant: &AntView) -> impl Iterator<Item = Move> {
     Move::STEPS.into_iter().filter(|&step| ant.tile_ahead(step) != Tile::Water)
 }
 
-/// `None` if water blocks every step that leads closer.
+/// The step that leads closest to the goal, or `None` if water blocks every step towards it.
 fn step_towards(ant: &AntView, goal: Cell) -> Option<Move> {
     let gap = |step: Move| {
         let Cell { x, y } = goal - (ant.cell() + step);

@@ -18,6 +18,7 @@ pub fn built_in(level: Level, settings: &Settings, seed: Seed) -> Box<dyn Policy
     }
 }
 
+/// The bot that holds still.
 struct Idle;
 
 impl Policy<World> for Idle {
@@ -26,6 +27,7 @@ impl Policy<World> for Idle {
     }
 }
 
+/// The bot that moves each ant at random.
 struct Random(Rng);
 
 impl Policy<World> for Random {

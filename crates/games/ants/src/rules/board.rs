@@ -5,17 +5,18 @@ use std::collections::BTreeSet;
 use crate::grid::{Cell, Grid};
 use crate::map::{MAX_COLONIES, Map, Terrain};
 
+/// The terrain, the food and the ants on one cell.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Spot {
+pub struct CellContents {
     pub terrain: Terrain,
     pub food: u32,
-    /// Of all colonies together.
+    /// The number of ants of all colonies together.
     ants: u16,
     ants_by_seat: [u16; MAX_COLONIES],
 }
 
-impl Spot {
-    const BEYOND: Self = Self::bare(Terrain::Water);
+impl CellContents {
+    const OFF_THE_MAP: Self = Self::bare(Terrain::Water);
 
     const fn bare(terrain: Terrain) -> Self {
         Self { terrain, food: 0, ants: 0, ants_by_seat: [0; MAX_COLONIES] }
@@ -30,38 +31,41 @@ impl Spot {
     }
 }
 
+/// The contents of every cell of the map.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Board {
-    spots: Grid<Spot>,
+    cells: Grid<CellContents>,
     cells_with_food: BTreeSet<Cell>,
 }
 
 impl Board {
-    /// With no food and no ants yet.
+    /// Makes a board with no food and no ants. A hill that no colony uses becomes ground.
     pub fn new(map: &Map, colonies: usize) -> Self {
-        let spots = map.terrain.map(|&terrain| match terrain {
-            Terrain::Hill(seat) if usize::from(seat) >= colonies => Spot::bare(Terrain::Ground),
-            _ => Spot::bare(terrain),
+        let cells = map.terrain.map(|&terrain| match terrain {
+            Terrain::Hill(seat) if usize::from(seat) >= colonies => {
+                CellContents::bare(Terrain::Ground)
+            }
+            _ => CellContents::bare(terrain),
         });
-        Self { spots, cells_with_food: BTreeSet::new() }
+        Self { cells, cells_with_food: BTreeSet::new() }
     }
 
-    pub fn at(&self, cell: Cell) -> &Spot {
-        self.spots.get(cell).unwrap_or(&Spot::BEYOND)
+    pub fn at(&self, cell: Cell) -> &CellContents {
+        self.cells.get(cell).unwrap_or(&CellContents::OFF_THE_MAP)
     }
 
     pub fn food(&self) -> impl ExactSizeIterator<Item = (Cell, u32)> {
-        self.cells_with_food.iter().map(|&cell| (cell, self.spots[cell].food))
+        self.cells_with_food.iter().map(|&cell| (cell, self.cells[cell].food))
     }
 
     pub fn add_food(&mut self, cell: Cell, amount: u32) {
-        self.spots[cell].food += amount;
+        self.cells[cell].food += amount;
         self.cells_with_food.insert(cell);
     }
 
-    /// Whether there was any to take.
+    /// Takes one food from a cell, and tells whether there was any.
     pub fn take_food(&mut self, cell: Cell) -> bool {
-        let food = &mut self.spots[cell].food;
+        let food = &mut self.cells[cell].food;
         let Some(left) = food.checked_sub(1) else { return false };
         *food = left;
         if left == 0 {
@@ -71,15 +75,15 @@ impl Board {
     }
 
     pub fn put_ant(&mut self, cell: Cell, seat: usize) {
-        let spot = &mut self.spots[cell];
-        spot.ants += 1;
-        spot.ants_by_seat[seat] += 1;
+        let contents = &mut self.cells[cell];
+        contents.ants += 1;
+        contents.ants_by_seat[seat] += 1;
     }
 
     pub fn lift_ant(&mut self, cell: Cell, seat: usize) {
-        let spot = &mut self.spots[cell];
-        spot.ants -= 1;
-        spot.ants_by_seat[seat] -= 1;
+        let contents = &mut self.cells[cell];
+        contents.ants -= 1;
+        contents.ants_by_seat[seat] -= 1;
     }
 
     /// How many enemies an ant of `seat` has on `cell`.

@@ -8,6 +8,7 @@ use crate::grid::Move;
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Orders(pub Vec<Order>);
 
+/// What one colony does in a round.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub enum Order {
@@ -15,8 +16,14 @@ pub enum Order {
     Moves(Vec<Move>),
     /// The hive missed the round, and its ants hold.
     Missed,
+    /// The referee removes the hive, and its ants die.
     Remove,
 }
+
+/// A character in a stored order that stands for no move.
+#[derive(Debug, thiserror::Error)]
+#[error("{0:?} is not a move")]
+pub struct UnknownMoveKey(char);
 
 /// The moves of [`Move::ALL`] as they lie on a numeric keypad.
 const KEYPAD: &str = "896321475";
@@ -34,11 +41,11 @@ impl From<Order> for String {
 }
 
 impl TryFrom<String> for Order {
-    type Error = String;
+    type Error = UnknownMoveKey;
 
-    fn try_from(text: String) -> Result<Self, String> {
+    fn try_from(text: String) -> Result<Self, UnknownMoveKey> {
         let parse = |key| {
-            let index = KEYPAD.find(key).ok_or_else(|| format!("{key:?} is not a move"))?;
+            let index = KEYPAD.find(key).ok_or(UnknownMoveKey(key))?;
             Ok(Move::ALL[index])
         };
         match text.as_str() {

@@ -9,6 +9,7 @@ use crate::Move;
 
 const WIDTH: usize = 7;
 
+/// A random map with random settings, and the seed of the orders that are played on it.
 #[derive(Debug, Clone)]
 struct Scenario {
     cells: Vec<char>,
@@ -39,6 +40,7 @@ impl Scenario {
         World::start(&Setup { map, settings, players: self.players, seed: Seed(0) }).unwrap()
     }
 
+    /// Plays the match, and gives `check` each round's orders with the world before and after.
     fn each_round(&self, mut check: impl FnMut(&World, &Orders, &World)) {
         let mut rng = Rng::new(Seed(self.seed), "orders");
         let mut world = self.start(false);
@@ -72,8 +74,16 @@ fn mirror(cell: Cell) -> Cell {
     Cell::new(WIDTH as i32 - 1 - cell.x, cell.y)
 }
 
+fn config() -> ProptestConfig {
+    ProptestConfig {
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    }
+}
+
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(config())]
 
     #[test]
     fn food_is_conserved_apart_from_hatching_and_regrowth(scenario in scenarios()) {
@@ -88,7 +98,8 @@ proptest! {
             staged.carry_food();
             assert_eq!(all_food(&staged) + spent, all_food(before));
 
-            let low = staged.piles.iter().filter(|&&(cell, size)| staged.board.at(cell).food < size);
+            let is_low = |&&(cell, size): &&(Cell, u32)| staged.board.at(cell).food < size;
+            let low = staged.piles.iter().filter(is_low);
             let regrows = after.round.checked_rem(scenario.settings.regrow) == Some(0);
             let grown = if regrows { low.count() as u32 } else { 0 };
             assert_eq!(all_food(after) + spent, all_food(before) + grown);
@@ -111,7 +122,10 @@ proptest! {
         scenario.each_round(|before, _, after| {
             for (was, is) in before.colonies.iter().zip(&after.colonies) {
                 assert!(is.score >= was.score && is.ants.len() <= 8);
-                assert!(was.fate == Fate::Playing || (is.fate == was.fate && is.ants.is_empty()));
+                if was.status != ColonyStatus::Playing {
+                    assert_eq!(is.status, was.status);
+                    assert!(is.ants.is_empty());
+                }
             }
         });
     }
@@ -133,11 +147,15 @@ proptest! {
             let mut colonies = twin.colonies.clone();
             for colony in &mut colonies {
                 colony.hill = mirror(colony.hill);
-                colony.ants.iter_mut().for_each(|ant| ant.cell = mirror(ant.cell));
+                for ant in &mut colony.ants {
+                    ant.cell = mirror(ant.cell);
+                }
             }
-            let mut food = Vec::from_iter(twin.board.food().map(|(cell, amount)| (mirror(cell), amount)));
+            let mirrored_food = twin.board.food().map(|(cell, amount)| (mirror(cell), amount));
+            let mut food = Vec::from_iter(mirrored_food);
             food.sort();
-            assert_eq!((&colonies, food), (&after.colonies, Vec::from_iter(after.board.food())));
+            assert_eq!(colonies, after.colonies);
+            assert_eq!(food, Vec::from_iter(after.board.food()));
         });
     }
 }

@@ -1,3 +1,5 @@
+//! The rules by example.
+
 use botyard_core::Seed;
 
 use super::*;
@@ -12,17 +14,18 @@ fn with_ants(start_ants: u32) -> Settings {
 }
 
 fn play(world: &mut World, moves: &[&[Move]]) {
-    world.apply(&Orders(moves.iter().map(|moves| Order::Moves(moves.to_vec())).collect())).unwrap();
+    let orders = moves.iter().map(|moves| Order::Moves(moves.to_vec()));
+    world.apply(&Orders(orders.collect())).unwrap();
 }
 
-/// A row of cells, each `.` or a letter for every ant on it.
+/// Lets the ants in a row of cells fight. Each cell is `.`, or has a letter for every ant on it.
 fn after_fight(row: &str) -> String {
     let mut world = world("............\n.%%%%%%%%%%%\nABC%%%%%%%%%", 3, with_ants(0));
     let cells = Vec::from_iter((0..).map(|x| Cell::new(x, 2)).zip(row.split(' ')));
     for &(cell, ants) in &cells {
-        ants.bytes()
-            .filter(|&ant| ant != b'.')
-            .for_each(|ant| world.add_ant((ant - b'a').into(), cell));
+        for letter in ants.bytes().filter(|&letter| letter != b'.') {
+            world.add_ant(usize::from(letter - b'a'), cell);
+        }
     }
     world.fight();
     let show = |&(cell, _): &(Cell, &str)| {
@@ -34,7 +37,7 @@ fn after_fight(row: &str) -> String {
 }
 
 #[test]
-fn fights() {
+fn an_ant_dies_if_one_of_its_enemies_has_no_more_enemies_than_itself() {
     let cases = [
         ("a b", ". ."),
         ("ab", "."),
@@ -72,10 +75,10 @@ fn one_ant_hatches_a_round_from_the_round_after_delivery_up_to_the_limit() {
     let mut world = world("A9", 1, Settings { hatch_cost: 1, max_ants: 5, ..with_ants(3) });
     play(&mut world, &[&[E; 3]]);
     play(&mut world, &[&[W; 3]]);
-    for expected in [(3, 3), (4, 2), (5, 1), (5, 1)] {
+    for (ants, store) in [(3, 3), (4, 2), (5, 1), (5, 1)] {
         let colony = &world.colonies[0];
-        assert_eq!(((colony.ants.len(), colony.store), colony.score), (expected, 3));
-        play(&mut world, &[&vec![H; expected.0]]);
+        assert_eq!((colony.ants.len(), colony.store, colony.score), (ants, store, 3));
+        play(&mut world, &[&vec![H; ants]]);
     }
 }
 
@@ -84,23 +87,27 @@ fn a_new_ant_fights_in_the_round_that_it_hatches() {
     let mut world = world("A.B", 2, with_ants(1));
     world.colonies[0].store = 3;
     play(&mut world, &[&[H], &[W]]);
-    assert_eq!((world.colonies[0].ants.len(), world.colonies[1].fate), (2, Fate::Out));
+    assert_eq!((world.colonies[0].ants.len(), world.colonies[1].status), (2, ColonyStatus::Out));
 }
 
 #[test]
 fn stolen_food_scores_for_the_thief_and_the_victim_keeps_its_score() {
     let mut world = world("A.B...", 2, with_ants(1));
-    (world.colonies[1].store, world.colonies[1].score) = (2, 2);
+    world.colonies[1].store = 2;
+    world.colonies[1].score = 2;
     for step in [E, E, W, W] {
         play(&mut world, &[&[step], &[E]]);
     }
-    assert_eq!(Vec::from_iter(world.colonies.iter().map(|c| (c.store, c.score))), [(1, 1), (1, 2)]);
+    let stores_and_scores = world.colonies.iter().map(|colony| (colony.store, colony.score));
+    assert_eq!(Vec::from_iter(stores_and_scores), [(1, 1), (1, 2)]);
 }
 
 #[test]
 fn a_load_falls_on_the_ground_or_into_the_store_without_scoring() {
     let mut world = world("A.B", 2, with_ants(1));
-    world.colonies.iter_mut().for_each(|colony| colony.ants[0].laden = true);
+    for colony in &mut world.colonies {
+        colony.ants[0].laden = true;
+    }
     play(&mut world, &[&[E], &[H]]);
     assert_eq!(Vec::from_iter(world.board.food()), [(Cell::new(1, 0), 1)]);
     assert_eq!((world.colonies[1].store, world.colonies[1].score), (1, 0));
@@ -111,11 +118,10 @@ fn a_load_falls_on_the_ground_or_into_the_store_without_scoring() {
 fn piles_regrow_up_to_their_starting_size() {
     for (regrow, expected) in [(2, [0, 1, 1, 2, 2, 2]), (0, [0; 6])] {
         let mut world = world("A2.", 1, Settings { regrow, ..with_ants(2) });
-        let sizes = [(); 6].map(|()| {
+        for size in expected {
             play(&mut world, &[&[E, E]]);
-            world.board.at(Cell::new(1, 0)).food
-        });
-        assert_eq!(sizes, expected);
+            assert_eq!(world.board.at(Cell::new(1, 0)).food, size);
+        }
     }
 }
 
@@ -133,7 +139,8 @@ fn a_colony_without_ants_stays_in_while_it_can_pay_for_one() {
 #[test]
 fn a_removed_hive_dies_before_anyone_moves_hatches_no_more_and_ranks_last() {
     let mut world = world("A.B", 2, with_ants(1));
-    (world.colonies[1].store, world.colonies[1].score) = (9, 9);
+    world.colonies[1].store = 9;
+    world.colonies[1].score = 9;
     world.apply(&Orders(vec![Order::Moves(vec![E]), Order::Remove])).unwrap();
     play(&mut world, &[&[E], &[]]);
     assert_eq!(world.colonies[0].ants, [Ant { cell: Cell::new(2, 0), laden: true }]);
@@ -147,7 +154,7 @@ fn a_colony_that_is_out_still_ranks_by_its_score_and_the_other_plays_on() {
     world.add_ant(0, Cell::new(0, 0));
     world.colonies[1].score = 5;
     play(&mut world, &[&[E, E], &[H]]);
-    assert_eq!((world.colonies[1].fate, world.end()), (Fate::Out, None));
+    assert_eq!((world.colonies[1].status, world.end()), (ColonyStatus::Out, None));
     play(&mut world, &[&[H, H], &[]]);
     assert_eq!((world.placings()[1].rank, world.end()), (1, Some(End::RoundLimit)));
 }

@@ -7,6 +7,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use tokio::io::{AsyncRead, AsyncReadExt};
 
+/// How a message marks where its body ends.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Dialect {
     /// Two bytes for the length of a JSON header, the header, the body.
@@ -15,6 +16,7 @@ pub enum Dialect {
     Bare,
 }
 
+/// A body that was read, with the dialect that it came in.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Message {
     pub dialect: Dialect,
@@ -59,11 +61,11 @@ impl Dialect {
         if self == Self::Bare {
             return [body.as_bytes(), b"\n"].concat();
         }
-        let header = format!(
-            r#"{{"byteorder":"little","content-type":"{content_type}","content-encoding":"utf-8","content-length":{}}}"#,
-            body.len()
-        );
-        [&(header.len() as u16).to_be_bytes(), header.as_bytes(), body.as_bytes()].concat()
+        let types = format!(r#""content-type":"{content_type}","content-encoding":"utf-8""#);
+        let length = body.len();
+        let header = format!(r#"{{"byteorder":"little",{types},"content-length":{length}}}"#);
+        let header_length = header.len() as u16;
+        [&header_length.to_be_bytes(), header.as_bytes(), body.as_bytes()].concat()
     }
 }
 
@@ -87,43 +89,52 @@ pub(super) async fn read_message_into(
             Dialect::Bare => find_bare(received, ended),
         };
         match progress {
-            Progress::Whole(body) => return Ok(Message { dialect, body: body.to_vec() }),
-            Progress::TooLong => return Err(NoReply::TooLong(mem::take(received))),
-            Progress::Garbled(problem) => {
+            ReadProgress::Whole(body) => return Ok(Message { dialect, body: body.to_vec() }),
+            ReadProgress::TooLong => return Err(NoReply::TooLong(mem::take(received))),
+            ReadProgress::Garbled(problem) => {
                 return Err(NoReply::Garbled { problem, bytes: mem::take(received) });
             }
-            Progress::Partial if ended => return Err(NoReply::ended_after(mem::take(received))),
-            Progress::Partial => {}
+            ReadProgress::Partial if ended => {
+                return Err(NoReply::ended_after(mem::take(received)));
+            }
+            ReadProgress::Partial => {}
         }
     }
 }
 
-enum Progress<'a> {
+/// What the bytes that have come so far amount to.
+enum ReadProgress<'a> {
     Partial,
     Whole(&'a [u8]),
     TooLong,
     Garbled(String),
 }
 
-fn unframe(received: &[u8]) -> Progress<'_> {
+fn unframe(received: &[u8]) -> ReadProgress<'_> {
     #[derive(Deserialize)]
-    struct Header {
+    struct FrameHeader {
         #[serde(rename = "content-length")]
         length: usize,
     }
-    let parts = (received.split_first_chunk())
-        .and_then(|(length, rest)| rest.split_at_checked(u16::from_be_bytes(*length).into()));
-    let Some((header, rest)) = parts else { return Progress::Partial };
+    let Some((header_length, rest)) = received.split_first_chunk() else {
+        return ReadProgress::Partial;
+    };
+    let header_length = usize::from(u16::from_be_bytes(*header_length));
+    let Some((header, rest)) = rest.split_at_checked(header_length) else {
+        return ReadProgress::Partial;
+    };
     match serde_json::from_slice(header) {
-        Ok(Header { length }) if length > MAX_MESSAGE_BYTES => Progress::TooLong,
-        Ok(Header { length }) => rest.get(..length).map_or(Progress::Partial, Progress::Whole),
-        Err(error) => Progress::Garbled(format!("the frame's header is unreadable ({error})")),
+        Ok(FrameHeader { length }) if length > MAX_MESSAGE_BYTES => ReadProgress::TooLong,
+        Ok(FrameHeader { length }) => {
+            rest.get(..length).map_or(ReadProgress::Partial, ReadProgress::Whole)
+        }
+        Err(error) => ReadProgress::Garbled(format!("the frame's header is unreadable ({error})")),
     }
 }
 
 /// Text that can no longer become JSON is whole too: it is `OK`, `ERROR`, or for the caller to
 /// refuse.
-fn find_bare(received: &[u8], ended: bool) -> Progress<'_> {
+fn find_bare(received: &[u8], ended: bool) -> ReadProgress<'_> {
     let text = received.trim_ascii();
     let starts = |word: &[u8]| word.len() > text.len() && word.starts_with(text);
     // serde_json takes a number that stops at its sign or point for a mistake.
@@ -131,10 +142,13 @@ fn find_bare(received: &[u8], ended: bool) -> Progress<'_> {
     let may_go_on = !ended && (in_number || starts(b"OK") || starts(b"ERROR"));
     let unfinished =
         serde_json::from_slice::<IgnoredAny>(text).is_err_and(|error| error.is_eof() || may_go_on);
-    match unfinished {
-        true if received.len() <= MAX_MESSAGE_BYTES => Progress::Partial,
-        false if text.len() <= MAX_MESSAGE_BYTES => Progress::Whole(text),
-        _ => Progress::TooLong,
+    let length = if unfinished { received.len() } else { text.len() };
+    if length > MAX_MESSAGE_BYTES {
+        ReadProgress::TooLong
+    } else if unfinished {
+        ReadProgress::Partial
+    } else {
+        ReadProgress::Whole(text)
     }
 }
 

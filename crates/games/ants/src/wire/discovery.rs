@@ -54,7 +54,7 @@ enum DiscoveryCall {
 /// Passes the registrations that come through `listener` to the lobby.
 pub fn serve(listener: TcpListener, lobby: &dyn Lobby) -> LocalBoxFuture<'_, Infallible> {
     let serve_one = async move |stream, from| {
-        if tokio::time::timeout(PATIENCE, converse(stream, from, lobby)).await.is_err() {
+        if tokio::time::timeout(PATIENCE, serve_caller(stream, from, lobby)).await.is_err() {
             lobby.refuse(from, &format!("no whole message came within {}s", PATIENCE.as_secs()));
         }
     };
@@ -62,7 +62,7 @@ pub fn serve(listener: TcpListener, lobby: &dyn Lobby) -> LocalBoxFuture<'_, Inf
     Box::pin(async move { accept_each_noting_errors(&listener, serve_one, note_error).await })
 }
 
-async fn converse(mut stream: TcpStream, from: IpAddr, lobby: &dyn Lobby) {
+async fn serve_caller(mut stream: TcpStream, from: IpAddr, lobby: &dyn Lobby) {
     let refuse = |dialect: Dialect, reason: &str, message: &[u8]| {
         lobby.refuse_message(from, reason, message);
         dialect.reply("ERROR")
@@ -106,6 +106,7 @@ fn answer(call: DiscoveryCall, dialect: Dialect, from: IpAddr, lobby: &dyn Lobby
     }
 }
 
+/// Reads a call, or gives the reason for refusing it, which goes to the host's log.
 fn parse_call(body: &[u8], from: IpAddr) -> Result<DiscoveryCall, String> {
     let fields: Map<String, Value> = serde_json::from_slice(body)
         .map_err(|_| format!("expected a JSON object, got: {}", excerpt(body)))?;

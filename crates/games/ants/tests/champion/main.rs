@@ -4,7 +4,7 @@ mod sparring;
 
 use botyard_ants::{AntView, Map, Order, Orders, Settings, Tile, World, bots};
 use botyard_core::{Env, Level, Map as _, Policy, Rng, Rules, Seed, Setup};
-use sparring::{Sparring, Style};
+use sparring::{SparringBot, Tactic};
 
 fn champion(settings: &Settings) -> Box<dyn Policy<World>> {
     bots::built_in(Level::Champion, settings, Seed(0))
@@ -13,49 +13,52 @@ fn champion(settings: &Settings) -> Box<dyn Policy<World>> {
 fn play(setup: &Setup<World>, hives: &mut [Box<dyn Policy<World>>]) -> World {
     let mut world = World::start(setup).unwrap();
     while world.end().is_none() {
-        let order = |(seat, hive): (usize, &mut Box<dyn Policy<World>>)| {
+        let mut orders = Vec::new();
+        for (seat, hive) in hives.iter_mut().enumerate() {
             let ants = world.observe(seat);
-            Order::Moves(if ants.is_empty() { Vec::new() } else { hive.act(&ants) })
-        };
-        world.apply(&Orders(hives.iter_mut().enumerate().map(order).collect())).unwrap();
+            let moves = if ants.is_empty() { Vec::new() } else { hive.act(&ants) };
+            orders.push(Order::Moves(moves));
+        }
+        world.apply(&Orders(orders)).unwrap();
     }
     world
 }
 
-/// Over 200 generated maps, each played from both seats.
-fn assert_champion_beats(style: Style) {
+/// Plays 200 generated maps, each from both seats.
+fn assert_champion_beats(tactic: Tactic) {
     let mut half_points = 0;
     for (seed, seat) in (0..200).flat_map(|seed| [(Seed(seed), 0), (Seed(seed), 1)]) {
-        let (map, settings) = (Map::generate(2, seed), Settings::default());
-        let opponent = Box::new(Sparring::new(style, Rng::new(seed, "bot")));
+        let map = Map::generate(2, seed);
+        let settings = Settings::default();
+        let opponent = Box::new(SparringBot::new(tactic, Rng::new(seed, "bot")));
         let mut hives = [champion(&settings), opponent];
         hives.rotate_left(seat);
         let placings = play(&Setup { map, settings, players: 2, seed }, &mut hives).placings();
         half_points += 1 + placings[1 - seat].rank - placings[seat].rank;
     }
     let percent = half_points as f64 / 8.0;
-    println!("champion against {style:?}: {percent:.1}%");
-    assert!(percent >= 70.0, "{percent}% against {style:?}");
+    println!("champion against {tactic:?}: {percent:.1}%");
+    assert!(percent >= 70.0, "{percent}% against {tactic:?}");
 }
 
 #[test]
 fn it_beats_a_forager_with_a_map() {
-    assert_champion_beats(Style::Forager);
+    assert_champion_beats(Tactic::Forager);
 }
 
 #[test]
 fn it_beats_a_band_of_five_raiders() {
-    assert_champion_beats(Style::Raiders);
+    assert_champion_beats(Tactic::Raiders);
 }
 
 #[test]
 fn it_beats_a_big_stack_that_sits_on_its_hill() {
-    assert_champion_beats(Style::Stack(10));
+    assert_champion_beats(Tactic::Stack(10));
 }
 
 #[test]
 fn it_beats_a_forager_that_rallies() {
-    assert_champion_beats(Style::Rallier);
+    assert_champion_beats(Tactic::Rallier);
 }
 
 #[test]
@@ -89,7 +92,8 @@ fn it_forages_with_a_thousand_ants_on_the_largest_map() {
 fn every_built_in_bot_answers_views_that_make_no_sense() {
     use Tile::*;
     let mut rng = Rng::new(Seed(1), "nonsense");
-    for (level, reach) in Level::ALL.into_iter().flat_map(|it| [(it, 3), (it, 99), (it, 32_767)]) {
+    let with_reaches = |level| [(level, 3), (level, 99), (level, 32_767)];
+    for (level, reach) in Level::ALL.into_iter().flat_map(with_reaches) {
         let settings = Settings { rounds: 150, max_ants: 8, ..Settings::default() };
         let mut hive = bots::built_in(level, &settings, Seed(0));
         for _ in 0..200 {
@@ -101,7 +105,8 @@ fn every_built_in_bot_answers_views_that_make_no_sense() {
                 area: [(); 25]
                     .map(|()| rng.pick(&[Water, Empty, Food, Home, Hill, Friend, Foe]).unwrap()),
             };
-            assert_eq!(hive.act(&Vec::from_iter((0..count).map(ant))).len(), count);
+            let ants = Vec::from_iter((0..count).map(ant));
+            assert_eq!(hive.act(&ants).len(), count);
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Four opponents with one forager at heart. They share no code with the champion.
+//! Four opponents that forage alike and fight differently. They share no code with the champion.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -7,8 +7,9 @@ use botyard_core::{Policy, Rng};
 
 const HOME: Cell = Cell::new(0, 0);
 
+/// How an opponent fights.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Style {
+pub enum Tactic {
     /// Remembers the map and its piles, and never fights on purpose.
     Forager,
     /// Its five oldest ants go to and fro between the hills as one stack.
@@ -19,30 +20,51 @@ pub enum Style {
     Rallier,
 }
 
-pub struct Sparring {
-    style: Style,
+/// The oldest ants, which have set out together for the enemy's hill.
+#[derive(Clone, Copy)]
+struct Band {
+    size: usize,
+    is_returning: bool,
+}
+
+/// Where the defenders gather, and since which round.
+#[derive(Clone, Copy)]
+struct Rally {
+    place: Cell,
+    since: u32,
+}
+
+/// Sends this many of the oldest ants to one goal.
+#[derive(Clone, Copy)]
+struct GroupOrder {
+    size: usize,
+    goal: Cell,
+}
+
+/// An opponent for the champion.
+pub struct SparringBot {
+    tactic: Tactic,
     rng: Rng,
     round: u32,
     water: Grid<bool>,
     seen: Grid<u32>,
     reach: Grid<u16>,
     routes: BTreeMap<Cell, Grid<u16>>,
-    /// With the round from which each is thought to hold food.
+    /// The known piles, with the round from which each is thought to hold food.
     piles: BTreeMap<Cell, u32>,
     foes: BTreeSet<Cell>,
     enemy_hill: Option<Cell>,
     wandering_to: Vec<Cell>,
-    /// The size of the band that has set out, and whether it is on its way back.
-    band: Option<(usize, bool)>,
-    /// Where the defenders gather, and since when.
-    rally: Option<(Cell, u32)>,
+    band: Option<Band>,
+    rally: Option<Rally>,
 }
 
-impl Sparring {
-    pub fn new(style: Style, rng: Rng) -> Self {
-        let (low, high) = (Cell::new(-30, -30), Cell::new(30, 30));
+impl SparringBot {
+    pub fn new(tactic: Tactic, rng: Rng) -> Self {
+        let low = Cell::new(-30, -30);
+        let high = Cell::new(30, 30);
         Self {
-            style,
+            tactic,
             rng,
             round: 0,
             water: Grid::from_fn(low, high, |_| false),
@@ -70,10 +92,18 @@ impl Sparring {
             *seen = self.round;
             match tile {
                 Tile::Water => self.water[cell] = true,
-                Tile::Food => drop(self.piles.insert(cell, 0)),
+                Tile::Food => {
+                    self.piles.insert(cell, 0);
+                }
                 Tile::Hill => self.enemy_hill = Some(cell),
-                Tile::Foe => drop(self.foes.insert(cell)),
-                _ => drop(self.piles.entry(cell).and_modify(|ready| *ready = next_regrowth)),
+                Tile::Foe => {
+                    self.foes.insert(cell);
+                }
+                _ => {
+                    if let Some(ready) = self.piles.get_mut(&cell) {
+                        *ready = next_regrowth;
+                    }
+                }
             }
         }
     }
@@ -81,7 +111,9 @@ impl Sparring {
     fn step(&mut self, from: Cell, goal: Cell) -> Option<Move> {
         for _ in 0..2 {
             let water = &self.water;
-            let route = (self.routes.entry(goal))
+            let route = self
+                .routes
+                .entry(goal)
                 .or_insert_with(|| water.distances([goal], &Move::STEPS, |&wet| !wet));
             let left = |step: Move| route.get(from + step).copied().unwrap_or(UNREACHED);
             let dry = Move::ALL.into_iter().filter(|&step| water.get(from + step) == Some(&false));
@@ -103,9 +135,15 @@ impl Sparring {
         };
         let open = self.piles.iter().filter(is_open).map(|(&pile, _)| pile);
         let pile = open.min_by_key(|&pile| from.distance(pile) + pile.distance(HOME));
-        let attacks = matches!(self.style, Style::Raiders | Style::Stack(_));
+        let attacks = matches!(self.tactic, Tactic::Raiders | Tactic::Stack(_));
         let is_scout = attacks && (3..5).contains(&index) && self.enemy_hill.is_none();
-        let goal = if ant.is_laden() { Some(HOME) } else { pile.filter(|_| !is_scout) };
+        let goal = if ant.is_laden() {
+            Some(HOME)
+        } else if is_scout {
+            None
+        } else {
+            pile
+        };
         claims.extend(goal);
         goal.and_then(|goal| self.step(from, goal))
             .unwrap_or_else(|| self.wander(index, from, is_scout))
@@ -132,61 +170,62 @@ impl Sparring {
         self.step(from, self.wandering_to[index]).unwrap_or(Move::H)
     }
 
-    /// How many of the oldest ants are under orders, and where they go.
-    fn band_orders(
-        &mut self,
-        ants: &[AntView],
-        size: usize,
-        least: usize,
-    ) -> Option<(usize, Cell)> {
+    /// Gathers a band of `size` once the colony has `least` ants, and leads it.
+    fn band_orders(&mut self, ants: &[AntView], size: usize, least: usize) -> Option<GroupOrder> {
         let hill = self.enemy_hill?;
         let together = ants.iter().take_while(|ant| ant.cell() == ants[0].cell()).count();
-        self.band = self.band.filter(|&(size, _)| together >= size);
+        self.band = self.band.filter(|band| together >= band.size);
         if self.band.is_none() && together >= size && ants[0].cell() == HOME {
-            self.band = Some((size, false));
+            self.band = Some(Band { size, is_returning: false });
         }
-        let Some((size, returning)) = &mut self.band else {
-            return (ants.len() >= least).then_some((size, HOME));
+        let Some(Band { size, is_returning }) = &mut self.band else {
+            return (ants.len() >= least).then_some(GroupOrder { size, goal: HOME });
         };
         match ants[0].cell() {
-            HOME => *returning = false,
-            cell if cell == hill && self.style == Style::Raiders => *returning = ants[0].is_laden(),
+            HOME => *is_returning = false,
+            cell if cell == hill && self.tactic == Tactic::Raiders => {
+                *is_returning = ants[0].is_laden();
+            }
             _ => {}
         }
-        Some((*size, if *returning { HOME } else { hill }))
+        let goal = if *is_returning { HOME } else { hill };
+        Some(GroupOrder { size: *size, goal })
     }
 
-    fn rally_orders(&mut self, ants: &[AntView]) -> Option<(usize, Cell)> {
+    fn rally_orders(&mut self, ants: &[AntView]) -> Option<GroupOrder> {
         let intruder = self.foes.iter().copied().find(|foe| foe.distance(HOME) <= 4);
         if let (None, Some(foe)) = (self.rally, intruder) {
             let safe = ants.iter().map(AntView::cell).filter(|cell| cell.distance(foe) > 3);
             let place = if foe.distance(HOME) > 2 { Some(HOME) } else { None };
             let place = place.or(safe.min_by_key(|cell| cell.distance(HOME)));
-            self.rally = place.map(|place| (place, self.round));
+            self.rally = place.map(|place| Rally { place, since: self.round });
         }
-        let (place, since) = self.rally?;
+        let Rally { place, since } = self.rally?;
         let together = ants.iter().all(|ant| ant.cell() == ants[0].cell());
         let is_home = ants.iter().any(|ant| ant.cell() == HOME);
         if is_home && intruder.is_none() && self.round > since + 3 || self.round > since + 40 {
             self.rally = None;
         }
-        Some((ants.len(), if together { intruder.unwrap_or(HOME) } else { place }))
+        let goal = if together { intruder.unwrap_or(HOME) } else { place };
+        Some(GroupOrder { size: ants.len(), goal })
     }
 }
 
-impl Policy<World> for Sparring {
+impl Policy<World> for SparringBot {
     fn act(&mut self, ants: &Vec<AntView>) -> Vec<Move> {
         self.look(ants);
         self.wandering_to.resize(ants.len(), HOME);
-        let orders = match self.style {
-            Style::Forager => None,
-            Style::Raiders => self.band_orders(ants, 5, 7),
-            Style::Stack(size) => self.band_orders(ants, size, size),
-            Style::Rallier => self.rally_orders(ants),
+        let orders = match self.tactic {
+            Tactic::Forager => None,
+            Tactic::Raiders => self.band_orders(ants, 5, 7),
+            Tactic::Stack(size) => self.band_orders(ants, size, size),
+            Tactic::Rallier => self.rally_orders(ants),
         };
         let mut claims = Vec::new();
         let order = |(index, ant): (usize, &AntView)| match orders {
-            Some((size, goal)) if index < size => self.step(ant.cell(), goal).unwrap_or(Move::H),
+            Some(GroupOrder { size, goal }) if index < size => {
+                self.step(ant.cell(), goal).unwrap_or(Move::H)
+            }
             _ => self.forage(index, ant, &mut claims),
         };
         ants.iter().enumerate().map(order).collect()

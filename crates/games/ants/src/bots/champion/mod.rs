@@ -3,34 +3,36 @@
 //! own hill is taken, it gathers out of reach and takes it back.
 
 mod army;
-mod atlas;
+mod food_memory;
 mod foraging;
-mod larder;
-mod roster;
+mod known_map;
 mod routes;
 mod scouting;
+mod tracking;
 
 use army::{Army, Campaign};
-use atlas::{Atlas, HOME};
 use botyard_core::Policy;
 use botyard_core::draw::{Drawing, Point};
-use foraging::Outlook;
-use larder::Larder;
-use roster::{Job, Member};
-use routes::{Nerve, Routes};
+use food_memory::FoodMemory;
+use known_map::{HOME, KnownMap};
+use routes::{Risk, Routes};
+use tracking::{AntRole, TrackedAnt};
 
 use crate::observation::AntView;
 use crate::{Cell, Move, Settings, World};
 
 /// After this many rounds of giving way, an ant takes its chance.
 const PATIENCE: u32 = 12;
+/// The most ants whose goals are drawn.
+const MAX_DRAWN_ANTS: usize = 100;
 
+/// The built-in bot `champion`.
 pub struct Champion {
     rounds: u32,
-    atlas: Atlas,
-    larder: Larder,
+    map: KnownMap,
+    food: FoodMemory,
     routes: Routes,
-    members: Vec<Member>,
+    ants: Vec<TrackedAnt>,
     army: Army,
 }
 
@@ -38,95 +40,105 @@ impl Champion {
     pub fn new(settings: &Settings) -> Self {
         Self {
             rounds: settings.rounds,
-            atlas: Atlas::new(),
-            larder: Larder::new(settings.regrow),
+            map: KnownMap::new(),
+            food: FoodMemory::new(settings.regrow),
             routes: Routes::default(),
-            members: Vec::new(),
+            ants: Vec::new(),
             army: Army::new(settings.max_ants),
         }
     }
 
-    fn observe(&mut self, ants: &[AntView]) {
-        roster::call_roll(&mut self.members, ants);
-        for member in &self.members {
-            match (member.has_just_loaded, member.laden) {
-                (true, _) => self.larder.took_from(member.cell),
-                (_, false) => self.larder.found_nothing_at(member.cell),
-                _ => {}
+    fn observe(&mut self, views: &[AntView]) {
+        tracking::match_to_views(&mut self.ants, views);
+        for ant in &self.ants {
+            if ant.has_just_loaded {
+                self.food.took_from(ant.cell);
+            } else if !ant.laden {
+                self.food.found_nothing_at(ant.cell);
             }
         }
-        self.larder.regrow(self.atlas.round);
-        self.atlas.observe(ants);
-        self.larder.observe(&self.atlas);
-        self.routes.begin_round(&self.atlas);
+        self.food.regrow(self.map.round);
+        self.map.observe(views);
+        self.food.observe(&self.map);
+        self.routes.begin_round(&self.map);
     }
 
-    fn plan(&mut self) {
+    /// The rounds that are left, with this one.
+    fn rounds_left(&self) -> i32 {
         // Under another referee the match may be longer than the settings say.
-        let rounds_left = (self.rounds + 1).checked_sub(self.atlas.round).filter(|&left| left > 0);
-        let rounds_left = rounds_left.unwrap_or(self.rounds) as i32;
-        self.army.plan(&mut self.members, &mut self.routes, &self.atlas, rounds_left);
-        let spies = self.army.spies_wanted(&self.members, &self.atlas, rounds_left);
-        scouting::send_spies(spies, &mut self.members, &mut self.routes, &self.atlas);
-        let outlook = Outlook { atlas: &self.atlas, larder: &self.larder, rounds_left };
-        foraging::share_out(&mut self.members, &mut self.routes, &outlook);
+        if self.map.round > self.rounds {
+            return self.rounds as i32;
+        }
+        (self.rounds + 1 - self.map.round) as i32
     }
 
-    fn goal(&self, member: &Member) -> (Cell, Nerve) {
-        let nerve = if member.held_up > PATIENCE { Nerve::Bold } else { Nerve::Wary };
-        match (member.job, self.army.campaign) {
-            (Job::Soldier, Campaign::Muster { at, .. }) if at == member.cell => (at, Nerve::Bold),
-            (Job::Soldier, Campaign::Muster { at, .. }) => (at, Nerve::Wary),
-            (Job::Soldier, _) => (self.army.target().unwrap_or(HOME), Nerve::Bold),
-            (Job::Fetch(spot) | Job::Scout(spot) | Job::Spy(spot), _) if !member.laden => {
-                (spot, nerve)
-            }
-            _ => (HOME, nerve),
+    /// Gives each ant its role.
+    fn plan(&mut self) {
+        let rounds_left = self.rounds_left();
+        let Self { map, food, routes, ants, army, .. } = self;
+        army.plan(ants, routes, map, rounds_left);
+        let spies = army.spies_wanted(ants, map, rounds_left);
+        scouting::send_spies(spies, ants, routes, map);
+        foraging::share_out(ants, routes, map, food, rounds_left);
+    }
+
+    fn goal(&self, ant: &TrackedAnt) -> (Cell, Risk) {
+        let risk = if ant.held_up > PATIENCE { Risk::Accept } else { Risk::Avoid };
+        match (ant.role, self.army.campaign) {
+            (AntRole::Soldier, Campaign::Gather { at, .. }) if at == ant.cell => (at, Risk::Accept),
+            (AntRole::Soldier, Campaign::Gather { at, .. }) => (at, Risk::Avoid),
+            (AntRole::Soldier, _) => (self.army.target().unwrap_or(HOME), Risk::Accept),
+            _ if ant.laden => (HOME, risk),
+            (AntRole::Fetch(cell) | AntRole::Scout(cell) | AntRole::Spy(cell), _) => (cell, risk),
+            (AntRole::Free, _) => (HOME, risk),
         }
     }
 
-    fn order(&mut self, index: usize) -> Move {
-        let member = self.members[index];
-        let (goal, nerve) = self.goal(&member);
-        let step = self.routes.step(&self.atlas, member.cell, goal, nerve);
-        let gave_way = self.atlas.has_foe_within(3, member.cell)
-            && (member.cell + step).distance(goal) >= member.cell.distance(goal);
-        let held_up = if gave_way { member.held_up + 2 } else { member.held_up.saturating_sub(1) };
-        self.members[index] = Member { cell: member.cell + step, held_up, ..member };
+    /// Chooses an ant's move, and notes where that takes it.
+    fn move_ant(&mut self, index: usize) -> Move {
+        let ant = self.ants[index];
+        let (goal, risk) = self.goal(&ant);
+        let step = self.routes.step(&self.map, ant.cell, goal, risk);
+        let next = ant.cell + step;
+        let gets_closer = next.distance(goal) < ant.cell.distance(goal);
+        let gave_way = !gets_closer && self.map.has_foe_within(3, ant.cell);
+        let held_up = if gave_way { ant.held_up + 2 } else { ant.held_up.saturating_sub(1) };
+        self.ants[index] = TrackedAnt { cell: next, held_up, ..ant };
         step
+    }
+
+    fn draw_goal(&self, ant: &TrackedAnt) -> Option<Drawing> {
+        let colour = match ant.role {
+            AntRole::Soldier => "crimson",
+            _ if ant.laden => return None,
+            AntRole::Fetch(_) => "seagreen",
+            AntRole::Scout(_) | AntRole::Spy(_) | AntRole::Free => "slateblue",
+        };
+        let (goal, _) = self.goal(ant);
+        Some(Drawing::line([ant.cell, goal].map(point), colour))
     }
 }
 
 impl Policy<World> for Champion {
-    fn act(&mut self, ants: &Vec<AntView>) -> Vec<Move> {
-        self.observe(ants);
+    fn act(&mut self, views: &Vec<AntView>) -> Vec<Move> {
+        self.observe(views);
         self.plan();
-        (0..ants.len()).map(|index| self.order(index)).collect()
+        (0..views.len()).map(|index| self.move_ant(index)).collect()
     }
 
     fn drawings(&self, _: &Vec<AntView>) -> Vec<Drawing> {
-        const MOST_ANTS: usize = 100;
-        let point = |Cell { x, y }| Point::Cell(x.into(), y.into());
-        let errand = |member: &Member| {
-            let colour = match member.job {
-                Job::Soldier => "crimson",
-                _ if member.laden => return None,
-                Job::Fetch(_) => "seagreen",
-                Job::Scout(_) | Job::Spy(_) | Job::Free => "slateblue",
-            };
-            Some(Drawing::line([member.cell, self.goal(member).0].map(point), colour))
-        };
-        let mut plans = Vec::from_iter(self.members.iter().take(MOST_ANTS).filter_map(errand));
-        plans.dedup();
-        plans.extend(match self.army.campaign {
-            Campaign::Muster { at, .. } => {
-                Some(Drawing::circle(point(at), 1.2, "crimson").saying("muster"))
-            }
-            _ => self
-                .army
-                .target()
-                .map(|at| Drawing::circle(point(at), 1.5, "crimson").saying("target")),
-        });
-        plans
+        let drawn_ants = self.ants.iter().take(MAX_DRAWN_ANTS);
+        let mut drawings = Vec::from_iter(drawn_ants.filter_map(|ant| self.draw_goal(ant)));
+        drawings.dedup();
+        if let Campaign::Gather { at, .. } = self.army.campaign {
+            drawings.push(Drawing::circle(point(at), 1.2, "crimson").saying("muster"));
+        } else if let Some(target) = self.army.target() {
+            drawings.push(Drawing::circle(point(target), 1.5, "crimson").saying("target"));
+        }
+        drawings
     }
+}
+
+fn point(cell: Cell) -> Point {
+    Point::Cell(cell.x.into(), cell.y.into())
 }

@@ -2,16 +2,19 @@
 
 use std::collections::BTreeMap;
 
-use super::atlas::Atlas;
+use super::known_map::KnownMap;
 use crate::grid::Cell;
 use crate::observation::Tile;
 
+/// The food that one ant carries.
 pub const LOAD: i32 = 10;
-const NEW_FIND: i32 = 3 * LOAD;
-const FULLEST: i32 = 5 * LOAD;
+/// What a pile is thought to hold when it is first seen.
+const NEW_PILE_AMOUNT: i32 = 3 * LOAD;
+const MAX_AMOUNT: i32 = 5 * LOAD;
 
+/// What the colony believes about one pile.
 #[derive(Debug, Clone, Copy)]
-struct Pile {
+struct KnownPile {
     amount: i32,
     /// What regrowth tends to leave for this colony: little if others get there first, and nothing
     /// if the food was only a dead ant's load.
@@ -20,12 +23,13 @@ struct Pile {
     was_empty: bool,
 }
 
-pub struct Larder {
-    piles: BTreeMap<Cell, Pile>,
+/// The piles that the colony has seen and still expects food from.
+pub struct FoodMemory {
+    piles: BTreeMap<Cell, KnownPile>,
     regrow: u32,
 }
 
-impl Larder {
+impl FoodMemory {
     pub fn new(regrow: u32) -> Self {
         Self { piles: BTreeMap::new(), regrow }
     }
@@ -46,25 +50,27 @@ impl Larder {
     pub fn regrow(&mut self, rounds_played: u32) {
         if rounds_played.is_multiple_of(self.regrow) {
             for pile in self.piles.values_mut() {
-                pile.amount = (pile.amount + pile.share).min(FULLEST);
+                pile.amount = (pile.amount + pile.share).min(MAX_AMOUNT);
             }
         }
     }
 
-    pub fn observe(&mut self, atlas: &Atlas) {
-        for &cell in &atlas.finds {
-            self.piles.entry(cell).or_insert(Pile::holding(NEW_FIND));
+    pub fn observe(&mut self, map: &KnownMap) {
+        for &cell in &map.new_food {
+            self.piles.entry(cell).or_insert(KnownPile::holding(NEW_PILE_AMOUNT));
         }
-        self.piles.retain(|&cell, pile| {
-            let patch = atlas.at(cell);
-            match patch.tile {
-                _ if patch.seen < atlas.round => {}
-                Tile::Food => *pile = Pile::holding(pile.amount.max(LOAD)),
+        for (&cell, pile) in &mut self.piles {
+            let known = map.at(cell);
+            if known.seen < map.round {
+                continue;
+            }
+            match known.tile {
+                Tile::Food => *pile = KnownPile::holding(pile.amount.max(LOAD)),
                 Tile::Empty => pile.found_empty(),
                 _ => {}
             }
-            pile.share > 1
-        });
+        }
+        self.piles.retain(|_, pile| pile.share > 1);
     }
 
     pub fn cells(&self) -> impl Iterator<Item = Cell> {
@@ -73,14 +79,14 @@ impl Larder {
 
     /// What an ant that arrives after `steps` more moves may hope to find.
     pub fn forecast(&self, cell: Cell, rounds_played: u32, steps: i32) -> i32 {
-        let Pile { amount, share, .. } = self.piles[&cell];
+        let KnownPile { amount, share, .. } = self.piles[&cell];
         let regrowths = |round: u32| round.checked_div(self.regrow).unwrap_or(0);
         let before_arrival = rounds_played + steps.max(1) as u32 - 1;
         amount + share * (regrowths(before_arrival) - regrowths(rounds_played)) as i32
     }
 }
 
-impl Pile {
+impl KnownPile {
     fn holding(amount: i32) -> Self {
         Self { amount, share: LOAD, was_empty: false }
     }
@@ -89,6 +95,7 @@ impl Pile {
         if self.was_empty && self.amount > 0 {
             self.share = self.share * 3 / 4;
         }
-        (self.amount, self.was_empty) = (0, true);
+        self.amount = 0;
+        self.was_empty = true;
     }
 }
