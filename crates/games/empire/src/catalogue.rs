@@ -1,4 +1,5 @@
-//! The units and upgrades that can be bought. Settings and round 0 spell them alike.
+//! The units and upgrades that can be bought. Settings and round 0 spell them alike. The checks
+//! here give a sentence for whoever wrote the catalogue.
 
 use std::ops::RangeInclusive;
 
@@ -9,7 +10,7 @@ const MAX_ENTRIES: usize = 32;
 const MAX_NAME_CHARS: usize = 40;
 const IDS: RangeInclusive<u32> = 1..=1_000_000;
 const PRICES: RangeInclusive<u32> = 0..=1_000_000;
-/// With more, the longest match could make more money than fits an `int`.
+/// With a larger bonus, the longest match could make more money than fits an `int`.
 const BONUSES: RangeInclusive<u32> = 0..=500;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -41,48 +42,46 @@ pub struct Upgrade {
 }
 
 pub fn default_units() -> Vec<UnitType> {
-    let units = [
-        (1, "Harcos", 4, 0, 1, 1, 1),
-        (2, "Falanx", 5, 2, 1, 2, 1),
-        (3, "Lovas", 10, 4, 2, 1, 2),
-        (4, "Katapult", 8, 5, 5, 1, 1),
-    ];
-    Vec::from(units.map(|(unitid, name, price, dependency, attack_power, defense_level, speed)| {
-        UnitType {
+    let unit =
+        |unitid, name: &str, price, dependency, attack_power, defense_level, speed| UnitType {
             unitid,
-            name: name.into(),
+            name: name.to_owned(),
             price,
             dependency,
             attack_power,
             defense_level,
             speed,
-        }
-    }))
+        };
+    vec![
+        unit(1, "Harcos", 4, 0, 1, 1, 1),
+        unit(2, "Falanx", 5, 2, 1, 2, 1),
+        unit(3, "Lovas", 10, 4, 2, 1, 2),
+        unit(4, "Katapult", 8, 5, 5, 1, 1),
+    ]
 }
 
 pub fn default_upgrades() -> Vec<Upgrade> {
-    let upgrades = [
-        (1, "Bronzmuvesseg", 5, 0, 10, 0),
-        (2, "Vasmuvesseg", 5, 1, 5, 0),
-        (3, "Kiralysag", 12, 1, 25, 50),
-        (4, "Lovaglas", 10, 1, 0, 0),
-        (5, "Matematika", 15, 2, 25, 0),
-    ];
-    Vec::from(upgrades.map(
-        |(upgradeid, name, price, dependency, productivity_bonus, defense_bonus)| Upgrade {
+    let upgrade =
+        |upgradeid, name: &str, price, dependency, productivity_bonus, defense_bonus| Upgrade {
             upgradeid,
-            name: name.into(),
+            name: name.to_owned(),
             price,
             dependency,
             productivity_bonus,
             defense_bonus,
-        },
-    ))
+        };
+    vec![
+        upgrade(1, "Bronzmuvesseg", 5, 0, 10, 0),
+        upgrade(2, "Vasmuvesseg", 5, 1, 5, 0),
+        upgrade(3, "Kiralysag", 12, 1, 25, 50),
+        upgrade(4, "Lovaglas", 10, 1, 0, 0),
+        upgrade(5, "Matematika", 15, 2, 25, 0),
+    ]
 }
 
 pub fn check_units(units: &[UnitType]) -> Result<(), String> {
     check_ids("unit", units.iter().map(|unit| unit.unitid))?;
-    units.iter().try_for_each(|unit| {
+    for unit in units {
         let fields = [
             ("unitid", unit.unitid, IDS),
             ("price", unit.price, PRICES),
@@ -90,13 +89,15 @@ pub fn check_units(units: &[UnitType]) -> Result<(), String> {
             ("defense_level", unit.defense_level, 0..=1000),
             ("speed", unit.speed, 0..=20),
         ];
-        check_entry(&unit.name, &fields).map_err(|cause| format!("unit {}: {cause}", unit.unitid))
-    })
+        check_entry(&unit.name, &fields)
+            .map_err(|cause| format!("unit {}: {cause}", unit.unitid))?;
+    }
+    Ok(())
 }
 
 pub fn check_upgrades(upgrades: &[Upgrade]) -> Result<(), String> {
     check_ids("upgrade", upgrades.iter().map(|upgrade| upgrade.upgradeid))?;
-    upgrades.iter().try_for_each(|upgrade| {
+    for upgrade in upgrades {
         let id = upgrade.upgradeid;
         let fields = [
             ("upgradeid", id, IDS),
@@ -105,8 +106,9 @@ pub fn check_upgrades(upgrades: &[Upgrade]) -> Result<(), String> {
             ("defense_bonus", upgrade.defense_bonus, BONUSES),
         ];
         check_entry(&upgrade.name, &fields).map_err(|cause| format!("upgrade {id}: {cause}"))?;
-        check_chain(upgrade, upgrades)
-    })
+        check_chain(upgrade, upgrades)?;
+    }
+    Ok(())
 }
 
 pub fn check_units_can_be_unlocked(units: &[UnitType], upgrades: &[Upgrade]) -> Result<(), String> {
@@ -142,6 +144,7 @@ fn check_entry(name: &str, fields: &[(&str, u32, RangeInclusive<u32>)]) -> Resul
     }
 }
 
+/// Refuses an upgrade whose dependencies lead in a circle, or to one that does not exist.
 fn check_chain<'a>(mut upgrade: &'a Upgrade, all: &'a [Upgrade]) -> Result<(), String> {
     let mut chain = vec![upgrade.upgradeid];
     while let Upgrade { upgradeid, dependency: needed @ 1.., .. } = *upgrade {
@@ -151,7 +154,9 @@ fn check_chain<'a>(mut upgrade: &'a Upgrade, all: &'a [Upgrade]) -> Result<(), S
             let chain = Vec::from_iter(chain.iter().map(u32::to_string)).join(" needs ");
             return Err(format!("the upgrades depend on one another in a circle: {chain}"));
         }
-        upgrade = (all.iter().find(|other| other.upgradeid == needed))
+        upgrade = all
+            .iter()
+            .find(|other| other.upgradeid == needed)
             .ok_or(format!("upgrade {upgradeid} needs upgrade {needed}, which does not exist"))?;
     }
     Ok(())

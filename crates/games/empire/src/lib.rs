@@ -6,7 +6,8 @@
 //! use botyard_empire::{Action, Input, Settings, World};
 //!
 //! let map = r#"{"starts": ["A", "C"], "edges": [["A", "B"], ["B", "C"]]}"#.parse()?;
-//! let mut world = World::start(&Setup { map, settings: Settings::default(), players: 2, seed: Seed(0) })?;
+//! let setup = Setup { map, settings: Settings::default(), players: 2, seed: Seed(0) };
+//! let mut world = World::start(&setup)?;
 //! world.apply(&Input::Named)?;
 //! world.apply(&Input::Named)?;
 //!
@@ -37,11 +38,11 @@ pub mod wire;
 pub use catalogue::{UnitType, Upgrade};
 #[cfg(feature = "wire")]
 pub use game::game;
-pub use graph::{Graph, Node, PerNode, UNREACHED};
+pub use graph::{Graph, Node, PerNode, TooManyNodes, UNREACHED};
 pub use map::Map;
 pub use observation::Observation;
 pub use rules::{
-    Action, FieldType, Fight, Input, Item, NotAnObject, Phase, Player, Position, Refusal, Turn,
-    Unit, World,
+    Action, ExecutedCommand, FieldType, Fight, Input, Item, NotAnObject, Phase, Player, Position,
+    Refusal, Turn, Unit, World,
 };
 pub use settings::Settings;

@@ -96,7 +96,7 @@ impl ScenePlayer {
 
 impl SceneCommand {
     fn latest(world: &World) -> Option<Self> {
-        let command = world.deed()?;
+        let command = world.last_executed()?;
         let action = match command.action {
             Action::Move(serial, to) => {
                 SceneAction::Move { serial, from: command.from?.0, to: to.0 }
@@ -183,7 +183,7 @@ impl Render for World {
 
     fn marks(&self) -> Vec<Mark> {
         let mut marks = Vec::new();
-        if let Some(command) = self.deed() {
+        if let Some(command) = self.last_executed() {
             if command.taken_from.is_some() {
                 marks.push(Mark { kind: MarkKind::Capture, seat: command.seat });
             } else if command.fight.is_some() {

@@ -1,3 +1,5 @@
+//! The settings of a match, with their defaults and limits.
+
 use botyard_core::settings::{Conflict, DurationSetting, whole};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -46,11 +48,11 @@ impl Settings {
     }
 
     pub(crate) fn check_catalogue(&self) -> Result<(), Conflict> {
-        let blame = |keys| move |cause| Conflict { keys, cause };
-        catalogue::check_units(&self.units).map_err(blame(&["units"][..]))?;
-        catalogue::check_upgrades(&self.upgrades).map_err(blame(&["upgrades"]))?;
+        let conflict_in = |keys| move |cause| Conflict { keys, cause };
+        catalogue::check_units(&self.units).map_err(conflict_in(&["units"][..]))?;
+        catalogue::check_upgrades(&self.upgrades).map_err(conflict_in(&["upgrades"]))?;
         catalogue::check_units_can_be_unlocked(&self.units, &self.upgrades)
-            .map_err(blame(&["units", "upgrades"]))
+            .map_err(conflict_in(&["units", "upgrades"]))
     }
 }
 
@@ -74,10 +76,11 @@ impl Default for Settings {
 impl botyard_core::Settings for Settings {
     fn check(&self) -> Result<(), Conflict> {
         self.check_catalogue()?;
-        let cause = || format!("there must be a unit {FIRST_UNIT}, which the players start with");
-        self.unit_type(FIRST_UNIT)
-            .map(drop)
-            .ok_or_else(|| Conflict { keys: &["units"], cause: cause() })
+        if self.unit_type(FIRST_UNIT).is_none() {
+            let cause = format!("there must be a unit {FIRST_UNIT}, which the players start with");
+            return Err(Conflict { keys: &["units"], cause });
+        }
+        Ok(())
     }
 }
 
@@ -91,14 +94,26 @@ mod tests {
     fn a_broken_catalogue_is_refused_with_its_cause() {
         type Change = fn(&mut Settings);
         let cases: [(Change, &str); 8] = [
-            (|it| it.units[1].dependency = 9, "unit 2 needs upgrade 9, which does not exist"),
-            (|it| it.upgrades[1].dependency = 9, "upgrade 2 needs upgrade 9, which does not exist"),
-            (|it| it.upgrades[0].dependency = 5, "in a circle: 1 needs 5 needs 2 needs 1"),
-            (|it| it.upgrades[3].dependency = 4, "in a circle: 4 needs 4"),
-            (|it| it.units[2].unitid = 2, "two units have the id 2"),
-            (|it| it.upgrades[3].upgradeid = 0, "upgrade 0: upgradeid must be from 1 to"),
-            (|it| it.units[0].speed = 21, "unit 1: speed must be from 0 to 20, not 21"),
-            (|it| drop(it.units.remove(0)), "there must be a unit 1"),
+            (
+                |settings| settings.units[1].dependency = 9,
+                "unit 2 needs upgrade 9, which does not exist",
+            ),
+            (
+                |settings| settings.upgrades[1].dependency = 9,
+                "upgrade 2 needs upgrade 9, which does not exist",
+            ),
+            (
+                |settings| settings.upgrades[0].dependency = 5,
+                "in a circle: 1 needs 5 needs 2 needs 1",
+            ),
+            (|settings| settings.upgrades[3].dependency = 4, "in a circle: 4 needs 4"),
+            (|settings| settings.units[2].unitid = 2, "two units have the id 2"),
+            (
+                |settings| settings.upgrades[3].upgradeid = 0,
+                "upgrade 0: upgradeid must be from 1 to",
+            ),
+            (|settings| settings.units[0].speed = 21, "unit 1: speed must be from 0 to 20, not 21"),
+            (|settings| drop(settings.units.remove(0)), "there must be a unit 1"),
         ];
         for (change, message) in cases {
             let mut settings = Settings::default();

@@ -5,126 +5,158 @@ use std::f64::consts::TAU;
 use std::ops::RangeInclusive;
 
 use botyard_core::{Rng, Seed};
+use serde_json::Number;
 
-use super::{Map, MapFile};
-use crate::graph::distances;
+use super::file::MapFile;
+use crate::graph::{UNREACHED, distances};
 
-const NODES_A_PLAYER: usize = 20;
-/// Any closer, and rushing pays too well.
+const NODES_PER_PLAYER: usize = 20;
+/// The edges between two neighbouring starts. With fewer, rushing pays too well.
 const BETWEEN_STARTS: RangeInclusive<u32> = 8..=10;
 /// The least distance between two nodes, in the units of `positions`.
 const SPACING: f64 = 100.0;
 /// Leaves enough room that random points fit, and little enough that they lie evenly.
-const AREA_A_NODE: f64 = 1.25 * SPACING * SPACING;
+const AREA_PER_NODE: f64 = 1.25 * SPACING * SPACING;
 const ROADS_AT_START: usize = 3;
 /// The most roads between the land of a player and that of the next.
-const MOST_PASSES: usize = 2;
+const MAX_PASSES: usize = 2;
+/// The most random points that are tried for one map.
+const MAX_TRIES: usize = 2000;
 
+/// An x and a y. The map's centre is at (0, 0).
 type Point = [f64; 2];
+/// The indexes of the two points that a road joins.
+type Road = [usize; 2];
 
-pub fn generate(players: usize, seed: Seed) -> Map {
+pub fn generate(players: usize, seed: Seed) -> MapFile {
     let mut rng = Rng::new(seed, "map");
     loop {
-        if let Some(map) = Draft::scatter(players, &mut rng).and_then(|it| it.finish(&mut rng)) {
+        if let Some(points) = scatter_points(players, &mut rng)
+            && let Some(map) = MapBuilder::join_close_points(points).finish(&mut rng)
+        {
             return map;
         }
     }
 }
 
-/// Point `i + NODES_A_PLAYER` is point `i` turned on by one player.
-struct Draft {
+/// Gives the points of the first player, then those of the next, or `None` if they do not fit.
+fn scatter_points(players: usize, rng: &mut Rng) -> Option<Vec<Point>> {
+    let area = AREA_PER_NODE * (players * NODES_PER_PLAYER) as f64;
+    let radius = f64::sqrt(area * 2.0 / TAU);
+    let mut orbits: Vec<Vec<Point>> = Vec::new();
+    for _ in 0..MAX_TRIES {
+        let orbit = random_orbit(players, radius, rng);
+        let mut others = orbits.iter().flatten().chain(&orbit[1..]);
+        if others.all(|&other| squared(orbit[0], other) >= SPACING * SPACING) {
+            orbits.push(orbit);
+        }
+        if orbits.len() == NODES_PER_PLAYER {
+            let points_of = |player: usize| orbits.iter().map(move |orbit| orbit[player]);
+            return Some((0..players).flat_map(points_of).collect());
+        }
+    }
+    None
+}
+
+/// A random point within `radius`, as each player has it.
+fn random_orbit(players: usize, radius: f64, rng: &mut Rng) -> Vec<Point> {
+    let mut fraction = || rng.below(1 << 20) as f64 / f64::from(1 << 20);
+    let outwards = fraction();
+    let around = fraction();
+    let point_of = |player| {
+        // Unlike the system's, this sine is the same on every machine.
+        let (sin, cos) = libm::sincos((player as f64 + around) * TAU / players as f64);
+        [-cos, -sin].map(|part| part * radius * outwards.sqrt())
+    };
+    (0..players).map(point_of).collect()
+}
+
+/// One attempt at a map. Its steps give `None` when the attempt has failed.
+struct MapBuilder {
+    /// Point `i + NODES_PER_PLAYER` is point `i` turned on by one player.
     points: Vec<Point>,
     neighbours: Vec<Vec<usize>>,
 }
 
-impl Draft {
-    fn scatter(players: usize, rng: &mut Rng) -> Option<Self> {
-        let radius = (AREA_A_NODE * (players * NODES_A_PLAYER) as f64 * 2.0 / TAU).sqrt();
-        let mut orbits: Vec<Vec<Point>> = Vec::new();
-        for _ in 0..2000 {
-            let [outwards, around] =
-                [(); 2].map(|()| rng.below(1 << 20) as f64 / f64::from(1 << 20));
-            let orbit = Vec::from_iter((0..players).map(|player| {
-                // Unlike the system's, this sine is the same on every machine.
-                let (sin, cos) = libm::sincos((player as f64 + around) * TAU / players as f64);
-                [-cos, -sin].map(|part| part * radius * outwards.sqrt())
-            }));
-            let mut others = orbits.iter().flatten().chain(&orbit[1..]);
-            if others.all(|&other| squared(orbit[0], other) >= SPACING * SPACING) {
-                orbits.push(orbit);
-            }
-            if orbits.len() == NODES_A_PLAYER {
-                let points = (0..players).flat_map(|turn| orbits.iter().map(move |it| it[turn]));
-                return Some(Self::join_close_points(points.collect()));
-            }
-        }
-        None
-    }
-
-    /// A subgraph of Gabriel's, which is planar: no third point lies in or near a road's circle.
+impl MapBuilder {
+    /// Makes part of the Gabriel graph, which is planar: no third point is near a road's circle.
     fn join_close_points(points: Vec<Point>) -> Self {
-        let mut draft = Self { neighbours: vec![Vec::new(); points.len()], points };
-        for from in 0..NODES_A_PLAYER {
-            for to in from + 1..draft.points.len() {
-                let (a, b) = (draft.points[from], draft.points[to]);
-                let is_clear = |c: &Point| {
-                    [a, b].contains(c) || squared(a, *c) + squared(b, *c) > 1.2 * squared(a, b)
-                };
-                if squared(a, b) < 4.0 * SPACING * SPACING && draft.points.iter().all(is_clear) {
-                    draft.set_road([from, to], true);
+        let mut builder = Self { neighbours: vec![Vec::new(); points.len()], points };
+        for from in 0..NODES_PER_PLAYER {
+            for to in from + 1..builder.points.len() {
+                if builder.can_join(builder.points[from], builder.points[to]) {
+                    builder.set_road([from, to], true);
                 }
             }
         }
-        draft
+        builder
     }
 
-    /// For every player alike.
-    fn set_road(&mut self, road: [usize; 2], exists: bool) {
-        for turn in (0..self.points.len()).step_by(NODES_A_PLAYER) {
+    fn can_join(&self, from: Point, to: Point) -> bool {
+        let length_squared = squared(from, to);
+        let is_out_of_the_way = |&third: &Point| {
+            let is_an_end = third == from || third == to;
+            is_an_end || squared(from, third) + squared(to, third) > 1.2 * length_squared
+        };
+        length_squared < 4.0 * SPACING * SPACING && self.points.iter().all(is_out_of_the_way)
+    }
+
+    /// Adds or removes a road, for every player alike.
+    fn set_road(&mut self, road: Road, exists: bool) {
+        for turn in (0..self.points.len()).step_by(NODES_PER_PLAYER) {
             let [from, to] = road.map(|end| (end + turn) % self.points.len());
             for (from, to) in [(from, to), (to, from)] {
                 self.neighbours[from].retain(|&other| other != to);
-                self.neighbours[from].extend(exists.then_some(to));
+                if exists {
+                    self.neighbours[from].push(to);
+                }
             }
         }
     }
 
-    fn roads(&self) -> impl Iterator<Item = [usize; 2]> {
+    /// Every road, in both directions.
+    fn roads(&self) -> impl Iterator<Item = Road> {
         let from_each = self.neighbours.iter().enumerate();
         from_each.flat_map(|(from, all)| all.iter().map(move |&to| [from, to]))
     }
 
-    fn finish(mut self, rng: &mut Rng) -> Option<Map> {
-        let mut outermost = Vec::from_iter(0..NODES_A_PLAYER);
-        let outwards = |&point: &usize| squared(self.points[point], [0.0; 2]);
-        outermost.sort_by(|a, b| outwards(b).total_cmp(&outwards(a)));
-        let start =
-            outermost.into_iter().find(|&it| self.neighbours[it].len() >= ROADS_AT_START)?;
+    fn finish(mut self, rng: &mut Rng) -> Option<MapFile> {
+        let start = self.choose_start()?;
         while self.neighbours[start].len() > ROADS_AT_START {
-            self.set_road([start, rng.pick(&self.neighbours[start])?], false);
+            let neighbour = rng.pick(&self.neighbours[start])?;
+            self.set_road([start, neighbour], false);
         }
         self.narrow_passes(start, rng)?;
         self.lengthen_way(start, rng)?;
-        let map = self.to_map(start)?;
-        let distances = map.graph.distances([map.starts[0]]);
-        let is_far = |&other| distances[other] >= *BETWEEN_STARTS.start();
-        let fits = BETWEEN_STARTS.contains(&distances[map.starts[1]])
-            && map.starts[1..].iter().all(is_far);
-        fits.then_some(map)
+        self.is_playable(start).then(|| self.to_file(start))
     }
 
+    /// The first player's outermost point that has enough roads.
+    fn choose_start(&self) -> Option<usize> {
+        let mut outermost = Vec::from_iter(0..NODES_PER_PLAYER);
+        let outwards = |&point: &usize| squared(self.points[point], [0.0; 2]);
+        outermost.sort_by(|a, b| outwards(b).total_cmp(&outwards(a)));
+        outermost.into_iter().find(|&point| self.neighbours[point].len() >= ROADS_AT_START)
+    }
+
+    /// The start of each player, given that of the first.
+    fn starts(&self, start: usize) -> impl Iterator<Item = usize> {
+        (start..self.points.len()).step_by(NODES_PER_PLAYER)
+    }
+
+    /// Cuts roads between the land of a player and that of the next, until few are left.
     fn narrow_passes(&mut self, start: usize, rng: &mut Rng) -> Option<()> {
-        let starts = Vec::from_iter(self.points[start..].iter().step_by(NODES_A_PLAYER).copied());
-        let nearest = |point: &Point| {
+        let starts = Vec::from_iter(self.starts(start).map(|point| self.points[point]));
+        let nearest_seat = |point: &Point| {
             let distance = |&seat: &usize| squared(*point, starts[seat]);
             (0..starts.len()).min_by(|a, b| distance(a).total_cmp(&distance(b)))
         };
-        let land = Vec::from_iter(self.points.iter().filter_map(nearest));
+        let owners = Vec::from_iter(self.points.iter().filter_map(nearest_seat));
+        let is_pass = |&[from, to]: &Road| owners[from] == 0 && owners[to] == 1;
         // Two players meet on both sides.
-        let most = if starts.len() == 2 { 2 * MOST_PASSES } else { MOST_PASSES };
+        let most = if starts.len() == 2 { 2 * MAX_PASSES } else { MAX_PASSES };
         loop {
-            let passes =
-                Vec::from_iter(self.roads().filter(|road| road.map(|it| land[it]) == [0, 1]));
+            let passes = Vec::from_iter(self.roads().filter(is_pass));
             if passes.len() <= most {
                 return Some(());
             }
@@ -132,61 +164,73 @@ impl Draft {
         }
     }
 
+    /// Cuts roads on the shortest ways between two starts, until those are long enough.
     fn lengthen_way(&mut self, start: usize, rng: &mut Rng) -> Option<()> {
         loop {
-            let [here, there] =
-                [start, start + NODES_A_PLAYER].map(|end| distances(&self.neighbours, [end]));
-            let way = there[start];
+            let to_own = distances(&self.neighbours, [start]);
+            let to_next = distances(&self.neighbours, [start + NODES_PER_PLAYER]);
+            let way = to_next[start];
             if way >= *BETWEEN_STARTS.start() {
                 return Some(());
             }
-            let on_the_way = |&[from, to]: &[usize; 2]| here[from].saturating_add(there[to]) < way;
-            self.cut_one_of(self.roads().filter(on_the_way).collect(), start, rng)?;
+            let is_on_the_way = |&[from, to]: &Road| to_own[from].saturating_add(to_next[to]) < way;
+            let roads = self.roads().filter(is_on_the_way).collect();
+            self.cut_one_of(roads, start, rng)?;
         }
     }
 
-    /// Makes no dead end, and leaves the start its roads.
-    fn cut_one_of(
-        &mut self,
-        mut roads: Vec<[usize; 2]>,
-        start: usize,
-        rng: &mut Rng,
-    ) -> Option<()> {
+    /// Cuts a random one of the roads, but makes no dead end and leaves the start its roads.
+    fn cut_one_of(&mut self, mut roads: Vec<Road>, start: usize, rng: &mut Rng) -> Option<()> {
         let can_spare =
-            |&end: &usize| self.neighbours[end].len() > 2 && end % NODES_A_PLAYER != start;
+            |&end: &usize| self.neighbours[end].len() > 2 && end % NODES_PER_PLAYER != start;
         roads.retain(|road| road.iter().all(can_spare));
-        rng.pick(&roads).map(|road| self.set_road(road, false))
+        let road = rng.pick(&roads)?;
+        self.set_road(road, false);
+        Some(())
     }
 
-    /// `None` if some node is cut off.
-    fn to_map(&self, start: usize) -> Option<Map> {
-        let position =
-            |(point, at): (usize, &Point)| (name(point), at.map(|it| (it.round() as i32).into()));
-        let file = MapFile {
-            starts: (start..self.points.len()).step_by(NODES_A_PLAYER).map(name).collect(),
+    /// Whether all points are connected, and the starts are the right distance apart.
+    fn is_playable(&self, start: usize) -> bool {
+        let distances = distances(&self.neighbours, [start]);
+        let is_far = |other: usize| distances[other] >= *BETWEEN_STARTS.start();
+        !distances.contains(&UNREACHED)
+            && BETWEEN_STARTS.contains(&distances[start + NODES_PER_PLAYER])
+            && self.starts(start).skip(1).all(is_far)
+    }
+
+    fn to_file(&self, start: usize) -> MapFile {
+        let rounded = |coordinate: f64| Number::from(coordinate.round() as i32);
+        let position = |(index, point): (usize, &Point)| (name(index), point.map(rounded));
+        MapFile {
+            starts: self.starts(start).map(name).collect(),
             edges: self.roads().map(|road| road.map(name)).collect(),
             positions: self.points.iter().enumerate().map(position).collect(),
-        };
-        file.try_into().ok()
+        }
     }
 }
 
-/// `A1` to `A20`, then their twins from `B1` on.
+/// The name of a point: `A1` to `A20` for the first player, then from `B1` on.
 fn name(point: usize) -> String {
-    format!("{}{}", char::from(b'A' + (point / NODES_A_PLAYER) as u8), point % NODES_A_PLAYER + 1)
+    let letter = char::from(b'A' + (point / NODES_PER_PLAYER) as u8);
+    let number = point % NODES_PER_PLAYER + 1;
+    format!("{letter}{number}")
 }
 
+/// The square of the distance between two points.
 fn squared([ax, ay]: Point, [bx, by]: Point) -> f64 {
     (ax - bx) * (ax - bx) + (ay - by) * (ay - by)
 }
 
 #[cfg(test)]
 mod tests {
+    use botyard_core::Map as _;
+
     use super::*;
+    use crate::Map;
     use crate::graph::Node;
 
     fn maps() -> impl Iterator<Item = Map> {
-        (2..=6).flat_map(|players| (0..20).map(move |seed| generate(players, Seed(seed))))
+        (2..=6).flat_map(|players| (0..20).map(move |seed| Map::generate(players, Seed(seed))))
     }
 
     #[test]
@@ -194,7 +238,7 @@ mod tests {
         for Map { graph, starts, .. } in maps() {
             let point = |node| (0..).find(|&point| name(point) == graph.name(node)).unwrap();
             let turned = graph.per_node(|node| {
-                graph.find(&name((point(node) + NODES_A_PLAYER) % graph.nodes().len())).unwrap()
+                graph.find(&name((point(node) + NODES_PER_PLAYER) % graph.nodes().len())).unwrap()
             });
             assert_eq!(graph.nodes().len(), starts.len() * 20);
             assert!(starts.windows(2).all(|pair| turned[pair[0]] == pair[1]));
@@ -208,17 +252,20 @@ mod tests {
     #[test]
     fn no_two_edges_cross() {
         for map in maps() {
-            let at = |node: Node| map.positions[&node].each_ref().map(|it| it.as_i64().unwrap());
+            let at =
+                |node: Node| map.positions[&node].each_ref().map(|part| part.as_i64().unwrap());
             let side = |[a, b]: [Node; 2], c: Node| {
-                let ([ax, ay], [bx, by], [cx, cy]) = (at(a), at(b), at(c));
-                ((bx - ax) * (cy - ay) - (by - ay) * (cx - ax)).signum()
+                let [ax, ay] = at(a);
+                let [bx, by] = at(b);
+                let [cx, cy] = at(c);
+                i64::signum((bx - ax) * (cy - ay) - (by - ay) * (cx - ax))
             };
             let splits = |line, [a, b]: [Node; 2]| side(line, a) * side(line, b) < 0;
             let edges = map.graph.edges();
-            for (&one, &other) in
-                edges.iter().flat_map(|it| edges.iter().map(move |other| (it, other)))
-            {
-                assert!(!(splits(one, other) && splits(other, one)), "{map}");
+            for &one in edges {
+                for &other in edges {
+                    assert!(!(splits(one, other) && splits(other, one)), "{map}");
+                }
             }
         }
     }

@@ -1,3 +1,5 @@
+//! What a player can do, and in which part of its turn.
+
 use serde::{Deserialize, Serialize};
 
 use super::Position;
@@ -7,16 +9,16 @@ use crate::graph::Node;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Action {
-    /// The unit's serial, and where to.
+    /// Moves the unit with this serial to a node.
     Move(u32, Node),
     BuyUpgrade(u32),
     BuyTown(Node),
-    /// The id of its type, and where.
+    /// Buys a unit of the type with this id on a node.
     BuyUnit(u32, Node),
     Pass,
 }
 
-/// A turn goes through these in order.
+/// A part of a turn. A turn goes through these in order.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Phase {
@@ -40,17 +42,17 @@ impl Action {
 }
 
 impl Position {
-    /// 0 for what is not on sale.
+    /// What an action costs, or 0 for what is not on sale.
     pub fn price(&self, action: Action) -> u32 {
         match action {
-            Action::BuyUpgrade(id) => self.settings.upgrade(id).map_or(0, |it| it.price),
+            Action::BuyUpgrade(id) => self.settings.upgrade(id).map_or(0, |upgrade| upgrade.price),
             Action::BuyTown(_) => self.settings.town_price,
-            Action::BuyUnit(kind, _) => self.settings.unit_type(kind).map_or(0, |it| it.price),
+            Action::BuyUnit(kind, _) => self.settings.unit_type(kind).map_or(0, |unit| unit.price),
             Action::Move(..) | Action::Pass => 0,
         }
     }
 
-    /// Carries out a purchase that the player can pay for. It holds no chance, so bots plan with it.
+    /// Carries out a purchase that the player can pay for. Bots plan with this too.
     pub fn buy(&mut self, seat: usize, purchase: Action) {
         self.players[seat].money -= self.price(purchase);
         match purchase {

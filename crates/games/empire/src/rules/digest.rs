@@ -2,13 +2,16 @@
 
 use botyard_core::Digester;
 
-use super::turn::Spent;
-use super::{Ledger, Player, Unit, World};
+use super::turn::MovesUsed;
+use super::world::{HiddenState, World};
+use super::{Player, Unit};
 use crate::Settings;
 use crate::catalogue::{UnitType, Upgrade};
 
 fn numbers<const N: usize>(digester: &mut Digester, numbers: [u32; N]) {
-    numbers.into_iter().for_each(|number| digester.number(number));
+    for number in numbers {
+        digester.number(number);
+    }
 }
 
 pub fn settings(settings: &Settings, digester: &mut Digester) {
@@ -26,37 +29,39 @@ pub fn settings(settings: &Settings, digester: &mut Digester) {
     } = *settings;
     numbers(digester, [rounds, start_money, seat_bonus, town_price, units_per_town]);
     digester.count(units.len());
-    for &UnitType { unitid, name: _, price, dependency, attack_power, defense_level, speed } in
-        units
-    {
+    for unit in units {
+        let UnitType { unitid, name: _, price, dependency, attack_power, defense_level, speed } =
+            *unit;
         numbers(digester, [unitid, price, dependency, attack_power, defense_level, speed]);
     }
     digester.count(upgrades.len());
-    for &Upgrade { upgradeid, name: _, price, dependency, productivity_bonus, defense_bonus } in
-        upgrades
-    {
+    for upgrade in upgrades {
+        let Upgrade { upgradeid, name: _, price, dependency, productivity_bonus, defense_bonus } =
+            *upgrade;
         numbers(digester, [upgradeid, price, dependency, productivity_bonus, defense_bonus]);
     }
 }
 
 pub fn state(world: &World, digester: &mut Digester) {
-    let World { position, turn, ledgers, failures, .. } = world;
+    let World { position, turn, hidden, failures, .. } = world;
     numbers(digester, [position.round, turn.seat as u32, turn.phase as u32, *failures]);
-    digester.count(turn.spent.len());
-    for (&serial, spent) in &turn.spent {
-        let steps = match *spent {
-            Spent::Steps(steps) => steps,
-            Spent::Attack => 0,
+    digester.count(turn.used.len());
+    for (&serial, used) in &turn.used {
+        let steps = match *used {
+            MovesUsed::Steps(steps) => steps,
+            MovesUsed::Attack => 0,
         };
         digester.number(i64::from(serial) << 32 | i64::from(steps));
     }
-    digester.count(ledgers.len());
-    for (player, ledger) in position.players.iter().zip(ledgers) {
-        let (Player { money, upgrades, units, recruited }, Ledger { change, misses, out_since }) =
-            (player, ledger);
+    digester.count(hidden.len());
+    for (player, hidden) in position.players.iter().zip(hidden) {
+        let Player { money, upgrades, units, recruited } = player;
+        let HiddenState { change, misses, out_since } = hidden;
         numbers(digester, [*money, *change, *recruited, *misses, out_since.unwrap_or(u32::MAX)]);
         digester.count(upgrades.len());
-        upgrades.iter().for_each(|&id| digester.number(id));
+        for &id in upgrades {
+            digester.number(id);
+        }
         digester.count(units.len());
         // A unit is one number, as hashing is much of a command's cost. Its type has 20 bits.
         for &Unit { serial, kind, node } in units {

@@ -7,12 +7,13 @@ use crate::catalogue::{UnitType, Upgrade};
 use crate::graph::{Graph, Node, PerNode};
 
 pub const TOWN_INCOME: u32 = 2;
-/// In percent.
+/// What a town adds to the defence of its owner's units, in percent.
 const TOWN_DEFENSE: u32 = 50;
 
+/// One living unit.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Unit {
-    /// Counts its player's units from 1.
+    /// Its number among its player's units, counted from 1.
     pub serial: u32,
     /// The id of its type.
     pub kind: u32,
@@ -20,24 +21,26 @@ pub struct Unit {
 }
 
 impl Unit {
-    /// `player_type_serial`.
+    /// The unit's id on the wire, which is `player_type_serial`.
     pub fn id(&self, seat: usize) -> String {
         format!("{}_{}_{}", seat + 1, self.kind, self.serial)
     }
 }
 
+/// What one seat owns, apart from its towns.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Player {
     pub money: u32,
-    /// In the order bought.
+    /// The ids of its upgrades, in the order bought.
     pub upgrades: Vec<u32>,
-    /// Oldest first.
+    /// Its living units, oldest first.
     pub units: Vec<Unit>,
     /// The serial of its latest unit.
     pub recruited: u32,
 }
 
 impl Player {
+    /// Whether it has the upgrade with this id. The id 0 stands for no upgrade.
     pub fn meets(&self, dependency: u32) -> bool {
         dependency == 0 || self.upgrades.contains(&dependency)
     }
@@ -53,13 +56,14 @@ impl Player {
     }
 }
 
-/// Players are known by their seats, from 0. Every id in it is in the catalogue.
+/// The board and the players, who are known by their seats. Every id in it is in the catalogue.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Position {
     pub graph: Arc<Graph>,
     pub settings: Arc<Settings>,
     pub round: u32,
     pub players: Vec<Player>,
+    /// For each node, the seat that has a town there.
     pub towns: PerNode<Option<usize>>,
 }
 
@@ -85,7 +89,7 @@ impl Position {
         let towns = |seat| owners().filter(|&owner| owner == seat).count();
         let most = (0..self.players.len()).max_by_key(|&seat| towns(seat))?;
         let is_tied = (0..most).any(|seat| towns(seat) == towns(most));
-        (!is_tied).then_some(most)
+        if is_tied { None } else { Some(most) }
     }
 
     pub fn territory_of(&self, seat: usize) -> impl Iterator<Item = Node> {
@@ -100,26 +104,29 @@ impl Position {
     pub fn holders(&self) -> PerNode<Option<usize>> {
         let mut holders = self.graph.per_node(|_| None);
         for (seat, player) in self.players.iter().enumerate() {
-            player.units.iter().for_each(|unit| holders[unit.node] = Some(seat));
+            for unit in &player.units {
+                holders[unit.node] = Some(seat);
+            }
         }
         holders
     }
 
     /// The town that keeps another from being built here.
     pub fn town_in_the_way(&self, node: Node) -> Option<Node> {
-        let around = [node].into_iter().chain(self.graph.neighbours(node).iter().copied());
-        around.into_iter().find(|&near| self.towns[near].is_some())
+        let mut around = [node].into_iter().chain(self.graph.neighbours(node).iter().copied());
+        around.find(|&near| self.towns[near].is_some())
     }
 
-    /// Before any upgrade raises it.
+    /// A player's income for a round, before any upgrade raises it.
     pub fn base_income(&self, seat: usize) -> u32 {
         let holders = self.holders();
         let pays = |node: &Node| holders[*node].is_none_or(|holder| holder == seat);
-        TOWN_INCOME * self.towns_of(seat).count() as u32
-            + self.territory_of(seat).filter(pays).count() as u32
+        let towns = self.towns_of(seat).count() as u32;
+        let territory = self.territory_of(seat).filter(pays).count() as u32;
+        TOWN_INCOME * towns + territory
     }
 
-    /// In percent.
+    /// What a player gets of its base income, in percent.
     pub fn productivity(&self, seat: usize) -> u32 {
         100 + self.upgrades_of(seat).map(|upgrade| upgrade.productivity_bonus).sum::<u32>()
     }

@@ -1,97 +1,7 @@
-//! The rules by example. Commands are written as words: `move 1_1_1 A B`, `unit 2 B`.
+//! The rules by example.
 
-use botyard_core::Seed;
-
+use super::examples::{rich, seeded, start, start_with, unnamed};
 use super::*;
-use crate::wire::Command;
-
-/// A-B-C-D-E-F-G, with a branch C-X. The players start on A, G and X.
-const ROAD: &str = r#"{"starts": ["A", "G", "X"], "edges":
-    [["A","B"], ["B","C"], ["C","D"], ["D","E"], ["E","F"], ["F","G"], ["C","X"]]}"#;
-
-fn unnamed(players: usize, seed: u64, settings: Settings) -> World {
-    World::start(&Setup { map: ROAD.parse().unwrap(), settings, players, seed: Seed(seed) })
-        .unwrap()
-}
-
-fn start_with(players: usize, seed: u64, settings: Settings) -> World {
-    let mut world = unnamed(players, seed, settings);
-    (0..players).for_each(|_| world.apply(&Input::Named).unwrap());
-    world
-}
-
-fn start(players: usize) -> World {
-    start_with(players, 0, Settings::default())
-}
-
-fn rich(players: usize) -> World {
-    start_with(players, 0, Settings { start_money: 100, ..Settings::default() })
-}
-
-impl World {
-    fn node(&self, name: &str) -> Node {
-        self.position.graph.find(name).unwrap()
-    }
-
-    fn town(mut self, seat: usize, at: &str) -> Self {
-        let node = self.node(at);
-        self.position.towns[node] = Some(seat);
-        self
-    }
-
-    fn unit(mut self, seat: usize, kind: u32, at: &str) -> Self {
-        let node = self.node(at);
-        self.position.players[seat].recruit(kind, node);
-        self
-    }
-
-    fn command(&mut self, words: &str) -> Result<(), String> {
-        let command = match Vec::from_iter(words.split(' '))[..] {
-            ["move", id, from, to] => {
-                Command::Move { unitid: id.into(), from: from.into(), to: to.into() }
-            }
-            ["upgrade", id] => Command::BuyUpgrade { upgradeid: id.parse().unwrap() },
-            ["town", at] => Command::BuyTown { nodeid: at.into() },
-            ["unit", kind, at] => {
-                Command::BuyUnit { unittype: kind.parse().unwrap(), nodeid: at.into() }
-            }
-            _ => Command::Pass,
-        };
-        let action = command
-            .judge(&self.position, &self.turn)
-            .map_err(|refusal| refusal.describe(&self.position))?;
-        self.apply(&Input::Did(action)).map_err(|illegal| panic!("{illegal}"))
-    }
-
-    #[track_caller]
-    fn after(mut self, commands: &str) -> Self {
-        commands.split_terminator(", ").for_each(|words| self.command(words).unwrap());
-        self
-    }
-
-    fn then(mut self, inputs: &[Input]) -> Self {
-        inputs.iter().for_each(|input| self.apply(input).unwrap());
-        self
-    }
-
-    fn money(&self) -> Vec<u32> {
-        self.position.players.iter().map(|player| player.money).collect()
-    }
-
-    fn ids_on(&self, at: &str) -> Vec<String> {
-        let players = self.position.players.iter().enumerate();
-        let units =
-            players.flat_map(|(seat, player)| player.units.iter().map(move |unit| (seat, unit)));
-        units
-            .filter(|(_, unit)| unit.node == self.node(at))
-            .map(|(seat, unit)| unit.id(seat))
-            .collect()
-    }
-
-    fn ranks(&self) -> Vec<usize> {
-        self.placings().iter().map(|standing| standing.rank).collect()
-    }
-}
 
 const PASS: Input = Input::Did(Action::Pass);
 
@@ -132,19 +42,18 @@ fn a_unit_moves_as_many_edges_as_its_speed() {
     assert_eq!(world.after("pass, pass, move 1_3_3 C D").ids_on("D"), ["1_3_3"]);
 }
 
-fn seeded(seed: u64) -> World {
-    start_with(2, seed, Settings::default())
-}
-
 #[test]
 fn the_best_and_oldest_defender_fights_and_the_winner_advances_only_into_an_empty_node() {
-    let mut outcomes = Vec::from_iter((0..40).flat_map(|seed| {
-        let stack = seeded(seed).unit(1, 1, "B").unit(1, 2, "B").unit(1, 2, "B");
-        [stack, seeded(seed).unit(1, 1, "B")].map(|world| {
+    let mut outcomes = Vec::new();
+    for seed in 0..40 {
+        let against_a_stack = seeded(seed).unit(1, 1, "B").unit(1, 2, "B").unit(1, 2, "B");
+        let against_one = seeded(seed).unit(1, 1, "B");
+        for world in [against_a_stack, against_one] {
             let world = world.after("move 1_1_1 A B");
-            format!("{} | {}", world.ids_on("A").join(" "), world.ids_on("B").join(" "))
-        })
-    }));
+            let [on_a, on_b] = ["A", "B"].map(|node| world.ids_on(node).join(" "));
+            outcomes.push(format!("{on_a} | {on_b}"));
+        }
+    }
     outcomes.sort();
     outcomes.dedup();
     let expected = [
@@ -161,12 +70,11 @@ fn an_attack_wins_by_its_odds_and_a_town_raises_the_defence() {
     let fight = |seed, upgrades: &[u32]| {
         let mut world = seeded(seed).unit(0, 4, "F").unit(1, 2, "G");
         world.position.players[1].upgrades = upgrades.to_vec();
-        world.after("move 1_4_3 F G").deed.unwrap().fight.unwrap()
+        world.after("move 1_4_3 F G").executed.unwrap().fight.unwrap()
     };
-    assert_eq!(
-        (fight(0, &[]).attack, fight(0, &[]).defense, fight(0, &[3]).defense),
-        (500, 300, 400)
-    );
+    assert_eq!(fight(0, &[]).attack, 500);
+    assert_eq!(fight(0, &[]).defense, 300);
+    assert_eq!(fight(0, &[3]).defense, 400);
     let wins = (0..10_000).filter(|&seed| fight(seed, &[]).won).count();
     assert!((6100..6400).contains(&wins), "{wins} of 10,000, where 6,250 are expected");
 }
@@ -175,7 +83,9 @@ fn an_attack_wins_by_its_odds_and_a_town_raises_the_defence() {
 fn taking_the_last_town_puts_a_player_out_at_once() {
     let mut world = start(2).after("pass, pass").unit(0, 1, "F");
     let away = world.node("D");
-    world.position.players[1].units.iter_mut().for_each(|unit| unit.node = away);
+    for unit in &mut world.position.players[1].units {
+        unit.node = away;
+    }
     let world = world.after("move 1_1_3 F G");
     assert_eq!((world.end(), world.steps()), (Some(End::LastStanding), 2));
     assert_eq!((world.ids_on("D").len(), world.placings()[0].score), (0, 2));

@@ -5,45 +5,44 @@ use std::collections::BTreeMap;
 use super::{Action, Item, Phase, Position, Refusal, Unit};
 use crate::graph::Node;
 
+/// What a unit has done in this turn. After an attack it has no moves left.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Spent {
+pub(super) enum MovesUsed {
     Steps(u32),
     Attack,
 }
 
+/// Whose turn it is, and what that player has done in it so far.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Turn {
     pub seat: usize,
     pub(super) phase: Phase,
-    /// By the units' serials.
-    pub(super) spent: BTreeMap<u32, Spent>,
+    /// What each unit that has moved has done, by its serial.
+    pub(super) used: BTreeMap<u32, MovesUsed>,
 }
 
 impl Turn {
     pub fn of(seat: usize) -> Self {
-        Self { seat, phase: Phase::Moves, spent: BTreeMap::new() }
+        Self { seat, phase: Phase::Moves, used: BTreeMap::new() }
     }
 
     pub fn steps_left(&self, position: &Position, unit: &Unit) -> u32 {
-        match self.spent.get(&unit.serial) {
+        match self.used.get(&unit.serial) {
             None => position.type_of(unit).speed,
-            Some(Spent::Steps(steps)) => position.type_of(unit).speed.saturating_sub(*steps),
-            Some(Spent::Attack) => 0,
+            Some(MovesUsed::Steps(steps)) => position.type_of(unit).speed.saturating_sub(*steps),
+            Some(MovesUsed::Attack) => 0,
         }
     }
 
     /// Takes note of an action that is about to be carried out.
     pub fn note(&mut self, position: &Position, action: Action) {
         self.phase = action.phase();
-        if let Action::Move(serial, to) = action {
-            let spent = self.spent.entry(serial).or_insert(Spent::Steps(0));
-            match spent {
-                _ if position.holder(to).is_some_and(|it| it != self.seat) => {
-                    *spent = Spent::Attack;
-                }
-                Spent::Steps(steps) => *steps += 1,
-                Spent::Attack => {}
-            }
+        let Action::Move(serial, to) = action else { return };
+        let used = self.used.entry(serial).or_insert(MovesUsed::Steps(0));
+        if position.holder(to).is_some_and(|holder| holder != self.seat) {
+            *used = MovesUsed::Attack;
+        } else if let MovesUsed::Steps(steps) = used {
+            *steps += 1;
         }
     }
 
@@ -79,7 +78,7 @@ impl Turn {
         if !position.graph.neighbours(unit.node).contains(&to) {
             return Err(Refusal::NoEdge { from: name(unit.node), to: name(to) });
         }
-        if self.spent.get(&serial) == Some(&Spent::Attack) {
+        if self.used.get(&serial) == Some(&MovesUsed::Attack) {
             return Err(Refusal::HasAttacked(unit.id(self.seat)));
         }
         if self.steps_left(position, unit) == 0 {
@@ -94,7 +93,7 @@ impl Turn {
         if position.players[self.seat].upgrades.contains(&id) {
             return Err(Refusal::HasUpgrade(id));
         }
-        self.check_means(position, Item::Upgrade(id), upgrade.dependency, upgrade.price)
+        self.check_can_buy(position, Item::Upgrade(id), upgrade.dependency, upgrade.price)
     }
 
     fn check_town(&self, position: &Position, node: Node) -> Result<(), Refusal> {
@@ -103,7 +102,7 @@ impl Turn {
             Some(town) if town == node => Err(Refusal::HasTown(name(node))),
             Some(town) => Err(Refusal::TownTooClose { node: name(node), town: name(town) }),
             None if position.holder(node) != Some(self.seat) => Err(Refusal::NoUnitOn(name(node))),
-            None => self.check_means(position, Item::Town, 0, position.settings.town_price),
+            None => self.check_can_buy(position, Item::Town, 0, position.settings.town_price),
         }
     }
 
@@ -120,11 +119,11 @@ impl Turn {
             let units = position.players[self.seat].units.len();
             return Err(Refusal::UnitLimit { units, towns: position.towns_of(self.seat).count() });
         }
-        self.check_means(position, Item::UnitType(kind), unit.dependency, unit.price)
+        self.check_can_buy(position, Item::UnitType(kind), unit.dependency, unit.price)
     }
 
     /// Refuses an item whose upgrade the player lacks, or that it cannot pay for.
-    fn check_means(
+    fn check_can_buy(
         &self,
         position: &Position,
         item: Item,

@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use super::command::{Command, Name};
 use super::request::{Greeting, TurnRequest};
-use crate::graph::Graph;
+use crate::graph::{Graph, TooManyNodes};
 use crate::rules::{Player, Position, Refusal, Turn, Unit, World};
 use crate::{Observation, Settings};
 
@@ -38,8 +38,8 @@ enum BadRequest {
     Json(#[from] serde_json::Error),
     #[error("{0}")]
     Catalogue(String),
-    #[error("{0}")]
-    Map(String),
+    #[error(transparent)]
+    Map(#[from] TooManyNodes),
     #[error("round 0 has not come")]
     NoGreeting,
     #[error("round 1's map has not come")]
@@ -138,7 +138,7 @@ impl KnownMatch {
     fn read_position(&mut self, request: &TurnRequest) -> Result<Position, BadRequest> {
         if let (None, Some(edges)) = (&self.graph, &request.map) {
             let edges = edges.iter().map(|edge| edge.each_ref().map(|name| &**name));
-            self.graph = Some(Arc::new(Graph::new(edges).map_err(BadRequest::Map)?));
+            self.graph = Some(Arc::new(Graph::new(edges)?));
         }
         let graph = self.graph.clone().ok_or(BadRequest::NoMap)?;
         let node =

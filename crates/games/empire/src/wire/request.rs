@@ -6,8 +6,8 @@ use botyard_core::settings::DurationSetting;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::Observation;
 use crate::catalogue::{UnitType, Upgrade};
+use crate::{Observation, Unit};
 
 /// The body of the final message.
 pub const GAME_OVER: &str = r#""gameover""#;
@@ -68,7 +68,7 @@ fn player_id(seat: usize) -> u32 {
 
 fn greeting(observation: &Observation<'_>) -> Greeting {
     let settings = &observation.position.settings;
-    let seconds = |DurationSetting(span)| (span.as_secs() as u32).max(1);
+    let seconds = |DurationSetting(duration)| u32::max(duration.as_secs() as u32, 1);
     Greeting {
         yourid: player_id(observation.seat),
         timeout: seconds(settings.timeout),
@@ -81,7 +81,6 @@ fn greeting(observation: &Observation<'_>) -> Greeting {
 fn turn_request<'a>(observation: &Observation<'a>) -> TurnRequest<'a> {
     let position = observation.position;
     let name = |node| Cow::Borrowed(position.graph.name(node));
-    let players = || position.players.iter().enumerate();
     let by_player = |owner: &dyn Fn(_) -> Option<usize>| {
         let owned = |node| Some((name(node), player_id(owner(node)?)));
         let mut nodes = Vec::from_iter(position.graph.nodes().filter_map(owned));
@@ -89,20 +88,20 @@ fn turn_request<'a>(observation: &Observation<'a>) -> TurnRequest<'a> {
         nodes
     };
     let edges = position.graph.edges().iter().flat_map(|&[from, to]| [[from, to], [to, from]]);
+    let mut player_info = Vec::new();
+    let mut units = Vec::new();
+    for (seat, player) in position.players.iter().enumerate() {
+        let playerid = player_id(seat);
+        let upgrades = Cow::Borrowed(player.upgrades.as_slice());
+        player_info.push(PlayerInfo { playerid, money: player.money, upgrades });
+        let row = |unit: &Unit| (unit.id(seat), unit.kind, name(unit.node), playerid);
+        units.extend(player.units.iter().map(row));
+    }
     TurnRequest {
         round_number: position.round,
-        player_info: Vec::from_iter(players().map(|(seat, player)| PlayerInfo {
-            playerid: player_id(seat),
-            money: player.money,
-            upgrades: Cow::Borrowed(&player.upgrades),
-        })),
+        player_info,
         map: (position.round == 1).then(|| edges.map(|edge| edge.map(name)).collect()),
-        units: Vec::from_iter(players().flat_map(|(seat, player)| {
-            player
-                .units
-                .iter()
-                .map(move |unit| (unit.id(seat), unit.kind, name(unit.node), player_id(seat)))
-        })),
+        units,
         towns: by_player(&|node| position.towns[node]),
         territories: by_player(&|node| position.territory(node)),
         last_command_status: observation.last_command.map(|status| match status {

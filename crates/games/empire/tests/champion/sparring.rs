@@ -1,6 +1,6 @@
 //! Opponents with one idea each.
 
-use botyard_empire::bots::{Basket, Strategy};
+use botyard_empire::bots::{PurchasePlan, Strategy};
 use botyard_empire::{Action, PerNode, Position, Turn};
 
 /// Spends everything on the unit with the most attack, and sends each at the nearest enemy town.
@@ -17,33 +17,38 @@ fn to_enemy_towns(position: &Position, seat: usize) -> PerNode<u32> {
 impl Strategy for Rush {
     fn moves(&mut self, position: &Position, turn: &Turn) -> Vec<Action> {
         let way = to_enemy_towns(position, turn.seat);
-        let charge = position.players[turn.seat].units.iter().filter_map(|unit| {
-            let to = position.graph.neighbours(unit.node).iter().min_by_key(|&&it| way[it])?;
-            Some(Action::Move(unit.serial, *to))
-        });
-        charge.collect()
+        let mut moves = Vec::new();
+        for unit in &position.players[turn.seat].units {
+            let neighbours = position.graph.neighbours(unit.node);
+            if let Some(&to) = neighbours.iter().min_by_key(|&&node| way[node]) {
+                moves.push(Action::Move(unit.serial, to));
+            }
+        }
+        moves
     }
 
     fn purchases(&mut self, position: &Position, turn: &Turn) -> Vec<Action> {
-        let (seat, way) = (turn.seat, to_enemy_towns(position, turn.seat));
-        let mut basket = Basket::new(position, seat);
+        let seat = turn.seat;
+        let way = to_enemy_towns(position, seat);
+        let mut plan = PurchasePlan::new(position, seat);
         for unit in &position.players[seat].units {
-            if basket.position.towns_of(seat).count() < self.towns {
-                basket.add(Action::BuyTown(unit.node));
+            if plan.position.towns_of(seat).count() < self.towns {
+                plan.add(Action::BuyTown(unit.node));
             }
         }
         let mut land = Vec::from_iter(position.towns_of(seat).chain(position.territory_of(seat)));
         land.sort_by_key(|&node| way[node]);
         let mut kinds = position.settings.units.clone();
         kinds.sort_by_key(|kind| std::cmp::Reverse(kind.attack_power));
-        let wishes =
-            land.iter().flat_map(|&at| kinds.iter().map(move |it| Action::BuyUnit(it.unitid, at)));
-        while wishes.clone().any(|wish| basket.add(wish)) {}
-        if basket.position.room_for_units(seat) == 0 && self.towns > 1 {
+        let purchases = land
+            .iter()
+            .flat_map(|&at| kinds.iter().map(move |kind| Action::BuyUnit(kind.unitid, at)));
+        while purchases.clone().any(|purchase| plan.add(purchase)) {}
+        if plan.position.room_for_units(seat) == 0 && self.towns > 1 {
             for upgrade in [1, 4].map(Action::BuyUpgrade) {
-                basket.add(upgrade);
+                plan.add(upgrade);
             }
         }
-        basket.purchases
+        plan.purchases
     }
 }

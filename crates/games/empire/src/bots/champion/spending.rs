@@ -1,181 +1,225 @@
 //! Buying what gives the most for its price, and saving up if that is still too dear.
 
-use super::settling::{self, Settling, income_from};
-use super::survey::{Survey, Troop};
-use super::weights::{
-    ARMS, CHOICE, HORIZON, MUSTER, NEW_TOWN, PATIENCE, RESEARCH, SAFETY, SETTLER, THRIFT,
-    TOWN_RISK, WALLS,
-};
-use crate::bots::Basket;
-use crate::catalogue::Upgrade;
-use crate::graph::{Node, PerNode};
-use crate::rules::{Action, Position};
+use std::iter::successors;
 
+use super::analysis::{Analysis, UnitStats};
+use super::expansion::{self, ExpansionPlan, SettlerOrder, income_from};
+use super::weights::{
+    ANY_UPGRADE_GAIN, BEST_UNIT_GAIN, DELAYED_TOWN, DEPLOYMENT_STEP, HORIZON, NEW_TOWN, SAFETY,
+    SETTLER, TOWN_DEFENSE_GAIN, TOWN_RISK, UNIT_PRICE, UPGRADE_INCOME,
+};
+use crate::bots::PurchasePlan;
+use crate::catalogue::{UnitType, Upgrade};
+use crate::graph::{Node, PerNode};
+use crate::rules::{Action, Player, Position};
+
+/// Something that the player could buy, and what that would gain.
 struct Offer {
-    /// `None` for a town whose settler is still on its way.
+    /// The purchase, or `None` for a town whose settler is still on its way.
     purchase: Option<Action>,
-    /// With all that has to be bought first.
+    /// The price, with that of all that has to be bought first.
     price: u32,
     gain: f32,
 }
 
 impl Offer {
-    fn yield_for_money(&self) -> f32 {
-        self.gain / (self.price as f32).max(0.5)
+    fn gain_per_money(&self) -> f32 {
+        self.gain / f32::max(self.price as f32, 0.5)
     }
 }
 
-pub fn plan(position: &Position, seat: usize) -> Vec<Action> {
-    let mut basket = Basket::new(position, seat);
-    // A new town changes what is in danger and where units can be bought, so it starts a new look.
-    while Shopper::new(&Survey::new(&basket.position.clone(), seat)).shop(&mut basket) {}
-    basket.purchases
+/// The offer that gains the most for its price. Of equal ones it is the last.
+fn best_for_money(offers: impl Iterator<Item = Offer>) -> Option<Offer> {
+    offers.max_by(|a, b| a.gain_per_money().total_cmp(&b.gain_per_money()))
 }
 
-struct Shopper<'a> {
-    survey: &'a Survey<'a>,
-    settling: Settling,
-    stacks: PerNode<Vec<Troop>>,
-    /// Where units can be bought, and what being there adds to each.
-    places: Vec<(Node, f32)>,
+/// All the purchases of a turn.
+pub fn plan(position: &Position, seat: usize) -> Vec<Action> {
+    let mut plan = PurchasePlan::new(position, seat);
+    // A new town changes what is in danger and where units can be bought, so it is analysed anew.
+    loop {
+        let position = plan.position.clone();
+        let analysis = Analysis::new(&position, seat);
+        let needs_new_analysis = Buyer::new(&analysis).buy(&mut plan);
+        if !needs_new_analysis {
+            return plan.purchases;
+        }
+    }
+}
+
+/// A node where units can be bought.
+struct RecruitingNode {
+    node: Node,
+    /// What being there adds to the worth of a unit.
+    bonus: f32,
+}
+
+/// Chooses purchases for as long as one analysis holds.
+struct Buyer<'a> {
+    analysis: &'a Analysis<'a>,
+    expansion: ExpansionPlan,
+    /// The units on each node, with those that it has chosen.
+    stacks: PerNode<Vec<UnitStats>>,
+    recruiting_nodes: Vec<RecruitingNode>,
     income: f32,
     /// The rounds of income that count.
     horizon: f32,
     is_saving_for_town: bool,
 }
 
-impl<'a> Shopper<'a> {
-    fn new(survey: &'a Survey) -> Self {
-        let (position, seat) = (survey.position, survey.seat);
-        let settling = settling::plan(survey);
-        let land = position.towns_of(seat).chain(position.territory_of(seat));
-        let land = Vec::from_iter(land.filter(|&node| !survey.is_enemy(survey.holders[node])));
-        let (front, to_site) =
-            (survey.front(), position.graph.distances(settling.spare_sites.clone()));
-        let nearest = land.iter().map(|&node| front[node]).fold(f32::MAX, f32::min);
-        let merit = |node: Node| match settling.spare_sites.len() {
-            0 => MUSTER * (nearest - front[node]),
-            _ => SETTLER - MUSTER * to_site[node].min(20) as f32,
-        };
+impl<'a> Buyer<'a> {
+    fn new(analysis: &'a Analysis) -> Self {
+        let Analysis { position, seat, .. } = *analysis;
+        let expansion = expansion::plan(analysis);
         Self {
-            places: land.iter().map(|&node| (node, merit(node))).collect(),
-            stacks: survey.stacks.clone(),
+            analysis,
+            recruiting_nodes: recruiting_nodes(analysis, &expansion.spare_sites),
+            expansion,
+            stacks: analysis.stacks.clone(),
             income: (position.base_income(seat) * position.productivity(seat)) as f32 / 100.0,
-            horizon: HORIZON.min(survey.rounds_left() as f32),
+            horizon: HORIZON.min(analysis.rounds_left() as f32),
             is_saving_for_town: false,
-            survey,
-            settling,
         }
     }
 
-    /// Whether to look again.
-    fn shop(mut self, basket: &mut Basket) -> bool {
+    /// Adds purchases to the plan. It gives `true` if it has stopped for a new analysis.
+    fn buy(mut self, plan: &mut PurchasePlan) -> bool {
         let mut reserved = 0;
         loop {
-            let offers = [self.town(basket), self.upgrade(basket), self.unit(basket, reserved)];
-            let best = offers
-                .into_iter()
-                .flatten()
-                .max_by(|a, b| a.yield_for_money().total_cmp(&b.yield_for_money()));
+            let offers = [self.town(plan), self.upgrade(plan), self.unit(plan, reserved)];
+            let best = best_for_money(offers.into_iter().flatten());
             let Some(offer) = best.filter(|offer| offer.gain > 0.0) else { return false };
             let Some(purchase) = offer.purchase else {
-                (reserved, self.is_saving_for_town) =
-                    (offer.price.saturating_sub(self.income as u32), true);
+                reserved = offer.price.saturating_sub(self.income as u32);
+                self.is_saving_for_town = true;
                 continue;
             };
-            if basket.position.price(purchase) + reserved > basket.money() || !basket.add(purchase)
-            {
+            let can_afford = plan.position.price(purchase) + reserved <= plan.money();
+            if !can_afford || !plan.add(purchase) {
                 return false;
             }
             match purchase {
-                Action::BuyUnit(kind, node) if self.settling.spare_sites.is_empty() => {
-                    self.stacks[node].push(self.survey.troop(kind));
+                Action::BuyUnit(kind, node) if self.expansion.spare_sites.is_empty() => {
+                    self.stacks[node].push(self.analysis.stats(kind));
                 }
                 _ => return true,
             }
         }
     }
 
-    fn town(&self, basket: &mut Basket) -> Option<Offer> {
-        let offers = self.settling.errands.iter().filter_map(|errand| {
-            let walk = errand.way[self.survey.own_units()[errand.settler].node];
-            let income = income_from(&mut basket.position, basket.seat, errand.site);
-            let risk = TOWN_RISK * self.survey.danger(errand.site, &self.stacks[errand.site]);
-            (walk == 0 || walk == 1 && !self.is_saving_for_town).then(|| Offer {
-                purchase: (walk == 0).then_some(Action::BuyTown(errand.site)),
-                price: basket.position.settings.town_price,
-                gain: (income * self.horizon + NEW_TOWN - risk)
-                    * if walk == 0 { 1.0 } else { PATIENCE },
-            })
-        });
+    /// The town that gains the most.
+    fn town(&self, plan: &mut PurchasePlan) -> Option<Offer> {
+        let offers = self.expansion.orders.iter().filter_map(|order| self.town_at(order, plan));
         offers.max_by(|a, b| a.gain.total_cmp(&b.gain))
     }
 
-    /// The first step towards the upgrade that pays best, with all that it needs.
-    fn upgrade(&self, basket: &Basket) -> Option<Offer> {
-        let (position, player) = (&basket.position, &basket.position.players[basket.seat]);
-        let best_unit = |chain: &[&Upgrade]| {
-            let is_unlocked =
-                |needs| player.meets(needs) || chain.iter().any(|it| it.upgradeid == needs);
-            let kinds = position.settings.units.iter().filter(|kind| is_unlocked(kind.dependency));
-            kinds.map(|kind| self.survey.troop(kind.unitid).worth).fold(1.0, f32::max)
+    /// The town of a settler that is on its site, or one edge from it.
+    fn town_at(&self, order: &SettlerOrder, plan: &mut PurchasePlan) -> Option<Offer> {
+        let settler = self.analysis.own_units()[order.settler];
+        let purchase = match order.way[settler.node] {
+            0 => Some(Action::BuyTown(order.site)),
+            1 if !self.is_saving_for_town => None,
+            _ => return None,
         };
-        let (base_income, best_now) = (position.base_income(basket.seat) as f32, best_unit(&[]));
-        let offers = position.settings.upgrades.iter().filter_map(|goal| {
-            let needs =
-                std::iter::successors(Some(goal), |it| position.settings.upgrade(it.dependency));
-            let chain = Vec::from_iter(needs.take_while(|it| !player.meets(it.upgradeid)));
-            let percent = |bonus: fn(&Upgrade) -> u32| {
-                chain.iter().map(|it| bonus(it)).sum::<u32>() as f32 / 100.0
-            };
-            let share = percent(|it| it.productivity_bonus)
-                + WALLS * percent(|it| it.defense_bonus)
-                + ARMS * (best_unit(&chain) / best_now - 1.0)
-                + CHOICE;
-            Some(Offer {
-                purchase: Some(Action::BuyUpgrade(chain.last()?.upgradeid)),
-                price: chain.iter().map(|it| it.price).sum(),
-                gain: RESEARCH * base_income * share * self.horizon,
-            })
-        });
-        // Saving up for long would leave the towns open.
-        let in_reach = |offer: &Offer| {
-            offer.purchase.is_some_and(|it| {
-                position.price(it) as f32 <= player.money as f32 + 2.0 * self.income
-            })
-        };
-        offers.filter(in_reach).max_by(|a, b| a.yield_for_money().total_cmp(&b.yield_for_money()))
+        let income = income_from(&mut plan.position, plan.seat, order.site);
+        let risk = TOWN_RISK * self.analysis.danger(order.site, &self.stacks[order.site]);
+        let discount = if purchase.is_some() { 1.0 } else { DELAYED_TOWN };
+        let gain = (income * self.horizon + NEW_TOWN - risk) * discount;
+        Some(Offer { purchase, price: plan.position.settings.town_price, gain })
     }
 
-    fn unit(&self, basket: &Basket, reserved: u32) -> Option<Offer> {
-        let (position, player) = (&basket.position, &basket.position.players[basket.seat]);
-        let room = position.room_for_units(basket.seat);
+    /// The first step towards the upgrade that pays best, with all that it needs.
+    fn upgrade(&self, plan: &PurchasePlan) -> Option<Offer> {
+        let settings = &plan.position.settings;
+        let player = &plan.position.players[plan.seat];
+        let base_income = plan.position.base_income(plan.seat) as f32;
+        let best_unit_now = self.best_unit_worth(player, &[]);
+        let offer_for = |goal: &Upgrade| {
+            let needs = successors(Some(goal), |upgrade| settings.upgrade(upgrade.dependency));
+            let chain =
+                Vec::from_iter(needs.take_while(|upgrade| !player.meets(upgrade.upgradeid)));
+            let first = chain.last()?;
+            // Saving up for long would leave the towns open.
+            if first.price as f32 > player.money as f32 + 2.0 * self.income {
+                return None;
+            }
+            let total = |field: fn(&Upgrade) -> u32| chain.iter().copied().map(field).sum::<u32>();
+            let productivity = total(|upgrade| upgrade.productivity_bonus) as f32 / 100.0;
+            let defense = total(|upgrade| upgrade.defense_bonus) as f32 / 100.0;
+            let better_unit = self.best_unit_worth(player, &chain) / best_unit_now - 1.0;
+            let share = productivity
+                + TOWN_DEFENSE_GAIN * defense
+                + BEST_UNIT_GAIN * better_unit
+                + ANY_UPGRADE_GAIN;
+            Some(Offer {
+                purchase: Some(Action::BuyUpgrade(first.upgradeid)),
+                price: total(|upgrade| upgrade.price),
+                gain: UPGRADE_INCOME * base_income * share * self.horizon,
+            })
+        };
+        best_for_money(settings.upgrades.iter().filter_map(offer_for))
+    }
+
+    /// The worth of the best unit that the player could buy if it had these upgrades too.
+    fn best_unit_worth(&self, player: &Player, extra: &[&Upgrade]) -> f32 {
+        let is_unlocked = |kind: &&UnitType| {
+            let needed = kind.dependency;
+            player.meets(needed) || extra.iter().any(|upgrade| upgrade.upgradeid == needed)
+        };
+        let kinds = self.analysis.position.settings.units.iter().filter(is_unlocked);
+        kinds.map(|kind| self.analysis.stats(kind.unitid).worth).fold(1.0, f32::max)
+    }
+
+    /// The best type of unit on the best node, for the money that is not reserved.
+    fn unit(&self, plan: &PurchasePlan, reserved: u32) -> Option<Offer> {
+        let player = &plan.position.players[plan.seat];
+        let room = plan.position.room_for_units(plan.seat);
+        if room == 0 {
+            return None;
+        }
         let money = player.money.saturating_sub(reserved);
-        let kinds = position
-            .settings
-            .units
-            .iter()
-            .filter(|kind| room > 0 && player.meets(kind.dependency) && kind.price <= money);
-        let kinds = Vec::from_iter(kinds);
-        let mut best: Option<(f32, Offer)> = None;
-        for &(node, merit) in &self.places {
+        let can_buy = |kind: &&UnitType| player.meets(kind.dependency) && kind.price <= money;
+        let kinds = Vec::from_iter(plan.position.settings.units.iter().filter(can_buy));
+        let mut best = None;
+        let mut best_net_gain = f32::NEG_INFINITY;
+        for &RecruitingNode { node, bonus } in &self.recruiting_nodes {
             let mut stack = self.stacks[node].clone();
-            let danger = self.survey.danger(node, &stack);
+            let danger = self.analysis.danger(node, &stack);
             for kind in &kinds {
-                let troop = self.survey.troop(kind.unitid);
-                stack.push(troop);
-                let gain =
-                    troop.worth + merit + SAFETY * (danger - self.survey.danger(node, &stack));
+                let stats = self.analysis.stats(kind.unitid);
+                stack.push(stats);
+                let averted = danger - self.analysis.danger(node, &stack);
                 stack.pop();
+                let gain = stats.worth + bonus + SAFETY * averted;
                 // With more money than room, the price hardly matters.
-                let scarcity = (room as f32 * kind.price as f32 / (money as f32).max(1.0)).min(1.0);
-                let net = gain - THRIFT * scarcity * kind.price as f32;
-                if best.as_ref().is_none_or(|(most, _)| net > *most) {
+                let price = kind.price as f32;
+                let scarcity = f32::min(room as f32 * price / f32::max(money as f32, 1.0), 1.0);
+                let net_gain = gain - UNIT_PRICE * scarcity * price;
+                if net_gain > best_net_gain {
                     let purchase = Some(Action::BuyUnit(kind.unitid, node));
-                    best = Some((net, Offer { purchase, price: kind.price, gain }));
+                    best = Some(Offer { purchase, price: kind.price, gain });
+                    best_net_gain = net_gain;
                 }
             }
         }
-        best.map(|(_, offer)| offer)
+        best
     }
+}
+
+/// The player's free land. New units are wanted near a spare site, or else near the front.
+fn recruiting_nodes(analysis: &Analysis, spare_sites: &[Node]) -> Vec<RecruitingNode> {
+    let Analysis { position, seat, .. } = *analysis;
+    let land = position.towns_of(seat).chain(position.territory_of(seat));
+    let land = Vec::from_iter(land.filter(|&node| !analysis.is_enemy(analysis.holders[node])));
+    let front = analysis.front();
+    let to_site = position.graph.distances(spare_sites.iter().copied());
+    let nearest = land.iter().map(|&node| front[node]).fold(f32::MAX, f32::min);
+    let bonus = |node: Node| {
+        if spare_sites.is_empty() {
+            DEPLOYMENT_STEP * (nearest - front[node])
+        } else {
+            SETTLER - DEPLOYMENT_STEP * to_site[node].min(20) as f32
+        }
+    };
+    land.iter().map(|&node| RecruitingNode { node, bonus: bonus(node) }).collect()
 }

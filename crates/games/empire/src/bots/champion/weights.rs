@@ -6,25 +6,27 @@ pub const ATTACK_EXPONENT: f32 = 0.2;
 pub const DEFENSE_EXPONENT: f32 = 0.13;
 pub const SPEED_EXPONENT: f32 = 1.25;
 
+/// The worth of keeping a town.
 pub const OWN_TOWN: f32 = 63.0;
+/// The worth of taking a town.
 pub const ENEMY_TOWN: f32 = 96.0;
-/// Times the enemy's expected gain from its next turn.
-pub const CAUTION: f32 = 1.1;
-/// Times its gain from an assault on a town within three turns.
-pub const FORESIGHT: f32 = 0.02;
+/// The factor for the enemy's expected gain from its next turn.
+pub const NEXT_TURN_THREAT: f32 = 1.1;
+/// The factor for the enemy's gain from an assault on a town within three turns.
+pub const LATER_THREAT: f32 = 0.02;
 
-/// Times the worth of an enemy that is killed.
+/// The factor for the worth of an enemy that is killed.
 pub const KILL: f32 = 1.9;
-/// Times the danger to an attacker that has to advance.
+/// The factor for the danger to an attacker that has to advance.
 pub const EXPOSURE: f32 = 0.1;
 
-/// A settler's step towards its site.
+/// The worth of a settler's step towards its site.
 pub const SETTLER_STEP: f32 = 5.0;
-/// A soldier's step towards the front, times its worth.
+/// The worth of a soldier's step towards the front, as a share of the soldier's worth.
 pub const SOLDIER_STEP: f32 = 0.63;
 /// The detour, in edges, that each defender of an enemy town is worth.
-pub const DETOUR_A_DEFENDER: f32 = 0.57;
-/// Standing on the enemy's territory.
+pub const DETOUR_PER_DEFENDER: f32 = 0.57;
+/// The worth of standing on the enemy's territory, which denies it the income.
 pub const DENIAL: f32 = 1.0;
 
 // These count against a site's income: each edge to walk, each other site that a town there would
@@ -35,27 +37,27 @@ pub const SITE_IN_THE_REAR: f32 = 0.15;
 
 /// The rounds of income that a purchase is judged by.
 pub const HORIZON: f32 = 6.7;
-/// A new town, beyond its income.
+/// The worth of a new town, beyond its income.
 pub const NEW_TOWN: f32 = 27.0;
-/// Times the danger to a new town's builders.
+/// The factor for the danger to a new town's builders.
 pub const TOWN_RISK: f32 = 1.95;
-/// Times the gain from a town that can be built only next turn.
-pub const PATIENCE: f32 = 0.42;
+/// The factor for the gain from a town that can be built only next turn.
+pub const DELAYED_TOWN: f32 = 0.42;
 
-/// Times the income that an upgrade adds.
-pub const RESEARCH: f32 = 0.45;
+/// The factor for the income that an upgrade adds.
+pub const UPGRADE_INCOME: f32 = 0.45;
 /// The rise in income that an equal rise in a town's defence stands for.
-pub const WALLS: f32 = 0.93;
-/// Likewise for a rise in the worth of the best unit.
-pub const ARMS: f32 = 0.22;
-/// Likewise for any upgrade, as it widens the choice.
-pub const CHOICE: f32 = 0.01;
+pub const TOWN_DEFENSE_GAIN: f32 = 0.93;
+/// The rise in income that an equal rise in the best unit's worth stands for.
+pub const BEST_UNIT_GAIN: f32 = 0.22;
+/// The rise in income that any upgrade stands for, as it widens the choice.
+pub const ANY_UPGRADE_GAIN: f32 = 0.01;
 
-/// A new unit while a site has none.
+/// The extra worth of a new unit while a site has no settler.
 pub const SETTLER: f32 = 3.3;
-/// Each edge between a new unit and where it is needed.
-pub const MUSTER: f32 = 3.1;
-/// Times the danger that a new unit averts.
+/// The cost of each edge between a new unit and where it is needed.
+pub const DEPLOYMENT_STEP: f32 = 3.1;
+/// The factor for the danger that a new unit averts.
 pub const SAFETY: f32 = 2.35;
-/// Times a unit's price, when choosing among types.
-pub const THRIFT: f32 = 0.33;
+/// The factor for a unit's price, when choosing among types.
+pub const UNIT_PRICE: f32 = 0.33;
