@@ -12,10 +12,10 @@ use maud::{Markup, html};
 use serde::Serialize;
 
 use crate::page;
-use crate::playback::{CHUNK, Playback, TimelineCursor};
+use crate::playback::{CHUNK, Playback, PlaybackError, TimelineCursor};
 
 /// The viewer's page for one replay, which works without a server.
-pub fn export(game: &Game, replay: &Replay) -> anyhow::Result<String> {
+pub fn export(game: &Game, replay: &Replay) -> Result<String, PlaybackError> {
     let mut playback = Playback::start(game, replay.header())?;
     for event in replay.events() {
         playback.push(event)?;

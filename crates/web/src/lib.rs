@@ -25,7 +25,7 @@ pub use lobby_status::LobbyStatus;
 pub use match_source::MatchSource;
 pub use playback_cache::PlaybackCache;
 pub use report::{Links, report};
-pub use server::ViewerServer;
+pub use server::{ViewerServer, ViewerServerError};
 pub use shared_playback::SharedPlayback;
 pub use site::{Landing, Site};
 pub use viewer_routes::viewer_routes;

@@ -1,13 +1,14 @@
 //! The matches that this process plays or shows, and the state of a host's lobby.
 
 use std::collections::VecDeque;
+use std::convert::Infallible;
 use std::net::SocketAddr;
 use std::sync::{Arc, Mutex, mpsc};
 use std::thread;
 
 use axum::http::HeaderMap;
 use botyard_core::live::MatchHeader;
-use botyard_core::{Replay, lock};
+use botyard_core::{InputError, Replay, lock};
 use botyard_referee::{Game, HostEvent};
 
 use crate::MatchSource;
@@ -52,7 +53,7 @@ impl LiveMatches {
     }
 
     /// Adds a stored match. Its first frames can be watched while the rest are being worked out.
-    pub fn add_replay(&self, replay: Arc<Replay>) -> anyhow::Result<()> {
+    pub fn add_replay(&self, replay: Arc<Replay>) -> Result<(), InputError> {
         let playback = self.add(replay.header())?;
         thread::spawn(move || feed(&playback, replay.events()));
         Ok(())
@@ -78,7 +79,7 @@ impl LiveMatches {
                 Ok(playback) => {
                     thread::spawn(move || feed(&playback, events));
                 }
-                Err(error) => tracing::warn!("cannot show the match: {error:#}"),
+                Err(error) => tracing::warn!("cannot show the match: {error}"),
             },
             HostEvent::Finished { result, standings, .. } => {
                 let mut state = lock(&self.state);
@@ -89,7 +90,7 @@ impl LiveMatches {
         }
     }
 
-    fn add(&self, header: MatchHeader) -> anyhow::Result<SharedPlayback> {
+    fn add(&self, header: MatchHeader) -> Result<SharedPlayback, InputError> {
         let playback = Arc::new(Mutex::new(Playback::start(self.game, header)?));
         let mut state = lock(&self.state);
         let number = state.matches.front().map_or(1, |newest| newest.number + 1);
@@ -105,12 +106,13 @@ impl LiveMatches {
             number: live.number,
             names: lock(&live.playback).names().to_vec(),
         });
+        let invitation = match &self.game.hosting {
+            Some(hosting) if state.address.is_some() => Some(hosting.invitation),
+            _ => None,
+        };
         LobbyStatus {
             game: info.name.to_owned(),
-            invitation: state
-                .address
-                .and(self.game.hosting.as_ref())
-                .map(|hosting| hosting.invitation.to_owned()),
+            invitation: invitation.map(str::to_owned),
             addresses: state.address.map(reachable_addresses).unwrap_or_default(),
             waiting: state.waiting.clone(),
             matches: matches.collect(),
@@ -121,11 +123,13 @@ impl LiveMatches {
 }
 
 impl MatchSource for LiveMatches {
-    fn game(&self, _: u64) -> anyhow::Result<&'static Game> {
+    type Error = Infallible;
+
+    fn game(&self, _: u64) -> Result<&'static Game, Infallible> {
         Ok(self.game)
     }
 
-    fn playback(&self, number: u64, _: &HeaderMap) -> anyhow::Result<Option<SharedPlayback>> {
+    fn playback(&self, number: u64, _: &HeaderMap) -> Result<Option<SharedPlayback>, Infallible> {
         let state = lock(&self.state);
         let found = state.matches.iter().find(|live| live.number == number);
         Ok(found.map(|live| live.playback.clone()))

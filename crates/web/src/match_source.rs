@@ -1,16 +1,24 @@
 //! Where the viewer gets its matches from: a host, a tournament's folder or a contest.
 
+use std::fmt::Display;
+
 use axum::http::HeaderMap;
 use botyard_referee::Game;
 
 use crate::SharedPlayback;
 
-/// Gives the viewer matches by their numbers. Its methods may block. The visitor is shown the text
-/// of an error.
+/// Gives the viewer matches by their numbers. Its methods may block.
 pub trait MatchSource: Clone + Send + Sync + 'static {
+    /// Why a match cannot be shown. The visitor is given its text.
+    type Error: Display;
+
     /// The game of a match.
-    fn game(&self, number: u64) -> anyhow::Result<&'static Game>;
+    fn game(&self, number: u64) -> Result<&'static Game, Self::Error>;
 
     /// The playback of a match, or `None` if it has not begun. The headers tell who is asking.
-    fn playback(&self, number: u64, headers: &HeaderMap) -> anyhow::Result<Option<SharedPlayback>>;
+    fn playback(
+        &self,
+        number: u64,
+        headers: &HeaderMap,
+    ) -> Result<Option<SharedPlayback>, Self::Error>;
 }

@@ -5,7 +5,7 @@ use std::num::NonZero;
 use std::sync::{Arc, Mutex};
 use std::thread;
 
-use botyard_core::{Replay, lock};
+use botyard_core::{InputError, Replay, lock};
 use botyard_referee::Game;
 use lru::LruCache;
 
@@ -19,12 +19,12 @@ pub struct PlaybackCache<Key>(Mutex<LruCache<Key, SharedPlayback>>);
 
 impl<Key: Hash + Eq> PlaybackCache<Key> {
     /// The playback with this key. A new one is fed from the replay in the background.
-    pub fn get_or_load(
+    pub fn get_or_load<Error: From<InputError>>(
         &self,
         key: Key,
         game: &Game,
-        load_replay: impl FnOnce() -> anyhow::Result<Replay>,
-    ) -> anyhow::Result<SharedPlayback> {
+        load_replay: impl FnOnce() -> Result<Replay, Error>,
+    ) -> Result<SharedPlayback, Error> {
         if let Some(playback) = lock(&self.0).get(&key) {
             return Ok(playback.clone());
         }

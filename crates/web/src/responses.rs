@@ -1,13 +1,15 @@
 //! How the routes make their responses.
 
+use std::fmt::Display;
+
 use axum::Json;
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use serde::Serialize;
 
 /// Runs a handler that may block on a thread of its own. Its error becomes a 404 with the text.
-pub async fn respond_blocking<Body: IntoResponse>(
-    handler: impl FnOnce() -> anyhow::Result<Body> + Send + 'static,
+pub async fn respond_blocking<Body: IntoResponse, Error: Display>(
+    handler: impl FnOnce() -> Result<Body, Error> + Send + 'static,
 ) -> Response {
     let task = tokio::task::spawn_blocking(move || match handler() {
         Ok(body) => body.into_response(),

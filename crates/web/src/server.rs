@@ -1,9 +1,9 @@
 //! The viewer's HTTP server.
 
+use std::io;
 use std::net::{IpAddr, SocketAddr, TcpListener};
 use std::thread;
 
-use anyhow::Context;
 use axum::extract::Request;
 use axum::http::uri::Authority;
 use axum::http::{StatusCode, header};
@@ -13,6 +13,16 @@ use axum::serve::ListenerExt;
 
 use crate::Site;
 
+/// Why the viewer's server could not start.
+#[derive(Debug, thiserror::Error)]
+pub enum ViewerServerError {
+    #[error("cannot listen on {wanted}")]
+    Listen { wanted: SocketAddr, source: io::Error },
+    /// This machine could not set up the socket or the server's runtime.
+    #[error(transparent)]
+    Machine(#[from] io::Error),
+}
+
 /// A server of one [`Site`]. It has a thread to itself, and runs until the program ends.
 pub struct ViewerServer {
     /// The address at which it listens.
@@ -21,9 +31,9 @@ pub struct ViewerServer {
 
 impl ViewerServer {
     /// Starts serving. If the port of `wanted` is 0, any free port is used.
-    pub fn start(site: Site, wanted: SocketAddr) -> anyhow::Result<Self> {
-        let listener =
-            TcpListener::bind(wanted).with_context(|| format!("cannot listen on {wanted}"))?;
+    pub fn start(site: Site, wanted: SocketAddr) -> Result<Self, ViewerServerError> {
+        let listener = TcpListener::bind(wanted)
+            .map_err(|source| ViewerServerError::Listen { wanted, source })?;
         listener.set_nonblocking(true)?;
         let address = listener.local_addr()?;
         let mut router = site.router;

@@ -70,7 +70,7 @@ async fn lobby_status(State(matches): State<LiveMatches>) -> Response {
 }
 
 async fn report_page(State(matches): State<TournamentMatches>) -> Response {
-    respond_blocking(move || {
+    respond_blocking(move || -> Result<_, InputError> {
         let results = tournament::read(&matches.folder)?;
         Ok(Html(report(&results, Links::Viewer)))
     })
@@ -86,20 +86,22 @@ struct TournamentMatches {
 }
 
 impl TournamentMatches {
-    fn load(&self, number: u64) -> anyhow::Result<SharedPlayback> {
+    fn load(&self, number: u64) -> Result<SharedPlayback, InputError> {
         let path = self.folder.join(tournament::replay_name(number));
-        self.playbacks.get_or_load(number, self.game, || Ok(botyard_results::read_replay(&path)?))
+        self.playbacks.get_or_load(number, self.game, || botyard_results::read_replay(&path))
     }
 }
 
 impl MatchSource for TournamentMatches {
-    fn game(&self, number: u64) -> anyhow::Result<&'static Game> {
+    type Error = InputError;
+
+    fn game(&self, number: u64) -> Result<&'static Game, InputError> {
         // The viewer's page is of no use if the replay cannot be read.
         self.load(number)?;
         Ok(self.game)
     }
 
-    fn playback(&self, number: u64, _: &HeaderMap) -> anyhow::Result<Option<SharedPlayback>> {
+    fn playback(&self, number: u64, _: &HeaderMap) -> Result<Option<SharedPlayback>, InputError> {
         Ok(Some(self.load(number)?))
     }
 }

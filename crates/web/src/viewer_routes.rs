@@ -28,7 +28,7 @@ async fn viewer_page<Source: MatchSource>(
     State(source): State<Source>,
     Path(number): Path<u64>,
 ) -> Response {
-    respond_blocking(move || {
+    respond_blocking(move || -> Result<_, Source::Error> {
         let game = source.game(number)?;
         Ok(Html(page::viewer(game, html! {})))
     })
@@ -69,13 +69,13 @@ async fn exchanges<Source: MatchSource>(
 }
 
 /// Responds with what `read` takes from a match's playback, or with `null` if it has not begun.
-async fn answer<Message: Serialize>(
-    source: impl MatchSource,
+async fn answer<Source: MatchSource, Message: Serialize>(
+    source: Source,
     number: u64,
     headers: HeaderMap,
     read: impl FnOnce(&mut Playback) -> Message + Send + 'static,
 ) -> Response {
-    respond_blocking(move || {
+    respond_blocking(move || -> Result<_, Source::Error> {
         let playback = source.playback(number, &headers)?;
         let message = playback.map(|playback| read(&mut lock(&playback)));
         Ok(json(&message))

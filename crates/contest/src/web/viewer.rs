@@ -31,6 +31,8 @@ impl ContestMatches {
 }
 
 impl MatchSource for ContestMatches {
+    type Error = anyhow::Error;
+
     fn game(&self, match_id: u64) -> Result<&'static Game> {
         let played = self.contest.store.read(|db| {
             let played = db.played_match(match_id)?;

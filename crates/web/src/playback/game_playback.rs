@@ -1,7 +1,7 @@
 //! Plays a match's inputs again, and answers the viewer's questions about it.
 
-use botyard_core::MatchResult;
 use botyard_core::live::{MatchEvent, MatchHeader};
+use botyard_core::{InputError, MatchResult};
 use botyard_referee::{Game, ReplayStart, Replayer};
 
 use super::checkpoints::Checkpoints;
@@ -31,7 +31,8 @@ pub struct Playback {
 }
 
 impl Playback {
-    pub fn start(game: &Game, header: MatchHeader) -> Result<Self, PlaybackError> {
+    /// A playback of the first frame alone. It fails if the rules refuse the header.
+    pub fn start(game: &Game, header: MatchHeader) -> Result<Self, InputError> {
         let players = header.names.len();
         game.info.check_players(players)?;
         let ReplayStart { replayer, static_scene } = game.referee.replayer(&header)?;
