@@ -51,3 +51,44 @@ fn pack(path: &str, message: &impl Serialize) -> Markup {
     let packed = BASE64_STANDARD.encode(written.expect("writing to memory cannot fail"));
     html! { script type="text/plain" id=(path) { (packed) } }
 }
+
+#[cfg(test)]
+mod tests {
+    use flate2::read::GzDecoder;
+    use serde_json::{Value, to_value};
+
+    use super::*;
+    use crate::examples::{ants, between, idle_replay, whole_playback};
+
+    fn unpack(page: &str, id: &str) -> Value {
+        let packed = between(page, &format!(r#"id="{id}">"#), "</script>");
+        let bytes = BASE64_STANDARD.decode(packed).unwrap();
+        serde_json::from_reader(GzDecoder::new(bytes.as_slice())).unwrap()
+    }
+
+    #[test]
+    fn the_page_holds_every_answer_that_a_server_would_give() {
+        let replay = idle_replay(CHUNK as u32);
+        let page = export(ants(), &replay).unwrap();
+        let mut playback = whole_playback(&replay);
+
+        assert_eq!(unpack(&page, "header"), to_value(playback.header()).unwrap());
+        let timeline = to_value(playback.timeline(TimelineCursor::default())).unwrap();
+        assert_eq!(unpack(&page, "timeline?frames=0&amp;rows=0&amp;marks=0"), timeline);
+        for chunk in [0, 1] {
+            let frames = to_value(playback.frames(chunk)).unwrap();
+            assert_eq!(unpack(&page, &format!("scenes/{chunk}")), frames);
+            for seat in [0, 1] {
+                let exchanges = to_value(playback.exchanges(seat, chunk)).unwrap();
+                assert_eq!(unpack(&page, &format!("seats/{seat}/{chunk}")), exchanges);
+            }
+        }
+    }
+
+    #[test]
+    fn a_name_cannot_become_markup() {
+        let mut replay = idle_replay(1);
+        replay.result.players[0].name = "</script><img>".to_owned();
+        assert!(!export(ants(), &replay).unwrap().contains("<img>"));
+    }
+}

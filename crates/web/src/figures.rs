@@ -70,3 +70,38 @@ pub fn table(headers: &[&str], rows: Markup) -> Markup {
 pub fn milliseconds(micros: u64) -> String {
     format!("{:.2} ms", micros as f64 / 1000.0)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn estimate(low: f64, value: f64, high: f64) -> Estimate {
+        Estimate { low, value, high }
+    }
+
+    #[test]
+    fn a_span_holds_every_interval() {
+        let estimates = [estimate(1400.0, 1500.0, 1600.0), estimate(1450.0, 1700.0, 1800.0)];
+        assert_eq!(span(estimates), 1400.0..1800.0);
+    }
+
+    #[test]
+    fn a_span_of_no_length_does_not_divide_by_zero() {
+        assert_eq!(fraction(1500.0, &(1500.0..1500.0)), 0.0);
+    }
+
+    #[test]
+    fn an_interval_is_drawn_where_it_lies_in_the_span() {
+        let rating = estimate(1400.0, 1500.0, 1600.0);
+        let cells = rating_cells(Some(rating), &(1400.0..1800.0)).into_string();
+        assert!(cells.contains(r#"<strong>1500</strong></td><td class="quiet">100<"#), "{cells}");
+        assert!(cells.contains(r#"<line x1="0.0%" x2="50.0%""#), "{cells}");
+        assert!(cells.contains(r#"<circle cx="25.0%""#), "{cells}");
+    }
+
+    #[test]
+    fn a_rating_without_a_margin_is_called_fixed() {
+        let cells = rating_cells(Some(estimate(1500.0, 1500.0, 1500.0)), &(1400.0..1800.0));
+        assert!(cells.into_string().contains(">fixed<"));
+    }
+}

@@ -3,6 +3,8 @@
 //! A [`ViewerServer`] serves a [`Site`]. [`export`] and [`report`] make pages that need no server.
 //! Another server, such as a contest's, adds the viewer to its own routes with [`viewer_routes`].
 
+#[cfg(test)]
+mod examples;
 mod export;
 pub mod figures;
 mod live_matches;
@@ -17,6 +19,8 @@ mod scripts;
 mod server;
 mod shared_playback;
 mod site;
+#[cfg(test)]
+mod site_tests;
 mod viewer_routes;
 
 pub use export::export;

@@ -152,3 +152,64 @@ fn reachable_addresses(listening: SocketAddr) -> Vec<SocketAddr> {
     }
     addresses
 }
+
+#[cfg(test)]
+mod tests {
+    use botyard_core::Level;
+    use botyard_core::live::EventSender;
+
+    use super::*;
+    use crate::examples::{ants, ants_replay, idle_replay};
+
+    fn begin_match(matches: &LiveMatches) {
+        let (_, events) = EventSender::open();
+        matches.handle(HostEvent::Begun(idle_replay(1).header(), events));
+    }
+
+    fn has_match(matches: &LiveMatches, number: u64) -> bool {
+        matches.playback(number, &HeaderMap::new()).unwrap().is_some()
+    }
+
+    #[test]
+    fn matches_are_numbered_from_one_and_the_oldest_makes_room() {
+        let matches = LiveMatches::new(ants());
+        assert!(!has_match(&matches, 1));
+        begin_match(&matches);
+        assert!(has_match(&matches, 1));
+
+        for _ in 0..MAX_MATCHES {
+            begin_match(&matches);
+        }
+        assert!(!has_match(&matches, 1));
+        let listed = matches.lobby_status().matches;
+        let numbers = Vec::from_iter(listed.iter().map(|listed| listed.number));
+        assert_eq!(numbers, Vec::from_iter((2..=41).rev()));
+    }
+
+    #[test]
+    fn the_lobby_invites_bots_once_the_host_listens() {
+        let matches = LiveMatches::new(ants());
+        assert_eq!(matches.lobby_status().invitation, None);
+
+        let address = SocketAddr::from(([127, 0, 0, 1], 61111));
+        matches.handle(HostEvent::Listening(address));
+        matches.handle(HostEvent::Waiting(vec!["Ada".to_owned()]));
+        let status = matches.lobby_status();
+        assert!(status.invitation.is_some());
+        assert_eq!(status.addresses, [address]);
+        assert_eq!(status.waiting, ["Ada"]);
+    }
+
+    #[test]
+    fn the_lobby_lists_the_newest_result_first_with_its_winner_first() {
+        let matches = LiveMatches::new(ants());
+        let replays = [idle_replay(1), ants_replay([Level::Idle, Level::Greedy], 100)];
+        for (replay, number) in replays.into_iter().zip(1..) {
+            let result = replay.result;
+            matches.handle(HostEvent::Finished { number, result, standings: Vec::new() });
+        }
+        let results = matches.lobby_status().results;
+        let leaders = Vec::from_iter(results.iter().map(|players| players[0].name.as_str()));
+        assert_eq!(leaders, ["greedy", "idle"]);
+    }
+}

@@ -42,3 +42,34 @@ impl<Key: Hash + Eq> Default for PlaybackCache<Key> {
         Self(Mutex::new(LruCache::new(MAX_PLAYBACKS)))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::examples::{ants, idle_replay};
+
+    fn load(cache: &PlaybackCache<usize>, key: usize) -> SharedPlayback {
+        cache.get_or_load::<InputError>(key, ants(), || Ok(idle_replay(1))).unwrap()
+    }
+
+    #[test]
+    fn the_playback_that_was_used_longest_ago_makes_room() {
+        let cache = PlaybackCache::default();
+        let first = load(&cache, 0);
+        let second = load(&cache, 1);
+        load(&cache, 0);
+        for key in 2..=MAX_PLAYBACKS.get() {
+            load(&cache, key);
+        }
+        assert!(Arc::ptr_eq(&first, &load(&cache, 0)));
+        assert!(!Arc::ptr_eq(&second, &load(&cache, 1)));
+    }
+
+    #[test]
+    fn a_replay_that_could_not_be_read_is_tried_again() {
+        let cache = PlaybackCache::default();
+        let failed = cache.get_or_load(0, ants(), || Err(InputError::new("not there yet")));
+        assert!(failed.is_err());
+        assert_eq!(lock(&load(&cache, 0)).header().game, "ants");
+    }
+}

@@ -74,3 +74,44 @@ impl ImportMap {
         self.imports.insert(name, format!("data:text/javascript;base64,{encoded}"));
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::examples::registry;
+
+    fn decode(url: &str) -> String {
+        let (_, encoded) = url.split_once(',').unwrap();
+        String::from_utf8(BASE64_STANDARD.decode(encoded).unwrap()).unwrap()
+    }
+
+    /// The names in a module's `import` statements.
+    fn imported_names(code: &str) -> Vec<&str> {
+        let lines =
+            code.lines().filter(|line| line.starts_with("import ") || line.starts_with('}'));
+        lines.filter_map(|line| line.split_once(r#" from ""#)?.1.strip_suffix(r#"";"#)).collect()
+    }
+
+    #[track_caller]
+    fn assert_complete(map: &ImportMap) {
+        let viewer = decode(&map.imports["botyard/viewer.js"]);
+        assert!(imported_names(&viewer).contains(&"botyard/painter/main.js"));
+        for (module, url) in &map.imports {
+            for name in imported_names(&decode(url)) {
+                assert!(map.imports.contains_key(name), "{module} imports {name}");
+            }
+        }
+    }
+
+    #[test]
+    fn every_module_that_is_imported_is_embedded() {
+        for game in registry().games() {
+            assert_complete(&ImportMap::new(game.viewer.painter));
+        }
+    }
+
+    #[test]
+    fn a_game_without_a_painter_gets_one() {
+        assert_complete(&ImportMap::new(&[]));
+    }
+}

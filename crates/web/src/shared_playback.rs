@@ -20,3 +20,21 @@ pub(crate) fn feed(playback: &SharedPlayback, events: impl IntoIterator<Item = M
     }
     lock(playback).close();
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::examples::{ants, idle_replay};
+    use crate::playback::TimelineCursor;
+
+    #[test]
+    fn feeding_stops_at_a_bad_event_and_closes_the_playback() {
+        let replay = idle_replay(3);
+        let playback = Arc::new(Mutex::new(Playback::start(ants(), replay.header()).unwrap()));
+        let bad_input = MatchEvent::Input("{".to_owned());
+        feed(&playback, [bad_input].into_iter().chain(replay.events()));
+        let timeline = lock(&playback).timeline(TimelineCursor::default());
+        assert_eq!(timeline.frames.len(), 1);
+        assert_eq!(timeline.ending.unwrap().players, None);
+    }
+}

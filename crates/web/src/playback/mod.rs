@@ -6,6 +6,8 @@ mod error;
 mod game_playback;
 pub mod messages;
 mod notes;
+#[cfg(test)]
+mod tests;
 mod timeline;
 
 pub use error::PlaybackError;

@@ -4,6 +4,8 @@ mod context;
 mod entrants;
 mod pairs;
 mod rounds;
+#[cfg(test)]
+mod tests;
 
 use botyard_batch::tournament::{Results, System};
 use botyard_core::text::counted;
