@@ -20,7 +20,7 @@ export type TimelineMark = [number, MarkKind, number];
  */
 export type MarkKind = "fight" | "capture" | "elimination" | "timeout" | "error";
 /**
- * In the bot's own terms: a cell, or a node's name.
+ * A place on the board in the bot's own terms: a cell, or a node's name.
  */
 export type Point = [number, number] | string;
 
@@ -153,7 +153,7 @@ export interface FrameExchange {
   drawings: Drawing[];
 }
 /**
- * Everything that is given is drawn.
+ * One `@draw` line. Every part of it that is given is drawn.
  */
 export interface Drawing {
   line?: Point[];
