@@ -11,7 +11,6 @@ mod job;
 mod local;
 mod pool;
 mod resources;
-mod rules;
 pub mod tournament;
 mod urls;
 mod versions;
@@ -20,5 +19,4 @@ pub use error::{BatchError, BotFailure, ForeignMatch, MachineFaults, UnpreparedB
 pub use job::{FinishedJob, MatchJob, PlayedMatch, ReplyTimes};
 pub use pool::Pool;
 pub use resources::Resources;
-pub use rules::fingerprint;
 pub use urls::UrlClaim;
