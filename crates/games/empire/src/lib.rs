@@ -42,7 +42,7 @@ pub use graph::{Graph, Node, PerNode, TooManyNodes, UNREACHED};
 pub use map::Map;
 pub use observation::Observation;
 pub use rules::{
-    Action, ExecutedCommand, FieldType, Fight, Input, Item, NotAnObject, Phase, Player, Position,
-    Refusal, Turn, Unit, World,
+    Action, ExecutedCommand, FieldType, Fight, Input, NotAnObject, Phase, Player, Position,
+    Purchasable, Refusal, Turn, Unit, World,
 };
 pub use settings::Settings;

@@ -11,14 +11,14 @@ const WIDTH: usize = 7;
 
 /// A random map with random settings, and the seed of the orders that are played on it.
 #[derive(Debug, Clone)]
-struct Scenario {
+struct RandomMatch {
     cells: Vec<char>,
     players: usize,
     settings: Settings,
     seed: u64,
 }
 
-fn scenarios() -> impl Strategy<Value = Scenario> {
+fn scenarios() -> impl Strategy<Value = RandomMatch> {
     let ground = prop::sample::select(vec!['.', '.', '.', '%', '1', '5']);
     let cells = prop::collection::vec(ground, WIDTH * 5 - 4)
         .prop_map(|cells| [cells, vec!['A', 'B', 'C', 'D']].concat())
@@ -27,10 +27,10 @@ fn scenarios() -> impl Strategy<Value = Scenario> {
         Settings { rounds: 60, start_ants, max_ants: 8, hatch_cost, regrow, ..Settings::default() }
     });
     (cells, 1..=4usize, settings, any::<u64>())
-        .prop_map(|(cells, players, settings, seed)| Scenario { cells, players, settings, seed })
+        .prop_map(|(cells, players, settings, seed)| RandomMatch { cells, players, settings, seed })
 }
 
-impl Scenario {
+impl RandomMatch {
     fn start(&self, mirrored: bool) -> World {
         let row = |row: &[char]| -> String {
             if mirrored { row.iter().rev().collect() } else { row.iter().collect() }

@@ -18,7 +18,7 @@ pub enum Dialect {
 
 /// A body that was read, with the dialect that it came in.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Message {
+pub struct WireMessage {
     pub dialect: Dialect,
     pub body: Vec<u8>,
 }
@@ -70,7 +70,7 @@ impl Dialect {
 }
 
 /// Reads one message in either dialect, and returns as soon as it is whole.
-pub async fn read_message(stream: &mut (impl AsyncRead + Unpin)) -> Result<Message, NoReply> {
+pub async fn read_message(stream: &mut (impl AsyncRead + Unpin)) -> Result<WireMessage, NoReply> {
     read_message_into(stream, &mut Vec::new()).await
 }
 
@@ -78,7 +78,7 @@ pub async fn read_message(stream: &mut (impl AsyncRead + Unpin)) -> Result<Messa
 pub(super) async fn read_message_into(
     stream: &mut (impl AsyncRead + Unpin),
     received: &mut Vec<u8>,
-) -> Result<Message, NoReply> {
+) -> Result<WireMessage, NoReply> {
     received.reserve(4096);
     loop {
         // A reset ends the stream just as a close does.
@@ -89,7 +89,7 @@ pub(super) async fn read_message_into(
             Dialect::Bare => find_bare(received, ended),
         };
         match progress {
-            ReadProgress::Whole(body) => return Ok(Message { dialect, body: body.to_vec() }),
+            ReadProgress::Whole(body) => return Ok(WireMessage { dialect, body: body.to_vec() }),
             ReadProgress::TooLong => return Err(NoReply::TooLong(mem::take(received))),
             ReadProgress::Garbled(problem) => {
                 return Err(NoReply::Garbled { problem, bytes: mem::take(received) });
@@ -159,7 +159,7 @@ mod tests {
     use super::*;
 
     /// Reads from a stream that hands over `step` bytes at a time and then stays open.
-    async fn read_open(bytes: &[u8], step: usize) -> Result<Message, NoReply> {
+    async fn read_open(bytes: &[u8], step: usize) -> Result<WireMessage, NoReply> {
         let (mut sender, mut receiver) = tokio::io::duplex(step);
         let sending = async {
             sender.write_all(bytes).await.unwrap();
@@ -173,9 +173,9 @@ mod tests {
         for body in ["[\n  \"N\",\n  \"]\"\n]", "{\"a\":-1.5}", "OK", "ERROR"] {
             for step in [1, 2, 7, 4096] {
                 let bare = read_open(body.as_bytes(), step).await.unwrap();
-                assert_eq!(bare, Message { dialect: Dialect::Bare, body: body.into() });
+                assert_eq!(bare, WireMessage { dialect: Dialect::Bare, body: body.into() });
                 let framed = read_open(&Dialect::Framed.reply(body), step).await.unwrap();
-                assert_eq!(framed, Message { dialect: Dialect::Framed, body: body.into() });
+                assert_eq!(framed, WireMessage { dialect: Dialect::Framed, body: body.into() });
             }
         }
     }

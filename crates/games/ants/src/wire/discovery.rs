@@ -14,7 +14,7 @@ use serde_json::{Map, Value, json};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::{TcpListener, TcpStream};
 
-use super::dialect::{Dialect, Message, read_message};
+use super::dialect::{Dialect, WireMessage, read_message};
 use super::endpoint::HiveEndpoint;
 
 pub const USUAL_PORT: u16 = botyard_link::sandbox::DISCOVERY_PORT;
@@ -69,7 +69,7 @@ async fn serve_caller(mut stream: TcpStream, from: IpAddr, lobby: &dyn Lobby) {
     };
     let mut limited = (&mut stream).take(MAX_REQUEST_BYTES);
     let reply = match read_message(&mut limited).await {
-        Ok(Message { dialect, body }) => match parse_call(&body, from) {
+        Ok(WireMessage { dialect, body }) => match parse_call(&body, from) {
             Ok(DiscoveryCall::Register { .. }) if !lobby.is_open() => {
                 refuse(dialect, "there is no seat", &body)
             }

@@ -7,4 +7,4 @@ pub(crate) mod discovery;
 mod endpoint;
 
 pub use codec::{HiveRequest, parse_moves};
-pub use dialect::{Dialect, Message, read_message};
+pub use dialect::{Dialect, WireMessage, read_message};

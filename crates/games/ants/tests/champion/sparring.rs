@@ -194,7 +194,9 @@ impl SparringBot {
 
     fn rally_orders(&mut self, ants: &[AntView]) -> Option<GroupOrder> {
         let intruder = self.foes.iter().copied().find(|foe| foe.distance(HOME) <= 4);
-        if let (None, Some(foe)) = (self.rally, intruder) {
+        if self.rally.is_none()
+            && let Some(foe) = intruder
+        {
             let safe = ants.iter().map(AntView::cell).filter(|cell| cell.distance(foe) > 3);
             let place = if foe.distance(HOME) > 2 { Some(HOME) } else { None };
             let place = place.or(safe.min_by_key(|cell| cell.distance(HOME)));

@@ -23,7 +23,7 @@ use botyard_core::{
 };
 pub use input::Input;
 pub use position::{Player, Position, TOWN_INCOME, Unit};
-pub use refusal::{FieldType, Item, NotAnObject, Refusal};
+pub use refusal::{FieldType, NotAnObject, Purchasable, Refusal};
 pub use turn::Turn;
 use world::HiddenState;
 pub use world::{ExecutedCommand, Fight, World};

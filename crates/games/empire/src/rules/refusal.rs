@@ -64,11 +64,11 @@ pub enum Refusal {
         towns: usize,
     },
     NeedsUpgrade {
-        item: Item,
+        item: Purchasable,
         upgrade: u32,
     },
     TooDear {
-        item: Item,
+        item: Purchasable,
         price: u32,
         money: u32,
     },
@@ -104,7 +104,7 @@ pub enum FieldType {
 /// Something that a player can buy.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Item {
+pub enum Purchasable {
     Upgrade(u32),
     Town,
     UnitType(u32),
@@ -196,7 +196,7 @@ impl Display for FieldType {
     }
 }
 
-impl Display for Item {
+impl Display for Purchasable {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Upgrade(id) => write!(f, "upgrade {id}"),

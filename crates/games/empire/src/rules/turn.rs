@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Action, Item, Phase, Position, Refusal, Unit};
+use super::{Action, Phase, Position, Purchasable, Refusal, Unit};
 use crate::graph::Node;
 
 /// What a unit has done in this turn. After an attack it has no moves left.
@@ -93,7 +93,7 @@ impl Turn {
         if position.players[self.seat].upgrades.contains(&id) {
             return Err(Refusal::HasUpgrade(id));
         }
-        self.check_can_buy(position, Item::Upgrade(id), upgrade.dependency, upgrade.price)
+        self.check_can_buy(position, Purchasable::Upgrade(id), upgrade.dependency, upgrade.price)
     }
 
     fn check_town(&self, position: &Position, node: Node) -> Result<(), Refusal> {
@@ -102,7 +102,9 @@ impl Turn {
             Some(town) if town == node => Err(Refusal::HasTown(name(node))),
             Some(town) => Err(Refusal::TownTooClose { node: name(node), town: name(town) }),
             None if position.holder(node) != Some(self.seat) => Err(Refusal::NoUnitOn(name(node))),
-            None => self.check_can_buy(position, Item::Town, 0, position.settings.town_price),
+            None => {
+                self.check_can_buy(position, Purchasable::Town, 0, position.settings.town_price)
+            }
         }
     }
 
@@ -119,14 +121,14 @@ impl Turn {
             let units = position.players[self.seat].units.len();
             return Err(Refusal::UnitLimit { units, towns: position.towns_of(self.seat).count() });
         }
-        self.check_can_buy(position, Item::UnitType(kind), unit.dependency, unit.price)
+        self.check_can_buy(position, Purchasable::UnitType(kind), unit.dependency, unit.price)
     }
 
     /// Refuses an item whose upgrade the player lacks, or that it cannot pay for.
     fn check_can_buy(
         &self,
         position: &Position,
-        item: Item,
+        item: Purchasable,
         dependency: u32,
         price: u32,
     ) -> Result<(), Refusal> {

@@ -136,7 +136,9 @@ impl KnownMatch {
     }
 
     fn read_position(&mut self, request: &TurnRequest) -> Result<Position, BadRequest> {
-        if let (None, Some(edges)) = (&self.graph, &request.map) {
+        if self.graph.is_none()
+            && let Some(edges) = &request.map
+        {
             let edges = edges.iter().map(|edge| edge.each_ref().map(|name| &**name));
             self.graph = Some(Arc::new(Graph::new(edges)?));
         }

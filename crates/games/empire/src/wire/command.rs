@@ -16,7 +16,7 @@ pub struct Name {
 
 impl Name {
     pub fn parse(reply: &[u8]) -> Result<Self, Refusal> {
-        let fields = Fields::parse(reply)?;
+        let fields = ReplyFields::parse(reply)?;
         fields.text("name").map(|name| Self { name })
     }
 }
@@ -47,7 +47,7 @@ pub enum Command {
 
 impl Command {
     pub fn parse(reply: &[u8]) -> Result<Self, Refusal> {
-        let fields = Fields::parse(reply)?;
+        let fields = ReplyFields::parse(reply)?;
         let text = |key| fields.text(key);
         let number = |key| fields.number(key);
         Ok(match &*text("type")? {
@@ -145,9 +145,9 @@ fn quote(text: &str) -> String {
 }
 
 /// The fields of a reply that is a JSON object.
-struct Fields(Map<String, Value>);
+struct ReplyFields(Map<String, Value>);
 
-impl Fields {
+impl ReplyFields {
     fn parse(reply: &[u8]) -> Result<Self, Refusal> {
         let got = match serde_json::from_slice(reply) {
             Ok(Value::Object(fields)) => return Ok(Self(fields)),

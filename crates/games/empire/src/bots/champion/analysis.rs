@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::battle::{Fighter, forecast, sort_strongest_first};
+use super::battle::{Combatant, forecast, sort_strongest_first};
 use super::reach::Reach;
 use super::weights::{
     ATTACK_EXPONENT, DEFENSE_EXPONENT, DETOUR_PER_DEFENDER, ENEMY_TOWN, LATER_THREAT,
@@ -31,8 +31,8 @@ impl UnitStats {
         Self { attack: kind.attack_power as f32, defense: kind.defense_level as f32, worth }
     }
 
-    pub fn attacking(self) -> Fighter {
-        Fighter { strength: self.attack, worth: self.worth }
+    pub fn attacking(self) -> Combatant {
+        Combatant { strength: self.attack, worth: self.worth }
     }
 }
 
@@ -46,9 +46,9 @@ pub struct Analysis<'a> {
     /// The units on each node.
     pub stacks: PerNode<Vec<UnitStats>>,
     /// The enemies that can attack each node in their next turn.
-    threats: PerNode<Vec<Fighter>>,
+    threats: PerNode<Vec<Combatant>>,
     /// The enemies that can attack each own town within three turns.
-    later_threats: PerNode<Vec<Fighter>>,
+    later_threats: PerNode<Vec<Combatant>>,
     /// The number of towns of each seat.
     town_counts: Vec<usize>,
 }
@@ -84,16 +84,16 @@ impl<'a> Analysis<'a> {
         analysis
     }
 
-    fn add_threat(&mut self, unit: &Unit, fighter: Fighter) {
+    fn add_threat(&mut self, unit: &Unit, combatant: Combatant) {
         let position = self.position;
         let speed = position.type_of(unit).speed;
         let is_mine = |node| self.holders[node] == Some(self.seat);
         for node in Reach::new(position, unit.node, speed, is_mine).nodes() {
-            self.threats[node].push(fighter);
+            self.threats[node].push(combatant);
         }
         for node in Reach::new(position, unit.node, speed + 2 * speed.min(1), is_mine).nodes() {
             if position.towns[node] == Some(self.seat) {
-                self.later_threats[node].push(fighter);
+                self.later_threats[node].push(combatant);
             }
         }
     }
@@ -134,9 +134,9 @@ impl<'a> Analysis<'a> {
         if is_decisive { 5.0 * worth } else { worth }
     }
 
-    pub fn defenders(&self, seat: usize, node: Node, stack: &[UnitStats]) -> Vec<Fighter> {
+    pub fn defenders(&self, seat: usize, node: Node, stack: &[UnitStats]) -> Vec<Combatant> {
         let fortification = self.position.fortification(seat, node) as f32 / 100.0;
-        let defending = |stats: &UnitStats| Fighter {
+        let defending = |stats: &UnitStats| Combatant {
             strength: stats.defense * fortification,
             worth: stats.worth,
         };

@@ -1,7 +1,7 @@
 //! Choosing the next attack.
 
 use super::analysis::{Analysis, UnitStats};
-use super::battle::{Fighter, MAX_FIGHTERS, forecast};
+use super::battle::{Combatant, MAX_COMBATANTS, forecast};
 use super::reach::Reach;
 use super::weights::{EXPOSURE, KILL};
 use crate::graph::Node;
@@ -65,19 +65,19 @@ fn assault<'a>(
     for defender in &mut defenders {
         defender.worth *= KILL;
     }
-    let as_fighter = |attacker: &&Attacker| Fighter {
+    let as_combatant = |attacker: &&Attacker| Combatant {
         strength: attacker.stats.attack,
         worth: attacker.stats.worth + cost_of_leaving(analysis, attacker),
     };
-    let fighters = Vec::from_iter(attackers.iter().take(MAX_FIGHTERS).map(as_fighter));
+    let combatants = Vec::from_iter(attackers.iter().take(MAX_COMBATANTS).map(as_combatant));
     // The last winner has to advance.
     let exposure = EXPOSURE * analysis.danger(target, &[strongest.stats]);
     let town_value = analysis.town_value(target) - exposure;
-    let gain = forecast(&fighters, &defenders, town_value);
+    let gain = forecast(&combatants, &defenders, town_value);
     // Those that add nothing to the assault are not the ones to open it.
     let adds_gain =
-        |&index: &usize| forecast(&fighters[index + 1..], &defenders, town_value) < gain;
-    let opener = attackers[(0..fighters.len()).find(adds_gain)?];
+        |&index: &usize| forecast(&combatants[index + 1..], &defenders, town_value) < gain;
+    let opener = attackers[(0..combatants.len()).find(adds_gain)?];
     Some(Assault { gain, opener, target })
 }
 
