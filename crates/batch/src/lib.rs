@@ -15,7 +15,7 @@ pub mod tournament;
 mod urls;
 mod versions;
 
-pub use error::{BatchError, BotFailure, ForeignMatch, MachineFaults, UnpreparedBot};
+pub use error::{BatchError, BotFailure, ForeignMatch, MachineFaults, UnpreparedBot, with_causes};
 pub use job::{FinishedJob, MatchJob, PlayedMatch, ReplyTimes};
 pub use pool::Pool;
 pub use resources::Resources;

@@ -5,6 +5,7 @@ use std::process::ExitCode;
 
 use botyard_batch::BatchError;
 use botyard_bots::PrepareError;
+use botyard_contest::{ContestError, SubmitError};
 use botyard_core::InputError;
 use botyard_core::text::printable;
 use botyard_devtools::new_bot::NewBotError;
@@ -37,6 +38,9 @@ fn status_of(error: &anyhow::Error) -> u8 {
     if let Some(HostError::Match(error)) = error.downcast_ref() {
         return status_of_match(error);
     }
+    if let Some(error) = error.downcast_ref::<ContestError>() {
+        return status_of_contest(error);
+    }
     if let Some(BatchError::Interrupted) = error.downcast_ref() {
         return INTERRUPTED;
     }
@@ -45,8 +49,18 @@ fn status_of(error: &anyhow::Error) -> u8 {
         || matches!(error.downcast_ref(), Some(HostError::Input(_)))
         || matches!(error.downcast_ref(), Some(NewBotError::Input(_)))
         || matches!(error.downcast_ref(), Some(ClientError::Input(_)))
+        || matches!(error.downcast_ref(), Some(SubmitError::Input(_)))
         || error.downcast_ref().is_some_and(BatchError::is_bad_input);
     if is_bad_input { BAD_INPUT } else { FAILED }
+}
+
+fn status_of_contest(error: &ContestError) -> u8 {
+    match error {
+        ContestError::Input(_) => BAD_INPUT,
+        ContestError::Pool(error) if error.is_bad_input() => BAD_INPUT,
+        ContestError::Pool(BatchError::Interrupted) => INTERRUPTED,
+        _ => FAILED,
+    }
 }
 
 fn status_of_match(error: &MatchError) -> u8 {

@@ -1,6 +1,5 @@
 //! What a team can do, through the API and through a form alike.
 
-use anyhow::Result;
 use axum::http::StatusCode;
 use botyard_bots::TargetGame;
 use botyard_core::InputError;
@@ -11,6 +10,7 @@ use tokio::task::block_in_place;
 
 use crate::api_error::ApiError;
 use crate::contest::Contest;
+use crate::error::Result;
 use crate::store::{CheckStatus, Db, PairingKind, Version, VersionKind};
 use crate::upload::Upload;
 

@@ -1,12 +1,13 @@
 //! Copying a data folder while its server runs.
 
 use std::fs::{self, File, Permissions};
+use std::io;
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
-use anyhow::{Context, Result};
 use botyard_core::InputError;
 
+use crate::error::{ContestError, Result};
 use crate::store::{self, Store};
 
 /// Makes `copy` a data folder with the contents of `folder`. It appears whole, or not at all.
@@ -17,7 +18,10 @@ pub fn back_up(folder: &Path, copy: &Path) -> Result<()> {
         let error = InputError::new("it exists already; name a new folder");
         return Err(error.within(copy.display()).into());
     }
-    write_copy(&store, folder, &target).with_context(|| format!("cannot write {}", copy.display()))
+    write_copy(&store, folder, &target).map_err(|error| ContestError::CannotBackUp {
+        path: copy.to_owned(),
+        source: Box::new(error),
+    })
 }
 
 fn is_empty_folder(path: &Path) -> bool {
@@ -25,7 +29,7 @@ fn is_empty_folder(path: &Path) -> bool {
 }
 
 fn write_copy(store: &Store, folder: &Path, target: &Path) -> Result<()> {
-    let parent = target.parent().context("it has no folder above it")?;
+    let parent = target.parent().ok_or_else(|| io::Error::other("it has no folder above it"))?;
     fs::create_dir_all(parent)?;
     let temp_dir = tempfile::Builder::new()
         .prefix(".botyard-")

@@ -5,7 +5,6 @@ use std::fs;
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow};
 use botyard_bots::archive::Archive;
 use botyard_core::InputError;
 use botyard_link::http::Url;
@@ -44,6 +43,20 @@ pub struct ContestClient {
     agent: Agent,
     server: String,
     authorization: String,
+}
+
+/// Why the server has not answered a team with a receipt.
+#[derive(Debug, thiserror::Error)]
+pub enum SubmitError {
+    /// The server says that the bot, as it was sent, is wrong.
+    #[error(transparent)]
+    Input(InputError),
+    #[error("the server refuses: {cause}")]
+    Refused { cause: String },
+    #[error("cannot reach {server}")]
+    Unreachable { server: String, source: ureq::Error },
+    #[error("{server} answers with {status}, and not as a contest does")]
+    NotAContest { server: String, status: StatusCode },
 }
 
 impl Submission {
@@ -109,7 +122,7 @@ impl ContestClient {
     }
 
     /// Enters a bot as the team's next version.
-    pub fn submit(&self, game_name: &str, submission: &Submission) -> Result<Receipt> {
+    pub fn submit(&self, game_name: &str, submission: &Submission) -> Result<Receipt, SubmitError> {
         let post = |collection: &str| {
             let url = format!("{}/api/games/{game_name}/{collection}", self.server);
             let request = self.agent.post(url).header("Authorization", &self.authorization);
@@ -124,7 +137,7 @@ impl ContestClient {
     }
 
     /// Asks the server how the version's check stands now.
-    pub fn refresh(&self, receipt: &Receipt) -> Result<Receipt> {
+    pub fn refresh(&self, receipt: &Receipt) -> Result<Receipt, SubmitError> {
         let request = self.agent.get(format!("{}/api/versions/{}", self.server, receipt.id));
         self.read_receipt(request.header("Authorization", &self.authorization).call())
     }
@@ -134,16 +147,25 @@ impl ContestClient {
         format!("{}/versions/{}", self.server, receipt.id)
     }
 
-    fn read_receipt(&self, response: Result<Response<Body>, ureq::Error>) -> Result<Receipt> {
-        let mut response = response.with_context(|| format!("cannot reach {}", self.server))?;
+    fn read_receipt(
+        &self,
+        response: Result<Response<Body>, ureq::Error>,
+    ) -> Result<Receipt, SubmitError> {
+        let server = self.server.clone();
+        let mut response = match response {
+            Ok(response) => response,
+            Err(source) => return Err(SubmitError::Unreachable { server, source }),
+        };
         let status = response.status();
         let body = response.body_mut().read_json::<Value>().unwrap_or_default();
         match body["error"].as_str() {
-            Some(cause) if status == StatusCode::BAD_REQUEST => Err(InputError::new(cause).into()),
-            Some(cause) => Err(anyhow!("the server refuses: {cause}")),
-            None => Receipt::deserialize(&body).map_err(|_| {
-                anyhow!("{} answers with {status}, and not as a contest does", self.server)
-            }),
+            Some(cause) if status == StatusCode::BAD_REQUEST => {
+                Err(SubmitError::Input(InputError::new(cause)))
+            }
+            Some(cause) => Err(SubmitError::Refused { cause: cause.to_owned() }),
+            None => {
+                Receipt::deserialize(&body).map_err(|_| SubmitError::NotAContest { server, status })
+            }
         }
     }
 }

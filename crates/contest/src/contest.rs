@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::Result;
 use axum::http::StatusCode;
+use botyard_batch::with_causes;
 use botyard_bots::Bot;
 use botyard_bots::bundle::{BotCache, BotRef};
 use botyard_link::Network;
@@ -11,6 +11,7 @@ use botyard_referee::StopToken;
 
 use crate::api_error::ApiError;
 use crate::config::{Config, GameConfig};
+use crate::error::Result;
 use crate::metrics::Metrics;
 use crate::quotas::Quotas;
 use crate::series::GameSeries;
@@ -119,7 +120,7 @@ impl Contest {
         let hash = version.source.clone();
         let reference = BotRef::for_zip(hash, "upload".to_owned(), limits, startup);
         let fetch = |hash: &str| {
-            self.store.read(|db| db.uploaded_zip(hash)).map_err(|error| format!("{error:#}"))
+            self.store.read(|db| db.uploaded_zip(hash)).map_err(|error| with_causes(&error))
         };
         Ok(self.bot_cache.bot(&reference, game_config.game, &fetch)?)
     }

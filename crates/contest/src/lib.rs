@@ -9,6 +9,7 @@ mod backup;
 mod client;
 mod config;
 mod contest;
+mod error;
 mod metrics;
 mod quotas;
 mod series;
@@ -21,6 +22,7 @@ mod upload;
 mod web;
 
 pub use backup::back_up;
-pub use client::{ContestClient, Receipt, Submission};
+pub use client::{ContestClient, Receipt, Submission, SubmitError};
+pub use error::ContestError;
 pub use serve::ContestServer;
 pub use store::{CheckStatus, Credentials, Principal, Store, Team};

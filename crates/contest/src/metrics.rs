@@ -1,12 +1,12 @@
 //! What `/metrics` tells Prometheus.
 
-use anyhow::Result;
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::{Metric, Registry};
 
+use crate::error::Result;
 use crate::store::Db;
 
 /// A family of counters with this many labels.

@@ -7,7 +7,6 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
 use axum::serve::ListenerExt;
 use botyard_batch::{Pool, Resources};
 use botyard_core::InputError;
@@ -18,6 +17,7 @@ use botyard_results::write_atomically;
 use crate::background::BackgroundThreads;
 use crate::config::{self, Config};
 use crate::contest::Contest;
+use crate::error::{ContestError, Result};
 use crate::store::Store;
 use crate::web;
 
@@ -61,8 +61,8 @@ impl ContestServer {
         if let Err(unavailable) = sandbox::check_available() {
             tracing::warn!(reason = %unavailable, "uploads of programs will be refused");
         }
-        let listener =
-            TcpListener::bind(address).with_context(|| format!("cannot listen on {address}"))?;
+        let listener = TcpListener::bind(address)
+            .map_err(|source| ContestError::CannotListen { address, source })?;
         let pool = Pool::start(resources, &format!("{contest_id} {real_folder:?}"), &stop)?;
         let contest = Arc::new(Contest::open(store, config, stop)?);
         Ok(Self { address: listener.local_addr()?, listener, contest, pool, _lock: lock })

@@ -4,13 +4,13 @@ use std::fs;
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::Result;
 use botyard_core::{End, MatchResult, PlayerResult, Status};
 use botyard_referee::{Game, Registry, StopToken};
 use tempfile::TempDir;
 
 use crate::config::{self, Config, GameConfig};
 use crate::contest::Contest;
+use crate::error::Result;
 use crate::store::{self, CheckStatus, Db, Fixture, PairingKind, Store, VersionStanding};
 
 /// The size of the stand-in for a replay that each match gets.

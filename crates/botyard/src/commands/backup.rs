@@ -15,5 +15,5 @@ pub struct Args {
 }
 
 pub fn run(Args { copy, data }: Args) -> anyhow::Result<()> {
-    botyard_contest::back_up(&data.folder, &copy)
+    Ok(botyard_contest::back_up(&data.folder, &copy)?)
 }

@@ -49,5 +49,5 @@ pub fn run(Args { data, listen, config, resources }: Args) -> anyhow::Result<()>
     // Scripts wait for this line, so it is not JSON as the log is. Without stderr, nobody waits.
     let announcement = format!("listening on {}\n", server.address);
     let _ = std::io::stderr().write_all(announcement.as_bytes());
-    server.run()
+    Ok(server.run()?)
 }

@@ -6,8 +6,7 @@ use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
 
-use anyhow::Result;
-use botyard_batch::UrlClaim;
+use botyard_batch::{UrlClaim, with_causes};
 use botyard_bots::{MachineFault, PrepareError};
 use botyard_core::Seed;
 use botyard_core::text::printable;
@@ -17,6 +16,7 @@ use itertools::Itertools;
 
 use super::sleep::POLL_INTERVAL;
 use crate::contest::Contest;
+use crate::error::{ContestError, Result};
 use crate::store::{CheckStatus, Version};
 
 /// There are several, so that one long build does not hold up every other team.
@@ -82,8 +82,8 @@ fn record(contest: &Contest, version: &Version, outcome: Result<CheckOutcome>) -
     let CheckOutcome { status, output } = match outcome {
         Ok(outcome) => outcome,
         Err(_) if contest.stop.is_cancelled() => return Err(MatchError::Interrupted.into()),
-        Err(error) if error.downcast_ref().is_some_and(PrepareError::is_the_bots_fault) => {
-            CheckOutcome { status: CheckStatus::Failed, output: format!("{error:#}") }
+        Err(error) if is_the_bots_fault(&error) => {
+            CheckOutcome { status: CheckStatus::Failed, output: with_causes(&error) }
         }
         Err(error) => return postpone(contest, version, &error),
     };
@@ -96,13 +96,29 @@ fn record(contest: &Contest, version: &Version, outcome: Result<CheckOutcome>) -
     Ok(())
 }
 
+fn is_the_bots_fault(error: &ContestError) -> bool {
+    match error {
+        ContestError::Prepare(error) => error.is_the_bots_fault(),
+        ContestError::Match(MatchError::Build(_)) => true,
+        _ => false,
+    }
+}
+
+fn machine_fault(error: &ContestError) -> Option<&MachineFault> {
+    match error {
+        ContestError::Prepare(PrepareError::Machine(fault))
+        | ContestError::Match(MatchError::Machine(fault)) => Some(fault),
+        _ => None,
+    }
+}
+
 /// Leaves a version for later, after an error of this machine. The error may name this server's
 /// paths, so only the log gets it whole.
-fn postpone(contest: &Contest, version: &Version, error: &anyhow::Error) -> Result<()> {
-    tracing::error!(version = version.id, error = format!("{error:#}"), "cannot check");
+fn postpone(contest: &Contest, version: &Version, error: &ContestError) -> Result<()> {
+    tracing::error!(version = version.id, error = with_causes(error), "cannot check");
     contest.stalled_checks.note_failure(version.id);
-    let missing_tool = match error.downcast_ref() {
-        Some(PrepareError::Machine(MachineFault::MissingToolchain(command))) => {
+    let missing_tool = match machine_fault(error) {
+        Some(MachineFault::MissingToolchain(command)) => {
             format!(" It lacks `{}`.", printable(command))
         }
         _ => String::new(),
@@ -126,4 +142,47 @@ fn build_and_check(contest: &Contest, version: &Version) -> Result<CheckOutcome>
     let status = if report.is_ok() { CheckStatus::Ready } else { CheckStatus::Failed };
     let output = format!("{}\n\n{}", build_output.trim(), report.0.iter().join("\n"));
     Ok(CheckOutcome { status, output })
+}
+
+#[cfg(test)]
+mod tests {
+    use botyard_core::InputError;
+
+    use super::*;
+    use crate::testing::TestContest;
+
+    /// Records a check that has ended with this error, and returns what its team is shown.
+    fn record_error(test: &TestContest, error: impl Into<ContestError>) -> CheckOutcome {
+        let id = test.add_version(test.add_team("Ada").id, CheckStatus::Checking);
+        let version = test.read(|db| db.version(id));
+        record(&test.contest, &version, Err(error.into())).unwrap();
+        let status = test.read(|db| db.version(id)).status;
+        CheckOutcome { status, output: test.read(|db| db.check_output(id)) }
+    }
+
+    #[test]
+    fn a_version_fails_for_an_error_of_its_own() {
+        let test = TestContest::new("[games.ants]");
+        let outcome = record_error(&test, PrepareError::Input(InputError::new("no main file")));
+        assert_eq!(outcome.status, CheckStatus::Failed);
+        assert_eq!(outcome.output, "no main file");
+    }
+
+    #[test]
+    fn an_error_of_this_machine_postpones_the_check_and_is_not_quoted() {
+        let test = TestContest::new("[games.ants]");
+        let outcome = record_error(&test, MatchError::machine("cannot read /srv/cache", "gone"));
+        assert_eq!(outcome.status, CheckStatus::Checking);
+        assert!(outcome.output.starts_with("The server cannot check it just now"));
+        assert!(!outcome.output.contains("/srv/cache"));
+    }
+
+    #[test]
+    fn a_team_is_told_which_toolchain_the_server_lacks() {
+        let test = TestContest::new("[games.ants]");
+        let fault = MachineFault::MissingToolchain("javac".to_owned());
+        let outcome = record_error(&test, PrepareError::Machine(fault));
+        assert_eq!(outcome.status, CheckStatus::Checking);
+        assert!(outcome.output.contains(" It lacks `javac`. "), "{}", outcome.output);
+    }
 }

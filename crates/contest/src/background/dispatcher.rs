@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 
-use anyhow::{Context, Result};
-use botyard_batch::{FinishedJob, MatchJob, PlayedMatch, Pool};
+use botyard_batch::{FinishedJob, MatchJob, PlayedMatch, Pool, with_causes};
 
 use super::matchmaker::Matchmaker;
 use crate::contest::Contest;
+use crate::error::{ContestError, Result};
 use crate::store::Fixture;
 
 /// Keeps the pool busy with the contest's matches.
@@ -61,7 +61,7 @@ impl Dispatcher {
                 self.in_play.insert(fixture.id, fixture);
                 Ok(())
             }
-            Err(error) => self.record_failure(contest, &fixture, &format!("{error:#}")),
+            Err(error) => self.record_failure(contest, &fixture, &with_causes(&error)),
         }
     }
 
@@ -69,11 +69,14 @@ impl Dispatcher {
         let mut bots = Vec::new();
         for id in fixture.versions()? {
             let version = contest.store.read(|db| db.version(id))?;
-            let prepared = contest.prepare_bot(&version);
-            if prepared.is_err() {
-                self.matchmaker.suspend(id);
+            match contest.prepare_bot(&version) {
+                Ok(bot) => bots.push(bot),
+                Err(error) => {
+                    self.matchmaker.suspend(id);
+                    let source = Box::new(error);
+                    return Err(ContestError::CannotPrepare { title: version.title(), source });
+                }
             }
-            bots.push(prepared.with_context(|| version.title())?);
         }
         let spec = contest.config.game(&fixture.game_name)?.match_spec(bots, fixture.seed);
         Ok(MatchJob { id: fixture.id, spec, wants_replay: true })

@@ -1,11 +1,11 @@
 //! Beginning the finals once the deadline has passed.
 
-use anyhow::Result;
 use botyard_stats::pairing::round_robin;
 use jiff::{SignedDuration, Timestamp};
 
 use crate::config::GameConfig;
 use crate::contest::Contest;
+use crate::error::Result;
 use crate::store::{Db, PairingKind, SeriesKind, Version, VersionStats};
 
 /// How long after the deadline a final waits for a version that this server cannot check.

@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
 use botyard_core::Rng;
 use botyard_referee::fresh_seed;
 use botyard_stats::pairing::{Contender, ladder_table};
@@ -11,6 +10,7 @@ use botyard_stats::pairing::{Contender, ladder_table};
 use super::finals::begin_finals;
 use crate::config::GameConfig;
 use crate::contest::Contest;
+use crate::error::Result;
 use crate::store::{PairingKind, VersionStanding};
 
 /// How long the ladders are used before they are read from the database again.

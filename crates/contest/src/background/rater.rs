@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, HashMap};
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
 use botyard_stats::{Estimate, RatingSamples, SeatResult};
 
 use super::sleep::sleep_unless_stopped;
 use crate::contest::{Contest, CurrentSeries};
+use crate::error::Result;
 use crate::series::anchor_rating;
 use crate::store::{Db, RatedSeat, SeriesKind, Version, VersionStats};
 

@@ -6,14 +6,14 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
-use botyard_batch::Pool;
+use botyard_batch::{Pool, with_causes};
 
 use super::checker::Checker;
 use super::dispatcher::Dispatcher;
 use super::rater::Rater;
 use super::sleep::sleep_unless_stopped;
 use crate::contest::Contest;
+use crate::error::{ContestError, Result};
 
 const WAIT_AFTER_ERROR: Duration = Duration::from_secs(5);
 
@@ -63,7 +63,7 @@ impl BackgroundThreads {
             thread::sleep(Duration::from_millis(5));
         }
         if self.has_panicked.load(Ordering::SeqCst) {
-            anyhow::bail!("a part of the server panicked");
+            return Err(ContestError::Panicked);
         }
         Ok(())
     }
@@ -79,7 +79,7 @@ fn repeat_until_stopped(
         if let Err(error) = step(contest)
             && !contest.stop.is_cancelled()
         {
-            let error = format!("{error:#}");
+            let error = with_causes(&error);
             tracing::error!(error, "{activity} failed, and will be tried again");
             sleep_unless_stopped(&contest.stop, WAIT_AFTER_ERROR);
         }

@@ -1,13 +1,13 @@
 //! Which series a game's matches count in. A series is a ladder or a final: matches that are rated
 //! together because they were played on the same terms, meaning the same rules, seats and settings.
 
-use anyhow::Result;
 use botyard_core::{InputError, Level};
 use botyard_stats::Estimate;
 use jiff::Timestamp;
 use serde_json::json;
 
 use crate::config::GameConfig;
+use crate::error::Result;
 use crate::store::{Db, SeriesKind, Version, VersionKind, VersionStats};
 
 /// The series of one game under the current configuration.

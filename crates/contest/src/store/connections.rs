@@ -8,13 +8,13 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use anyhow::{Context, Result};
 use botyard_core::{InputError, lock};
 use rusqlite::{Connection, TransactionBehavior};
 use rusqlite_migration::{M, MigrationDefinitionError, Migrations};
 use tokio::task::block_in_place;
 
 use super::db::Db;
+use crate::error::{ContestError, Result};
 
 pub const FILE_NAME: &str = "contest.db";
 /// A migration that has been released is never changed.
@@ -48,8 +48,10 @@ impl Store {
         if !path.exists() {
             return Err(InputError::new("it holds no contest").within(folder.display()).into());
         }
-        let writer = connect_and_migrate(&path)
-            .with_context(|| format!("cannot open {}", path.display()))?;
+        let writer = connect_and_migrate(&path).map_err(|error| ContestError::CannotOpen {
+            path: path.clone(),
+            source: Box::new(error),
+        })?;
         Ok(Self {
             path,
             writer: Mutex::new(writer),
@@ -84,7 +86,7 @@ impl Store {
             transaction.commit()?;
             Ok(value)
         });
-        let has_failed = outcome.as_ref().is_err_and(anyhow::Error::is::<rusqlite::Error>);
+        let has_failed = matches!(outcome, Err(ContestError::Database(_)));
         self.has_latest_write_failed.store(has_failed, Ordering::Relaxed);
         outcome
     }
@@ -96,7 +98,7 @@ impl Store {
 
     /// Writes the state of one moment into a new file.
     pub fn copy_to(&self, path: &Path) -> Result<()> {
-        let name = path.to_str().context("its path is not UTF-8")?;
+        let name = path.to_str().ok_or_else(|| io::Error::other("its path is not UTF-8"))?;
         connect(&self.path)?.execute("VACUUM INTO ?", [name])?;
         Ok(())
     }
@@ -116,7 +118,7 @@ fn connect_and_migrate(path: &Path) -> Result<Connection> {
         Ok(()) => Ok(connection),
         Err(rusqlite_migration::Error::MigrationDefinition(
             MigrationDefinitionError::DatabaseTooFarAhead,
-        )) => anyhow::bail!("a newer Botyard has written it"),
+        )) => Err(ContestError::NewerDatabase),
         Err(error) => Err(error.into()),
     }
 }

@@ -1,10 +1,11 @@
 //! One transaction, and the few ways in which this folder runs SQL on it.
 
-use anyhow::{Context, Result};
 use jiff::Timestamp;
 use rusqlite::{Connection, OptionalExtension, Params};
 use serde::de::DeserializeOwned;
 use serde::{Deserializer, Serialize};
+
+use crate::error::{ContestError, Result};
 
 /// One transaction on the database. The other files of this folder add its queries.
 #[derive(Clone, Copy)]
@@ -38,7 +39,7 @@ impl<'a> Db<'a> {
 
     /// Reads a row that must exist.
     pub(super) fn one<T: DeserializeOwned>(self, sql: &str, params: impl Params) -> Result<T> {
-        self.first(sql, params)?.context("a row is missing")
+        self.first(sql, params)?.ok_or(ContestError::MissingRow)
     }
 
     pub(super) fn blob(self, sql: &str, params: impl Params) -> Result<Option<Vec<u8>>> {

@@ -1,6 +1,5 @@
 //! The matches that are still to be played. One that is interrupted simply stays.
 
-use anyhow::Result;
 use botyard_core::Seed;
 use botyard_referee::fresh_seed;
 use botyard_stats::pairing::rotated;
@@ -10,6 +9,7 @@ use serde_json::json;
 
 use super::db::Db;
 use crate::api_error::ApiError;
+use crate::error::Result;
 
 /// How long a final's match waits after this machine has failed to play it.
 const RETRY_SECONDS: u32 = 60;

@@ -1,6 +1,5 @@
 //! The results and the replays of the matches that have been played.
 
-use anyhow::Result;
 use axum::http::StatusCode;
 use botyard_core::{MatchResult, PlayerResult, Status};
 use jiff::Timestamp;
@@ -11,6 +10,7 @@ use utoipa::ToSchema;
 use super::db::{Db, from_seconds, variant_name};
 use super::fixtures::Fixture;
 use crate::api_error::ApiError;
+use crate::error::Result;
 
 pub const MATCHES_PER_PAGE: usize = 50;
 

@@ -1,11 +1,11 @@
 //! The ladders and the finals, and how far each has come.
 
-use anyhow::Result;
 use jiff::Timestamp;
 use rusqlite::params;
 use serde::{Deserialize, Serialize};
 
 use super::db::{Db, variant_name};
+use crate::error::Result;
 
 /// The two kinds of series of rated matches.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]

@@ -1,6 +1,5 @@
 //! The standings as the latest fit has left them, and the ratings over time.
 
-use anyhow::Result;
 use botyard_stats::{Estimate, Standing, Tally};
 use jiff::Timestamp;
 use rusqlite::{ToSql, params};
@@ -8,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::db::{Db, from_seconds};
+use crate::error::Result;
 
 /// A version's history gets a new point each time that its matches have grown by this factor.
 const HISTORY_STEP_FACTOR: f64 = 1.05;

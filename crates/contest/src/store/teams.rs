@@ -1,6 +1,5 @@
 //! Teams, and the tokens with which they and the organiser sign in.
 
-use anyhow::Result;
 use botyard_core::text::{excerpt, printable};
 use botyard_core::{InputError, Level};
 use itertools::Itertools;
@@ -10,6 +9,7 @@ use utoipa::ToSchema;
 
 use super::db::Db;
 use crate::api_error::ApiError;
+use crate::error::Result;
 
 const MAX_NAME_CHARS: usize = 30;
 const MAX_TEAMS_AT_ONCE: usize = 1000;

@@ -178,5 +178,7 @@ fn a_database_of_a_later_format_is_refused() {
     let connection = rusqlite::Connection::open(folder.path().join(FILE_NAME)).unwrap();
     connection.pragma_update(None, "user_version", 99).unwrap();
     let error = Store::open(folder.path()).err().unwrap();
-    assert!(format!("{error:#}").ends_with("contest.db: a newer Botyard has written it"));
+    assert!(
+        botyard_batch::with_causes(&error).ends_with("contest.db: a newer Botyard has written it")
+    );
 }

@@ -1,6 +1,5 @@
 //! Bots as they were entered. A version's code never changes.
 
-use anyhow::{Context, Result};
 use botyard_bots::bundle;
 use botyard_core::BuiltInBot;
 use jiff::Timestamp;
@@ -10,6 +9,7 @@ use utoipa::ToSchema;
 
 use super::db::{Db, from_seconds, variant_name};
 use crate::api_error::ApiError;
+use crate::error::{ContestError, Result};
 
 const SELECT_VERSIONS: &str = "
     SELECT id, game, team, name, number, kind, status, created, source, is_retired
@@ -111,7 +111,7 @@ impl Db<'_> {
 
     pub fn uploaded_zip(self, hash: &str) -> Result<Vec<u8>> {
         let zip = self.blob("SELECT zip FROM parcels WHERE hash = ?", [hash])?;
-        zip.context("an upload is missing")
+        zip.ok_or(ContestError::MissingUpload)
     }
 
     /// Makes `bots` the game's built-in bots that play. Every other built-in version is retired.

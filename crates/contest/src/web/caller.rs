@@ -3,7 +3,6 @@
 use std::net::SocketAddr;
 use std::sync::Arc;
 
-use anyhow::Result;
 use axum::extract::{ConnectInfo, FromRequestParts};
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, StatusCode, header};
@@ -14,6 +13,7 @@ use botyard_core::Replay;
 use super::error_response::ApiResult;
 use crate::api_error::ApiError;
 use crate::contest::Contest;
+use crate::error::Result;
 use crate::store::{Db, Match, Principal};
 
 pub const TOKEN_COOKIE: &str = "botyard_token";

@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use anyhow::Result;
 use axum::http::HeaderMap;
 use botyard_referee::Game;
 use botyard_web::{MatchSource, PlaybackCache, SharedPlayback};
 
 use super::caller::Caller;
+use super::error_response::ApiResult;
+use crate::api_error::ApiError;
 use crate::contest::Contest;
 
 /// Gives the viewer the stored replays, each without the secrets that its caller may not see.
@@ -31,9 +32,9 @@ impl ContestMatches {
 }
 
 impl MatchSource for ContestMatches {
-    type Error = anyhow::Error;
+    type Error = ApiError;
 
-    fn game(&self, match_id: u64) -> Result<&'static Game> {
+    fn game(&self, match_id: u64) -> ApiResult<&'static Game> {
         let played = self.contest.store.read(|db| {
             let played = db.played_match(match_id)?;
             // The viewer's page is of no use if the replay has been pruned.
@@ -43,7 +44,7 @@ impl MatchSource for ContestMatches {
         Ok(self.contest.config.registry.find(&played.game)?)
     }
 
-    fn playback(&self, match_id: u64, headers: &HeaderMap) -> Result<Option<SharedPlayback>> {
+    fn playback(&self, match_id: u64, headers: &HeaderMap) -> ApiResult<Option<SharedPlayback>> {
         let caller = Caller::identify(&self.contest, headers)?;
         let playback = caller.read(|db| {
             let played = db.played_match(match_id)?;

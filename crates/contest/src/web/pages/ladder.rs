@@ -1,6 +1,5 @@
 //! The front page, and each game's page with its ladder and its final.
 
-use anyhow::Result;
 use axum::extract::Path;
 use maud::{Markup, html};
 
@@ -8,6 +7,7 @@ use super::chart::{self, ChartLine};
 use super::layout::{PageResult, full_page};
 use super::widgets;
 use crate::config::GameConfig;
+use crate::error::Result;
 use crate::store::{Db, VersionStanding};
 use crate::web::caller::Caller;
 

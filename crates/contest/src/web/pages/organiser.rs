@@ -1,6 +1,5 @@
 //! The organiser's page: the teams, their tokens, and how the server is doing.
 
-use anyhow::Result;
 use axum::Form;
 use axum::extract::Path;
 use axum::response::{Html, IntoResponse, Redirect, Response};
@@ -12,6 +11,7 @@ use serde::Deserialize;
 use super::layout::{PageResult, full_page};
 use super::widgets;
 use crate::contest::Contest;
+use crate::error::Result;
 use crate::store::{Credentials, Db, Team};
 use crate::web::caller::{ByOrganiser, Caller};
 use crate::web::error_response::ApiResult;

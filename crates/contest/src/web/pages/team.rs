@@ -1,6 +1,5 @@
 //! A team's page, with its versions and its challenges.
 
-use anyhow::Result;
 use axum::extract::Path;
 use botyard_web::figures::table;
 use maud::{Markup, html};
@@ -8,6 +7,7 @@ use maud::{Markup, html};
 use super::layout::{PageResult, full_page};
 use super::{team_forms, widgets};
 use crate::config::GameConfig;
+use crate::error::Result;
 use crate::store::{CheckStatus, Db, Version, VersionStanding};
 use crate::web::caller::Caller;
 
