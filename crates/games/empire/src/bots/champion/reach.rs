@@ -3,6 +3,9 @@
 use crate::graph::Node;
 use crate::rules::{Action, Position, Unit};
 
+/// Room for this many nodes spares most searches a reallocation.
+const USUAL_NODES: usize = 32;
+
 /// The nodes that a unit can reach, nearest first.
 pub struct Reach(Vec<ReachedNode>);
 
@@ -21,7 +24,8 @@ impl Reach {
         steps: u32,
         is_blocked: impl Fn(Node) -> bool,
     ) -> Self {
-        let mut reached = vec![ReachedNode { node: from, previous: 0 }];
+        let mut reached = Vec::with_capacity(USUAL_NODES);
+        reached.push(ReachedNode { node: from, previous: 0 });
         let mut ring = 0..1;
         for _ in 0..steps {
             for index in ring.clone() {
