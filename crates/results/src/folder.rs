@@ -1,7 +1,7 @@
 //! The folder of `--out`. `docs/hosting.md` and `docs/tournaments.md` list what it holds.
 
 use std::fmt::Display;
-use std::fs::{self, File};
+use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -9,9 +9,9 @@ use botyard_core::InputError;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::journal::{Journal, unusable};
-use crate::{WriteError, spreadsheet, write_atomically};
+use crate::{Journal, JournalError, JournalReader, WriteError, spreadsheet, write_atomically};
 
+const JOURNAL: &str = "results.jsonl";
 const TOURNAMENT_REPLAYS: &str = "replays";
 
 /// Whose folder it is, which decides where the replays lie.
@@ -43,7 +43,7 @@ impl ResultsFolder {
     /// Makes the folder if it is missing. Call [`Self::resume`] before adding to it.
     pub fn lock(path: &Path, layout: FolderLayout) -> Result<Self, InputError> {
         make_if_missing(path).map_err(|error| unusable(path, &error))?;
-        let journal = Journal::lock(path).map_err(|error| unusable(path, &error))?;
+        let journal = lock_journal(path).map_err(|error| unusable(path, &error))?;
         Ok(Self { path: path.to_owned(), layout, journal })
     }
 
@@ -52,7 +52,9 @@ impl ResultsFolder {
         &mut self,
         accept: impl FnMut(Record) -> Result<(), Cause>,
     ) -> Result<(), InputError> {
-        self.journal.resume(accept)
+        let path = self.path.join(JOURNAL);
+        let reader = read_journal(&path, accept)?;
+        self.journal.repair(reader).map_err(|error| unusable(&path, &error))
     }
 
     /// Shows `accept` each record of a folder that another Botyard may still be writing to.
@@ -60,7 +62,8 @@ impl ResultsFolder {
         path: &Path,
         accept: impl FnMut(Record) -> Result<(), Cause>,
     ) -> Result<(), InputError> {
-        Journal::read(path, accept)
+        read_journal(&path.join(JOURNAL), accept)?;
+        Ok(())
     }
 
     pub fn replay_path(&self, number: u64) -> PathBuf {
@@ -78,7 +81,7 @@ impl ResultsFolder {
 
     /// Adds a match's record. A power cut may take it until the standings are next written.
     pub fn append(&mut self, record: &impl Serialize) -> Result<(), WriteError> {
-        self.journal.append(record)
+        self.journal.append([record]).map_err(|error| self.journal_error(error))
     }
 
     /// Replaces a file of the folder.
@@ -92,7 +95,7 @@ impl ResultsFolder {
         json: &impl Serialize,
         csv_rows: impl IntoIterator<Item: Serialize>,
     ) -> Result<(), WriteError> {
-        self.journal.sync()?;
+        self.journal.sync().map_err(|error| self.journal_error(error))?;
         write_atomically(&self.path.join("standings.json"), |file| {
             writeln!(file, "{}", serde_json::to_string(json)?)
         })?;
@@ -100,6 +103,45 @@ impl ResultsFolder {
             spreadsheet::write(file, csv_rows)
         })
     }
+
+    fn journal_error(&self, source: io::Error) -> WriteError {
+        WriteError::Journal { path: self.path.join(JOURNAL), source }
+    }
+}
+
+fn lock_journal(folder: &Path) -> io::Result<Journal> {
+    let file = File::options().append(true).create(true).open(folder.join(JOURNAL))?;
+    Journal::lock(file).map_err(|error| match error {
+        TryLockError::WouldBlock => io::Error::other("another Botyard is using it"),
+        TryLockError::Error(error) => error,
+    })
+}
+
+/// Shows `accept` each record, and gives the reader once that has reached the end.
+fn read_journal<Record: DeserializeOwned, Cause: Display>(
+    path: &Path,
+    mut accept: impl FnMut(Record) -> Result<(), Cause>,
+) -> Result<JournalReader, InputError> {
+    let file = File::open(path).map_err(|error| unusable(path, &error))?;
+    let mut reader = JournalReader::new(file);
+    let error_on = |line, cause| InputError::new(cause).on_line(line).within(path.display());
+    loop {
+        match reader.next_record() {
+            Ok(Some(record)) => {
+                accept(record).map_err(|cause| error_on(reader.line(), cause.to_string()))?;
+            }
+            Ok(None) => return Ok(reader),
+            Err(JournalError::Unreadable(error)) => return Err(unusable(path, &error)),
+            Err(JournalError::Damaged { line, cause }) => {
+                return Err(error_on(line, format!("this is not a match's result: {cause}")));
+            }
+        }
+    }
+}
+
+/// The error for a results folder, or a file in it, that cannot be opened or read.
+fn unusable(path: &Path, error: &io::Error) -> InputError {
+    InputError::new(format!("cannot use it: {error}")).within(path.display())
 }
 
 /// Only a new folder is marked as holding results. An old one may hold files that a bot needs.

@@ -1,137 +1,158 @@
-//! A folder's `results.jsonl`: a line for each match, which is only ever added to.
+//! A file with a line of JSON for each record, which is only ever added to and survives a crash.
 
-use std::fmt::Display;
 use std::fs::{File, TryLockError};
-use std::io::{self, BufRead, BufReader, Write};
-use std::path::{Path, PathBuf};
+use std::io::{self, BufRead, BufReader, Seek, SeekFrom, Write};
 
-use botyard_core::InputError;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::WriteError;
-
-const FILE_NAME: &str = "results.jsonl";
-
-/// An open `results.jsonl`. While it lives, no other Botyard can write to the folder.
+/// An open journal. While it lives, no other Botyard can lock the same file.
 pub struct Journal {
-    path: PathBuf,
     file: File,
 }
 
+/// Why a journal's next record cannot be read.
+#[derive(Debug, thiserror::Error)]
+pub enum JournalError {
+    #[error(transparent)]
+    Unreadable(#[from] io::Error),
+    /// A line is no record, and no crash explains that.
+    #[error("line {line} is damaged: {cause}")]
+    Damaged { line: usize, cause: serde_json::Error },
+}
+
+impl Journal {
+    /// Takes a file that is open for writing. Call [`Self::repair`] before adding to an old one.
+    pub fn lock(file: File) -> Result<Self, TryLockError> {
+        file.try_lock()?;
+        Ok(Self { file })
+    }
+
+    /// Starts to read from the first record. The file must be open for reading too.
+    pub fn reader(&self) -> io::Result<JournalReader> {
+        let mut file = self.file.try_clone()?;
+        file.rewind()?;
+        Ok(JournalReader::new(file))
+    }
+
+    /// Repairs the end of the file, which `reader` has reached, so that more records can follow.
+    pub fn repair(&mut self, reader: JournalReader) -> io::Result<()> {
+        match reader.last_line {
+            LastLine::Whole => Ok(()),
+            LastLine::CutShort => self.truncate(reader.whole_bytes),
+            LastLine::WithoutNewline => self.file.write_all(b"\n"),
+        }
+    }
+
+    /// Adds the records in a single write.
+    pub fn append(&mut self, records: impl IntoIterator<Item: Serialize>) -> io::Result<()> {
+        let mut lines = Vec::new();
+        for record in records {
+            serde_json::to_writer(&mut lines, &record)?;
+            lines.push(b'\n');
+        }
+        self.file.write_all(&lines)
+    }
+
+    pub fn is_empty(&self) -> io::Result<bool> {
+        Ok(self.file.metadata()?.len() == 0)
+    }
+
+    /// Drops all records.
+    pub fn clear(&mut self) -> io::Result<()> {
+        self.truncate(0)
+    }
+
+    /// Waits until the records are on the disk.
+    pub fn sync(&self) -> io::Result<()> {
+        self.file.sync_data()
+    }
+
+    fn truncate(&mut self, length: u64) -> io::Result<()> {
+        self.file.set_len(length)?;
+        self.file.seek(SeekFrom::End(0))?;
+        Ok(())
+    }
+}
+
+/// Reads a journal's records one by one. It needs no lock, and does not change the file.
+pub struct JournalReader {
+    file: BufReader<File>,
+    text: Vec<u8>,
+    line: usize,
+    /// The length of the lines so far that were not cut short.
+    whole_bytes: u64,
+    last_line: LastLine,
+}
+
 /// The state in which the end of the file was found.
+#[derive(PartialEq)]
 enum LastLine {
     Whole,
     /// A crash has cut the line short.
-    CutShort {
-        starts_at: u64,
-    },
+    CutShort,
     /// An editor has dropped the newline.
     WithoutNewline,
 }
 
-impl Journal {
-    pub fn lock(folder: &Path) -> io::Result<Self> {
-        let path = folder.join(FILE_NAME);
-        let file = File::options().append(true).create(true).open(&path)?;
-        match file.try_lock() {
-            Ok(()) => Ok(Self { path, file }),
-            Err(TryLockError::WouldBlock) => Err(io::Error::other("another Botyard is using it")),
-            Err(TryLockError::Error(error)) => Err(error),
-        }
+impl JournalReader {
+    pub fn new(file: File) -> Self {
+        let file = BufReader::new(file);
+        Self { file, text: Vec::new(), line: 0, whole_bytes: 0, last_line: LastLine::Whole }
     }
 
-    /// Shows `accept` each record, and repairs the end of the file so that more can follow.
-    pub fn resume<Record: DeserializeOwned, Cause: Display>(
+    /// The line of the latest record, counted from 1.
+    pub fn line(&self) -> usize {
+        self.line
+    }
+
+    /// Gives the next record, or `None` at the end of the file.
+    pub fn next_record<Record: DeserializeOwned>(
         &mut self,
-        accept: impl FnMut(Record) -> Result<(), Cause>,
-    ) -> Result<(), InputError> {
-        let repaired = match read_lines(&self.path, accept)? {
-            LastLine::Whole => Ok(()),
-            LastLine::CutShort { starts_at } => self.file.set_len(starts_at),
-            LastLine::WithoutNewline => self.file.write_all(b"\n"),
-        };
-        repaired.map_err(|error| unusable(&self.path, &error))
-    }
-
-    /// Shows `accept` each record, without a lock and without changing the file.
-    pub fn read<Record: DeserializeOwned, Cause: Display>(
-        folder: &Path,
-        accept: impl FnMut(Record) -> Result<(), Cause>,
-    ) -> Result<(), InputError> {
-        read_lines(&folder.join(FILE_NAME), accept)?;
-        Ok(())
-    }
-
-    pub fn append(&mut self, record: &impl Serialize) -> Result<(), WriteError> {
-        let line = serde_json::to_string(record).map_err(|error| self.error(error.into()))? + "\n";
-        self.file.write_all(line.as_bytes()).map_err(|error| self.error(error))
-    }
-
-    pub fn sync(&self) -> Result<(), WriteError> {
-        self.file.sync_data().map_err(|error| self.error(error))
-    }
-
-    fn error(&self, source: io::Error) -> WriteError {
-        WriteError::Journal { path: self.path.clone(), source }
-    }
-}
-
-fn read_lines<Record: DeserializeOwned, Cause: Display>(
-    path: &Path,
-    mut accept: impl FnMut(Record) -> Result<(), Cause>,
-) -> Result<LastLine, InputError> {
-    let file = File::open(path).map_err(|error| unusable(path, &error))?;
-    let mut reader = BufReader::new(file);
-    let mut line = Vec::new();
-    let mut number = 0;
-    let mut starts_at = 0;
-    loop {
-        line.clear();
-        reader.read_until(b'\n', &mut line).map_err(|error| unusable(path, &error))?;
-        if line.is_empty() {
-            return Ok(LastLine::Whole);
-        }
-        number += 1;
-        let error_here = |cause| InputError::new(cause).on_line(number).within(path.display());
-        let lacks_newline = !line.ends_with(b"\n");
-        match serde_json::from_slice(&line) {
-            Ok(record) => accept(record).map_err(|cause| error_here(cause.to_string()))?,
-            // A power cut leaves zeros.
-            Err(error) if lacks_newline && (error.is_eof() || line.ends_with(b"\0")) => {
-                return Ok(LastLine::CutShort { starts_at });
+    ) -> Result<Option<Record>, JournalError> {
+        while self.last_line == LastLine::Whole {
+            self.text.clear();
+            if self.file.read_until(b'\n', &mut self.text)? == 0 {
+                break;
             }
-            Err(_) if line.trim_ascii().is_empty() => {}
-            Err(error) => return Err(error_here(format!("this is not a match's result: {error}"))),
+            self.line += 1;
+            let lacks_newline = !self.text.ends_with(b"\n");
+            let record = match serde_json::from_slice(&self.text) {
+                Ok(record) => Some(record),
+                // A power cut leaves zeros.
+                Err(cause) if lacks_newline && (cause.is_eof() || self.text.ends_with(b"\0")) => {
+                    self.last_line = LastLine::CutShort;
+                    break;
+                }
+                Err(_) if self.text.trim_ascii().is_empty() => None,
+                Err(cause) => return Err(JournalError::Damaged { line: self.line, cause }),
+            };
+            self.whole_bytes += self.text.len() as u64;
+            if lacks_newline {
+                self.last_line = LastLine::WithoutNewline;
+            }
+            if record.is_some() {
+                return Ok(record);
+            }
         }
-        if lacks_newline {
-            return Ok(LastLine::WithoutNewline);
-        }
-        starts_at += line.len() as u64;
+        Ok(None)
     }
-}
-
-/// The error for a results folder, or a file in it, that cannot be opened or read.
-pub fn unusable(path: &Path, error: &io::Error) -> InputError {
-    InputError::new(format!("cannot use it: {error}")).within(path.display())
 }
 
 #[cfg(test)]
 mod tests {
-    use std::convert::Infallible;
-    use std::fs;
-
     use super::*;
 
     /// Resumes a journal that holds `text`, adds the record `[9]`, and gives the file's new text.
-    fn after_resuming(text: &str) -> Result<String, InputError> {
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join(FILE_NAME);
-        fs::write(&path, text).unwrap();
-        let mut journal = Journal::lock(folder.path()).unwrap();
-        journal.resume(|_: [u32; 1]| Ok::<(), Infallible>(()))?;
-        journal.append(&[9]).unwrap();
-        Ok(fs::read_to_string(path).unwrap())
+    fn after_resuming(text: &str) -> Result<String, JournalError> {
+        let file = tempfile::NamedTempFile::new()?;
+        std::fs::write(&file, text)?;
+        let mut journal = Journal::lock(file.reopen()?).unwrap();
+        let mut reader = journal.reader()?;
+        while reader.next_record::<[u32; 1]>()?.is_some() {}
+        journal.repair(reader)?;
+        journal.append([[9]])?;
+        Ok(std::fs::read_to_string(&file)?)
     }
 
     #[test]
@@ -147,15 +168,17 @@ mod tests {
 
     #[test]
     fn a_damaged_line_in_the_middle_is_refused_with_its_number() {
-        assert_eq!(after_resuming("[1]\n\n[2\n[3]\n").unwrap_err().line, Some(3));
+        let error = after_resuming("[1]\n\n[2\n[3]\n").unwrap_err();
+        assert!(matches!(error, JournalError::Damaged { line: 3, .. }), "{error}");
     }
 
     #[test]
-    fn only_one_writer_has_a_folder_at_a_time() {
-        let folder = tempfile::tempdir().unwrap();
-        let first = Journal::lock(folder.path()).unwrap();
-        assert!(Journal::lock(folder.path()).is_err());
+    fn only_one_writer_has_a_journal_at_a_time() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let lock = || Journal::lock(file.reopen().unwrap());
+        let first = lock().unwrap();
+        assert!(matches!(lock(), Err(TryLockError::WouldBlock)));
         drop(first);
-        assert!(Journal::lock(folder.path()).is_ok());
+        assert!(lock().is_ok());
     }
 }

@@ -10,4 +10,5 @@ pub mod spreadsheet;
 pub use atomic::{check_writable, write_atomically};
 pub use error::WriteError;
 pub use folder::{FolderLayout, ResultsFolder};
+pub use journal::{Journal, JournalError, JournalReader};
 pub use replay_file::{read_replay, write_replay};
