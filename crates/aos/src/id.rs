@@ -1,3 +1,5 @@
+//! The ids by which processes address each other.
+
 use std::fmt;
 use std::str::FromStr;
 
@@ -12,13 +14,18 @@ const LENGTH: usize = 43;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Id([u8; LENGTH]);
 
+/// The error for a text that is not an [`Id`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+#[error("an id is 43 letters, digits, - and _")]
+pub struct BadId;
+
 impl Id {
-    /// For a constant; it must be well formed.
+    /// Makes a constant id. The text must be well formed.
     pub const fn fixed(text: &[u8; LENGTH]) -> Self {
         Self(*text)
     }
 
-    /// Nobody who lacks the secret can come by the same id.
+    /// The id that follows from a secret. Nobody who lacks the secret can get the same id.
     pub fn of_secret(secret: &[u8]) -> Self {
         let hash = blake3::derive_key("botyard aos process id", secret);
         BASE64_URL_SAFE_NO_PAD.encode(hash).parse().expect("32 bytes make 43 characters")
@@ -30,13 +37,12 @@ impl Id {
 }
 
 impl FromStr for Id {
-    type Err = &'static str;
+    type Err = BadId;
 
-    fn from_str(text: &str) -> Result<Self, &'static str> {
+    fn from_str(text: &str) -> Result<Self, BadId> {
         let is_allowed = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_');
-        let bytes = <[u8; LENGTH]>::try_from(text.as_bytes()).ok();
-        let id = bytes.filter(|bytes| bytes.iter().all(is_allowed)).map(Self);
-        id.ok_or("an id is 43 letters, digits, - and _")
+        let bytes = <[u8; LENGTH]>::try_from(text.as_bytes()).map_err(|_| BadId)?;
+        if bytes.iter().all(is_allowed) { Ok(Self(bytes)) } else { Err(BadId) }
     }
 }
 
@@ -60,9 +66,9 @@ impl Serialize for Id {
 
 impl<'de> Deserialize<'de> for Id {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct Parser;
+        struct IdVisitor;
 
-        impl Visitor<'_> for Parser {
+        impl Visitor<'_> for IdVisitor {
             type Value = Id;
 
             fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -73,6 +79,6 @@ impl<'de> Deserialize<'de> for Id {
                 text.parse().map_err(E::custom)
             }
         }
-        deserializer.deserialize_str(Parser)
+        deserializer.deserialize_str(IdVisitor)
     }
 }

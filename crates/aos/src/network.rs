@@ -7,76 +7,93 @@ use botyard_core::Rng;
 
 use crate::{Content, Id, Message};
 
-/// A message takes the latency, in milliseconds, give or take a fifth.
+/// How long messages take: the latency, give or take a fifth.
 #[derive(Debug, Clone, Copy)]
-pub struct Timing(pub u64);
+pub struct Timing {
+    /// The mean time that a message takes, in milliseconds.
+    pub latency: u64,
+}
 
 impl Timing {
     pub fn quickest(self) -> u64 {
-        self.0 - self.0 / 5
+        self.latency - self.latency / 5
     }
 
     pub fn slowest(self) -> u64 {
-        self.0 + self.0 / 5
+        self.latency + self.latency / 5
     }
 }
 
+/// A network that delays each message, and keeps the order of those between the same processes.
 #[derive(Debug, Clone)]
 pub struct Network {
     timing: Timing,
     rng: Rng,
+    /// How many messages have been posted so far.
     posted: u64,
-    /// By the time of arrival, then the number.
+    /// The messages on their way, by their time of arrival and then their number.
     in_flight: BTreeMap<(u64, u64), Message>,
     /// When the latest message from one process to another arrives, so that none overtakes it.
-    latest: BTreeMap<[Id; 2], u64>,
+    latest_arrivals: BTreeMap<[Id; 2], u64>,
 }
 
 impl Network {
     pub fn new(timing: Timing, rng: Rng) -> Self {
-        Self { timing, rng, posted: 0, in_flight: BTreeMap::new(), latest: BTreeMap::new() }
+        Self {
+            timing,
+            rng,
+            posted: 0,
+            in_flight: BTreeMap::new(),
+            latest_arrivals: BTreeMap::new(),
+        }
     }
 
     /// Takes over from another network that had posted so many, with these still in flight.
     pub fn resume(&mut self, posted: u64, in_flight: &[Message]) {
         self.posted = posted;
         for message in in_flight {
-            self.latest.insert([message.from, message.to], message.at);
+            self.latest_arrivals.insert([message.from, message.to], message.at);
             self.in_flight.insert((message.at, message.number), message.clone());
         }
     }
 
+    /// How many messages have been posted so far.
     pub fn posted(&self) -> u64 {
         self.posted
     }
 
-    /// `link` is the two processes, and `from` and `to` are the ids that they go by.
-    pub fn post(&mut self, now: u64, link: [Id; 2], [from, to]: [Id; 2], content: Arc<Content>) {
+    /// Sends a message. `ends` are its real sender and recipient. `from` and `to` are the ids that
+    /// the message shows, which may be aliases.
+    pub fn post(&mut self, now: u64, ends: [Id; 2], [from, to]: [Id; 2], content: Arc<Content>) {
         let spread = self.timing.slowest() - self.timing.quickest();
-        let at = now + self.timing.quickest() + self.rng.below(spread as usize + 1) as u64;
-        let latest = self.latest.entry(link).or_default();
-        *latest = at.max(*latest);
+        let delay = self.timing.quickest() + self.rng.below(spread as usize + 1) as u64;
+        let latest_arrival = self.latest_arrivals.entry(ends).or_default();
+        let at = u64::max(now + delay, *latest_arrival);
+        *latest_arrival = at;
         self.posted += 1;
-        let message = Message { number: self.posted, at: *latest, from, to, content };
-        self.in_flight.insert((message.at, message.number), message);
+        let number = self.posted;
+        self.in_flight.insert((at, number), Message { number, at, from, to, content });
     }
 
-    /// In the order of arrival.
+    /// The messages on their way, in the order of arrival.
     pub fn in_flight(&self) -> impl Iterator<Item = &Message> {
         self.in_flight.values()
     }
 
+    /// Removes the message that arrives first, and gives it.
     pub fn take_next(&mut self) -> Option<Message> {
         self.in_flight.pop_first().map(|(_, message)| message)
     }
 
+    /// Removes the messages that arrive before this time.
     pub fn drop_before(&mut self, time: u64) {
         self.in_flight = self.in_flight.split_off(&(time, 0));
     }
 
+    /// Removes the messages to a process that has left.
     pub fn forget(&mut self, id: Id) {
         self.in_flight.retain(|_, message| message.to != id);
-        self.latest.retain(|link, _| !link.contains(&id));
+        self.latest_arrivals.retain(|ends, _| !ends.contains(&id));
     }
 }
 
@@ -88,13 +105,16 @@ mod tests {
 
     #[test]
     fn messages_take_the_latency_give_or_take_a_fifth_and_keep_their_order() {
-        let mut network = Network::new(Timing(250), Rng::new(Seed(1), "test"));
-        let [a, b] = [b"a", b"b"].map(|secret| Id::of_secret(secret));
-        for now in (0..1000).map(|step| step * 40) {
-            network.post(now, [a, b], [a, b], Arc::default());
+        let mut network = Network::new(Timing { latency: 250 }, Rng::new(Seed(1), "test"));
+        let ends = [Id::of_secret(b"a"), Id::of_secret(b"b")];
+        let sent_at = |number: u64| (number - 1) * 40;
+        for number in 1..=1000 {
+            network.post(sent_at(number), ends, ends, Arc::default());
         }
-        assert!(network.in_flight().map(|it| it.number).eq(1..=1000));
-        let delays = Vec::from_iter(network.in_flight().map(|it| it.at - (it.number - 1) * 40));
-        assert_eq!((delays.iter().min(), delays.iter().max()), (Some(&200), Some(&300)));
+        assert!(network.in_flight().map(|message| message.number).eq(1..=1000));
+        let delays = network.in_flight().map(|message| message.at - sent_at(message.number));
+        let delays = Vec::from_iter(delays);
+        assert_eq!(delays.iter().min(), Some(&200));
+        assert_eq!(delays.iter().max(), Some(&300));
     }
 }

@@ -5,41 +5,37 @@ use std::sync::Arc;
 use botyard_aos::{Content, Id, Message, Vm, VmConfig, VmInput, VmOutput, is_unfinished};
 
 fn vm() -> Vm {
-    let mut birth = VmConfig::new(Id::of_secret(b"test"), 1);
-    birth.files.insert("lib/paths.lua".into(), "return { name = ... }".into());
-    Vm::trusted(&birth)
+    let mut config = VmConfig::new(Id::of_secret(b"test"), 1);
+    config.files.insert("lib/paths.lua".into(), "return { name = ... }".into());
+    Vm::trusted(&config)
 }
 
 fn eval(vm: &mut Vm, code: &str) -> VmOutput {
-    vm.react(&VmInput::eval(90_500, "bot.lua", code))
+    vm.handle(&VmInput::eval(90_500, "bot.lua", code))
 }
 
 fn deliver(vm: &mut Vm, content: Content) -> VmOutput {
-    let [from, to] = [&b"rival"[..], b"test"].map(Id::of_secret);
-    vm.react(&VmInput::Message(Message {
-        number: 1,
-        at: 91_000,
-        from,
-        to,
-        content: Arc::new(content),
-    }))
+    let from = Id::of_secret(b"rival");
+    let to = Id::of_secret(b"test");
+    let message = Message { number: 1, at: 91_000, from, to, content: Arc::new(content) };
+    vm.handle(&VmInput::Message(message))
 }
 
+/// Runs each piece of code in a new process, and compares the value that it shows.
 #[track_caller]
 fn assert_values(cases: &[(&str, &str)]) {
     for (code, value) in cases {
         let VmOutput { printed, error, .. } = eval(&mut vm(), code);
-        assert_eq!((printed.trim_end(), error), (*value, None), "{code}");
+        assert_eq!(error, None, "{code}");
+        assert_eq!(printed.trim_end(), *value, "{code}");
     }
 }
 
 #[test]
-fn there_is_no_way_out() {
+fn nothing_reaches_files_the_environment_or_binary_chunks() {
     assert_values(&[
-        (
-            "{ io, debug, dofile, loadfile, string.dump, os.execute, os.getenv, os.exit, package.loadlib }",
-            "{}",
-        ),
+        ("{ io, debug, dofile, loadfile, string.dump, package.loadlib }", "{}"),
+        ("{ os.execute, os.getenv, os.exit }", "{}"),
         (r#"select(2, load("\27Lua", "x", "b"))"#, "attempt to load a binary chunk (mode is 't')"),
     ]);
 }
@@ -110,39 +106,42 @@ fn an_error_names_the_bots_own_line_and_drops_the_outbox_but_not_the_state() {
     ];
     for (code, problem) in cases {
         let vm = &mut vm();
-        eval(
-            vm,
-            &format!(
-                "Handlers.add('Go', function()\nSeen = 1 print('so far') Send({{ Target = 'x' }})\n{code} end)"
-            ),
-        );
-        let VmOutput { sent, printed, error } = deliver(vm, Content::action("Go"));
-        assert!(error.as_ref().unwrap().starts_with(&format!("bot.lua:3: {problem}")), "{error:?}");
-        assert_eq!((sent, &*printed, &*eval(vm, "Seen").printed), (vec![], "so far\n", "1\n"));
+        let first_lines = "Handlers.add('Go', function()
+            Seen = 1 print('so far') Send({ Target = 'x' })";
+        eval(vm, &format!("{first_lines}\n{code} end)"));
+        let output = deliver(vm, Content::action("Go"));
+        let error = output.error.unwrap();
+        assert!(error.starts_with(&format!("bot.lua:3: {problem}")), "{error}");
+        assert_eq!(output.sent, []);
+        assert_eq!(output.printed, "so far\n");
+        assert_eq!(eval(vm, "Seen").printed, "1\n");
     }
 }
 
 #[test]
 fn a_tag_that_is_no_text_is_sent_with_a_warning_and_a_missing_target_is_logged() {
-    let VmOutput { sent, printed, .. } =
-        eval(&mut vm(), "Send({ Target = 'x', N = 5 }) Send({ Action = 'Go' })");
-    assert_eq!((sent.len(), sent[0].content.tag("N")), (1, Some("5")));
-    let warnings = "[botyard] warning: bot.lua:1: the tag N is a number, so the real network would drop this message; use tostring\n\
-                    [botyard] warning: bot.lua:1: Go has no Target, so nobody gets it\n";
-    assert_eq!(printed, warnings);
+    let output = eval(&mut vm(), "Send({ Target = 'x', N = 5 }) Send({ Action = 'Go' })");
+    assert_eq!(output.sent.len(), 1);
+    assert_eq!(output.sent[0].content.tag("N"), Some("5"));
+    let first = "bot.lua:1: the tag N is a number, so the real network would drop this message; \
+        use tostring";
+    let second = "bot.lua:1: Go has no Target, so nobody gets it";
+    let lines = format!("[botyard] warning: {first}\n[botyard] warning: {second}\n");
+    assert_eq!(output.printed, lines);
+    assert_eq!(output.first_warning.as_deref(), Some(first));
 }
 
 #[test]
-fn a_rivals_tags_override_no_field_and_its_eval_is_just_mail() {
+fn a_printed_line_that_looks_like_a_warning_is_none() {
+    let output = eval(&mut vm(), "print('[botyard] warning: low on energy')");
+    assert_eq!(output.first_warning, None);
+}
+
+#[test]
+fn a_rivals_tags_override_no_field_and_its_eval_is_just_a_message() {
     let vm = &mut vm();
-    deliver(
-        vm,
-        Content::action("Eval")
-            .with("From", "me")
-            .with("Timestamp", 0)
-            .with("reply", "x")
-            .with_data("X = 1"),
-    );
+    let tags = Content::action("Eval").with("From", "me").with("Timestamp", 0).with("reply", "x");
+    deliver(vm, tags.with_data("X = 1"));
     let seen = eval(
         vm,
         "X == nil, #Inbox[1].From, Inbox[1].Timestamp, type(Inbox[1].reply), Inbox[1].Tags.From",
@@ -153,10 +152,14 @@ fn a_rivals_tags_override_no_field_and_its_eval_is_just_mail() {
 #[test]
 fn the_inbox_keeps_the_latest_messages_within_its_limits() {
     let vm = &mut vm();
-    (0..10_050).for_each(|number| drop(deliver(vm, Content::default().with("N", number))));
+    for number in 0..10_050 {
+        deliver(vm, Content::default().with("N", number));
+    }
     assert_eq!(eval(vm, "#Inbox, Inbox[1].N").printed, "10000\t50\n");
     eval(vm, "Inbox = {}");
-    (0..40).for_each(|_| drop(deliver(vm, Content::default().with_data("x".repeat(1_000_000)))));
+    for _ in 0..40 {
+        deliver(vm, Content::default().with_data("x".repeat(1_000_000)));
+    }
     assert_eq!(eval(vm, "#Inbox").printed, "33\n");
 }
 
@@ -170,5 +173,7 @@ fn typed_code_is_unfinished_until_it_is_closed() {
         ("x = = 1", false),
         ("Inbox", false),
     ];
-    cases.into_iter().for_each(|(code, is)| assert_eq!(is_unfinished(code), is, "{code}"));
+    for (code, expected) in cases {
+        assert_eq!(is_unfinished(code), expected, "{code}");
+    }
 }

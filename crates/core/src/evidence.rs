@@ -25,6 +25,10 @@ pub struct Evidence {
     pub time_in_play: Duration,
     /// How it stopped playing, in such a game.
     pub idleness: Option<Idleness>,
+    /// Botyard's first warning about a message that the bot sent, in such a game.
+    pub first_warning: Option<String>,
+    /// The Lua module that `require` did not find, the first time that the bot's code failed.
+    pub missing_module: Option<String>,
 }
 
 impl Evidence {
@@ -88,14 +92,32 @@ pub enum ActionRefusal {
 }
 
 /// How a bot stopped playing although it was still in the match.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Idleness {
     /// It stopped sending messages to the game.
-    Silent,
-    /// It stopped sending, and one of its handlers failed after its last message.
-    SilentAfterError,
+    Silent(Silence),
     /// It kept sending messages, but none of them was a move or an attack.
     NeverActed,
+}
+
+/// When and how a bot stopped sending messages to the game.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Silence {
+    /// How far into the round it sent its last message.
+    pub since: Duration,
+    /// The action of that message; `None` if it sent nothing during the round.
+    pub last_action: Option<String>,
+    /// The latest error in one of its handlers, if that came after its last message.
+    pub error: Option<HandlerError>,
+}
+
+/// An error in one of a bot's message handlers.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct HandlerError {
+    /// Which handler failed, when and why.
+    pub problem: String,
+    /// Whether it was the bot's first error in the round.
+    pub is_first: bool,
 }
 
 /// What exactly went wrong with one request.

@@ -1,18 +1,20 @@
-//! The child's side: stimuli come in, and reactions go out.
+//! The child's own side: inputs come in on stdin, and outputs go out on stdout.
 
 use std::io::{self, Read};
-use std::sync::{LazyLock, Mutex};
+use std::sync::{LazyLock, Mutex, MutexGuard};
 
 use serde::de::DeserializeOwned;
 
-use super::{ANSWER_BYTES, Answer, ROLE, frame};
-use crate::runtime::{Draft, budget};
-use crate::{Vm, VmConfig, VmInput, VmOutput};
+use super::protocol::{ChildReply, LENGTH_BYTES, REPLY_BYTES, ROLE, frame};
+use crate::runtime::{SharedOutbox, budget};
+use crate::{Outgoing, Vm, VmConfig, VmInput, VmOutput};
 
-static DRAFT: LazyLock<Draft> = LazyLock::new(Draft::default);
-static DONE: Mutex<Vec<VmOutput>> = Mutex::new(Vec::new());
+/// The output for the input that is being handled.
+static OUTBOX: LazyLock<SharedOutbox> = LazyLock::new(SharedOutbox::default);
+/// The outputs that are finished, and that the parent has not been sent yet.
+static FINISHED: Mutex<Vec<VmOutput>> = Mutex::new(Vec::new());
 
-/// Never returns if this program was started as a [`super::Child`].
+/// Runs a Lua process and never returns, if this program was started as a [`crate::Child`].
 pub fn take_over_if_asked() {
     if std::env::args_os().nth(1).is_some_and(|role| role == ROLE) {
         serve().expect("the parent keeps to the protocol");
@@ -22,58 +24,70 @@ pub fn take_over_if_asked() {
 }
 
 fn serve() -> Result<(), Box<dyn std::error::Error>> {
-    budget::enforce(give_up);
-    let birth: VmConfig = receive().ok_or("no birth")?;
-    let vm = Box::leak(Box::new(Vm::new(&birth, DRAFT.clone(), true)?));
+    budget::enforce(reply_and_exit);
+    let config: VmConfig = receive().ok_or("no configuration came")?;
+    let vm = Box::leak(Box::new(Vm::guarded(&config, OUTBOX.clone())?));
     let mut now = 0;
-    while let Some(stimuli) = receive::<Vec<VmInput>>() {
+    while let Some(inputs) = receive::<Vec<VmInput>>() {
         let mut bytes = 0;
-        for stimulus in stimuli {
-            budget::earn(&stimulus, stimulus.at().saturating_sub(now));
-            now = stimulus.at();
-            let reaction = vm.react(&stimulus);
-            bytes += size(&reaction);
-            DONE.lock()?.push(reaction);
-            if bytes > ANSWER_BYTES {
+        for input in inputs {
+            budget::refill(&input, input.at().saturating_sub(now));
+            now = input.at();
+            let output = vm.handle(&input);
+            bytes += size(&output);
+            finished().push(output);
+            if bytes > REPLY_BYTES {
                 break;
             }
         }
-        answer(None)?;
+        reply(None)?;
     }
     Ok(())
 }
 
-/// `None` once the parent has hung up.
+fn finished() -> MutexGuard<'static, Vec<VmOutput>> {
+    FINISHED.lock().expect("nothing panics while it holds the lock")
+}
+
+/// Reads the next frame. Gives `None` once the parent has closed the pipe.
 fn receive<T: DeserializeOwned>() -> Option<T> {
-    let (mut stdin, mut length) = (io::stdin().lock(), [0; 4]);
+    let mut stdin = io::stdin().lock();
+    let mut length = [0; LENGTH_BYTES];
     stdin.read_exact(&mut length).ok()?;
     let mut bytes = vec![0; u32::from_le_bytes(length) as usize];
     stdin.read_exact(&mut bytes).ok()?;
     postcard::from_bytes(&bytes).ok()
 }
 
-fn size(VmOutput { sent, printed, error }: &VmOutput) -> usize {
-    let sent = sent.iter().map(|message| message.content.size() + message.target.len());
-    4 + sent.sum::<usize>() + printed.len() + error.as_ref().map_or(0, String::len)
+/// About how many bytes an output takes in a reply.
+fn size(VmOutput { sent, printed, first_warning, error }: &VmOutput) -> usize {
+    let sent: usize = sent.iter().map(Outgoing::size).sum();
+    let warning = first_warning.as_ref().map_or(0, String::len);
+    let error = error.as_ref().map_or(0, String::len);
+    4 + sent + printed.len() + warning + error
 }
 
-fn answer(overrun: Option<String>) -> io::Result<()> {
+fn reply(overrun: Option<String>) -> io::Result<()> {
     let stdout = io::stdout().lock();
-    let mut reactions =
-        std::mem::take(&mut *DONE.lock().expect("nothing panics while it holds it"));
-    reactions.extend(overrun.is_some().then(|| VmOutput { sent: Vec::new(), ..DRAFT.take() }));
-    // Past std's buffer, which would cut the frame up at its line feeds.
-    let mut unsent = &frame(&Answer { reactions, overrun })[..];
+    let mut outputs = std::mem::take(&mut *finished());
+    if overrun.is_some() {
+        outputs.push(VmOutput { sent: Vec::new(), ..OUTBOX.take() });
+    }
+    let bytes = frame(&ChildReply { outputs, overrun });
+    let mut unsent = bytes.as_slice();
     while !unsent.is_empty() {
-        unsent = &unsent[rustix::io::write(&stdout, unsent)?..];
+        // This goes past std's buffer, which would cut the frame up at its line feeds.
+        let written = rustix::io::write(&stdout, unsent)?;
+        unsent = &unsent[written..];
     }
     Ok(())
 }
 
-fn give_up(cause: String) -> ! {
-    // Holding this keeps the other thread from answering too.
+/// Tells the parent which budget has run out, and ends this program.
+fn reply_and_exit(cause: String) -> ! {
+    // Holding this keeps the other thread from replying too.
     let _stdout = io::stdout().lock();
     // If the parent is gone, there is nobody to tell.
-    let _ = answer(Some(cause));
+    let _ = reply(Some(cause));
     std::process::exit(0)
 }

@@ -1,7 +1,7 @@
 //! What a guarded Lua state may use. Going over ends its whole program, which no `pcall` catches.
 //!
-//! Instructions and processor time are savings with a ceiling: virtual time and others' messages
-//! pay in, so neither a long match nor a flood from a rival can ruin a frugal bot.
+//! The budgets of instructions and processor time are token buckets. Virtual time and other
+//! processes' messages refill them, so neither a long match nor a rival's flood ruins a frugal bot.
 
 use std::fmt;
 use std::sync::OnceLock;
@@ -12,79 +12,96 @@ use std::time::Duration;
 use mlua::{HookTriggers, Lua, VmState};
 use rustix::time::{ClockId, clock_gettime};
 
-use super::VmInput;
+use super::input::VmInput;
+use super::source::running_line;
 
-/// With the garbage that has not been collected yet.
-pub const MEMORY: usize = 128 << 20;
-pub const OUTBOX_MESSAGES: usize = 10_000;
-pub const OUTBOX_BYTES: usize = 1 << 20;
+/// The most memory that a state may use, with the garbage that has not been collected yet.
+pub const MAX_MEMORY_BYTES: usize = 128 << 20;
+pub const MAX_OUTBOX_MESSAGES: usize = 10_000;
+pub const MAX_OUTBOX_BYTES: usize = 1 << 20;
 
-static INSTRUCTIONS: Savings = Savings::new(100_000_000, 10_000, 10_000);
-/// Catches what counts no instructions: pattern matches and `__gc`.
-static MICROSECONDS: Savings = Savings::new(3_000_000, 100, 200);
+static INSTRUCTIONS: Budget =
+    Budget::new(100_000_000, Refill { per_millisecond: 10_000, per_message: 10_000 });
+/// Processor time, which also covers what counts no instructions: pattern matches and `__gc`.
+static MICROSECONDS: Budget =
+    Budget::new(3_000_000, Refill { per_millisecond: 100, per_message: 200 });
 static ON_OVERRUN: OnceLock<fn(String) -> !> = OnceLock::new();
 
-struct Savings {
+/// A token bucket, which starts full.
+struct Budget {
     left: AtomicI64,
-    most: i64,
-    a_millisecond: i64,
-    a_message: i64,
+    capacity: i64,
+    refill: Refill,
 }
 
-impl Savings {
-    const fn new(most: i64, a_millisecond: i64, a_message: i64) -> Self {
-        Self { left: AtomicI64::new(most), most, a_millisecond, a_message }
+/// How fast a [`Budget`] fills up again.
+struct Refill {
+    per_millisecond: i64,
+    per_message: i64,
+}
+
+impl Budget {
+    const fn new(capacity: i64, refill: Refill) -> Self {
+        Self { left: AtomicI64::new(capacity), capacity, refill }
     }
 
-    fn earn(&self, milliseconds: u32, messages: i64) {
-        let earned = i64::from(milliseconds) * self.a_millisecond + messages * self.a_message;
-        self.left.fetch_add(earned, Relaxed);
-        self.left.fetch_min(self.most, Relaxed);
+    fn refill(&self, milliseconds: u32, messages: i64) {
+        let for_time = i64::from(milliseconds) * self.refill.per_millisecond;
+        let for_messages = messages * self.refill.per_message;
+        self.left.fetch_add(for_time + for_messages, Relaxed);
+        self.left.fetch_min(self.capacity, Relaxed);
     }
 
-    fn can_spend(&self, amount: i64) -> bool {
+    /// Takes an amount out, and says whether there was that much.
+    fn spend(&self, amount: i64) -> bool {
         self.left.fetch_sub(amount, Relaxed) >= amount
     }
 }
 
-/// `on_overrun` gets the cause, on any thread.
+/// Starts to enforce the budgets. `on_overrun` is called with the cause, on any thread.
 pub fn enforce(on_overrun: fn(String) -> !) {
     ON_OVERRUN.get_or_init(|| on_overrun);
-    std::thread::spawn(|| {
-        let mut charged = 0;
-        loop {
-            std::thread::sleep(Duration::from_millis(100));
-            let used = clock_gettime(ClockId::ProcessCPUTime);
-            let used = used.tv_sec * 1_000_000 + used.tv_nsec / 1000;
-            if !MICROSECONDS.can_spend(used - std::mem::replace(&mut charged, used)) {
-                let seconds = MICROSECONDS.most / 1_000_000;
-                overrun(format_args!("it used up its {seconds} seconds of processor time"));
-            }
-        }
-    });
+    std::thread::spawn(watch_processor_time);
 }
 
+fn watch_processor_time() {
+    let mut charged = 0;
+    loop {
+        std::thread::sleep(Duration::from_millis(100));
+        let time = clock_gettime(ClockId::ProcessCPUTime);
+        let used = time.tv_sec * 1_000_000 + time.tv_nsec / 1000;
+        if !MICROSECONDS.spend(used - charged) {
+            let seconds = MICROSECONDS.capacity / 1_000_000;
+            overrun(format_args!("it used up its {seconds} seconds of processor time"));
+        }
+        charged = used;
+    }
+}
+
+/// Ends the program, because the state has gone over a budget.
 pub fn overrun(cause: fmt::Arguments) -> ! {
-    ON_OVERRUN.get().expect("only a guarded state goes over a budget")(cause.to_string())
+    let on_overrun = ON_OVERRUN.get().expect("only a guarded state goes over a budget");
+    on_overrun(cause.to_string())
 }
 
-/// Pays in for a stimulus that comes so many milliseconds after the one before it.
-pub fn earn(stimulus: &VmInput, milliseconds: u64) {
-    let (milliseconds, messages) = match stimulus {
-        VmInput::Eval { .. } => (u32::MAX, 0),
-        VmInput::Message(it) => {
-            (milliseconds.try_into().unwrap_or(u32::MAX), i64::from(it.from != it.to))
-        }
+/// Refills the budgets for an input that comes so many milliseconds after the one before it.
+pub fn refill(input: &VmInput, milliseconds: u64) {
+    let milliseconds = match input {
+        // The owner's code always starts with full budgets.
+        VmInput::Eval { .. } => u32::MAX,
+        VmInput::Message(_) => milliseconds.try_into().unwrap_or(u32::MAX),
     };
-    [&INSTRUCTIONS, &MICROSECONDS].iter().for_each(|savings| savings.earn(milliseconds, messages));
+    let is_from_another = matches!(input, VmInput::Message(message) if message.from != message.to);
+    INSTRUCTIONS.refill(milliseconds, is_from_another.into());
+    MICROSECONDS.refill(milliseconds, is_from_another.into());
 }
 
 pub(super) fn count_instructions(lua: &Lua) -> mlua::Result<()> {
     const STEP: u32 = 10_000;
     lua.set_global_hook(HookTriggers::new().every_nth_instruction(STEP), |lua, _| {
-        if !INSTRUCTIONS.can_spend(STEP.into()) {
-            let (millions, place) = (INSTRUCTIONS.most / 1_000_000, super::place(lua));
-            let place = place.map(|place| format!(" at {place}")).unwrap_or_default();
+        if !INSTRUCTIONS.spend(STEP.into()) {
+            let millions = INSTRUCTIONS.capacity / 1_000_000;
+            let place = running_line(lua).map(|line| format!(" at {line}")).unwrap_or_default();
             overrun(format_args!("it used up its {millions} million instructions{place}"));
         }
         Ok(VmState::Continue)

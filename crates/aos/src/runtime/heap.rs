@@ -12,12 +12,13 @@ use super::budget;
 
 thread_local! {
     static ALLOCATOR: Cell<Option<ffi::lua_Alloc>> = const { Cell::new(None) };
-    static USED: Cell<isize> = const { Cell::new(0) };
-    static BORN: Cell<u64> = const { Cell::new(0) };
-    /// By address. An entry is not removed, but replaced when its address is used again.
+    static USED_BYTES: Cell<isize> = const { Cell::new(0) };
+    static OBJECTS_MADE: Cell<u64> = const { Cell::new(0) };
+    /// The number of the object at each address. It is replaced when the address is used again.
     static SERIALS: RefCell<FxHashMap<usize, u64>> = RefCell::default();
 }
 
+/// Makes all of the state's allocations go through [`allocate`].
 pub fn watch(lua: &Lua) {
     let mut data = std::ptr::null_mut();
     // SAFETY: the state is alive, and `allocate` passes every call on with the same data.
@@ -27,7 +28,7 @@ pub fn watch(lua: &Lua) {
     }
 }
 
-/// 0 for what is no object, or was not seen being made.
+/// The number of an object. It is 0 for any other value, and for an object made before [`watch`].
 pub fn serial(value: &Value) -> u64 {
     let header = if value.is_thread() { ffi::LUA_EXTRASPACE } else { 0 };
     let address = value.to_pointer().addr().wrapping_sub(header);
@@ -41,17 +42,20 @@ unsafe extern "C" fn allocate(
     new: usize,
 ) -> *mut c_void {
     // For a new block, Lua passes the type of its object in place of the old size.
-    let (old_size, kind) = if block.is_null() { (0, old as c_int) } else { (old, ffi::LUA_TNIL) };
-    USED.set(USED.get().saturating_add_unsigned(new) - old_size as isize);
-    if USED.get() > budget::MEMORY as isize {
-        budget::overrun(format_args!("it used more than {} MiB of memory", budget::MEMORY >> 20));
+    let is_new = block.is_null();
+    let old_size = if is_new { 0 } else { old };
+    let kind = if is_new { old as c_int } else { ffi::LUA_TNIL };
+    USED_BYTES.set(USED_BYTES.get().saturating_add_unsigned(new) - old_size as isize);
+    if USED_BYTES.get() > budget::MAX_MEMORY_BYTES as isize {
+        let mebibytes = budget::MAX_MEMORY_BYTES >> 20;
+        budget::overrun(format_args!("it used more than {mebibytes} MiB of memory"));
     }
     let allocator = ALLOCATOR.get().expect("`watch` set it on this thread");
     // SAFETY: these are the arguments that Lua meant for that allocator.
     let made = unsafe { allocator(data, block, old, new) };
     if matches!(kind, ffi::LUA_TTABLE | ffi::LUA_TFUNCTION | ffi::LUA_TTHREAD) {
-        BORN.set(BORN.get() + 1);
-        SERIALS.with_borrow_mut(|serials| serials.insert(made.addr(), BORN.get()));
+        OBJECTS_MADE.set(OBJECTS_MADE.get() + 1);
+        SERIALS.with_borrow_mut(|serials| serials.insert(made.addr(), OBJECTS_MADE.get()));
     }
     made
 }

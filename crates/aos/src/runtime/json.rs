@@ -8,92 +8,140 @@ use serde_json::Value as Json;
 
 use super::{budget, order};
 
-/// As deep as `serde_json` reads.
+/// The deepest nesting that `serde_json` reads.
 const MAX_DEPTH: usize = 127;
 
+/// Why a Lua value cannot be written as JSON. The words are those of aos, where it has the error.
+#[derive(Debug, thiserror::Error)]
+pub enum EncodeError {
+    #[error("the JSON is too large")]
+    TooLarge,
+    #[error("unexpected number value '{0}'")]
+    NotFinite(f64),
+    #[error("unexpected type '{0}'")]
+    WrongType(&'static str),
+    #[error("circular reference")]
+    Circular,
+    #[error("tables are nested more than {MAX_DEPTH} deep")]
+    TooDeep,
+    #[error("invalid table: sparse array")]
+    Sparse,
+    #[error("invalid table: mixed or invalid key types")]
+    MixedKeys,
+    #[error(transparent)]
+    Lua(#[from] mlua::Error),
+}
+
 pub fn encode(_: &Lua, value: Value) -> mlua::Result<(Option<String>, Option<String>)> {
-    Ok(match to_text(&value) {
-        Ok(json) => (Some(json), None),
-        Err(cause) => (None, Some(cause)),
-    })
+    match to_text(&value) {
+        Ok(json) => Ok((Some(json), None)),
+        Err(error) => Ok((None, Some(error.to_string()))),
+    }
 }
 
-pub fn to_text(value: &Value) -> Result<String, String> {
-    let mut encoder = Encoder { json: String::new(), open: Vec::new() };
-    encoder.value(value).map(|()| encoder.json)
+pub fn to_text(value: &Value) -> Result<String, EncodeError> {
+    let mut encoder = Encoder { json: String::new(), open_tables: Vec::new() };
+    encoder.write_value(value)?;
+    Ok(encoder.json)
 }
 
+/// Writes Lua's values as JSON.
 struct Encoder {
     json: String,
-    /// The tables that are being written.
-    open: Vec<Table>,
+    /// The tables that are being written, the outermost first.
+    open_tables: Vec<Table>,
 }
 
 impl Encoder {
-    fn value(&mut self, value: &Value) -> Result<(), String> {
+    fn write_value(&mut self, value: &Value) -> Result<(), EncodeError> {
         // A table that holds another twice, and so on down, takes little memory until now.
-        if self.json.len() > budget::MEMORY / 4 {
-            return Err("the JSON is too large".to_owned());
+        if self.json.len() > budget::MAX_MEMORY_BYTES / 4 {
+            return Err(EncodeError::TooLarge);
         }
         let json = match *value {
             Value::Nil => Json::Null,
             Value::Boolean(truth) => truth.into(),
             Value::Integer(number) => number.into(),
             Value::Number(number) if !number.is_finite() => {
-                return Err(format!("unexpected number value '{number}'"));
+                return Err(EncodeError::NotFinite(number));
             }
             Value::Number(number) if number as i64 as f64 == number => (number as i64).into(),
             // aos keeps 14 digits.
             Value::Number(number) => format!("{number:.13e}").parse().unwrap_or(number).into(),
             Value::String(ref text) => text.to_string_lossy().into(),
-            Value::Table(ref table) => return self.table(table),
-            _ => return Err(format!("unexpected type '{}'", value.type_name())),
+            Value::Table(ref table) => return self.write_table(table),
+            _ => return Err(EncodeError::WrongType(value.type_name())),
         };
         self.json += &json.to_string();
         Ok(())
     }
 
-    fn table(&mut self, table: &Table) -> Result<(), String> {
-        if self.open.contains(table) {
-            return Err("circular reference".to_owned());
+    fn write_table(&mut self, table: &Table) -> Result<(), EncodeError> {
+        if self.open_tables.contains(table) {
+            return Err(EncodeError::Circular);
         }
-        if self.open.len() == MAX_DEPTH {
-            return Err(format!("tables are nested more than {MAX_DEPTH} deep"));
+        if self.open_tables.len() == MAX_DEPTH {
+            return Err(EncodeError::TooDeep);
         }
-        let mut entries = order::entries(table).map_err(|error| error.to_string())?;
-        let is_list = entries.iter().all(|(key, _)| key.is_integer());
-        if is_list && !(1..).zip(&entries).all(|(index, (key, _))| key.as_integer() == Some(index))
-        {
-            return Err("invalid table: sparse array".to_owned());
+        let entries = order::entries(table)?;
+        self.open_tables.push(table.clone());
+        if entries.iter().all(|(key, _)| key.is_integer()) {
+            self.write_list(&entries)?;
+        } else {
+            self.write_object(&entries)?;
         }
-        if !is_list && !entries.iter().all(|(key, _)| key.is_string()) {
-            return Err("invalid table: mixed or invalid key types".to_owned());
+        self.open_tables.pop();
+        Ok(())
+    }
+
+    fn write_list(&mut self, entries: &[(Value, Value)]) -> Result<(), EncodeError> {
+        let mut numbered = (1..).zip(entries);
+        if !numbered.all(|(index, (key, _))| key.as_integer() == Some(index)) {
+            return Err(EncodeError::Sparse);
+        }
+        self.json.push('[');
+        for (index, (_, value)) in entries.iter().enumerate() {
+            if index > 0 {
+                self.json.push(',');
+            }
+            self.write_value(value)?;
+        }
+        self.json.push(']');
+        Ok(())
+    }
+
+    fn write_object(&mut self, entries: &[(Value, Value)]) -> Result<(), EncodeError> {
+        if !entries.iter().all(|(key, _)| key.is_string()) {
+            return Err(EncodeError::MixedKeys);
         }
         // aos leaves methods out, so that a received message can be encoded.
-        entries.retain(|(_, value)| is_list || !value.is_function());
-        self.open.push(table.clone());
-        self.json.push(if is_list { '[' } else { '{' });
-        for (index, (key, value)) in entries.iter().enumerate() {
-            self.json.extend((index > 0).then_some(','));
-            if !is_list {
-                self.value(key)?;
-                self.json.push(':');
+        let fields = entries.iter().filter(|(_, value)| !value.is_function());
+        self.json.push('{');
+        for (index, (key, value)) in fields.enumerate() {
+            if index > 0 {
+                self.json.push(',');
             }
-            self.value(value)?;
+            self.write_value(key)?;
+            self.json.push(':');
+            self.write_value(value)?;
         }
-        self.json.push(if is_list { ']' } else { '}' });
-        self.open.pop();
+        self.json.push('}');
         Ok(())
     }
 }
 
 pub fn decode(lua: &Lua, text: LuaString) -> mlua::Result<(Value, Option<String>)> {
-    let bytes = text.as_bytes();
-    let mut reader = serde_json::Deserializer::from_slice(&bytes);
-    Ok(match Decoder(lua).deserialize(&mut reader).and_then(|value| reader.end().map(|()| value)) {
-        Ok(value) => (value, None),
-        Err(error) => (Value::Nil, Some(format!("cannot decode the JSON: {error}"))),
-    })
+    match from_bytes(lua, &text.as_bytes()) {
+        Ok(value) => Ok((value, None)),
+        Err(error) => Ok((Value::Nil, Some(format!("cannot decode the JSON: {error}")))),
+    }
+}
+
+fn from_bytes(lua: &Lua, bytes: &[u8]) -> serde_json::Result<Value> {
+    let mut reader = serde_json::Deserializer::from_slice(bytes);
+    let value = Decoder(lua).deserialize(&mut reader)?;
+    reader.end()?;
+    Ok(value)
 }
 
 /// Builds Lua's values as it reads. Bots decode a state for nearly everything that they do.

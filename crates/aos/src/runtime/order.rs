@@ -6,56 +6,67 @@ use mlua::{BorrowedBytes, Lua, Table, Value};
 
 use super::heap;
 
-/// Numbers come first, then strings, booleans, and objects in the order in which they were made.
+/// The place of a table's key. Numbers come first, then strings, booleans, and objects in the order
+/// in which they were made.
 #[derive(PartialEq, PartialOrd)]
-enum Rank {
-    /// The integer tells apart those that are too large for a float.
-    Number(f64, i64),
+enum SortKey {
+    Number {
+        float: f64,
+        /// Tells apart the integers that are too large for a float.
+        integer: i64,
+    },
     Text(BorrowedBytes),
     Boolean(bool),
-    Object(u64, usize),
+    Object {
+        serial: u64,
+        address: usize,
+    },
 }
 
-fn rank(key: &Value) -> Rank {
+fn sort_key(key: &Value) -> SortKey {
     match key {
-        Value::Integer(number) => Rank::Number(*number as f64, *number),
-        Value::Number(number) => Rank::Number(*number, *number as i64),
-        Value::String(text) => Rank::Text(text.as_bytes()),
-        Value::Boolean(truth) => Rank::Boolean(*truth),
-        object => Rank::Object(heap::serial(object), object.to_pointer().addr()),
+        Value::Integer(number) => SortKey::Number { float: *number as f64, integer: *number },
+        Value::Number(number) => SortKey::Number { float: *number, integer: *number as i64 },
+        Value::String(text) => SortKey::Text(text.as_bytes()),
+        Value::Boolean(truth) => SortKey::Boolean(*truth),
+        object => {
+            SortKey::Object { serial: heap::serial(object), address: object.to_pointer().addr() }
+        }
     }
 }
 
-fn compare(a: &Rank, b: &Rank) -> Ordering {
-    a.partial_cmp(b).expect("NaN is no key")
+fn compare(left: &SortKey, right: &SortKey) -> Ordering {
+    left.partial_cmp(right).expect("NaN is no key")
 }
 
 /// A table's entries, in order.
 pub fn entries(table: &Table) -> mlua::Result<Vec<(Value, Value)>> {
     let mut entries = Vec::new();
     table.for_each(|key: Value, value: Value| {
-        entries.push((rank(&key), key, value));
+        entries.push((sort_key(&key), key, value));
         Ok(())
     })?;
-    entries.sort_by(|a, b| compare(&a.0, &b.0));
+    entries.sort_by(|(left, ..), (right, ..)| compare(left, right));
     Ok(entries.into_iter().map(|(_, key, value)| (key, value)).collect())
 }
 
-/// Those after a key, which need not be in the table any more; all of them after `nil`.
+/// The keys that follow `after`, which need not be in the table any more. All keys follow `nil`.
 pub fn sorted_keys(lua: &Lua, (table, after): (Table, Value)) -> mlua::Result<Table> {
-    let after = (!after.is_nil()).then(|| rank(&after));
     let keys = entries(&table)?.into_iter().map(|(key, _)| key);
-    lua.create_sequence_from(
-        keys.skip_while(|key| after.as_ref().is_some_and(|it| rank(key) <= *it)),
-    )
+    if after.is_nil() {
+        return lua.create_sequence_from(keys);
+    }
+    let after = sort_key(&after);
+    lua.create_sequence_from(keys.skip_while(|key| sort_key(key) <= after))
 }
 
+/// The key that comes first, or `nil` for an empty table.
 pub fn first_key(_: &Lua, table: Table) -> mlua::Result<Value> {
-    let mut first: Option<(Rank, Value)> = None;
+    let mut first: Option<(SortKey, Value)> = None;
     table.for_each(|key: Value, _: Value| {
-        let own = rank(&key);
-        if first.as_ref().is_none_or(|(least, _)| own < *least) {
-            first = Some((own, key));
+        let place = sort_key(&key);
+        if first.as_ref().is_none_or(|(least, _)| place < *least) {
+            first = Some((place, key));
         }
         Ok(())
     })?;

@@ -11,73 +11,68 @@ use std::sync::Arc;
 use botyard_aos::{Id, Message, Outgoing, Vm, VmConfig, VmInput};
 use serde_json::{Value, json};
 
-fn output(command: &mut Command) -> Vec<u8> {
-    let output = command.output().unwrap();
-    assert!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
-    output.stdout
-}
-
-/// A script's lines that start with `--> ` are the messages that it is sent, as JSON.
-fn stimuli(script: &str, own: Id) -> Vec<VmInput> {
+/// The script itself, and then its lines that start with `--> `, which are messages as JSON.
+fn inputs_of(script: &str, id: Id) -> Vec<VmInput> {
+    let mut inputs = vec![VmInput::eval(0, "script.lua", script)];
     let lines = script.lines().filter_map(|line| line.strip_prefix("--> "));
-    let messages = (1..).zip(lines).map(|(number, line)| {
+    for (number, line) in (1..).zip(lines) {
         let mut fields: Value = serde_json::from_str(line).unwrap();
-        fields["Target"] = json!(own);
+        fields["Target"] = json!(id);
         let content = Arc::new(Outgoing::from_json(&fields).unwrap().content);
-        VmInput::Message(Message {
-            number,
-            at: number * 1000,
-            from: Id::of_secret(b"peer"),
-            to: own,
-            content,
-        })
-    });
-    [VmInput::eval(0, "script.lua", script)].into_iter().chain(messages).collect()
+        let from = Id::of_secret(b"peer");
+        inputs.push(VmInput::Message(Message { number, at: number * 1000, from, to: id, content }));
+    }
+    inputs
 }
 
-fn ours(stimuli: &[VmInput], own: Id) -> Vec<Value> {
-    let mut vm = Vm::trusted(&VmConfig::new(own, 0));
-    let plain = |Outgoing { target, content }| {
+/// What Botyard's runtime sends for each input, or `"error"`.
+fn our_outboxes(inputs: &[VmInput], id: Id) -> Vec<Value> {
+    let mut vm = Vm::trusted(&VmConfig::new(id, 0));
+    let to_json = |Outgoing { target, content }| {
         json!([target, BTreeMap::from_iter(content.tags), content.data])
     };
-    let reactions = stimuli.iter().map(|stimulus| vm.react(stimulus));
-    reactions
-        .map(|it| {
-            if it.error.is_some() {
-                json!("error")
-            } else {
-                it.sent.into_iter().map(plain).collect()
-            }
-        })
-        .collect()
+    let mut outboxes = Vec::new();
+    for input in inputs {
+        let output = vm.handle(input);
+        outboxes.push(match output.error {
+            Some(_) => json!("error"),
+            None => output.sent.into_iter().map(to_json).collect(),
+        });
+    }
+    outboxes
 }
 
-fn theirs(stimuli: &[VmInput], own: Id, installed: &Path, runner: &Path) -> Vec<Value> {
-    let each = stimuli.iter().map(|stimulus| match stimulus {
+/// What the real aos sends for each input, or `"error"`.
+fn real_outboxes(inputs: &[VmInput], id: Id, installed: &Path, runner: &Path) -> Vec<Value> {
+    let messages = inputs.iter().map(|input| match input {
         VmInput::Message(message) => serde_json::from_str(&message.to_json()).unwrap(),
-        VmInput::Eval { code, .. } => json!({"Target": own, "Data": code}),
+        VmInput::Eval { code, .. } => json!({"Target": id, "Data": code}),
     });
-    let given = Value::from_iter(each).to_string();
-    serde_json::from_slice(&output(
-        Command::new("node").arg(runner).arg(given).current_dir(installed),
-    ))
-    .unwrap()
+    let messages = Value::from_iter(messages).to_string();
+    let mut node = Command::new("node");
+    node.arg(runner).arg(messages).current_dir(installed);
+    let output = node.output().unwrap();
+    assert!(output.status.success(), "{node:?}: {}", String::from_utf8_lossy(&output.stderr));
+    serde_json::from_slice(&output.stdout).unwrap()
 }
 
 #[test]
 #[ignore = "needs Node and npm"]
 fn outboxes_and_handler_order_agree_with_the_real_aos() {
-    let (here, installed) =
-        (Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/real_aos"), install::install());
-    let (own, mut compared) = (Id::of_secret(b"process"), 0);
+    let here = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/real_aos");
+    let installed = install::install();
+    let id = Id::of_secret(b"process");
+    let mut compared = 0;
     for entry in here.join("scripts").read_dir().unwrap() {
         let path = entry.unwrap().path();
-        let stimuli = stimuli(&std::fs::read_to_string(&path).unwrap(), own);
-        let (ours, theirs) =
-            (ours(&stimuli, own), theirs(&stimuli, own, &installed, &here.join("run.mjs")));
-        assert!(ours[0] != "error" && ours.len() == theirs.len(), "{}", path.display());
-        for (step, (ours, theirs)) in ours.iter().zip(&theirs).enumerate() {
-            assert!(ours == theirs, "{}, message {step}:\n{ours}\n{theirs}", path.display());
+        let inputs = inputs_of(&std::fs::read_to_string(&path).unwrap(), id);
+        let ours = our_outboxes(&inputs, id);
+        let real = real_outboxes(&inputs, id, &installed, &here.join("run.mjs"));
+        let script = path.display();
+        assert_ne!(ours[0], "error", "{script} does not load");
+        assert_eq!(ours.len(), real.len(), "{script}");
+        for (step, (ours, real)) in ours.iter().zip(&real).enumerate() {
+            assert!(ours == real, "{script}, message {step}:\n{ours}\n{real}");
             compared += ours.as_array().map_or(0, Vec::len);
         }
     }

@@ -134,10 +134,10 @@ impl PingWorkload {
 fn within_this_process() -> Duration {
     let PingWorkload { config, script, pings } = PingWorkload::new();
     let mut vm = Vm::trusted(&config);
-    vm.react(&script);
+    vm.handle(&script);
     time(|| {
         for ping in &pings {
-            assert_eq!(vm.react(ping).sent.len(), 1);
+            assert_eq!(vm.handle(ping).sent.len(), 1);
         }
     })
 }
@@ -147,12 +147,12 @@ fn within_this_process() -> Duration {
 async fn in_a_child(together: usize) -> Duration {
     let PingWorkload { config, script, pings } = PingWorkload::new();
     let mut child = Child::start(&config).await.unwrap();
-    child.react(&[script]).await;
+    child.handle(&[script]).await;
     let started = Instant::now();
     for batch in pings.chunks(together) {
-        let outputs = child.react(batch).await;
-        assert!(outputs.fault.is_none());
-        assert!(outputs.each.iter().all(|output| output.sent.len() == 1));
+        let handled = child.handle(batch).await;
+        assert!(handled.fault.is_none());
+        assert!(handled.outputs.iter().all(|output| output.sent.len() == 1));
     }
     started.elapsed()
 }

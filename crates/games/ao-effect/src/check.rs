@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use botyard_aos::{WARNING, missing_module};
 use botyard_core::settings::{DurationSetting, changed};
 use botyard_core::text::counted;
 use botyard_core::{ActionRefusal, Idleness, Level, RefusedAction, Script, Status, Symptom};
@@ -13,6 +12,7 @@ use botyard_referee::check::{
 use serde_json::Value;
 
 use crate::Settings;
+use crate::referee::describe_idleness;
 use crate::rules::{direction_names, reason_for};
 
 const LOAD_ERROR: &str = "This is a Lua syntax error, or an error outside any handler. \
@@ -21,13 +21,18 @@ const HANDLER_ERROR: &str = "This is an error in a handler. \
     Mend the line that is named; all that the handler sent was dropped.";
 const OVER_BUDGET: &str = "It used more than a Lua process may. \
     Look for an endless loop, or for data that grows without end.";
-const NOT_MESSAGES: &str = r#"Answer every line with a JSON list of messages, such as [{"Target":"game","Action":"GetGameState"}], or with [] if there is nothing to send."#;
+const NOT_MESSAGES: &str = concat!(
+    "Answer every line with a JSON list of messages, ",
+    r#"such as [{"Target":"game","Action":"GetGameState"}], "#,
+    "or with [] if there is nothing to send."
+);
 const SILENT: &str = "A bot acts only when a message arrives. \
     Make sure that every path through its handlers asks for the state again.";
 const SILENT_AFTER_ERROR: &str = "Its loop stopped at an error. An error drops all that the \
     handler sent, and may leave a flag such as InAction set. Mend the error first.";
 const NEVER_ACTED: &str = "If it waits for something that takes longer, such as more energy, \
-    nothing is wrong. Otherwise send PlayerMove with a Direction, or PlayerAttack with AttackEnergy.";
+    nothing is wrong. Otherwise send PlayerMove with a Direction, \
+    or PlayerAttack with AttackEnergy.";
 const UNREADABLE_ENERGY: &str =
     r#"Give the energy of an attack in the tag AttackEnergy, as in AttackEnergy = "5"."#;
 const NOT_ENOUGH_ENERGY: &str =
@@ -38,11 +43,11 @@ pub struct AoCheck;
 
 impl GameCheck for AoCheck {
     fn settings(&self, usual: &Value) -> Value {
-        with_lengths(usual, 20, 600)
+        with_lengths(usual, Latencies { wait: 20, duration: 600 })
     }
 
     fn smoke_test_settings(&self, usual: &Value) -> Value {
-        with_lengths(usual, 8, 8)
+        with_lengths(usual, Latencies { wait: 8, duration: 8 })
     }
 
     /// An opponent that comes close and hits makes a bot show most of its handlers.
@@ -82,11 +87,16 @@ impl GameCheck for AoCheck {
     }
 }
 
-/// Sets the wait and the round to so many times the latency.
-fn with_lengths(usual: &Value, wait: u32, duration: u32) -> Value {
+/// The lengths of the wait and the round, as multiples of the latency.
+struct Latencies {
+    wait: u32,
+    duration: u32,
+}
+
+fn with_lengths(usual: &Value, Latencies { wait, duration }: Latencies) -> Value {
     changed(usual, |settings: &mut Settings| {
         let latency = settings.latency.0;
-        let times = |count: u32| DurationSetting((count * latency).min(Duration::from_hours(24)));
+        let times = |count: u32| DurationSetting(Duration::from_hours(24).min(count * latency));
         settings.wait = times(wait);
         settings.duration = times(duration);
     })
@@ -101,14 +111,14 @@ fn load_failure(played: &CheckMatch, script: Option<&Script>) -> Option<Finding>
         Status::OverBudget => Some(OVER_BUDGET),
         _ => None,
     };
-    Some(with_module_cure(played.removal_finding().with_any_cure(cure), script))
+    let finding = played.removal_finding().with_any_cure(cure);
+    Some(with_module_cure(finding, played, script))
 }
 
 /// Replaces the cure of a Lua error, if the error is that `require` did not find a module.
-fn with_module_cure(finding: Finding, script: Option<&Script>) -> Finding {
-    let (Some(module), Some(script)) = (missing_module(&finding.problem), script) else {
-        return finding;
-    };
+fn with_module_cure(finding: Finding, played: &CheckMatch, script: Option<&Script>) -> Finding {
+    let Some(module) = &played.evidence().missing_module else { return finding };
+    let Some(script) = script else { return finding };
     let others = script.modules.keys().filter(|path| **path != script.file);
     let others = Vec::from_iter(others.map(|path| format!("`{path}`")));
     let cure = if others.is_empty() {
@@ -162,26 +172,28 @@ fn check_handlers(played: &CheckMatch, script: Option<&Script>, report: &mut Che
     // A bot that was removed has not shown that it can handle all its messages.
     if first_error.is_some() || !played.was_removed() {
         let finding = first_error.map(|entry| played.finding(entry).with_cure(HANDLER_ERROR));
-        let finding = finding.map(|finding| with_module_cure(finding, script));
+        let finding = finding.map(|finding| with_module_cure(finding, played, script));
         report.add("handles its messages without errors", severity_of_errors(played), finding);
     }
     if played.was_removed() {
-        let cure = (played.player.status == Status::OverBudget).then_some(OVER_BUDGET);
-        let finding = played.removal_finding().with_any_cure(cure);
+        let mut finding = played.removal_finding();
+        if played.player.status == Status::OverBudget {
+            finding = finding.with_cure(OVER_BUDGET);
+        }
         report.add("stays in the match", Severity::Fatal, Some(finding));
     }
 }
 
 fn check_activity(played: &CheckMatch, report: &mut CheckReport) {
-    let evidence = played.evidence();
-    let remark = played.notes.remark.as_deref().unwrap_or_default();
-    let finding = |cure| Finding::new(format!("it {remark}")).with_cure(cure);
-    let silence = match evidence.idleness {
-        Some(Idleness::Silent) => Some(finding(SILENT)),
-        Some(Idleness::SilentAfterError) => Some(finding(SILENT_AFTER_ERROR)),
+    let finding = match &played.evidence().idleness {
+        Some(idleness @ Idleness::Silent(silence)) => {
+            let cure = if silence.error.is_some() { SILENT_AFTER_ERROR } else { SILENT };
+            let problem = format!("it {}", describe_idleness(idleness));
+            Some(Finding::new(problem).with_cure(cure))
+        }
         Some(Idleness::NeverActed) | None => None,
     };
-    report.add("keeps playing", Severity::Bearable, silence);
+    report.add("keeps playing", Severity::Bearable, finding);
 }
 
 fn check_actions(played: &CheckMatch, report: &mut CheckReport) {
@@ -193,7 +205,8 @@ fn check_actions(played: &CheckMatch, report: &mut CheckReport) {
     } else if let Some(RefusedAction { message, refusal }) = &evidence.actions.first_refusal {
         let reason = reason_for(refusal);
         let problem = format!(
-            "the game refused all its moves and attacks {watched}, the first with the reason {reason:?}"
+            "the game refused all its moves and attacks {watched}, \
+             the first with the reason {reason:?}"
         );
         let finding = Finding { got: Some(message.clone()), ..Finding::new(problem) };
         Some(finding.with_any_cure(refusal_cure(refusal)))
@@ -218,9 +231,9 @@ fn refusal_cure(refusal: &ActionRefusal) -> Option<String> {
 
 /// Each of Botyard's warnings names its own cause, so this step needs no cure.
 fn check_delivery(played: &CheckMatch, report: &mut CheckReport) {
-    let logs = played.entries.iter().filter_map(|entry| entry.log.as_deref());
-    let warning = logs.flat_map(str::lines).find_map(|line| line.strip_prefix(WARNING));
-    if warning.is_some() || played.evidence().has_acted {
+    let evidence = played.evidence();
+    let warning = evidence.first_warning.as_deref();
+    if warning.is_some() || evidence.has_acted {
         report.add("sends messages that arrive", Severity::Warning, warning.map(Finding::new));
     }
 }

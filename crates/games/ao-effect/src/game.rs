@@ -13,7 +13,7 @@ use schemars::{Schema, schema_for};
 use crate::check::AoCheck;
 use crate::map::MAX_PLAYERS;
 use crate::referee::EventLoop;
-use crate::{bots, console, host, wire};
+use crate::{bots, host, prompt, wire};
 
 const INFO: GameInfo = GameInfo {
     name: wire::GAME_NAME,
@@ -57,7 +57,10 @@ const KITS: &[Kit] = &[
 /// A Lua bot needs no program around it, so `botyard bot ao-effect` prints its source.
 const BOT_COMMAND: BotCommand = BotCommand {
     with_flags: |command| command,
-    run: |level, _| Ok(std::io::stdout().write_all(bots::built_in(level).code.as_bytes())?),
+    run: |level, _| {
+        let source = bots::built_in(level).code;
+        Ok(std::io::stdout().write_all(source.as_bytes())?)
+    },
 };
 
 /// The game `ao-effect`, which has an event loop of its own.
@@ -65,15 +68,15 @@ pub fn game() -> Game {
     Game {
         wire: Wire { connect: ConnectMode::Lua, schemas, ..Wire::STDIO },
         hosting: Some(Hosting {
-            port: host::USUAL_PORT,
+            port: wire::DEFAULT_PORT,
             invitation: "Join with botyard aos NAME --connect",
             mode: HostMode::Arena(|config, listener| Box::pin(host::run_arena(config, listener))),
         }),
         prompt: Some(Prompt {
             command: "aos",
             about: "Open an aos prompt, with an ao-effect arena to play in",
-            with_flags: <console::Args as clap::Args>::augment_args,
-            run: |config, flags| Box::pin(console::run_with_flags(config, flags)),
+            with_flags: <prompt::PromptFlags as clap::Args>::augment_args,
+            run: |config, flags| Box::pin(prompt::run_with_flags(config, flags)),
         }),
         file_flags: &[FileFlag {
             name: "arena",

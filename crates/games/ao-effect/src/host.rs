@@ -1,11 +1,11 @@
-//! `botyard host ao-effect`: a standing arena in real time, which guests join over a WebSocket.
+//! `botyard host ao-effect`: a persistent arena in real time, which clients join over a WebSocket.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::net::SocketAddr;
 use std::time::Duration;
 
-use botyard_aos::{Id, Outgoing};
+use botyard_aos::{BadMessage, Id, Outgoing};
 use botyard_core::text::{clean_name, excerpt};
 use botyard_link::MAX_MESSAGE_BYTES;
 use botyard_referee::{ArenaConfig, MatchError, accept_each};
@@ -17,96 +17,118 @@ use tokio::time::{MissedTickBehavior, timeout};
 use tokio_tungstenite::WebSocketStream;
 use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
 use tokio_tungstenite::tungstenite::protocol::{CloseFrame, WebSocketConfig};
-use tokio_tungstenite::tungstenite::{Error, Message as Frame};
+use tokio_tungstenite::tungstenite::{Error as SocketError, Message as Frame};
 
-use crate::persistent_arena::{News, PersistentArena};
+use crate::persistent_arena::{Admission, ArenaEvent, PersistentArena};
 use crate::referee::Mailbox;
 use crate::rules::{ARENA, Account};
-use crate::wire::{Hello, SHORTEST_KEY, Welcome, new_key};
+use crate::wire::{FRAME_TIMEOUT, Hello, MIN_KEY_LENGTH, Welcome, new_key};
 
-pub const USUAL_PORT: u16 = 61113;
-/// For the first frame, and for a guest to take what it is sent.
-pub const PATIENCE: Duration = Duration::from_secs(10);
+type ServerSocket = WebSocketStream<TcpStream>;
 
-type Socket = WebSocketStream<TcpStream>;
-
-struct Host<'a> {
+/// A persistent arena with the clients that are connected to it.
+struct ArenaHost<'a> {
     arena: Mutex<PersistentArena<'a>>,
-    after_a_beat: Notify,
-    /// The connection that speaks for each guest that is here.
-    present: RefCell<BTreeMap<Id, SocketAddr>>,
+    /// Wakes the connections after each time slice, to pass on what has arrived.
+    slice_played: Notify,
+    /// The connection that speaks for each process whose client is there.
+    connections: RefCell<BTreeMap<Id, SocketAddr>>,
 }
 
+/// A client that has been let in.
+struct AdmittedClient {
+    id: Id,
+    address: SocketAddr,
+    mailbox: Mailbox,
+    welcome: Welcome,
+}
+
+/// Why a client does not get in.
+#[derive(Debug, thiserror::Error)]
+enum JoinRefusal {
+    #[error("no first frame came within {FRAME_TIMEOUT:?}")]
+    NoHello,
+    #[error("{}", excerpt(.0.to_string().as_bytes()))]
+    Socket(Box<SocketError>),
+    #[error(r#"the first frame must be an object such as {{"name":"Ada","key":"a long secret"}}"#)]
+    BadHello,
+    #[error("`key` must have at least {MIN_KEY_LENGTH} characters; leave it out to get one")]
+    ShortKey,
+    #[error("the arena is full")]
+    Full,
+}
+
+/// Why a client's frame is not a message to send, or a list of them.
+#[derive(Debug, thiserror::Error)]
+enum BadFrame {
+    #[error("a frame must be JSON: {0}")]
+    NotJson(serde_json::Error),
+    #[error(transparent)]
+    Message(#[from] BadMessage),
+}
+
+/// Runs an arena for the clients that join through the listener, until it is stopped.
 pub async fn run_arena(config: ArenaConfig<'_>, listener: TcpListener) -> Result<(), MatchError> {
     let arena = Mutex::new(PersistentArena::open(config, 0).await?);
-    let host = Host { arena, after_a_beat: Notify::new(), present: RefCell::default() };
-    let guests = accept_each(&listener, async |stream, from| {
-        if let Err(reason) = host.attend(stream).await {
-            tracing::warn!("refused a registration from {from}: {reason}");
+    let host = ArenaHost { arena, slice_played: Notify::new(), connections: RefCell::default() };
+    let serving = accept_each(&listener, async |stream, from| {
+        if let Err(refusal) = host.serve_client(stream).await {
+            tracing::warn!("refused a registration from {from}: {refusal}");
         }
     });
     tokio::select! {
-        outcome = host.keep_time() => outcome,
-        never = guests => match never {},
+        outcome = host.run_clock() => outcome,
+        never = serving => match never {},
     }
 }
 
-pub fn limits() -> WebSocketConfig {
-    let config = WebSocketConfig::default().read_buffer_size(16 << 10);
-    config.max_message_size(Some(MAX_MESSAGE_BYTES)).max_frame_size(Some(MAX_MESSAGE_BYTES))
-}
-
-impl Host<'_> {
-    async fn keep_time(&self) -> Result<(), MatchError> {
-        let mut beats =
-            tokio::time::interval(Duration::from_millis(self.arena.lock().await.beat_length()));
-        // If the house's own bots hold the arena up, its clock waits, so that no guest loses time.
-        beats.set_missed_tick_behavior(MissedTickBehavior::Skip);
+impl ArenaHost<'_> {
+    /// Plays the time slices in real time.
+    async fn run_clock(&self) -> Result<(), MatchError> {
+        let slice_length = self.arena.lock().await.slice_length();
+        let mut ticks = tokio::time::interval(Duration::from_millis(slice_length));
+        // If the host's own bots hold the arena up, its clock waits, so that no client loses time.
+        ticks.set_missed_tick_behavior(MissedTickBehavior::Skip);
         let mut is_over = false;
         loop {
-            beats.tick().await;
+            ticks.tick().await;
             let mut arena = self.arena.lock().await;
-            // A beat after the end, so that the guests have been sent its last messages.
-            if is_over || arena.context.stop.is_cancelled() {
+            // This comes one tick after the end, so that the clients have had its last messages.
+            if is_over || arena.is_stopped() {
                 return Ok(());
             }
-            for news in arena.beat().await? {
-                match news {
-                    News::Started(names) => tracing::info!("a round starts: {}", names.join(", ")),
-                    News::Finished(_, next) => is_over = next.is_break(),
-                    News::Lost(why) => tracing::warn!("{why}"),
+            for event in arena.play_slice().await? {
+                match event {
+                    ArenaEvent::RoundStarted(names) => {
+                        tracing::info!("a round starts: {}", names.join(", "));
+                    }
+                    ArenaEvent::RoundFinished { is_last, .. } => is_over = is_last,
+                    ArenaEvent::BotRemoved(sentence) => tracing::warn!("{sentence}"),
                 }
             }
-            self.after_a_beat.notify_waiters();
+            self.slice_played.notify_waiters();
         }
     }
 
-    /// Fails with the reason if the caller does not get in.
-    async fn attend(&self, stream: TcpStream) -> Result<(), String> {
+    async fn serve_client(&self, stream: TcpStream) -> Result<(), JoinRefusal> {
         let Ok(address) = stream.set_nodelay(true).and_then(|()| stream.peer_addr()) else {
             return Ok(());
         };
-        let greeted = async {
-            let mut socket =
-                tokio_tungstenite::accept_async_with_config(stream, Some(limits())).await?;
-            let first = socket.next().await.ok_or(Error::ConnectionClosed)??;
-            Ok::<_, Error>((socket, first.into_data()))
+        let greeting = timeout(FRAME_TIMEOUT, read_first_frame(stream)).await;
+        let greeting = greeting.map_err(|_| JoinRefusal::NoHello)?;
+        let (mut socket, hello) = greeting.map_err(|error| JoinRefusal::Socket(error.into()))?;
+        let admitted = self.admit(&hello.into_data(), address).await;
+        let reply = match &admitted {
+            Ok(client) => client.welcome.to_json(),
+            Err(refusal) => Welcome::Refused { error: refusal.to_string() }.to_json(),
         };
-        let (mut socket, hello) = (timeout(PATIENCE, greeted).await)
-            .map_err(|_| format!("no first frame came within {PATIENCE:?}"))?
-            .map_err(|error| excerpt(error.to_string().as_bytes()))?;
-        let admitted = self.admit(&hello, address).await;
-        let welcome = admitted.as_ref().map_or_else(
-            |error| Welcome::Refused { error: error.clone() }.to_json(),
-            |it| it.2.to_json(),
-        );
-        // A guest that is gone already shows when it is next read from.
-        let _ = socket.send(Frame::text(welcome)).await;
-        let (id, mailbox, _) = admitted?;
-        self.relay(&mut socket, id, address, &mailbox).await;
-        if self.present.borrow().get(&id) == Some(&address) {
-            self.present.borrow_mut().remove(&id);
-            tracing::info!("{id} dropped out, and can come back with its key");
+        // A client that is gone already shows when it is next read from.
+        let _ = socket.send(Frame::text(reply)).await;
+        let client = admitted?;
+        self.relay(&mut socket, &client).await;
+        if self.is_current(&client) {
+            self.connections.borrow_mut().remove(&client.id);
+            tracing::info!("{} dropped out, and can come back with its key", client.id);
         }
         Ok(())
     }
@@ -115,75 +137,91 @@ impl Host<'_> {
         &self,
         hello: &[u8],
         address: SocketAddr,
-    ) -> Result<(Id, Mailbox, Welcome), String> {
-        let Hello { name, key } = serde_json::from_slice(hello).map_err(
-            |_| r#"the first frame must be an object such as {"name":"Ada","key":"a long secret"}"#,
-        )?;
-        let key = key.unwrap_or_else(new_key);
-        if key.len() < SHORTEST_KEY {
-            return Err(format!(
-                "`key` must have at least {SHORTEST_KEY} characters; leave it out to get one"
-            ));
+    ) -> Result<AdmittedClient, JoinRefusal> {
+        let hello: Hello = serde_json::from_slice(hello).map_err(|_| JoinRefusal::BadHello)?;
+        let key = hello.key.unwrap_or_else(new_key);
+        if key.len() < MIN_KEY_LENGTH {
+            return Err(JoinRefusal::ShortKey);
         }
         let id = Id::of_secret(key.as_bytes());
         let mut arena = self.arena.lock().await;
-        if !arena.make_room_for(id, |other| !self.present.borrow().contains_key(&other)) {
-            return Err("the arena is full".to_owned());
+        let is_away = |other| !self.connections.borrow().contains_key(&other);
+        if !arena.make_room_for(id, is_away) {
+            return Err(JoinRefusal::Full);
         }
-        let wish =
-            name.as_deref().and_then(clean_name).unwrap_or_else(|| id.as_str()[..8].to_owned());
-        let (name, mailbox) = arena.admit(Account::new(id), &wish, Some(address));
+        let given_name = hello.name.as_deref().and_then(clean_name);
+        let wanted_name = given_name.unwrap_or_else(|| id.as_str()[..8].to_owned());
+        let Admission { name, mailbox } =
+            arena.admit(Account::new(id), &wanted_name, Some(address));
         tracing::info!("{name} joined from {address} as {id}");
-        self.present.borrow_mut().insert(id, address);
-        Ok((
-            id,
-            mailbox,
-            Welcome::Joined { id: id.to_string(), game: ARENA.to_string(), name, key },
-        ))
+        self.connections.borrow_mut().insert(id, address);
+        let welcome = Welcome::Joined { id: id.to_string(), game: ARENA.to_string(), name, key };
+        Ok(AdmittedClient { id, address, mailbox, welcome })
     }
 
-    /// Until the connection ends, or another one speaks for the same guest.
-    async fn relay(
-        &self,
-        socket: &mut Socket,
-        id: Id,
-        address: SocketAddr,
-        mailbox: &Mailbox,
-    ) -> Option<()> {
+    /// Whether no later connection has joined with this client's key.
+    fn is_current(&self, client: &AdmittedClient) -> bool {
+        self.connections.borrow().get(&client.id) == Some(&client.address)
+    }
+
+    /// Passes messages both ways, until the connection ends or another one takes its place.
+    async fn relay(&self, socket: &mut ServerSocket, client: &AdmittedClient) {
         let mut now = 0;
-        while self.present.borrow().get(&id) == Some(&address) {
-            let flush = async {
-                for message in mailbox.collect() {
+        while self.is_current(client) {
+            let sending = async {
+                for message in client.mailbox.take_delivered() {
                     now = message.at;
                     socket.feed(Frame::text(message.to_json())).await?;
                 }
                 socket.flush().await
             };
-            timeout(PATIENCE, flush).await.ok()?.ok()?;
+            let Ok(Ok(())) = timeout(FRAME_TIMEOUT, sending).await else { return };
             tokio::select! {
-                () = self.after_a_beat.notified() => {}
-                frame = socket.next() => match read_frame(frame?.ok()?) {
-                    Ok(messages) => messages.into_iter().for_each(|message| mailbox.post(message)),
-                    Err(problem) => mailbox.notify(id, now, &problem),
+                () = self.slice_played.notified() => {}
+                frame = socket.next() => match frame {
+                    Some(Ok(frame)) => post_frame(frame, client, now),
+                    Some(Err(_)) | None => return,
                 },
             }
             // A flood of frames must not keep the arena's clock from its turn.
             tokio::task::coop::consume_budget().await;
         }
-        let goodbye =
-            CloseFrame { code: CloseCode::Policy, reason: "the same key has joined again".into() };
-        timeout(PATIENCE, socket.close(Some(goodbye))).await.ok()?.ok()
+        let reason = "the same key has joined again".into();
+        let close = CloseFrame { code: CloseCode::Policy, reason };
+        // The connection is dropped whether or not the client takes this.
+        let _ = timeout(FRAME_TIMEOUT, socket.close(Some(close))).await;
     }
 }
 
-/// A message to send, or a list of them.
-fn read_frame(frame: Frame) -> Result<Vec<Outgoing>, String> {
+async fn read_first_frame(stream: TcpStream) -> Result<(ServerSocket, Frame), SocketError> {
+    let limits = WebSocketConfig::default()
+        .read_buffer_size(16 << 10)
+        .max_message_size(Some(MAX_MESSAGE_BYTES))
+        .max_frame_size(Some(MAX_MESSAGE_BYTES));
+    let mut socket = tokio_tungstenite::accept_async_with_config(stream, Some(limits)).await?;
+    let frame = socket.next().await.ok_or(SocketError::ConnectionClosed)??;
+    Ok((socket, frame))
+}
+
+/// Posts the messages of a client's frame, or tells the client what is wrong with it.
+fn post_frame(frame: Frame, client: &AdmittedClient, now: u64) {
+    match read_frame(frame) {
+        Ok(messages) => {
+            for message in messages {
+                client.mailbox.post(message);
+            }
+        }
+        Err(error) => client.mailbox.notify(client.id, now, &error.to_string()),
+    }
+}
+
+fn read_frame(frame: Frame) -> Result<Vec<Outgoing>, BadFrame> {
     if !frame.is_text() && !frame.is_binary() {
         return Ok(Vec::new());
     }
-    match serde_json::from_slice(&frame.into_data()) {
-        Ok(Value::Array(messages)) => messages.iter().map(Outgoing::from_json).collect(),
-        Ok(message) => Ok(vec![Outgoing::from_json(&message)?]),
-        Err(error) => Err(format!("a frame must be JSON: {error}")),
-    }
+    let messages = match serde_json::from_slice(&frame.into_data()).map_err(BadFrame::NotJson)? {
+        Value::Array(messages) => messages,
+        message => vec![message],
+    };
+    Ok(messages.iter().map(Outgoing::from_json).collect::<Result<_, _>>()?)
 }

@@ -1,287 +1,295 @@
-//! A standing arena: the same world goes on from round to round, and each round is a match.
+//! A persistent arena: the same world goes on from round to round, and each round is a match.
 
 use std::collections::BTreeMap;
+use std::mem;
 use std::net::SocketAddr;
-use std::ops::ControlFlow;
 
 use botyard_aos::Id;
 use botyard_core::replay::SeatNotes;
 use botyard_core::text::unique_name;
-use botyard_core::{
-    IllegalInput, InputError, Map as _, MatchResult, Recorder, Rng, Rules, Setup, settings,
-};
+use botyard_core::{InputError, Map as _, MatchResult, Recorder, Rng, Rules, Setup, settings};
 use botyard_referee::{
     ArenaConfig, ArenaHooks, HostEvent, Link, MatchError, RunContext, Seat, SeatRules,
     collect_reports,
 };
 
-use crate::map::MAX_PLAYERS;
-use crate::referee::{Company, FieldScript, Mailbox, Member, Stage};
-use crate::rules::{Account, Awaited, Beat, Input, MAX_ACCOUNTS, World};
+use crate::map::{MAX_PLAYERS, Map};
+use crate::referee::{ArenaScript, InputSink, Mailbox, Participant, Participants};
+use crate::rules::{Account, Awaited, Input, MAX_ACCOUNTS, TimeSlice, World};
+use crate::settings::Settings;
 use crate::wire::GAME_NAME;
-use crate::{Map, Settings};
 
-/// In real time, a guest's message waits up to this long to be taken.
-const LONGEST_BEAT: u64 = 50;
+/// In real time, a remote process's message waits up to so many milliseconds to be taken.
+const MAX_SLICE_LENGTH: u64 = 50;
 
-impl Stage for World {
-    fn world(&self) -> &World {
-        self
-    }
-
-    fn play(&mut self, input: &Input) -> Result<(), IllegalInput> {
-        self.apply(input)
-    }
-
-    fn inputs(&self) -> u32 {
-        0
-    }
+/// Something that happened in a persistent arena, for its user to be told.
+pub enum ArenaEvent {
+    /// A round has started between the bots with these names.
+    RoundStarted(Vec<String>),
+    RoundFinished {
+        result: MatchResult,
+        is_last: bool,
+    },
+    /// A bot that Botyard runs is out for good. The sentence says why.
+    BotRemoved(String),
 }
 
-enum Period {
-    Between(Box<World>),
-    Round(Box<Recorder<World>>),
+/// What a remote process gets when it joins.
+pub struct Admission {
+    pub name: String,
+    pub mailbox: Mailbox,
 }
 
-impl Period {
-    fn stage(&mut self) -> &mut dyn Stage {
-        match self {
-            Self::Between(world) => &mut **world,
-            Self::Round(game) => &mut **game,
-        }
-    }
-}
-
-pub enum News {
-    Started(Vec<String>),
-    Finished(MatchResult, ControlFlow<()>),
-    /// One of the house's own bots is out for good, and why.
-    Lost(String),
-}
-
+/// What a participant is called, and where it joined from.
 struct Profile {
     name: String,
     address: Option<SocketAddr>,
 }
 
+/// A participant that has no seat in the current round.
+#[derive(PartialEq)]
+struct WaitingProcess {
+    id: Id,
+    has_paid: bool,
+}
+
+/// An arena that plays round after round, while processes come and go.
 pub struct PersistentArena<'a> {
-    period: Period,
-    company: Company<Seat>,
+    /// The world between the rounds. It is out of date while a round is being played.
+    idle_world: World,
+    /// The round that is being played.
+    recorder: Option<Recorder<World>>,
+    participants: Participants<Seat>,
     profiles: BTreeMap<Id, Profile>,
-    /// Who joins and leaves with the next beat.
-    next: Beat,
-    /// The end of the wait that the house's bots have entered for.
+    /// Who joins and who leaves in the next time slice.
+    next_slice: TimeSlice,
+    /// The end of the latest wait in which the local bots have entered.
     entered_for: u64,
-    /// Each with whether it has paid.
-    shown_waiting: Vec<(Id, bool)>,
+    /// The waiting list as the viewer was last sent it.
+    published_waiting: Vec<WaitingProcess>,
+    /// The map of every round; `None` for a generated one each round.
     map: Option<Map>,
     seat_rules: SeatRules,
-    pub context: RunContext,
+    context: RunContext,
     hooks: &'a mut dyn ArenaHooks,
 }
 
 impl<'a> PersistentArena<'a> {
+    /// Opens an arena whose virtual clock starts at `now`.
     pub async fn open(config: ArenaConfig<'a>, now: u64) -> Result<Self, MatchError> {
         let ArenaConfig { settings, map, seed, players, bots, seat_rules, context, hooks } = config;
         let settings: Settings = settings::typed(&settings);
         let map = map.map(serde_json::from_value).transpose().map_err(InputError::new)?;
-        let script = FieldScript::start(&settings, seed).await?;
-        let mut standing = Self {
-            period: Period::Between(Box::new(World::standing(settings, seed, now, players))),
-            company: Company { members: Vec::new(), script },
+        let script = ArenaScript::start(&settings, seed).await?;
+        let mut arena = Self {
+            idle_world: World::empty(settings, seed, now, players),
+            recorder: None,
+            participants: Participants { list: Vec::new(), script },
             profiles: BTreeMap::new(),
-            next: Beat::default(),
+            next_slice: TimeSlice::default(),
             entered_for: 0,
-            shown_waiting: Vec::new(),
+            published_waiting: Vec::new(),
             map,
             seat_rules,
             context,
             hooks,
         };
-        // A guest's id comes from a key that is text, which these secrets are not.
         let mut secrets = Rng::new(seed, "ids");
         for (name, seat) in bots {
-            let id =
-                Id::of_secret(&[&[0xff][..], &secrets.below(usize::MAX).to_le_bytes()].concat());
-            standing.add(
-                Member::of_the_house(id, seat),
-                Account::new(id),
-                Profile { name, address: None },
-            );
+            // A remote process's id comes from a key that is text, and no text has this byte.
+            let mut secret = vec![0xff];
+            secret.extend(secrets.below(usize::MAX).to_le_bytes());
+            let id = Id::of_secret(&secret);
+            let profile = Profile { name, address: None };
+            arena.add(Participant::local(id, seat), Account::new(id), profile);
         }
-        Ok(standing)
+        Ok(arena)
     }
 
-    fn add(&mut self, member: Member<Seat>, account: Account, profile: Profile) {
+    fn add(&mut self, participant: Participant<Seat>, account: Account, profile: Profile) {
         self.profiles.insert(account.id, profile);
-        self.company.members.push(member);
-        self.next.joined.push(account);
+        self.participants.list.push(participant);
+        self.next_slice.joined.push(account);
     }
 
     pub fn world(&self) -> &World {
-        match &self.period {
-            Period::Between(world) => world,
-            Period::Round(game) => game.state(),
-        }
+        self.recorder.as_ref().map_or(&self.idle_world, Recorder::state)
     }
 
-    /// In virtual milliseconds.
-    pub fn beat_length(&self) -> u64 {
-        self.world().settings().timing().quickest().min(LONGEST_BEAT)
+    pub fn is_stopped(&self) -> bool {
+        self.context.stop.is_cancelled()
     }
 
-    /// Gives the guest's name and mailbox, which are its old ones if it has been here before.
+    /// The length of each time slice, in virtual milliseconds.
+    pub fn slice_length(&self) -> u64 {
+        self.world().settings().timing().quickest().min(MAX_SLICE_LENGTH)
+    }
+
+    /// Lets a remote process in. If it has been here before, it gets its old name and mailbox.
     pub fn admit(
         &mut self,
         account: Account,
-        wish: &str,
+        wanted_name: &str,
         address: Option<SocketAddr>,
-    ) -> (String, Mailbox) {
+    ) -> Admission {
         let id = account.id;
-        let known = self.company.members.iter().find(|member| member.id == id);
-        if let (Some(mailbox), Some(profile)) =
-            (known.and_then(|member| member.mailbox.as_ref()), self.profiles.get_mut(&id))
+        if let Some(known) = self.participants.find(id)
+            && let Some(mailbox) = &known.mailbox
+            && let Some(profile) = self.profiles.get_mut(&id)
         {
             profile.address = address;
-            return (profile.name.clone(), mailbox.clone());
+            return Admission { name: profile.name.clone(), mailbox: mailbox.clone() };
         }
-        let name = unique_name(wish, |name| self.profiles.values().any(|it| it.name == name));
-        let (mailbox, notes) =
-            (Mailbox::default(), SeatNotes { bot: id.to_string(), ..SeatNotes::default() });
+        let is_taken = |name: &str| self.profiles.values().any(|profile| profile.name == name);
+        let name = unique_name(wanted_name, is_taken);
+        let notes = SeatNotes { bot: id.to_string(), ..SeatNotes::default() };
         let seat = Seat::new(Link::Relayed("websocket"), notes, self.seat_rules);
-        self.add(
-            Member::guest(id, seat, mailbox.clone()),
-            account,
-            Profile { name: name.clone(), address },
-        );
-        (name, mailbox)
+        let mailbox = Mailbox::default();
+        let profile = Profile { name: name.clone(), address };
+        self.add(Participant::remote(id, seat, mailbox.clone()), account, profile);
+        Admission { name, mailbox }
     }
 
-    /// If the arena is full, a guest that is away, has not paid and is not playing has to go.
+    /// Says whether a process can join. If the arena is full, this drops a remote process that is
+    /// away, has not paid and is not playing.
     pub fn make_room_for(&mut self, id: Id, is_away: impl Fn(Id) -> bool) -> bool {
         if self.profiles.len() < MAX_ACCOUNTS || self.profiles.contains_key(&id) {
             return true;
         }
         let world = self.world();
-        let is_spare = |it: &Member<_>| {
-            let has_no_stake =
-                world.lobby().account(it.id).is_some_and(|account| account.stake.is_none());
-            !it.is_of_the_house
-                && is_away(it.id)
-                && has_no_stake
-                && world.round().seat_of(it.id).is_none()
+        let can_go = |other: &Participant<Seat>| {
+            let account = world.roster().account(other.id);
+            let has_no_stake = account.is_some_and(|account| account.stake.is_none());
+            let has_no_seat = world.round().seat_of(other.id).is_none();
+            other.is_remote() && is_away(other.id) && has_no_stake && has_no_seat
         };
-        let Some(index) = self.company.members.iter().position(is_spare) else { return false };
-        let id = self.company.members.remove(index).id;
-        self.profiles.remove(&id);
-        self.next.left.push(id);
+        let Some(index) = self.participants.list.iter().position(can_go) else { return false };
+        let dropped = self.participants.list.remove(index);
+        self.profiles.remove(&dropped.id);
+        self.next_slice.left.push(dropped.id);
         true
     }
 
-    pub async fn beat(&mut self) -> Result<Vec<News>, MatchError> {
-        self.enter_own_bots();
-        let beat = Beat {
-            until: self.world().now() + self.beat_length(),
-            ..std::mem::take(&mut self.next)
+    /// Plays one time slice, and then starts or finishes a round if that is due.
+    pub async fn play_slice(&mut self) -> Result<Vec<ArenaEvent>, MatchError> {
+        self.enter_local_bots();
+        let mut slice = mem::take(&mut self.next_slice);
+        slice.until = self.world().now() + self.slice_length();
+        let sink: &mut dyn InputSink = match &mut self.recorder {
+            Some(recorder) => recorder,
+            None => &mut self.idle_world,
         };
-        self.company.play_beat(self.period.stage(), beat).await?;
-        let mut news = Vec::new();
-        if self.world().awaited() == Some(&Awaited::Seats) {
-            news.push(self.start_round().await?);
-        } else if self.world().end().is_some() {
-            news.push(self.finish_round().await?);
+        self.participants.play_slice(sink, slice).await?;
+
+        let mut events = Vec::new();
+        if self.world().awaited() == Some(&Awaited::NextRound) {
+            events.push(self.start_round().await?);
+        } else if let Some(recorder) =
+            self.recorder.take_if(|recorder| recorder.state().end().is_some())
+        {
+            events.push(self.finish_round(recorder).await?);
         }
-        if let Period::Between(_) = self.period {
-            news.extend(self.drop_lost_bots().await);
+        if self.recorder.is_none() {
+            events.extend(self.drop_removed_bots().await);
         }
-        self.show_waiting();
-        Ok(news)
+        self.publish_waiting();
+        Ok(events)
     }
 
-    fn show_waiting(&mut self) {
-        let world = self.world();
-        let waiting =
-            world.lobby().accounts.iter().filter(|it| world.round().seat_of(it.id).is_none());
-        let waiting = Vec::from_iter(waiting.map(|account| (account.id, account.stake.is_some())));
-        if waiting != self.shown_waiting {
-            let label = |(id, has_paid): &(Id, bool)| {
-                Some(self.profiles.get(id)?.name.clone() + if *has_paid { " (paid)" } else { "" })
-            };
-            self.context.publish(|| HostEvent::Waiting(waiting.iter().filter_map(label).collect()));
-            self.shown_waiting = waiting;
+    /// Has the local bots enter the next round, once in each wait.
+    fn enter_local_bots(&mut self) {
+        let wait_ends = self.world().roster().wait_ends;
+        if self.entered_for == wait_ends {
+            return;
         }
-    }
-
-    fn enter_own_bots(&mut self) {
-        let wait_ends = self.world().lobby().wait_ends;
-        if std::mem::replace(&mut self.entered_for, wait_ends) != wait_ends {
-            for member in &mut self.company.members {
-                if matches!(self.period, Period::Between(_)) {
-                    member.start_afresh();
-                }
-                if member.is_of_the_house {
-                    member.enter();
-                }
+        self.entered_for = wait_ends;
+        for participant in &mut self.participants.list {
+            if self.recorder.is_none() {
+                participant.reset_monitor();
+            }
+            if !participant.is_remote() {
+                participant.enter_round();
             }
         }
     }
 
-    async fn start_round(&mut self) -> Result<News, MatchError> {
-        let most = self.map.as_ref().map_or(MAX_PLAYERS, |map| map.starts.len().min(MAX_PLAYERS));
-        let seats = Vec::from_iter(self.world().lobby().paid().take(most));
+    async fn start_round(&mut self) -> Result<ArenaEvent, MatchError> {
+        let room = self.map.as_ref().map_or(MAX_PLAYERS, |map| map.starts.len().min(MAX_PLAYERS));
+        let seats = Vec::from_iter(self.world().roster().paid().take(room));
         let names = Vec::from_iter(seats.iter().map(|id| self.profiles[id].name.clone()));
-        for member in &mut self.company.members {
-            member.start_afresh();
-            // A round's notes begin with it.
-            if !member.seat.is_dismissed() {
-                member.seat.report(String::new()).await;
+        for participant in &mut self.participants.list {
+            participant.reset_monitor();
+            // Taking the report drops the notes from before the round.
+            if !participant.seat.is_dismissed() {
+                participant.seat.report(String::new()).await;
             }
         }
-        let (players, seed) = (seats.len(), self.hooks.next_seed());
+        let players = seats.len();
+        let seed = self.hooks.next_seed();
         let map = self.map.clone().unwrap_or_else(|| Map::generate(players, seed));
-        let mut game = Recorder::start(Setup {
-            map,
-            settings: self.world().settings().clone(),
-            players,
-            seed,
-        })?;
-        if let Some(tap) = self.context.show_match(|events| game.watch(events, names.clone())) {
-            for member in &mut self.company.members {
-                let seat = seats.iter().position(|&id| id == member.id);
-                seat.into_iter().for_each(|seat| member.seat.watch(tap.clone(), seat, false));
+        let settings = self.world().settings().clone();
+        let mut recorder = Recorder::start(Setup { map, settings, players, seed })?;
+        let viewer = self.context.show_match(|events| recorder.watch(events, names.clone()));
+        if let Some(events) = viewer {
+            for participant in &mut self.participants.list {
+                if let Some(number) = seats.iter().position(|&id| id == participant.id) {
+                    participant.seat.watch(events.clone(), number, false);
+                }
             }
         }
-        game.play(&Input::Resume(Box::new(self.world().snapshot(seats))))?;
-        self.company.run_script(&mut game).await?;
-        self.period = Period::Round(Box::new(game));
-        Ok(News::Started(names))
+        let start = self.world().round_start(seats);
+        recorder.play(&Input::Resume(Box::new(start)))?;
+        self.participants.settle(&mut recorder).await?;
+        self.recorder = Some(recorder);
+        Ok(ArenaEvent::RoundStarted(names))
     }
 
-    async fn finish_round(&mut self) -> Result<News, MatchError> {
-        let between = Period::Between(Box::new(self.world().after_the_round()));
-        let Period::Round(game) = std::mem::replace(&mut self.period, between) else {
-            unreachable!("only a round ends")
-        };
-        let (mut reports, mut addresses) = (Vec::new(), Vec::new());
-        for fighter in &game.state().round().fighters {
-            let member = self.company.members.iter_mut().find(|member| member.id == fighter.id);
+    async fn finish_round(&mut self, recorder: Recorder<World>) -> Result<ArenaEvent, MatchError> {
+        self.idle_world = recorder.state().after_the_round();
+        let mut reports = Vec::new();
+        let mut addresses = Vec::new();
+        for fighter in &recorder.state().round().fighters {
+            let player = self.participants.find(fighter.id).expect("a player stays for its round");
             let profile = &self.profiles[&fighter.id];
-            let seat = &mut member.expect("a player stays").seat;
-            reports.extend(collect_reports([(seat, profile.name.clone())]).await?);
+            reports.extend(collect_reports([(&mut player.seat, profile.name.clone())]).await?);
             addresses.push(profile.address);
         }
-        let replay = game.finish(GAME_NAME, reports);
+        let replay = recorder.finish(GAME_NAME, reports);
         let result = replay.result.clone();
-        Ok(News::Finished(result, self.hooks.store(replay, addresses)))
+        let is_last = self.hooks.store(replay, addresses).is_break();
+        Ok(ArenaEvent::RoundFinished { result, is_last })
     }
 
-    async fn drop_lost_bots(&mut self) -> Vec<News> {
-        let mut news = Vec::new();
-        for mut member in self.company.members.extract_if(.., |member| member.seat.is_dismissed()) {
-            let name = self.profiles.remove(&member.id).map(|it| it.name).unwrap_or_default();
-            let detail = member.seat.report(name.clone()).await.detail;
-            news.push(News::Lost(detail.unwrap_or_else(|| format!("{name} plays no more rounds"))));
+    async fn drop_removed_bots(&mut self) -> Vec<ArenaEvent> {
+        let mut events = Vec::new();
+        let is_removed = |participant: &mut Participant<Seat>| participant.seat.is_dismissed();
+        for mut removed in self.participants.list.extract_if(.., is_removed) {
+            let profile = self.profiles.remove(&removed.id);
+            let name = profile.map(|profile| profile.name).unwrap_or_default();
+            let report = removed.seat.report(name.clone()).await;
+            let sentence = report.detail.unwrap_or_else(|| format!("{name} plays no more rounds"));
+            events.push(ArenaEvent::BotRemoved(sentence));
         }
-        news
+        events
+    }
+
+    /// Tells the viewer who has no seat, if that has changed.
+    fn publish_waiting(&mut self) {
+        let world = self.world();
+        let mut waiting = Vec::new();
+        for account in &world.roster().accounts {
+            if world.round().seat_of(account.id).is_none() {
+                waiting.push(WaitingProcess { id: account.id, has_paid: account.stake.is_some() });
+            }
+        }
+        if waiting == self.published_waiting {
+            return;
+        }
+        let label = |process: &WaitingProcess| {
+            let name = &self.profiles.get(&process.id)?.name;
+            Some(if process.has_paid { format!("{name} (paid)") } else { name.clone() })
+        };
+        self.context.publish(|| HostEvent::Waiting(waiting.iter().filter_map(label).collect()));
+        self.published_waiting = waiting;
     }
 }

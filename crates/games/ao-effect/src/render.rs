@@ -95,7 +95,7 @@ impl Render for World {
         });
         AoEffectScene {
             now: self.now(),
-            clock: self.time_of_day(round.ended.unwrap_or(self.now())),
+            clock: self.describe_time(round.ended.unwrap_or(self.now())),
             fighters: fighters.collect(),
             blasts: blasts.collect(),
         }
@@ -103,11 +103,11 @@ impl Render for World {
 
     fn screen_time(&self, input: &Input) -> u32 {
         match input {
-            Input::Beat(slice) if self.round().is_playing() => {
+            Input::TimeSlice(slice) if self.round().is_playing() => {
                 let length = slice.until.saturating_sub(self.now());
                 (length / SPEED_UP).clamp(1, MAX_SCREEN_TIME) as u32
             }
-            Input::Beat(_) => 1,
+            Input::TimeSlice(_) => 1,
             Input::Script(_) | Input::Resume(_) => 0,
         }
     }

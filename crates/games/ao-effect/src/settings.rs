@@ -1,3 +1,5 @@
+//! The settings of a match. Their doc comments are their help.
+
 use botyard_aos::Timing;
 use botyard_core::Script;
 use botyard_core::settings::{Conflict, DurationSetting};
@@ -10,6 +12,7 @@ const MAX_SCRIPT_BYTES: usize = 100 << 10;
 /// Keeps the number of a match's inputs within what a replay can hold.
 const MAX_LATENCIES: u64 = 500_000;
 
+/// The settings of `ao-effect`.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Settings {
     /// The wait before a round.
@@ -19,7 +22,7 @@ pub struct Settings {
     /// Energy rises by one this often.
     pub energy_interval: DurationSetting,
     /// The least time between two actions of a player; 0 for none.
-    #[serde(deserialize_with = "span_or_zero")]
+    #[serde(deserialize_with = "duration_or_zero")]
     pub action_interval: DurationSetting,
     /// The time that a message takes, give or take a fifth.
     pub latency: DurationSetting,
@@ -35,13 +38,14 @@ pub struct Settings {
     pub arena: Option<Script>,
 }
 
-fn span_or_zero<'de, D: Deserializer<'de>>(deserializer: D) -> Result<DurationSetting, D::Error> {
-    match Value::deserialize(deserializer)? {
-        zero if zero == 0 || zero == "0" || zero == "0s" || zero == "0ms" => {
-            Ok(DurationSetting::millis(0))
-        }
-        span => DurationSetting::deserialize(span).map_err(serde::de::Error::custom),
+fn duration_or_zero<'de, D: Deserializer<'de>>(
+    deserializer: D,
+) -> Result<DurationSetting, D::Error> {
+    let value = Value::deserialize(deserializer)?;
+    if value == 0 || value == "0" || value == "0s" || value == "0ms" {
+        return Ok(DurationSetting::millis(0));
     }
+    DurationSetting::deserialize(value).map_err(serde::de::Error::custom)
 }
 
 fn script<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Script>, D::Error> {
@@ -49,14 +53,14 @@ fn script<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Script>, 
         .map_err(|_| serde::de::Error::custom("name the script with --arena FILE"))
 }
 
-/// The virtual clock counts whole milliseconds.
-pub fn millis(DurationSetting(span): DurationSetting) -> u64 {
-    span.as_millis() as u64
+/// A duration in whole milliseconds, which is what the virtual clock counts.
+pub fn millis(DurationSetting(duration): DurationSetting) -> u64 {
+    duration.as_millis() as u64
 }
 
 impl Settings {
     pub fn timing(&self) -> Timing {
-        Timing(millis(self.latency))
+        Timing { latency: millis(self.latency) }
     }
 }
 
@@ -81,17 +85,20 @@ impl botyard_core::Settings for Settings {
         let Self { wait, duration, latency, .. } = *self;
         if millis(wait) < 3 * millis(latency) {
             let cause = format!(
-                "wait ({wait}) must be at least three times latency ({latency}), or nobody could pay in time"
+                "wait ({wait}) must be at least three times latency ({latency}), \
+                 or nobody could pay in time"
             );
             return Err(Conflict { keys: &["wait", "latency"], cause });
         }
         if millis(wait) + millis(duration) > MAX_LATENCIES * millis(latency) {
             let cause = format!(
-                "wait ({wait}) and duration ({duration}) are over the limit of {MAX_LATENCIES} times latency ({latency})"
+                "wait ({wait}) and duration ({duration}) are over the limit of {MAX_LATENCIES} \
+                 times latency ({latency})"
             );
             return Err(Conflict { keys: &["wait", "duration", "latency"], cause });
         }
-        if serde_json::to_string(&self.arena).expect("a script is JSON").len() > MAX_SCRIPT_BYTES {
+        let script = serde_json::to_string(&self.arena).expect("a script is JSON");
+        if script.len() > MAX_SCRIPT_BYTES {
             let cause = format!("the script is over the limit of {} KiB", MAX_SCRIPT_BYTES >> 10);
             return Err(Conflict { keys: &["arena"], cause });
         }

@@ -1,21 +1,28 @@
-//! What crosses the wire to a program, on stdio or over a WebSocket.
+//! What crosses the wire to a program, on stdio or over a WebSocket. The doc comments of these
+//! types are published in their schemas.
 
 use std::collections::BTreeMap;
+use std::time::Duration;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub const GAME_NAME: &str = "ao-effect";
 
-/// Anything shorter could be guessed.
-pub const SHORTEST_KEY: usize = 16;
+/// The port at which a host listens, unless it is given another.
+pub const DEFAULT_PORT: u16 = 61113;
+/// How long each end of a WebSocket waits for the first frame, and a host for a frame to be taken.
+pub const FRAME_TIMEOUT: Duration = Duration::from_secs(10);
+/// A shorter key could be guessed.
+pub const MIN_KEY_LENGTH: usize = 16;
 
 /// A client's first frame.
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Hello {
     /// What the standings call it.
     pub name: Option<String>,
-    /// A secret of at least 16 characters, from which its id follows. Without one, the host makes one.
+    #[schemars(description = "A secret of at least 16 characters, from which its id follows. \
+        Without one, the host makes one.")]
     pub key: Option<String>,
 }
 
@@ -69,6 +76,7 @@ pub struct ToSend {
     tags: Option<BTreeMap<String, String>>,
 }
 
+/// Makes a secret key, from which a process's id follows.
 pub fn new_key() -> String {
     let half = || getrandom::u64().expect("the system has a source of randomness");
     format!("{:016x}{:016x}", half(), half())

@@ -2,6 +2,7 @@
 
 use botyard_core::{Level, Script};
 
+/// The Lua source of a built-in bot.
 pub fn built_in(level: Level) -> Script {
     let code = match level {
         Level::Idle => include_str!("idle.lua"),

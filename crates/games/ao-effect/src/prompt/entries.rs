@@ -17,86 +17,108 @@ and Inbox[#Inbox] is the latest one that no handler took.
   .help        show this
   .exit        leave, as Ctrl-C does";
 
-pub enum Entry {
+const COMMANDS: [&str; 5] = [".load", ".editor", ".wait", ".help", ".exit"];
+
+/// What the prompt has to do about a line that was typed.
+pub enum PromptEntry {
     Nothing,
+    /// Run this Lua.
     Code(String),
+    /// Run this Lua file.
     Load(PathBuf),
+    /// Let this much time pass.
     Wait(Duration),
-    Say(&'static str),
+    Print(&'static str),
+    /// Report a command that is wrong.
     Mistake(InputError),
     Exit,
 }
 
+/// Reads typed lines, and gathers those that belong to one chunk of Lua.
 #[derive(Default)]
-pub struct Reader {
+pub struct EntryReader {
+    /// The lines of a chunk that is not whole yet.
     pending: String,
+    /// Whether `.editor` is taking lines until `.done`.
     is_editing: bool,
 }
 
-impl Reader {
-    /// For when it is in the middle of something.
-    pub fn prompt(&self) -> Option<&'static str> {
-        (self.is_editing || !self.pending.is_empty()).then_some("... ")
+impl EntryReader {
+    /// Whether the next line goes on with a chunk.
+    pub fn is_continuing(&self) -> bool {
+        self.is_editing || !self.pending.is_empty()
     }
 
-    pub fn read(&mut self, line: &str) -> Entry {
+    pub fn read(&mut self, line: &str) -> PromptEntry {
         let line = line.trim_start_matches('\u{feff}');
         match line.trim() {
             ".cancel" => {
                 *self = Self::default();
-                return Entry::Nothing;
+                PromptEntry::Nothing
             }
-            ".done" => return self.take_code(),
-            ".exit" => return Entry::Exit,
-            _ if self.prompt().is_some() => self.pending += line,
-            // The AO tutorial prints its comments and the prompt along with what to type.
-            start => match start.strip_prefix("aos>").unwrap_or(start).trim_start() {
-                start if start.is_empty() || start.starts_with("//") => return Entry::Nothing,
-                start
-                    if start.starts_with('.')
-                        && !start[1..].starts_with(|it: char| it.is_ascii_digit()) =>
-                {
-                    return self.command(start);
-                }
-                start => self.pending += start,
-            },
+            ".done" => self.take_code(),
+            ".exit" => PromptEntry::Exit,
+            _ if self.is_continuing() => self.add_code(line),
+            trimmed => self.read_first_line(trimmed),
         }
+    }
+
+    /// Ends the input. Code that is still open is run, to show what it lacks.
+    pub fn finish(&mut self) -> PromptEntry {
+        if self.pending.is_empty() { PromptEntry::Exit } else { self.take_code() }
+    }
+
+    fn read_first_line(&mut self, line: &str) -> PromptEntry {
+        // The AO tutorial prints its comments and the prompt along with what to type.
+        let line = line.strip_prefix("aos>").unwrap_or(line).trim_start();
+        if line.is_empty() || line.starts_with("//") {
+            PromptEntry::Nothing
+        } else if is_command(line) {
+            self.read_command(line)
+        } else {
+            self.add_code(line)
+        }
+    }
+
+    fn add_code(&mut self, line: &str) -> PromptEntry {
+        self.pending += line;
         self.pending.push('\n');
         if self.is_editing || botyard_aos::is_unfinished(&self.pending) {
-            Entry::Nothing
-        } else {
-            self.take_code()
+            return PromptEntry::Nothing;
         }
+        self.take_code()
     }
 
-    /// At the end of the input, code that is still open is run to show what it lacks.
-    pub fn finish(&mut self) -> Entry {
-        if self.pending.is_empty() { Entry::Exit } else { self.take_code() }
+    fn take_code(&mut self) -> PromptEntry {
+        PromptEntry::Code(std::mem::take(self).pending)
     }
 
-    fn take_code(&mut self) -> Entry {
-        Entry::Code(std::mem::take(self).pending)
-    }
-
-    fn command(&mut self, line: &str) -> Entry {
+    fn read_command(&mut self, line: &str) -> PromptEntry {
         let (command, argument) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
-        match (command, argument.trim().trim_matches(['"', '\''])) {
-            (".load", "") => Entry::Mistake(InputError::new("name a file, as in .load bot.lua")),
-            (".load", file) => Entry::Load(file.into()),
-            (".wait", time) => match DurationSetting::deserialize(serde_json::Value::from(time)) {
-                Ok(DurationSetting(time)) => Entry::Wait(time),
-                Err(error) => Entry::Mistake(InputError::new(error)),
-            },
-            (".editor", _) => {
-                self.is_editing = true;
-                Entry::Say("Type lines, and then .done to run them or .cancel to drop them.")
+        let argument = argument.trim().trim_matches(['"', '\'']);
+        match command {
+            ".load" if argument.is_empty() => {
+                PromptEntry::Mistake(InputError::new("name a file, as in .load bot.lua"))
             }
-            (".help", _) => Entry::Say(HELP),
-            _ => Entry::Mistake(InputError::unknown(
-                "command",
-                command,
-                [".load", ".editor", ".wait", ".help", ".exit"],
-            )),
+            ".load" => PromptEntry::Load(argument.into()),
+            ".wait" => match DurationSetting::deserialize(serde_json::Value::from(argument)) {
+                Ok(DurationSetting(time)) => PromptEntry::Wait(time),
+                Err(error) => PromptEntry::Mistake(InputError::new(error)),
+            },
+            ".editor" => {
+                self.is_editing = true;
+                PromptEntry::Print(
+                    "Type lines, and then .done to run them or .cancel to drop them.",
+                )
+            }
+            ".help" => PromptEntry::Print(HELP),
+            _ => PromptEntry::Mistake(InputError::unknown("command", command, COMMANDS)),
         }
     }
+}
+
+/// A command starts with a dot. So does a number such as `.5`, which is Lua.
+fn is_command(line: &str) -> bool {
+    let Some(rest) = line.strip_prefix('.') else { return false };
+    !rest.starts_with(|character: char| character.is_ascii_digit())
 }

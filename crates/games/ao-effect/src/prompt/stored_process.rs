@@ -1,178 +1,192 @@
-//! A process on disk: all that has happened to it, a line each, from which it can be rebuilt.
+//! A process on disk: a journal of all that has happened to it, from which it can be rebuilt.
 
 use std::fs::{self, File, TryLockError};
-use std::io::{BufRead, BufReader, Seek, Write};
+use std::io;
 use std::os::unix::fs::OpenOptionsExt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::Context;
 use botyard_aos::{Id, VmInput};
 use botyard_core::{InputError, Seed};
+use botyard_results::{Journal, JournalError, JournalReader};
+use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 
+use super::error::PromptError;
 use crate::rules::Account;
 use crate::wire::new_key;
 
+/// The name of the process that a terminal opens when it is given none.
+pub const DEFAULT_NAME: &str = "default";
 const FORMAT: u32 = 1;
+const MAX_NAME_CHARS: usize = 40;
+/// How many inputs are read and replayed at a time.
+const INPUTS_PER_BATCH: usize = 500;
 
+/// The first record of the journal.
 #[derive(Serialize, Deserialize)]
-pub struct Header {
+pub struct ProcessHeader {
     format: u32,
     pub name: String,
-    /// The secret behind its id.
+    /// The secret from which the process's id follows.
     pub key: String,
     pub seed: Seed,
 }
 
+/// Each later record of the journal.
 #[derive(Serialize, Deserialize)]
-enum Line {
-    /// Its standing in the arena that runs on this machine.
+enum ProcessRecord {
+    /// The process's account in the arena that runs on this machine.
     Account(Account),
     #[serde(untagged)]
-    VmInput(VmInput),
+    Input(VmInput),
 }
 
-pub struct Journal {
-    file: File,
-    /// `None` if it is not kept.
+/// The user's process as it is stored. While this lives, no other prompt can open the process.
+pub struct StoredProcess {
+    journal: Journal,
+    /// The journal's file; `None` for a process that is not kept after the prompt ends.
     path: Option<PathBuf>,
-    pub header: Header,
+    pub header: ProcessHeader,
     pub is_new: bool,
+    /// The account that was stored last.
     pub account: Option<Account>,
-    /// The time of its latest stimulus.
+    /// The time of the latest input that was replayed.
     pub now: u64,
 }
 
-fn folder() -> anyhow::Result<PathBuf> {
-    let chosen = std::env::var_os("XDG_DATA_HOME").map(PathBuf::from).filter(|it| it.is_absolute());
-    let data = chosen.or_else(|| Some(std::env::home_dir()?.join(".local/share")));
-    Ok(data.context("there is no home folder to keep the process in")?.join("botyard/aos"))
-}
-
-fn open_locked(name: &str) -> anyhow::Result<(File, PathBuf)> {
-    let is_plain = |it: char| it.is_alphanumeric() || "-_. ".contains(it);
-    if !(1..=40).contains(&name.chars().count()) || !name.chars().all(is_plain) {
-        let cause = "a process's name has 1 to 40 letters, digits, spaces, dots, - and _";
-        return Err(InputError::new(cause).into());
-    }
-    let path = folder()?.join(format!("{name}.jsonl"));
-    // It holds the key, so it is for its owner's eyes only.
-    let open = || {
-        fs::create_dir_all(path.with_file_name("")).and_then(|()| {
-            File::options().read(true).append(true).create(true).mode(0o600).open(&path)
-        })
-    };
-    let file = open().with_context(|| format!("cannot keep the process in {}", path.display()))?;
-    match file.try_lock() {
-        Err(TryLockError::WouldBlock) => {
-            anyhow::bail!("the process `{name}` is open elsewhere; give this one another name")
-        }
-        locked => locked?,
-    }
-    Ok((file, path))
-}
-
-impl Journal {
-    /// One without a name is not kept. Its id follows from the seed, so that a script can be a test.
-    pub fn open(name: Option<&str>, is_fresh: bool, seed: Seed) -> anyhow::Result<Self> {
-        let (mut file, path) = match name {
-            Some(name) => open_locked(name).map(|(file, path)| (file, Some(path)))?,
-            None => (tempfile::tempfile()?, None),
+impl ProcessHeader {
+    fn new(name: Option<&str>, seed: Seed) -> Self {
+        let key = match name {
+            Some(_) => new_key(),
+            // Its id follows from the seed, so that a script can be a test.
+            None => Id::of_secret(&seed.0.to_le_bytes()).to_string(),
         };
-        let is_new = is_fresh || file.metadata()?.len() == 0;
+        let name = name.unwrap_or("aos").to_owned();
+        Self { format: FORMAT, name, key, seed: seed.for_seat(usize::MAX) }
+    }
+}
+
+impl StoredProcess {
+    /// Opens the process of this name, or makes it. A process without a name is not kept.
+    pub fn open(name: Option<&str>, is_fresh: bool, seed: Seed) -> Result<Self, PromptError> {
+        let path = name.map(path_of).transpose()?;
+        let file = match &path {
+            Some(path) => open_private(path)
+                .map_err(|cause| PromptError::CannotKeep { path: path.clone(), cause })?,
+            None => tempfile::tempfile()?,
+        };
+        let mut journal = Journal::lock(file).map_err(|error| match error {
+            TryLockError::WouldBlock => {
+                PromptError::OpenElsewhere { name: name.unwrap_or_default().to_owned() }
+            }
+            TryLockError::Error(error) => PromptError::Io(error),
+        })?;
+        let is_new = is_fresh || journal.is_empty()?;
         let header = if is_new {
-            let key = if name.is_some() {
-                new_key()
-            } else {
-                Id::of_secret(&seed.0.to_le_bytes()).to_string()
-            };
-            let header = Header {
-                format: FORMAT,
-                name: name.unwrap_or("aos").to_owned(),
-                key,
-                seed: seed.for_seat(usize::MAX),
-            };
-            file.set_len(0)?;
-            file.write_all((serde_json::to_string(&header)? + "\n").as_bytes())?;
+            let header = ProcessHeader::new(name, seed);
+            journal.clear()?;
+            journal.append([&header])?;
             header
         } else {
-            let first =
-                BufReader::new(&file).lines().next().and_then(Result::ok).unwrap_or_default();
-            let header =
-                serde_json::from_str(&first).ok().filter(|it: &Header| it.format == FORMAT);
-            header.ok_or_else(|| damaged(path.as_ref(), 1))?
+            match journal.reader()?.next_record::<ProcessHeader>() {
+                Ok(Some(header)) if header.format == FORMAT => header,
+                _ => return Err(damaged(path.as_deref(), 1).into()),
+            }
         };
-        Ok(Self { file, path, header, is_new, account: None, now: 0 })
+        Ok(Self { journal, path, header, is_new, account: None, now: 0 })
     }
 
     pub fn id(&self) -> Id {
         Id::of_secret(self.header.key.as_bytes())
     }
 
+    /// The name of the process, unless it is the default one.
+    pub fn own_name(&self) -> Option<&str> {
+        if self.header.name == DEFAULT_NAME { None } else { Some(&self.header.name) }
+    }
+
     pub fn is_kept(&self) -> bool {
         self.path.is_some()
     }
 
+    /// The file of the lines that were typed at this process.
     pub fn history_file(&self) -> Option<PathBuf> {
         self.path.as_ref().map(|path| path.with_extension("history"))
     }
 
-    /// Shows `relive` every stimulus so far, some at a time.
-    pub async fn read(
+    /// Shows `handle` every input so far, some at a time, and makes the journal ready for more.
+    pub async fn replay(
         &mut self,
-        mut relive: impl AsyncFnMut(&[VmInput]) -> anyhow::Result<()>,
-    ) -> anyhow::Result<()> {
-        const AT_A_TIME: usize = 500;
-        self.file.rewind()?;
-        let (mut reader, mut line, mut stimuli) =
-            (BufReader::new(&self.file), Vec::new(), Vec::new());
-        let mut whole_bytes = reader.skip_until(b'\n')?;
-        for number in 2.. {
-            line.clear();
-            reader.read_until(b'\n', &mut line)?;
-            if !line.ends_with(b"\n") {
-                break;
-            }
-            whole_bytes += line.len();
-            match serde_json::from_slice(&line).map_err(|_| damaged(self.path.as_ref(), number))? {
-                Line::Account(account) => self.account = Some(account),
-                Line::VmInput(stimulus) => {
-                    self.now = self.now.max(stimulus.at());
-                    stimuli.push(stimulus);
+        mut handle: impl AsyncFnMut(&[VmInput]) -> Result<(), PromptError>,
+    ) -> Result<(), PromptError> {
+        let mut reader = self.journal.reader()?;
+        let _header: Option<IgnoredAny> = self.next_record(&mut reader)?;
+        let mut inputs = Vec::new();
+        while let Some(record) = self.next_record(&mut reader)? {
+            match record {
+                ProcessRecord::Account(account) => self.account = Some(account),
+                ProcessRecord::Input(input) => {
+                    self.now = self.now.max(input.at());
+                    inputs.push(input);
                 }
             }
-            if stimuli.len() == AT_A_TIME {
-                relive(&std::mem::take(&mut stimuli)).await?;
+            if inputs.len() == INPUTS_PER_BATCH {
+                handle(&inputs).await?;
+                inputs.clear();
             }
         }
-        // A crash may have cut the last line short.
-        self.file.set_len(whole_bytes as u64)?;
-        self.file.seek(std::io::SeekFrom::End(0))?;
-        relive(&stimuli).await
+        self.journal.repair(reader)?;
+        handle(&inputs).await
     }
 
-    pub fn append(&mut self, entries: &[impl Serialize]) -> anyhow::Result<()> {
-        let mut lines = Vec::new();
-        for entry in entries {
-            serde_json::to_writer(&mut lines, entry)?;
-            lines.push(b'\n');
-        }
-        self.file.write_all(&lines).context("cannot save the process")
+    fn next_record<Record: DeserializeOwned>(
+        &self,
+        reader: &mut JournalReader,
+    ) -> Result<Option<Record>, PromptError> {
+        reader.next_record().map_err(|error| match error {
+            JournalError::Unreadable(error) => error.into(),
+            JournalError::Damaged { line, .. } => damaged(self.path.as_deref(), line).into(),
+        })
     }
 
-    pub fn note_account(&mut self, account: Option<Account>) -> anyhow::Result<()> {
-        let Some(account) = account.filter(|it| Some(it) != self.account.as_ref()) else {
+    pub fn save_inputs(&mut self, inputs: &[VmInput]) -> Result<(), PromptError> {
+        self.journal.append(inputs).map_err(PromptError::CannotSave)
+    }
+
+    /// Stores the account, if it has changed.
+    pub fn save_account(&mut self, account: Account) -> Result<(), PromptError> {
+        if self.account.as_ref() == Some(&account) {
             return Ok(());
-        };
+        }
         self.account = Some(account.clone());
-        self.append(&[Line::Account(account)])
+        self.journal.append([ProcessRecord::Account(account)]).map_err(PromptError::CannotSave)
     }
 }
 
-fn damaged(path: Option<&PathBuf>, line: usize) -> InputError {
-    let cause = "this is not a process as this Botyard saves it; --fresh starts over";
-    InputError {
-        origin: path.map(|it| it.display().to_string()),
-        ..InputError::new(cause).on_line(line)
+fn path_of(name: &str) -> Result<PathBuf, PromptError> {
+    let is_allowed = |character: char| character.is_alphanumeric() || "-_. ".contains(character);
+    let has_legal_length = (1..=MAX_NAME_CHARS).contains(&name.chars().count());
+    if !has_legal_length || !name.chars().all(is_allowed) {
+        let cause = format!(
+            "a process's name has 1 to {MAX_NAME_CHARS} letters, digits, spaces, dots, - and _"
+        );
+        return Err(InputError::new(cause).into());
     }
+    let data_folder = match std::env::var_os("XDG_DATA_HOME").map(PathBuf::from) {
+        Some(folder) if folder.is_absolute() => folder,
+        _ => std::env::home_dir().ok_or(PromptError::NoHomeFolder)?.join(".local/share"),
+    };
+    Ok(data_folder.join("botyard/aos").join(format!("{name}.jsonl")))
+}
+
+/// The file holds the process's key, so only its owner may read it.
+fn open_private(path: &Path) -> io::Result<File> {
+    fs::create_dir_all(path.with_file_name(""))?;
+    File::options().read(true).append(true).create(true).mode(0o600).open(path)
+}
+
+fn damaged(path: Option<&Path>, line: usize) -> InputError {
+    let cause = "this is not a process as this Botyard saves it; --fresh starts over";
+    let origin = path.map(|path| path.display().to_string());
+    InputError { origin, ..InputError::new(cause).on_line(line) }
 }

@@ -1,73 +1,75 @@
 //! The user's own process. One that goes over a budget is rebuilt as it was just before.
 
-use anyhow::bail;
 use botyard_aos::{Child, VmInput, VmOutput, VmOutputs};
 use botyard_core::text::without_colours;
 
-use super::TYPED;
-use super::journal::Journal;
-use crate::referee::birth;
+use super::error::PromptError;
+use super::stored_process::StoredProcess;
+use crate::referee::bot_config;
 
-pub struct Process {
+/// The file name that errors give to code that was typed at the prompt.
+pub const TYPED_FILE: &str = "aos";
+
+/// The Lua process at the prompt. Each input that it survives is stored.
+pub struct UserProcess {
     child: Child,
-    pub journal: Journal,
+    pub stored: StoredProcess,
 }
 
-impl Process {
-    pub async fn restore(mut journal: Journal) -> anyhow::Result<Self> {
-        Ok(Self { child: rebuild(&mut journal).await?, journal })
+impl UserProcess {
+    pub async fn restore(mut stored: StoredProcess) -> Result<Self, PromptError> {
+        let child = rebuild(&mut stored).await?;
+        Ok(Self { child, stored })
     }
 
-    pub async fn react(
+    /// Gives each input with its output. An input that goes over a budget is undone, as an error.
+    pub async fn handle(
         &mut self,
-        mut stimuli: Vec<VmInput>,
-    ) -> anyhow::Result<Vec<(VmInput, VmOutput)>> {
-        let mut outcomes = Vec::new();
-        while !stimuli.is_empty() {
-            let VmOutputs { mut each, fault } = self.child.react(&stimuli).await;
+        mut inputs: Vec<VmInput>,
+    ) -> Result<Vec<(VmInput, VmOutput)>, PromptError> {
+        let mut handled = Vec::new();
+        while !inputs.is_empty() {
+            let VmOutputs { mut outputs, fault } = self.child.handle(&inputs).await;
             let Some(fault) = fault else {
-                self.journal.append(&stimuli)?;
-                outcomes.extend(stimuli.into_iter().zip(each));
+                self.stored.save_inputs(&inputs)?;
+                handled.extend(inputs.into_iter().zip(outputs));
                 break;
             };
-            let cut_short = each.pop().unwrap_or_default();
-            self.journal.append(&stimuli[..each.len()])?;
+            let mut unfinished = outputs.pop().unwrap_or_default();
+            self.stored.save_inputs(&inputs[..outputs.len()])?;
             let error = format!("{}: {fault}. The process is as it was before that.", fault.status);
-            each.push(VmOutput { error: Some(error), ..cut_short });
-            outcomes.extend(stimuli.drain(..each.len().min(stimuli.len())).zip(each));
-            self.child = rebuild(&mut self.journal).await?;
+            unfinished.error = Some(error);
+            outputs.push(unfinished);
+            let used = outputs.len().min(inputs.len());
+            handled.extend(inputs.drain(..used).zip(outputs));
+            self.child = rebuild(&mut self.stored).await?;
         }
-        Ok(outcomes)
+        Ok(handled)
     }
 
-    /// What `Prompt()` gives.
-    pub async fn prompt(&mut self) -> String {
-        let asked = self.react(vec![VmInput::eval(self.journal.now, TYPED, "Prompt()")]).await;
-        let answer = asked.ok().and_then(|mut all| all.pop()).filter(|(_, it)| it.error.is_none());
-        answer.map_or("aos> ".to_owned(), |(_, it)| {
-            without_colours(it.printed.trim_end_matches('\n')).into_owned()
-        })
+    /// The text that the process's `Prompt()` gives, or a plain one if that fails.
+    pub async fn prompt_text(&mut self) -> String {
+        let call = VmInput::eval(self.stored.now, TYPED_FILE, "Prompt()");
+        if let Ok(handled) = self.handle(vec![call]).await
+            && let Some((_, output)) = handled.last()
+            && output.error.is_none()
+        {
+            return without_colours(output.printed.trim_end_matches('\n')).into_owned();
+        }
+        "aos> ".to_owned()
     }
 }
 
-async fn rebuild(journal: &mut Journal) -> anyhow::Result<Child> {
-    let mut birth = birth(journal.id(), journal.header.seed);
-    birth.globals.insert(
-        "Name".to_owned(),
-        if journal.header.name == "default" {
-            TYPED.to_owned()
-        } else {
-            journal.header.name.clone()
-        },
-    );
-    let mut child = Child::start(&birth).await?;
-    journal
-        .read(async |stimuli| match child.react(stimuli).await.fault {
-            Some(fault) => {
-                bail!("the process cannot be rebuilt: {fault}; --fresh starts over")
-            }
-            None => Ok(()),
-        })
-        .await?;
+/// Starts a new child, and hands it all the stored inputs.
+async fn rebuild(stored: &mut StoredProcess) -> Result<Child, PromptError> {
+    let mut config = bot_config(stored.id(), stored.header.seed);
+    let name = stored.own_name().unwrap_or("aos");
+    config.globals.insert("Name".to_owned(), name.to_owned());
+    let mut child = Child::start(&config).await?;
+    let handle = async |inputs: &[VmInput]| match child.handle(inputs).await.fault {
+        Some(fault) => Err(PromptError::CannotRebuild(fault)),
+        None => Ok(()),
+    };
+    stored.replay(handle).await?;
     Ok(child)
 }

@@ -2,136 +2,190 @@
 
 use std::collections::BTreeSet;
 
-use botyard_aos::{Child, EPOCH, Outgoing, VmConfig, VmInput, VmOutputs};
+use botyard_aos::{Child, EPOCH, Message, Outgoing, VmConfig, VmInput, VmOutput, VmOutputs};
 use botyard_core::text::{printable, without_colours};
-use botyard_core::{InputError, Rng, Seed};
+use botyard_core::{Fault, InputError, Rng, Seed};
 use botyard_link::Log;
 use botyard_referee::MatchError;
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Value};
 
-use crate::Settings;
-use crate::rules::{ARENA, Call, Deed, Effects, World};
-use crate::settings::millis;
+use crate::rules::{ARENA, ScriptCall, ScriptEffect, ScriptOutput, World};
+use crate::settings::{Settings, millis};
 
-const GLUE: &str = "[arena]";
-const MOST_ERRORS_SHOWN: usize = 10;
-/// With the members' share, this keeps a round's replay within its limit.
-const MOST_BYTES: usize = 64 << 20;
+/// The file name under which Botyard's own Lua runs beside the script.
+const SUPPORT_FILE: &str = "[arena]";
+const MAX_ERRORS_SHOWN: usize = 10;
+/// With the participants' share, this keeps a round's replay within its limit.
+const MAX_RECORDED_BYTES: usize = 64 << 20;
 
-pub struct FieldScript {
+/// The user's script that replaces the field, running in a child.
+pub struct ArenaScript {
     child: Child,
     file: String,
     log: Log,
     errors_shown: BTreeSet<String>,
-    /// Of the effects in this round.
-    bytes: usize,
+    /// The bytes that its outputs in this round take in the replay.
+    recorded_bytes: usize,
 }
 
-impl FieldScript {
+/// Why an arena script cannot go on, which calls the match off.
+#[derive(Debug, thiserror::Error)]
+pub enum ArenaScriptError {
+    /// Its process has ended, as it does when it goes over a budget.
+    #[error("the arena script {file} failed: {fault}")]
+    Ended { file: String, fault: Fault },
+    #[error(
+        "the arena script {file} failed: Players must be a table that JSON can hold: {lua_error}"
+    )]
+    BadPlayers { file: String, lua_error: String },
+    #[error(
+        "the arena script {file} did more than a replay can hold ({} MiB)",
+        MAX_RECORDED_BYTES >> 20
+    )]
+    TooMuchOutput { file: String },
+}
+
+impl From<ArenaScriptError> for MatchError {
+    fn from(error: ArenaScriptError) -> Self {
+        Self::game(error)
+    }
+}
+
+/// What `_Arena.report` sends after each call.
+struct ScriptReport {
+    players: Map<String, Value>,
+    eliminations: Vec<ScriptEffect>,
+}
+
+impl ArenaScript {
+    /// Starts and loads the settings' arena script, if they have one.
     pub async fn start(settings: &Settings, seed: Seed) -> Result<Option<Self>, MatchError> {
         let Some(script) = &settings.arena else { return Ok(None) };
-        let birth = VmConfig::new(ARENA, Rng::new(seed, "script").below(usize::MAX) as u64);
-        let mut child = Child::start(&birth)
-            .await
-            .map_err(|error| MatchError::machine("cannot start the arena script", error))?;
-        let loads = [
-            VmInput::eval(0, GLUE, include_str!("script.lua")),
+        let script_seed = Rng::new(seed, "script").below(usize::MAX) as u64;
+        let child = Child::start(&VmConfig::new(ARENA, script_seed)).await;
+        let mut child =
+            child.map_err(|error| MatchError::machine("cannot start the arena script", error))?;
+        let code = [
+            VmInput::eval(0, SUPPORT_FILE, include_str!("arena_script.lua")),
             VmInput::eval(0, &script.file, &script.code),
         ];
-        let VmOutputs { each, fault } = child.react(&loads).await;
-        let error = each.into_iter().find_map(|reaction| reaction.error);
-        if let Some(cause) = fault.map(|fault| fault.to_string()).or(error) {
+        let VmOutputs { outputs, fault } = child.handle(&code).await;
+        let failure = match fault {
+            Some(fault) => Some(fault.to_string()),
+            None => outputs.into_iter().find_map(|output| output.error),
+        };
+        if let Some(cause) = failure {
             return Err(InputError::new(format!("the arena script did not load: {cause}")).into());
         }
-        let (file, log) = (script.file.clone(), Log::new("arena"));
-        Ok(Some(Self { child, file, log, errors_shown: BTreeSet::new(), bytes: 0 }))
+        Ok(Some(Self {
+            child,
+            file: script.file.clone(),
+            log: Log::new("arena"),
+            errors_shown: BTreeSet::new(),
+            recorded_bytes: 0,
+        }))
     }
 
-    pub async fn answer(&mut self, world: &World, call: &Call) -> Result<Effects, MatchError> {
-        let stimuli = stimuli(world, call);
-        let VmOutputs { mut each, fault } = self.child.react(&stimuli).await;
-        let failed =
-            |cause| MatchError::game(format!("the arena script {} failed: {cause}", self.file));
+    /// Runs the script for a call that the world awaits, and gives all that it did.
+    pub async fn answer(
+        &mut self,
+        world: &World,
+        call: &ScriptCall,
+    ) -> Result<ScriptOutput, ArenaScriptError> {
+        let VmOutputs { mut outputs, fault } = self.child.handle(&inputs_for(world, call)).await;
         if let Some(fault) = fault {
-            return Err(failed(fault.to_string()));
+            return Err(ArenaScriptError::Ended { file: self.file.clone(), fault });
         }
-        let report = each.pop().unwrap_or_default();
-        let (players, eliminations) = read_report(report.sent.first()).ok_or_else(|| {
-            failed(format!(
-                "Players must be a table that JSON can hold: {}",
-                report.error.unwrap_or_default()
-            ))
-        })?;
-        let mut deeds = Vec::new();
-        for reaction in each {
-            self.log.write(without_colours(&reaction.printed).as_bytes());
-            deeds.extend(reaction.sent.into_iter().filter_map(deed));
-            reaction.error.into_iter().for_each(|error| self.show(error));
+        let last_output = outputs.pop().unwrap_or_default();
+        let Some(report) = read_report(&last_output) else {
+            let lua_error = last_output.error.unwrap_or_default();
+            return Err(ArenaScriptError::BadPlayers { file: self.file.clone(), lua_error });
+        };
+        let mut effects = Vec::new();
+        for output in outputs {
+            self.log.write(without_colours(&output.printed).as_bytes());
+            effects.extend(output.sent.into_iter().filter_map(effect_of));
+            if let Some(error) = output.error {
+                self.show_error(error);
+            }
         }
+        // The log is only echoed, and no replay keeps it.
         self.log.take_entries();
-        deeds.extend(eliminations.iter().filter_map(|[victim, killer]| {
-            Some(Deed::Eliminate(victim.parse().ok()?, killer.parse().ok()))
-        }));
-        let effects = Effects { players: changes(world, players), deeds };
-        self.bytes = if *call == Call::Start { 0 } else { self.bytes }
-            + serde_json::to_vec(&effects).expect("effects are JSON").len();
-        if self.bytes > MOST_BYTES {
-            return Err(MatchError::game(format!(
-                "the arena script {} did more than a replay can hold ({} MiB)",
-                self.file,
-                MOST_BYTES >> 20
-            )));
+        effects.extend(report.eliminations);
+        let output = ScriptOutput { players: changed_players(world, report.players), effects };
+
+        if *call == ScriptCall::Start {
+            self.recorded_bytes = 0;
         }
-        Ok(effects)
+        self.recorded_bytes += serde_json::to_vec(&output).expect("an output is JSON").len();
+        if self.recorded_bytes > MAX_RECORDED_BYTES {
+            return Err(ArenaScriptError::TooMuchOutput { file: self.file.clone() });
+        }
+        Ok(output)
     }
 
-    fn show(&mut self, error: String) {
-        if self.errors_shown.len() < MOST_ERRORS_SHOWN && !self.errors_shown.contains(&error) {
+    fn show_error(&mut self, error: String) {
+        if self.errors_shown.len() < MAX_ERRORS_SHOWN && !self.errors_shown.contains(&error) {
             tracing::warn!("error in the arena script: {}", printable(&error));
             self.errors_shown.insert(error);
         }
     }
 }
 
-fn stimuli(world: &World, call: &Call) -> Vec<VmInput> {
-    let (at, round) = (world.arena_time(), world.round());
+/// The inputs that make up a call. The last one asks for the report.
+fn inputs_for(world: &World, call: &ScriptCall) -> Vec<VmInput> {
+    let at = world.arena_time();
+    let round = world.round();
     let now = EPOCH + at - at % millis(world.settings().clock_step);
-    let first = if *call == Call::Start {
+    let code = if *call == ScriptCall::Start {
         format!("_Arena.start({now}, [==[{}]==])", round.players_to_json())
     } else {
         let out = round.fighters.iter().filter(|fighter| !fighter.is_standing());
-        format!("_Arena.tick({now}{})", String::from_iter(out.map(|it| format!(", '{}'", it.id))))
+        let arguments = String::from_iter(out.map(|fighter| format!(", '{}'", fighter.id)));
+        format!("_Arena.tick({now}{arguments})")
     };
-    let mut stimuli = vec![VmInput::eval(at, GLUE, &first)];
-    if let Call::Act(request) = call {
-        stimuli.push(VmInput::Message(botyard_aos::Message { at, ..request.clone() }));
+    let mut inputs = vec![VmInput::eval(at, SUPPORT_FILE, &code)];
+    if let ScriptCall::Act(request) = call {
+        inputs.push(VmInput::Message(Message { at, ..request.clone() }));
     }
-    stimuli.push(VmInput::eval(at, GLUE, "_Arena.report()"));
-    stimuli
+    inputs.push(VmInput::eval(at, SUPPORT_FILE, "_Arena.report()"));
+    inputs
 }
 
-type FieldReport = (Map<String, Value>, Vec<[String; 2]>);
-
-fn read_report(report: Option<&Outgoing>) -> Option<FieldReport> {
-    let (players, eliminations): (Value, _) =
-        serde_json::from_str(report?.content.data.as_ref()?).ok()?;
-    // An empty table is a list.
-    let players =
-        if players == json!([]) { Map::new() } else { serde_json::from_value(players).ok()? };
-    Some((players, eliminations))
+fn read_report(output: &VmOutput) -> Option<ScriptReport> {
+    let json = output.sent.first()?.content.data.as_ref()?;
+    let (players, pairs): (Value, Vec<[String; 2]>) = serde_json::from_str(json).ok()?;
+    let players = match players {
+        Value::Object(players) => players,
+        // An empty table is written as a list.
+        Value::Array(list) if list.is_empty() => Map::new(),
+        _ => return None,
+    };
+    let mut eliminations = Vec::new();
+    for [victim, killer] in pairs {
+        if let Ok(victim) = victim.parse() {
+            eliminations.push(ScriptEffect::Eliminate(victim, killer.parse().ok()));
+        }
+    }
+    Some(ScriptReport { players, eliminations })
 }
 
-fn deed(Outgoing { target, content }: Outgoing) -> Option<Deed> {
+/// The effect of a message that the script sent. One whose target is no id has none.
+fn effect_of(Outgoing { target, content }: Outgoing) -> Option<ScriptEffect> {
     if content.tag("Action") == Some("_Announce") {
-        return Some(Deed::Announce(content.tag("Event")?.to_owned(), content.data?));
+        let event = content.tag("Event")?.to_owned();
+        return Some(ScriptEffect::Announce(event, content.data?));
     }
-    Some(Deed::Send(target.parse().ok()?, content))
+    Some(ScriptEffect::Send(target.parse().ok()?, content))
 }
 
-fn changes(world: &World, mut players: Map<String, Value>) -> Map<String, Value> {
+/// The entries of `Players` that differ from the world's, with `null` for each that is gone.
+fn changed_players(world: &World, mut players: Map<String, Value>) -> Map<String, Value> {
     let before = &world.round().scripted;
     let gone = Vec::from_iter(before.keys().filter(|key| !players.contains_key(*key)));
     players.retain(|key, state| before.get(key) != Some(state));
-    players.extend(gone.into_iter().map(|key| (key.clone(), Value::Null)));
+    for key in gone {
+        players.insert(key.clone(), Value::Null);
+    }
     players
 }

@@ -1,87 +1,94 @@
 //! Where the arena and a process that it does not run leave messages for each other.
 
 use std::collections::VecDeque;
+use std::mem;
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use botyard_aos::{Content, Id, Message, Outgoing};
 
 use crate::rules::ARENA;
 
-/// Each way. It carries a guest over a short break in its connection.
-const MOST_MESSAGES: usize = 2000;
-const MOST_BYTES: usize = 4 << 20;
+/// The most messages that wait in each direction. That covers a short break in a connection.
+const MAX_MESSAGES: usize = 2000;
+const MAX_BYTES: usize = 4 << 20;
+/// The number of every notice. The network's own messages are counted from 1.
+const NOTICE_NUMBER: u64 = 0;
 
+/// The messages that wait to go to and from one remote process. Its clones share them.
 #[derive(Clone, Default)]
-pub struct Mailbox(Arc<Mutex<Trays>>);
+pub struct Mailbox(Arc<Mutex<Queues>>);
 
+/// The contents of a [`Mailbox`].
 #[derive(Default)]
-struct Trays {
-    to_guest: VecDeque<Message>,
-    bytes_to_guest: usize,
-    from_guest: Vec<Outgoing>,
-    bytes_from_guest: usize,
+struct Queues {
+    delivered: VecDeque<Message>,
+    delivered_bytes: usize,
+    posted: Vec<Outgoing>,
+    posted_bytes: usize,
+    /// What the process has printed since its last turn.
     log: String,
 }
 
 impl Mailbox {
-    fn trays(&self) -> MutexGuard<'_, Trays> {
+    fn queues(&self) -> MutexGuard<'_, Queues> {
         self.0.lock().expect("nothing panics while it holds the lock")
     }
 
-    /// The oldest make room.
+    /// Leaves a message for the process. If too many are waiting, the oldest are dropped.
     pub fn deliver(&self, message: Message) {
-        let trays = &mut *self.trays();
-        trays.bytes_to_guest += message.content.size();
-        trays.to_guest.push_back(message);
-        while trays.to_guest.len() > MOST_MESSAGES || trays.bytes_to_guest > MOST_BYTES {
-            trays.bytes_to_guest -= trays.to_guest.pop_front().map_or(0, |it| it.content.size());
+        let mut queues = self.queues();
+        queues.delivered_bytes += message.content.size();
+        queues.delivered.push_back(message);
+        while queues.delivered.len() > MAX_MESSAGES || queues.delivered_bytes > MAX_BYTES {
+            let Some(oldest) = queues.delivered.pop_front() else { break };
+            queues.delivered_bytes -= oldest.content.size();
         }
     }
 
-    /// A word from the host itself, which does not go over the arena's network.
+    /// Leaves a notice from the host itself, which does not go over the arena's network.
     pub fn notify(&self, to: Id, at: u64, text: &str) {
-        let content = Content::action("Host-Notice").with_data(text).into();
-        self.deliver(Message { number: 0, at, from: ARENA, to, content });
+        let content = Arc::new(Content::action("Host-Notice").with_data(text));
+        self.deliver(Message { number: NOTICE_NUMBER, at, from: ARENA, to, content });
     }
 
     pub fn is_notice(message: &Message) -> bool {
-        message.number == 0
+        message.number == NOTICE_NUMBER
     }
 
-    pub fn collect(&self) -> VecDeque<Message> {
-        let trays = &mut *self.trays();
-        trays.bytes_to_guest = 0;
-        std::mem::take(&mut trays.to_guest)
+    pub fn take_delivered(&self) -> VecDeque<Message> {
+        let mut queues = self.queues();
+        queues.delivered_bytes = 0;
+        mem::take(&mut queues.delivered)
     }
 
-    /// What does not fit is far past the network's rate, and would be dropped there.
+    /// Leaves a message from the process. What does not fit is past the network's rate anyway.
     pub fn post(&self, message: Outgoing) {
-        let trays = &mut *self.trays();
-        if trays.from_guest.len() < MOST_MESSAGES && trays.bytes_from_guest < MOST_BYTES {
-            trays.bytes_from_guest += message.content.size() + message.target.len();
-            trays.from_guest.push(message);
+        let mut queues = self.queues();
+        if queues.posted.len() < MAX_MESSAGES && queues.posted_bytes < MAX_BYTES {
+            queues.posted_bytes += message.size();
+            queues.posted.push(message);
         }
     }
 
-    /// For a guest in this program, whose prints can go into the replay.
+    pub fn has_posted(&self) -> bool {
+        !self.queues().posted.is_empty()
+    }
+
+    pub fn take_posted(&self) -> Vec<Outgoing> {
+        let mut queues = self.queues();
+        queues.posted_bytes = 0;
+        mem::take(&mut queues.posted)
+    }
+
+    /// Keeps what the process at the prompt has printed, so that it can go into the replay.
     pub fn log(&self, lines: &str) {
-        let log = &mut self.trays().log;
-        if log.len() < MOST_BYTES {
-            *log += lines;
+        let mut queues = self.queues();
+        if queues.log.len() < MAX_BYTES {
+            queues.log += lines;
         }
     }
 
     pub fn take_log(&self) -> String {
-        std::mem::take(&mut self.trays().log)
-    }
-
-    pub fn has_posted(&self) -> bool {
-        !self.trays().from_guest.is_empty()
-    }
-
-    pub fn take_posted(&self) -> Vec<Outgoing> {
-        let trays = &mut *self.trays();
-        trays.bytes_from_guest = 0;
-        std::mem::take(&mut trays.from_guest)
+        mem::take(&mut self.queues().log)
     }
 }

@@ -1,235 +1,287 @@
-//! One process around the arena, with its seat and the referee's notes on it.
+//! One process around the arena, with its seat and its turn in a time slice.
 
 use std::borrow::BorrowMut;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use botyard_aos::{Content, Id, Message, Outgoing, VmInput, VmOutput, VmOutputs};
+use botyard_aos::{
+    Content, Id, Message, Outgoing, VmInput, VmOutput, VmOutputs, missing_module, warning_line,
+};
 use botyard_core::text::{printable, without_colours};
 use botyard_core::{Fault, Status, Symptom};
-use botyard_referee::{Link, MatchError, Seat};
+use botyard_referee::{MatchError, Seat};
 
-use super::conduct::Conduct;
 use super::mailbox::Mailbox;
-use super::mind::Mind;
-use crate::rules::{ARENA, Addressee, Beat, STAKE, Sent, World};
+use super::round_notes::{note_round, when};
+use super::runtime::Runtime;
+use super::send_monitor::SendMonitor;
+use crate::rules::{ARENA, STAKE, Sent, TimeSlice, World};
 
-pub struct Member<S> {
+/// One process around the arena. A persistent arena owns its seat, and a single match borrows it.
+pub struct Participant<S> {
     pub id: Id,
     pub seat: S,
-    /// Botyard types for it what its owner would.
-    pub is_of_the_house: bool,
-    /// Where its messages wait, if it runs somewhere else.
+    /// Where its messages wait, if it is remote: one that its owner runs, and types for.
     pub mailbox: Option<Mailbox>,
-    mind: Mind,
-    conduct: Conduct,
+    runtime: Runtime,
+    monitor: SendMonitor,
+    /// The messages that Botyard is about to type for it, as its owner would.
     to_type: Vec<Outgoing>,
-    /// When the latest round began that it was told of, and whether its part in it has been judged.
-    round: Option<(u64, bool)>,
+    /// When the latest round started in which it had a seat.
+    round_started: Option<u64>,
+    /// Whether its seat has the notes on how that round went.
+    is_round_noted: bool,
+    /// The number of the input during which its code first failed.
+    first_failed_input: Option<u32>,
 }
 
-impl<S: BorrowMut<Seat>> Member<S> {
-    pub fn of_the_house(id: Id, seat: S) -> Self {
-        let (mind, conduct) = (Mind::Unstarted, Conduct::default());
+/// A participant's turn in one time slice.
+struct SliceTurn<'a> {
+    world: &'a World,
+    /// The index of the participant's account in the roster.
+    account: usize,
+    input_number: u32,
+}
+
+impl SliceTurn<'_> {
+    fn address(&self, at: u64, message: Outgoing) -> Sent {
+        let to = self.world.address(&message.target);
+        Sent { at, sender: self.account, to, content: message.content }
+    }
+}
+
+impl<S: BorrowMut<Seat>> Participant<S> {
+    /// A bot that Botyard runs, and for which it types what an owner would.
+    pub fn local(id: Id, seat: S) -> Self {
         Self {
             id,
             seat,
-            is_of_the_house: true,
             mailbox: None,
-            mind,
-            conduct,
+            runtime: Runtime::Unstarted,
+            monitor: SendMonitor::default(),
             to_type: Vec::new(),
-            round: None,
+            round_started: None,
+            is_round_noted: false,
+            first_failed_input: None,
         }
     }
 
-    pub fn guest(id: Id, seat: S, mailbox: Mailbox) -> Self {
-        Self {
-            is_of_the_house: false,
-            mailbox: Some(mailbox),
-            mind: Mind::Gone,
-            ..Self::of_the_house(id, seat)
-        }
+    /// A process that its owner runs, and that is reached through a mailbox.
+    pub fn remote(id: Id, seat: S, mailbox: Mailbox) -> Self {
+        Self { mailbox: Some(mailbox), runtime: Runtime::None, ..Self::local(id, seat) }
+    }
+
+    pub fn is_remote(&self) -> bool {
+        self.mailbox.is_some()
     }
 
     fn seat(&mut self) -> &mut Seat {
         self.seat.borrow_mut()
     }
 
-    /// Registers, funds and pays.
-    pub fn enter(&mut self) {
+    /// Registers for the next round, asks for tokens, and pays the stake.
+    pub fn enter_round(&mut self) {
         let stake = Content::action("Transfer").with("Recipient", ARENA).with("Quantity", STAKE);
-        let calls = [Content::action("Register"), Content::action("RequestTokens"), stake];
-        self.to_type.extend(calls.map(|content| Outgoing { target: ARENA.to_string(), content }));
+        for content in [Content::action("Register"), Content::action("RequestTokens"), stake] {
+            self.to_type.push(Outgoing { target: ARENA.to_string(), content });
+        }
     }
 
-    /// Its allowances and its record start again.
-    pub fn start_afresh(&mut self) {
-        self.conduct = Conduct::default();
+    /// Forgets what it has sent, so that its limits start again.
+    pub fn reset_monitor(&mut self) {
+        self.monitor = SendMonitor::default();
     }
 
+    /// Whether it needs a turn in a slice that brings it this mail.
     pub fn has_work(&self, mail: &[Message]) -> bool {
         let has_posted = self.mailbox.as_ref().is_some_and(Mailbox::has_posted);
-        !self.seat.borrow().is_dismissed()
-            && (has_posted || !mail.is_empty() || !self.to_type.is_empty())
+        let has_messages = has_posted || !mail.is_empty() || !self.to_type.is_empty();
+        has_messages && !self.seat.borrow().is_dismissed()
     }
 
-    /// Gives its part of the beat. It fails only for this machine's own reasons.
+    /// Hands it its mail, and gives its part of the time slice. An error is never the bot's fault.
     pub async fn take_turn(
         &mut self,
         world: &World,
         mail: Vec<Message>,
-        input: u32,
-    ) -> Result<Beat, MatchError> {
-        let mut part = Beat::default();
-        let Some(index) = world.lobby().index_of(self.id) else { return Ok(part) };
-        // A guest printed this after the messages of the beat before.
+        input_number: u32,
+    ) -> Result<TimeSlice, MatchError> {
+        let mut part = TimeSlice::default();
+        let Some(account) = world.roster().index_of(self.id) else { return Ok(part) };
+        let turn = SliceTurn { world, account, input_number };
+        // A remote process printed this after the messages of the slice before.
         if let Some(mailbox) = &self.mailbox {
             let printed = mailbox.take_log();
             self.seat().log(&without_colours(&printed));
         }
-        self.seat().begin_input(input);
-        let loaded = self.load(world).await?;
+        self.seat().begin_input(input_number);
         // The stake goes first and past the limits, so that no flood of the bot's own can lose it.
-        let typed = std::mem::take(&mut self.to_type).into_iter();
-        part.typed.extend(
-            typed.map(|it| Sent(world.now(), index, world.address(&it.target), it.content)),
-        );
-        let (asked, has_mail) = (Instant::now(), !mail.is_empty());
-        let fault = match (loaded, &self.mailbox) {
-            (Err(fault), _) => Some(fault),
-            (Ok(_), Some(mailbox)) => {
-                mail.into_iter().for_each(|message| mailbox.deliver(message));
-                part.sent = self.send(world, index, world.now(), mailbox.take_posted());
-                None
+        for message in self.to_type.drain(..) {
+            part.typed.push(turn.address(world.now(), message));
+        }
+        let mut fault = None;
+        if matches!(self.runtime, Runtime::Unstarted) {
+            fault = self.load(&turn, &mut part.typed).await?;
+        }
+
+        let asked = Instant::now();
+        let has_mail = !mail.is_empty();
+        if let Some(mailbox) = &self.mailbox {
+            for message in mail {
+                mailbox.deliver(message);
             }
-            (Ok(sent_on_loading), _) => {
-                part.typed.extend(self.send(world, index, world.now(), sent_on_loading));
-                self.react(world, index, mail, &mut part.sent).await?
-            }
-        };
+            let posted = mailbox.take_posted();
+            self.send(&turn, world.now(), posted, &mut part.sent);
+        } else if fault.is_none() {
+            fault = self.handle_mail(&turn, mail, &mut part.sent).await?;
+        }
         if has_mail {
             self.seat().note_reply_time(asked.elapsed());
         }
         if let Some(fault) = fault {
-            let cause = printable(&fault.cause).into_owned();
-            let fault = Fault { cause, ..fault };
-            self.seat().log(&format!("removed: {fault}\n"));
-            self.seat().remove(&when(world, world.now()), fault);
-            (self.mind, part.left) = (Mind::Gone, vec![self.id]);
+            self.remove(world, fault);
+            part.left.push(self.id);
         }
         Ok(part)
     }
 
-    /// Gives what it sent while loading.
-    async fn load(&mut self, world: &World) -> Result<Result<Vec<Outgoing>, Fault>, MatchError> {
-        if !matches!(self.mind, Mind::Unstarted) {
-            return Ok(Ok(Vec::new()));
-        }
-        let seat = self.seat.borrow_mut();
-        let load = Vec::from_iter(self.mind.start(self.id, seat, world.now()).await?);
-        let VmOutputs { mut each, fault } = self.mind.react(seat, &load).await?;
-        let VmOutput { sent, printed, error } = each.pop().unwrap_or_default();
-        seat.log(&without_colours(&printed));
-        if let Some(error) = &error {
-            seat.note_error(format!("loading: {}", printable(error)), None, Symptom::HandlerError);
-        }
-        let broken =
-            error.map(|error| Fault::new(Status::Invalid, format!("it did not load: {error}")));
-        Ok(fault.or(broken).map_or(Ok(sent), Err))
-    }
-
-    async fn react(
+    /// Starts its runtime and loads its code. Gives the fault for which it has to go, if any.
+    async fn load(
         &mut self,
-        world: &World,
-        index: usize,
-        mail: Vec<Message>,
-        all_sent: &mut Vec<Sent>,
+        turn: &SliceTurn<'_>,
+        typed: &mut Vec<Sent>,
     ) -> Result<Option<Fault>, MatchError> {
-        let stimuli = Vec::from_iter(mail.into_iter().map(VmInput::Message));
-        let VmOutputs { each, fault } = self.mind.react(self.seat.borrow_mut(), &stimuli).await?;
-        for (stimulus, VmOutput { sent, printed, error }) in stimuli.iter().zip(each) {
-            self.seat().log(&without_colours(&printed));
-            if let Some(error) = error {
-                self.note_error(world, stimulus, &error);
-            }
-            all_sent.extend(self.send(world, index, stimulus.at(), sent));
+        let now = turn.world.now();
+        let seat = self.seat.borrow_mut();
+        let code = self.runtime.start(self.id, seat, now).await?;
+        let VmOutputs { mut outputs, mut fault } = self.runtime.handle(seat, &code).await?;
+        let output = outputs.pop().unwrap_or_default();
+        self.note_prints(&output);
+        if let Some(error) = &output.error {
+            let error = printable(error);
+            self.note_error(turn, format!("loading: {error}"), &error);
+            fault.get_or_insert(Fault::new(Status::Invalid, format!("it did not load: {error}")));
+        }
+        if fault.is_none() {
+            self.send(turn, now, output.sent, typed);
         }
         Ok(fault)
     }
 
-    fn note_error(&mut self, world: &World, stimulus: &VmInput, error: &str) {
-        let VmInput::Message(message) = stimulus else { return };
-        let (action, error) = (message.content.describe(), printable(error));
-        let problem = format!("its handler for {action} {}: {error}", when(world, stimulus.at()));
-        self.seat().log(&format!("error in {problem}\n"));
-        // Few bots expect to be missing from the state, and by then it no longer matters.
-        if !self.seat().is_out() && world.round().ended.is_none() {
-            self.conduct.note_error(stimulus.at(), &problem);
-            self.seat().note_error(problem, None, Symptom::HandlerError);
+    /// Runs its handlers. Gives the fault for which it has to go, if any.
+    async fn handle_mail(
+        &mut self,
+        turn: &SliceTurn<'_>,
+        mail: Vec<Message>,
+        sent: &mut Vec<Sent>,
+    ) -> Result<Option<Fault>, MatchError> {
+        let inputs = Vec::from_iter(mail.into_iter().map(VmInput::Message));
+        let handled = self.runtime.handle(self.seat.borrow_mut(), &inputs).await?;
+        for (input, output) in inputs.iter().zip(handled.outputs) {
+            self.note_prints(&output);
+            if let Some(error) = &output.error
+                && let VmInput::Message(message) = input
+            {
+                self.note_handler_error(turn, message, &printable(error));
+            }
+            self.send(turn, input.at(), output.sent, sent);
         }
+        Ok(handled.fault)
     }
 
-    fn send(&mut self, world: &World, index: usize, at: u64, messages: Vec<Outgoing>) -> Vec<Sent> {
-        let mut sent = Vec::with_capacity(messages.len());
-        for Outgoing { target, content } in messages {
-            let to = world.address(&target);
-            match self.conduct.admit(world, at, &to, to == Addressee::Account(index), &content) {
-                Ok(()) => sent.push(Sent(at, index, to, content)),
-                Err(warning) => warning.into_iter().for_each(|line| self.warn(at, &line)),
+    /// Adds to `admitted` the messages that the network takes.
+    fn send(
+        &mut self,
+        turn: &SliceTurn,
+        at: u64,
+        messages: Vec<Outgoing>,
+        admitted: &mut Vec<Sent>,
+    ) {
+        for message in messages {
+            let sent = turn.address(at, message);
+            match self.monitor.admit(turn.world, &sent) {
+                Ok(()) => admitted.push(sent),
+                Err(limit) => {
+                    if let Some(warning) = self.monitor.warning(at, &sent.content, limit) {
+                        self.warn(at, warning);
+                    }
+                }
             }
         }
-        sent
     }
 
-    fn warn(&mut self, at: u64, line: &str) {
+    fn warn(&mut self, at: u64, warning: String) {
+        let line = warning_line(&warning);
         self.seat().log(&format!("{line}\n"));
+        self.seat().evidence_mut().first_warning.get_or_insert(warning);
         if let Some(mailbox) = &self.mailbox {
-            mailbox.notify(self.id, at, line);
+            mailbox.notify(self.id, at, &line);
         }
     }
 
-    /// Takes note of what has become of it in the round.
-    pub fn follow(&mut self, world: &World) {
+    fn note_prints(&mut self, output: &VmOutput) {
+        self.seat().log(&without_colours(&output.printed));
+        if let Some(warning) = &output.first_warning {
+            self.seat().evidence_mut().first_warning.get_or_insert_with(|| warning.clone());
+        }
+    }
+
+    fn note_handler_error(&mut self, turn: &SliceTurn, message: &Message, error: &str) {
+        let action = message.content.describe();
+        let problem = format!("its handler for {action} {}: {error}", when(turn.world, message.at));
+        self.seat().log(&format!("error in {problem}\n"));
+        // Few bots expect to be missing from the state, and by then it no longer matters.
+        if !self.seat().is_out() && turn.world.round().ended.is_none() {
+            self.monitor.note_error(message.at, problem.clone());
+            self.note_error(turn, problem, error);
+        }
+    }
+
+    /// Counts an error. `problem` is Botyard's sentence about it, and `error` is Lua's own text.
+    fn note_error(&mut self, turn: &SliceTurn, problem: String, error: &str) {
+        self.seat().note_error(problem, None, Symptom::HandlerError);
+        // A check shows the errors of one input, which is the first that had any.
+        let first_failed_input = *self.first_failed_input.get_or_insert(turn.input_number);
+        let evidence = self.seat().evidence_mut();
+        if turn.input_number == first_failed_input && evidence.missing_module.is_none() {
+            evidence.missing_module = missing_module(error).map(str::to_owned);
+        }
+    }
+
+    fn remove(&mut self, world: &World, mut fault: Fault) {
+        fault.cause = printable(&fault.cause).into_owned();
+        self.seat().log(&format!("removed: {fault}\n"));
+        self.seat().remove(&when(world, world.now()), fault);
+        self.runtime = Runtime::None;
+    }
+
+    /// Types a `Tick` for it when its round starts, and takes notes when the round is over for it.
+    pub fn follow_round(&mut self, world: &World) {
         let round = world.round();
-        let (Some(started), Some(seat)) = (round.started, round.seat_of(self.id)) else { return };
-        if self.round.is_none_or(|(known, _)| known != started) {
-            self.round = Some((started, false));
-            let tick = Outgoing { target: self.id.to_string(), content: Content::action("Tick") };
-            self.to_type.extend(self.is_of_the_house.then_some(tick));
+        let Some(started) = round.started else { return };
+        let Some(seat_number) = round.seat_of(self.id) else { return };
+        if self.round_started != Some(started) {
+            self.round_started = Some(started);
+            self.is_round_noted = false;
+            if !self.is_remote() {
+                let content = Content::action("Tick");
+                self.to_type.push(Outgoing { target: self.id.to_string(), content });
+            }
         }
-        let fighter = &round.fighters[seat];
-        let Some(ended) =
-            fighter.out_at.or(round.ended).filter(|_| self.round == Some((started, false)))
-        else {
-            return;
-        };
-        self.round = Some((started, true));
-        self.seat().evidence_mut().has_acted = self.conduct.has_acted();
-        self.seat().evidence_mut().actions = fighter.actions.clone();
-        self.seat().evidence_mut().time_in_play =
-            Duration::from_millis(ended.saturating_sub(started));
-        if !matches!(self.seat().link, Link::BuiltIn(_) | Link::Closed) {
-            let (idleness, remark) = self.conduct.idleness(world, ended).unzip();
-            self.seat().evidence_mut().idleness = idleness;
-            self.seat().remark = remark;
-        }
-        if fighter.out_at.is_some() {
-            let killer = fighter.killer.and_then(|id| round.seat_of(id));
-            let by = killer.map_or("the arena".to_owned(), |seat| format!("seat {seat}"));
-            self.seat().note_elimination(format!("eliminated {} by {by}", when(world, ended)));
+        let fighter = &round.fighters[seat_number];
+        if !self.is_round_noted
+            && let Some(ended) = fighter.out_at.or(round.ended)
+        {
+            self.is_round_noted = true;
+            note_round(self.seat.borrow_mut(), world, fighter, &self.monitor, ended);
         }
     }
 
-    /// In a single match, one that is out leaves once it has heard so.
-    pub fn leave_if_done(&self, world: &World) -> Option<Id> {
-        let out_at = world.round().fighters[world.round().seat_of(self.id)?].out_at?;
-        let has_heard = world.now() > out_at + world.settings().timing().slowest();
-        let account = world.lobby().account(self.id)?;
-        (has_heard && !account.is_gone).then_some(self.id)
+    /// Whether it is out and has been told so, which in a single match means that it leaves.
+    pub fn is_done(&self, world: &World) -> bool {
+        let round = world.round();
+        let Some(seat_number) = round.seat_of(self.id) else { return false };
+        let Some(out_at) = round.fighters[seat_number].out_at else { return false };
+        let has_been_told = world.now() > out_at + world.settings().timing().slowest();
+        has_been_told && world.roster().account(self.id).is_some_and(|account| !account.is_gone)
     }
-}
-
-fn when(world: &World, at: u64) -> String {
-    let is_waiting = world.round().started.is_none_or(|started| at < started);
-    format!("{} {}", if is_waiting { "during" } else { "at" }, world.time_of_day(at))
 }

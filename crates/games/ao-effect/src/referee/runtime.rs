@@ -1,91 +1,108 @@
-//! The ways in which a member of the arena thinks: Lua here, Lua in a child, or a program.
+//! Where a participant's code runs: as Lua in this program, as Lua in a child, or as a program.
 
-use botyard_aos::{Child, Id, Outgoing, Vm, VmConfig, VmInput, VmOutput, VmOutputs};
+use botyard_aos::{Child, Id, Message, Outgoing, Vm, VmConfig, VmInput, VmOutput, VmOutputs};
 use botyard_core::text::excerpt;
 use botyard_core::{Decision, Fault, Script, Seed};
-use botyard_referee::{Answer, BadReply, Link, MatchError, Request, Seat};
+use botyard_referee::{BadReply, Link, MatchError, Request, Seat};
 use serde_json::Value;
 
 use crate::bots;
 use crate::rules::ARENA;
 
-pub enum Mind {
+/// What runs a participant's code.
+pub enum Runtime {
+    /// Nothing does yet. It starts on the participant's first turn.
     Unstarted,
+    /// A built-in bot's Lua runs in this program.
     Trusted(Vm),
+    /// A user's Lua runs in a program of its own, with budgets.
     Child(Box<Child>),
-    /// It is reached through its seat's link.
+    /// A program is reached through its seat's link.
     Program,
-    Gone,
+    /// Botyard runs nothing, because the participant is remote or has been removed.
+    None,
 }
 
-/// With the globals that a bot's owner would set.
-pub fn birth(id: Id, Seed(seed): Seed) -> VmConfig {
-    let globals = ["Game", "CRED"].map(|name| (name.to_owned(), ARENA.to_string()));
-    VmConfig { globals: globals.into(), ..VmConfig::new(id, seed) }
+/// The configuration of a bot's Lua, with the globals that its owner would set.
+pub fn bot_config(id: Id, Seed(seed): Seed) -> VmConfig {
+    let mut config = VmConfig::new(id, seed);
+    config.globals.insert("Game".to_owned(), ARENA.to_string());
+    config.globals.insert("CRED".to_owned(), ARENA.to_string());
+    config
 }
 
-impl Mind {
-    /// Gives what a Lua bot has to load.
+impl Runtime {
+    /// Starts the runtime that the seat's link calls for. Gives the code that it has to load.
     pub async fn start(
         &mut self,
         id: Id,
         seat: &Seat,
         now: u64,
-    ) -> Result<Option<VmInput>, MatchError> {
-        let load = |script: &Script| Some(VmInput::eval(now, &script.file, &script.code));
-        let (mind, load) = match &seat.link {
+    ) -> Result<Vec<VmInput>, MatchError> {
+        let loading = |script: &Script| vec![VmInput::eval(now, &script.file, &script.code)];
+        let mut config = bot_config(id, seat.seed);
+        match &seat.link {
             Link::BuiltIn(level) => {
-                (Self::Trusted(Vm::trusted(&birth(id, seat.seed))), load(&bots::built_in(*level)))
+                *self = Self::Trusted(Vm::trusted(&config));
+                Ok(loading(&bots::built_in(*level)))
             }
             Link::Script(script) => {
-                let birth = VmConfig { files: script.modules.clone(), ..birth(id, seat.seed) };
-                let started = Child::start(&birth).await;
+                config.files = script.modules.clone();
+                let child = Child::start(&config).await;
                 let child =
-                    started.map_err(|error| MatchError::machine("cannot start Lua", error))?;
-                (Self::Child(Box::new(child)), load(script))
+                    child.map_err(|error| MatchError::machine("cannot start Lua", error))?;
+                *self = Self::Child(Box::new(child));
+                Ok(loading(script))
             }
-            _ => (Self::Program, None),
-        };
-        *self = mind;
-        Ok(load)
+            _ => {
+                *self = Self::Program;
+                Ok(Vec::new())
+            }
+        }
     }
 
-    pub async fn react(
+    /// Has the participant's code handle the inputs. An error is never the bot's fault.
+    pub async fn handle(
         &mut self,
         seat: &mut Seat,
-        stimuli: &[VmInput],
+        inputs: &[VmInput],
     ) -> Result<VmOutputs, MatchError> {
-        let mut reactions = VmOutputs { each: Vec::new(), fault: None };
         match self {
-            Self::Trusted(vm) => reactions.each.extend(stimuli.iter().map(|it| vm.react(it))),
-            Self::Child(child) => return Ok(child.react(stimuli).await),
-            Self::Program => {
-                for stimulus in stimuli {
-                    let VmInput::Message(message) = stimulus else { continue };
-                    match ask(seat, message.to_json()).await? {
-                        Ok(reaction) => reactions.each.push(reaction),
-                        Err(fault) => return Ok(VmOutputs { fault: Some(fault), ..reactions }),
-                    }
-                }
+            Self::Trusted(vm) => {
+                let outputs = inputs.iter().map(|input| vm.handle(input)).collect();
+                Ok(VmOutputs { outputs, fault: None })
             }
-            Self::Unstarted | Self::Gone => {}
+            Self::Child(child) => Ok(child.handle(inputs).await),
+            Self::Program => ask_about_each(seat, inputs).await,
+            Self::Unstarted | Self::None => Ok(VmOutputs::default()),
         }
-        Ok(reactions)
     }
 }
 
-/// Sends a program one message. Gives its answer, or the fault for which it has to be removed.
-async fn ask(seat: &mut Seat, message: String) -> Result<Result<VmOutput, Fault>, MatchError> {
-    let request = Request::new(message);
-    let Answer { decision, .. } =
-        seat.ask(&request, &"its answer to a message", read_answer).await?;
-    Ok(decision.map(|decision| match decision {
-        Decision::Acted(output) => {
-            seat.finish_turn();
-            output
+async fn ask_about_each(seat: &mut Seat, inputs: &[VmInput]) -> Result<VmOutputs, MatchError> {
+    let mut outputs = Vec::new();
+    for input in inputs {
+        let VmInput::Message(message) = input else { continue };
+        match ask(seat, message).await? {
+            Ok(output) => outputs.push(output),
+            Err(fault) => return Ok(VmOutputs { outputs, fault: Some(fault) }),
         }
-        _ => VmOutput::default(),
-    }))
+    }
+    Ok(VmOutputs { outputs, fault: None })
+}
+
+/// Sends a program one message. Gives its answer, or the fault for which it has to be removed.
+async fn ask(seat: &mut Seat, message: &Message) -> Result<Result<VmOutput, Fault>, MatchError> {
+    let request = Request::new(message.to_json());
+    let answer = seat.ask(&request, &"its answer to a message", read_answer).await?;
+    Ok(match answer.decision {
+        Ok(Decision::Acted(output)) => {
+            seat.finish_turn();
+            Ok(output)
+        }
+        Ok(_) => Ok(VmOutput::default()),
+        Err(fault) => Err(fault),
+    })
 }
 
 /// A line that is no list breaks the protocol. A bad message in it is an error, as in Lua.
@@ -97,6 +114,6 @@ fn read_answer(line: &[u8]) -> Result<VmOutput, BadReply> {
     };
     Ok(match messages.iter().map(Outgoing::from_json).collect() {
         Ok(sent) => VmOutput { sent, ..VmOutput::default() },
-        Err(problem) => VmOutput { error: Some(problem), ..VmOutput::default() },
+        Err(error) => VmOutput { error: Some(error.to_string()), ..VmOutput::default() },
     })
 }

@@ -1,222 +1,186 @@
 //! The arena as a process: it deals with its messages and its timers in the order of their times.
 
-use botyard_aos::{Content, Id, Message};
-use serde_json::Value;
+use botyard_aos::{Content, Message};
 
+use super::account::STAKE;
 use super::field::is_field_action;
-use super::lobby::{STAKE, is_lobby_action, is_token_action};
-use super::{ARENA, Awaited, Call, Deed, Effects, World};
+use super::network::ARENA;
+use super::roster::{is_roster_action, is_token_action};
+use super::world::{Awaited, ScriptCall, World};
 use crate::settings::millis;
 
-/// Shared among the survivors.
+/// The tokens that the survivors share, on top of their stakes.
 const BONUS: u64 = 1000;
 
-/// At the same time, they come in this order.
+/// Something that the arena has to deal with. The earliest comes first.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum Event {
+struct DueEvent {
+    at: u64,
+    kind: DueEventKind,
+}
+
+/// What a [`DueEvent`] is. Events at the same time come in this order.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum DueEventKind {
     WaitEnds,
     RoundEnds,
-    ActionIsDue(usize),
+    QueuedAction { seat: usize },
     MessageArrives,
 }
 
 impl World {
-    fn next_arena_event(&self) -> Option<(u64, Event)> {
-        let timer = match (self.round.started, self.round.ended) {
-            (_, Some(_)) => None,
-            (Some(started), None) => {
-                Some((started + millis(self.settings.duration), Event::RoundEnds))
-            }
-            (None, None) => Some((self.lobby.wait_ends, Event::WaitEnds)),
-        };
-        let action = self.round.next_action().map(|(at, seat)| (at, Event::ActionIsDue(seat)));
-        let message =
-            self.post.to_arena.in_flight().next().map(|it| (it.at, Event::MessageArrives));
-        [timer, action, message].into_iter().flatten().min()
-    }
-
-    pub(super) fn next_arena_time(&self) -> Option<u64> {
-        self.next_arena_event().map(|(at, _)| at)
-    }
-
-    /// Up to `now`, or until it needs something from outside.
+    /// Deals with the events up to `now`, or until the arena needs something from outside.
     pub(super) fn run_arena(&mut self) {
         while self.awaited.is_none() {
-            if !self.round.fighters.is_empty()
-                && self.round.ended.is_none()
-                && self.round.standing().count() < 2
-            {
+            if self.round.is_decided() {
                 self.end_round();
             }
-            let next = self.next_arena_event().filter(|&(at, _)| at < self.now);
-            self.post.clock = next.as_ref().map_or(self.now, |&(at, _)| at).max(self.post.clock);
-            if self.settings.arena.is_none() {
-                self.round.recharge(self.post.clock, millis(self.settings.energy_interval));
+            let event = self.next_event().filter(|event| event.at < self.now);
+            let time = event.as_ref().map_or(self.now, |event| event.at);
+            self.network.clock = self.network.clock.max(time);
+            if !self.has_script() {
+                self.round.recharge(self.network.clock, millis(self.settings.energy_interval));
             }
-            match next {
-                None => return,
-                Some((_, Event::WaitEnds)) => self.end_wait(),
-                Some((_, Event::RoundEnds)) => self.end_round(),
-                Some((_, Event::ActionIsDue(seat))) => {
-                    let request = self.round.fighters[seat].waiting.pop_front();
-                    self.act(seat, request.expect("that made it due"));
+            let Some(event) = event else { return };
+            match event.kind {
+                DueEventKind::WaitEnds => self.end_wait(),
+                DueEventKind::RoundEnds => self.end_round(),
+                DueEventKind::QueuedAction { seat } => {
+                    let request = self.round.fighters[seat].queued.pop_front();
+                    self.act(seat, request.expect("an action is queued"));
                 }
-                Some((_, Event::MessageArrives)) => {
-                    let request = self.post.to_arena.take_next();
-                    self.receive(request.expect("it is in flight"));
+                DueEventKind::MessageArrives => {
+                    let request = self.network.to_arena.take_next();
+                    self.receive(request.expect("a message is in flight"));
                 }
             }
         }
+    }
+
+    pub(super) fn next_arena_time(&self) -> Option<u64> {
+        self.next_event().map(|event| event.at)
+    }
+
+    fn next_event(&self) -> Option<DueEvent> {
+        let events = [self.next_timer(), self.next_queued_action(), self.next_arrival()];
+        events.into_iter().flatten().min()
+    }
+
+    fn next_timer(&self) -> Option<DueEvent> {
+        if self.round.ended.is_some() {
+            return None;
+        }
+        let is_playing = self.round.is_playing();
+        let kind = if is_playing { DueEventKind::RoundEnds } else { DueEventKind::WaitEnds };
+        Some(DueEvent { at: self.mode_ends(), kind })
+    }
+
+    fn next_queued_action(&self) -> Option<DueEvent> {
+        let fighters = self.round.fighters.iter().enumerate();
+        let waiting = fighters.filter(|(_, fighter)| !fighter.queued.is_empty());
+        let events = waiting.map(|(seat, fighter)| DueEvent {
+            at: fighter.may_act_at,
+            kind: DueEventKind::QueuedAction { seat },
+        });
+        events.min()
+    }
+
+    fn next_arrival(&self) -> Option<DueEvent> {
+        let message = self.network.to_arena.in_flight().next()?;
+        Some(DueEvent { at: message.at, kind: DueEventKind::MessageArrives })
+    }
+
+    /// When the time is up for the round, if one is being played, and otherwise for the wait.
+    fn mode_ends(&self) -> u64 {
+        match self.round.playing_since() {
+            Some(started) => started + millis(self.settings.duration),
+            None => self.roster.wait_ends,
+        }
+    }
+
+    fn time_remaining(&self) -> u64 {
+        self.mode_ends().saturating_sub(self.network.clock)
     }
 
     fn end_wait(&mut self) {
         if !self.round.fighters.is_empty() {
             self.start_round();
-        } else if self.lobby.paid().count() >= self.lobby.quorum {
-            self.awaited = Some(Awaited::Seats);
+        } else if self.roster.paid().count() >= self.roster.quorum {
+            self.awaited = Some(Awaited::NextRound);
         } else {
-            self.lobby.refund_all(&mut self.post);
-            self.lobby.start_wait(&mut self.post, millis(self.settings.wait));
+            self.roster.refund_all(&mut self.network);
+            self.roster.start_wait(&mut self.network, millis(self.settings.wait));
         }
     }
 
     fn start_round(&mut self) {
-        self.round.started = Some(self.post.clock);
-        self.lobby.close_entries(&mut self.post, |id| self.round.seat_of(id).is_some());
+        self.round.started = Some(self.network.clock);
+        self.roster.close_entries(&mut self.network, |id| self.round.seat_of(id).is_some());
         self.announce("Started-Game", "The round has begun.");
-        if self.settings.arena.is_some() {
-            self.awaited = Some(Awaited::Script(Call::Start));
+        if self.has_script() {
+            self.awaited = Some(Awaited::Script(ScriptCall::Start));
         }
     }
 
     fn end_round(&mut self) {
-        self.round.ended = Some(self.post.clock);
-        self.round.fighters.iter_mut().for_each(|fighter| fighter.waiting.clear());
-        let survivors = Vec::from_iter(self.round.standing().map(|fighter| fighter.id));
-        for &id in &survivors {
-            self.pay(id, STAKE + BONUS / survivors.len() as u64, "Win");
+        self.round.ended = Some(self.network.clock);
+        for fighter in &mut self.round.fighters {
+            fighter.queued.clear();
         }
-        self.announce(
-            "Game-Ended",
-            format!("The round is over, with {} left standing.", survivors.len()),
-        );
-        self.lobby.start_wait(&mut self.post, millis(self.settings.wait));
+        let survivors = Vec::from_iter(self.round.survivors().map(|fighter| fighter.id));
+        let count = survivors.len() as u64;
+        for id in survivors {
+            self.pay(id, STAKE + BONUS / count, "Win");
+        }
+        self.announce("Game-Ended", format!("The round is over, with {count} left standing."));
+        self.roster.start_wait(&mut self.network, millis(self.settings.wait));
     }
 
     fn receive(&mut self, request: Message) {
         let action = request.content.tag("Action").unwrap_or_default();
-        if let Some(account) =
-            self.lobby.account_mut(request.from).filter(|_| !is_token_action(action))
+        if !is_token_action(action)
+            && let Some(account) = self.roster.account_mut(request.from)
         {
-            account.alias = Some(request.to).filter(|&id| id != ARENA);
+            account.alias = if request.to == ARENA { None } else { Some(request.to) };
         }
-        let is_scripted = self.settings.arena.is_some();
-        if !is_lobby_action(action) {
-            if is_scripted || is_field_action(action) {
-                self.ask_to_act(request);
+        if !is_roster_action(action) {
+            if self.has_script() || is_field_action(action) {
+                self.act_or_queue(request);
             }
-        } else if is_scripted && self.round.is_playing() {
-            self.awaited = Some(Awaited::Script(Call::Tick(request)));
+        } else if self.has_script() && self.round.is_playing() {
+            self.awaited = Some(Awaited::Script(ScriptCall::Tick(request)));
         } else {
             self.serve(&request);
         }
     }
 
-    fn serve(&mut self, request: &Message) {
-        let Some(sender) = self.lobby.index_of(request.from) else { return };
-        let post = &mut self.post;
+    /// Answers a request that is not for the field.
+    pub(super) fn serve(&mut self, request: &Message) {
+        let Some(sender) = self.roster.index_of(request.from) else { return };
+        let network = &mut self.network;
         match request.content.tag("Action").unwrap_or_default() {
-            "Register" => self.lobby.register(post, sender, request),
-            "Unregister" => self.lobby.unregister(post, sender, request),
-            "RequestTokens" => self.lobby.give_tokens(post, sender, request),
-            "Transfer" => self.lobby.transfer(post, sender, request),
-            "Balance" => self.lobby.tell_balance(post, sender, request),
-            "GetGameState" => {
-                let ((mode, left), players) = (self.mode(), self.round.players_to_json());
-                let state = format!(
-                    r#"{{"GameMode":"{mode}","TimeRemaining":{left},"Players":{players}}}"#
-                );
-                self.answer(request, Content::action("GameState").with_data(state));
-            }
-            _ => {
-                let change = if self.round.is_playing() { "ends" } else { "starts" };
-                self.announce(
-                    "Tick",
-                    format!("The round {change} in {} seconds.", self.mode().1 / 1000),
-                );
-            }
+            "Register" => self.roster.register(network, sender, request),
+            "Unregister" => self.roster.unregister(network, sender, request),
+            "RequestTokens" => self.roster.give_tokens(network, sender, request),
+            "Transfer" => self.roster.transfer(network, sender, request),
+            "Balance" => self.roster.tell_balance(network, sender, request),
+            "GetGameState" => self.tell_game_state(request),
+            _ => self.announce_tick(),
         }
     }
 
-    /// With the milliseconds that are left of it.
-    fn mode(&self) -> (&'static str, u64) {
-        let (mode, ends) = match self.round.started.filter(|_| self.round.is_playing()) {
-            Some(started) => ("Playing", started + millis(self.settings.duration)),
-            None => ("Waiting", self.lobby.wait_ends),
-        };
-        (mode, ends.saturating_sub(self.post.clock))
+    fn tell_game_state(&mut self, request: &Message) {
+        let mode = if self.round.is_playing() { "Playing" } else { "Waiting" };
+        let remaining = self.time_remaining();
+        let players = self.round.players_to_json();
+        let state =
+            format!(r#"{{"GameMode":"{mode}","TimeRemaining":{remaining},"Players":{players}}}"#);
+        self.answer(request, Content::action("GameState").with_data(state));
     }
 
-    pub(super) fn take_effects(&mut self, call: Call, Effects { players, deeds }: &Effects) {
-        for deed in deeds {
-            match deed {
-                Deed::Send(to, content) => self.tell(*to, content.clone()),
-                Deed::Announce(event, text) => self.announce(event, text),
-                Deed::Eliminate(victim, killer) => self.eliminate_if_standing(*victim, *killer),
-            }
-        }
-        players.iter().for_each(|(key, state)| self.update_player(key, state));
-        match call {
-            Call::Tick(request) => self.serve(&request),
-            Call::Act(request) => self.record_scripted_action(&request, deeds),
-            Call::Start => {}
-        }
-    }
-
-    fn eliminate_if_standing(&mut self, id: Id, killer: Option<Id>) {
-        if let Some(seat) =
-            self.round.seat_of(id).filter(|&it| self.round.fighters[it].is_standing())
-        {
-            self.eliminate(seat, killer);
-        }
-    }
-
-    fn update_player(&mut self, key: &str, state: &Value) {
-        if state.is_null() {
-            self.round.scripted.shift_remove(key);
-            return key.parse().map_or((), |id| self.eliminate_if_standing(id, None));
-        }
-        if let Some(fighter) = self.round.fighters.iter_mut().find(|it| it.id.as_str() == key) {
-            if !fighter.is_standing() {
-                return;
-            }
-            let number =
-                |name: &str| state.get(name).and_then(Value::as_f64).unwrap_or(0.0).ceil() as i32;
-            [fighter.x, fighter.y, fighter.health, fighter.energy] =
-                ["x", "y", "health", "energy"].map(number);
-        }
-        self.round.scripted.insert(key.to_owned(), state.clone());
-    }
-
-    pub(super) fn tell(&mut self, id: Id, content: Content) {
-        if let Some(account) = self.lobby.account(id) {
-            self.post.tell(account, content);
-        }
-    }
-
-    pub(super) fn answer(&mut self, request: &Message, content: Content) {
-        if let Some(account) = self.lobby.account(request.from) {
-            self.post.answer(account, request, content);
-        }
-    }
-
-    pub(super) fn announce(&mut self, event: &str, text: impl Into<String>) {
-        self.post.announce(&self.lobby.accounts, event, text);
-    }
-
-    pub(super) fn pay(&mut self, id: Id, quantity: u64, reason: &str) {
-        if let Some(account) = self.lobby.account_mut(id) {
-            account.credit(&mut self.post, quantity, reason);
-        }
+    fn announce_tick(&mut self) {
+        let change = if self.round.is_playing() { "ends" } else { "starts" };
+        let seconds = self.time_remaining() / 1000;
+        self.announce("Tick", format!("The round {change} in {seconds} seconds."));
     }
 }

@@ -3,32 +3,42 @@
 use botyard_aos::{Content, Id, Message, Outgoing};
 use botyard_core::{ActionRefusal, RefusedAction};
 
-use super::lobby::STAKE;
+use super::account::STAKE;
+use super::network::ARENA;
 use super::round::Blast;
-use super::{Awaited, Call, Deed, World};
+use super::world::{Awaited, ScriptCall, World};
 use crate::map::SIZE;
 use crate::settings::millis;
 
 /// A longer queue would leave bots that send whole paths acting on old orders.
-const MOST_WAITING: usize = 4;
-const DIRECTIONS: [(&str, i32, i32); 8] = [
-    ("Up", 0, -1),
-    ("Down", 0, 1),
-    ("Left", -1, 0),
-    ("Right", 1, 0),
-    ("UpLeft", -1, -1),
-    ("UpRight", 1, -1),
-    ("DownLeft", -1, 1),
-    ("DownRight", 1, 1),
+const MAX_QUEUED: usize = 4;
+
+/// A value of a move's `Direction`, with the step that it stands for.
+struct Direction {
+    name: &'static str,
+    right: i32,
+    down: i32,
+}
+
+const DIRECTIONS: [Direction; 8] = [
+    Direction { name: "Up", right: 0, down: -1 },
+    Direction { name: "Down", right: 0, down: 1 },
+    Direction { name: "Left", right: -1, down: 0 },
+    Direction { name: "Right", right: 1, down: 0 },
+    Direction { name: "UpLeft", right: -1, down: -1 },
+    Direction { name: "UpRight", right: 1, down: -1 },
+    Direction { name: "DownLeft", right: -1, down: 1 },
+    Direction { name: "DownRight", right: 1, down: 1 },
 ];
 
+/// Whether this `Action` is a move or an attack.
 pub fn is_field_action(action: &str) -> bool {
     matches!(action, "PlayerMove" | "PlayerAttack")
 }
 
 /// The values that the `Direction` of a move can have.
 pub fn direction_names() -> [&'static str; 8] {
-    DIRECTIONS.map(|(name, ..)| name)
+    DIRECTIONS.map(|direction| direction.name)
 }
 
 /// The `Reason` that the arena gives for a refusal.
@@ -41,47 +51,47 @@ pub fn reason_for(refusal: &ActionRefusal) -> &str {
     }
 }
 
-/// The refusal among an arena script's answers to a player, if there is one.
-fn scripted_refusal(player: Id, deeds: &[Deed]) -> Option<ActionRefusal> {
-    deeds.iter().find_map(|deed| {
-        let Deed::Send(to, answer) = deed else { return None };
-        let is_refusal = *to == player && answer.tag("Action")?.ends_with("-Failed");
-        let reason = answer.tag("Reason").unwrap_or_default();
-        is_refusal.then(|| ActionRefusal::Scripted(reason.to_owned()))
-    })
+/// The energy that an attack asks to spend, rounded down.
+fn attack_energy(attack: &Content) -> Option<i32> {
+    let energy: f64 = attack.tag("AttackEnergy")?.trim().parse().ok()?;
+    if energy.is_finite() && energy >= 0.0 { Some(energy as i32) } else { None }
+}
+
+/// Brings a coordinate that has left the field back in at the other edge.
+fn wrap(coordinate: i32) -> i32 {
+    (coordinate - 1).rem_euclid(SIZE) + 1
 }
 
 impl World {
-    pub(super) fn ask_to_act(&mut self, request: Message) {
-        let seat = self.round.seat_of(request.from).filter(|_| self.round.is_playing());
-        let Some(seat) = seat.filter(|&seat| self.round.fighters[seat].is_standing()) else {
-            return self.refuse(&request, "You are not playing.");
+    /// Carries out a player's action, or queues it if it comes too soon after the one before.
+    pub(super) fn act_or_queue(&mut self, request: Message) {
+        let seat = match self.round.seat_if_standing(request.from) {
+            Some(seat) if self.round.is_playing() => seat,
+            _ => return self.refuse(&request, "You are not playing."),
         };
         let fighter = &mut self.round.fighters[seat];
-        if fighter.waiting.is_empty() && fighter.may_act_at <= self.post.clock {
+        if fighter.queued.is_empty() && fighter.may_act_at <= self.network.clock {
             self.act(seat, request);
-        } else if fighter.waiting.len() < MOST_WAITING {
-            fighter.waiting.push_back(request);
+        } else if fighter.queued.len() < MAX_QUEUED {
+            fighter.queued.push_back(request);
         } else {
             let interval = self.settings.action_interval;
-            self.refuse(
-                &request,
-                &format!(
-                    "Too many actions: one is made every {interval}, and {MOST_WAITING} can wait."
-                ),
+            let reason = format!(
+                "Too many actions: one is made every {interval}, and {MAX_QUEUED} can wait."
             );
+            self.refuse(&request, &reason);
         }
     }
 
     pub(super) fn act(&mut self, seat: usize, request: Message) {
-        self.round.fighters[seat].may_act_at =
-            self.post.clock + millis(self.settings.action_interval);
-        if self.settings.arena.is_some() {
-            self.awaited = Some(Awaited::Script(Call::Act(request)));
+        let interval = millis(self.settings.action_interval);
+        self.round.fighters[seat].may_act_at = self.network.clock + interval;
+        if self.has_script() {
+            self.awaited = Some(Awaited::Script(ScriptCall::Act(request)));
             return;
         }
         let outcome = match request.content.tag("Action") {
-            Some("PlayerMove") => self.step(seat, &request.content),
+            Some("PlayerMove") => self.move_fighter(seat, &request.content),
             _ => self.attack(seat, &request),
         };
         if let Err(refusal) = &outcome {
@@ -90,21 +100,19 @@ impl World {
         self.record_action(seat, &request, outcome.err());
     }
 
-    /// Records what an arena script has made of a request, if that was a move or an attack.
-    pub(super) fn record_scripted_action(&mut self, request: &Message, deeds: &[Deed]) {
-        if let Some(seat) = self.round.seat_of(request.from)
-            && request.content.tag("Action").is_some_and(is_field_action)
-        {
-            self.record_action(seat, request, scripted_refusal(request.from, deeds));
-        }
-    }
-
-    fn record_action(&mut self, seat: usize, request: &Message, refusal: Option<ActionRefusal>) {
+    /// Records what became of a move or an attack, for a check to read.
+    pub(super) fn record_action(
+        &mut self,
+        seat: usize,
+        request: &Message,
+        refusal: Option<ActionRefusal>,
+    ) {
         let actions = &mut self.round.fighters[seat].actions;
-        actions.has_succeeded |= refusal.is_none();
-        if let Some(refusal) = refusal
-            && actions.first_refusal.is_none()
-        {
+        let Some(refusal) = refusal else {
+            actions.has_succeeded = true;
+            return;
+        };
+        if actions.first_refusal.is_none() {
             let content = Content::clone(&request.content);
             let message = Outgoing { target: request.to.to_string(), content }.to_json();
             actions.first_refusal = Some(RefusedAction { message: message.to_string(), refusal });
@@ -120,36 +128,36 @@ impl World {
         self.answer(request, Content::action(action).with("Reason", reason));
     }
 
-    fn step(&mut self, seat: usize, request: &Content) -> Result<(), ActionRefusal> {
-        let direction = DIRECTIONS.iter().find(|(name, ..)| request.tag("Direction") == Some(name));
-        let (_, right, down) = direction.ok_or(ActionRefusal::UnknownDirection)?;
+    fn move_fighter(&mut self, seat: usize, request: &Content) -> Result<(), ActionRefusal> {
+        let name = request.tag("Direction");
+        let direction = DIRECTIONS.iter().find(|direction| name == Some(direction.name));
+        let direction = direction.ok_or(ActionRefusal::UnknownDirection)?;
         let fighter = &mut self.round.fighters[seat];
-        let wrap = |cell: i32| (cell - 1).rem_euclid(SIZE) + 1;
-        (fighter.x, fighter.y) = (wrap(fighter.x + right), wrap(fighter.y + down));
+        fighter.x = wrap(fighter.x + direction.right);
+        fighter.y = wrap(fighter.y + direction.down);
         let text = format!("{} moved to {},{}.", fighter.id, fighter.x, fighter.y);
         self.announce("Player-Moved", text);
         Ok(())
     }
 
     fn attack(&mut self, seat: usize, request: &Message) -> Result<(), ActionRefusal> {
-        let energy = request.content.tag("AttackEnergy").and_then(|text| text.trim().parse().ok());
-        let energy = energy.filter(|energy: &f64| energy.is_finite() && *energy >= 0.0);
-        let energy = energy.ok_or(ActionRefusal::UnreadableEnergy)? as i32;
+        let energy = attack_energy(&request.content).ok_or(ActionRefusal::UnreadableEnergy)?;
         let attacker = &mut self.round.fighters[seat];
         if energy > attacker.energy {
             return Err(ActionRefusal::NotEnoughEnergy);
         }
         attacker.energy -= energy;
-        let (id, x, y) = (attacker.id, attacker.x, attacker.y);
+        let x = attacker.x;
+        let y = attacker.y;
         let damage = self.rng.below(2 * energy as usize) as i32 / 3;
+        let text = format!("{} has launched a {damage} damage attack from {x},{y}!", attacker.id);
+        self.announce("Attack", text);
+
         let mut has_hit = false;
-        self.announce(
-            "Attack",
-            format!("{id} has launched a {damage} damage attack from {x},{y}!"),
-        );
-        for other in (0..self.round.fighters.len()).filter(|&other| other != seat) {
+        for other in 0..self.round.fighters.len() {
             let victim = &self.round.fighters[other];
-            if victim.is_standing() && (victim.x - x).abs() <= 1 && (victim.y - y).abs() <= 1 {
+            let is_in_reach = victim.x.abs_diff(x) <= 1 && victim.y.abs_diff(y) <= 1;
+            if other != seat && victim.is_standing() && is_in_reach {
                 self.hit(other, damage, request);
                 has_hit = true;
             }
@@ -161,9 +169,11 @@ impl World {
     fn hit(&mut self, seat: usize, damage: i32, attack: &Message) {
         let victim = &mut self.round.fighters[seat];
         victim.health -= damage;
-        let (id, health) = (victim.id, victim.health);
+        let id = victim.id;
+        let health = victim.health;
         if health <= 0 {
-            return self.eliminate(seat, Some(attack.from));
+            self.eliminate(seat, Some(attack.from));
+            return;
         }
         let report = |action| Content::action(action).with("Damage", damage).with("Health", health);
         self.tell(id, report("Hit"));
@@ -172,17 +182,21 @@ impl World {
 
     pub(super) fn eliminate(&mut self, seat: usize, killer: Option<Id>) {
         let victim = &mut self.round.fighters[seat];
-        (victim.out_at, victim.killer) = (Some(self.post.clock), killer);
-        victim.waiting.clear();
+        victim.out_at = Some(self.network.clock);
+        victim.killer = killer;
+        victim.queued.clear();
         let id = victim.id;
         self.round.fallen.push(seat);
         self.round.scripted.shift_remove(id.as_str());
-        if let Some(killer) = killer.filter(|&it| it != id).and_then(|it| self.round.seat_of(it)) {
-            self.round.fighters[killer].kills += 1;
-            self.pay(self.round.fighters[killer].id, STAKE, "Eliminated-Player");
+        if let Some(killer) = killer
+            && killer != id
+            && let Some(killer_seat) = self.round.seat_of(killer)
+        {
+            self.round.fighters[killer_seat].kills += 1;
+            self.pay(killer, STAKE, "Eliminated-Player");
         }
-        let by = killer.unwrap_or(super::ARENA);
-        self.tell(id, Content::action("Eliminated").with("Eliminator", by));
-        self.announce("Player-Eliminated", format!("{id} was eliminated by {by}!"));
+        let eliminator = killer.unwrap_or(ARENA);
+        self.tell(id, Content::action("Eliminated").with("Eliminator", eliminator));
+        self.announce("Player-Eliminated", format!("{id} was eliminated by {eliminator}!"));
     }
 }

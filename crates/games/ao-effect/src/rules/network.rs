@@ -1,39 +1,41 @@
-//! The arena's mail: what it is sent, and what it sends.
+//! The messages on their way to and from the arena, and between the other processes.
 
 use std::sync::Arc;
 
 use botyard_aos::{Content, Id, Message, Network, Timing};
 use botyard_core::{Rng, Seed};
 
-use super::Account;
+use super::account::Account;
 
-/// The id that the AO tutorial gives the game.
+/// The arena's id, which is the one that the AO tutorial gives the game.
 pub const ARENA: Id = Id::fixed(b"3HSmhQ-lHaCQlOKtq5GDgbVQXQ6mWIp40uUASAG13Xk");
 
+/// The network as the arena sees it.
 #[derive(Debug, Clone)]
-pub struct Post {
+pub struct ArenaNetwork {
     /// The time of the event that the arena is dealing with.
     pub clock: u64,
+    /// The messages to every process but the arena.
     pub to_processes: Network,
-    /// A message's `to` is the id under which the arena was addressed.
+    /// The messages to the arena. The `to` of each is the id under which the arena was addressed.
     pub to_arena: Network,
 }
 
-impl Post {
-    pub fn new(timing: Timing, seed: Seed) -> Self {
-        let network = |purpose| Network::new(timing, Rng::new(seed, purpose));
+impl ArenaNetwork {
+    pub fn new(timing: Timing, seed: Seed, clock: u64) -> Self {
         Self {
-            clock: 0,
-            to_processes: network("network"),
-            to_arena: network("network to the arena"),
+            clock,
+            to_processes: Network::new(timing, Rng::new(seed, "network")),
+            to_arena: Network::new(timing, Rng::new(seed, "network to the arena")),
         }
     }
 
+    /// Sends a message from the arena, under the id by which the process knows it.
     pub fn tell(&mut self, account: &Account, content: impl Into<Arc<Content>>) {
         self.send(account.alias.unwrap_or(ARENA), account, content.into());
     }
 
-    /// From the id that was asked, and with its reference, so that `Send(…).receive()` works.
+    /// Answers from the id that was asked, with the reference that `Send(…).receive()` waits for.
     pub fn answer(&mut self, account: &Account, request: &Message, mut content: Content) {
         if let Some(reference) = request.content.tag("Reference") {
             content = content.with("X-Reference", reference);
@@ -41,15 +43,21 @@ impl Post {
         self.send(request.to, account, content.into());
     }
 
+    /// Tells every account that listens.
     pub fn announce(&mut self, accounts: &[Account], event: &str, text: impl Into<String>) {
-        let content =
-            Arc::new(Content::action("Announcement").with("Event", event).with_data(text));
-        accounts.iter().filter(|it| it.listens).for_each(|it| self.tell(it, content.clone()));
+        let content = Content::action("Announcement").with("Event", event).with_data(text);
+        let content = Arc::new(content);
+        for account in accounts {
+            if account.listens {
+                self.tell(account, content.clone());
+            }
+        }
     }
 
-    fn send(&mut self, shown: Id, account: &Account, content: Arc<Content>) {
+    fn send(&mut self, shown_sender: Id, account: &Account, content: Arc<Content>) {
         if !account.is_gone {
-            self.to_processes.post(self.clock, [ARENA, account.id], [shown, account.id], content);
+            let ends = [ARENA, account.id];
+            self.to_processes.post(self.clock, ends, [shown_sender, account.id], content);
         }
     }
 }

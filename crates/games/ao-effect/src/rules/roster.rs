@@ -3,61 +3,33 @@
 use botyard_aos::{Content, Id, Message};
 use serde::{Deserialize, Serialize};
 
-use super::post::{ARENA, Post};
+use super::account::{Account, STAKE};
+use super::network::{ARENA, ArenaNetwork};
 
-pub const STAKE: u64 = 1000;
-pub const COMING_UP: &str = "A round is coming up. Pay the stake to play.";
+const WAIT_EVENT: &str = "Started-Waiting-Period";
+const WAIT_TEXT: &str = "A round is coming up. Pay the stake to play.";
+/// The tokens that a process gets whenever it asks for some.
 const GIFT: u64 = 10_000_000;
 const TICKER: &str = "CRED";
 
+/// The accounts of all processes, and the terms of the next round. The manual calls it the lobby.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Account {
-    pub id: Id,
-    pub balance: u64,
-    pub listens: bool,
-    /// It is expected in the next round, and ejected if it has not paid by then.
-    pub is_registered: bool,
-    /// What it has paid for the next round.
-    pub stake: Option<u64>,
-    /// The id under which it last addressed the game, if that is not the real one.
-    pub alias: Option<Id>,
-    pub is_gone: bool,
-}
-
-impl Account {
-    pub fn new(id: Id) -> Self {
-        Self {
-            id,
-            balance: 0,
-            listens: false,
-            is_registered: false,
-            stake: None,
-            alias: None,
-            is_gone: false,
-        }
-    }
-
-    pub fn credit(&mut self, post: &mut Post, quantity: u64, reason: &str) {
-        self.balance = self.balance.saturating_add(quantity);
-        post.tell(self, credit_notice(ARENA, quantity).with("Reason", reason));
-    }
-}
-
-fn credit_notice(sender: Id, quantity: u64) -> Content {
-    let notice = Content::action("Credit-Notice").with("Sender", sender).with("Quantity", quantity);
-    notice.with_data(format!("You received {quantity} from {sender}"))
-}
-
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Lobby {
+pub struct Roster {
     pub accounts: Vec<Account>,
+    /// When the wait for the next round ends.
     pub wait_ends: u64,
     /// The fewest who must have paid for a round to start.
     pub quorum: usize,
 }
 
-/// The actions that are the lobby's or the token's, whatever the field.
-pub fn is_lobby_action(action: &str) -> bool {
+/// A `Transfer` that the sender can afford.
+struct Transfer {
+    recipient: Id,
+    quantity: u64,
+}
+
+/// Whether the arena itself answers this action, even if an arena script replaces the field.
+pub fn is_roster_action(action: &str) -> bool {
     is_token_action(action) || matches!(action, "Register" | "Unregister" | "GetGameState" | "Tick")
 }
 
@@ -65,7 +37,18 @@ pub fn is_token_action(action: &str) -> bool {
     matches!(action, "RequestTokens" | "Transfer" | "Balance")
 }
 
-impl Lobby {
+/// Pays tokens from the arena, and tells the process why.
+pub fn credit(network: &mut ArenaNetwork, account: &mut Account, quantity: u64, reason: &str) {
+    account.deposit(quantity);
+    network.tell(account, credit_notice(ARENA, quantity).with("Reason", reason));
+}
+
+fn credit_notice(sender: Id, quantity: u64) -> Content {
+    let notice = Content::action("Credit-Notice").with("Sender", sender).with("Quantity", quantity);
+    notice.with_data(format!("You received {quantity} from {sender}"))
+}
+
+impl Roster {
     pub fn index_of(&self, id: Id) -> Option<usize> {
         self.accounts.iter().position(|account| account.id == id)
     }
@@ -74,117 +57,151 @@ impl Lobby {
         self.accounts.iter().find(|account| account.id == id)
     }
 
-    pub fn account_mut(&mut self, id: Id) -> Option<&mut Account> {
+    pub(super) fn account_mut(&mut self, id: Id) -> Option<&mut Account> {
         self.accounts.iter_mut().find(|account| account.id == id)
     }
 
+    /// The processes that have paid for the next round, and are still there.
     pub fn paid(&self) -> impl Iterator<Item = Id> {
-        self.accounts.iter().filter(|it| it.stake.is_some() && !it.is_gone).map(|it| it.id)
+        let has_paid = |account: &&Account| account.stake.is_some() && !account.is_gone;
+        self.accounts.iter().filter(has_paid).map(|account| account.id)
     }
 
-    pub fn register(&mut self, post: &mut Post, sender: usize, request: &Message) {
+    /// Adds an account, in place of any with the same id.
+    pub(super) fn join(&mut self, network: &mut ArenaNetwork, account: &Account) {
+        self.accounts.retain(|other| other.id != account.id);
+        self.accounts.push(account.clone());
+        network.announce(std::slice::from_ref(account), WAIT_EVENT, WAIT_TEXT);
+    }
+
+    pub(super) fn register(
+        &mut self,
+        network: &mut ArenaNetwork,
+        sender: usize,
+        request: &Message,
+    ) {
         let account = &mut self.accounts[sender];
         account.listens = true;
         account.is_registered |= request.content.tag("Mode") != Some("Listen");
-        post.answer(account, request, Content::action("Registered"));
+        network.answer(account, request, Content::action("Registered"));
         let text = format!("{} has registered.", account.id);
-        post.announce(&self.accounts, "New Player Registered", text);
+        network.announce(&self.accounts, "New Player Registered", text);
     }
 
-    pub fn unregister(&mut self, post: &mut Post, sender: usize, request: &Message) {
+    pub(super) fn unregister(
+        &mut self,
+        network: &mut ArenaNetwork,
+        sender: usize,
+        request: &Message,
+    ) {
         let account = &mut self.accounts[sender];
-        (account.listens, account.is_registered) = (false, false);
-        post.answer(account, request, Content::action("Unregistered"));
+        account.unregister();
+        network.answer(account, request, Content::action("Unregistered"));
     }
 
-    pub fn give_tokens(&mut self, post: &mut Post, sender: usize, request: &Message) {
+    pub(super) fn give_tokens(
+        &mut self,
+        network: &mut ArenaNetwork,
+        sender: usize,
+        request: &Message,
+    ) {
         let account = &mut self.accounts[sender];
-        account.balance = account.balance.saturating_add(GIFT);
-        post.answer(account, request, credit_notice(request.to, GIFT));
+        account.deposit(GIFT);
+        network.answer(account, request, credit_notice(request.to, GIFT));
     }
 
-    pub fn tell_balance(&self, post: &mut Post, sender: usize, request: &Message) {
+    pub(super) fn tell_balance(
+        &self,
+        network: &mut ArenaNetwork,
+        sender: usize,
+        request: &Message,
+    ) {
         let account = &self.accounts[sender];
-        let tags = Content::default().with("Balance", account.balance).with("Ticker", TICKER);
-        post.answer(
-            account,
-            request,
-            tags.with("Account", account.id).with_data(account.balance.to_string()),
-        );
+        let answer = Content::default()
+            .with("Balance", account.balance)
+            .with("Ticker", TICKER)
+            .with("Account", account.id)
+            .with_data(account.balance.to_string());
+        network.answer(account, request, answer);
     }
 
-    pub fn transfer(&mut self, post: &mut Post, sender: usize, request: &Message) {
-        let (recipient, quantity) = match self.check_transfer(sender, &request.content) {
+    pub(super) fn transfer(
+        &mut self,
+        network: &mut ArenaNetwork,
+        sender: usize,
+        request: &Message,
+    ) {
+        let Transfer { recipient, quantity } = match self.read_transfer(sender, &request.content) {
             Ok(transfer) => transfer,
             Err(error) => {
                 let refusal = Content::action("Transfer-Error").with("Error", error);
-                return post.answer(&self.accounts[sender], request, refusal);
+                network.answer(&self.accounts[sender], request, refusal);
+                return;
             }
         };
         self.accounts[sender].balance -= quantity;
-        let notice =
-            Content::action("Debit-Notice").with("Recipient", recipient).with("Quantity", quantity);
-        let text = format!("You transferred {quantity} to {recipient}");
-        post.answer(&self.accounts[sender], request, notice.with_data(text));
+        let notice = Content::action("Debit-Notice")
+            .with("Recipient", recipient)
+            .with("Quantity", quantity)
+            .with_data(format!("You transferred {quantity} to {recipient}"));
+        network.answer(&self.accounts[sender], request, notice);
         if let Some(payee) = self.account_mut(recipient) {
-            payee.balance = payee.balance.saturating_add(quantity);
-            post.tell(payee, credit_notice(request.from, quantity));
+            payee.deposit(quantity);
+            network.tell(payee, credit_notice(request.from, quantity));
         } else if quantity >= STAKE {
-            self.take_stake(post, sender, quantity);
+            self.take_stake(network, sender, quantity);
         }
     }
 
-    /// A recipient that is no process is the game.
-    fn check_transfer(&self, sender: usize, request: &Content) -> Result<(Id, u64), &'static str> {
+    /// Fails with the `Error` tag of the answer. A recipient that is no id stands for the arena.
+    fn read_transfer(&self, sender: usize, request: &Content) -> Result<Transfer, &'static str> {
         let recipient = request.tag("Recipient").ok_or("Recipient is required.")?;
-        let quantity =
-            request.tag("Quantity").map(|text| text.trim().trim_end_matches(".0").parse());
-        let Some(Ok(quantity @ 1..)) = quantity else {
+        let digits = request.tag("Quantity").unwrap_or_default().trim().trim_end_matches(".0");
+        let Ok(quantity @ 1..) = digits.parse::<u64>() else {
             return Err("Quantity must be a whole number above 0.");
         };
         if quantity > self.accounts[sender].balance {
             return Err("Insufficient Balance!");
         }
-        Ok((recipient.parse().unwrap_or(ARENA), quantity))
+        Ok(Transfer { recipient: recipient.parse().unwrap_or(ARENA), quantity })
     }
 
-    fn take_stake(&mut self, post: &mut Post, sender: usize, quantity: u64) {
+    fn take_stake(&mut self, network: &mut ArenaNetwork, sender: usize, quantity: u64) {
         let account = &mut self.accounts[sender];
         if account.stake.is_some() {
-            return account.credit(post, quantity, "Refund");
+            credit(network, account, quantity, "Refund");
+            return;
         }
-        (account.stake, account.is_registered) = (Some(quantity), true);
-        post.tell(account, Content::action("Payment-Received"));
+        account.stake = Some(quantity);
+        account.is_registered = true;
+        network.tell(account, Content::action("Payment-Received"));
         let text = format!("{} has paid, and plays in the next round.", account.id);
-        post.announce(&self.accounts, "Player-Ready", text);
+        network.announce(&self.accounts, "Player-Ready", text);
     }
 
-    pub fn start_wait(&mut self, post: &mut Post, wait: u64) {
-        self.wait_ends = post.clock + wait;
-        post.announce(&self.accounts, "Started-Waiting-Period", COMING_UP);
+    pub(super) fn start_wait(&mut self, network: &mut ArenaNetwork, wait: u64) {
+        self.wait_ends = network.clock + wait;
+        network.announce(&self.accounts, WAIT_EVENT, WAIT_TEXT);
     }
 
-    pub fn refund_all(&mut self, post: &mut Post) {
-        post.announce(
-            &self.accounts,
-            "Not-Enough-Players",
-            "Too few have paid, so the wait starts again.",
-        );
+    pub(super) fn refund_all(&mut self, network: &mut ArenaNetwork) {
+        let text = "Too few have paid, so the wait starts again.";
+        network.announce(&self.accounts, "Not-Enough-Players", text);
         for account in &mut self.accounts {
             if let Some(stake) = account.stake.take() {
-                account.credit(post, stake, "Refund");
+                credit(network, account, stake, "Refund");
             }
         }
     }
 
     /// Uses up the players' stakes, and ejects those who only registered.
-    pub fn close_entries(&mut self, post: &mut Post, plays: impl Fn(Id) -> bool) {
+    pub(super) fn close_entries(&mut self, network: &mut ArenaNetwork, plays: impl Fn(Id) -> bool) {
         for account in &mut self.accounts {
             if plays(account.id) {
                 account.stake = None;
             } else if account.is_registered && account.stake.is_none() {
-                (account.listens, account.is_registered) = (false, false);
-                post.tell(account, Content::action("Ejected").with("Reason", "Did-Not-Pay"));
+                account.unregister();
+                network.tell(account, Content::action("Ejected").with("Reason", "Did-Not-Pay"));
             }
         }
     }

@@ -11,6 +11,7 @@ use crate::map::Start;
 const START_HEALTH: i32 = 100;
 const MAX_ENERGY: i32 = 100;
 
+/// One player on the field.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Fighter {
     pub id: Id,
@@ -21,18 +22,51 @@ pub struct Fighter {
     pub kills: u32,
     /// When it was eliminated or removed.
     pub out_at: Option<u64>,
+    /// Who eliminated it, if anyone did.
     pub killer: Option<Id>,
     /// What became of its moves and attacks. Only a check reads it, and no digest holds it.
     pub actions: ActionRecord,
+    /// The earliest time of its next action.
     pub(super) may_act_at: u64,
-    /// Actions that came too early.
-    pub(super) waiting: VecDeque<Message>,
+    /// Its actions that came too early, and wait for their turn.
+    pub(super) queued: VecDeque<Message>,
 }
 
 impl Fighter {
+    fn new(id: Id, Start(x, y): Start) -> Self {
+        Self {
+            id,
+            x,
+            y,
+            health: START_HEALTH,
+            energy: 0,
+            kills: 0,
+            out_at: None,
+            killer: None,
+            actions: ActionRecord::default(),
+            may_act_at: 0,
+            queued: VecDeque::new(),
+        }
+    }
+
+    /// Whether it has not been eliminated or removed.
     pub fn is_standing(&self) -> bool {
         self.out_at.is_none()
     }
+
+    fn rank_key(&self) -> RankKey {
+        match self.out_at {
+            Some(at) => RankKey::Eliminated { at },
+            None => RankKey::Survived { kills: self.kills, health: self.health },
+        }
+    }
+}
+
+/// What a fighter is ranked by. The greater key is the better one.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum RankKey {
+    Eliminated { at: u64 },
+    Survived { kills: u32, health: i32 },
 }
 
 /// An attack, for whoever is watching.
@@ -46,15 +80,18 @@ pub struct Blast {
     pub has_hit: bool,
 }
 
+/// The state of one round.
 #[derive(Debug, Clone, Default)]
 pub struct Round {
-    /// In seat order; none between the rounds of a standing arena.
+    /// The fighters in seat order. There are none between the rounds of a persistent arena.
     pub fighters: Vec<Fighter>,
+    /// When the round started, once it has.
     pub started: Option<u64>,
+    /// When the round ended, once it has.
     pub ended: Option<u64>,
-    /// Those of the latest input.
+    /// The attacks of the latest input.
     pub blasts: Vec<Blast>,
-    /// The seats that it put out.
+    /// The seats that the latest input put out.
     pub fallen: Vec<usize>,
     /// An arena script's `Players`.
     pub scripted: Map<String, Value>,
@@ -63,54 +100,60 @@ pub struct Round {
 }
 
 impl Round {
-    pub(super) fn new(seats: impl Iterator<Item = (Id, Start)>) -> Self {
-        let fighter = |(id, Start(x, y))| Fighter {
-            id,
-            x,
-            y,
-            health: START_HEALTH,
-            energy: 0,
-            kills: 0,
-            out_at: None,
-            killer: None,
-            actions: ActionRecord::default(),
-            may_act_at: 0,
-            waiting: VecDeque::new(),
-        };
-        Self { fighters: seats.map(fighter).collect(), ..Self::default() }
+    pub(super) fn new(ids: &[Id], starts: &[Start]) -> Self {
+        let fighters = ids.iter().zip(starts).map(|(&id, &start)| Fighter::new(id, start));
+        Self { fighters: fighters.collect(), ..Self::default() }
     }
 
     pub fn is_playing(&self) -> bool {
-        self.started.is_some() && self.ended.is_none()
+        self.playing_since().is_some()
+    }
+
+    /// When the round started, if it is still being played.
+    pub(super) fn playing_since(&self) -> Option<u64> {
+        if self.ended.is_some() { None } else { self.started }
+    }
+
+    /// Whether the round has to end now, because fewer than two fighters are left.
+    pub(super) fn is_decided(&self) -> bool {
+        !self.fighters.is_empty() && self.ended.is_none() && self.survivors().count() < 2
     }
 
     pub fn seat_of(&self, id: Id) -> Option<usize> {
         self.fighters.iter().position(|fighter| fighter.id == id)
     }
 
-    pub fn standing(&self) -> impl Iterator<Item = &Fighter> {
+    /// The seat of a process, unless it has been eliminated or removed.
+    pub fn seat_if_standing(&self, id: Id) -> Option<usize> {
+        self.seat_of(id).filter(|&seat| self.fighters[seat].is_standing())
+    }
+
+    pub fn survivors(&self) -> impl Iterator<Item = &Fighter> {
         self.fighters.iter().filter(|fighter| fighter.is_standing())
     }
 
+    pub(super) fn forget_latest_events(&mut self) {
+        self.blasts.clear();
+        self.fallen.clear();
+    }
+
+    /// Gives the survivors the energy that they have gained up to now.
     pub(super) fn recharge(&mut self, now: u64, interval: u64) {
-        let Some(started) = self.started.filter(|_| self.is_playing()) else { return };
-        let due = now.saturating_sub(started) / interval;
-        if due > self.recharges {
-            let gain =
-                (due - std::mem::replace(&mut self.recharges, due)).min(MAX_ENERGY as u64) as i32;
-            for fighter in self.fighters.iter_mut().filter(|fighter| fighter.is_standing()) {
-                fighter.energy = (fighter.energy + gain).min(MAX_ENERGY);
+        let Some(started) = self.playing_since() else { return };
+        let recharges = now.saturating_sub(started) / interval;
+        if recharges <= self.recharges {
+            return;
+        }
+        let gain = u64::min(recharges - self.recharges, MAX_ENERGY as u64) as i32;
+        self.recharges = recharges;
+        for fighter in &mut self.fighters {
+            if fighter.is_standing() {
+                fighter.energy = MAX_ENERGY.min(fighter.energy + gain);
             }
         }
     }
 
-    /// The seat whose waiting action is due first, and when.
-    pub(super) fn next_action(&self) -> Option<(u64, usize)> {
-        let waiting = self.fighters.iter().enumerate().filter(|(_, it)| !it.waiting.is_empty());
-        waiting.map(|(seat, fighter)| (fighter.may_act_at, seat)).min()
-    }
-
-    /// `Players`, as `GameState` has it.
+    /// Writes `Players`, as `GameState` has it.
     pub fn players_to_json(&self) -> String {
         if !self.is_playing() {
             return "{}".to_owned();
@@ -121,17 +164,13 @@ impl Round {
         let entry = |Fighter { id, x, y, health, energy, .. }: &Fighter| {
             format!(r#""{id}":{{"x":{x},"y":{y},"health":{health},"energy":{energy}}}"#)
         };
-        format!("{{{}}}", Vec::from_iter(self.standing().map(entry)).join(","))
+        let entries = Vec::from_iter(self.survivors().map(entry));
+        format!("{{{}}}", entries.join(","))
     }
 
     pub(super) fn placings(&self) -> Vec<Placing> {
-        let merit = |fighter: &Fighter| match fighter.out_at {
-            Some(time) => (time, 0, 0),
-            None => (u64::MAX, fighter.kills, fighter.health),
-        };
-        let ranks = ranks(&Vec::from_iter(self.fighters.iter().map(merit)));
-        let standing =
-            |(rank, fighter): (_, &Fighter)| Placing { rank, score: fighter.kills.into() };
-        ranks.into_iter().zip(&self.fighters).map(standing).collect()
+        let keys = Vec::from_iter(self.fighters.iter().map(Fighter::rank_key));
+        let ranked = ranks(&keys).into_iter().zip(&self.fighters);
+        ranked.map(|(rank, fighter)| Placing { rank, score: fighter.kills.into() }).collect()
     }
 }

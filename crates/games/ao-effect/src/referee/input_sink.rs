@@ -1,0 +1,43 @@
+//! Where the referee's inputs go: into a recorded round, or into a world between two rounds.
+
+use botyard_core::{IllegalInput, Recorder, Rules};
+
+use crate::rules::{Input, World};
+
+/// A world that takes inputs, whether or not they are recorded.
+pub trait InputSink {
+    fn world(&self) -> &World;
+
+    fn play(&mut self, input: &Input) -> Result<(), IllegalInput>;
+
+    /// How many inputs have been recorded.
+    fn recorded_inputs(&self) -> u32;
+}
+
+impl InputSink for Recorder<World> {
+    fn world(&self) -> &World {
+        self.state()
+    }
+
+    fn play(&mut self, input: &Input) -> Result<(), IllegalInput> {
+        Recorder::play(self, input)
+    }
+
+    fn recorded_inputs(&self) -> u32 {
+        self.inputs()
+    }
+}
+
+impl InputSink for World {
+    fn world(&self) -> &World {
+        self
+    }
+
+    fn play(&mut self, input: &Input) -> Result<(), IllegalInput> {
+        self.apply(input)
+    }
+
+    fn recorded_inputs(&self) -> u32 {
+        0
+    }
+}

@@ -1,0 +1,67 @@
+//! Noting on a seat how its bot's round went, and putting that into words.
+
+use std::time::Duration;
+
+use botyard_core::{Idleness, Silence};
+use botyard_referee::{Link, Seat};
+
+use super::send_monitor::SendMonitor;
+use crate::rules::{Fighter, World, minutes_and_seconds};
+
+/// Notes how a bot took part in a round that `ended` for it at this time.
+pub fn note_round(
+    seat: &mut Seat,
+    world: &World,
+    fighter: &Fighter,
+    monitor: &SendMonitor,
+    ended: u64,
+) {
+    let round = world.round();
+    let started = round.started.unwrap_or(ended);
+    let evidence = seat.evidence_mut();
+    evidence.has_acted = monitor.has_acted();
+    evidence.actions = fighter.actions.clone();
+    evidence.time_in_play = Duration::from_millis(ended.saturating_sub(started));
+    if !matches!(seat.link, Link::BuiltIn(_) | Link::Closed) {
+        let idleness = monitor.idleness(world, ended);
+        seat.remark = idleness.as_ref().map(describe_idleness);
+        seat.evidence_mut().idleness = idleness;
+    }
+    if !fighter.is_standing() {
+        let killer = match fighter.killer.and_then(|id| round.seat_of(id)) {
+            Some(number) => format!("seat {number}"),
+            None => "the arena".to_owned(),
+        };
+        seat.note_elimination(format!("eliminated {} by {killer}", when(world, ended)));
+    }
+}
+
+/// Says when something happened: `at 3:07`, or `during the wait`.
+pub fn when(world: &World, at: u64) -> String {
+    let is_waiting = world.round().started.is_none_or(|started| at < started);
+    let preposition = if is_waiting { "during" } else { "at" };
+    format!("{preposition} {}", world.describe_time(at))
+}
+
+/// Says how a bot stopped playing, in words that follow its name.
+pub fn describe_idleness(idleness: &Idleness) -> String {
+    match idleness {
+        Idleness::NeverActed => "never moved or attacked".to_owned(),
+        Idleness::Silent(silence) => describe_silence(silence),
+    }
+}
+
+fn describe_silence(silence: &Silence) -> String {
+    let since = minutes_and_seconds(silence.since.as_millis() as u64);
+    let last_message = match &silence.last_action {
+        Some(action) => format!("the last thing that it sent to the game was {action}"),
+        None => "it sent the game nothing during the round".to_owned(),
+    };
+    let error = match &silence.error {
+        None => String::new(),
+        // A result has just quoted the first error.
+        Some(error) if error.is_first => ", and then came that error".to_owned(),
+        Some(error) => format!(", and then came an error in {}", error.problem),
+    };
+    format!("went silent at {since}: {last_message}{error}")
+}
