@@ -118,10 +118,10 @@ impl Replay {
         let malformed = |error| InputError::new(format!("not a replay: {error}"));
 
         #[derive(Deserialize)]
-        struct Versioned {
+        struct FormatField {
             format: u32,
         }
-        let Versioned { format } = serde_json::from_slice(&json).map_err(malformed)?;
+        let FormatField { format } = serde_json::from_slice(&json).map_err(malformed)?;
         if !(1..=FORMAT).contains(&format) {
             return Err(InputError::new(format!(
                 "the replay has format {format} and this Botyard reads formats 1 to {FORMAT}; \

@@ -59,12 +59,12 @@ pub fn rerun(plan: RerunPlan<'_>, context: &RunContext) -> Result<RerunResult, M
     };
     let notes = replay.seats.iter().find(|notes| notes.seat == seat);
     let recorded_errors = notes.map_or(&[][..], |notes| &notes.reply_errors);
-    let mut comparison = Comparison { stop_at, recorded_errors, result: RerunResult::default() };
+    let mut comparer = AnswerComparer { stop_at, recorded_errors, result: RerunResult::default() };
     let fault = run_on_this_thread(async {
-        let fed = feed(&spec, replay, seat, &mut comparison);
+        let fed = feed(&spec, replay, seat, &mut comparer);
         context.stop.run_until_cancelled(fed).await.ok_or(MatchError::Interrupted)?
     })?;
-    Ok(RerunResult { failure: fault.map(|fault| fault.to_string()), ..comparison.result })
+    Ok(RerunResult { failure: fault.map(|fault| fault.to_string()), ..comparer.result })
 }
 
 /// Gives the fault for which the bot stopped early, if any.
@@ -72,13 +72,13 @@ async fn feed(
     spec: &MatchSpec,
     replay: &Replay,
     number: usize,
-    comparison: &mut Comparison<'_>,
+    comparer: &mut AnswerComparer<'_>,
 ) -> Result<Option<Fault>, MatchError> {
     let launcher = BotLauncher::prepare(spec).await?;
     let mut seat = launcher.launch(0, number).await?;
     let outcome = match &seat.link {
         Link::Broken(fault) => Ok(Some(fault.clone())),
-        _ => spec.game.referee.rerun(replay, number, &mut seat, comparison).await,
+        _ => spec.game.referee.rerun(replay, number, &mut seat, comparer).await,
     };
     seat.dismiss("the rerun is over");
     let report = seat.report(String::new()).await;
@@ -89,13 +89,13 @@ async fn feed(
 }
 
 /// Compares a bot's answers with the recorded ones as they come.
-struct Comparison<'a> {
+struct AnswerComparer<'a> {
     stop_at: Option<u32>,
     recorded_errors: &'a [ReplyError],
     result: RerunResult,
 }
 
-impl RerunListener for Comparison<'_> {
+impl RerunListener for AnswerComparer<'_> {
     fn wants(&mut self, recorded: &Exchange) -> bool {
         if self.stop_at.is_some_and(|last| recorded.step > last) {
             return false;

@@ -13,12 +13,12 @@ use tokio::sync::Notify;
 pub struct WaitingQueue {
     /// How many bots from the queue fill a table.
     bots_a_table: usize,
-    state: RefCell<QueueState>,
+    state: RefCell<PresentBots>,
     changed: Notify,
 }
 
 #[derive(Default)]
-struct QueueState {
+struct PresentBots {
     waiting: VecDeque<RemoteBot>,
     /// The name of everyone who is waiting or playing. An entry lapses with its lease.
     present: BTreeMap<SocketAddr, (String, Weak<()>)>,
@@ -31,7 +31,7 @@ struct QueueState {
 impl WaitingQueue {
     pub fn new(own_names: Vec<String>, bots_a_table: usize) -> Self {
         let names = own_names.into_iter().map(|name| (name, None)).collect();
-        let state = RefCell::new(QueueState { names, ..QueueState::default() });
+        let state = RefCell::new(PresentBots { names, ..PresentBots::default() });
         Self { bots_a_table, state, changed: Notify::new() }
     }
 
@@ -79,7 +79,7 @@ impl WaitingQueue {
     }
 }
 
-impl QueueState {
+impl PresentBots {
     /// A name belongs to the machine that first used it, so a bot that is restarted on another
     /// port keeps its row, and a classmate who has kept the template's name gets a number.
     fn name_for(&mut self, address: SocketAddr, given: Option<&str>) -> String {

@@ -2,7 +2,7 @@
 //!
 //! The program `with_nim` is Botyard with the game of `examples/with_nim/nim.rs`.
 
-use crate::contest::server::{ContestServer, PUBLIC, add_team};
+use crate::contest::server::{PUBLIC, RunningContest, add_team};
 use crate::harness::{
     Json, NO_HURRY, NatsServer, TestDir, assert_contains, assert_flawless, assert_status, digests,
     repository,
@@ -128,7 +128,7 @@ fn what_the_game_lacks_is_refused_with_the_reason() {
 fn a_contest_checks_and_rates_an_upload() {
     let dir = nim_dir();
     let config = "matches_per_bot = 6\n[games.nim]\nsettings = { timeout = '60s' }\n";
-    let server = ContestServer::start(&dir, config);
+    let server = RunningContest::start(&dir, config);
     let token = add_team(&dir, "ada");
     server.submit(&dir, &token, &format!("nim {}", one_at_a_time(&dir))).succeeded();
     server.wait_until_rated("nim", "ada");

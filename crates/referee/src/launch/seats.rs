@@ -21,7 +21,7 @@ use crate::{
 };
 
 /// The start of one bot.
-struct Launch<'a> {
+struct BotStart<'a> {
     spec: &'a MatchSpec,
     rules: SeatRules,
     notes: SeatNotes,
@@ -47,19 +47,19 @@ pub async fn launch(
         content_hash: bot.content_hash.clone(),
         ..SeatNotes::default()
     };
-    let launch = Launch { spec, rules: spec.seat_rules(), notes, env: Vec::new(), label: &label };
+    let start = BotStart { spec, rules: spec.seat_rules(), notes, env: Vec::new(), label: &label };
     let mut seat = match &bot.kind {
-        BotKind::BuiltIn(level) => launch.seat(Link::BuiltIn(*level), None),
-        BotKind::Script(script) => launch.seat(Link::Script(script.clone()), None),
+        BotKind::BuiltIn(level) => start.seat(Link::BuiltIn(*level), None),
+        BotKind::Script(script) => start.seat(Link::Script(script.clone()), None),
         BotKind::Url(url, network) => {
             let client = Client::within(network.clone(), url.clone());
-            launch.seat(Link::Network(Box::new(client)), None)
+            start.seat(Link::Network(Box::new(client)), None)
         }
         BotKind::Program(_, protocol) => {
             let mut program = program.expect("every program has an instance").clone();
             program.has_keyboard = spec.purpose == Purpose::Rerun;
             let env = bot_env::variables(seed, &spec.settings);
-            Launch { env, ..launch }.start_program(&program, *protocol).await?
+            BotStart { env, ..start }.start_program(&program, *protocol).await?
         }
     };
     seat.seed = seed;
@@ -67,7 +67,7 @@ pub async fn launch(
     Ok(seat)
 }
 
-impl Launch<'_> {
+impl BotStart<'_> {
     /// The bot's own time begins here, so setting up a sandbox is not on its clock.
     fn seat(self, link: Link, process: Option<Process>) -> Seat {
         let mut seat = Seat::new(link, self.notes, self.rules);

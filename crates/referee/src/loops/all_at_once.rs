@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 
 use botyard_core::{AllAtOnce, Recorder, Render};
 
-use super::player::{Player, Step, ask_together, dismiss_eliminated};
+use super::actor::{Actor, Step, ask_together, dismiss_eliminated};
 use super::stock_referee::StockLoop;
 use crate::{Codec, MatchError, Seat};
 
@@ -15,19 +15,19 @@ impl<E: AllAtOnce + Codec + Render> StockLoop for AllAtOnceLoop<E> {
     type Env = E;
 
     async fn run(recorder: &mut Recorder<E>, seats: &mut [Seat]) -> Result<(), MatchError> {
-        let mut players = Player::<E>::of_all(seats, &recorder.setup().settings);
+        let mut actors = Actor::<E>::of_all(seats, &recorder.setup().settings);
         while recorder.state().end().is_none() {
             let state = recorder.state();
             let step = Step::next(state);
-            for player in &mut players {
-                if state.acts(player.number) {
-                    player.seat.begin_input(recorder.inputs() + 1);
+            for actor in &mut actors {
+                if state.acts(actor.number) {
+                    actor.seat.begin_input(recorder.inputs() + 1);
                 }
             }
-            let decisions = ask_together(&mut players, state, |seat| state.acts(seat)).await?;
+            let decisions = ask_together(&mut actors, state, |seat| state.acts(seat)).await?;
             let input = state.input(decisions);
             recorder.play(&input)?;
-            dismiss_eliminated(&mut players, recorder.state(), step);
+            dismiss_eliminated(&mut actors, recorder.state(), step);
             // Built-in bots never wait, and the match must still notice when it is stopped.
             tokio::task::yield_now().await;
         }

@@ -1,7 +1,7 @@
 //! The two stock loops. Each is a whole referee for a game that has an `Env` and a `Codec`.
 
+mod actor;
 mod all_at_once;
-mod player;
 mod stock_referee;
 mod turn_by_turn;
 

@@ -3,7 +3,7 @@
 use botyard_core::{Env, Fault, Recorder, Render, Rules, Status};
 use botyard_link::Request;
 
-use super::player::{Player, Step};
+use super::actor::{Actor, Step};
 use crate::{AskRules, Codec, Exchange, MatchError, RecordedRequest, Referee, ReplayFeed, Seat};
 
 /// The part of a [`Referee`] in which the stock loops differ.
@@ -57,13 +57,13 @@ impl<L: StockLoop> Referee for L {
         seat: &mut Seat,
         feed: &mut ReplayFeed<'_, L::Env>,
     ) -> Result<Option<Fault>, MatchError> {
-        let mut player = Player::<L::Env>::new(feed.seat, seat, &feed.settings);
+        let mut actor = Actor::<L::Env>::new(feed.seat, seat, &feed.settings);
         while let Some(recorded) = feed.next_request() {
-            let reply = match ask_again(&mut player, &recorded).await? {
+            let reply = match ask_again(&mut actor, &recorded).await? {
                 Ok(reply) => reply,
                 Err(fault) => return Ok(Some(fault)),
             };
-            let plain = plainest_spelling(recorded.state, player.number, &reply);
+            let plain = plainest_spelling(recorded.state, actor.number, &reply);
             feed.record_reply(&String::from_utf8_lossy(&reply), plain);
         }
         Ok(None)
@@ -72,14 +72,14 @@ impl<L: StockLoop> Referee for L {
 
 /// Gives the bot's reply to a recorded request, or the fault for which there is none.
 async fn ask_again<E: Codec>(
-    player: &mut Player<'_, E>,
+    actor: &mut Actor<'_, E>,
     recorded: &RecordedRequest<'_, E>,
 ) -> Result<Result<Vec<u8>, Fault>, MatchError> {
-    let seat = &mut *player.seat;
+    let seat = &mut *actor.seat;
     seat.begin_input(recorded.input_number);
     seat.label_log(&recorded.exchange.title);
-    if let Some(policy) = &mut player.policy {
-        let observation = recorded.state.observe(player.number);
+    if let Some(policy) = &mut actor.policy {
+        let observation = recorded.state.observe(actor.number);
         let action = policy.act(&observation);
         return Ok(Ok(E::write_reply(&observation, &action).into_bytes()));
     }

@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 
 use botyard_core::{Decision, Recorder, Render, TurnByTurn};
 
-use super::player::{Player, Step, ask_together, dismiss_eliminated};
+use super::actor::{Actor, Step, ask_together, dismiss_eliminated};
 use super::stock_referee::StockLoop;
 use crate::{Codec, MatchError, Seat};
 
@@ -17,12 +17,12 @@ impl<E: TurnByTurn + Codec + Render> StockLoop for TurnByTurnLoop<E> {
     const HAS_GREETING: bool = E::HAS_GREETING;
 
     async fn run(recorder: &mut Recorder<E>, seats: &mut [Seat]) -> Result<(), MatchError> {
-        let mut players = Player::<E>::of_all(seats, &recorder.setup().settings);
+        let mut actors = Actor::<E>::of_all(seats, &recorder.setup().settings);
         if E::HAS_GREETING {
-            greet(recorder, &mut players).await?;
+            greet(recorder, &mut actors).await?;
         }
         while recorder.state().end().is_none() {
-            play_turn(recorder, &mut players).await?;
+            play_turn(recorder, &mut actors).await?;
             // Built-in bots never wait, and the match must still notice when it is stopped.
             tokio::task::yield_now().await;
         }
@@ -33,12 +33,12 @@ impl<E: TurnByTurn + Codec + Render> StockLoop for TurnByTurnLoop<E> {
 /// Greets all seats at once, so that a bot that never starts uses up no other's time to start.
 async fn greet<E: TurnByTurn + Codec>(
     recorder: &mut Recorder<E>,
-    players: &mut [Player<'_, E>],
+    actors: &mut [Actor<'_, E>],
 ) -> Result<(), MatchError> {
-    for (input_number, player) in (1..).zip(&mut *players) {
-        player.seat.begin_input(input_number);
+    for (input_number, actor) in (1..).zip(&mut *actors) {
+        actor.seat.begin_input(input_number);
     }
-    let decisions = ask_together(players, recorder.state(), |_| true).await?;
+    let decisions = ask_together(actors, recorder.state(), |_| true).await?;
     for decision in decisions.into_iter().flatten() {
         let input = recorder.state().input(decision);
         recorder.play(&input)?;
@@ -48,26 +48,26 @@ async fn greet<E: TurnByTurn + Codec>(
 
 async fn play_turn<E: TurnByTurn + Codec>(
     recorder: &mut Recorder<E>,
-    players: &mut [Player<'_, E>],
+    actors: &mut [Actor<'_, E>],
 ) -> Result<(), MatchError> {
     let step = Step::next(recorder.state());
-    let Some(number) = (0..players.len()).find(|&seat| recorder.state().acts(seat)) else {
+    let Some(number) = (0..actors.len()).find(|&seat| recorder.state().acts(seat)) else {
         return Err(MatchError::game("the match is not over, and the rules let no seat act"));
     };
     loop {
-        players[number].seat.begin_input(recorder.inputs() + 1);
-        let decision = players[number].decide(recorder.state()).await?;
+        actors[number].seat.begin_input(recorder.inputs() + 1);
+        let decision = actors[number].decide(recorder.state()).await?;
         let was_missed = matches!(decision, Decision::Missed);
         let input = recorder.state().input(decision);
         recorder.play(&input)?;
 
         let state = recorder.state();
-        dismiss_eliminated(players, state, step);
+        dismiss_eliminated(actors, state, step);
         if was_missed {
             return Ok(());
         }
         if state.end().is_some() || !state.acts(number) || Step::next(state) != step {
-            players[number].seat.finish_turn();
+            actors[number].seat.finish_turn();
             return Ok(());
         }
     }

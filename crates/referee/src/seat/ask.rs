@@ -35,11 +35,11 @@ impl Seat {
         if let Link::Broken(fault) = &self.link {
             return Ok(Answer { decision: Err(fault.clone()), took: None });
         }
-        let is_first = !self.progress.has_been_asked;
+        let is_first = !self.history.has_been_asked;
         let Timed { outcome, took } = self.send(request).await?;
         let decision = match outcome {
             Ok(reply) => {
-                *self.progress.turn_time.get_or_insert_default() += took;
+                *self.history.turn_time.get_or_insert_default() += took;
                 self.judge_reply(&reply, read_reply(&reply), label, is_first)
             }
             Err(failure) => self.judge_failure(request, failure, label, is_first).await,
@@ -49,18 +49,18 @@ impl Seat {
 
     /// Notes that the bot's turn has ended without a miss.
     pub fn finish_turn(&mut self) {
-        self.progress.misses_in_a_row = 0;
-        self.progress.turn_time = None;
+        self.history.misses_in_a_row = 0;
+        self.history.turn_time = None;
     }
 
     /// Sends a request, and waits for its reply for as long as the bot has.
     pub(crate) async fn send(&mut self, request: &Request) -> Result<Timed<Vec<u8>>, MatchError> {
-        let timed = if self.progress.has_been_asked {
+        let timed = if self.history.has_been_asked {
             self.send_once(request, self.time_for_reply(), self.locality()).await?
         } else {
             self.send_first(request).await?
         };
-        self.progress.has_been_asked = true;
+        self.history.has_been_asked = true;
         match timed.outcome {
             Err(NoReply::Machine(error)) => {
                 Err(MatchError::machine("this machine cannot open a connection", error))
@@ -115,7 +115,7 @@ impl Seat {
     /// The time for the next reply. Only the bot's own time counts against the limit for a turn.
     fn time_for_reply(&self) -> Duration {
         let AskRules { timeout, turn_limit, .. } = self.rules.ask;
-        let used = self.progress.turn_time.unwrap_or_default();
+        let used = self.history.turn_time.unwrap_or_default();
         turn_limit.map_or(timeout, |limit| limit.time.saturating_sub(used).min(timeout))
     }
 
@@ -135,7 +135,7 @@ impl Seat {
     ) -> Result<Decision<Action, Refusal>, Fault> {
         let BadReply { refusal, problem, symptom } = match action {
             Ok(action) => {
-                self.progress.has_acted = true;
+                self.history.has_acted = true;
                 return Ok(Decision::Acted(action));
             }
             Err(bad_reply) => bad_reply,
@@ -184,7 +184,7 @@ impl Seat {
     fn note_if_out_of_time(&mut self, failure: &NoReply, label: &dyn Display) -> bool {
         let AskRules { timeout, turn_limit, .. } = self.rules.ask;
         let (NoReply::Late(limit), Some(turn_limit)) = (failure, turn_limit) else { return false };
-        if *limit >= timeout || self.progress.turn_time.is_none() {
+        if *limit >= timeout || self.history.turn_time.is_none() {
             return false;
         }
         let setting = turn_limit.setting;
@@ -234,9 +234,9 @@ impl Seat {
 
     /// Ends the bot's turn, and gives a fault if that was one miss too many.
     fn count_miss(&mut self, problem: &str) -> Result<(), Fault> {
-        self.progress.turn_time = None;
-        self.progress.misses_in_a_row += 1;
-        let misses = self.progress.misses_in_a_row;
+        self.history.turn_time = None;
+        self.history.misses_in_a_row += 1;
+        let misses = self.history.misses_in_a_row;
         if misses < self.rules.ask.misses_to_remove {
             return Ok(());
         }

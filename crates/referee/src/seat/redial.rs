@@ -62,7 +62,7 @@ pub(super) fn explain_failure(seat: &Seat, failure: &NoReply) -> String {
         NoReply::Unreachable { error, .. } if error.kind() == ErrorKind::ConnectionRefused => {
             "; if the bot is running, it listens only on 127.0.0.1 and must bind 0.0.0.0"
         }
-        NoReply::Late(_) if !seat.progress.has_acted => {
+        NoReply::Late(_) if !seat.history.has_acted => {
             "; a firewall on the bot's machine may be dropping the connection"
         }
         _ => "",

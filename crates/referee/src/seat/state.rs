@@ -37,7 +37,7 @@ pub struct Seat {
     pub(crate) started: Instant,
     /// Kept up to date by the lobby at which the bot registers.
     pub(crate) registrations: Rc<RefCell<Registrations>>,
-    pub(super) progress: Progress,
+    pub(super) history: AnswerHistory,
     pub(super) note_taker: NoteTaker,
     /// The log of a bot that has no process to print from.
     log: Log,
@@ -47,7 +47,7 @@ pub struct Seat {
 
 /// How the bot has answered so far.
 #[derive(Default)]
-pub(super) struct Progress {
+pub(super) struct AnswerHistory {
     pub has_been_asked: bool,
     pub has_acted: bool,
     pub misses_in_a_row: u32,
@@ -75,7 +75,7 @@ impl Seat {
             lease: None,
             started: Instant::now(),
             registrations: Rc::default(),
-            progress: Progress::default(),
+            history: AnswerHistory::default(),
             log: Log::new(&format!("seat {}", notes.seat)),
             note_taker: NoteTaker::new(notes),
             departure: None,

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fs;
 
 use super::server::{
-    ContestServer, PUBLIC, SHORT_MATCHES, add_team, lua_printing, organiser_token,
+    PUBLIC, RunningContest, SHORT_MATCHES, add_team, lua_printing, organiser_token,
 };
 use crate::harness::{Json, TestDir, assert_contains, eventually};
 
@@ -64,7 +64,7 @@ const ROUTES: &[(&str, OpenTo)] = &[
 ];
 
 /// Checks a request with the token as a bearer, as a cookie, and as a cookie from another site.
-fn assert_access(server: &ContestServer, line: &str, token: &str, is_allowed: bool) {
+fn assert_access(server: &RunningContest, line: &str, token: &str, is_allowed: bool) {
     let cookie = format!("botyard_token={token}");
     let as_bearer = server.call(line, token, "");
     let with_cookie = server.send(line, &[("cookie", &cookie)], b"");
@@ -93,7 +93,7 @@ fn described_routes(description: &Json) -> BTreeSet<String> {
 #[test]
 fn every_route_is_for_whom_it_should_be_and_for_no_other_site() {
     let dir = TestDir::new();
-    let server = ContestServer::start(&dir, SHORT_MATCHES);
+    let server = RunningContest::start(&dir, SHORT_MATCHES);
     let [ada, ben, ..] = ["ada", "ben", "c", "d", "e"].map(|name| add_team(&dir, name));
     assert_eq!(server.enter_lua(&ada, &lua_printing(""))["id"], 5);
     server.wait_for_status("/api/matches/5", 200);
@@ -114,7 +114,7 @@ fn every_route_is_for_whom_it_should_be_and_for_no_other_site() {
 }
 
 /// The replay of a match and all that the viewer gets of it, for the holder of `token`.
-fn all_of_match(dir: &TestDir, server: &ContestServer, id: u64, token: &str) -> String {
+fn all_of_match(dir: &TestDir, server: &RunningContest, id: u64, token: &str) -> String {
     let replay = server.get(&format!("/api/matches/{id}/replay"), token).bytes;
     dir.write("m.replay", &replay);
     dir.json("verify m.replay");
@@ -132,7 +132,7 @@ fn all_of_match(dir: &TestDir, server: &ContestServer, id: u64, token: &str) -> 
 #[test]
 fn a_teams_logs_are_for_it_and_the_organiser() {
     let dir = TestDir::new();
-    let server = ContestServer::start(&dir, &format!("matches_per_bot = 1\n{SHORT_MATCHES}"));
+    let server = RunningContest::start(&dir, &format!("matches_per_bot = 1\n{SHORT_MATCHES}"));
     let ada = add_team(&dir, "ada");
     let ben = add_team(&dir, "ben");
     let adas_version = server.enter_lua(&ada, &lua_printing("ada-secret"));
@@ -160,7 +160,7 @@ fn a_teams_logs_are_for_it_and_the_organiser() {
 fn a_token_is_stored_hashed_and_can_be_revoked() {
     let dir = TestDir::new();
     let token = add_team(&dir, "Ada");
-    let server = ContestServer::start(&dir, SHORT_MATCHES);
+    let server = RunningContest::start(&dir, SHORT_MATCHES);
     let form = [("content-type", "application/x-www-form-urlencoded")];
     let sign_in =
         |typed: &str| server.send("POST /sign-in", &form, format!("token={typed}").as_bytes());

@@ -12,7 +12,7 @@ use rustix::process::Signal;
 use zip::ZipArchive;
 
 use super::server::{
-    ContestServer, PAST_DEADLINE, PUBLIC, SHORT_MATCHES, add_team, lua_printing, organiser_token,
+    PAST_DEADLINE, PUBLIC, RunningContest, SHORT_MATCHES, add_team, lua_printing, organiser_token,
     try_send,
 };
 use crate::harness::{Json, LONG_WAIT, TestDir, assert_contains, eventually, repository};
@@ -79,7 +79,7 @@ fn nothing_that_was_acknowledged_is_lost_or_doubled_by_a_kill() {
     let mut rng = Rng::new(Seed(1), "kills");
     let mut acknowledged = Acknowledged::default();
     for _ in 0..KILLS {
-        let server = ContestServer::start(&dir, &config);
+        let server = RunningContest::start(&dir, &config);
         let (sender, progress) = mpsc::channel();
         thread::scope(|scope| {
             scope.spawn(|| acknowledged.collect(&server.url, &token, sender));
@@ -93,7 +93,7 @@ fn nothing_that_was_acknowledged_is_lost_or_doubled_by_a_kill() {
     assert!(acknowledged.uploads.len() >= KILLS);
     assert!(acknowledged.results.len() >= KILLS);
 
-    let server = ContestServer::start(&dir, &format!("matches_per_bot = 1\n{config}"));
+    let server = RunningContest::start(&dir, &format!("matches_per_bot = 1\n{config}"));
     let unfinished =
         "SELECT id FROM fixtures UNION ALL SELECT id FROM versions WHERE status = 'checking'";
     eventually("what was interrupted is done", || count_rows(&dir, unfinished) == 0);
@@ -114,7 +114,7 @@ fn a_full_disk_gives_an_error_and_harms_nothing() {
     let token = add_team(&dir, "ada");
     dir.write("data/contest.toml", SHORT_MATCHES);
     // To the server, a limit on its files' size is a disk that is full.
-    let limited = ContestServer::start_with(&dir, "trap '' XFSZ; ulimit -f 2048", "");
+    let limited = RunningContest::start_with(&dir, "trap '' XFSZ; ulimit -f 2048", "");
     let kept = limited.enter_lua(&token, &lua_printing(""));
     let mut rng = Rng::new(Seed(1), "noise");
     let noise: String = (0..2_000_000).map(|_| char::from(b'0' + rng.below(75) as u8)).collect();
@@ -123,7 +123,7 @@ fn a_full_disk_gives_an_error_and_harms_nothing() {
     assert_eq!(limited.json("/api/me", &token)["versions"].items().len(), 1);
     drop(limited);
 
-    let server = ContestServer::start(&dir, SHORT_MATCHES);
+    let server = RunningContest::start(&dir, SHORT_MATCHES);
     assert_sound(&dir);
     assert_eq!(server.ladder_row("ao-effect", "ada")["version"], kept["id"].count());
     assert_eq!(server.upload_lua(&token, &noise).status, 201);
@@ -132,7 +132,7 @@ fn a_full_disk_gives_an_error_and_harms_nothing() {
 #[test]
 fn a_backup_of_a_running_contest_can_be_served() {
     let dir = TestDir::new();
-    let server = ContestServer::start(&dir, SHORT_MATCHES);
+    let server = RunningContest::start(&dir, SHORT_MATCHES);
     let token = add_team(&dir, "ada");
     server.enter_lua(&token, &lua_printing(""));
     server.wait_until_rated("ao-effect", "ada");
@@ -144,7 +144,7 @@ fn a_backup_of_a_running_contest_can_be_served() {
 
     fs::remove_dir_all(dir.path("data")).unwrap();
     fs::rename(dir.path("copy"), dir.path("data")).unwrap();
-    let restored = ContestServer::start_with(&dir, "", "");
+    let restored = RunningContest::start_with(&dir, "", "");
     assert_eq!(restored.json("/api/matches/1", &token), first_match);
     assert_eq!(restored.json("/api/contest", PUBLIC)["games"].items().len(), 1);
 }
@@ -154,7 +154,7 @@ fn a_database_of_the_first_format_opens_whole_and_a_later_one_is_refused() {
     let dir = TestDir::new();
     let stored = fs::read(repository().join("crates/contest/tests/format-1.db")).unwrap();
     dir.write("data/contest.db", stored);
-    let server = ContestServer::start(&dir, &format!("{PAST_DEADLINE}\n{SHORT_MATCHES}"));
+    let server = RunningContest::start(&dir, &format!("{PAST_DEADLINE}\n{SHORT_MATCHES}"));
     let organiser = organiser_token(&dir);
     server.wait_for_status("/api/finals/ao-effect", 200);
     assert_eq!(server.json("/api/finals/ao-effect", PUBLIC)["matches"], 2);

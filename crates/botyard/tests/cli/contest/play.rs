@@ -4,24 +4,24 @@ use rustix::process::Signal;
 use serde_json::json;
 
 use super::server::{
-    ContestServer, PAST_DEADLINE, PUBLIC, SHORT_MATCHES, add_team, lua_printing, organiser_token,
+    PAST_DEADLINE, PUBLIC, RunningContest, SHORT_MATCHES, add_team, lua_printing, organiser_token,
 };
 use crate::harness::{Json, NatsServer, TestDir, assert_contains, eventually};
 
 /// Adds a team with a bot that is ready to play, and gives its token.
-fn enter_team(dir: &TestDir, server: &ContestServer, name: &str) -> String {
+fn enter_team(dir: &TestDir, server: &RunningContest, name: &str) -> String {
     let token = add_team(dir, name);
     assert_eq!(server.enter_lua(&token, &lua_printing(""))["status"], "ready");
     token
 }
 
-fn rated_matches(server: &ContestServer, name: &str) -> u64 {
+fn rated_matches(server: &RunningContest, name: &str) -> u64 {
     let row = server.ladder_row("ao-effect", name);
     row["wins"].count() + row["draws"].count() + row["losses"].count()
 }
 
 /// Whether no match is waiting, and the ladder counts all that were played.
-fn is_all_rated(server: &ContestServer) -> bool {
+fn is_all_rated(server: &RunningContest) -> bool {
     let rated = server.json("/api/ladders/ao-effect", PUBLIC)["matches"].count();
     let metrics = server.get("/metrics", PUBLIC).page();
     let played = format!("botyard_matches_total{{game=\"ao-effect\"}} {rated}\n");
@@ -38,7 +38,7 @@ fn assert_log_is_json(log: &str) {
 #[test]
 fn the_ladder_gives_every_bot_its_share_and_rates_no_challenge() {
     let dir = TestDir::new();
-    let server = ContestServer::start(&dir, &format!("matches_per_bot = 10\n{SHORT_MATCHES}"));
+    let server = RunningContest::start(&dir, &format!("matches_per_bot = 10\n{SHORT_MATCHES}"));
     let ladder = server.json("/api/ladders/ao-effect", PUBLIC);
     assert_eq!(ladder["standings"].column("rating"), [2400.0, 1600.0, 800.0, 500.0]);
     let ada = enter_team(&dir, &server, "ada");
@@ -62,7 +62,7 @@ fn the_ladder_gives_every_bot_its_share_and_rates_no_challenge() {
     assert_log_is_json(&server.process.finish().succeeded().stderr);
 
     let other_settings = SHORT_MATCHES.replace("6s", "7s");
-    let server = ContestServer::start(&dir, &format!("{PAST_DEADLINE}\n{other_settings}"));
+    let server = RunningContest::start(&dir, &format!("{PAST_DEADLINE}\n{other_settings}"));
     assert_eq!(rated_matches(&server, "ada"), 0);
 }
 
@@ -70,7 +70,7 @@ fn the_ladder_gives_every_bot_its_share_and_rates_no_challenge() {
 fn at_the_deadline_uploads_close_and_the_final_is_played() {
     const FINAL: &str = "/api/finals/ao-effect";
     let dir = TestDir::new();
-    let before = ContestServer::start(&dir, SHORT_MATCHES);
+    let before = RunningContest::start(&dir, SHORT_MATCHES);
     let [ada, ..] = ["ada", "=1+1", "<b>", "gone"].map(|name| enter_team(&dir, &before, name));
     let organiser = organiser_token(&dir);
     assert_eq!(before.call("PUT /api/teams/4/withdrawn", &organiser, "true").status, 204);
@@ -78,7 +78,7 @@ fn at_the_deadline_uploads_close_and_the_final_is_played() {
     drop(before);
 
     let config = format!("{PAST_DEADLINE}\nfinal_games = 2\n{SHORT_MATCHES}");
-    let server = ContestServer::start(&dir, &config);
+    let server = RunningContest::start(&dir, &config);
     assert_contains(&server.upload_lua(&ada, &lua_printing("")).text(), "the deadline has passed");
     server.wait_for_status(FINAL, 200);
     eventually("the final is over", || server.json(FINAL, PUBLIC)["unplayed"] == 0);
@@ -99,13 +99,13 @@ fn at_the_deadline_uploads_close_and_the_final_is_played() {
 #[test]
 fn a_final_keeps_its_settings() {
     let dir = TestDir::new();
-    let before = ContestServer::start(&dir, SHORT_MATCHES);
+    let before = RunningContest::start(&dir, SHORT_MATCHES);
     enter_team(&dir, &before, "ada");
     enter_team(&dir, &before, "ben");
     drop(before);
 
     let config = format!("{PAST_DEADLINE}\nfinal_games = 1000\n{SHORT_MATCHES}");
-    let server = ContestServer::start(&dir, &config);
+    let server = RunningContest::start(&dir, &config);
     server.wait_for_status("/api/finals/ao-effect", 200);
     drop(server);
     dir.write("data/contest.toml", config.replace("6s", "7s"));
@@ -115,7 +115,7 @@ fn a_final_keeps_its_settings() {
 #[test]
 fn the_oldest_replays_make_room() {
     let dir = TestDir::new();
-    let server = ContestServer::start(&dir, &format!("replay_space = '1MB'\n{SHORT_MATCHES}"));
+    let server = RunningContest::start(&dir, &format!("replay_space = '1MB'\n{SHORT_MATCHES}"));
     let token = add_team(&dir, "ada");
     let noise = "for _ = 1, 4000 do print(math.random(1 << 40)) end";
     server.enter_lua(&token, &format!("{noise}\n{}", lua_printing("")));
@@ -130,7 +130,7 @@ fn a_fleet_plays_the_ladder() {
     let dir = TestDir::new();
     let nats = NatsServer::start("");
     dir.write("data/contest.toml", SHORT_MATCHES);
-    let server = ContestServer::start_with(&dir, "", &format!("--nats {}", nats.url));
+    let server = RunningContest::start_with(&dir, "", &format!("--nats {}", nats.url));
     enter_team(&dir, &server, "ada");
     let _worker = nats.worker();
     server.wait_until_rated("ao-effect", "ada");

@@ -80,12 +80,12 @@ pub fn try_send(
 }
 
 /// `botyard serve` on the folder `data`. It is killed when this is dropped.
-pub struct ContestServer {
+pub struct RunningContest {
     pub process: RunningCommand,
     pub url: String,
 }
 
-impl ContestServer {
+impl RunningContest {
     /// Starts a server with this text as its `contest.toml`.
     pub fn start(dir: &TestDir, config: &str) -> Self {
         dir.write("data/contest.toml", config);

@@ -5,7 +5,7 @@ use std::net::TcpListener;
 use botyard_bots::archive::{Archive, Entry};
 use serde_json::json;
 
-use super::server::{ContestServer, PUBLIC, SHORT_MATCHES, add_team, lua_printing};
+use super::server::{PUBLIC, RunningContest, SHORT_MATCHES, add_team, lua_printing};
 use crate::harness::{TestDir, assert_contains, assert_never_dialled, eventually};
 
 const SHORT_ANTS: &str = "[games.ants]\nsettings = { rounds = 5, timeout = '60s' }";
@@ -20,7 +20,7 @@ fn zip<const N: usize>(entries: [(&str, Entry); N]) -> Vec<u8> {
 #[test]
 fn a_failed_version_leaves_the_last_good_one_playing() {
     let dir = TestDir::new();
-    let server = ContestServer::start(&dir, SHORT_MATCHES);
+    let server = RunningContest::start(&dir, SHORT_MATCHES);
     let token = add_team(&dir, "ada");
     dir.run("new ao-effect good").succeeded();
     let accepted = server.submit(&dir, &token, "ao-effect good").succeeded();
@@ -45,7 +45,7 @@ fn a_failed_version_leaves_the_last_good_one_playing() {
 #[test]
 fn an_error_in_a_handler_keeps_out_only_a_bot_that_does_not_play() {
     let dir = TestDir::new();
-    let server = ContestServer::start(&dir, SHORT_MATCHES);
+    let server = RunningContest::start(&dir, SHORT_MATCHES);
     let token = add_team(&dir, "ada");
     let error = "Handlers.add('Oops', 'Announcement', function() error('oops') end)";
     let walk = "Handlers.add('Tick', function()
@@ -65,7 +65,7 @@ fn an_error_in_a_handler_keeps_out_only_a_bot_that_does_not_play() {
 #[test]
 fn a_bad_archive_is_refused_and_uploads_are_limited() {
     let dir = TestDir::new();
-    let server = ContestServer::start(&dir, &format!("uploads_per_hour = 5\n{SHORT_MATCHES}"));
+    let server = RunningContest::start(&dir, &format!("uploads_per_hour = 5\n{SHORT_MATCHES}"));
     let token = add_team(&dir, "ada");
     let refused = [
         (zip([("../main.lua", Entry::file(""))]), 400, "lies outside the folder"),
@@ -87,7 +87,7 @@ fn a_bad_archive_is_refused_and_uploads_are_limited() {
 #[test]
 fn without_a_sandbox_only_lua_is_taken() {
     let dir = TestDir::new();
-    let server = ContestServer::start_with(&dir, "PATH=", "");
+    let server = RunningContest::start_with(&dir, "PATH=", "");
     let token = add_team(&dir, "ada");
     dir.run("new ants hive").succeeded();
     let refused = server.submit(&dir, &token, "ants hive");
@@ -99,7 +99,7 @@ fn without_a_sandbox_only_lua_is_taken() {
 #[ignore = "needs bubblewrap and Python"]
 fn an_upload_is_built_in_the_sandbox_and_sees_no_other_files() {
     let dir = TestDir::new();
-    let server = ContestServer::start(&dir, SHORT_ANTS);
+    let server = RunningContest::start(&dir, SHORT_ANTS);
     let ada = add_team(&dir, "ada");
     let ben = add_team(&dir, "ben");
     dir.run("new ants hive --lang python").succeeded();
@@ -131,15 +131,15 @@ fn a_url_is_dialled_only_within_the_allowed_ranges() {
     let token = add_team(&dir, "ada");
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let port = listener.local_addr().unwrap().port();
-    let submit_at = |server: &ContestServer, host: &str| {
+    let submit_at = |server: &RunningContest, host: &str| {
         server.submit(&dir, &token, &format!("empire http://{host}:{port}/"))
     };
-    let allows_none = ContestServer::start(&dir, "[games.empire]");
+    let allows_none = RunningContest::start(&dir, "[games.empire]");
     assert_contains(&submit_at(&allows_none, "127.0.0.1").stderr, "allowed no addresses");
     drop(allows_none);
 
     let config = "allowed_addresses = ['127.0.0.2/32']\n[games.empire]";
-    let allows_another = ContestServer::start(&dir, config);
+    let allows_another = RunningContest::start(&dir, config);
     for host in ["127.0.0.1", "localhost", "[::ffff:127.0.0.1]", "2130706433"] {
         assert_contains(&submit_at(&allows_another, host).stdout, "outside the allowed ranges");
     }
@@ -151,7 +151,7 @@ fn an_allowed_url_plays_for_one_team_and_is_not_shown() {
     let dir = TestDir::new();
     let config =
         "allowed_addresses = ['127.0.0.1']\n[games.empire]\nsettings = { timeout = '60s' }";
-    let server = ContestServer::start(&dir, config);
+    let server = RunningContest::start(&dir, config);
     let mut bot = dir.start("botyard bot empire greedy --port 0");
     let address = bot.address();
     let entry = format!("empire http://{address}/");
@@ -170,7 +170,7 @@ fn an_allowed_url_plays_for_one_team_and_is_not_shown() {
 #[ignore = "needs bubblewrap and Python"]
 fn a_single_source_file_is_recognised_and_a_virtual_environment_is_explained() {
     let dir = TestDir::new();
-    let server = ContestServer::start(&dir, SHORT_ANTS);
+    let server = RunningContest::start(&dir, SHORT_ANTS);
     let token = add_team(&dir, "ada");
     dir.write("bot/hive.py", STDIO_HIVE);
     let output = server.submit(&dir, &token, "ants bot/hive.py").succeeded().stdout;
@@ -191,7 +191,7 @@ fn an_upload_that_the_server_cannot_check_waits_until_it_can() {
     let dir = TestDir::new();
     // A file lies where the cache is to be.
     dir.write(".cache", "");
-    let server = ContestServer::start(&dir, SHORT_ANTS);
+    let server = RunningContest::start(&dir, SHORT_ANTS);
     let token = add_team(&dir, "ada");
     dir.write("hive.py", STDIO_HIVE);
     let output = server.submit(&dir, &token, "ants hive.py");
@@ -208,7 +208,7 @@ fn an_upload_that_the_server_cannot_check_waits_until_it_can() {
 #[ignore = "needs bubblewrap and Python"]
 fn a_final_does_not_wait_for_an_unchecked_version_that_has_been_replaced() {
     let dir = TestDir::new();
-    let before = ContestServer::start(&dir, SHORT_ANTS);
+    let before = RunningContest::start(&dir, SHORT_ANTS);
     let token = add_team(&dir, "ada");
     dir.write("old/bot.toml", "run = 'python0.9 hive.py'");
     dir.write("hive.py", STDIO_HIVE);
@@ -217,6 +217,6 @@ fn a_final_does_not_wait_for_an_unchecked_version_that_has_been_replaced() {
     drop(before);
 
     let deadline = jiff::Timestamp::now().strftime("%FT%TZ");
-    let server = ContestServer::start(&dir, &format!("deadline = {deadline}\n{SHORT_ANTS}"));
+    let server = RunningContest::start(&dir, &format!("deadline = {deadline}\n{SHORT_ANTS}"));
     server.wait_for_status("/api/finals/ants", 200);
 }

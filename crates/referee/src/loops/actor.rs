@@ -10,7 +10,7 @@ use futures_util::future::try_join_all;
 use crate::{Answer, Codec, Link, MatchError, Seat};
 
 /// A seat with its number, and with its policy if a built-in bot sits in it.
-pub(super) struct Player<'a, E: Codec> {
+pub(super) struct Actor<'a, E: Codec> {
     pub number: usize,
     pub seat: &'a mut Seat,
     pub policy: Option<Box<dyn Policy<E>>>,
@@ -36,7 +36,7 @@ impl fmt::Display for Step {
     }
 }
 
-impl<'a, E: Codec> Player<'a, E> {
+impl<'a, E: Codec> Actor<'a, E> {
     pub fn new(number: usize, seat: &'a mut Seat, settings: &E::Settings) -> Self {
         let policy = match seat.link {
             Link::BuiltIn(level) => Some(E::built_in(level, settings, seat.seed)),
@@ -96,25 +96,25 @@ impl<'a, E: Codec> Player<'a, E> {
     }
 }
 
-/// Gives each of the players for which `is_asked` holds a turn of one request, all at once.
+/// Gives each of the actors for which `is_asked` holds a turn of one request, all at once.
 pub(super) async fn ask_together<E: Codec>(
-    players: &mut [Player<'_, E>],
+    actors: &mut [Actor<'_, E>],
     state: &E,
     is_asked: impl Fn(usize) -> bool,
 ) -> Result<Vec<Option<DecisionOf<E>>>, MatchError> {
-    let mut decisions = Vec::from_iter(players.iter().map(|_| None));
+    let mut decisions = Vec::from_iter(actors.iter().map(|_| None));
     let mut programs = Vec::new();
-    for (player, decision) in players.iter_mut().zip(&mut decisions) {
-        if !is_asked(player.number) {
+    for (actor, decision) in actors.iter_mut().zip(&mut decisions) {
+        if !is_asked(actor.number) {
             continue;
         }
         // Built-in bots think on this thread, so they go before anyone's clock starts.
-        *decision = player.decide_built_in(state);
+        *decision = actor.decide_built_in(state);
         if decision.is_none() {
             programs.push(async move {
-                let answered = player.ask_program(state).await?;
+                let answered = actor.ask_program(state).await?;
                 if !matches!(answered, Decision::Missed) {
-                    player.seat.finish_turn();
+                    actor.seat.finish_turn();
                 }
                 *decision = Some(answered);
                 Ok::<(), MatchError>(())
@@ -126,12 +126,12 @@ pub(super) async fn ask_together<E: Codec>(
 }
 
 /// Dismisses the bots that the rules have put out in this step.
-pub(super) fn dismiss_eliminated<E: Codec>(players: &mut [Player<'_, E>], state: &E, step: Step) {
-    for player in players {
-        if let Some(cause) = state.elimination(player.number)
-            && !player.seat.is_dismissed()
+pub(super) fn dismiss_eliminated<E: Codec>(actors: &mut [Actor<'_, E>], state: &E, step: Step) {
+    for actor in actors {
+        if let Some(cause) = state.elimination(actor.number)
+            && !actor.seat.is_dismissed()
         {
-            player.seat.eliminate(&format!("in {step}"), cause);
+            actor.seat.eliminate(&format!("in {step}"), cause);
         }
     }
 }
