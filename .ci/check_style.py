@@ -79,7 +79,8 @@ class Crate:
             elif (*module, name) in self.files:
                 module = (*module, name)
             elif name != "self":
-                if position == 0:
+                # A kit gets some of its modules only when it is written out.
+                if position == 0 or f"mod {name};" in self.code[module]:
                     return None
                 origin = self.imported_as(module, name)
                 return module if origin is None else self.defining_module(module, origin)
