@@ -1,8 +1,7 @@
 //! The viewer's HTTP server.
 
-use std::io;
 use std::net::{IpAddr, SocketAddr, TcpListener};
-use std::thread;
+use std::{io, thread};
 
 use axum::extract::Request;
 use axum::http::uri::Authority;

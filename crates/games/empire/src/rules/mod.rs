@@ -22,6 +22,8 @@ use botyard_core::{
     Digester, End, IllegalInput, InputError, Map as _, Placing, Rng, Rules, Setup, placings,
 };
 pub use input::Input;
+#[cfg(feature = "wire")]
+pub(crate) use play::MISSES_TO_LOSE;
 pub use position::{Player, Position, TOWN_INCOME, Unit};
 pub use refusal::{FieldType, NotAnObject, Purchasable, Refusal};
 pub use turn::Turn;

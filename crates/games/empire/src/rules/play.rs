@@ -7,7 +7,7 @@ use super::{Action, Input, Phase, Refusal, Turn};
 use crate::graph::Node;
 
 /// A player that misses this many turns in a row is out.
-const MISSES_TO_LOSE: u32 = 3;
+pub const MISSES_TO_LOSE: u32 = 3;
 /// A turn ends with this many refused commands.
 pub(super) const FAILURES_PER_TURN: u32 = 20;
 

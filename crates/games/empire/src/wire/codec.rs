@@ -5,7 +5,7 @@ use botyard_referee::{AskRules, BadReply, Codec, Forgives, Request, TurnLimit};
 
 use super::command::{Command, Name};
 use super::request::request_body;
-use crate::rules::{Action, NotAnObject, Refusal, World};
+use crate::rules::{Action, MISSES_TO_LOSE, NotAnObject, Refusal, World};
 use crate::{Observation, Settings};
 
 impl Codec for World {
@@ -13,6 +13,7 @@ impl Codec for World {
         AskRules {
             turn_limit: Some(TurnLimit { time: settings.round_length.0, setting: "round_length" }),
             forgives: Forgives::Everything,
+            misses_to_remove: MISSES_TO_LOSE,
             failed_start: Some("it gave no name"),
             ..AskRules::new(settings.timeout.0, settings.startup.0)
         }
