@@ -2,7 +2,7 @@
 //!
 //! The ids, the messages and the network need only `botyard_core`. The feature `lua` adds the
 //! processes: a `Vm` in this program, or a `Child` in a program of its own. A program that starts
-//! a `Child` must call `take_over_if_asked` first thing in `main`.
+//! a `Child` must call `run_as_helper_if_asked` first thing in `main`.
 
 #[cfg(feature = "lua")]
 mod child;
@@ -16,11 +16,11 @@ mod runtime;
 mod throttle;
 
 #[cfg(feature = "lua")]
-pub use child::{Child, VmOutputs, take_over_if_asked};
+pub use child::{Child, VmOutputs, run_as_helper_if_asked};
 pub use content::Content;
 pub use id::{BadId, Id};
 pub use message::{EPOCH, Message};
-pub use network::{Network, Timing};
+pub use network::{Timing, VirtualNetwork};
 pub use outgoing::{BadMessage, Outgoing};
 #[cfg(feature = "lua")]
 pub use runtime::{Vm, VmConfig, VmInput, VmOutput, is_unfinished, missing_module, warning_line};

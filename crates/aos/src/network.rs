@@ -26,7 +26,7 @@ impl Timing {
 
 /// A network that delays each message, and keeps the order of those between the same processes.
 #[derive(Debug, Clone)]
-pub struct Network {
+pub struct VirtualNetwork {
     timing: Timing,
     rng: Rng,
     /// How many messages have been posted so far.
@@ -37,7 +37,7 @@ pub struct Network {
     latest_arrivals: BTreeMap<[Id; 2], u64>,
 }
 
-impl Network {
+impl VirtualNetwork {
     pub fn new(timing: Timing, rng: Rng) -> Self {
         Self {
             timing,
@@ -105,7 +105,7 @@ mod tests {
 
     #[test]
     fn messages_take_the_latency_give_or_take_a_fifth_and_keep_their_order() {
-        let mut network = Network::new(Timing { latency: 250 }, Rng::new(Seed(1), "test"));
+        let mut network = VirtualNetwork::new(Timing { latency: 250 }, Rng::new(Seed(1), "test"));
         let ends = [Id::of_secret(b"a"), Id::of_secret(b"b")];
         let sent_at = |number: u64| (number - 1) * 40;
         for number in 1..=1000 {

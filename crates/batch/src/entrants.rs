@@ -58,7 +58,7 @@ pub fn prepare_entrants(
     }
 
     let namings = Vec::from_iter(entrants.iter().map(|entrant| entrant.naming.clone()));
-    for (entrant, name) in entrants.iter_mut().zip(names::settle(&namings)) {
+    for (entrant, name) in entrants.iter_mut().zip(names::assign_unique(&namings)) {
         entrant.name = name;
     }
     let bots = entrants.iter().filter_map(|entrant| entrant.bot.as_ref().ok().cloned());
@@ -103,7 +103,7 @@ fn prepare_entrant(
         bot: Ok(bot),
     };
     match tested {
-        SmokeTest::Passed { name } => entrant.naming.given = Some(name),
+        SmokeTest::Passed { name } => entrant.naming.from_bot = Some(name),
         SmokeTest::Failed { reason } => entrant.bot = Err(BotFailure::SmokeTest { reason }),
     }
     Ok(entrant)

@@ -76,7 +76,7 @@ impl Bot {
 
     /// Gives the bot a name, as `NAME=` does.
     pub fn named(mut self, name: &str) -> Self {
-        self.naming.chosen = Some(name.to_owned());
+        self.naming.from_user = Some(name.to_owned());
         self
     }
 

@@ -12,11 +12,11 @@ use crate::files::has_extension;
 #[derive(Debug, Clone, Default)]
 pub struct Naming {
     /// The name that the user has chosen, with `NAME=`.
-    pub chosen: Option<String>,
+    pub from_user: Option<String>,
     /// The name in the bot's `bot.toml`.
-    pub written: Option<String>,
+    pub from_manifest: Option<String>,
     /// The name that the bot has given itself as it started.
-    pub given: Option<String>,
+    pub from_bot: Option<String>,
     /// The argument as the user wrote it, without its `NAME=`.
     pub spec: String,
     pub is_built_in: bool,
@@ -67,13 +67,13 @@ pub(crate) fn student_in(path: &Path) -> Option<String> {
 
 impl Naming {
     /// Makes the naming of a bot that has only a name that the user has chosen.
-    pub fn chosen(name: String) -> Self {
-        Self { chosen: Some(name), ..Self::default() }
+    pub fn from_user(name: String) -> Self {
+        Self { from_user: Some(name), ..Self::default() }
     }
 
     /// Gives the name that the bot has before it starts, if any.
     pub fn fixed(&self) -> Option<String> {
-        self.chosen.clone().or_else(|| self.student()).or_else(|| self.written.clone())
+        self.from_user.clone().or_else(|| self.student()).or_else(|| self.from_manifest.clone())
     }
 
     fn student(&self) -> Option<String> {
@@ -82,11 +82,11 @@ impl Naming {
 
     /// Gives the name that the bot gets unless another bot has the same.
     pub fn preferred_name(&self) -> String {
-        self.fixed().or_else(|| self.given.clone()).unwrap_or_else(|| self.spec.clone())
+        self.fixed().or_else(|| self.from_bot.clone()).unwrap_or_else(|| self.spec.clone())
     }
 
     fn precedence(&self) -> Precedence {
-        if self.chosen.is_some() {
+        if self.from_user.is_some() {
             Precedence::ChosenByUser
         } else if self.is_built_in {
             Precedence::BuiltIn
@@ -115,11 +115,11 @@ struct LocatedBot<'a> {
 
 /// Gives each bot a name of its own. Bots from different locations that want one name are named
 /// after those locations. Other repeats get a number.
-pub fn settle(bots: &[Naming]) -> Vec<String> {
+pub fn assign_unique(bots: &[Naming]) -> Vec<String> {
     let mut names = Vec::from_iter(bots.iter().map(Naming::preferred_name));
     let mut by_name: HashMap<String, Vec<LocatedBot>> = HashMap::new();
     for (index, bot) in bots.iter().enumerate() {
-        if bot.chosen.is_none()
+        if bot.from_user.is_none()
             && let Some(location) = &bot.location
         {
             by_name.entry(names[index].clone()).or_default().push(LocatedBot { index, location });
@@ -169,35 +169,41 @@ mod tests {
 
     fn kit_at(path: &str) -> Naming {
         let location = Some(Location::of(Path::new(path), None));
-        Naming { written: Some("my-hive".into()), location, ..Naming::default() }
+        Naming { from_manifest: Some("my-hive".into()), location, ..Naming::default() }
     }
 
     #[test]
     fn namesakes_are_named_after_as_much_of_their_paths_as_differs() {
-        assert_eq!(settle(&[kit_at("/c/ada"), kit_at("/c/ben.zip")]), ["ada", "ben"]);
-        assert_eq!(settle(&[kit_at("/c/ada/bot"), kit_at("/c/ben/bot")]), ["ada/bot", "ben/bot"]);
+        assert_eq!(assign_unique(&[kit_at("/c/ada"), kit_at("/c/ben.zip")]), ["ada", "ben"]);
+        assert_eq!(
+            assign_unique(&[kit_at("/c/ada/bot"), kit_at("/c/ben/bot")]),
+            ["ada/bot", "ben/bot"]
+        );
     }
 
     #[test]
     fn one_folder_in_two_seats_keeps_its_name() {
-        assert_eq!(settle(&[kit_at("/c/ada"), kit_at("/c/ada")]), ["my-hive", "my-hive-2"]);
+        assert_eq!(assign_unique(&[kit_at("/c/ada"), kit_at("/c/ada")]), ["my-hive", "my-hive-2"]);
     }
 
     #[test]
     fn a_moodle_submission_has_its_students_name() {
         let submission = kit_at("/c/Ada L_King_12_assignsubmission_file/hive.zip");
-        assert_eq!(settle(&[submission]), ["Ada L_King"]);
+        assert_eq!(assign_unique(&[submission]), ["Ada L_King"]);
     }
 
     #[test]
     fn no_bot_takes_a_students_name() {
-        let eve = Naming { written: Some("Max".into()), ..kit_at("/c/eve") };
-        assert_eq!(settle(&[eve, kit_at("/c/Max_12_assignsubmission_file_")]), ["eve", "Max"]);
+        let eve = Naming { from_manifest: Some("Max".into()), ..kit_at("/c/eve") };
+        assert_eq!(
+            assign_unique(&[eve, kit_at("/c/Max_12_assignsubmission_file_")]),
+            ["eve", "Max"]
+        );
     }
 
     #[test]
     fn no_bot_takes_a_name_that_the_user_has_chosen() {
-        let names = settle(&[kit_at("/c/ada"), Naming::chosen("my-hive".into())]);
+        let names = assign_unique(&[kit_at("/c/ada"), Naming::from_user("my-hive".into())]);
         assert_eq!(names, ["my-hive-2", "my-hive"]);
     }
 }

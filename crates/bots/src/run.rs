@@ -39,7 +39,7 @@ pub fn run_to_end(program: &Program, limit: Duration) -> Result<FinishedRun, Mac
 
 async fn start_and_wait(program: &Program, limit: Duration) -> io::Result<FinishedRun> {
     let mut process = Process::start(program, &[], "build")?;
-    let sandbox = process.opened().await?;
+    let sandbox = process.wait_for_sandbox().await?;
     let exit_status = tokio::time::timeout(limit, process.ended()).await.ok();
     Ok(FinishedRun { exit_status, output: process.output_tail(), sandbox })
 }

@@ -78,10 +78,11 @@ impl<'a> BotSpec<'a> {
         let is_built_in = matches!(self.kind, BotSpecKind::BuiltIn(_));
         let without_prefix = self.text.strip_prefix(BUILT_IN).unwrap_or(self.text);
         let spec = printable(without_prefix).into();
-        Naming { chosen: self.name.clone(), is_built_in, location, spec, ..Naming::default() }
+        Naming { from_user: self.name.clone(), is_built_in, location, spec, ..Naming::default() }
     }
 
-    /// Builds the bot if it needs that, and checks that it can start.
+    /// Builds the bot if it needs that, and checks that it can start. A program that has no
+    /// `bot.toml` is also run once, to find out which protocol it speaks.
     pub fn prepare(&self, game: &dyn TargetGame, options: &PrepareOptions) -> Result<Bot> {
         let bot = match &self.kind {
             BotSpecKind::BuiltIn(level) => Bot::built_in(*level),
@@ -114,7 +115,7 @@ impl<'a> BotSpec<'a> {
     }
 
     fn with_naming(&self, bot: Bot) -> Bot {
-        let naming = Naming { written: bot.naming.written.clone(), ..self.naming() };
+        let naming = Naming { from_manifest: bot.naming.from_manifest.clone(), ..self.naming() };
         Bot { naming, ..bot }
     }
 }

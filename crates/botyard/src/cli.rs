@@ -78,7 +78,7 @@ enum Command {
 
 /// Runs the program with these games. A `main` does nothing else before it.
 pub fn run(games: Registry) -> ExitCode {
-    take_over_if_asked();
+    run_as_helper_if_asked();
     registry::install(games);
     match parse_arguments().and_then(run_command) {
         Ok(()) => ExitCode::SUCCESS,
@@ -87,9 +87,9 @@ pub fn run(games: Registry) -> ExitCode {
 }
 
 /// Never returns if Botyard has started this process to look after a bot, or to run Lua.
-pub fn take_over_if_asked() {
-    botyard_link::take_over_if_asked();
-    botyard_aos::take_over_if_asked();
+pub fn run_as_helper_if_asked() {
+    botyard_link::run_as_helper_if_asked();
+    botyard_aos::run_as_helper_if_asked();
 }
 
 fn parse_arguments() -> anyhow::Result<Command> {

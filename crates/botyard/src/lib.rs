@@ -28,5 +28,5 @@ mod setting_flags;
 mod signals;
 mod watching;
 
-pub use cli::{run, take_over_if_asked};
+pub use cli::{run, run_as_helper_if_asked};
 pub use registry::games;

@@ -6,7 +6,7 @@ use botyard_bots::files::read_text_file;
 use botyard_core::{InputError, Seed};
 use botyard_referee::{Game, MatchSpec};
 
-use crate::setting_flags::{Folders, SettingFlags};
+use crate::setting_flags::{FolderMode, SettingFlags};
 use crate::watching::WatchFlags;
 
 pub const BOT_HELP: &str = "idle, random, greedy, champion, a folder, a zip file, a source \
@@ -45,7 +45,7 @@ impl MatchFlags {
         game: &'static Game,
         bots: &[String],
         players: usize,
-        folders: Folders,
+        folders: FolderMode,
     ) -> anyhow::Result<MatchSpec> {
         game.info.check_players(players)?;
         let map = self.map.as_deref().map(|path| read_map(game, path, players)).transpose()?;

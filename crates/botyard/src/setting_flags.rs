@@ -14,7 +14,7 @@ use crate::file_flags::FileFlags;
 
 /// Where folders play, unless they are sandboxed.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Folders {
+pub enum FolderMode {
     InPlace,
     Copied,
 }
@@ -52,10 +52,10 @@ impl SettingFlags {
         &self,
         game: &'static Game,
         arguments: &[String],
-        folders: Folders,
+        folders: FolderMode,
     ) -> anyhow::Result<MatchSpec> {
         let (mut spec, mut options) = self.resolve(game, Sandboxed::Nothing)?;
-        options.copies = folders == Folders::Copied;
+        options.copies = folders == FolderMode::Copied;
         // All arguments are read before any bot is built, as building may take long.
         let mut bot_specs = Vec::new();
         for argument in arguments {
@@ -71,9 +71,9 @@ impl SettingFlags {
     pub fn resolve(
         &self,
         game: &'static Game,
-        usual: Sandboxed,
+        default_sandboxing: Sandboxed,
     ) -> Result<(MatchSpec, PrepareOptions), InputError> {
-        let sandboxed = if self.sandbox { Sandboxed::Programs } else { usual };
+        let sandboxed = if self.sandbox { Sandboxed::Programs } else { default_sandboxing };
         let limit_keys = keys_of(settings::describe::<Limits>());
         let (for_sandbox, for_game): (Vec<_>, Vec<_>) =
             self.overrides(game)?.into_iter().partition(|given| is_among(given, &limit_keys));
@@ -89,7 +89,7 @@ impl SettingFlags {
         let limits = settings::resolve(&for_sandbox)?;
         let run = self.run.clone().map(CommandLine::try_from).transpose();
         let run = run.map_err(|error| error.within("--run"))?;
-        let startup = game.referee.ask_rules(&settings).startup;
+        let startup = game.referee.reply_limits(&settings).startup;
         let spec = MatchSpec { settings, ..MatchSpec::new(game, Vec::new(), fresh_seed()) };
         Ok((spec, PrepareOptions { sandboxed, limits, run, copies: false, startup }))
     }

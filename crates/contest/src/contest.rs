@@ -115,7 +115,7 @@ impl Contest {
 
     fn prepare_upload(&self, version: &Version) -> Result<Bot> {
         let game_config = self.config.game(&version.game)?;
-        let startup = game_config.game.referee.ask_rules(&game_config.settings).startup;
+        let startup = game_config.game.referee.reply_limits(&game_config.settings).startup;
         let limits = self.config.sandbox.clone();
         let hash = version.source.clone();
         let reference = BotRef::for_zip(hash, "upload".to_owned(), limits, startup);

@@ -66,7 +66,7 @@ impl<R: Rules> Recorder<R> {
     }
 
     /// How many inputs it has played.
-    pub fn inputs(&self) -> u32 {
+    pub fn input_count(&self) -> u32 {
         self.checks.len() as u32
     }
 

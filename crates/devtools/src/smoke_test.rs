@@ -1,4 +1,4 @@
-//! A brief match that shows whether a bot can play at all, and what it calls itself.
+//! Whether a bot can play at all, as a brief match or the crash in a real one shows.
 
 use botyard_bots::{Bot, PrepareError};
 use botyard_core::replay::SeatNotes;

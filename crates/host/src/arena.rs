@@ -29,7 +29,7 @@ pub async fn run_arena(
         seed: spec.seed,
         players: plan.players,
         bots: spec.names().into_iter().zip(seats).collect(),
-        seat_rules: spec.seat_rules(),
+        seat_config: spec.seat_config(),
         context: RunContext { stop, events: context.events.clone() },
         hooks: &mut hooks,
     })

@@ -12,7 +12,7 @@ use botyard_link::{CommandLine, Process, Program, block_on, tree};
 use walkdir::WalkDir;
 
 fn main() -> Result<(), Box<dyn Error>> {
-    botyard_link::take_over_if_asked();
+    botyard_link::run_as_helper_if_asked();
     let arguments = Vec::from_iter(env::args().skip(1));
     let [kind, folder, command @ ..] = &arguments[..] else {
         return Err("expected a kind, a folder and a command".into());
@@ -47,7 +47,7 @@ fn view(root: &Path, kind: ViewKind) -> io::Result<Files> {
 
 async fn run(program: &Program) -> io::Result<()> {
     let mut process = Process::start(program, &[], "sandboxed")?;
-    let opened = process.opened().await;
+    let opened = process.wait_for_sandbox().await;
     let exit_status = process.ended().await;
     if let Ok(Some(opened)) = opened
         && let Some(target) = env::var_os("COLLECT")

@@ -14,16 +14,17 @@ pub enum Clock {
     Stopped,
 }
 
-/// Whether a bot competes for this machine's cores.
+/// Whether a request waits until one of this machine's cores is free for the bot.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Locality {
-    Local,
-    Elsewhere,
+pub enum NeedsCore {
+    Yes,
+    No,
 }
 
-impl Locality {
-    pub fn of(ip: IpAddr) -> Self {
-        if ip.is_loopback() { Self::Local } else { Self::Elsewhere }
+impl NeedsCore {
+    /// A bot at this address needs a core if it runs on this machine.
+    pub fn at(ip: IpAddr) -> Self {
+        if ip.is_loopback() { Self::Yes } else { Self::No }
     }
 }
 
@@ -35,16 +36,16 @@ pub struct Timed<T> {
 }
 
 impl Clock {
-    /// Runs one request and its reply under `limit`. A local bot waits for a free core first, and
-    /// its time starts then.
+    /// Runs one request and its reply under `limit`. A bot that needs a core waits for one first,
+    /// and its time starts then.
     pub async fn time<T>(
         self,
         limit: Duration,
-        locality: Locality,
+        needs_core: NeedsCore,
         exchange: impl Future<Output = Result<T, NoReply>>,
     ) -> Timed<T> {
-        let _core = match (self, locality) {
-            (Self::Running, Locality::Local) => Some(cores::take_turn().await),
+        let _core = match (self, needs_core) {
+            (Self::Running, NeedsCore::Yes) => Some(cores::take_turn().await),
             _ => None,
         };
         let asked = Instant::now();

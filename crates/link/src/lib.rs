@@ -2,7 +2,7 @@
 //!
 //! Everything here runs on the single-threaded runtime of [`block_on`], one for each match, so a
 //! busy match never holds up the clock of another. A program that starts a [`Process`] must call
-//! [`take_over_if_asked`] first thing in `main`.
+//! [`run_as_helper_if_asked`] first thing in `main`.
 
 mod clock;
 mod command;
@@ -27,7 +27,7 @@ mod transport;
 pub mod tree;
 
 pub use botyard_core::ExitStatus;
-pub use clock::{Clock, Locality, Timed};
+pub use clock::{Clock, NeedsCore, Timed};
 pub use command::CommandLine;
 pub use cores::OwnCore;
 pub use lines::Lines;
@@ -36,7 +36,7 @@ use linux as platform;
 pub use log::{LOG_TARGET, Log};
 pub use network::Network;
 pub use no_reply::{MAX_MESSAGE_BYTES, NoReply};
-pub use platform::take_over_if_asked;
+pub use platform::run_as_helper_if_asked;
 pub use port::ReservedPort;
 pub use process::Process;
 pub use program::Program;

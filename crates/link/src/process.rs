@@ -121,12 +121,12 @@ impl Process {
 
     /// Waits until the program's sandbox is set up, if it has one. Call it only once. An error is
     /// this machine's fault.
-    pub async fn opened(&mut self) -> io::Result<Option<Opened>> {
+    pub async fn wait_for_sandbox(&mut self) -> io::Result<Option<Opened>> {
         let Network::Sandbox(broker) = &self.network else { return Ok(None) };
         match broker.opened().await {
             Ok(sandbox) => Ok(Some(sandbox)),
             Err(error) if error.kind() == io::ErrorKind::ConnectionRefused => {
-                let fault = self.crash().await;
+                let fault = self.wait_for_crash().await;
                 Err(io::Error::other(SandboxFailed(fault)))
             }
             Err(error) => Err(error),
@@ -170,7 +170,7 @@ impl Process {
 
     /// Waits like [`Self::ended`], and describes the end as a fault of the bot's, with its command,
     /// its exit status and its output.
-    pub async fn crash(&mut self) -> Fault {
+    pub async fn wait_for_crash(&mut self) -> Fault {
         let exit_status = self.ended().await;
         let status = match exit_status {
             ExitStatus::NotStarted(_) => Status::Invalid,

@@ -12,12 +12,12 @@ use futures_util::future::LocalBoxFuture;
 use serde_json::Value;
 
 use crate::replayer::{self, ReplayStart};
-use crate::{AskRules, Exchange, MatchError, Referee, ReplayFeed, RerunListener, Seat};
+use crate::{Exchange, MatchError, Referee, ReplayFeed, ReplyLimits, RerunListener, Seat};
 
 /// What can be done with any game's [`Referee`]. Settings and maps are passed as JSON.
 pub trait AnyReferee: Send + Sync {
     /// The time limits under settings that were resolved for this game.
-    fn ask_rules(&self, settings: &Value) -> AskRules;
+    fn reply_limits(&self, settings: &Value) -> ReplyLimits;
 
     /// See [`Referee::HAS_GREETING`].
     fn has_greeting(&self) -> bool;
@@ -80,8 +80,8 @@ struct ErasedReferee<R>(PhantomData<fn() -> R>);
 struct ErasedMatch<R: Referee>(Recorder<R::Rules>);
 
 impl<R: Referee> AnyReferee for ErasedReferee<R> {
-    fn ask_rules(&self, settings: &Value) -> AskRules {
-        R::ask_rules(&settings::typed(settings))
+    fn reply_limits(&self, settings: &Value) -> ReplyLimits {
+        R::reply_limits(&settings::typed(settings))
     }
 
     fn has_greeting(&self) -> bool {

@@ -8,7 +8,7 @@ use futures_util::future::LocalBoxFuture;
 use serde_json::Value;
 use tokio::net::TcpListener;
 
-use crate::{MatchError, RunContext, Seat, SeatRules};
+use crate::{MatchError, RunContext, Seat, SeatConfig};
 
 /// Where each seat's bot joined from; `None` for one that did not come over the network.
 pub type Addresses = Vec<Option<SocketAddr>>;
@@ -40,8 +40,8 @@ pub struct ArenaConfig<'a> {
     pub players: usize,
     /// The host's own bots with their names. They enter every round.
     pub bots: Vec<(String, Seat)>,
-    /// The rules for the seats of the bots that join.
-    pub seat_rules: SeatRules,
+    /// The configuration for the seats of the bots that join.
+    pub seat_config: SeatConfig,
     pub context: RunContext,
     pub hooks: &'a mut dyn ArenaHooks,
 }

@@ -5,12 +5,12 @@ use std::fmt::Display;
 use botyard_core::{Env, Symptom};
 use botyard_link::Request;
 
-use crate::AskRules;
+use crate::ReplyLimits;
 
 /// A game's protocol, as the stock loops need it.
 pub trait Codec: Env {
     /// The time limits, and what becomes of a bot that misses them.
-    fn ask_rules(settings: &Self::Settings) -> AskRules;
+    fn reply_limits(settings: &Self::Settings) -> ReplyLimits;
 
     fn write_request(observation: &Self::Observation<'_>) -> Request;
 

@@ -7,12 +7,17 @@
 //! ```
 //!
 //! [`play`] starts a [`Seat`] for each bot of a [`MatchSpec`], and hands them to the [`Referee`] of
-//! its [`Game`]. That is mostly one of the two stock loops. A loop observes the state, has the
-//! game's [`Codec`] make a request of that, asks the seat, and records the decision.
+//! its [`Game`]. That is mostly one of the two stock loops, which are the match loops that games
+//! share. A loop observes the state, has the game's [`Codec`] make a request of that, asks the
+//! seat, and records the decision.
+//!
+//! `play` knows no game's types, so it reaches the loop through [`AnyMatch::run`]. That calls
+//! [`Referee::run`], which for a stock loop is the `run` in `loops/all_at_once.rs` or in
+//! `loops/turn_by_turn.rs`.
 
 mod any_referee;
 mod arena;
-pub mod bot_env;
+pub mod bot_variables;
 pub mod check;
 pub mod client;
 mod codec;
@@ -50,6 +55,6 @@ pub use referee::Referee;
 pub use replay_feed::{Exchange, RecordedRequest, ReplayFeed, RerunListener};
 pub use replayer::{ReplayStart, Replayer};
 pub use runtime::run_on_this_thread;
-pub use seat::{Answer, AskRules, Forgives, Link, Seat, SeatLease, SeatRules, TurnLimit};
+pub use seat::{Answer, Forgives, Link, ReplyLimits, Seat, SeatConfig, SeatLease, TurnLimit};
 pub use spec::{MatchSpec, Purpose, fresh_seed};
 pub use wire::{ConnectMode, FinalMessage, Wire};

@@ -44,7 +44,7 @@ pub async fn play_with_remote_bots(
     let mut namings = Vec::from_iter(spec.bots.iter().map(|bot| bot.naming.clone()));
     let mut seats = Vec::new();
     for (number, bot) in (spec.bots.len()..).zip(remote_bots) {
-        namings.push(Naming::chosen(bot.name.clone()));
+        namings.push(Naming::from_user(bot.name.clone()));
         seats.push(seat_remote_bot(spec, bot, number));
     }
     let played = context.stop.run_until_cancelled(async {
@@ -62,7 +62,7 @@ pub async fn play_with_remote_bots(
         let rank = placing.rank;
         seat.dismiss(&format!("game over: rank {rank} of {of_players}, score {}", placing.score));
     }
-    let names = settle_names(&namings, &seats);
+    let names = unique_names(&namings, &seats);
     let reports = collect_reports(seats.iter_mut().zip(names)).await?;
     launcher.verify_files(&reports)?;
     Ok(running.finish(game.info.name, reports))
@@ -85,14 +85,14 @@ pub async fn collect_reports(
 
 fn seat_remote_bot(spec: &MatchSpec, bot: RemoteBot, number: usize) -> Seat {
     let notes = SeatNotes { seat: number, bot: bot.address.to_string(), ..SeatNotes::default() };
-    let mut seat = Seat::new(Link::Network(bot.transport), notes, spec.seat_rules());
+    let mut seat = Seat::new(Link::Network(bot.transport), notes, spec.seat_config());
     seat.lease = Some(bot.lease);
     seat
 }
 
 /// Shows the match and the notes on its seats to whoever is watching.
 fn show(running: &mut dyn AnyMatch, seats: &mut [Seat], namings: &[Naming], context: &RunContext) {
-    let events = context.show_match(|events| running.watch(events, settle_names(namings, seats)));
+    let events = context.show_match(|events| running.watch(events, unique_names(namings, seats)));
     let Some(events) = events else { return };
     for (number, (seat, naming)) in seats.iter_mut().zip(namings).enumerate() {
         let awaits_name = naming.fixed().is_none() && seat.given_name.is_none();
@@ -109,10 +109,10 @@ async fn call_off(seats: &mut [Seat], error: &MatchError) {
 }
 
 /// The bots' names, with those that they have given themselves so far.
-fn settle_names(namings: &[Naming], seats: &[Seat]) -> Vec<String> {
+fn unique_names(namings: &[Naming], seats: &[Seat]) -> Vec<String> {
     let mut namings = namings.to_vec();
     for (naming, seat) in namings.iter_mut().zip(seats) {
-        naming.given.clone_from(&seat.given_name);
+        naming.from_bot.clone_from(&seat.given_name);
     }
-    names::settle(&namings)
+    names::assign_unique(&namings)
 }

@@ -11,7 +11,7 @@ use tokio::time::sleep;
 
 use crate::check::is_json_message;
 use crate::launch::ports::{Ports, with_ports};
-use crate::{ConnectMode, Game, MatchError, bot_env};
+use crate::{ConnectMode, Game, MatchError, bot_variables};
 
 const POLL: Duration = Duration::from_millis(5);
 /// How long an answer is waited for once the request has been read.
@@ -49,10 +49,10 @@ async fn offer_both_protocols(
     request: &str,
     startup: Duration,
 ) -> io::Result<ProtocolGuess> {
-    let mut env = bot_env::variables(Seed(1), &game.default_settings());
+    let mut env = bot_variables::variables(Seed(1), &game.default_settings());
     let (program, mut ports) = with_ports(program, game.wire.connect, &mut env).await?;
     let (mut process, mut lines) = Process::start_on_stdio(&program, &env, "trial")?;
-    ports.take_from_sandbox(process.opened().await?);
+    ports.take_from_sandbox(process.wait_for_sandbox().await?);
     let network = process.network.clone();
 
     let seen = tokio::select! {

@@ -2,7 +2,7 @@
 
 use botyard_core::{Fault, Recorder, Render, Rules};
 
-use crate::{AskRules, Exchange, MatchError, ReplayFeed, Request, Seat};
+use crate::{Exchange, MatchError, ReplayFeed, ReplyLimits, Request, Seat};
 
 /// A game's loop, and the same exchanges rebuilt from a replay.
 #[expect(async_fn_in_trait, reason = "a match stays on one thread, so no future need be Send")]
@@ -13,7 +13,7 @@ pub trait Referee: 'static {
     const HAS_GREETING: bool = false;
 
     /// The time limits, and what becomes of a bot that misses them.
-    fn ask_rules(settings: &<Self::Rules as Rules>::Settings) -> AskRules;
+    fn reply_limits(settings: &<Self::Rules as Rules>::Settings) -> ReplyLimits;
 
     /// Plays until the rules end the match. It removes or eliminates seats on the way, and leaves
     /// the others to its caller.

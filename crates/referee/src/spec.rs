@@ -7,7 +7,7 @@ use botyard_core::{InputError, Seed};
 use botyard_link::Clock;
 use serde_json::Value;
 
-use crate::{Game, SeatRules};
+use crate::{Game, SeatConfig};
 
 /// All that it takes to play a match.
 #[derive(Debug, Clone)]
@@ -61,16 +61,16 @@ impl MatchSpec {
 
     /// Its bots' names, as far as they are known before the bots start.
     pub fn names(&self) -> Vec<String> {
-        names::settle(&Vec::from_iter(self.bots.iter().map(|bot| bot.naming.clone())))
+        names::assign_unique(&Vec::from_iter(self.bots.iter().map(|bot| bot.naming.clone())))
     }
 
-    pub fn seat_rules(&self) -> SeatRules {
-        let mut ask = self.game.referee.ask_rules(&self.settings);
+    pub fn seat_config(&self) -> SeatConfig {
+        let mut limits = self.game.referee.reply_limits(&self.settings);
         if let Purpose::Check { extra_time } = self.purpose {
-            ask = ask.with_extra_time(extra_time);
+            limits = limits.with_extra_time(extra_time);
         }
-        SeatRules {
-            ask,
+        SeatConfig {
+            limits,
             wire: self.game.wire,
             clock: if self.no_timeout { Clock::Stopped } else { Clock::Running },
             is_check: self.purpose != Purpose::Match,

@@ -15,7 +15,7 @@ static OUTBOX: LazyLock<SharedOutbox> = LazyLock::new(SharedOutbox::default);
 static FINISHED: Mutex<Vec<VmOutput>> = Mutex::new(Vec::new());
 
 /// Runs a Lua process and never returns, if this program was started as a [`crate::Child`].
-pub fn take_over_if_asked() {
+pub fn run_as_helper_if_asked() {
     if std::env::args_os().nth(1).is_some_and(|role| role == ROLE) {
         serve().expect("the parent keeps to the protocol");
         // Closing the state would run the bot's `__gc` functions.

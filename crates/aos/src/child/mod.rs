@@ -4,5 +4,5 @@ mod inside;
 mod parent;
 mod protocol;
 
-pub use inside::take_over_if_asked;
+pub use inside::run_as_helper_if_asked;
 pub use parent::{Child, VmOutputs};

@@ -86,7 +86,7 @@ impl Child {
 
     /// Waits until the child has ended, and gives that as a fault.
     async fn crash(&mut self) -> Fault {
-        let crash = self.process.crash().await;
+        let crash = self.process.wait_for_crash().await;
         let exit_status = self.process.ended().await;
         Fault { cause: format!("its Lua process {exit_status}"), ..crash }
     }

@@ -102,7 +102,7 @@ impl BotRef {
                 folder::prepare(&Source::Bundle(name), &self.spec, game, &options, protocol)?
             }
         };
-        let naming = Naming { chosen: self.name.clone(), spec: self.spec.clone(), ..bot.naming };
+        let naming = Naming { from_user: self.name.clone(), spec: self.spec.clone(), ..bot.naming };
         Ok(Bot { naming, content_hash: self.content_hash.clone(), ..bot })
     }
 }

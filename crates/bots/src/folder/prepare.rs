@@ -41,7 +41,7 @@ fn make_bot(
     game: &dyn TargetGame,
     known_protocol: Option<Protocol>,
 ) -> Result<Bot> {
-    let naming = Naming { written: config.plan.name.clone(), ..Naming::default() };
+    let naming = Naming { from_manifest: config.plan.name.clone(), ..Naming::default() };
     let content_hash = Some(built.content_hash.clone());
     let has_libraries = built.hash_with_libraries != built.content_hash;
     let hash_with_libraries = has_libraries.then(|| built.hash_with_libraries.clone());

@@ -20,7 +20,7 @@ pub fn spec_of(protocol: &str, role: &str) -> String {
 }
 
 /// Plays the bot that the arguments name, and says whether they named one.
-pub fn take_over_if_asked(words: &[String]) -> bool {
+pub fn run_as_helper_if_asked(words: &[String]) -> bool {
     let play = match words.first().map(String::as_str) {
         Some(HIVE) => hive,
         Some(SERVER) => server,

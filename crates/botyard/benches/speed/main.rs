@@ -33,9 +33,9 @@ const PARTS: &[(&str, fn())] = &[
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() {
-    botyard::take_over_if_asked();
+    botyard::run_as_helper_if_asked();
     let words: Vec<_> = std::env::args().skip(1).filter(|word| word != "--bench").collect();
-    if bots::take_over_if_asked(&words) || measure::take_over_if_asked(&words) {
+    if bots::run_as_helper_if_asked(&words) || measure::run_as_helper_if_asked(&words) {
         return;
     }
     let names: Vec<_> = PARTS.iter().map(|(name, _)| *name).collect();

@@ -115,7 +115,7 @@ pub fn cost_of(arguments: &str) -> CommandCost {
 }
 
 /// Plays the role of the meter if the arguments name it, and says whether they did.
-pub fn take_over_if_asked(words: &[String]) -> bool {
+pub fn run_as_helper_if_asked(words: &[String]) -> bool {
     let [role, arguments] = words else { return false };
     if role != METER {
         return false;

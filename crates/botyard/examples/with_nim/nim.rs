@@ -5,7 +5,7 @@ use botyard_core::{
     BuiltInBot, Decision, DecisionOf, Digester, End, Env, IllegalInput, InputError, Level, NoMap,
     Placing, Policy, Render, Rng, Rules, Seed, Setup, TurnByTurn, placings,
 };
-use botyard_referee::{AskRules, BadReply, Codec, Game, GameInfo, Request};
+use botyard_referee::{BadReply, Codec, Game, GameInfo, ReplyLimits, Request};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -148,8 +148,11 @@ impl TurnByTurn for Nim {
 }
 
 impl Codec for Nim {
-    fn ask_rules(settings: &Settings) -> AskRules {
-        AskRules { misses_to_remove: 1, ..AskRules::new(settings.timeout.0, settings.startup.0) }
+    fn reply_limits(settings: &Settings) -> ReplyLimits {
+        ReplyLimits {
+            misses_to_remove: 1,
+            ..ReplyLimits::new(settings.timeout.0, settings.startup.0)
+        }
     }
 
     fn write_request(pile: &Pile) -> Request {

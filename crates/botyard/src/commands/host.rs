@@ -16,7 +16,7 @@ use crate::match_flags::{BOT_HELP, MatchFlags};
 use crate::output::{print, print_json, table};
 use crate::registry::game_parser;
 use crate::result_output::ResultOutput;
-use crate::setting_flags::Folders;
+use crate::setting_flags::FolderMode;
 use crate::watching::keep_showing;
 
 #[derive(clap::Args)]
@@ -90,7 +90,7 @@ fn plan(args: &Args) -> anyhow::Result<HostPlan> {
         }
         (None, None) => Output::Nothing,
     };
-    let mut spec = args.flags.spec(args.game, &args.bots, players, Folders::Copied)?;
+    let mut spec = args.flags.spec(args.game, &args.bots, players, FolderMode::Copied)?;
     spec.has_drawings |= args.out.is_some();
     Ok(HostPlan {
         spec,

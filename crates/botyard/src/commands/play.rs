@@ -9,7 +9,7 @@ use botyard_web::Landing;
 use crate::match_flags::{BOT_HELP, MatchFlags};
 use crate::registry::game_parser;
 use crate::result_output::ResultOutput;
-use crate::setting_flags::Folders;
+use crate::setting_flags::FolderMode;
 use crate::watching::keep_showing;
 
 #[derive(clap::Args)]
@@ -23,9 +23,10 @@ pub struct Args {
 }
 
 pub fn run(Args { game, bots, flags }: Args) -> anyhow::Result<()> {
-    let spec = flags.spec(game, &bots, bots.len(), Folders::InPlace)?;
+    let spec = flags.spec(game, &bots, bots.len(), FolderMode::InPlace)?;
     let context = flags.watching.context(game, Landing::FirstMatch)?;
     let replay = play(&spec, &context)?;
+    // A crash may turn out to be the fault of this machine, and the match then has no result.
     for hint in diagnose_match(&spec.bots, &replay)? {
         tracing::info!("{}", printable(&hint));
     }

@@ -8,7 +8,7 @@ use clap::{ArgMatches, Args as _, Command, Error, FromArgMatches, Subcommand};
 
 use crate::match_flags::MatchFlags;
 use crate::registry::registry;
-use crate::setting_flags::Folders;
+use crate::setting_flags::FolderMode;
 
 /// The arguments of a game's prompt.
 pub struct Args {
@@ -33,7 +33,7 @@ pub fn run(Args { game, prompt, matches, shared }: Args) -> anyhow::Result<()> {
     // The opponents wait for the user.
     let players = against.len() + 1;
     let plan = HostPlan {
-        spec: flags.spec(game, &against, players, Folders::Copied)?,
+        spec: flags.spec(game, &against, players, FolderMode::Copied)?,
         seeded: flags.seed.is_some(),
         players,
         matches: None,

@@ -11,7 +11,7 @@ use botyard_referee::RunContext;
 use crate::match_flags::BOT_HELP;
 use crate::output::{print, print_json};
 use crate::registry::read_replay_with_game;
-use crate::setting_flags::{Folders, SettingFlags};
+use crate::setting_flags::{FolderMode, SettingFlags};
 use crate::signals::stop_on_signal;
 
 #[derive(clap::Args)]
@@ -39,7 +39,7 @@ pub fn run(Args { replay, seat, bot, stop_at, limits, json }: Args) -> anyhow::R
         let cause = "a rerun has the replay's settings; only the sandbox's limits can be set";
         return Err(InputError::new(cause).into());
     }
-    let bot = limits.spec(game, &[bot], Folders::InPlace)?.bots.remove(0);
+    let bot = limits.spec(game, &[bot], FolderMode::InPlace)?.bots.remove(0);
     let plan = RerunPlan { game, replay: &replay, seat, bot, stop_at };
     let result = rerun(plan, &RunContext::unwatched(stop_on_signal()?))?;
     let step = format!("{} {}", game.rules.step_name(), result.step);

@@ -138,7 +138,7 @@ fn build_and_check(contest: &Contest, version: &Version) -> Result<CheckOutcome>
     let context = RunContext { stop: contest.stop.clone(), events: None };
     let spec = game_config.match_spec(vec![bot], Seed(1));
     let mut report = botyard_devtools::check(&spec, &context)?;
-    report.excuse_bearable_failures();
+    report.excuse_non_fatal_failures();
     let status = if report.is_ok() { CheckStatus::Ready } else { CheckStatus::Failed };
     let output = format!("{}\n\n{}", build_output.trim(), report.0.iter().join("\n"));
     Ok(CheckOutcome { status, output })

@@ -1,4 +1,4 @@
-//! From a request that went wrong to a finding, with the cure that its evidence points to.
+//! From a request that went wrong to a finding, with the hint that its evidence points to.
 
 use botyard_core::Symptom;
 use botyard_referee::check::{CheckMatch, Finding, TranscriptEntry, is_printed_value};
@@ -9,7 +9,7 @@ use super::{http, stdio};
 const PRINTED_VALUE: &str = "This is a value as the language prints it, and not JSON. Write the \
     answer with json.dumps in Python, or with JSON.stringify in JavaScript.";
 
-/// What was seen of a request that went wrong, with the transport's cure or the game's own.
+/// What was seen of a request that went wrong, with the transport's hint or the game's own.
 pub fn diagnose(game: &Game, played: &CheckMatch, entry: &TranscriptEntry) -> Finding {
     let mut finding = played.finding(entry);
     if played.is_on_stdio() {
@@ -18,13 +18,13 @@ pub fn diagnose(game: &Game, played: &CheckMatch, entry: &TranscriptEntry) -> Fi
         finding = http::diagnose(played, entry, finding);
     }
     let is_malformed = entry.symptom == Some(Symptom::Malformed);
-    if finding.cure.is_none()
+    if finding.hint.is_none()
         && is_malformed
         && entry.reply.as_deref().is_some_and(is_printed_value)
     {
-        finding = finding.with_cure(PRINTED_VALUE);
+        finding = finding.with_hint(PRINTED_VALUE);
     }
-    game.dev_tools.check.add_cure(played, entry, finding)
+    game.dev_tools.check.add_hint(played, entry, finding)
 }
 
 /// What was seen of a `stdio` bot that gave no sign of having started.

@@ -14,11 +14,11 @@ const UNFINISHED: &str = "End every reply. In Node, call response.end(body), bec
     send a Content-Length with the length of the body in bytes.";
 const NOT_HTTP: &str = "Reply with an HTTP response that has status 200, and the JSON as its body.";
 
-/// Adds the cure that fits what was seen of the connection, if any does.
+/// Adds the hint that fits what was seen of the connection, if any does.
 pub fn diagnose(played: &CheckMatch, entry: &TranscriptEntry, finding: Finding) -> Finding {
     let is_first = played.is_first_request(entry);
     let exit_status = played.exit_at(entry);
-    let cure = match &entry.symptom {
+    let hint = match &entry.symptom {
         Some(symptom) if symptom.may_be_an_exit() && finding.shows_stack_trace() => None,
         _ if exit_status == Some(&ExitStatus::Exited(0)) => Some(ENDED_EARLY),
         _ if exit_status.is_some() => None,
@@ -27,10 +27,10 @@ pub fn diagnose(played: &CheckMatch, entry: &TranscriptEntry, finding: Finding) 
         Some(Symptom::Unfinished(_)) => {
             // A match's own words for this guess at the cause.
             let problem = format!("{}: its reply began, but did not end in time", entry.title);
-            return Finding { problem, ..finding }.with_cure(UNFINISHED);
+            return Finding { problem, ..finding }.with_hint(UNFINISHED);
         }
         Some(Symptom::BadFraming) => Some(NOT_HTTP),
         _ => None,
     };
-    finding.with_any_cure(cure)
+    finding.with_any_hint(hint)
 }

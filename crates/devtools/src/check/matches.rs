@@ -106,7 +106,7 @@ impl CheckRunner for BotUnderCheck<'_> {
         let deadline = if game.referee.has_greeting() && played.is_first_request(entry) {
             Deadline::Startup
         } else {
-            Deadline::Reply(game.referee.ask_rules(settings).time_for_reply())
+            Deadline::Reply(game.referee.reply_limits(settings).time_for_reply())
         };
         let last_step = entry.step.unwrap_or(1).max(1);
         let shortened = game.dev_tools.check.settings_up_to(settings, last_step);

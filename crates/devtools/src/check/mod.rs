@@ -1,6 +1,6 @@
 //! `botyard check`: takes a bot through its game's protocol, and says what it gets wrong.
 //!
-//! A cure is given only when what was seen points to it. Where one match cannot tell two mistakes
+//! A hint is given only when what was seen points to it. Where one match cannot tell two mistakes
 //! apart, the check plays another match that can.
 
 mod diagnosis;

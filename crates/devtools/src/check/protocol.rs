@@ -27,14 +27,14 @@ pub enum ProtocolClue {
 }
 
 impl ProtocolClue {
-    /// Corrects the cure of a finding, which takes for granted that the protocol was the right one.
+    /// Corrects the hint of a finding, which takes for granted that the protocol was the right one.
     pub fn amend(self, finding: Finding) -> Finding {
-        match (self, &finding.cure) {
-            (Self::SpeaksStdio, _) => finding.with_cure(SPEAKS_STDIO),
-            (Self::SpeaksNative, _) => finding.with_cure(SPEAKS_NATIVE),
-            (Self::SpeaksNeither, Some(cure)) => {
-                let native = format!("If it is meant to use the game's own protocol: {cure}");
-                finding.with_cure(format!("{SPEAKS_NEITHER} {native}"))
+        match (self, &finding.hint) {
+            (Self::SpeaksStdio, _) => finding.with_hint(SPEAKS_STDIO),
+            (Self::SpeaksNative, _) => finding.with_hint(SPEAKS_NATIVE),
+            (Self::SpeaksNeither, Some(hint)) => {
+                let native = format!("If it is meant to use the game's own protocol: {hint}");
+                finding.with_hint(format!("{SPEAKS_NEITHER} {native}"))
             }
             (Self::SpeaksNeither, None) | (Self::Nothing, _) => finding,
         }

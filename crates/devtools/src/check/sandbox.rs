@@ -44,7 +44,7 @@ pub fn check_in_sandbox(
 }
 
 fn first_fatal_finding(mut report: CheckReport) -> Option<Finding> {
-    report.excuse_bearable_failures();
+    report.excuse_non_fatal_failures();
     let failure = report.first_failure_mut()?;
     let finding = failure.finding.take()?;
     let problem = format!("the step \"{}\" fails there: {}", failure.name, finding.problem);

@@ -38,13 +38,13 @@ pub fn explain_silence(
     if slowest.is_silence() {
         let once_closed = Some(Symptom::AnsweredOnceClosed);
         if entry.symptom == once_closed && slowest.symptom == once_closed {
-            return finding.with_cure(WAITS_FOR_CLOSE);
+            return finding.with_hint(WAITS_FOR_CLOSE);
         }
         if slowest.symptom == Some(Symptom::AnsweredOnNewConnection) {
-            let cure = is_silent_only_after_answers(played).then_some(ONE_REQUEST_A_CONNECTION);
+            let hint = is_silent_only_after_answers(played).then_some(ONE_REQUEST_A_CONNECTION);
             let observation = "In a second try, it answered only when the request was sent again \
                 on a new connection";
-            return finding.with_observation(observation).with_any_cure(cure);
+            return finding.with_observation(observation).with_any_hint(hint);
         }
         let extra = DurationSetting(CheckMatch::PATIENCE);
         return finding.with_observation(&format!("It never answered, even with {extra} more"));
@@ -53,12 +53,12 @@ pub fn explain_silence(
         return diagnose(game, second_try, miss)
             .with_observation("That was in a second try, with more time");
     }
-    let cure = match deadline {
+    let hint = match deadline {
         Deadline::Startup => Some(SLOW_START),
         Deadline::Reply(limit) => (took.0 > limit).then_some(SLOW_ANSWER),
     };
     let observation = format!("In a second try, with more time, it answered after {took}");
-    finding.with_observation(&observation).with_any_cure(cure)
+    finding.with_observation(&observation).with_any_hint(hint)
 }
 
 /// Whether the bot was silent more than once, and each time right after an answer. Only an answer

@@ -27,14 +27,14 @@ const NO_ANSWER: &str = "It read its requests, but wrote fewer answers. \
 const ENDED_EARLY: &str = "It ended with status 0 before the match was over. \
     Read and answer requests in a loop, until stdin is closed.";
 
-/// Adds the cure that fits what the bot did with its pipes, if any does.
+/// Adds the hint that fits what the bot did with its pipes, if any does.
 pub fn diagnose(played: &CheckMatch, entry: &TranscriptEntry, finding: Finding) -> Finding {
     match entry.symptom {
         Some(Symptom::Late) => explain_silence(played, entry, finding),
-        Some(Symptom::Malformed) => finding.with_any_cure(extra_lines_cure(played, entry)),
+        Some(Symptom::Malformed) => finding.with_any_hint(extra_lines_hint(played, entry)),
         Some(Symptom::Closed) if played.exit_at(entry) == Some(&ExitStatus::Exited(0)) => {
             let ran_out = played.evidence().stdio.has_read_input && !finding.shows_stack_trace();
-            finding.with_any_cure(ran_out.then_some(ENDED_EARLY))
+            finding.with_any_hint(ran_out.then_some(ENDED_EARLY))
         }
         _ => finding,
     }
@@ -54,13 +54,13 @@ pub fn check_answer_count(played: &CheckMatch, report: &mut CheckReport) -> bool
     }
     let finding = played.surplus_answer().map(|line| {
         let problem = "every request had its answer, and then it wrote another";
-        Finding { got: Some(line.to_owned()), ..Finding::new(problem) }.with_cure(SURPLUS_ANSWERS)
+        Finding { got: Some(line.to_owned()), ..Finding::new(problem) }.with_hint(SURPLUS_ANSWERS)
     });
     report.add("writes one answer for each request", Severity::Fatal, finding)
 }
 
-/// The cure for a line that is not an answer, if the lines after it explain it.
-fn extra_lines_cure(played: &CheckMatch, entry: &TranscriptEntry) -> Option<&'static str> {
+/// The hint for a line that is not an answer, if the lines after it explain it.
+fn extra_lines_hint(played: &CheckMatch, entry: &TranscriptEntry) -> Option<&'static str> {
     let extra_lines = &played.evidence().stdio.extra_lines;
     // After a late answer, the lines that follow may only be more late answers.
     if extra_lines.is_empty() || played.requests().any(TranscriptEntry::is_silence) {
@@ -83,8 +83,8 @@ fn explain_silence(played: &CheckMatch, entry: &TranscriptEntry, finding: Findin
     // Answers come in order, so a later answer shows that this one came too.
     let has_caught_up = later.any(|later| !later.is_miss());
     if has_caught_up || stdio.extra_lines.iter().any(|line| is_json_message(line)) {
-        let cure = if played.is_first_request(entry) { SLOW_START } else { SLOW_ANSWER };
-        return finding.with_observation("Its answer came later").with_cure(cure);
+        let hint = if played.is_first_request(entry) { SLOW_START } else { SLOW_ANSWER };
+        return finding.with_observation("Its answer came later").with_hint(hint);
     }
     if !stdio.extra_lines.is_empty() {
         let got = Some(stdio.extra_lines.join("\n"));
@@ -96,19 +96,19 @@ fn explain_silence(played: &CheckMatch, entry: &TranscriptEntry, finding: Findin
     let output = stdio.last_output.trim();
     if !output.is_empty() {
         let is_answer = |text: &str| starts_with_json_message(text) || is_printed_value(text);
-        let cure = if stdio.has_unfinished_line {
+        let hint = if stdio.has_unfinished_line {
             is_answer(output).then_some(MISSING_NEWLINE)
         } else {
             output.lines().any(is_answer).then_some(HELD_BACK)
         };
-        return Finding { got: Some(output.to_owned()), ..finding }.with_any_cure(cure);
+        return Finding { got: Some(output.to_owned()), ..finding }.with_any_hint(hint);
     }
     let has_read_to_the_end =
         stdio.has_read_input && played.evidence().exit_status == Some(ExitStatus::Exited(0));
-    let cure = (has_read_to_the_end && !finding.shows_stack_trace()).then_some(NO_ANSWER);
+    let hint = (has_read_to_the_end && !finding.shows_stack_trace()).then_some(NO_ANSWER);
     let waited = format!(
         "It never answered, although the check waited {} more",
         DurationSetting(CheckMatch::PATIENCE)
     );
-    finding.with_observation(&waited).with_any_cure(cure)
+    finding.with_observation(&waited).with_any_hint(hint)
 }

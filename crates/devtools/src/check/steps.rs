@@ -24,7 +24,7 @@ pub fn check(spec: &MatchSpec, context: &RunContext) -> Result<CheckReport, Matc
         && let Some(hint) = runner.bot().diagnose(fault)?
         && let Some(failure) = report.first_failure_mut()
     {
-        failure.set_cure(hint);
+        failure.set_hint(hint);
     }
     Ok(report)
 }
@@ -93,7 +93,7 @@ impl FirstMatch<'_> {
         let early_miss = first_miss.filter(|miss| miss.step == first_step);
         let is_fatal = early_miss.is_some_and(|miss| self.led_to_removal(miss));
         let failure = self.explain(early_miss)?.map(|finding| self.clue.amend(finding));
-        report.add(names.first, Severity::bearable_if(plays_on && !is_fatal), failure);
+        report.add(names.first, Severity::fatal_unless(plays_on && !is_fatal), failure);
         if !report.can_play() {
             return Ok(());
         }
@@ -103,7 +103,7 @@ impl FirstMatch<'_> {
         let later_miss = fatal_miss
             .or_else(|| after_an_answer.find(|entry| entry.is_miss() && entry.step != first_step));
         let failure = self.explain(later_miss)?;
-        report.add(names.later, Severity::bearable_if(plays_on && !played.was_removed()), failure);
+        report.add(names.later, Severity::fatal_unless(plays_on && !played.was_removed()), failure);
         Ok(())
     }
 
@@ -133,11 +133,11 @@ fn is_in_step(played: &CheckMatch) -> bool {
 /// Adds a step for a bot that has registered at a lobby.
 fn check_registrations(played: &CheckMatch, report: &mut CheckReport) {
     const NAME: &str = "registers once";
-    const CURE: &str = "Register once, at the start. A second registration can take a second seat.";
+    const HINT: &str = "Register once, at the start. A second registration can take a second seat.";
     let count = played.notes.registrations;
     if count > 1 {
-        let finding = Finding::new(format!("it registered {count} times")).with_cure(CURE);
-        report.add(NAME, Severity::Bearable, Some(finding));
+        let finding = Finding::new(format!("it registered {count} times")).with_hint(HINT);
+        report.add(NAME, Severity::NonFatal, Some(finding));
     } else if count == 1 {
         let finding = played.evidence().rejection.as_ref().map(|rejection| {
             let problem = format!(

@@ -1,5 +1,5 @@
 //! The game `ants`: colonies forage and fight, each ant seeing 5x5 cells. `docs/ants.md` has the
-//! rules and the protocol.
+//! rules and the protocol. A hive is the bot that commands a colony, and a hill is its home cell.
 //!
 //! ```
 //! use botyard_ants::{Move, Order, Orders, Settings, World};

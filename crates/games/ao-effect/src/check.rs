@@ -1,4 +1,4 @@
-//! The steps of `botyard check ao-effect`, and the cures that their evidence points to.
+//! The steps of `botyard check ao-effect`, and the hints that their evidence points to.
 
 use std::time::Duration;
 
@@ -106,22 +106,22 @@ fn load_failure(played: &CheckMatch, script: Option<&Script>) -> Option<Finding>
     if !played.was_removed() || played.requests().next().is_some() {
         return None;
     }
-    let cure = match played.player.status {
+    let hint = match played.player.status {
         Status::Invalid => Some(LOAD_ERROR),
         Status::OverBudget => Some(OVER_BUDGET),
         _ => None,
     };
-    let finding = played.removal_finding().with_any_cure(cure);
-    Some(with_module_cure(finding, played, script))
+    let finding = played.removal_finding().with_any_hint(hint);
+    Some(with_module_hint(finding, played, script))
 }
 
-/// Replaces the cure of a Lua error, if the error is that `require` did not find a module.
-fn with_module_cure(finding: Finding, played: &CheckMatch, script: Option<&Script>) -> Finding {
+/// Replaces the hint of a Lua error, if the error is that `require` did not find a module.
+fn with_module_hint(finding: Finding, played: &CheckMatch, script: Option<&Script>) -> Finding {
     let Some(module) = &played.evidence().missing_module else { return finding };
     let Some(script) = script else { return finding };
     let others = script.modules.keys().filter(|path| **path != script.file);
     let others = Vec::from_iter(others.map(|path| format!("`{path}`")));
-    let cure = if others.is_empty() {
+    let hint = if others.is_empty() {
         format!(
             "Botyard was given only one Lua file. If `{module}` is another file of the bot, name \
              the folder or the zip file that holds both, instead of the single file."
@@ -133,14 +133,14 @@ fn with_module_cure(finding: Finding, played: &CheckMatch, script: Option<&Scrip
             others.join(", ")
         )
     };
-    finding.with_cure(cure)
+    finding.with_hint(hint)
 }
 
-/// Errors are bearable if the bot stays in the match, and takes part in it.
+/// Errors are non-fatal if the bot stays in the match, and takes part in it.
 fn severity_of_errors(played: &CheckMatch) -> Severity {
     let evidence = played.evidence();
     let takes_part = evidence.has_acted || evidence.idleness.is_none();
-    Severity::bearable_if(takes_part && !played.was_removed())
+    Severity::fatal_unless(takes_part && !played.was_removed())
 }
 
 fn check_answers(
@@ -160,8 +160,8 @@ fn check_answers(
     };
     let mut finding = runner.explain(played, runner.usual_settings(), entry)?;
     let is_wrong = matches!(entry.symptom, Some(Symptom::Malformed | Symptom::HandlerError));
-    if is_wrong && finding.cure.is_none() {
-        finding = finding.with_cure(NOT_MESSAGES);
+    if is_wrong && finding.hint.is_none() {
+        finding = finding.with_hint(NOT_MESSAGES);
     }
     report.add(NAME, severity_of_errors(played), Some(finding));
     Ok(())
@@ -171,14 +171,14 @@ fn check_handlers(played: &CheckMatch, script: Option<&Script>, report: &mut Che
     let first_error = played.requests().find(|entry| entry.symptom.is_some());
     // A bot that was removed has not shown that it can handle all its messages.
     if first_error.is_some() || !played.was_removed() {
-        let finding = first_error.map(|entry| played.finding(entry).with_cure(HANDLER_ERROR));
-        let finding = finding.map(|finding| with_module_cure(finding, played, script));
+        let finding = first_error.map(|entry| played.finding(entry).with_hint(HANDLER_ERROR));
+        let finding = finding.map(|finding| with_module_hint(finding, played, script));
         report.add("handles its messages without errors", severity_of_errors(played), finding);
     }
     if played.was_removed() {
         let mut finding = played.removal_finding();
         if played.player.status == Status::OverBudget {
-            finding = finding.with_cure(OVER_BUDGET);
+            finding = finding.with_hint(OVER_BUDGET);
         }
         report.add("stays in the match", Severity::Fatal, Some(finding));
     }
@@ -187,13 +187,13 @@ fn check_handlers(played: &CheckMatch, script: Option<&Script>, report: &mut Che
 fn check_activity(played: &CheckMatch, report: &mut CheckReport) {
     let finding = match &played.evidence().idleness {
         Some(idleness @ Idleness::Silent(silence)) => {
-            let cure = if silence.error.is_some() { SILENT_AFTER_ERROR } else { SILENT };
+            let hint = if silence.error.is_some() { SILENT_AFTER_ERROR } else { SILENT };
             let problem = format!("it {}", describe_idleness(idleness));
-            Some(Finding::new(problem).with_cure(cure))
+            Some(Finding::new(problem).with_hint(hint))
         }
         Some(Idleness::NeverActed) | None => None,
     };
-    report.add("keeps playing", Severity::Bearable, finding);
+    report.add("keeps playing", Severity::NonFatal, finding);
 }
 
 fn check_actions(played: &CheckMatch, report: &mut CheckReport) {
@@ -209,16 +209,16 @@ fn check_actions(played: &CheckMatch, report: &mut CheckReport) {
              the first with the reason {reason:?}"
         );
         let finding = Finding { got: Some(message.clone()), ..Finding::new(problem) };
-        Some(finding.with_any_cure(refusal_cure(refusal)))
+        Some(finding.with_any_hint(refusal_hint(refusal)))
     } else if evidence.idleness == Some(Idleness::NeverActed) {
-        Some(Finding::new(format!("it never moved or attacked {watched}")).with_cure(NEVER_ACTED))
+        Some(Finding::new(format!("it never moved or attacked {watched}")).with_hint(NEVER_ACTED))
     } else {
         return;
     };
     report.add("moves or attacks", Severity::Warning, finding);
 }
 
-fn refusal_cure(refusal: &ActionRefusal) -> Option<String> {
+fn refusal_hint(refusal: &ActionRefusal) -> Option<String> {
     match refusal {
         ActionRefusal::UnknownDirection => {
             Some(format!("The tag Direction must be one of {}.", direction_names().join(", ")))
@@ -229,7 +229,7 @@ fn refusal_cure(refusal: &ActionRefusal) -> Option<String> {
     }
 }
 
-/// Each of Botyard's warnings names its own cause, so this step needs no cure.
+/// Each of Botyard's warnings names its own cause, so this step needs no hint.
 fn check_delivery(played: &CheckMatch, report: &mut CheckReport) {
     let evidence = played.evidence();
     let warning = evidence.first_warning.as_deref();

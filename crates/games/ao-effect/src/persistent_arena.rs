@@ -9,7 +9,7 @@ use botyard_core::replay::SeatNotes;
 use botyard_core::text::unique_name;
 use botyard_core::{InputError, Map as _, MatchResult, Recorder, Rng, Rules, Setup, settings};
 use botyard_referee::{
-    ArenaConfig, ArenaHooks, HostEvent, Link, MatchError, RunContext, Seat, SeatRules,
+    ArenaConfig, ArenaHooks, HostEvent, Link, MatchError, RunContext, Seat, SeatConfig,
     collect_reports,
 };
 
@@ -69,7 +69,7 @@ pub struct PersistentArena<'a> {
     published_waiting: Vec<WaitingProcess>,
     /// The map of every round; `None` for a generated one each round.
     map: Option<Map>,
-    seat_rules: SeatRules,
+    seat_config: SeatConfig,
     context: RunContext,
     hooks: &'a mut dyn ArenaHooks,
 }
@@ -77,7 +77,8 @@ pub struct PersistentArena<'a> {
 impl<'a> PersistentArena<'a> {
     /// Opens an arena whose virtual clock starts at `now`.
     pub async fn open(config: ArenaConfig<'a>, now: u64) -> Result<Self, MatchError> {
-        let ArenaConfig { settings, map, seed, players, bots, seat_rules, context, hooks } = config;
+        let ArenaConfig { settings, map, seed, players, bots, seat_config, context, hooks } =
+            config;
         let settings: Settings = settings::typed(&settings);
         let map = map.map(serde_json::from_value).transpose().map_err(InputError::new)?;
         let script = ArenaScript::start(&settings, seed).await?;
@@ -90,7 +91,7 @@ impl<'a> PersistentArena<'a> {
             entered_for: 0,
             published_waiting: Vec::new(),
             map,
-            seat_rules,
+            seat_config,
             context,
             hooks,
         };
@@ -143,7 +144,7 @@ impl<'a> PersistentArena<'a> {
         let is_taken = |name: &str| self.profiles.values().any(|profile| profile.name == name);
         let name = unique_name(wanted_name, is_taken);
         let notes = SeatNotes { bot: id.to_string(), ..SeatNotes::default() };
-        let seat = Seat::new(Link::Relayed("websocket"), notes, self.seat_rules);
+        let seat = Seat::new(Link::Relayed("websocket"), notes, self.seat_config);
         let mailbox = Mailbox::default();
         let profile = Profile { name: name.clone(), address };
         self.add(Participant::remote(id, seat, mailbox.clone()), account, profile);

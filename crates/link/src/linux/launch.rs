@@ -30,9 +30,9 @@ pub fn command(program: &Program, socket: UnixStream) -> io::Result<(Command, Ne
 }
 
 /// Never returns if this process was started as a reaper or as a sandbox's init process.
-pub fn take_over_if_asked() {
-    reaper::take_over_if_asked();
-    sandbox_init::take_over_if_asked();
+pub fn run_as_helper_if_asked() {
+    reaper::run_as_helper_if_asked();
+    sandbox_init::run_as_helper_if_asked();
 }
 
 /// Gives the user's `PYTHONPATH` with `libraries` in front.

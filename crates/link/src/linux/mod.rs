@@ -18,7 +18,7 @@ mod usage;
 mod view;
 
 pub use affinity::{allowed_cores, pin_to_cores};
-pub use launch::{command, take_over_if_asked};
+pub use launch::{command, run_as_helper_if_asked};
 pub use own_executable::OWN_EXECUTABLE;
 pub use quick_ack::acknowledge_at_once;
 pub use socket_broker::{Opened, SocketBroker};

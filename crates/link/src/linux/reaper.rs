@@ -39,7 +39,7 @@ pub fn command(words: &[String], socket: UnixStream) -> Command {
 }
 
 /// Never returns if this process was started as a reaper.
-pub fn take_over_if_asked() {
+pub fn run_as_helper_if_asked() {
     let mut args = env::args_os();
     if args.next().is_none_or(|name| name != PROCESS_NAME) {
         return;

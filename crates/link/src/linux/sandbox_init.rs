@@ -55,7 +55,7 @@ pub struct InitConfig {
 }
 
 /// Never returns if this process was started as a sandbox's init process.
-pub fn take_over_if_asked() {
+pub fn run_as_helper_if_asked() {
     let mut args = env::args_os().skip(1);
     if args.next().is_none_or(|role| role != ROLE) || !os::getpid().is_init() {
         return;

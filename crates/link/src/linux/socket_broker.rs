@@ -48,7 +48,7 @@ enum BrokerReply {
 }
 
 /// A message that has arrived, with the descriptors that it carried.
-struct Received<T> {
+struct WithDescriptors<T> {
     body: T,
     descriptors: Vec<OwnedFd>,
 }
@@ -143,13 +143,13 @@ impl SocketBroker {
         }
     }
 
-    async fn ask(&self, request: BrokerRequest) -> io::Result<Received<BrokerReply>> {
+    async fn ask(&self, request: BrokerRequest) -> io::Result<WithDescriptors<BrokerReply>> {
         // If the init process is gone, receiving says so.
         let _ = send(self.channel.as_fd(), &request, &[]);
         self.receive().await
     }
 
-    async fn receive(&self) -> io::Result<Received<BrokerReply>> {
+    async fn receive(&self) -> io::Result<WithDescriptors<BrokerReply>> {
         let attempt = || receive(self.channel.as_fd());
         self.channel.async_io(Interest::READABLE, attempt).await
     }
@@ -210,7 +210,7 @@ fn send(channel: BorrowedFd, body: &impl Serialize, descriptors: &[OwnedFd]) -> 
     Ok(())
 }
 
-fn receive<T: DeserializeOwned>(channel: BorrowedFd) -> io::Result<Received<T>> {
+fn receive<T: DeserializeOwned>(channel: BorrowedFd) -> io::Result<WithDescriptors<T>> {
     let mut bytes = [0; MAX_BODY_BYTES];
     let mut space = [MaybeUninit::uninit(); ANCILLARY_BYTES];
     let mut ancillary = RecvAncillaryBuffer::new(&mut space);
@@ -227,5 +227,5 @@ fn receive<T: DeserializeOwned>(channel: BorrowedFd) -> io::Result<Received<T>> 
         _ => Vec::new(),
     };
     let body = serde_json::from_slice(&bytes[..message.bytes])?;
-    Ok(Received { body, descriptors })
+    Ok(WithDescriptors { body, descriptors })
 }

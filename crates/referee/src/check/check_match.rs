@@ -1,4 +1,4 @@
-//! What a bot did in one short match of a check. This holds facts, and no cures.
+//! What a bot did in one short match of a check. This holds facts, and no hints.
 
 use std::time::Duration;
 

@@ -44,8 +44,8 @@ pub trait GameCheck: Sync {
         Some(AnswerSteps { first: "answers a request", later: "answers request after request" })
     }
 
-    /// Adds the game's own cure to the finding for a request that went wrong.
-    fn add_cure(
+    /// Adds the game's own hint to the finding for a request that went wrong.
+    fn add_hint(
         &self,
         _played: &CheckMatch,
         _entry: &TranscriptEntry,

@@ -12,8 +12,10 @@ use super::clues;
 #[derive(Debug, Clone, Default, Serialize)]
 pub struct Finding {
     pub problem: String,
-    /// What to change. There is none unless what was seen points to it.
-    pub cure: Option<String>,
+    /// What to change, which users know as the cure. There is none unless what was seen points
+    /// to it.
+    #[serde(rename = "cure")]
+    pub hint: Option<String>,
     pub sent: Option<String>,
     pub got: Option<String>,
     /// What the bot printed around that moment, with its lines.
@@ -28,13 +30,13 @@ impl Finding {
         Self { problem: problem.into(), ..Self::default() }
     }
 
-    pub fn with_cure(self, cure: impl Into<String>) -> Self {
-        Self { cure: Some(cure.into()), ..self }
+    pub fn with_hint(self, hint: impl Into<String>) -> Self {
+        Self { hint: Some(hint.into()), ..self }
     }
 
-    /// Adds a cure if there is one that fits.
-    pub fn with_any_cure(self, cure: Option<impl Into<String>>) -> Self {
-        Self { cure: cure.map(Into::into).or(self.cure), ..self }
+    /// Adds a hint if there is one that fits.
+    pub fn with_any_hint(self, hint: Option<impl Into<String>>) -> Self {
+        Self { hint: hint.map(Into::into).or(self.hint), ..self }
     }
 
     /// Adds a sentence, without its full stop, about something else that was seen.
@@ -48,8 +50,8 @@ impl Finding {
     }
 
     fn detail(&self) -> String {
-        match &self.cure {
-            Some(cure) => format!("{}. {cure}", self.problem),
+        match &self.hint {
+            Some(hint) => format!("{}. {hint}", self.problem),
             None => self.problem.clone(),
         }
     }
@@ -61,15 +63,15 @@ pub enum Severity {
     /// The bot cannot play.
     Fatal,
     /// The bot plays all the same. The check fails, but a contest only warns.
-    Bearable,
+    NonFatal,
     /// The check only warns.
     Warning,
 }
 
 impl Severity {
     /// The severity of a mistake that is fatal only if it keeps the bot from playing.
-    pub fn bearable_if(plays: bool) -> Self {
-        if plays { Self::Bearable } else { Self::Fatal }
+    pub fn fatal_unless(plays: bool) -> Self {
+        if plays { Self::NonFatal } else { Self::Fatal }
     }
 }
 
@@ -79,7 +81,7 @@ pub struct CheckStep {
     pub name: &'static str,
     /// Whether the step passed, or only warns.
     pub ok: bool,
-    /// The problem and the cure.
+    /// The problem and the hint.
     pub detail: Option<String>,
     #[serde(flatten)]
     pub finding: Option<Finding>,
@@ -88,10 +90,10 @@ pub struct CheckStep {
 }
 
 impl CheckStep {
-    /// Replaces the cure of a step that did not pass.
-    pub fn set_cure(&mut self, cure: impl Into<String>) {
+    /// Replaces the hint of a step that did not pass.
+    pub fn set_hint(&mut self, hint: impl Into<String>) {
         if let Some(finding) = &mut self.finding {
-            finding.cure = Some(cure.into());
+            finding.hint = Some(hint.into());
             self.detail = Some(finding.detail());
         }
     }
@@ -108,7 +110,7 @@ impl fmt::Display for CheckStep {
             // A request can be very long, and the JSON form has all of it.
             write_lines(f, label, part.as_deref().unwrap_or_default(), 400)?;
         }
-        write_lines(f, "cure", finding.cure.as_deref().unwrap_or_default(), usize::MAX)
+        write_lines(f, "cure", finding.hint.as_deref().unwrap_or_default(), usize::MAX)
     }
 }
 
@@ -151,10 +153,10 @@ impl CheckReport {
         has_passed
     }
 
-    /// Makes warnings of the bearable failures, which are no reason to keep a bot out of a contest.
-    pub fn excuse_bearable_failures(&mut self) {
+    /// Makes warnings of the non-fatal failures, for which no contest refuses a bot.
+    pub fn excuse_non_fatal_failures(&mut self) {
         for check in &mut self.0 {
-            check.ok |= check.severity == Severity::Bearable;
+            check.ok |= check.severity == Severity::NonFatal;
         }
     }
 
@@ -198,14 +200,14 @@ mod tests {
     }
 
     #[test]
-    fn the_first_failure_gives_its_fault_and_takes_a_cure() {
+    fn the_first_failure_gives_its_fault_and_takes_a_hint() {
         let fault = Fault::new(Status::Crashed, "it crashed").with_output("KeyError".to_owned());
         let finding = Finding { fault: Some(fault.clone()), ..Finding::new("it crashed") };
         let mut report = CheckReport::default();
         report.add("registers once", Severity::Warning, Some(Finding::new("it did not")));
         report.add("answers", Severity::Fatal, Some(finding));
         assert_eq!(report.first_fault(), Some(&fault));
-        report.first_failure_mut().unwrap().set_cure("Mend it.");
+        report.first_failure_mut().unwrap().set_hint("Mend it.");
         assert_eq!(report.0[1].detail.as_deref(), Some("it crashed. Mend it."));
     }
 }

@@ -6,7 +6,7 @@ use botyard_core::draw::Drawing;
 use botyard_core::{Env, InputError, Level, Policy, Seed};
 
 use super::RequestError;
-use crate::bot_env;
+use crate::bot_variables;
 
 /// The bot's end of a codec: from a request to an observation, and from an action to a reply.
 pub trait ClientCodec {
@@ -40,7 +40,7 @@ impl<E: Env> ClientPolicy<E> {
     /// Acts, and prints the plans behind that if Botyard started the bot. A terminal is spared.
     pub fn act(&mut self, observation: &E::Observation<'_>) -> E::Action {
         let action = self.policy.act(observation);
-        if bot_env::is_started_by_botyard() {
+        if bot_variables::is_started_by_botyard() {
             let drawings = self.policy.drawings(observation);
             let lines = String::from_iter(drawings.iter().map(Drawing::to_string));
             // A log that has been closed wants no more.
@@ -64,8 +64,8 @@ pub struct ClientBot<C: ClientCodec> {
 impl<C: ClientCodec> ClientBot<C> {
     /// Takes the seed and the settings from this process's environment.
     pub fn new(level: Level, codec: C) -> Result<Self, InputError> {
-        let seed = bot_env::inherited_seed()?;
-        let settings = bot_env::inherited_settings()?;
+        let seed = bot_variables::inherited_seed()?;
+        let settings = bot_variables::inherited_settings()?;
         let policy = C::Env::built_in(level, &settings, seed);
         Ok(Self { codec, policy: ClientPolicy { level, seed, settings, policy } })
     }

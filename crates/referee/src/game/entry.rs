@@ -1,4 +1,4 @@
-//! One game whole. What only some games have is an optional value.
+//! A game's entry in the registry. What only some games have is an optional value.
 
 use std::fmt;
 

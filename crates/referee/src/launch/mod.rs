@@ -1,8 +1,8 @@
 //! From a match's bots to connected seats.
 
-mod instances;
+mod launcher;
 pub(crate) mod ports;
 mod seats;
 mod single_bot_lobby;
 
-pub use instances::BotLauncher;
+pub use launcher::BotLauncher;

@@ -7,7 +7,7 @@ use botyard_link::sandbox::{BOT_PORT, DISCOVERY_PORT, Opened};
 use botyard_link::{Program, ReservedPort};
 use tokio::net::TcpListener;
 
-use crate::{ConnectMode, bot_env};
+use crate::{ConnectMode, bot_variables};
 
 /// A port for a program to listen on, which is kept for it until the match is over.
 async fn port_for(program: &Program) -> io::Result<u16> {
@@ -49,7 +49,7 @@ pub async fn with_ports(
 ) -> io::Result<(Program, Ports)> {
     let mut ports =
         Ports { own: port_for(program).await?, discovery_address: None, discovery: None };
-    env.push((bot_env::PORT, ports.own.to_string()));
+    env.push((bot_variables::PORT, ports.own.to_string()));
     let mut command = program.command.clone().with("port", ports.own);
     if let ConnectMode::Register(_) = connect {
         let mut address = SocketAddr::from((Ipv4Addr::LOCALHOST, DISCOVERY_PORT));
@@ -59,7 +59,7 @@ pub async fn with_ports(
             ports.discovery = Some(listener);
         }
         ports.discovery_address = Some(address);
-        env.push((bot_env::DISCOVERY, address.to_string()));
+        env.push((bot_variables::DISCOVERY, address.to_string()));
         command = command.with("discovery_port", address.port());
     }
     Ok((Program { command, ..program.clone() }, ports))

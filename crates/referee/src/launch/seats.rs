@@ -17,13 +17,14 @@ use super::ports::with_ports;
 use super::single_bot_lobby::SingleBotLobby;
 use crate::check::CheckMatch;
 use crate::{
-    ConnectMode, Link, MatchSpec, Purpose, Registration, Seat, SeatRules, ServeLobby, bot_env,
+    ConnectMode, Link, MatchSpec, Purpose, Registration, Seat, SeatConfig, ServeLobby,
+    bot_variables,
 };
 
 /// The start of one bot.
 struct BotStart<'a> {
     spec: &'a MatchSpec,
-    rules: SeatRules,
+    config: SeatConfig,
     notes: SeatNotes,
     /// The variables that a program gets.
     env: Vec<(&'static str, String)>,
@@ -47,7 +48,8 @@ pub async fn launch(
         content_hash: bot.content_hash.clone(),
         ..SeatNotes::default()
     };
-    let start = BotStart { spec, rules: spec.seat_rules(), notes, env: Vec::new(), label: &label };
+    let start =
+        BotStart { spec, config: spec.seat_config(), notes, env: Vec::new(), label: &label };
     let mut seat = match &bot.kind {
         BotKind::BuiltIn(level) => start.seat(Link::BuiltIn(*level), None),
         BotKind::Script(script) => start.seat(Link::Script(script.clone()), None),
@@ -58,7 +60,7 @@ pub async fn launch(
         BotKind::Program(_, protocol) => {
             let mut program = program.expect("every program has an instance").clone();
             program.has_keyboard = spec.purpose == Purpose::Rerun;
-            let env = bot_env::variables(seed, &spec.settings);
+            let env = bot_variables::variables(seed, &spec.settings);
             BotStart { env, ..start }.start_program(&program, *protocol).await?
         }
     };
@@ -70,13 +72,13 @@ pub async fn launch(
 impl BotStart<'_> {
     /// The bot's own time begins here, so setting up a sandbox is not on its clock.
     fn seat(self, link: Link, process: Option<Process>) -> Seat {
-        let mut seat = Seat::new(link, self.notes, self.rules);
+        let mut seat = Seat::new(link, self.notes, self.config);
         seat.process = process;
         seat
     }
 
     async fn start_program(self, program: &Program, protocol: Protocol) -> io::Result<Seat> {
-        match (protocol, self.rules.wire.connect) {
+        match (protocol, self.config.wire.connect) {
             (Protocol::Native, ConnectMode::Http) => self.start_server(program).await,
             (Protocol::Native, ConnectMode::Register(serve_lobby)) => {
                 self.start_and_await_registration(program, serve_lobby).await
@@ -87,7 +89,7 @@ impl BotStart<'_> {
 
     async fn start_on_stdio(self, program: &Program) -> io::Result<Seat> {
         let (mut process, lines) = Process::start_on_stdio(program, &self.env, self.label)?;
-        process.opened().await?;
+        process.wait_for_sandbox().await?;
         Ok(self.seat(Link::Stdio(lines), Some(process)))
     }
 
@@ -95,7 +97,7 @@ impl BotStart<'_> {
     async fn start_server(mut self, program: &Program) -> io::Result<Seat> {
         let (program, ports) = with_ports(program, ConnectMode::Http, &mut self.env).await?;
         let mut process = Process::start(&program, &self.env, self.label)?;
-        process.opened().await?;
+        process.wait_for_sandbox().await?;
         let client = Client::within(process.network.clone(), Url::on_this_machine(ports.own));
         Ok(self.seat(Link::Network(Box::new(client)), Some(process)))
     }
@@ -106,10 +108,10 @@ impl BotStart<'_> {
         program: &Program,
         serve_lobby: ServeLobby,
     ) -> io::Result<Seat> {
-        let connect = self.rules.wire.connect;
+        let connect = self.config.wire.connect;
         let (program, mut ports) = with_ports(program, connect, &mut self.env).await?;
         let mut process = Process::start(&program, &self.env, self.label)?;
-        ports.take_from_sandbox(process.opened().await?);
+        ports.take_from_sandbox(process.wait_for_sandbox().await?);
         let address = ports.discovery_address.expect("a bot that registers is told where");
         let listener = ports.discovery.expect("a bot that registers has a listener");
 
@@ -142,7 +144,7 @@ impl BotStart<'_> {
         process: &mut Process,
         address: SocketAddr,
     ) -> Result<Registration, Fault> {
-        let in_time = self.rules.clock.within(self.rules.ask.startup, lobby.registration());
+        let in_time = self.config.clock.within(self.config.limits.startup, lobby.registration());
         tokio::select! {
             biased;
             registration = in_time => registration.ok_or_else(|| {
@@ -154,13 +156,13 @@ impl BotStart<'_> {
                 let _ = tokio::time::timeout(CheckMatch::GRACE, process.ended()).await;
                 Err(Fault::new(Status::Invalid, "it was turned away"))
             }
-            _ = process.ended() => Err(process.crash().await),
+            _ = process.ended() => Err(process.wait_for_crash().await),
         }
     }
 
     fn describe_no_registration(&self, address: SocketAddr) -> String {
-        let variable = bot_env::DISCOVERY;
-        let startup = DurationSetting(self.rules.ask.startup);
+        let variable = bot_variables::DISCOVERY;
+        let startup = DurationSetting(self.config.limits.startup);
         let game_name = self.spec.game.info.name;
         format!(
             "it did not register at {address} ({variable}) within {startup}; \

@@ -65,7 +65,7 @@ impl<'a, E: Codec> Actor<'a, E> {
         let asked = Instant::now();
         let action = policy.act(&observation);
         self.seat.note_reply_time(asked.elapsed());
-        if self.seat.rules.wants_drawings {
+        if self.seat.config.wants_drawings {
             let drawings = policy.drawings(&observation);
             self.seat.log(&String::from_iter(drawings.iter().map(Drawing::to_string)));
         }
@@ -96,7 +96,7 @@ impl<'a, E: Codec> Actor<'a, E> {
     }
 }
 
-/// Gives each of the actors for which `is_asked` holds a turn of one request, all at once.
+/// Sends one request to each seat for which `is_asked` holds, all at the same time.
 pub(super) async fn ask_together<E: Codec>(
     actors: &mut [Actor<'_, E>],
     state: &E,

@@ -21,7 +21,7 @@ impl<E: AllAtOnce + Codec + Render> StockLoop for AllAtOnceLoop<E> {
             let step = Step::next(state);
             for actor in &mut actors {
                 if state.acts(actor.number) {
-                    actor.seat.begin_input(recorder.inputs() + 1);
+                    actor.seat.begin_input(recorder.input_count() + 1);
                 }
             }
             let decisions = ask_together(&mut actors, state, |seat| state.acts(seat)).await?;

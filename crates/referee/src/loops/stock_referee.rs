@@ -4,7 +4,7 @@ use botyard_core::{Env, Fault, Recorder, Render, Rules, Status};
 use botyard_link::Request;
 
 use super::actor::{Actor, Step};
-use crate::{AskRules, Codec, Exchange, MatchError, RecordedRequest, Referee, ReplayFeed, Seat};
+use crate::{Codec, Exchange, MatchError, RecordedRequest, Referee, ReplayFeed, ReplyLimits, Seat};
 
 /// The part of a [`Referee`] in which the stock loops differ.
 #[expect(async_fn_in_trait, reason = "a match stays on one thread, so no future need be Send")]
@@ -21,8 +21,8 @@ impl<L: StockLoop> Referee for L {
 
     const HAS_GREETING: bool = <L as StockLoop>::HAS_GREETING;
 
-    fn ask_rules(settings: &<L::Env as Rules>::Settings) -> AskRules {
-        L::Env::ask_rules(settings)
+    fn reply_limits(settings: &<L::Env as Rules>::Settings) -> ReplyLimits {
+        L::Env::reply_limits(settings)
     }
 
     async fn run(recorder: &mut Recorder<L::Env>, seats: &mut [Seat]) -> Result<(), MatchError> {

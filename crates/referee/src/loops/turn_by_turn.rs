@@ -55,7 +55,7 @@ async fn play_turn<E: TurnByTurn + Codec>(
         return Err(MatchError::game("the match is not over, and the rules let no seat act"));
     };
     loop {
-        actors[number].seat.begin_input(recorder.inputs() + 1);
+        actors[number].seat.begin_input(recorder.input_count() + 1);
         let decision = actors[number].decide(recorder.state()).await?;
         let was_missed = matches!(decision, Decision::Missed);
         let input = recorder.state().input(decision);

@@ -5,11 +5,11 @@ use std::time::Duration;
 
 use botyard_core::settings::DurationSetting;
 use botyard_core::{Decision, Fault, Status, Symptom};
-use botyard_link::{Locality, NoReply, Process, Request, Timed};
+use botyard_link::{NeedsCore, NoReply, Process, Request, Timed};
 
 use super::redial::{Redial, explain_failure};
-use super::{AskRules, Forgives, Link, Seat};
-use crate::{BadReply, ConnectMode, MatchError, bot_env};
+use super::{Forgives, Link, ReplyLimits, Seat};
+use crate::{BadReply, ConnectMode, MatchError, bot_variables};
 
 /// How long a bot that has dropped a request gets to turn out dead. Without this wait, the round
 /// in which a crash is noticed, and so the digest, would depend on timing.
@@ -25,7 +25,7 @@ pub struct Answer<Action, Refusal> {
 
 impl Seat {
     /// Sends a request, and judges the reply or its absence. `label` starts the note of an error,
-    /// as in `round 3`. An error is never the bot's fault.
+    /// as in `round 3`. `Err` means that this machine or the game has failed.
     pub async fn ask<Action, Refusal>(
         &mut self,
         request: &Request,
@@ -56,7 +56,7 @@ impl Seat {
     /// Sends a request, and waits for its reply for as long as the bot has.
     pub(crate) async fn send(&mut self, request: &Request) -> Result<Timed<Vec<u8>>, MatchError> {
         let timed = if self.history.has_been_asked {
-            self.send_once(request, self.time_for_reply(), self.locality()).await?
+            self.send_once(request, self.time_for_reply(), self.needs_core()).await?
         } else {
             self.send_first(request).await?
         };
@@ -71,23 +71,23 @@ impl Seat {
 
     /// Sends the first request again and again, until the bot listens or its time to start is up.
     async fn send_first(&mut self, request: &Request) -> Result<Timed<Vec<u8>>, MatchError> {
-        let AskRules { timeout, startup, .. } = self.rules.ask;
-        let has_registered = matches!(self.rules.wire.connect, ConnectMode::Register(_))
+        let ReplyLimits { timeout, startup, .. } = self.config.limits;
+        let has_registered = matches!(self.config.wire.connect, ConnectMode::Register(_))
             && matches!(self.link, Link::Network(_));
         let mut redial = Redial::new();
         loop {
             let mut attempt = if has_registered {
-                self.send_once(request, timeout, self.locality()).await?
+                self.send_once(request, timeout, self.needs_core()).await?
             } else {
                 // Only its reply shows that it has started, and no core is kept for that long.
                 let limit = self.startup_left().max(timeout);
-                self.send_once(request, limit, Locality::Elsewhere).await?
+                self.send_once(request, limit, NeedsCore::No).await?
             };
             match &mut attempt.outcome {
                 Ok(_) => {}
                 Err(NoReply::Late(limit)) if !has_registered => *limit = startup.max(timeout),
                 Err(failure) => {
-                    if redial.is_worthwhile(self.startup_left(), self, failure).await {
+                    if redial.wait_to_retry(self.startup_left(), self, failure).await {
                         continue;
                     }
                 }
@@ -100,29 +100,29 @@ impl Seat {
         &mut self,
         request: &Request,
         limit: Duration,
-        locality: Locality,
+        needs_core: NeedsCore,
     ) -> Result<Timed<Vec<u8>>, MatchError> {
         let Some(transport) = self.link.transport() else {
             return Err(MatchError::game("the game has asked a bot that is out of the match"));
         };
-        Ok(self.rules.clock.time(limit, locality, transport.exchange(request)).await)
+        Ok(self.config.clock.time(limit, needs_core, transport.exchange(request)).await)
     }
 
     fn startup_left(&self) -> Duration {
-        self.rules.ask.startup.saturating_sub(self.started.elapsed())
+        self.config.limits.startup.saturating_sub(self.started.elapsed())
     }
 
     /// The time for the next reply. Only the bot's own time counts against the limit for a turn.
     fn time_for_reply(&self) -> Duration {
-        let AskRules { timeout, turn_limit, .. } = self.rules.ask;
+        let ReplyLimits { timeout, turn_limit, .. } = self.config.limits;
         let used = self.history.turn_time.unwrap_or_default();
         turn_limit.map_or(timeout, |limit| limit.time.saturating_sub(used).min(timeout))
     }
 
-    fn locality(&self) -> Locality {
+    fn needs_core(&self) -> NeedsCore {
         match self.process {
-            Some(_) => Locality::Local,
-            None => self.link.ip().map_or(Locality::Elsewhere, Locality::of),
+            Some(_) => NeedsCore::Yes,
+            None => self.link.ip().map_or(NeedsCore::No, NeedsCore::at),
         }
     }
 
@@ -141,12 +141,12 @@ impl Seat {
             Err(bad_reply) => bad_reply,
         };
         self.note_error(format!("{label}: {problem}"), Some(reply), symptom);
-        let rules = self.rules.ask;
-        if rules.forgives != Forgives::Everything {
+        let limits = self.config.limits;
+        if limits.forgives != Forgives::Everything {
             return Err(Fault::new(Status::Invalid, problem));
         }
-        if is_first && let Some(failed_start) = rules.failed_start {
-            return Err(Fault::new(Status::Invalid, format!("{failed_start}: {problem}")));
+        if is_first && let Some(first_miss_reason) = limits.first_miss_reason {
+            return Err(Fault::new(Status::Invalid, format!("{first_miss_reason}: {problem}")));
         }
         Ok(Decision::Refused(refusal))
     }
@@ -169,12 +169,12 @@ impl Seat {
         if let Some(crash) = self.crash_behind(&failure).await {
             return Err(crash);
         }
-        let rules = self.rules.ask;
-        if !rules.forgives.failure(&failure) {
+        let limits = self.config.limits;
+        if !limits.forgives.allows(&failure) {
             return Err(Fault::new(Status::Invalid, problem));
         }
-        if is_first && let Some(failed_start) = rules.failed_start {
-            return Err(self.start_fault(&failure, format!("{failed_start}: {problem}")));
+        if is_first && let Some(first_miss_reason) = limits.first_miss_reason {
+            return Err(self.start_fault(&failure, format!("{first_miss_reason}: {problem}")));
         }
         self.count_miss(&problem)?;
         Ok(Decision::Missed)
@@ -182,7 +182,7 @@ impl Seat {
 
     /// Whether the time for the whole turn has run out, after the turn had had a reply.
     fn note_if_out_of_time(&mut self, failure: &NoReply, label: &dyn Display) -> bool {
-        let AskRules { timeout, turn_limit, .. } = self.rules.ask;
+        let ReplyLimits { timeout, turn_limit, .. } = self.config.limits;
         let (NoReply::Late(limit), Some(turn_limit)) = (failure, turn_limit) else { return false };
         if *limit >= timeout || self.history.turn_time.is_none() {
             return false;
@@ -201,7 +201,7 @@ impl Seat {
             if transport.has_reply_begun() {
                 return (NoReply::Unfinished(limit), Symptom::Unfinished(None));
             }
-            if self.rules.is_check {
+            if self.config.is_check {
                 symptom = transport.examine_lateness(request, limit).await;
             }
         }
@@ -213,7 +213,7 @@ impl Seat {
         if !failure.may_be_a_crash() {
             return None;
         }
-        tokio::time::timeout(TIME_TO_DIE, self.process.as_mut()?.crash()).await.ok()
+        tokio::time::timeout(TIME_TO_DIE, self.process.as_mut()?.wait_for_crash()).await.ok()
     }
 
     /// The fault of a bot that is still running, and has missed its first request.
@@ -225,8 +225,8 @@ impl Seat {
             _ => Status::Invalid,
         };
         if matches!(failure, NoReply::Unreachable { .. }) && self.process.is_some() {
-            let startup = DurationSetting(self.rules.ask.startup);
-            cause += &format!("; it must listen on {} within {startup}", bot_env::PORT);
+            let startup = DurationSetting(self.config.limits.startup);
+            cause += &format!("; it must listen on {} within {startup}", bot_variables::PORT);
         }
         let output = self.process.as_ref().map(Process::output_tail).unwrap_or_default();
         Fault::new(status, cause).with_output(output)
@@ -237,10 +237,10 @@ impl Seat {
         self.history.turn_time = None;
         self.history.misses_in_a_row += 1;
         let misses = self.history.misses_in_a_row;
-        if misses < self.rules.ask.misses_to_remove {
+        if misses < self.config.limits.misses_to_remove {
             return Ok(());
         }
-        let turn = self.rules.ask.turn_name;
+        let turn = self.config.limits.turn_name;
         let missed =
             if misses == 1 { format!("a {turn}") } else { format!("{misses} {turn}s in a row") };
         Err(Fault::new(Status::Timeout, format!("missed {missed}: {problem}")))

@@ -22,7 +22,7 @@ impl Redial {
     }
 
     /// Waits a moment if the bot may still come up, and says whether it may.
-    pub async fn is_worthwhile(
+    pub async fn wait_to_retry(
         &mut self,
         time_left: Duration,
         seat: &mut Seat,
@@ -30,7 +30,7 @@ impl Redial {
     ) -> bool {
         let NoReply::Unreachable { error, .. } = failure else { return false };
         let is_forbidden = error.kind() == ErrorKind::PermissionDenied;
-        let is_out_of_time = seat.rules.clock == Clock::Running && time_left.is_zero();
+        let is_out_of_time = seat.config.clock == Clock::Running && time_left.is_zero();
         if is_forbidden || is_out_of_time || ends_within(seat.process.as_mut(), self.pause).await {
             return false;
         }

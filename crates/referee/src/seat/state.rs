@@ -15,7 +15,7 @@ use tokio::task::JoinHandle;
 
 use super::notes::NoteTaker;
 use super::shutdown::{ShutdownMode, ShutdownReport, shut_down};
-use super::{Link, SeatRules};
+use super::{Link, SeatConfig};
 use crate::Registrations;
 
 /// A seat holds this until its bot is dismissed. A lobby watches it to know who is still playing.
@@ -28,7 +28,7 @@ pub struct Seat {
     pub seed: Seed,
     /// A clause to add to its result, after its name.
     pub remark: Option<String>,
-    pub(crate) rules: SeatRules,
+    pub(crate) config: SeatConfig,
     pub(crate) process: Option<Process>,
     /// What the bot calls itself, if it has said.
     pub(crate) given_name: Option<String>,
@@ -63,13 +63,13 @@ struct Departure {
 }
 
 impl Seat {
-    pub fn new(link: Link, mut notes: SeatNotes, rules: SeatRules) -> Self {
+    pub fn new(link: Link, mut notes: SeatNotes, config: SeatConfig) -> Self {
         notes.transport = link.transport_name();
         Self {
             link,
             seed: Seed(0),
             remark: None,
-            rules,
+            config,
             process: None,
             given_name: None,
             lease: None,
@@ -175,7 +175,7 @@ impl Seat {
         // The lease ends before the final message, on which a bot may join again at once.
         self.lease = None;
         let link = mem::replace(&mut self.link, Link::Closed);
-        let wire = self.rules.wire;
+        let wire = self.config.wire;
         let final_message = wire.final_message.map(|message| message.request(reason));
         let notes = &mut self.note_taker.notes;
         if notes.transport.is_some() {
@@ -187,7 +187,7 @@ impl Seat {
     }
 
     fn shutdown_mode(&self) -> ShutdownMode {
-        if !self.rules.is_check {
+        if !self.config.is_check {
             ShutdownMode::Match
         } else if self.note_taker.errors == 0 {
             ShutdownMode::Check { slowest_reply: self.note_taker.slowest_reply() }

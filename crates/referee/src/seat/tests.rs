@@ -8,7 +8,7 @@ use botyard_core::replay::SeatNotes;
 use botyard_core::{Decision, Fault, Status};
 use botyard_link::{Clock, NoReply, PendingReply, Request, Transport, block_on};
 
-use super::{AskRules, Forgives, Link, Seat, SeatRules, TurnLimit};
+use super::{Forgives, Link, ReplyLimits, Seat, SeatConfig, TurnLimit};
 use crate::{BadReply, MatchError, Wire};
 
 const MINUTE: Duration = Duration::from_secs(60);
@@ -45,20 +45,20 @@ fn late() -> Outcome {
     Err(NoReply::Late(MINUTE))
 }
 
-fn usual() -> AskRules {
-    AskRules::new(MINUTE, MINUTE)
+fn usual() -> ReplyLimits {
+    ReplyLimits::new(MINUTE, MINUTE)
 }
 
-fn forgiving(forgives: Forgives) -> AskRules {
-    AskRules { forgives, ..usual() }
+fn forgiving(forgives: Forgives) -> ReplyLimits {
+    ReplyLimits { forgives, ..usual() }
 }
 
-fn seat(ask: AskRules, outcomes: impl IntoIterator<Item = Outcome>) -> Seat {
+fn seat(limits: ReplyLimits, outcomes: impl IntoIterator<Item = Outcome>) -> Seat {
     let link = Link::Network(Box::new(ScriptedBot(outcomes.into_iter().collect())));
     let wire = Wire::STDIO;
-    let rules =
-        SeatRules { ask, wire, clock: Clock::Running, is_check: false, wants_drawings: false };
-    Seat::new(link, SeatNotes::default(), rules)
+    let config =
+        SeatConfig { limits, wire, clock: Clock::Running, is_check: false, wants_drawings: false };
+    Seat::new(link, SeatNotes::default(), config)
 }
 
 fn try_to_ask(seat: &mut Seat) -> Result<Result<Decision<()>, Fault>, MatchError> {
@@ -113,14 +113,16 @@ fn a_game_says_which_mistakes_a_bot_survives() {
 
 #[test]
 fn a_game_may_remove_a_bot_that_misses_its_first_request() {
-    let rules =
-        AskRules { failed_start: Some("it gave no name"), ..forgiving(Forgives::Everything) };
+    let limits = ReplyLimits {
+        first_miss_reason: Some("it gave no name"),
+        ..forgiving(Forgives::Everything)
+    };
     let fault = Fault::new(Status::Timeout, "it gave no name: no reply within 60s");
-    assert_eq!(ask(&mut seat(rules, [late()])), Err(fault));
+    assert_eq!(ask(&mut seat(limits, [late()])), Err(fault));
     let fault = Fault::new(Status::Invalid, "it gave no name: no");
-    assert_eq!(ask(&mut seat(rules, [bad()])), Err(fault));
+    assert_eq!(ask(&mut seat(limits, [bad()])), Err(fault));
 
-    let mut started = seat(rules, [good(), bad()]);
+    let mut started = seat(limits, [good(), bad()]);
     assert_eq!(ask(&mut started), Ok(Decision::Acted(())));
     assert_eq!(ask(&mut started), Ok(Decision::Refused(())));
 }
@@ -129,7 +131,7 @@ fn a_game_may_remove_a_bot_that_misses_its_first_request() {
 fn a_turn_runs_out_of_time_only_once_it_has_had_a_reply() {
     let turn_limit = Some(TurnLimit { time: MINUTE / 2, setting: "turn_length" });
     let cut_short = || Err(NoReply::Late(MINUTE / 2));
-    let mut seat = seat(AskRules { turn_limit, ..usual() }, [good(), cut_short(), cut_short()]);
+    let mut seat = seat(ReplyLimits { turn_limit, ..usual() }, [good(), cut_short(), cut_short()]);
     assert_eq!(ask(&mut seat), Ok(Decision::Acted(())));
     assert_eq!(ask(&mut seat), Ok(Decision::OutOfTime));
     seat.finish_turn();

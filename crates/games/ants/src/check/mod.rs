@@ -1,6 +1,6 @@
 //! The steps that `botyard check ants` adds to those of every game.
 
-mod cures;
+mod hints;
 
 use botyard_core::ExitStatus;
 use botyard_core::settings::{changed, typed};
@@ -35,15 +35,15 @@ impl GameCheck for HiveCheck {
     }
 
     fn start_failure(&self, played: &CheckMatch, _: &dyn CheckRunner) -> Option<Finding> {
-        cures::registration_failure(played)
+        hints::registration_failure(played)
     }
 
     fn answer_steps(&self) -> Option<AnswerSteps> {
         Some(AnswerSteps { first: "answers a round", later: "answers round after round" })
     }
 
-    fn add_cure(&self, played: &CheckMatch, entry: &TranscriptEntry, finding: Finding) -> Finding {
-        cures::add_cure(played, entry, finding)
+    fn add_hint(&self, played: &CheckMatch, entry: &TranscriptEntry, finding: Finding) -> Finding {
+        hints::add_hint(played, entry, finding)
     }
 
     fn own_steps(
@@ -82,7 +82,7 @@ fn check_colony_sizes(
         ("reads long requests", MANY_ANTS, Severity::Warning),
     ];
     let mut most_ants = 0;
-    let mut longest_answered = cures::longest_answered_request(first_match);
+    let mut longest_answered = hints::longest_answered_request(first_match);
     for (name, ants, severity) in steps {
         if ants <= most_ants {
             continue;
@@ -91,8 +91,8 @@ fn check_colony_sizes(
         let played = runner.play(&settings)?;
         let failure = match played.fatal_miss() {
             Some(miss) => {
-                let cure = cures::short_read(&played, miss, longest_answered);
-                Some(runner.explain(&played, &settings, miss)?.with_any_cure(cure))
+                let hint = hints::short_read(&played, miss, longest_answered);
+                Some(runner.explain(&played, &settings, miss)?.with_any_hint(hint))
             }
             None => played.was_removed().then(|| played.removal_finding()),
         };
@@ -101,7 +101,7 @@ fn check_colony_sizes(
             break;
         }
         most_ants = ants;
-        longest_answered = longest_answered.max(cures::longest_answered_request(&played));
+        longest_answered = longest_answered.max(hints::longest_answered_request(&played));
     }
     Ok(())
 }
@@ -112,17 +112,17 @@ fn check_quit(played: &CheckMatch, report: &mut CheckReport) {
         return;
     }
     let (severity, finding) = match &played.evidence().exit_status {
-        Some(ExitStatus::Exited(0)) => (Severity::Bearable, None),
+        Some(ExitStatus::Exited(0)) => (Severity::NonFatal, None),
         Some(exit_status) => {
             let finding =
                 played.final_message_finding(format!("after `quit`, its program {exit_status}"));
-            (Severity::Warning, Some(cures::crash_on_quit(finding)))
+            (Severity::Warning, Some(hints::crash_on_quit(finding)))
         }
         None => {
             let finding =
                 played.final_message_finding("it was still running two seconds after `quit`");
-            let cure = r#"Exit on {"action":"quit"}: the match is over."#;
-            (Severity::Bearable, Some(finding.with_cure(cure)))
+            let hint = r#"Exit on {"action":"quit"}: the match is over."#;
+            (Severity::NonFatal, Some(finding.with_hint(hint)))
         }
     };
     report.add(NAME, severity, finding);
@@ -135,7 +135,7 @@ fn check_refusal(played: &CheckMatch, report: &mut CheckReport) {
     }
     let finding = played.notes.was_killed.then(|| {
         Finding::new("it was still running two seconds after its registration was refused")
-            .with_cure("Read the answer to the registration, and exit if it is ERROR.")
+            .with_hint("Read the answer to the registration, and exit if it is ERROR.")
     });
-    report.add("exits on ERROR", Severity::Bearable, finding);
+    report.add("exits on ERROR", Severity::NonFatal, finding);
 }

@@ -89,7 +89,7 @@ proptest! {
     fn food_is_conserved_apart_from_hatching_and_regrowth(scenario in scenarios()) {
         scenario.each_round(|before, orders, after| {
             let mut staged = before.clone();
-            staged.remove_hives(orders);
+            staged.remove_colonies(orders);
             staged.move_ants(orders);
             let unhatched = all_ants(&staged);
             staged.hatch();

@@ -11,7 +11,7 @@ impl World {
     pub(super) fn play_round(&mut self, orders: &Orders) {
         self.round += 1;
         self.deaths.clear();
-        self.remove_hives(orders);
+        self.remove_colonies(orders);
         self.move_ants(orders);
         self.hatch();
         self.fight();
@@ -20,7 +20,7 @@ impl World {
         self.eliminate_colonies();
     }
 
-    pub(super) fn remove_hives(&mut self, orders: &Orders) {
+    pub(super) fn remove_colonies(&mut self, orders: &Orders) {
         for (seat, order) in orders.0.iter().enumerate() {
             if *order == Order::Remove {
                 self.colonies[seat].status = ColonyStatus::Removed;

@@ -9,7 +9,7 @@ use botyard_referee::client::{
     self, BotCommand, ClientBot, ClientCodec, ClientError, ClientPolicy, PATIENCE, RequestError,
     Response,
 };
-use botyard_referee::{Codec, bot_env};
+use botyard_referee::{Codec, bot_variables};
 use clap::{Args, FromArgMatches};
 use tokio::io::AsyncWriteExt;
 use tokio::net::{TcpListener, TcpStream};
@@ -29,10 +29,10 @@ pub const COMMAND: BotCommand = BotCommand {
 #[derive(Debug, Args)]
 struct HiveFlags {
     /// The port to listen on; 0 takes any free one
-    #[arg(long, value_name = "N", env = bot_env::PORT, default_value_t = 0)]
+    #[arg(long, value_name = "N", env = bot_variables::PORT, default_value_t = 0)]
     port: u16,
     /// The discovery service to register with
-    #[arg(long, value_name = "HOST:PORT", env = bot_env::DISCOVERY)]
+    #[arg(long, value_name = "HOST:PORT", env = bot_variables::DISCOVERY)]
     #[arg(default_value = format!("127.0.0.1:{}", discovery::USUAL_PORT))]
     discovery: String,
     /// The dialect to register in

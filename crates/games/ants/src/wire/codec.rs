@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use botyard_core::text::{counted, excerpt};
-use botyard_referee::{AskRules, BadReply, Codec, Request};
+use botyard_referee::{BadReply, Codec, ReplyLimits, Request};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
@@ -28,8 +28,11 @@ impl HiveRequest<'_> {
 }
 
 impl Codec for World {
-    fn ask_rules(settings: &Settings) -> AskRules {
-        AskRules { turn_name: "round", ..AskRules::new(settings.timeout.0, settings.startup.0) }
+    fn reply_limits(settings: &Settings) -> ReplyLimits {
+        ReplyLimits {
+            turn_name: "round",
+            ..ReplyLimits::new(settings.timeout.0, settings.startup.0)
+        }
     }
 
     fn write_request(ants: &Vec<AntView>) -> Request {

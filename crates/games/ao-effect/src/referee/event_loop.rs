@@ -3,7 +3,8 @@
 use botyard_aos::Outgoing;
 use botyard_core::{Fault, Recorder, Rules};
 use botyard_referee::{
-    AskRules, Exchange, Forgives, MatchError, RecordedRequest, Referee, ReplayFeed, Request, Seat,
+    Exchange, Forgives, MatchError, RecordedRequest, Referee, ReplayFeed, ReplyLimits, Request,
+    Seat,
 };
 use serde_json::Value;
 
@@ -20,12 +21,12 @@ pub struct EventLoop;
 impl Referee for EventLoop {
     type Rules = World;
 
-    fn ask_rules(settings: &Settings) -> AskRules {
-        AskRules {
+    fn reply_limits(settings: &Settings) -> ReplyLimits {
+        ReplyLimits {
             forgives: Forgives::Lateness,
             turn_name: "message",
-            failed_start: Some("it did not start"),
-            ..AskRules::new(settings.timeout.0, settings.startup.0)
+            first_miss_reason: Some("it did not start"),
+            ..ReplyLimits::new(settings.timeout.0, settings.startup.0)
         }
     }
 
@@ -41,7 +42,7 @@ impl Referee for EventLoop {
         while recorder.state().end().is_none() {
             let slice = next_slice(recorder.state(), &participants);
             participants.play_slice(recorder, slice).await?;
-            if recorder.inputs().is_multiple_of(INPUTS_PER_YIELD) {
+            if recorder.input_count().is_multiple_of(INPUTS_PER_YIELD) {
                 tokio::task::yield_now().await;
             }
         }

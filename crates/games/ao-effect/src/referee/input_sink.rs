@@ -24,7 +24,7 @@ impl InputSink for Recorder<World> {
     }
 
     fn recorded_inputs(&self) -> u32 {
-        self.inputs()
+        self.input_count()
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use botyard_aos::{Content, Id, Message, Network, Timing};
+use botyard_aos::{Content, Id, Message, Timing, VirtualNetwork};
 use botyard_core::{Rng, Seed};
 
 use super::account::Account;
@@ -16,17 +16,17 @@ pub struct ArenaNetwork {
     /// The time of the event that the arena is dealing with.
     pub clock: u64,
     /// The messages to every process but the arena.
-    pub to_processes: Network,
+    pub to_processes: VirtualNetwork,
     /// The messages to the arena. The `to` of each is the id under which the arena was addressed.
-    pub to_arena: Network,
+    pub to_arena: VirtualNetwork,
 }
 
 impl ArenaNetwork {
     pub fn new(timing: Timing, seed: Seed, clock: u64) -> Self {
         Self {
             clock,
-            to_processes: Network::new(timing, Rng::new(seed, "network")),
-            to_arena: Network::new(timing, Rng::new(seed, "network to the arena")),
+            to_processes: VirtualNetwork::new(timing, Rng::new(seed, "network")),
+            to_arena: VirtualNetwork::new(timing, Rng::new(seed, "network to the arena")),
         }
     }
 

@@ -1,6 +1,6 @@
 //! The steps that `botyard check empire` adds to those of every game.
 
-mod cures;
+mod hints;
 
 use botyard_core::settings::changed;
 use botyard_core::{ExitStatus, Level, Symptom};
@@ -45,8 +45,8 @@ impl GameCheck for EmpireCheck {
         })
     }
 
-    fn add_cure(&self, _: &CheckMatch, entry: &TranscriptEntry, finding: Finding) -> Finding {
-        cures::add_cure(entry, finding)
+    fn add_hint(&self, _: &CheckMatch, entry: &TranscriptEntry, finding: Finding) -> Finding {
+        hints::add_hint(entry, finding)
     }
 
     fn own_steps(
@@ -61,7 +61,7 @@ impl GameCheck for EmpireCheck {
         }
         let turns = turns(played);
         let has_played = turns.iter().copied().flatten().any(|entry| entry.symptom.is_none());
-        let severity = Severity::bearable_if(has_played);
+        let severity = Severity::fatal_unless(has_played);
         report.add("ends its turns with pass", severity, unended_turn(played, &turns));
         check_commands(played, &turns, severity, report);
         check_gameover(played, report);
@@ -78,11 +78,11 @@ fn turns(played: &CheckMatch) -> Vec<&[TranscriptEntry]> {
 /// The first turn that the referee had to end.
 fn unended_turn(played: &CheckMatch, turns: &[&[TranscriptEntry]]) -> Option<Finding> {
     let last = turns.iter().filter_map(|turn| turn.last()).find(|last| last.symptom.is_some())?;
-    let cure = match last.symptom {
-        Some(Symptom::TurnTooLong) => cures::SLOW_TURN,
-        _ => cures::NEVER_PASSED,
+    let hint = match last.symptom {
+        Some(Symptom::TurnTooLong) => hints::SLOW_TURN,
+        _ => hints::NEVER_PASSED,
     };
-    Some(played.finding(last).with_cure(cure))
+    Some(played.finding(last).with_hint(hint))
 }
 
 fn check_commands(
@@ -108,9 +108,9 @@ fn check_commands(
             }
         }
     }
-    let finding = out_of_phase.map(|entry| played.finding(entry).with_cure(cures::OUT_OF_PHASE));
+    let finding = out_of_phase.map(|entry| played.finding(entry).with_hint(hints::OUT_OF_PHASE));
     report.add("keeps to the order of the phases", severity, finding);
-    let finding = illegal.map(|entry| played.finding(entry).with_cure(cures::ILLEGAL));
+    let finding = illegal.map(|entry| played.finding(entry).with_hint(hints::ILLEGAL));
     report.add("gives only legal commands", Severity::Warning, finding);
 }
 
@@ -118,7 +118,7 @@ fn check_commands(
 fn check_gameover(played: &CheckMatch, report: &mut CheckReport) {
     let evidence = played.evidence();
     let finding = match (&evidence.final_message_symptom, &evidence.exit_status) {
-        (Some(Symptom::HttpStatus(status)), _) => Some(cures::refused_gameover(played, *status)),
+        (Some(Symptom::HttpStatus(status)), _) => Some(hints::refused_gameover(played, *status)),
         (_, Some(ExitStatus::Exited(0))) => None,
         (_, Some(exit_status)) => Some(
             played.final_message_finding(format!(r#"after "gameover", its program {exit_status}"#)),

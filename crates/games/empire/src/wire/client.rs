@@ -6,7 +6,7 @@ use std::num::NonZero;
 use botyard_core::Level;
 use botyard_link::http::{Client, Url};
 use botyard_link::{NoReply, Request, block_on};
-use botyard_referee::bot_env;
+use botyard_referee::bot_variables;
 use botyard_referee::client::{self, BotCommand, ClientBot, ClientError, PATIENCE};
 use clap::{Args, FromArgMatches};
 use tokio::sync::Notify;
@@ -24,7 +24,7 @@ pub const COMMAND: BotCommand = BotCommand {
 #[derive(Debug, Args)]
 struct PlayerFlags {
     /// The port to listen on; 0 takes any free one
-    #[arg(long, value_name = "N", env = bot_env::PORT, default_value_t = 0)]
+    #[arg(long, value_name = "N", env = bot_variables::PORT, default_value_t = 0)]
     port: u16,
     /// The address to listen on [default: 127.0.0.1, or the one that reaches --discovery]
     #[arg(long, value_name = "IP")]

@@ -1,7 +1,7 @@
 //! From an observation to a request, and from a reply to an action.
 
 use botyard_core::text::clean_name;
-use botyard_referee::{AskRules, BadReply, Codec, Forgives, Request, TurnLimit};
+use botyard_referee::{BadReply, Codec, Forgives, ReplyLimits, Request, TurnLimit};
 
 use super::command::{Command, Name};
 use super::request::request_body;
@@ -9,13 +9,13 @@ use crate::rules::{Action, MISSES_TO_LOSE, NotAnObject, Refusal, World};
 use crate::{Observation, Settings};
 
 impl Codec for World {
-    fn ask_rules(settings: &Settings) -> AskRules {
-        AskRules {
+    fn reply_limits(settings: &Settings) -> ReplyLimits {
+        ReplyLimits {
             turn_limit: Some(TurnLimit { time: settings.round_length.0, setting: "round_length" }),
             forgives: Forgives::Everything,
             misses_to_remove: MISSES_TO_LOSE,
-            failed_start: Some("it gave no name"),
-            ..AskRules::new(settings.timeout.0, settings.startup.0)
+            first_miss_reason: Some("it gave no name"),
+            ..ReplyLimits::new(settings.timeout.0, settings.startup.0)
         }
     }
 

@@ -1,4 +1,4 @@
-//! The files that each program of a match plays with.
+//! Starting all bots of a match, and holding the files that they play with.
 
 use botyard_bots::{BotKind, Executable, Instance, MachineFault, PrepareError};
 use botyard_core::SeatReport;

@@ -21,7 +21,7 @@ const STRICT_PARSER: &str = "The body is the JSON string \"gameover\", and a str
     accepts only objects and lists. Let it accept strings too, as in \
     express.json({ strict: false }).";
 
-/// The fields that not every request has, each with the cure for a bot that expects it.
+/// The fields that not every request has, each with the hint for a bot that expects it.
 const RARE_FIELDS: [(&str, &str); 4] = [
     (
         "round_number",
@@ -32,33 +32,33 @@ const RARE_FIELDS: [(&str, &str); 4] = [
     ("last_command_status", "A turn's first request has no `last_command_status`."),
 ];
 
-/// Adds the cure that fits a request that the bot missed, if any does.
-pub fn add_cure(miss: &TranscriptEntry, finding: Finding) -> Finding {
-    if let Some(cure) = missing_field_cure(miss, &finding) {
-        return finding.with_cure(cure);
+/// Adds the hint that fits a request that the bot missed, if any does.
+pub fn add_hint(miss: &TranscriptEntry, finding: Finding) -> Finding {
+    if let Some(hint) = missing_field_hint(miss, &finding) {
+        return finding.with_hint(hint);
     }
-    if finding.cure.is_some() {
+    if finding.hint.is_some() {
         return finding;
     }
     let is_greeting = miss.step == Some(0);
-    let cure = match &miss.symptom {
+    let hint = match &miss.symptom {
         Some(Symptom::Malformed) if is_greeting => Some(NOT_A_NAME),
         Some(Symptom::Malformed) => Some(NOT_A_COMMAND),
         Some(Symptom::HttpStatus(404)) if is_greeting => Some(WRONG_PATH),
         Some(Symptom::HttpStatus(405 | 501)) if is_greeting => Some(WRONG_METHOD),
         _ => None,
     };
-    finding.with_any_cure(cure)
+    finding.with_any_hint(hint)
 }
 
-/// The cure for a bot whose own error names a field that this request really lacks.
-fn missing_field_cure(miss: &TranscriptEntry, finding: &Finding) -> Option<&'static str> {
+/// The hint for a bot whose own error names a field that this request really lacks.
+fn missing_field_hint(miss: &TranscriptEntry, finding: &Finding) -> Option<&'static str> {
     let request: Map<String, Value> = serde_json::from_str(miss.request.as_ref()?).ok()?;
     let is_missed = |field: &str| {
         let mut outputs = [&finding.log, &finding.got].into_iter().flatten();
         !request.contains_key(field) && outputs.any(|output| shows_missing_field(output, field))
     };
-    RARE_FIELDS.into_iter().find(|(field, _)| is_missed(field)).map(|(_, cure)| cure)
+    RARE_FIELDS.into_iter().find(|(field, _)| is_missed(field)).map(|(_, hint)| hint)
 }
 
 /// What was seen of a bot that answered `"gameover"` with an error status.
@@ -69,5 +69,5 @@ pub fn refused_gameover(played: &CheckMatch, status: u16) -> Finding {
     }
     let finding =
         played.final_message_finding(format!("{answered}, so its end-of-game code did not run"));
-    finding.with_cure(STRICT_PARSER)
+    finding.with_hint(STRICT_PARSER)
 }

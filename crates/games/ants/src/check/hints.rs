@@ -40,29 +40,29 @@ pub fn registration_failure(played: &CheckMatch) -> Option<Finding> {
     let finding = played.removal_finding();
     if let Some(rejection) = &played.evidence().rejection {
         let finding = Finding { got: Some(rejection.message.clone()), ..finding };
-        return Some(finding.with_any_cure(rejection_cure(&rejection.message)));
+        return Some(finding.with_any_hint(rejection_hint(&rejection.message)));
     }
     let what_it_did = match (played.early_exit(), played.player.status) {
         (Some(ExitStatus::Exited(0)), _) => "It ended (status 0) without registering.",
         (None, Status::Timeout) => "It was still running, but no registration came.",
         _ => return Some(finding),
     };
-    let cure = format!("{what_it_did} Send {REGISTRATION} to the address in BOTYARD_DISCOVERY.");
-    Some(finding.with_cure(cure))
+    let hint = format!("{what_it_did} Send {REGISTRATION} to the address in BOTYARD_DISCOVERY.");
+    Some(finding.with_hint(hint))
 }
 
-/// The cure for a registration that was refused.
-fn rejection_cure(message: &str) -> Option<String> {
-    if let Some(cure) = frame_cure(message) {
-        return Some(cure.to_owned());
+/// The hint for a registration that was refused.
+fn rejection_hint(message: &str) -> Option<String> {
+    if let Some(hint) = frame_hint(message) {
+        return Some(hint.to_owned());
     }
     // After other text, such as the head of an HTTP request, the JSON itself may be right.
     let has_text_before_json = message.find('{').is_some_and(|start| start > 0);
     (!has_text_before_json).then(|| format!("A registration looks like {REGISTRATION}."))
 }
 
-/// The cure for a message that could not be read, if it starts with a length in binary.
-fn frame_cure(message: &str) -> Option<&'static str> {
+/// The hint for a message that could not be read, if it starts with a length in binary.
+fn frame_hint(message: &str) -> Option<&'static str> {
     if is_little_endian_frame(message) {
         return Some(LITTLE_ENDIAN);
     }
@@ -81,31 +81,31 @@ fn is_little_endian_frame(message: &str) -> bool {
     })
 }
 
-/// Adds the cure that fits a round that the hive missed, if any does.
-pub fn add_cure(played: &CheckMatch, miss: &TranscriptEntry, finding: Finding) -> Finding {
+/// Adds the hint that fits a round that the hive missed, if any does.
+pub fn add_hint(played: &CheckMatch, miss: &TranscriptEntry, finding: Finding) -> Finding {
     if answers_in_parts(played, miss) {
-        return finding.with_cure(ANSWERS_IN_PARTS);
+        return finding.with_hint(ANSWERS_IN_PARTS);
     }
-    if finding.cure.is_some() {
+    if finding.hint.is_some() {
         return finding;
     }
-    let cure = match &miss.symptom {
+    let hint = match &miss.symptom {
         Some(Symptom::Malformed) if is_miscount(miss) => Some(MISCOUNT),
         Some(Symptom::Malformed) if !played.is_on_stdio() => {
-            miss.reply.as_deref().and_then(frame_cure).or(Some(NOT_MOVES))
+            miss.reply.as_deref().and_then(frame_hint).or(Some(NOT_MOVES))
         }
         Some(Symptom::Malformed) => Some(NOT_MOVES),
         _ if played.is_on_stdio() => None,
         Some(Symptom::BadFraming) => Some(BAD_FRAME),
         Some(Symptom::Unfinished(_)) => Some(UNFINISHED),
         _ if finding.shows_stack_trace() => None,
-        _ => connection_cure(played, miss),
+        _ => connection_hint(played, miss),
     };
-    finding.with_any_cure(cure)
+    finding.with_any_hint(hint)
 }
 
-/// The cure for a hive whose connection was refused or closed.
-fn connection_cure(played: &CheckMatch, miss: &TranscriptEntry) -> Option<&'static str> {
+/// The hint for a hive whose connection was refused or closed.
+fn connection_hint(played: &CheckMatch, miss: &TranscriptEntry) -> Option<&'static str> {
     let answers = played.requests().filter(|entry| !entry.is_miss()).count();
     let is_not_listening = miss.symptom == Some(Symptom::NotListening) && played.is_fatal(miss);
     match (played.exit_at(miss), answers) {
@@ -152,7 +152,7 @@ fn request_bytes(entry: &TranscriptEntry) -> usize {
     entry.wire.as_ref().map_or(0, String::len)
 }
 
-/// The cure for a hive whose JSON parser fails on a request that is longer than all before it.
+/// The hint for a hive whose JSON parser fails on a request that is longer than all before it.
 pub fn short_read(
     played: &CheckMatch,
     miss: &TranscriptEntry,
@@ -164,21 +164,21 @@ pub fn short_read(
     if bytes <= longest_answered || !shows_cut_off_json(&log) {
         return None;
     }
-    let mut cure = format!(
+    let mut hint = format!(
         "Its JSON parser fails on a request of {bytes} bytes, but not on shorter ones, so it reads \
          only the start of a request. Read until the message is whole."
     );
     if (longest_answered..bytes).contains(&USUAL_BUFFER) {
-        cure += " One read of 4,096 bytes is enough only for up to 15 ants.";
+        hint += " One read of 4,096 bytes is enough only for up to 15 ants.";
     }
-    Some(cure)
+    Some(hint)
 }
 
-/// Adds a cure if the hive's output shows that it took `quit` for a round.
+/// Adds a hint if the hive's output shows that it took `quit` for a round.
 pub fn crash_on_quit(finding: Finding) -> Finding {
     let log = finding.log.as_deref().unwrap_or_default();
     if !["count", "ants"].iter().any(|field| shows_missing_field(log, field)) {
         return finding;
     }
-    finding.with_cure("Look at `action` first: a `quit` request has no `count` and no `ants`.")
+    finding.with_hint("Look at `action` first: a `quit` request has no `count` and no `ants`.")
 }

@@ -8,19 +8,19 @@ use crate::Wire;
 
 /// All that the seats of one match have in common.
 #[derive(Clone, Copy)]
-pub struct SeatRules {
-    pub ask: AskRules,
+pub struct SeatConfig {
+    pub limits: ReplyLimits,
     pub wire: Wire,
     pub clock: Clock,
-    /// Whether the bots are being checked. A seat then takes time to learn why things go wrong.
+    /// Whether this is a check or a rerun. A seat then takes time to learn why things go wrong.
     pub is_check: bool,
     /// Whether built-in bots should take the time to draw their plans.
     pub wants_drawings: bool,
 }
 
-/// How a game's seats are asked.
+/// A game's time limits for replies, and the mistakes for which it removes a bot.
 #[derive(Debug, Clone, Copy)]
-pub struct AskRules {
+pub struct ReplyLimits {
     /// The time for one reply.
     pub timeout: Duration,
     /// The time for a bot to start.
@@ -32,13 +32,13 @@ pub struct AskRules {
     pub misses_to_remove: u32,
     /// What a bot misses, in the singular, as in "missed 3 turns in a row".
     pub turn_name: &'static str,
-    /// Why a bot that misses its very first request is removed: `it gave no name`. Without this,
-    /// that miss counts like any other.
-    pub failed_start: Option<&'static str>,
+    /// If this is set, a bot that misses its very first request is removed at once, with this
+    /// reason: `it gave no name`. Otherwise that miss counts like any other.
+    pub first_miss_reason: Option<&'static str>,
 }
 
-impl AskRules {
-    /// The usual rules, with these time limits.
+impl ReplyLimits {
+    /// These time limits, with the usual patience for mistakes.
     pub fn new(timeout: Duration, startup: Duration) -> Self {
         Self {
             timeout,
@@ -47,7 +47,7 @@ impl AskRules {
             forgives: Forgives::Silence,
             misses_to_remove: 3,
             turn_name: "turn",
-            failed_start: None,
+            first_miss_reason: None,
         }
     }
 
@@ -56,7 +56,7 @@ impl AskRules {
         self.turn_limit.map_or(self.timeout, |limit| limit.time.min(self.timeout))
     }
 
-    /// The same rules with `extra` added to each time limit.
+    /// The same limits with `extra` added to each time limit.
     pub(crate) fn with_extra_time(mut self, extra: Duration) -> Self {
         self.timeout += extra;
         self.startup += extra;
@@ -87,7 +87,7 @@ pub enum Forgives {
 }
 
 impl Forgives {
-    pub(super) fn failure(self, failure: &NoReply) -> bool {
+    pub(super) fn allows(self, failure: &NoReply) -> bool {
         match self {
             Self::Lateness => matches!(failure, NoReply::Late(_)),
             Self::Silence => failure.bytes().is_none(),
