@@ -17,6 +17,6 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         spec.map = Some(map);
         spec.settings = game.dev_tools.check.smoke_test_settings(&spec.settings);
         let replay = play(&spec, &RunContext::default()).unwrap();
-        game.rules.verify(&replay).unwrap();
+        game.verify(&replay).unwrap();
     }
 });

@@ -13,7 +13,7 @@ static REGISTRY: LazyLock<Registry> = LazyLock::new(|| Registry::new(botyard::ga
 libfuzzer_sys::fuzz_target!(|json: &[u8]| {
     let Ok(replay) = serde_json::from_slice::<Replay>(json) else { return };
     let Ok(game) = REGISTRY.find(&replay.result.game) else { return };
-    let _ = game.rules.verify(&replay);
+    let _ = game.verify(&replay);
     let _ = transcribe(game, &replay, 0, &mut drop);
     // The viewer does not wait for the verdict, so the rules meet inputs that no referee wrote.
     let Ok(mut playback) = Playback::start(game, replay.header()) else { return };

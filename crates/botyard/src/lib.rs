@@ -9,7 +9,7 @@
 //! let bots = vec![Bot::prepare("greedy", game)?, Bot::prepare("idle", game)?];
 //! let replay = play(&MatchSpec::new(game, bots, Seed(7)), &RunContext::default())?;
 //! assert_eq!(replay.result.players[0].rank, 1);
-//! game.rules.verify(&replay)?;
+//! game.verify(&replay)?;
 //! # Ok::<(), anyhow::Error>(())
 //! ```
 

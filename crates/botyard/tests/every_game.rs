@@ -48,7 +48,7 @@ fn any_table_of_built_in_bots_plays_without_errors_and_its_replay_verifies() {
             );
             let mut bytes = Vec::new();
             played.write(&mut bytes).unwrap();
-            game.rules.verify(&Replay::read(&bytes[..]).unwrap()).unwrap();
+            game.verify(&Replay::read(&bytes[..]).unwrap()).unwrap();
         }
     }
 }
@@ -96,7 +96,7 @@ fn the_stored_replays_of_every_format_verify() {
     let mut games = Vec::new();
     for entry in folder.read_dir().unwrap() {
         let replay = botyard_results::read_replay(&entry.unwrap().path()).unwrap();
-        registry().find(&replay.result.game).unwrap().rules.verify(&replay).unwrap();
+        registry().find(&replay.result.game).unwrap().verify(&replay).unwrap();
         games.push(replay.result.game);
     }
     assert!(registry().games().iter().all(|game| games.iter().any(|name| name == game.info.name)));

@@ -49,7 +49,7 @@ pub struct Difference {
 pub fn rerun(plan: RerunPlan<'_>, context: &RunContext) -> Result<RerunResult, MatchError> {
     let RerunPlan { game, replay, seat, bot, stop_at } = plan;
     check_seat(replay, seat)?;
-    game.rules.verify(replay)?;
+    game.verify(replay)?;
     let settings = serde_json::from_str(replay.settings.get()).map_err(InputError::new)?;
     let spec = MatchSpec {
         settings,

@@ -26,6 +26,7 @@ pub fn transcribe(
     show: &mut dyn FnMut(TranscriptEntry),
 ) -> Result<(), MatchError> {
     check_seat(replay, seat)?;
+    game.check_player_count(replay)?;
     // A replay whose notes were removed still has every request's body.
     let removed = SeatNotes { transport: Some(Link::BUILT_IN.to_owned()), ..Default::default() };
     let notes = replay.seats.iter().find(|notes| notes.seat == seat).unwrap_or(&removed);

@@ -57,26 +57,28 @@ pub struct TaskLost;
 /// Dropping the pool drops the tasks that wait, and waits for those that run.
 pub struct ThreadPool<T: Task = BoxedTask> {
     queue: Arc<TaskQueue<T>>,
-    threads: Vec<JoinHandle<()>>,
+    size: usize,
+    /// The threads so far. Each of the first tasks starts one, so an idle pool costs nothing.
+    threads: Mutex<Vec<JoinHandle<()>>>,
 }
 
 impl<T: Task + 'static> ThreadPool<T> {
-    pub fn start(pool_size: usize) -> Self {
-        let queue = Arc::new(TaskQueue::new());
-        let mut threads = Vec::new();
-        for index in 0..pool_size {
-            let queue = queue.clone();
-            threads.push(thread::spawn(move || queue.serve(PoolThread { index, pool_size })));
-        }
-        Self { queue, threads }
+    pub fn start(size: usize) -> Self {
+        Self { queue: Arc::new(TaskQueue::new()), size, threads: Mutex::default() }
     }
 
     pub fn size(&self) -> usize {
-        self.threads.len()
+        self.size
     }
 
     pub fn submit(&self, task: T) {
         self.queue.push(task);
+        let mut threads = lock(&self.threads);
+        if threads.len() < self.size {
+            let queue = self.queue.clone();
+            let thread = PoolThread { index: threads.len(), pool_size: self.size };
+            threads.push(thread::spawn(move || queue.serve(thread)));
+        }
     }
 
     /// The number of tasks that have not started and for which `counts` holds.
@@ -110,7 +112,7 @@ impl<T: Task> Drop for ThreadPool<T> {
     fn drop(&mut self) {
         lock(&self.queue.state).waiting.clear();
         self.queue.close();
-        for thread in self.threads.drain(..) {
+        for thread in lock(&self.threads).drain(..) {
             // A thread's panic has been printed already.
             let _ = thread.join();
         }

@@ -56,3 +56,26 @@ impl From<IllegalInput> for MatchError {
         Self::game(illegal)
     }
 }
+
+/// A way in which a game's rules have broken their contract with the loops.
+#[derive(Debug, thiserror::Error)]
+pub enum RulesMistake {
+    #[error("the game's rules let seat {seat} act although its bot is out of the match")]
+    AskedAbsentBot { seat: usize },
+    #[error("the game's rules let no seat act in {step}, although the match is not over")]
+    NobodyActs { step: String },
+    #[error("the game's rules did not end the turn of seat {seat} in {step} when its time ran out")]
+    TurnGoesOn { seat: usize, step: String },
+    #[error("the game's rules do not take the greeting of seat {seat} in its turn")]
+    GreetingOutOfOrder { seat: usize },
+    #[error("the game's rules give {placings} placings for {players} players")]
+    WrongPlacings { placings: usize, players: usize },
+    #[error("the game's rules refuse the input of {step}: {cause}")]
+    RefusedInput { step: String, cause: IllegalInput },
+}
+
+impl From<RulesMistake> for MatchError {
+    fn from(mistake: RulesMistake) -> Self {
+        Self::game(mistake)
+    }
+}

@@ -43,7 +43,7 @@ pub use arena::{Addresses, ArenaConfig, ArenaHooks, Prompt, RunArena};
 pub use botyard_link::{Request, Route};
 pub use codec::{BadReply, Codec};
 pub use context::{HostEvent, RunContext, StopToken};
-pub use error::MatchError;
+pub use error::{MatchError, RulesMistake};
 pub use game::{DevTools, FileFlag, Game, GameInfo, HostMode, Hosting, Registry, ViewerInfo};
 pub use kit::Kit;
 pub use launch::BotLauncher;

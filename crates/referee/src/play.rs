@@ -2,6 +2,7 @@
 
 use std::net::SocketAddr;
 
+use botyard_bots::MachineFault;
 use botyard_bots::names::{self, Naming};
 use botyard_core::replay::SeatNotes;
 use botyard_core::text::counted;
@@ -10,7 +11,7 @@ use botyard_link::Transport;
 use futures_util::future::join_all;
 
 use crate::{
-    AnyMatch, BotLauncher, Link, MatchError, MatchSpec, RunContext, Seat, SeatLease,
+    AnyMatch, BotLauncher, Link, MatchError, MatchSpec, RulesMistake, RunContext, Seat, SeatLease,
     run_on_this_thread,
 };
 
@@ -50,7 +51,8 @@ pub async fn play_with_remote_bots(
     let played = context.stop.run_until_cancelled(async {
         seats.splice(..0, launcher.launch_all().await?);
         show(&mut *running, &mut seats, &namings, context);
-        running.run(&mut seats).await
+        running.run(&mut seats).await?;
+        check_placings(&*running, players)
     });
     if let Err(error) = played.await.unwrap_or(Err(MatchError::Interrupted)) {
         call_off(&mut seats, &error).await;
@@ -83,6 +85,14 @@ pub async fn collect_reports(
     Ok(reports)
 }
 
+fn check_placings(finished: &dyn AnyMatch, players: usize) -> Result<(), MatchError> {
+    let placings = finished.placings().len();
+    if placings != players {
+        return Err(RulesMistake::WrongPlacings { placings, players }.into());
+    }
+    Ok(())
+}
+
 fn seat_remote_bot(spec: &MatchSpec, bot: RemoteBot, number: usize) -> Seat {
     let notes = SeatNotes { seat: number, bot: bot.address.to_string(), ..SeatNotes::default() };
     let mut seat = Seat::new(Link::Network(bot.transport), notes, spec.seat_config());
@@ -102,8 +112,14 @@ fn show(running: &mut dyn AnyMatch, seats: &mut [Seat], namings: &[Naming], cont
 
 /// Tells the bots that their match has no result, and waits until they are gone.
 async fn call_off(seats: &mut [Seat], error: &MatchError) {
+    // A bot may be a stranger's, who must not learn the commands and the output of the others.
+    let reason = match error {
+        MatchError::Machine(MachineFault::System { doing, .. }) => doing.clone(),
+        MatchError::Machine(_) | MatchError::Build(_) => "cannot start the bots".to_owned(),
+        _ => error.to_string(),
+    };
     for seat in &mut *seats {
-        seat.dismiss(&format!("the match was called off: {error}"));
+        seat.dismiss(&format!("the match was called off: {reason}"));
     }
     join_all(seats.iter_mut().map(|seat| seat.report(String::new()))).await;
 }

@@ -27,7 +27,7 @@ pub fn speeds() {
             });
             let verifying = time(|| {
                 for replay in &replays {
-                    game.rules.verify(replay).unwrap();
+                    game.verify(replay).unwrap();
                 }
             });
             let steps: f64 = replays.iter().map(|replay| f64::from(replay.result.steps)).sum();

@@ -27,7 +27,7 @@ pub fn run(Args { replay: path, output, no_logs }: Args) -> anyhow::Result<()> {
             .into());
     }
     botyard_results::check_writable(&output)?;
-    game.rules.verify(&replay).with_context(|| path.display().to_string())?;
+    game.verify(&replay).with_context(|| path.display().to_string())?;
     if no_logs {
         for seat in 0..replay.result.players.len() {
             replay.redact_seat(seat)?;

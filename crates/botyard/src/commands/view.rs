@@ -56,7 +56,7 @@ pub fn run(Args { replay: path, viewer }: Args) -> anyhow::Result<()> {
     let stop = stop_on_signal()?;
     let (verdict, verified) = mpsc::channel();
     let to_verify = replay.clone();
-    std::thread::spawn(move || verdict.send(game.rules.verify(&to_verify)));
+    std::thread::spawn(move || verdict.send(game.verify(&to_verify)));
     let live_matches = LiveMatches::new(game);
     let shown = live_matches.add_replay(replay);
 

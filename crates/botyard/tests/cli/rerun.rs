@@ -63,3 +63,11 @@ fn it_reaches_the_request_that_a_bot_broke_on() {
     }
     dir.assert_fails("rerun m.replay --seat 2 idle", 2, "unknown seat `2`; choose from 0, 1");
 }
+
+#[test]
+fn a_mended_greeting_is_shown_as_the_bot_sent_it() {
+    let dir = TestDir::new();
+    dir.json(&format!("play empire stdio:cat idle --replay m.replay {NO_HURRY}"));
+    let rerun = dir.json("rerun m.replay --seat 0 'run:botyard bot empire idle'");
+    assert_eq!(rerun["first_difference"]["answer"], r#"{"name":"idle"}"#);
+}

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use botyard_core::{AllAtOnce, AnyRules, Render, TurnByTurn, erase_rules};
+use botyard_core::{AllAtOnce, AnyRules, Mismatch, Render, Replay, TurnByTurn, erase_rules};
 use serde_json::Value;
 
 use super::{FileFlag, GameInfo, ViewerInfo};
@@ -80,6 +80,18 @@ impl Game {
             file_flags: &[],
             dev_tools: DevTools { kits: &[], check: &StockCheck, bot_command: None },
         }
+    }
+
+    /// Plays a replay's inputs again, and checks each step and the result.
+    pub fn verify(&self, replay: &Replay) -> Result<(), Mismatch> {
+        self.check_player_count(replay)?;
+        self.rules.verify(replay)
+    }
+
+    /// Refuses a replay with a number of players that the rules may never have been meant for.
+    pub fn check_player_count(&self, replay: &Replay) -> Result<(), Mismatch> {
+        let checked = self.info.check_players(replay.result.players.len());
+        checked.map_err(|error| Mismatch::Altered(error.to_string()))
     }
 
     pub fn default_settings(&self) -> Value {

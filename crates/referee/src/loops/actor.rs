@@ -4,10 +4,10 @@ use std::fmt;
 use std::time::Instant;
 
 use botyard_core::draw::Drawing;
-use botyard_core::{Decision, DecisionOf, Env, Policy};
+use botyard_core::{Decision, DecisionOf, Env, Policy, Recorder};
 use futures_util::future::try_join_all;
 
-use crate::{Answer, Codec, Link, MatchError, Seat};
+use crate::{Answer, Codec, Link, MatchError, RulesMistake, Seat};
 
 /// A seat with its number, and with its policy if a built-in bot sits in it.
 pub(super) struct Actor<'a, E: Codec> {
@@ -123,6 +123,16 @@ pub(super) async fn ask_together<E: Codec>(
     }
     try_join_all(programs).await?;
     Ok(decisions)
+}
+
+/// Plays the input of this step. The rules refuse one only by the game's own mistake.
+pub(super) fn play_input<E: Env>(
+    recorder: &mut Recorder<E>,
+    input: &E::Input,
+    step: Step,
+) -> Result<(), RulesMistake> {
+    let played = recorder.play(input);
+    played.map_err(|cause| RulesMistake::RefusedInput { step: step.to_string(), cause })
 }
 
 /// Dismisses the bots that the rules have put out in this step.

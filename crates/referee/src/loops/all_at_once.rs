@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 
 use botyard_core::{AllAtOnce, Recorder, Render};
 
-use super::actor::{Actor, Step, ask_together, dismiss_eliminated};
+use super::actor::{Actor, Step, ask_together, dismiss_eliminated, play_input};
 use super::stock_referee::StockLoop;
 use crate::{Codec, MatchError, Seat};
 
@@ -26,7 +26,7 @@ impl<E: AllAtOnce + Codec + Render> StockLoop for AllAtOnceLoop<E> {
             }
             let decisions = ask_together(&mut actors, state, |seat| state.acts(seat)).await?;
             let input = state.input(decisions);
-            recorder.play(&input)?;
+            play_input(recorder, &input, step)?;
             dismiss_eliminated(&mut actors, recorder.state(), step);
             // Built-in bots never wait, and the match must still notice when it is stopped.
             tokio::task::yield_now().await;

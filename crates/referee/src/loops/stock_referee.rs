@@ -59,11 +59,21 @@ impl<L: StockLoop> Referee for L {
     ) -> Result<Option<Fault>, MatchError> {
         let mut actor = Actor::<L::Env>::new(feed.seat, seat, &feed.settings);
         while let Some(recorded) = feed.next_request() {
+            let is_greeting = <L as StockLoop>::HAS_GREETING
+                && recorded.input_number as usize == actor.number + 1;
+            if is_greeting && actor.policy.is_some() {
+                continue;
+            }
             let reply = match ask_again(&mut actor, &recorded).await? {
                 Ok(reply) => reply,
                 Err(fault) => return Ok(Some(fault)),
             };
-            let plain = plainest_spelling(recorded.state, actor.number, &reply);
+            // The answer to a greeting is no action, so it has no other spelling.
+            let plain = if is_greeting {
+                None
+            } else {
+                plainest_spelling(recorded.state, actor.number, &reply)
+            };
             feed.record_reply(&String::from_utf8_lossy(&reply), plain);
         }
         Ok(None)

@@ -1,7 +1,7 @@
 //! Asking a seat once, under its clock. Every game asks its programs through this file.
 
 use std::fmt::Display;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use botyard_core::settings::DurationSetting;
 use botyard_core::{Decision, Fault, Status, Symptom};
@@ -9,7 +9,7 @@ use botyard_link::{NeedsCore, NoReply, Process, Request, Timed};
 
 use super::redial::{Redial, explain_failure};
 use super::{Forgives, Link, ReplyLimits, Seat};
-use crate::{BadReply, ConnectMode, MatchError, bot_variables};
+use crate::{BadReply, ConnectMode, MatchError, RulesMistake, bot_variables};
 
 /// How long a bot that has dropped a request gets to turn out dead. Without this wait, the round
 /// in which a crash is noticed, and so the digest, would depend on timing.
@@ -39,12 +39,19 @@ impl Seat {
         let Timed { outcome, took } = self.send(request).await?;
         let decision = match outcome {
             Ok(reply) => {
-                *self.history.turn_time.get_or_insert_default() += took;
+                // The first reply includes starting up, which has a time limit of its own.
+                let thinking_time = if is_first { Duration::ZERO } else { took };
+                *self.history.turn_time.get_or_insert_default() += thinking_time;
                 self.judge_reply(&reply, read_reply(&reply), label, is_first)
             }
             Err(failure) => self.judge_failure(request, failure, label, is_first).await,
         };
         Ok(Answer { decision, took: Some(took) })
+    }
+
+    /// Lets the bot's time to start begin now. Only its first request depends on that time.
+    pub fn restart_startup_time(&mut self) {
+        self.started = Instant::now();
     }
 
     /// Notes that the bot's turn has ended without a miss.
@@ -103,7 +110,7 @@ impl Seat {
         needs_core: NeedsCore,
     ) -> Result<Timed<Vec<u8>>, MatchError> {
         let Some(transport) = self.link.transport() else {
-            return Err(MatchError::game("the game has asked a bot that is out of the match"));
+            return Err(RulesMistake::AskedAbsentBot { seat: self.note_taker.notes.seat }.into());
         };
         Ok(self.config.clock.time(limit, needs_core, transport.exchange(request)).await)
     }
@@ -161,7 +168,7 @@ impl Seat {
         if self.note_if_out_of_time(&failure, label) {
             return Ok(Decision::OutOfTime);
         }
-        let (failure, symptom) = self.examine_failure(request, failure).await;
+        let (failure, symptom) = self.examine_failure(request, failure, is_first).await;
         let problem = explain_failure(self, &failure);
         let note = format!("{label}: {problem}");
         self.note_taker.note_error(note, failure.bytes(), failure.kind(), symptom);
@@ -195,13 +202,20 @@ impl Seat {
     }
 
     /// Asks the transport what it knows of a reply that was late.
-    async fn examine_failure(&mut self, request: &Request, failure: NoReply) -> (NoReply, Symptom) {
+    async fn examine_failure(
+        &mut self,
+        request: &Request,
+        failure: NoReply,
+        is_first: bool,
+    ) -> (NoReply, Symptom) {
         let mut symptom = failure.symptom();
+        // A bot that is only slow to start would mislead the transport.
+        let may_be_starting = is_first && self.config.limits.first_miss_reason.is_some();
         if let (&NoReply::Late(limit), Some(transport)) = (&failure, self.link.transport()) {
             if transport.has_reply_begun() {
                 return (NoReply::Unfinished(limit), Symptom::Unfinished(None));
             }
-            if self.config.is_check {
+            if self.config.is_check && !may_be_starting {
                 symptom = transport.examine_lateness(request, limit).await;
             }
         }

@@ -144,3 +144,12 @@ fn a_fault_of_the_machine_is_no_miss() {
     assert!(matches!(try_to_ask(&mut seat), Err(MatchError::Machine(_))));
     assert_eq!(seat.note_taker.errors, 0);
 }
+
+#[test]
+fn starting_up_does_not_count_against_the_first_turn() {
+    let mut seat = seat(usual(), [good(), good()]);
+    ask(&mut seat).unwrap();
+    assert_eq!(seat.history.turn_time, Some(Duration::ZERO));
+    ask(&mut seat).unwrap();
+    assert!(seat.history.turn_time.unwrap() > Duration::ZERO);
+}

@@ -94,6 +94,8 @@ async fn ask_about_each(seat: &mut Seat, inputs: &[VmInput]) -> Result<VmOutputs
 /// Sends a program one message. Gives its answer, or the fault for which it has to be removed.
 async fn ask(seat: &mut Seat, message: &Message) -> Result<Result<VmOutput, Fault>, MatchError> {
     let request = Request::new(message.to_json());
+    // Its first message may come long after its launch, as other bots load first.
+    seat.restart_startup_time();
     let answer = seat.ask(&request, &"its answer to a message", read_answer).await?;
     Ok(match answer.decision {
         Ok(Decision::Acted(output)) => {
