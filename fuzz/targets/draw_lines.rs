@@ -5,7 +5,7 @@ use botyard_core::draw::split;
 
 libfuzzer_sys::fuzz_target!(|log: &str| {
     let (text, drawings) = split(log);
-    assert!(!text.contains(|it: char| it.is_control() && it != '\n'));
+    assert!(!text.contains(|character: char| character.is_control() && character != '\n'));
     for drawing in drawings {
         assert_eq!(split(&drawing.to_string()).1, [drawing]);
     }
