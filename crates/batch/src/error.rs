@@ -28,6 +28,9 @@ pub enum BatchError {
     System(#[from] io::Error),
     #[error(transparent)]
     MachineFaults(#[from] MachineFaults),
+    /// The game's own code has failed in a smoke test.
+    #[error(transparent)]
+    Game(MatchError),
     #[error(transparent)]
     ForeignMatch(#[from] ForeignMatch),
     /// A comparison needs all of its bots.

@@ -1,7 +1,5 @@
 //! One match of many, and what is kept of it.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
-
 use botyard_core::MatchResult;
 use botyard_referee::{MatchError, MatchSpec, RunContext, StopToken, play};
 use serde::{Deserialize, Serialize};
@@ -41,15 +39,6 @@ pub struct ReplyTimes {
     pub slowest_micros: u64,
 }
 
-/// Why a job's match has no result. It is never a bot's fault.
-#[derive(Debug, thiserror::Error)]
-pub enum JobError {
-    #[error(transparent)]
-    Match(#[from] MatchError),
-    #[error("the referee panicked")]
-    Panicked,
-}
-
 impl ReplyTimes {
     fn of(reply_micros: &[u32]) -> Self {
         let times = reply_micros.iter().copied().map(u64::from);
@@ -73,10 +62,9 @@ impl ReplyTimes {
 
 impl MatchJob {
     /// Plays the match on this thread.
-    pub(crate) fn play(&self, stop: &StopToken) -> Result<PlayedMatch, JobError> {
+    pub(crate) fn play(&self, stop: &StopToken) -> Result<PlayedMatch, MatchError> {
         let context = RunContext { stop: stop.clone(), events: None };
-        let played = catch_unwind(AssertUnwindSafe(|| play(&self.spec, &context)));
-        let replay = played.map_err(|_| JobError::Panicked)??;
+        let replay = play(&self.spec, &context)?;
         let bytes = if self.wants_replay { replay.to_bytes() } else { Vec::new() };
         let replies = replay.seats.iter().map(|seat| ReplyTimes::of(&seat.reply_micros)).collect();
         Ok(PlayedMatch { result: replay.result, replies, replay: bytes })

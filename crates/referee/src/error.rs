@@ -72,6 +72,10 @@ pub enum RulesMistake {
     WrongPlacings { placings: usize, players: usize },
     #[error("the game's rules refuse the input of {step}: {cause}")]
     RefusedInput { step: String, cause: IllegalInput },
+    #[error("the game's rules have not ended the match after {inputs} inputs")]
+    NeverEnds { inputs: u32 },
+    #[error("the game's rules or its referee panicked")]
+    Panicked,
 }
 
 impl From<RulesMistake> for MatchError {

@@ -1,6 +1,7 @@
 //! One match, from launching its bots to its replay.
 
 use std::net::SocketAddr;
+use std::panic::AssertUnwindSafe;
 
 use botyard_bots::MachineFault;
 use botyard_bots::names::{self, Naming};
@@ -8,6 +9,7 @@ use botyard_core::replay::SeatNotes;
 use botyard_core::text::counted;
 use botyard_core::{Replay, SeatReport};
 use botyard_link::Transport;
+use futures_util::FutureExt;
 use futures_util::future::join_all;
 
 use crate::{
@@ -30,6 +32,16 @@ pub fn play(spec: &MatchSpec, context: &RunContext) -> Result<Replay, MatchError
 
 /// Plays one match, in which the remote bots take the seats after the spec's own.
 pub async fn play_with_remote_bots(
+    spec: &MatchSpec,
+    remote_bots: Vec<RemoteBot>,
+    context: &RunContext,
+) -> Result<Replay, MatchError> {
+    // A fault in one game's code must not bring down a server or a whole tournament.
+    let played = AssertUnwindSafe(launch_and_run(spec, remote_bots, context)).catch_unwind().await;
+    played.unwrap_or_else(|_| Err(RulesMistake::Panicked.into()))
+}
+
+async fn launch_and_run(
     spec: &MatchSpec,
     remote_bots: Vec<RemoteBot>,
     context: &RunContext,

@@ -31,6 +31,7 @@ enum Mistake {
     RefusesInput,
     OnePlacing,
     NeverEnds,
+    Panics,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize, JsonSchema)]
@@ -62,6 +63,7 @@ impl Rules for Counting {
         match self.mistake {
             Some(Mistake::RefusesInput) => return Err(IllegalInput("no".to_owned())),
             Some(Mistake::NeverEnds) => {}
+            Some(Mistake::Panics) => panic!("a fault in the rules"),
             _ => self.count += 1,
         }
         Ok(())
@@ -148,8 +150,7 @@ impl Policy<Counting> for Counter {
 
 /// The game under the turn-by-turn loop, and under the all-at-once loop.
 fn both_loops() -> &'static [Game] {
-    let games = vec![Game::turn_by_turn::<Counting>(INFO), Game::all_at_once::<Counting>(INFO)];
-    Registry::new(games).games()
+    vec![Game::turn_by_turn::<Counting>(INFO), Game::all_at_once::<Counting>(INFO)].leak()
 }
 
 fn play_with(
@@ -175,9 +176,22 @@ fn a_mistake_of_the_rules_calls_the_match_off_and_is_named() {
         assert_eq!(error_of(game, Mistake::RefusesInput), refused);
         let placings = "the game's rules give 1 placings for 2 players";
         assert_eq!(error_of(game, Mistake::OnePlacing), placings);
+        assert_eq!(error_of(game, Mistake::Panics), "the game's rules or its referee panicked");
     }
     let nobody = "the game's rules let no seat act in round 1, although the match is not over";
     assert_eq!(error_of(&both_loops()[0], Mistake::NobodyActs), nobody);
+}
+
+#[test]
+fn a_match_that_never_ends_is_called_off() {
+    let endless = "the game's rules have not ended the match after 2000000 inputs";
+    assert_eq!(error_of(&both_loops()[0], Mistake::NeverEnds), endless);
+}
+
+#[test]
+#[should_panic = "two games are called count"]
+fn a_registry_refuses_a_name_that_it_has_already() {
+    Registry::new(vec![Game::turn_by_turn::<Counting>(INFO), Game::all_at_once::<Counting>(INFO)]);
 }
 
 #[test]

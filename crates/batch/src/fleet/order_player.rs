@@ -14,7 +14,6 @@ use super::portable_job::{PortableJob, VersionMismatch};
 use super::wire::{JobOrder, JobOutcome, own_protocol};
 use crate::PlayedMatch;
 use crate::error::{missing_sandbox, with_causes};
-use crate::job::JobError;
 
 /// Gets the bundle with this hash from the run's bucket.
 type FetchBundle<'a> = &'a dyn Fn(&str) -> Result<Vec<u8>, String>;
@@ -38,13 +37,7 @@ enum PlayOrderError {
     #[error("{bot} does not start there: {reason}")]
     BotDoesNotStart { bot: String, reason: String },
     #[error(transparent)]
-    Job(#[from] JobError),
-}
-
-impl From<MatchError> for PlayOrderError {
-    fn from(error: MatchError) -> Self {
-        Self::Job(error.into())
-    }
+    Match(#[from] MatchError),
 }
 
 impl OrderPlayer {
@@ -70,9 +63,7 @@ impl OrderPlayer {
             Err(PlayOrderError::OtherVersion(mismatch)) => {
                 JobOutcome::Refused(mismatch.to_string())
             }
-            Err(PlayOrderError::Job(JobError::Match(error)))
-                if missing_sandbox(&error).is_some() =>
-            {
+            Err(PlayOrderError::Match(error)) if missing_sandbox(&error).is_some() => {
                 JobOutcome::Refused(error.to_string())
             }
             Err(error) => JobOutcome::Failed(with_causes(&error)),

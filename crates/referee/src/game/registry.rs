@@ -1,8 +1,10 @@
 //! The games that a program knows.
 
+use std::collections::HashSet;
+
 use botyard_core::InputError;
 
-use super::Game;
+use super::{Game, GameInfo};
 
 /// A list of games. A program builds it once, and passes it to whatever meets a game's name.
 #[derive(Debug, Clone, Copy)]
@@ -10,7 +12,15 @@ pub struct Registry(&'static [Game]);
 
 impl Registry {
     /// The games stay in memory until the program ends, so that every thread can borrow them.
+    ///
+    /// # Panics
+    /// If two games have the same name, or one has no built-in bot.
     pub fn new(games: Vec<Game>) -> Self {
+        let mut names = HashSet::new();
+        for GameInfo { name, bots, .. } in games.iter().map(|game| &game.info) {
+            assert!(names.insert(name), "two games are called {name}");
+            assert!(!bots.is_empty(), "{name} needs a built-in bot");
+        }
         Self(games.leak())
     }
 

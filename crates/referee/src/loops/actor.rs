@@ -9,6 +9,9 @@ use futures_util::future::try_join_all;
 
 use crate::{Answer, Codec, Link, MatchError, RulesMistake, Seat};
 
+/// Rules that let a match go on for longer would fill the memory with its record.
+const MOST_INPUTS: u32 = 2_000_000;
+
 /// A seat with its number, and with its policy if a built-in bot sits in it.
 pub(super) struct Actor<'a, E: Codec> {
     pub number: usize,
@@ -131,6 +134,9 @@ pub(super) fn play_input<E: Env>(
     input: &E::Input,
     step: Step,
 ) -> Result<(), RulesMistake> {
+    if recorder.input_count() == MOST_INPUTS {
+        return Err(RulesMistake::NeverEnds { inputs: MOST_INPUTS });
+    }
     let played = recorder.play(input);
     played.map_err(|cause| RulesMistake::RefusedInput { step: step.to_string(), cause })
 }
