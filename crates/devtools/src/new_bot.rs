@@ -54,10 +54,10 @@ pub fn write_kit(
 
 fn find_kit(game: &Game, language: Option<&str>) -> Result<&'static Kit, InputError> {
     let kits = game.dev_tools.kits;
-    let Some(language) = language else {
-        let no_kits = || InputError::new(format!("{} has no starter bots", game.info.name));
-        return kits.first().ok_or_else(no_kits);
+    let Some(first_kit) = kits.first() else {
+        return Err(InputError::new(format!("{} has no starter bots", game.info.name)));
     };
+    let Some(language) = language else { return Ok(first_kit) };
     let wanted = language.to_lowercase().replace("c++", "cpp");
     let found = kits.iter().find(|kit| wanted == kit.language || wanted == kit.extension());
     let languages = kits.iter().map(|kit| kit.language);

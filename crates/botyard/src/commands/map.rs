@@ -14,14 +14,16 @@ pub struct Args {
     /// Gives the map that a match with this seed is played on [default: a fresh one]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
-    #[arg(long, value_name = "N", default_value_t = 2)]
-    players: usize,
+    /// [default: 2, or the nearest number that the game takes]
+    #[arg(long, value_name = "N")]
+    players: Option<usize>,
     /// Print the map and its seed as one line of JSON
     #[arg(long)]
     json: bool,
 }
 
 pub fn run(Args { game, seed: given, players, json }: Args) -> anyhow::Result<()> {
+    let players = players.unwrap_or(game.info.usual_players());
     game.info.check_players(players)?;
     let seed = given.map_or_else(fresh_seed, Seed);
     let GeneratedMap { text, json: map } = game.rules.generate_map(players, seed);

@@ -40,10 +40,9 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 5)]
     #[arg(value_parser = value_parser!(u32).range(1..=1_000_000))]
     games: u32,
-    /// Bots in a match
-    #[arg(long, value_name = "N", default_value_t = 2)]
-    #[arg(value_parser = value_parser!(u16).range(2..))]
-    seats: u16,
+    /// Bots in a match [default: 2, or the fewest that the game takes]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(2..))]
+    seats: Option<u16>,
     /// Rounds of a Swiss tournament [default: two more than a knockout would take]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=100))]
     rounds: Option<u16>,
@@ -110,7 +109,7 @@ fn with_cure(error: BatchError, flags: &SeriesFlags) -> anyhow::Error {
 
 fn plan(args: &Args) -> Result<Tournament<'_>, InputError> {
     let bots = wanted_bots(args)?;
-    let seats = usize::from(args.seats);
+    let seats = args.seats.map_or(args.game.info.usual_players().max(2), usize::from);
     let (spec, options) = args.flags.resolve(args.game, seats, Sandboxed::Folders)?;
     if !(seats..=MOST_BOTS).contains(&bots.len()) {
         let bots = counted(bots.len(), "bot");

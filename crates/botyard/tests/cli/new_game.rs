@@ -120,6 +120,7 @@ fn what_the_game_lacks_is_refused_with_the_reason() {
     );
     dir.assert_fails("host nim", 2, "nim has no way for bots to join");
     dir.assert_fails("new nim my-bot", 2, "nim has no starter bots");
+    dir.assert_fails("new nim my-bot --lang python", 2, "nim has no starter bots");
     dir.assert_fails("bot nim random", 2, "nim's built-in bots cannot run as programs");
 }
 

@@ -102,6 +102,9 @@ impl FirstMatch<'_> {
         let mut after_an_answer = requests.iter().copied().skip_while(|entry| entry.is_miss());
         let later_miss = fatal_miss
             .or_else(|| after_an_answer.find(|entry| entry.is_miss() && entry.step != first_step));
+        if later_miss.is_none() && requests.iter().all(|entry| entry.step == first_step) {
+            return Ok(());
+        }
         let failure = self.explain(later_miss)?;
         report.add(names.later, Severity::fatal_unless(plays_on && !played.was_removed()), failure);
         Ok(())
