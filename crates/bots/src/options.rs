@@ -30,7 +30,7 @@ pub enum Sandboxed {
     /// Folders, zip files and source files, but not the user's own commands.
     Folders,
     /// Every program, the user's own commands too.
-    Programs,
+    AllPrograms,
 }
 
 impl Default for PrepareOptions {

@@ -153,7 +153,7 @@ fn prepare_command(
     startable::check(&command, here)?;
     let content_hash = command.own_file(here).and_then(|path| files::hash(&path).ok());
     let mut program = Program::new(command, here.to_owned());
-    if options.sandboxed == Sandboxed::Programs {
+    if options.sandboxed == Sandboxed::AllPrograms {
         program.sandbox = Some(options.sandbox(Files::Script)?);
     }
     let kind = BotKind::Program(Executable::Command(program), protocol);

@@ -67,13 +67,13 @@ impl SettingFlags {
         Ok(spec)
     }
 
-    /// Gives a spec without bots, and how to prepare them. `usual` holds without --sandbox.
+    /// Gives a spec without bots, and how to prepare them. --sandbox overrides the default.
     pub fn resolve(
         &self,
         game: &'static Game,
         default_sandboxing: Sandboxed,
     ) -> Result<(MatchSpec, PrepareOptions), InputError> {
-        let sandboxed = if self.sandbox { Sandboxed::Programs } else { default_sandboxing };
+        let sandboxed = if self.sandbox { Sandboxed::AllPrograms } else { default_sandboxing };
         let limit_keys = keys_of(settings::describe::<Limits>());
         let (for_sandbox, for_game): (Vec<_>, Vec<_>) =
             self.overrides(game)?.into_iter().partition(|given| is_among(given, &limit_keys));

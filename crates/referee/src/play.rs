@@ -62,7 +62,7 @@ async fn launch_and_run(
     }
     let played = context.stop.run_until_cancelled(async {
         seats.splice(..0, launcher.launch_all().await?);
-        show(&mut *running, &mut seats, &namings, context);
+        attach_viewer(&mut *running, &mut seats, &namings, context);
         running.run(&mut seats).await?;
         check_placings(&*running, players)
     });
@@ -112,8 +112,13 @@ fn seat_remote_bot(spec: &MatchSpec, bot: RemoteBot, number: usize) -> Seat {
     seat
 }
 
-/// Shows the match and the notes on its seats to whoever is watching.
-fn show(running: &mut dyn AnyMatch, seats: &mut [Seat], namings: &[Naming], context: &RunContext) {
+/// Has the match and its seats send their events to the live viewer, if there is one.
+fn attach_viewer(
+    running: &mut dyn AnyMatch,
+    seats: &mut [Seat],
+    namings: &[Naming],
+    context: &RunContext,
+) {
     let events = context.show_match(|events| running.watch(events, unique_names(namings, seats)));
     let Some(events) = events else { return };
     for (number, (seat, naming)) in seats.iter_mut().zip(namings).enumerate() {

@@ -1,4 +1,4 @@
-//! A program with files of its own, which gives each match a view of them.
+//! A program with files of its own, which gives each match a writable copy or overlay of them.
 
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};

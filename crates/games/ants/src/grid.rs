@@ -31,7 +31,7 @@ impl Cell {
 
     /// This cell and the eight next to it.
     pub fn block(self) -> [Cell; 9] {
-        Move::ALL.map(|step| self + step)
+        Move::ALL.map(|direction| self + direction)
     }
 }
 
@@ -84,8 +84,8 @@ impl Move {
 impl Add<Move> for Cell {
     type Output = Self;
 
-    fn add(self, step: Move) -> Self {
-        self + step.offset()
+    fn add(self, direction: Move) -> Self {
+        self + direction.offset()
     }
 }
 
@@ -160,13 +160,13 @@ impl<T> Grid<T> {
         }
         while let Some((cell, distance)) = queue.pop_front() {
             let further = (UNREACHED - 1).min(distance + 1);
-            for &step in steps {
-                if let Some(next) = self.position(cell + step)
+            for &direction in steps {
+                if let Some(next) = self.position(cell + direction)
                     && distances.values[next] == UNREACHED
                     && open(&self.values[next])
                 {
                     distances.values[next] = further;
-                    queue.push_back((cell + step, further));
+                    queue.push_back((cell + direction, further));
                 }
             }
         }

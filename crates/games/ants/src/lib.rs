@@ -8,8 +8,8 @@
 //! let settings = Settings { start_ants: 1, ..Settings::default() };
 //! let setup = Setup { map: "A2".parse()?, settings, players: 1, seed: Seed(0) };
 //! let mut world = World::start(&setup)?;
-//! for step in [Move::E, Move::W] {
-//!     world.apply(&Orders(vec![Order::Moves(vec![step])]))?;
+//! for direction in [Move::E, Move::W] {
+//!     world.apply(&Orders(vec![Order::Moves(vec![direction])]))?;
 //! }
 //! assert_eq!(world.placings()[0].score, 1);
 //! # Ok::<(), Box<dyn std::error::Error>>(())

@@ -62,8 +62,8 @@ impl AntView {
     }
 
     /// The tile that a move leads to.
-    pub fn tile_ahead(&self, step: Move) -> Tile {
-        let Cell { x, y } = step.offset();
+    pub fn tile_ahead(&self, direction: Move) -> Tile {
+        let Cell { x, y } = direction.offset();
         self.area[((SIGHT - y) * 5 + SIGHT + x) as usize]
     }
 }

@@ -30,17 +30,20 @@ impl Greedy {
 impl Policy<World> for Greedy {
     fn act(&mut self, ants: &Vec<AntView>) -> Vec<Move> {
         self.walks.resize(ants.len(), Walk { heading: Move::H, detour: 0 });
-        ants.iter().zip(&mut self.walks).map(|(ant, walk)| walk.step(ant, &mut self.rng)).collect()
+        ants.iter()
+            .zip(&mut self.walks)
+            .map(|(ant, walk)| walk.direction(ant, &mut self.rng))
+            .collect()
     }
 }
 
 impl Walk {
-    fn step(&mut self, ant: &AntView, rng: &mut Rng) -> Move {
+    fn direction(&mut self, ant: &AntView, rng: &mut Rng) -> Move {
         if self.detour > 0 {
             self.detour -= 1;
         } else if let Some(goal) = goal(ant) {
             match step_towards(ant, goal) {
-                Some(step) => return step,
+                Some(direction) => return direction,
                 None => self.detour = rng.between(2, 8),
             }
         }
@@ -62,14 +65,16 @@ fn goal(ant: &AntView) -> Option<Cell> {
 }
 
 fn open_steps(ant: &AntView) -> impl Iterator<Item = Move> {
-    Move::STEPS.into_iter().filter(|&step| ant.tile_ahead(step) != Tile::Water)
+    Move::STEPS.into_iter().filter(|&direction| ant.tile_ahead(direction) != Tile::Water)
 }
 
 /// The step that leads closest to the goal, or `None` if water blocks every step towards it.
 fn step_towards(ant: &AntView, goal: Cell) -> Option<Move> {
-    let gap = |step: Move| {
-        let Cell { x, y } = goal - (ant.cell() + step);
+    let gap = |direction: Move| {
+        let Cell { x, y } = goal - (ant.cell() + direction);
         i64::from(x).pow(2) + i64::from(y).pow(2)
     };
-    open_steps(ant).min_by_key(|&step| gap(step)).filter(|&step| gap(step) < gap(Move::H))
+    open_steps(ant)
+        .min_by_key(|&direction| gap(direction))
+        .filter(|&direction| gap(direction) < gap(Move::H))
 }

@@ -31,9 +31,10 @@ const KEYPAD: &str = "896321475";
 impl From<Order> for String {
     fn from(order: Order) -> Self {
         match order {
-            Order::Moves(moves) => {
-                moves.iter().map(|&step| char::from(KEYPAD.as_bytes()[step as usize])).collect()
-            }
+            Order::Moves(moves) => moves
+                .iter()
+                .map(|&direction| char::from(KEYPAD.as_bytes()[direction as usize]))
+                .collect(),
             Order::Missed => "-".to_owned(),
             Order::Remove => "x".to_owned(),
         }

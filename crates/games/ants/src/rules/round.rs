@@ -34,10 +34,10 @@ impl World {
     pub(super) fn move_ants(&mut self, orders: &Orders) {
         for (seat, (colony, order)) in self.colonies.iter_mut().zip(&orders.0).enumerate() {
             let Order::Moves(moves) = order else { continue };
-            for (ant, &step) in colony.ants.iter_mut().zip(moves) {
-                if self.board.at(ant.cell + step).terrain != Terrain::Water {
+            for (ant, &direction) in colony.ants.iter_mut().zip(moves) {
+                if self.board.at(ant.cell + direction).terrain != Terrain::Water {
                     self.board.lift_ant(ant.cell, seat);
-                    ant.cell = ant.cell + step;
+                    ant.cell = ant.cell + direction;
                     self.board.put_ant(ant.cell, seat);
                 }
             }

@@ -67,9 +67,9 @@ pub fn parse_moves(reply: &[u8], ants: usize) -> Result<Vec<Move>, BadReply> {
 fn parse_move(json: &str) -> Result<Move, BadReply> {
     // serde would also read the object `{"N":null}` as a move.
     if json.starts_with('"')
-        && let Ok(step) = serde_json::from_str(json)
+        && let Ok(direction) = serde_json::from_str(json)
     {
-        return Ok(step);
+        return Ok(direction);
     }
     let got = excerpt(json.as_bytes());
     Err(BadReply::malformed(format!(

@@ -98,13 +98,13 @@ impl Champion {
     fn move_ant(&mut self, index: usize) -> Move {
         let ant = self.ants[index];
         let (goal, risk) = self.goal(&ant);
-        let step = self.routes.step(&self.map, ant.cell, goal, risk);
-        let next = ant.cell + step;
+        let direction = self.routes.direction(&self.map, ant.cell, goal, risk);
+        let next = ant.cell + direction;
         let gets_closer = next.distance(goal) < ant.cell.distance(goal);
         let gave_way = !gets_closer && self.map.has_foe_within(3, ant.cell);
         let held_up = if gave_way { ant.held_up + 2 } else { ant.held_up.saturating_sub(1) };
         self.ants[index] = TrackedAnt { cell: next, held_up, ..ant };
-        step
+        direction
     }
 
     fn draw_goal(&self, ant: &TrackedAnt) -> Option<Drawing> {

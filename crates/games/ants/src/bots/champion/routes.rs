@@ -81,16 +81,16 @@ impl Routes {
     }
 
     /// Of the steps that are equally good, takes the one that shows the most.
-    pub fn step(&mut self, map: &KnownMap, from: Cell, goal: Cell, risk: Risk) -> Move {
+    pub fn direction(&mut self, map: &KnownMap, from: Cell, goal: Cell, risk: Risk) -> Move {
         let distances = self.field(map, goal, |field| is_still_open(field, map, from));
         let avoids_foes = risk == Risk::Avoid && map.has_foe_within(3, from);
-        let cost = |step: &Move| {
-            let next = from + *step;
-            let ahead = next + *step + *step;
+        let cost = |direction: &Move| {
+            let next = from + *direction;
+            let ahead = next + *direction + *direction;
             let danger = [1, 2].map(|radius| avoids_foes && map.has_foe_within(radius, next));
             (danger, distances.steps_from(next).unwrap_or(i32::MAX), map.at(ahead).seen)
         };
-        let open = Move::ALL.into_iter().filter(|&step| !map.is_water(from + step));
+        let open = Move::ALL.into_iter().filter(|&direction| !map.is_water(from + direction));
         open.min_by_key(cost).unwrap_or(Move::H)
     }
 }
