@@ -85,7 +85,11 @@ pub(crate) fn observe(world: &World, seat: usize) -> Vec<AntView> {
     };
     let see = |ant: &Ant| {
         let Cell { x, y } = ant.cell - colony.hill;
-        let area = AREA.map(|offset| tile(ant.cell + offset));
+        // `AREA.map` compiles to a call for each tile, and this is where a match spends its time.
+        let mut area = [Tile::Empty; 25];
+        for (seen, &offset) in area.iter_mut().zip(&AREA) {
+            *seen = tile(ant.cell + offset);
+        }
         AntView { xcoord: x as i16, ycoord: y as i16, food: ant.laden.into(), area }
     };
     colony.ants.iter().map(see).collect()

@@ -31,10 +31,10 @@ const KEYPAD: &str = "896321475";
 impl From<Order> for String {
     fn from(order: Order) -> Self {
         match order {
-            Order::Moves(moves) => moves
-                .iter()
-                .map(|&direction| char::from(KEYPAD.as_bytes()[direction as usize]))
-                .collect(),
+            Order::Moves(moves) => {
+                let key = |&direction: &Move| char::from(KEYPAD.as_bytes()[direction as usize]);
+                moves.iter().map(key).collect()
+            }
             Order::Missed => "-".to_owned(),
             Order::Remove => "x".to_owned(),
         }
