@@ -31,6 +31,7 @@ pub fn played_match(ranks: &[usize]) -> PlayedMatch {
         name: format!("seat {seat}"),
         rank,
         score: 0,
+        tie_break: None,
         status: Status::Finished,
         detail: None,
         errors: 0,
@@ -43,6 +44,7 @@ pub fn played_match(ranks: &[usize]) -> PlayedMatch {
         end: End::RoundLimit,
         digest: String::new(),
         players: ranks.iter().enumerate().map(player).collect(),
+        ranked_by: Vec::new(),
     };
     PlayedMatch { result, replies: vec![ReplyTimes::default(); ranks.len()], replay: Vec::new() }
 }

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use botyard_core::text::{counted, printable};
-use botyard_core::{End, MatchResult};
+use botyard_core::{Criterion, End, MatchResult, PlayerResult, TieBreak, Verdict};
 use serde::Serialize;
 
 use crate::output::{print, print_json, table};
@@ -26,22 +26,23 @@ impl ResultOutput<'_> {
         let result = self.result;
         let mut players = Vec::from_iter(&result.players);
         players.sort_by_key(|player| player.rank);
+        let mut header = vec!["rank", "name", "score", "status", "errors", "seat"];
+        let has_tie_breaks = players.iter().any(|player| player.tie_break.is_some());
+        if has_tie_breaks {
+            header.push("tie-break");
+        }
         let rows = players.iter().map(|player| {
-            let cells: [&dyn Display; 6] = [
-                &player.rank,
-                &player.name,
-                &player.score,
-                &player.status,
-                &player.errors,
-                &player.seat,
-            ];
+            let mut cells = cells_of(player);
+            if has_tie_breaks {
+                cells.push(player.tie_break.as_ref().map(describe_tie_break).unwrap_or_default());
+            }
             cells
         });
-        let mut lines = vec![
-            printable(&headline(result)).into_owned(),
-            String::new(),
-            table(["rank", "name", "score", "status", "errors", "seat"], rows),
-        ];
+        let Verdict { headline, reason } = result.verdict();
+        let first_line = format!("{headline} ({})", circumstances(result));
+        let mut lines = vec![printable(&first_line).into_owned()];
+        lines.extend(reason.map(|reason| printable(&reason).into_owned()));
+        lines.extend([String::new(), table(header, rows)]);
         let notes = self.notes();
         if !notes.is_empty() {
             lines.push(String::new());
@@ -53,7 +54,7 @@ impl ResultOutput<'_> {
     fn notes(&self) -> Vec<String> {
         let mut notes = Vec::new();
         for player in &self.result.players {
-            notes.extend(player.detail.clone());
+            notes.extend(self.result.detail_by_name(player));
             if let Some(replay) = &self.replay
                 && player.errors > 0
             {
@@ -69,14 +70,17 @@ impl ResultOutput<'_> {
     }
 }
 
-fn headline(result: &MatchResult) -> String {
-    let firsts = result.players.iter().filter(|player| player.rank == 1);
-    let firsts = Vec::from_iter(firsts.map(|player| &*player.name));
-    let verdict = match (&firsts[..], &result.players[..]) {
-        (_, [alone]) => format!("{} scores {}", alone.name, alone.score),
-        ([winner], _) => format!("{winner} wins"),
-        _ => format!("{} draw", firsts.join(" and ")),
-    };
+fn cells_of(player: &PlayerResult) -> Vec<String> {
+    let cells: [&dyn Display; 6] =
+        [&player.rank, &player.name, &player.score, &player.status, &player.errors, &player.seat];
+    cells.map(ToString::to_string).into()
+}
+
+fn describe_tie_break(TieBreak { by, value }: &TieBreak) -> String {
+    if by == Criterion::SURVIVAL { format!("outlasted {value}") } else { format!("{by} {value}") }
+}
+
+fn circumstances(result: &MatchResult) -> String {
     let end = match result.end {
         End::RoundLimit => "played to the end",
         End::LastStanding => "one player left",
@@ -84,5 +88,5 @@ fn headline(result: &MatchResult) -> String {
     };
     let step = registry().find(&result.game).map_or("step", |game| game.rules.step_name());
     let steps = counted(result.steps as usize, step);
-    format!("{verdict} ({}, seed {}, {steps}, {end})", result.game, result.seed.0)
+    format!("{}, seed {}, {steps}, {end}", result.game, result.seed.0)
 }

@@ -21,3 +21,12 @@ SELECT game, max(versions.id) AS id
 FROM versions LEFT JOIN teams ON teams.id = team
 WHERE status = 'ready' AND NOT is_retired AND NOT coalesce(is_withdrawn, 0)
 GROUP BY game, coalesce(team, source);
+
+-- The criteria that a match's players were ranked by, as JSON. The first release kept none.
+ALTER TABLE matches ADD COLUMN ranked_by TEXT NOT NULL DEFAULT '[]';
+
+-- Version 2 of ao-effect ranks by damage dealt before health. In a duel on the usual field, the
+-- player that has dealt more damage is the one with more health, so such a ladder goes on.
+UPDATE series SET terms = json_set(terms, '$.rules', 2)
+WHERE kind = 'ladder' AND game = 'ao-effect' AND terms ->> 'rules' = 1
+    AND terms ->> 'seats' = 2 AND terms ->> '$.settings.arena' IS NULL;

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 use std::sync::Arc;
 
-use botyard_core::{End, MatchResult, PlayerResult, Status};
+use botyard_core::{End, MatchResult, PlayerResult, Ranking, Status};
 use botyard_referee::{Game, Registry, StopToken};
 use tempfile::TempDir;
 
@@ -176,6 +176,7 @@ pub fn result_of(fixture: &Fixture, adjust: impl Fn(u64, &mut PlayerResult)) -> 
             name: format!("version {version}"),
             rank: 1,
             score: 0,
+            tie_break: None,
             status: Status::Finished,
             detail: None,
             errors: 0,
@@ -195,6 +196,7 @@ pub fn result_of(fixture: &Fixture, adjust: impl Fn(u64, &mut PlayerResult)) -> 
         digest: String::new(),
         rules_version: 1,
         players,
+        ranked_by: Ranking::new(scores).by_score("score").criteria,
     }
 }
 

@@ -2,7 +2,7 @@
 
 use serde_json::value::{RawValue, to_raw_value};
 
-use crate::{Mark, Placing, Render};
+use crate::{Mark, Ranking, Render};
 
 /// [`Render`] without its types. Each method stands for the one of the rules that it names.
 pub trait AnyRender {
@@ -11,8 +11,8 @@ pub trait AnyRender {
 
     fn is_over(&self) -> bool;
 
-    /// See [`crate::Rules::placings`].
-    fn current_placings(&self) -> Vec<Placing>;
+    /// See [`crate::Rules::ranking`].
+    fn current_ranking(&self) -> Ranking;
 
     /// See [`Render::scene`].
     fn scene_json(&self) -> Box<RawValue>;
@@ -23,8 +23,8 @@ pub trait AnyRender {
     /// See [`Render::secondary_metric`].
     fn secondary_metric_of(&self, seat: usize) -> i64;
 
-    /// See [`Render::advantage`].
-    fn advantage_of(&self, winner: usize, runner_up: usize) -> &'static str;
+    /// See [`Render::score_title`].
+    fn title_of_scores(&self) -> &'static str;
 }
 
 impl<R: Render> AnyRender for R {
@@ -36,8 +36,8 @@ impl<R: Render> AnyRender for R {
         self.end().is_some()
     }
 
-    fn current_placings(&self) -> Vec<Placing> {
-        self.placings()
+    fn current_ranking(&self) -> Ranking {
+        self.ranking()
     }
 
     fn scene_json(&self) -> Box<RawValue> {
@@ -52,7 +52,7 @@ impl<R: Render> AnyRender for R {
         self.secondary_metric(seat)
     }
 
-    fn advantage_of(&self, winner: usize, runner_up: usize) -> &'static str {
-        self.advantage(winner, runner_up)
+    fn title_of_scores(&self) -> &'static str {
+        self.score_title()
     }
 }

@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use crate::settings::{self, Override, SettingHelp};
-use crate::{InputError, Map, Mismatch, Replay, Rules, Seed, verify};
+use crate::{InputError, Map, MatchResult, Mismatch, Replay, Rules, Seed, verify};
 
 /// What can be done with any game's [`Rules`]. Settings and maps are passed as JSON.
 pub trait AnyRules: Send + Sync {
@@ -26,8 +26,8 @@ pub trait AnyRules: Send + Sync {
 
     fn generate_map(&self, players: usize, seed: Seed) -> GeneratedMap;
 
-    /// Plays a replay's inputs again, and checks each step and the result.
-    fn verify(&self, replay: &Replay) -> Result<(), Mismatch>;
+    /// Plays a replay's inputs again, and checks each step and the result. See [`verify`].
+    fn verify(&self, replay: &Replay) -> Result<MatchResult, Mismatch>;
 }
 
 /// A generated map in both of its forms.
@@ -72,7 +72,7 @@ impl<R: Rules> AnyRules for ErasedRules<R> {
         GeneratedMap { text: map.to_string(), json: to_value(map) }
     }
 
-    fn verify(&self, replay: &Replay) -> Result<(), Mismatch> {
+    fn verify(&self, replay: &Replay) -> Result<MatchResult, Mismatch> {
         verify::<R>(replay, |_, _| ())
     }
 }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::Seed;
+use crate::{Criterion, Ranking, Seed, TieBreak};
 
 /// Why a match has ended.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -42,25 +42,6 @@ impl fmt::Display for Status {
     }
 }
 
-/// A player's place by the rules alone.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Placing {
-    pub rank: usize,
-    pub score: i64,
-}
-
-/// Ranks from 1, the greatest key first. Ties share a rank, and the ranks after them are skipped.
-pub fn ranks<Key: Ord>(keys: &[Key]) -> Vec<usize> {
-    let rank = |own: &Key| 1 + keys.iter().filter(|other| *other > own).count();
-    keys.iter().map(rank).collect()
-}
-
-/// Ranks the players by their keys, and gives each the score that `score` reads from its key.
-pub fn placings<Key: Ord>(keys: &[Key], score: impl Fn(&Key) -> i64) -> Vec<Placing> {
-    let ranked = ranks(keys).into_iter().zip(keys);
-    ranked.map(|(rank, key)| Placing { rank, score: score(key) }).collect()
-}
-
 /// How one player did in a match.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct PlayerResult {
@@ -68,6 +49,9 @@ pub struct PlayerResult {
     pub name: String,
     pub rank: usize,
     pub score: i64,
+    /// What has placed it, where the scores have not.
+    #[serde(default)]
+    pub tie_break: Option<TieBreak>,
     pub status: Status,
     /// A sentence on why it was removed or eliminated, and on its errors.
     pub detail: Option<String>,
@@ -88,6 +72,34 @@ pub struct MatchResult {
     pub digest: String,
     /// Each player's result, in seat order.
     pub players: Vec<PlayerResult>,
+    /// What the players were ranked by. The first release did not store this.
+    #[serde(default)]
+    pub ranked_by: Vec<Criterion>,
+}
+
+impl MatchResult {
+    /// Fills in the criteria and the tie-breaks, from the ranking at the end of the match.
+    pub fn explain(&mut self, ranking: Ranking) {
+        for (seat, player) in self.players.iter_mut().enumerate() {
+            player.tie_break = ranking.tie_break(seat);
+        }
+        self.ranked_by = ranking.criteria;
+    }
+
+    /// A player's detail for people to read. The first release stored `eliminated at 3:07 by seat
+    /// 2`, which a checksum covers, so the name is put in only here.
+    pub fn detail_by_name(&self, player: &PlayerResult) -> Option<String> {
+        let detail = player.detail.as_ref()?;
+        let with_name = || {
+            let (start, rest) = detail.split_once(" by seat ")?;
+            let end = rest.trim_start_matches(|character: char| character.is_ascii_digit());
+            let seat: usize = rest.strip_suffix(end)?.parse().ok()?;
+            Some(format!("{start} by {}{end}", self.players.get(seat)?.name))
+        };
+        let may_have_a_seat = self.rules_version == 1 && player.status == Status::Eliminated;
+        let named = if may_have_a_seat { with_name() } else { None };
+        Some(named.unwrap_or_else(|| detail.clone()))
+    }
 }
 
 fn first_version() -> u32 {

@@ -92,11 +92,21 @@ impl<R: Rules> Recorder<R> {
     pub fn finish(self, game_name: &str, reports: Vec<SeatReport>) -> Replay {
         let mut players = Vec::new();
         let mut seats = Vec::new();
-        for (seat, (report, placing)) in reports.into_iter().zip(self.state.placings()).enumerate()
-        {
+        let ranking = self.state.ranking();
+        for (seat, (report, placing)) in reports.into_iter().zip(ranking.placings()).enumerate() {
             let SeatReport { name, status, detail, errors, notes } = report;
             let Placing { rank, score } = placing;
-            players.push(PlayerResult { seat, name, rank, score, status, detail, errors });
+            let tie_break = ranking.tie_break(seat);
+            players.push(PlayerResult {
+                seat,
+                name,
+                rank,
+                score,
+                tie_break,
+                status,
+                detail,
+                errors,
+            });
             seats.push(SeatNotes { seat, ..notes });
         }
         let raw = |json| RawValue::from_string(json).expect("serde_json wrote it");
@@ -110,6 +120,7 @@ impl<R: Rules> Recorder<R> {
                 end: self.state.end().expect("a referee plays until the match is over"),
                 digest: self.chain.digest(),
                 players,
+                ranked_by: ranking.criteria,
             },
             settings: raw(to_json(&self.setup.settings)),
             map: raw(to_json(&self.setup.map)),

@@ -42,8 +42,6 @@ pub trait Render: Rules + Clone + Send + 'static {
     /// The ES modules that paint the scenes. The default export of `main.js` makes a `Painter`
     /// from the static scene. If there are none, the viewer shows each scene as text.
     const PAINTER: &[PainterModule] = &[];
-    /// The title of the chart of scores.
-    const SCORE_TITLE: &str = "Score";
     /// The title of the chart of [`Render::secondary_metric`]. Without it there is no such chart.
     const SECONDARY_METRIC_TITLE: Option<&str> = None;
 
@@ -52,6 +50,11 @@ pub trait Render: Rules + Clone + Send + 'static {
 
     /// The scene of this state, with what the latest input brought about.
     fn scene(&self) -> Self::Scene;
+
+    /// The title of the chart of scores, for the match that begins in this state.
+    fn score_title(&self) -> &'static str {
+        "Score"
+    }
 
     /// The milliseconds for which an input is on screen at normal speed.
     fn screen_time(&self, _input: &Self::Input) -> u32 {
@@ -66,10 +69,5 @@ pub trait Render: Rules + Clone + Send + 'static {
     /// A measure of a seat's strength, to chart beside its score.
     fn secondary_metric(&self, _seat: usize) -> i64 {
         0
-    }
-
-    /// What put the winner ahead of the runner-up. It completes the sentence "Ada wins by …".
-    fn advantage(&self, _winner: usize, _runner_up: usize) -> &'static str {
-        "having the highest score"
     }
 }

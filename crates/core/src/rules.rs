@@ -4,7 +4,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{Digester, End, InputError, Map, Placing, Seed, Settings};
+use crate::{Digester, End, InputError, Map, Placing, Ranking, Seed, Settings};
 
 /// Everything that a match starts from.
 pub struct Setup<R: Rules> {
@@ -48,8 +48,13 @@ pub trait Rules: Sized {
     /// How the match has ended, if it has.
     fn end(&self) -> Option<End>;
 
+    /// The players' scores, and what they are ranked by.
+    fn ranking(&self) -> Ranking;
+
     /// Each player's rank and score, in seat order.
-    fn placings(&self) -> Vec<Placing>;
+    fn placings(&self) -> Vec<Placing> {
+        self.ranking().placings()
+    }
 
     /// Feeds the settings that bear on the rules, and no deadline. Stored replays depend on the
     /// exact values and their order.

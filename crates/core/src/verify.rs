@@ -7,7 +7,7 @@ use serde::de::{Deserializer, Error, SeqAccess, Visitor};
 use self::Mismatch::Altered;
 use crate::chain::Chain;
 use crate::digest::to_json;
-use crate::{InputError, Placing, PlayerResult, Replay, Rules, Settings, Setup};
+use crate::{InputError, MatchResult, Placing, PlayerResult, Replay, Rules, Settings, Setup};
 
 /// Why a replay cannot be trusted.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -21,10 +21,11 @@ pub enum Mismatch {
 }
 
 /// Checks a replay, showing `observe` each input with the state that it is about to change.
+/// Gives its result, with the criteria and the tie-breaks also if it was stored without them.
 pub fn verify<R: Rules>(
     replay: &Replay,
     observe: impl FnMut(&R, &R::Input),
-) -> Result<(), Mismatch> {
+) -> Result<MatchResult, Mismatch> {
     let setup = read_setup::<R>(replay)?;
     let version = replay.result.rules_version;
     let state = match setup.start_version(version) {
@@ -107,20 +108,30 @@ impl<'de, R: Rules, Observer: FnMut(&R, &R::Input)> Visitor<'de>
     }
 }
 
-fn check_result(replay: &Replay, state: &impl Rules, chain: &Chain) -> Result<(), Mismatch> {
+fn check_result(
+    replay: &Replay,
+    state: &impl Rules,
+    chain: &Chain,
+) -> Result<MatchResult, Mismatch> {
     let result = &replay.result;
     let placing = |player: &PlayerResult| Placing { rank: player.rank, score: player.score };
     let recorded = Vec::from_iter(result.players.iter().map(placing));
+    let mut explained = result.clone();
+    explained.explain(state.ranking());
+    let has_tie_breaks = result.players.iter().any(|player| player.tie_break.is_some());
+    let is_explained = has_tie_breaks || !result.ranked_by.is_empty();
     let cause = if (state.end(), state.steps()) != (Some(result.end), result.steps) {
         "the match does not end when or how its result says"
     } else if state.placings() != recorded {
         "the scores or ranks in its result are not the ones that its inputs lead to"
+    } else if is_explained && explained != *result {
+        "the criteria or tie-breaks in its result are not the ones that its inputs lead to"
     } else if chain.digest() != result.digest {
         "its digest is not the one that its inputs lead to"
     } else if !replay.expected_checksum().is_ok_and(|checksum| checksum == replay.checksum) {
         "its seed, a setting, or a player's name or status does not match its checksum"
     } else {
-        return Ok(());
+        return Ok(explained);
     };
     Err(Altered(cause.to_owned()))
 }

@@ -2,7 +2,7 @@
 
 use botyard_core::replay::SeatNotes;
 use botyard_core::{
-    Digester, End, IllegalInput, InputError, Mismatch, NoMap, Placing, Recorder, Replay, Rules,
+    Digester, End, IllegalInput, InputError, Mismatch, NoMap, Ranking, Recorder, Replay, Rules,
     SeatReport, Seed, Settings, Setup, Status, verify,
 };
 use schemars::JsonSchema;
@@ -47,8 +47,8 @@ impl<const VERSION: u32> Rules for Versioned<VERSION> {
         self.is_over.then_some(End::RoundLimit)
     }
 
-    fn placings(&self) -> Vec<Placing> {
-        vec![Placing { rank: 1, score: self.played_under.into() }]
+    fn ranking(&self) -> Ranking {
+        Ranking::new([self.played_under.into()])
     }
 
     fn digest_settings(_: &NoSettings, _: &mut Digester) {}
@@ -72,7 +72,8 @@ fn stored_match<const VERSION: u32>() -> Replay {
 }
 
 fn verify_under<const VERSION: u32>(replay: &Replay) -> Result<(), Mismatch> {
-    verify::<Versioned<VERSION>>(replay, |_, _| ())
+    verify::<Versioned<VERSION>>(replay, |_, _| ())?;
+    Ok(())
 }
 
 #[test]

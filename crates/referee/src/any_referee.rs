@@ -111,7 +111,8 @@ impl<R: Referee> AnyReferee for ErasedReferee<R> {
             if let Some(exchange) = R::exchange(state, input, seat) {
                 visit(input_number, exchange);
             }
-        })
+        })?;
+        Ok(())
     }
 
     fn rerun<'a>(

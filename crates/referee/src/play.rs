@@ -82,12 +82,17 @@ async fn launch_and_run(
     Ok(running.finish(game.info.name, reports))
 }
 
-/// Takes the report on each seat, under its name. A match in which this machine could not start a
-/// bot has no result.
+/// Takes the report on each seat of a match, in seat order and under its name. A match in which
+/// this machine could not start a bot has no result.
 pub async fn collect_reports(
     named_seats: impl IntoIterator<Item = (&mut Seat, String)>,
 ) -> Result<Vec<SeatReport>, MatchError> {
-    let reports = join_all(named_seats.into_iter().map(|(seat, name)| seat.report(name))).await;
+    let (mut seats, names): (Vec<_>, Vec<_>) = named_seats.into_iter().unzip();
+    for seat in &mut seats {
+        seat.name_eliminator(&names);
+    }
+    let named_seats = seats.into_iter().zip(names);
+    let reports = join_all(named_seats.map(|(seat, name)| seat.report(name))).await;
     for report in &reports {
         if let Some(cause) = report.notes.evidence.machine_fault() {
             let doing = format!("this machine could not start {}", report.name);

@@ -5,7 +5,7 @@ use std::time::Duration;
 use botyard_bots::Bot;
 use botyard_core::{
     AllAtOnce, BuiltInBot, DecisionOf, Digester, End, Env, IllegalInput, InputError, Level, NoMap,
-    Placing, Policy, Render, Replay, Rules, Seed, Setup, TurnByTurn,
+    Policy, Ranking, Render, Replay, Rules, Seed, Setup, TurnByTurn,
 };
 use botyard_referee::{
     BadReply, Codec, Game, GameInfo, MatchError, MatchSpec, Registry, ReplyLimits, Request,
@@ -77,9 +77,9 @@ impl Rules for Counting {
         (self.count == 4).then_some(End::RoundLimit)
     }
 
-    fn placings(&self) -> Vec<Placing> {
+    fn ranking(&self) -> Ranking {
         let players = if self.mistake == Some(Mistake::OnePlacing) { 1 } else { 2 };
-        vec![Placing { rank: 1, score: 0 }; players]
+        Ranking::new(vec![0; players])
     }
 
     fn digest_settings(_: &Settings, _: &mut Digester) {}
@@ -214,7 +214,7 @@ fn a_match_that_never_ends_can_be_stopped() {
 fn the_rules_never_see_a_replay_with_a_wrong_number_of_players() {
     let game = &both_loops()[0];
     let mut replay = play_with(game, None, &RunContext::default()).unwrap();
-    assert_eq!(game.verify(&replay), Ok(()));
+    assert_eq!(game.verify(&replay), Ok(replay.result.clone()));
     replay.result.players.clear();
     let error = game.verify(&replay).unwrap_err();
     assert_eq!(error.to_string(), "the replay was altered: count takes 2 players, not 0");

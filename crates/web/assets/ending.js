@@ -3,27 +3,18 @@
 import { find, make } from "botyard/dom.js";
 import { makeEmblem } from "botyard/players.js";
 
-/** @import { MatchEnding, RankedPlayer } from "botyard/messages.js" */
+/** @import { MatchEnding } from "botyard/messages.js" */
 
 const MAX_EMBLEMS = 4;
 
-/** @param {RankedPlayer[]} players */
-function makeHeadline(players) {
-  const winners = players.filter((player) => player.rank === 1);
-  const emblems = winners.slice(0, MAX_EMBLEMS).map((player) => makeEmblem(player.seat));
-  const names = new Intl.ListFormat("en").format(winners.map((player) => player.name));
-  let outcome = winners.length === 1 ? "wins" : "draw";
-  if (players.length === 1) outcome = `scores ${players[0].score}`;
-  return make("h2", {}, ...emblems, `${names} ${outcome}`);
-}
-
 /** @param {MatchEnding} ending */
-function makeContents({ players, advantage }) {
-  if (!players) return [make("h2", {}, "The match was called off")];
+function makeContents({ players, headline, reason }) {
+  const winners = (players ?? []).filter((player) => player.rank === 1);
+  const emblems = winners.slice(0, MAX_EMBLEMS).map((player) => makeEmblem(player.seat));
   /** @type {HTMLElement[]} */
-  const contents = [makeHeadline(players)];
-  if (advantage) contents.push(make("p", {}, `by ${advantage}`));
-  for (const { detail } of players) {
+  const contents = [make("h2", {}, ...emblems, headline)];
+  if (reason) contents.push(make("p", {}, reason));
+  for (const { detail } of players ?? []) {
     if (detail) contents.push(make("p", { class: "quiet" }, detail));
   }
   return contents;

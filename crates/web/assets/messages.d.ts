@@ -99,9 +99,13 @@ export interface MatchEnding {
    */
   players: RankedPlayer[] | null;
   /**
-   * What put the winner ahead. It completes the sentence "Ada wins by …".
+   * Who has won, or that the match was called off.
    */
-  advantage: string | null;
+  headline: string;
+  /**
+   * What decided the match, in whole sentences.
+   */
+  reason: string | null;
 }
 /**
  * How one player did in a finished match.

@@ -127,7 +127,8 @@ fn add_versions(db: &Connection, rng: &mut Rng) -> rusqlite::Result<()> {
 fn add_results(db: &Connection, rng: &mut Rng) -> rusqlite::Result<()> {
     let mut add_pairing = db.prepare("INSERT INTO pairings VALUES (?, 'ao-effect', 1, NULL, 1)")?;
     let mut add_match = db.prepare(
-        "INSERT INTO matches VALUES (?, ?, 1, 60, 'round-limit', hex(randomblob(32)), unixepoch())",
+        "INSERT INTO matches (id, pairing, series, steps, ending, digest)
+            VALUES (?, ?, 1, 60, 'round-limit', hex(randomblob(32)))",
     )?;
     let mut add_seat =
         db.prepare("INSERT INTO seats VALUES (?, ?, ?, ?, 0, 'finished', ?5, ?5, NULL)")?;

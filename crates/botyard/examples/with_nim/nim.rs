@@ -3,7 +3,7 @@
 use botyard_core::settings::DurationSetting;
 use botyard_core::{
     BuiltInBot, Decision, DecisionOf, Digester, End, Env, IllegalInput, InputError, Level, NoMap,
-    Placing, Policy, Render, Rng, Rules, Seed, Setup, TurnByTurn, placings,
+    Policy, Ranking, Render, Rng, Rules, Seed, Setup, TurnByTurn,
 };
 use botyard_referee::{BadReply, Codec, Game, GameInfo, ReplyLimits, Request};
 use schemars::JsonSchema;
@@ -107,9 +107,10 @@ impl Rules for Nim {
         self.winner.map(|_| End::LastStanding)
     }
 
-    fn placings(&self) -> Vec<Placing> {
+    fn ranking(&self) -> Ranking {
         let score = |seat| self.winner.map_or(0, |winner| if winner == seat { 1 } else { -1 });
-        placings(&[score(0), score(1)], |&score| score)
+        let out_at = |seat| (score(seat) < 0 && self.sticks > 0).then_some(self.turns);
+        Ranking::new([0, 1].map(score)).by_survival([0, 1].map(out_at)).by_score("score")
     }
 
     fn digest_settings(_: &Settings, _: &mut Digester) {}

@@ -18,8 +18,7 @@ pub struct Args {
 
 pub fn run(Args { replay: path, json }: Args) -> anyhow::Result<()> {
     let (game, replay) = read_replay_with_game(&path)?;
-    game.verify(&replay).with_context(|| path.display().to_string())?;
-    ResultOutput { result: &replay.result, replay: Some(path.display().to_string()) }
-        .print(json)?;
-    if json { Ok(()) } else { print(format!("verified: digest {}", replay.result.digest)) }
+    let result = game.verify(&replay).with_context(|| path.display().to_string())?;
+    ResultOutput { result: &result, replay: Some(path.display().to_string()) }.print(json)?;
+    if json { Ok(()) } else { print(format!("verified: digest {}", result.digest)) }
 }

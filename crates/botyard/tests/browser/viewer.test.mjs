@@ -53,7 +53,7 @@ async function playToEnd(page, result) {
   await page.locator("#position", { hasNotText: " 5 of" }).waitFor();
   await page.keyboard.press("End");
   const winner = result.players.find((player) => player.rank === 1);
-  await waitForText(page, "#ending", `${winner.name} winsby `);
+  await waitForText(page, "#ending", `${winner.name} wins${winner.name} is ahead `);
 }
 
 async function useViewer(url, result, transcript) {

@@ -220,7 +220,7 @@ fn an_arena_script_replaces_the_field_and_the_replay_holds_it() {
     let output = dir.run(&format!("play ao-effect bot.lua random {SHORT} {flags}"));
     assert_contains(&output.stderr, "error in the arena script: arena.lua:8: no moving");
     let result = output.json();
-    assert_status(&result, 1, "eliminated", "by seat 0");
+    assert_status(&result, 1, "eliminated", " by bot");
 
     let log = log(&dir);
     assert_contains(&log, "You are not playing.");

@@ -10,8 +10,9 @@ fn field_names(object: &Json) -> String {
 #[test]
 fn a_json_result_has_the_agreed_fields() {
     let result = TestDir::new().json("play ants idle greedy --seed 7");
-    assert_eq!(field_names(&result), "game seed steps end digest players replay");
-    assert_eq!(field_names(&result["players"][0]), "seat name rank score status detail errors");
+    assert_eq!(field_names(&result), "game seed steps end digest players ranked_by replay");
+    let of_a_player = "seat name rank score tie_break status detail errors";
+    assert_eq!(field_names(&result["players"][0]), of_a_player);
     assert_eq!(result["seed"], 7);
     assert_eq!(result["steps"], 500);
     assert_eq!(result["players"][1]["rank"], 1);

@@ -24,4 +24,5 @@ mod rerun;
 mod sandbox;
 mod stored;
 mod tournament;
+mod verdicts;
 mod viewer;

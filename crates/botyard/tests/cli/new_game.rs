@@ -44,6 +44,7 @@ fn a_match_is_played_stored_verified_and_exported() {
     assert_eq!(result["players"].column("score"), [-1, 1]);
     assert_flawless(&result, 0);
     assert_eq!(dir.json("verify m.replay")["digest"], result["digest"]);
+    assert_contains(&dir.stdout("verify m.replay"), "champion is ahead of one by score, 1 to -1.");
     dir.run("export m.replay").succeeded();
     assert_contains(&dir.read("m.html"), "<title>nim");
 }
@@ -59,6 +60,8 @@ fn the_shared_seat_judges_its_faults() {
     let silent = play("'stdio:sleep 600'", "--set startup=50ms --set timeout=50ms");
     assert_status(&silent, 0, "timeout", "missed a turn: no reply within 50ms");
     assert_eq!(silent["players"].column("rank"), [2, 1]);
+    let table = dir.stdout(&format!("play nim {greedy} random {NO_HURRY}"));
+    assert_contains(&table, "random is ahead because four was removed.");
 }
 
 #[test]

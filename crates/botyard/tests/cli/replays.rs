@@ -48,6 +48,8 @@ fn every_alteration_is_found() {
         ("/result/steps", json!(49), "does not end when or how"),
         ("/result/digest", json!("00"), "its digest"),
         ("/result/players/1/score", json!(99), "scores or ranks"),
+        ("/result/ranked_by/1/by", json!("luck"), "criteria or tie-breaks"),
+        ("/result/players/0/tie_break", json!({"by": "luck", "value": 1}), "or tie-breaks"),
         ("/result/players/0/name", json!("mallory"), "checksum"),
         ("/result/players/1/status", json!("crashed"), "checksum"),
     ];

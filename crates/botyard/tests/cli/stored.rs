@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::path::PathBuf;
 
 use flate2::read::GzDecoder;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::harness::{Json, TestDir, assert_contains, repository};
 
@@ -21,13 +21,23 @@ fn lines_about(game: &str, file: &str, field: &str) -> Vec<Json> {
     found
 }
 
+/// A result without the fields that were added after the release, which it must have.
+fn without_what_decided(result: Json) -> Value {
+    let mut result = json!(result);
+    result.as_object_mut().unwrap().remove("ranked_by").unwrap();
+    for player in result["players"].as_array_mut().unwrap() {
+        player.as_object_mut().unwrap().remove("tie_break").unwrap();
+    }
+    result
+}
+
 fn assert_replays_open_whole(game: &str) {
     let dir = TestDir::new();
     for result in lines_about(game, "replays/results.jsonl", "game") {
         let name = result["replay"].text();
         let replay = stored("replays").join(name);
         fs::copy(&replay, dir.path(name)).unwrap();
-        assert_eq!(dir.json(&format!("verify {name}")), result);
+        assert_eq!(result, without_what_decided(dir.json(&format!("verify {name}"))));
 
         let text = dir.stdout(&format!("transcript {name} --seat 0"));
         let json = dir.stdout(&format!("transcript {name} --seat 0 --json"));

@@ -69,7 +69,8 @@ fn a_tournament_and_a_contest_work_in_a_browser() {
 fn the_demo_prints_its_result_and_its_address_and_ends_on_ctrl_c() {
     let dir = TestDir::new();
     let (mut demo, address) = start_viewer(&dir, "demo");
-    assert_eq!(whole_timeline(&address)["ending"]["advantage"], "delivering the most food");
+    let ending = &whole_timeline(&address)["ending"];
+    assert_contains(ending["reason"].text(), "champion is ahead of ");
     demo.wait_for("stays open");
     demo.signal(Signal::INT);
     assert_contains(&demo.finish().succeeded().stdout, "champion wins (ants");

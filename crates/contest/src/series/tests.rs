@@ -1,7 +1,9 @@
 //! When a ladder is kept, and when it starts afresh.
 
 use botyard_core::settings::{Override, SettingHelp};
-use botyard_core::{AnyRules, BuiltInBot, GeneratedMap, InputError, Level, Mismatch, Replay, Seed};
+use botyard_core::{
+    AnyRules, BuiltInBot, GeneratedMap, InputError, Level, MatchResult, Mismatch, Replay, Seed,
+};
 use botyard_referee::Registry;
 use serde_json::Value;
 
@@ -77,7 +79,7 @@ impl AnyRules for NextRules {
         self.0.generate_map(players, seed)
     }
 
-    fn verify(&self, replay: &Replay) -> Result<(), Mismatch> {
+    fn verify(&self, replay: &Replay) -> Result<MatchResult, Mismatch> {
         self.0.verify(replay)
     }
 }

@@ -1,10 +1,11 @@
 //! The results and the replays of the matches that have been played.
 
 use axum::http::StatusCode;
-use botyard_core::{MatchResult, PlayerResult, Status};
+use botyard_core::{Criterion, MatchResult, PlayerResult, Ranking, Status, TieBreak, Verdict};
 use jiff::Timestamp;
 use rusqlite::{Params, params};
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 use utoipa::ToSchema;
 
 use super::db::{Db, from_seconds, variant_name};
@@ -33,6 +34,22 @@ pub struct Match {
     /// In seat order.
     #[serde(default)]
     pub players: Vec<MatchSeat>,
+    /// What decided it, in words. It is null for a match that Botyard 0.1.0 recorded.
+    #[serde(default)]
+    pub reason: Option<String>,
+}
+
+impl Match {
+    /// Fills in the tie-breaks and the reason, from what the players were ranked by.
+    fn explain(&mut self, criteria: Vec<Criterion>) {
+        let scores = self.players.iter().map(|player| player.score).collect();
+        let ranking = Ranking { scores, criteria };
+        for player in &mut self.players {
+            player.tie_break = ranking.tie_break(player.seat);
+        }
+        let players = Vec::from_iter(self.players.iter().map(MatchSeat::to_result));
+        self.reason = Verdict::new(&players, &ranking.criteria).reason;
+    }
 }
 
 // The version that had one seat of a match, and how it did.
@@ -47,11 +64,30 @@ pub struct MatchSeat {
     pub number: u32,
     pub rank: usize,
     pub score: i64,
+    /// What has placed it where the scores have not, such as `{"by":"health","value":96}`.
+    #[serde(default)]
+    #[schema(value_type = Option<Object>)]
+    pub tie_break: Option<TieBreak>,
     #[schema(value_type = String)]
     pub status: Status,
     pub errors: u32,
     /// Only for its team and the organiser, as it may quote the bot's log.
     pub detail: Option<String>,
+}
+
+impl MatchSeat {
+    fn to_result(&self) -> PlayerResult {
+        PlayerResult {
+            seat: self.seat,
+            name: self.name.clone(),
+            rank: self.rank,
+            score: self.score,
+            tie_break: self.tie_break.clone(),
+            status: self.status,
+            detail: None,
+            errors: self.errors,
+        }
+    }
 }
 
 /// What the ratings need to know about one seat of one match.
@@ -73,9 +109,11 @@ impl Db<'_> {
         result: &MatchResult,
         replay: &[u8],
     ) -> Result<()> {
-        let sql = "INSERT INTO matches (pairing, series, steps, ending, digest)
-            SELECT pairing, series, ?, ?, ? FROM fixtures WHERE id = ?";
-        let values = params![result.steps, variant_name(result.end), result.digest, fixture.id];
+        let sql = "INSERT INTO matches (pairing, series, steps, ending, digest, ranked_by)
+            SELECT pairing, series, ?, ?, ?, ? FROM fixtures WHERE id = ?";
+        let ending = variant_name(result.end);
+        let ranked_by = json!(result.ranked_by);
+        let values = params![result.steps, ending, result.digest, ranked_by, fixture.id];
         if self.count_changes(sql, values)? == 0 {
             return Ok(());
         }
@@ -139,7 +177,10 @@ impl Db<'_> {
                 score, seats.status, errors, detail
             FROM seats JOIN versions ON versions.id = version LEFT JOIN teams ON teams.id = team
             WHERE match = ? ORDER BY seat";
-        Ok(Match { players: self.all(sql, [id])?, ..found })
+        let mut played = Match { players: self.all(sql, [id])?, ..found };
+        let ranked_by: String = self.one("SELECT ranked_by FROM matches WHERE id = ?", [id])?;
+        played.explain(serde_json::from_str(&ranked_by)?);
+        Ok(played)
     }
 
     /// One page of a version's matches, the latest first. All have an id below `before`.

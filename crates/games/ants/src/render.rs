@@ -75,7 +75,6 @@ impl Render for World {
         PainterModule { name: "request.js", code: include_str!("painter/request.js") },
         PainterModule { name: "terrain.js", code: include_str!("painter/terrain.js") },
     ];
-    const SCORE_TITLE: &str = "Food delivered";
     const SECONDARY_METRIC_TITLE: Option<&str> = Some("Ants");
 
     fn static_scene(map: &Map, start: &Self) -> AntsStaticScene {
@@ -120,10 +119,7 @@ impl Render for World {
         self.colonies()[seat].ants.len() as i64
     }
 
-    fn advantage(&self, _: usize, runner_up: usize) -> &'static str {
-        match self.colonies()[runner_up].status {
-            ColonyStatus::Removed => "staying in the game",
-            ColonyStatus::Playing | ColonyStatus::Out => "delivering the most food",
-        }
+    fn score_title(&self) -> &'static str {
+        "Food delivered"
     }
 }

@@ -247,14 +247,16 @@ impl<'a> PersistentArena<'a> {
 
     async fn finish_round(&mut self, recorder: Recorder<World>) -> Result<ArenaEvent, MatchError> {
         self.idle_world = recorder.state().after_the_round();
-        let mut reports = Vec::new();
-        let mut addresses = Vec::new();
-        for fighter in &recorder.state().round().fighters {
-            let player = self.participants.find(fighter.id).expect("a player stays for its round");
-            let profile = &self.profiles[&fighter.id];
-            reports.extend(collect_reports([(&mut player.seat, profile.name.clone())]).await?);
-            addresses.push(profile.address);
+        let round = recorder.state().round();
+        let mut seats = BTreeMap::new();
+        for player in &mut self.participants.list {
+            if let Some(number) = round.seat_of(player.id) {
+                seats.insert(number, (&mut player.seat, self.profiles[&player.id].name.clone()));
+            }
         }
+        let reports = collect_reports(seats.into_values()).await?;
+        let addresses = round.fighters.iter().map(|fighter| self.profiles[&fighter.id].address);
+        let addresses = addresses.collect();
         let replay = recorder.finish(GAME_NAME, reports);
         let result = replay.result.clone();
         let is_last = self.hooks.store(replay, addresses).is_break();

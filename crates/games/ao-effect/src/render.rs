@@ -68,7 +68,6 @@ impl Render for World {
         PainterModule { name: "main.js", code: include_str!("painter/main.js") },
         PainterModule { name: "request.js", code: include_str!("painter/request.js") },
     ];
-    const SCORE_TITLE: &str = "Kills";
     const SECONDARY_METRIC_TITLE: Option<&str> = Some("Health");
 
     fn static_scene(_: &Map, _: &Self) -> AoEffectStaticScene {
@@ -130,14 +129,7 @@ impl Render for World {
         if fighter.is_standing() { fighter.health.into() } else { 0 }
     }
 
-    fn advantage(&self, winner: usize, runner_up: usize) -> &'static str {
-        let fighters = &self.round().fighters;
-        if !fighters[runner_up].is_standing() {
-            "being the last one standing"
-        } else if fighters[winner].kills > fighters[runner_up].kills {
-            "making the most kills"
-        } else {
-            "having the most health left, with as many kills"
-        }
+    fn score_title(&self) -> &'static str {
+        if self.has_script() { "Score" } else { "Kills" }
     }
 }

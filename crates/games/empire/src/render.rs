@@ -143,7 +143,6 @@ impl Render for World {
         PainterModule { name: "main.js", code: include_str!("painter/main.js") },
         PainterModule { name: "terrain.js", code: include_str!("painter/terrain.js") },
     ];
-    const SCORE_TITLE: &str = "Towns";
     const SECONDARY_METRIC_TITLE: Option<&str> = Some("Units");
 
     fn static_scene(map: &Map, start: &Self) -> EmpireStaticScene {
@@ -202,17 +201,7 @@ impl Render for World {
         self.position().players[seat].units.len() as i64
     }
 
-    fn advantage(&self, winner: usize, runner_up: usize) -> &'static str {
-        let towns = |seat| self.position().towns_of(seat).count();
-        let territory = |seat| self.position().territory_of(seat).count();
-        if self.is_out(runner_up) {
-            "being the last one left"
-        } else if towns(winner) > towns(runner_up) {
-            "holding the most towns"
-        } else if territory(winner) > territory(runner_up) {
-            "holding more territory, with as many towns"
-        } else {
-            "having more money, with as many towns and as much territory"
-        }
+    fn score_title(&self) -> &'static str {
+        "Towns"
     }
 }

@@ -2,7 +2,9 @@
 
 use std::fmt;
 
-use botyard_core::{AllAtOnce, AnyRules, Mismatch, Render, Replay, TurnByTurn, erase_rules};
+use botyard_core::{
+    AllAtOnce, AnyRules, MatchResult, Mismatch, Render, Replay, TurnByTurn, erase_rules,
+};
 use serde_json::Value;
 
 use super::{FileFlag, GameInfo, ViewerInfo};
@@ -82,8 +84,8 @@ impl Game {
         }
     }
 
-    /// Plays a replay's inputs again, and checks each step and the result.
-    pub fn verify(&self, replay: &Replay) -> Result<(), Mismatch> {
+    /// Plays a replay's inputs again, and checks each step and the result, which it gives.
+    pub fn verify(&self, replay: &Replay) -> Result<MatchResult, Mismatch> {
         self.check_player_count(replay)?;
         self.rules.verify(replay)
     }

@@ -55,17 +55,12 @@ impl GameInfo {
 #[derive(Debug, Clone, Copy)]
 pub struct ViewerInfo {
     pub painter: &'static [PainterModule],
-    pub score_title: &'static str,
     pub secondary_metric_title: Option<&'static str>,
 }
 
 impl ViewerInfo {
     pub(super) fn of<R: Render>() -> Self {
-        Self {
-            painter: R::PAINTER,
-            score_title: R::SCORE_TITLE,
-            secondary_metric_title: R::SECONDARY_METRIC_TITLE,
-        }
+        Self { painter: R::PAINTER, secondary_metric_title: R::SECONDARY_METRIC_TITLE }
     }
 }
 

@@ -60,6 +60,8 @@ struct Departure {
     status: Status,
     /// A clause that follows "was ".
     reason: String,
+    /// The seat that eliminated it, until that seat's name has been added to the reason.
+    eliminator: Option<usize>,
 }
 
 impl Seat {
@@ -141,7 +143,7 @@ impl Seat {
     pub fn remove(&mut self, when: &str, fault: Fault) {
         let reason = format!("removed {when}: {fault}");
         self.dismiss(&reason);
-        self.departure = Some(Departure { status: fault.status, reason });
+        self.departure = Some(Departure { status: fault.status, reason, eliminator: None });
         self.evidence_mut().removal = Some(fault);
     }
 
@@ -149,12 +151,21 @@ impl Seat {
     pub fn eliminate(&mut self, when: &str, cause: &str) {
         let reason = format!("eliminated {when}: {cause}");
         self.dismiss(&reason);
-        self.note_elimination(reason);
+        self.note_elimination(reason, None);
     }
 
     /// Notes that the rules have put out a bot that stays to hear of it. The reason follows "was ".
-    pub fn note_elimination(&mut self, reason: String) {
-        self.departure.get_or_insert(Departure { status: Status::Eliminated, reason });
+    pub fn note_elimination(&mut self, reason: String, eliminator: Option<usize>) {
+        self.departure.get_or_insert(Departure { status: Status::Eliminated, reason, eliminator });
+    }
+
+    /// Adds who has eliminated it to the reason, once all seats' names are settled.
+    pub(crate) fn name_eliminator(&mut self, names: &[String]) {
+        if let Some(departure) = &mut self.departure
+            && let Some(seat) = departure.eliminator.take()
+        {
+            departure.reason += &format!(" by {}", names[seat]);
+        }
     }
 
     /// Whether it has been removed or eliminated.

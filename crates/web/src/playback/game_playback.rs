@@ -6,9 +6,7 @@ use botyard_referee::{Game, ReplayStart, Replayer};
 
 use super::checkpoints::Checkpoints;
 use super::error::PlaybackError;
-use super::messages::{
-    Frame, FrameExchange, MatchEnding, PlaybackHeader, RankedPlayer, TimelineUpdate,
-};
+use super::messages::{Frame, FrameExchange, MatchEnding, PlaybackHeader, TimelineUpdate};
 use super::notes::FrameNotes;
 use super::timeline::{Timeline, TimelineCursor};
 
@@ -41,7 +39,7 @@ impl Playback {
                 game: game.info.name.to_owned(),
                 seed: header.seed.0.to_string(),
                 step_name: game.rules.step_name().to_owned(),
-                score_title: game.viewer.score_title.to_owned(),
+                score_title: replayer.state().title_of_scores().to_owned(),
                 secondary_metric_title: game.viewer.secondary_metric_title.map(str::to_owned),
                 chunk_size: CHUNK,
                 static_scene,
@@ -94,25 +92,6 @@ impl Playback {
         }
     }
 
-    fn ending(&self) -> MatchEnding {
-        MatchEnding {
-            players: self.result.as_ref().map(RankedPlayer::list),
-            advantage: self.advantage().map(str::to_owned),
-        }
-    }
-
-    /// What put the winner ahead, if there is a single winner.
-    fn advantage(&self) -> Option<&'static str> {
-        let placings = self.latest.state().current_placings();
-        let mut seats: Vec<usize> = (0..placings.len()).collect();
-        seats.sort_by_key(|&seat| placings[seat].rank);
-        let [winner, runner_up, ..] = seats[..] else { return None };
-        if placings[winner].rank == placings[runner_up].rank {
-            return None;
-        }
-        Some(self.latest.state().advantage_of(winner, runner_up))
-    }
-
     /// Adds the next event of the match.
     pub fn push(&mut self, event: MatchEvent) -> Result<(), PlaybackError> {
         match event {
@@ -122,7 +101,9 @@ impl Playback {
                 notes.add(*more);
             }
             MatchEvent::Name(seat, name) => self.names[seat] = name,
-            MatchEvent::End(result) => {
+            MatchEvent::End(mut result) => {
+                // A stored result may lack what decided it.
+                result.explain(self.latest.state().current_ranking());
                 self.names = result.players.iter().map(|player| player.name.clone()).collect();
                 self.result = Some(*result);
             }
@@ -152,7 +133,7 @@ impl Playback {
     pub fn timeline(&self, cursor: TimelineCursor) -> TimelineUpdate {
         let mut update = self.timeline.since(cursor, &self.names);
         if self.is_closed && !update.has_more {
-            update.ending = Some(self.ending());
+            update.ending = Some(MatchEnding::new(self.result.as_ref()));
         }
         update
     }
@@ -161,10 +142,10 @@ impl Playback {
     pub fn frames(&mut self, chunk: usize) -> Vec<Frame> {
         let mut frames = Vec::new();
         self.visit_chunk(chunk, |_, _, replayer| {
-            let placings = replayer.state().current_placings();
+            let ranking = replayer.state().current_ranking();
             frames.push(Frame {
-                ranks: placings.iter().map(|placing| placing.rank).collect(),
-                scores: placings.iter().map(|placing| placing.score).collect(),
+                ranks: ranking.ranks(),
+                scores: ranking.scores,
                 scene: replayer.state().scene_json(),
             });
         });

@@ -1,7 +1,7 @@
 //! What the viewer is sent about a match. Its TypeScript declarations are made from these types.
 
 use botyard_core::draw::Drawing;
-use botyard_core::{MarkKind, MatchResult, PlayerResult};
+use botyard_core::{MarkKind, MatchResult, PlayerResult, Verdict};
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::value::RawValue;
@@ -92,8 +92,22 @@ pub struct ChartRow {
 pub struct MatchEnding {
     /// The players, the best first. A match that was called off has none.
     pub players: Option<Vec<RankedPlayer>>,
-    /// What put the winner ahead. It completes the sentence "Ada wins by …".
-    pub advantage: Option<String>,
+    /// Who has won, or that the match was called off.
+    pub headline: String,
+    /// What decided the match, in whole sentences.
+    pub reason: Option<String>,
+}
+
+impl MatchEnding {
+    /// The ending of a match with this result, or of one that was called off.
+    pub fn new(result: Option<&MatchResult>) -> Self {
+        let Some(result) = result else {
+            let headline = "The match was called off".to_owned();
+            return Self { players: None, headline, reason: None };
+        };
+        let Verdict { headline, reason } = result.verdict();
+        Self { players: Some(RankedPlayer::list(result)), headline, reason }
+    }
 }
 
 /// How one player did in a finished match.
@@ -110,18 +124,19 @@ pub struct RankedPlayer {
 impl RankedPlayer {
     /// The players of a result, the best first. Those who share a rank stay in seat order.
     pub fn list(result: &MatchResult) -> Vec<Self> {
-        let mut players: Vec<Self> = result.players.iter().map(Self::new).collect();
+        let mut players =
+            Vec::from_iter(result.players.iter().map(|player| Self::new(result, player)));
         players.sort_by_key(|player| player.rank);
         players
     }
 
-    fn new(player: &PlayerResult) -> Self {
+    fn new(result: &MatchResult, player: &PlayerResult) -> Self {
         Self {
             seat: player.seat,
             name: player.name.clone(),
             rank: player.rank,
             score: player.score,
-            detail: player.detail.clone(),
+            detail: result.detail_by_name(player),
         }
     }
 }

@@ -113,13 +113,16 @@ fn the_ending_lists_the_winner_first_and_says_why_it_won() {
     let ending = timeline(&playback).ending.unwrap();
     let names = Vec::from_iter(ending.players.unwrap().into_iter().map(|player| player.name));
     assert_eq!(names, ["greedy", "idle"]);
-    assert_eq!(ending.advantage.unwrap(), "delivering the most food");
+    assert_eq!(ending.headline, "greedy wins");
+    assert!(ending.reason.unwrap().starts_with("greedy is ahead of idle by food, "));
 }
 
 #[test]
-fn nobody_has_an_advantage_in_a_draw() {
-    let playback = whole_playback(&idle_replay(1));
-    assert_eq!(timeline(&playback).ending.unwrap().advantage, None);
+fn a_draw_says_what_was_equal_also_if_it_was_stored_without_that() {
+    let mut replay = idle_replay(1);
+    replay.result.ranked_by.clear();
+    let ending = timeline(&whole_playback(&replay)).ending.unwrap();
+    assert_eq!(ending.reason.unwrap(), "idle and idle-2 have equal food (0).");
 }
 
 #[test]

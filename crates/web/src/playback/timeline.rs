@@ -78,7 +78,7 @@ impl Timeline {
         let seats = 0..self.slowest_micros.len();
         self.rows.push(ChartRow {
             frame: self.frames.len() - 1,
-            scores: state.current_placings().iter().map(|placing| placing.score).collect(),
+            scores: state.current_ranking().scores,
             secondary_metrics: seats.map(|seat| state.secondary_metric_of(seat)).collect(),
             reply_micros: self.slowest_micros.iter_mut().map(Option::take).collect(),
         });

@@ -108,6 +108,7 @@ fn match_row(played: &Match) -> Markup {
                     @if player.seat > 0 { " · " }
                     (name_and_score(player))
                 }
+                @if let Some(reason) = &played.reason { br; span.quiet { (reason) } }
             }
             td.quiet { (played.kind) }
             td.quiet { (local_time(played.played)) }

@@ -11,9 +11,7 @@ mod tests;
 mod world;
 
 use board::Board;
-use botyard_core::{
-    Digester, End, IllegalInput, InputError, Map as _, Placing, Rules, Setup, placings,
-};
+use botyard_core::{Digester, End, IllegalInput, InputError, Map as _, Ranking, Rules, Setup};
 pub use colony::{Ant, Colony, ColonyStatus};
 pub use orders::{Order, Orders};
 pub use world::World;
@@ -98,10 +96,13 @@ impl Rules for World {
         }
     }
 
-    fn placings(&self) -> Vec<Placing> {
-        let key = |colony: &Colony| (colony.status != ColonyStatus::Removed, colony.score);
-        let keys = Vec::from_iter(self.colonies.iter().map(key));
-        placings(&keys, |&(_, score)| score.into())
+    /// Removed hives rank last, whenever they were removed.
+    fn ranking(&self) -> Ranking {
+        let colonies = self.colonies.iter();
+        let scores = colonies.clone().map(|colony| colony.score.into());
+        let removals =
+            colonies.map(|colony| (colony.status == ColonyStatus::Removed).then_some(()));
+        Ranking::new(scores).by_survival(removals).by_score("food")
     }
 
     fn digest_settings(settings: &Settings, digester: &mut Digester) {

@@ -1,5 +1,7 @@
 //! The rules by example.
 
+use botyard_core::Placing;
+
 use botyard_core::Seed;
 
 use super::*;

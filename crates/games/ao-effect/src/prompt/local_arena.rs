@@ -72,9 +72,17 @@ fn describe_result(result: &MatchResult) -> String {
     players.sort_by_key(|player| player.rank);
     let mut places = Vec::new();
     let mut details = String::new();
+    if let Some(reason) = result.verdict().reason {
+        details += &format!("\n{reason}");
+    }
+    let has_scores = result.ranked_by.iter().any(|criterion| criterion.by == "score");
     for player in players {
-        let kills = counted(player.score as usize, "kill");
-        places.push(format!("{}. {} ({kills})", player.rank, player.name));
+        let score = if has_scores {
+            format!("score {}", player.score)
+        } else {
+            counted(player.score as usize, "kill")
+        };
+        places.push(format!("{}. {} ({score})", player.rank, player.name));
         if let Some(detail) = &player.detail {
             details += &format!("\n{detail}");
         }

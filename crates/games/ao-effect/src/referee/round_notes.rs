@@ -28,11 +28,12 @@ pub fn note_round(
         seat.evidence_mut().idleness = idleness;
     }
     if !fighter.is_standing() {
-        let killer = match fighter.killer.and_then(|id| round.seat_of(id)) {
-            Some(number) => format!("seat {number}"),
-            None => "the arena".to_owned(),
-        };
-        seat.note_elimination(format!("eliminated {} by {killer}", when(world, ended)));
+        let killer = fighter.killer.and_then(|id| round.seat_of(id));
+        let mut reason = format!("eliminated {}", when(world, ended));
+        if killer.is_none() {
+            reason += " by the arena";
+        }
+        seat.note_elimination(reason, killer);
     }
 }
 

@@ -3,18 +3,18 @@
 use std::sync::Arc;
 
 use botyard_aos::Id;
-use botyard_core::{Digester, End, IllegalInput, InputError, Map as _, Placing, Rng, Rules, Setup};
+use botyard_core::{Digester, End, IllegalInput, InputError, Map as _, Ranking, Rng, Rules, Setup};
 
 use super::account::Account;
 use super::input::{Addressee, Input, RoundStart, Sent, TimeSlice};
 use super::network::ARENA;
 use super::round::Round;
-use super::world::{Awaited, World};
+use super::world::{Awaited, RULES_VERSION, World};
 use crate::map::Map;
 use crate::settings::{Settings, millis};
 
 impl Rules for World {
-    const VERSION: u32 = 1;
+    const VERSION: u32 = RULES_VERSION;
     const STEP_NAME: &str = "second";
 
     type Settings = Settings;
@@ -33,6 +33,14 @@ impl Rules for World {
         world.roster.accounts = ids.iter().copied().map(Account::new).collect();
         world.round = Round::new(&ids, &map.starts);
         Ok(world)
+    }
+
+    /// Version 1 differs only in its ranking.
+    fn start_earlier(setup: &Setup<Self>, version: u32) -> Result<Self, InputError> {
+        if version != 1 {
+            return Err(InputError::new(format!("the rules have no version {version}")));
+        }
+        Ok(Self { rules_version: version, ..Self::start(setup)? })
     }
 
     fn apply(&mut self, input: &Input) -> Result<(), IllegalInput> {
@@ -83,8 +91,8 @@ impl Rules for World {
         })
     }
 
-    fn placings(&self) -> Vec<Placing> {
-        self.round.placings()
+    fn ranking(&self) -> Ranking {
+        self.round.ranking(self.rules_version)
     }
 
     /// What an arena script does is in the inputs, so its text need not be in the digest.

@@ -158,6 +158,8 @@ impl World {
             let victim = &self.round.fighters[other];
             let is_in_reach = victim.x.abs_diff(x) <= 1 && victim.y.abs_diff(y) <= 1;
             if other != seat && victim.is_standing() && is_in_reach {
+                let health_taken = damage.min(victim.health);
+                self.round.fighters[seat].damage += health_taken as u32;
                 self.hit(other, damage, request);
                 has_hit = true;
             }

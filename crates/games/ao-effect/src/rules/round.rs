@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use botyard_aos::{Id, Message};
-use botyard_core::{ActionRecord, Placing, ranks};
+use botyard_core::{ActionRecord, Ranking};
 use serde_json::{Map, Value};
 
 use crate::map::Start;
@@ -20,6 +20,11 @@ pub struct Fighter {
     pub health: i32,
     pub energy: i32,
     pub kills: u32,
+    /// The health that it has taken from others. No digest holds it, so that a seed gives the
+    /// same digest under both versions of the rules.
+    pub damage: u32,
+    /// The score that an arena script has last given it.
+    pub score: Option<i64>,
     /// When it was eliminated or removed.
     pub out_at: Option<u64>,
     /// Who eliminated it, if anyone did.
@@ -41,6 +46,8 @@ impl Fighter {
             health: START_HEALTH,
             energy: 0,
             kills: 0,
+            damage: 0,
+            score: None,
             out_at: None,
             killer: None,
             actions: ActionRecord::default(),
@@ -53,20 +60,6 @@ impl Fighter {
     pub fn is_standing(&self) -> bool {
         self.out_at.is_none()
     }
-
-    fn rank_key(&self) -> RankKey {
-        match self.out_at {
-            Some(at) => RankKey::Eliminated { at },
-            None => RankKey::Survived { kills: self.kills, health: self.health },
-        }
-    }
-}
-
-/// What a fighter is ranked by. The greater key is the better one.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum RankKey {
-    Eliminated { at: u64 },
-    Survived { kills: u32, health: i32 },
 }
 
 /// An attack, for whoever is watching.
@@ -168,9 +161,29 @@ impl Round {
         format!("{{{}}}", entries.join(","))
     }
 
-    pub(super) fn placings(&self) -> Vec<Placing> {
-        let keys = Vec::from_iter(self.fighters.iter().map(Fighter::rank_key));
-        let ranked = ranks(&keys).into_iter().zip(&self.fighters);
-        ranked.map(|(rank, fighter)| Placing { rank, score: fighter.kills.into() }).collect()
+    /// The ranking under this version of the rules. Version 1 has no damage and no script's score.
+    pub(super) fn ranking(&self, rules_version: u32) -> Ranking {
+        let fighters = self.fighters.iter();
+        let has_scores =
+            rules_version > 1 && fighters.clone().any(|fighter| fighter.score.is_some());
+        let kills = |fighter: &Fighter| i64::from(fighter.kills);
+        let score = |fighter: &Fighter| {
+            if has_scores { fighter.score.unwrap_or(0) } else { kills(fighter) }
+        };
+        let mut ranking = Ranking::new(fighters.clone().map(score))
+            .by_survival(fighters.map(|fighter| fighter.out_at));
+        if has_scores {
+            ranking = ranking.by("score", self.measure(score));
+        }
+        ranking = ranking.by("kills", self.measure(kills));
+        if rules_version > 1 {
+            ranking = ranking.by("damage", self.measure(|fighter| fighter.damage.into()));
+        }
+        ranking.by("health", self.measure(|fighter| fighter.health.into()))
+    }
+
+    /// A measure of each fighter that is still standing.
+    fn measure(&self, of_fighter: impl Fn(&Fighter) -> i64) -> impl Iterator<Item = Option<i64>> {
+        self.fighters.iter().map(move |fighter| fighter.is_standing().then(|| of_fighter(fighter)))
     }
 }

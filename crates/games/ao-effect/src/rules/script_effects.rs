@@ -58,6 +58,9 @@ impl World {
             fighter.y = number("y");
             fighter.health = number("health");
             fighter.energy = number("energy");
+            if let Some(score) = state["score"].as_f64() {
+                fighter.score = Some(score.floor() as i64);
+            }
         }
         self.round.scripted.insert(key.to_owned(), state.clone());
     }

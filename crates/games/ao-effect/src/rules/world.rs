@@ -11,6 +11,9 @@ use super::roster::{Roster, credit};
 use super::round::Round;
 use crate::settings::{Settings, millis};
 
+/// The latest version of the rules.
+pub(super) const RULES_VERSION: u32 = 2;
+
 /// Something from outside that the arena cannot go on without.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Awaited {
@@ -42,6 +45,8 @@ pub struct World {
     pub(super) round: Round,
     pub(super) awaited: Option<Awaited>,
     pub(super) rng: Rng,
+    /// The version of the rules that the match is played under.
+    pub(super) rules_version: u32,
 }
 
 /// Writes a time in milliseconds as people read it: `3:07`.
@@ -61,6 +66,7 @@ impl World {
             awaited: None,
             rng: Rng::new(seed, "rules"),
             settings: Arc::new(settings),
+            rules_version: RULES_VERSION,
         }
     }
 

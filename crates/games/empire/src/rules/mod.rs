@@ -18,9 +18,7 @@ mod world;
 use std::sync::Arc;
 
 pub use action::{Action, Phase};
-use botyard_core::{
-    Digester, End, IllegalInput, InputError, Map as _, Placing, Rng, Rules, Setup, placings,
-};
+use botyard_core::{Digester, End, IllegalInput, InputError, Map as _, Ranking, Rng, Rules, Setup};
 pub use input::Input;
 #[cfg(feature = "wire")]
 pub(crate) use play::MISSES_TO_LOSE;
@@ -36,16 +34,6 @@ use crate::settings::FIRST_UNIT;
 
 /// The number of units that each player starts with.
 const START_UNITS: usize = 2;
-
-/// What players are ranked by, in this order. A player that is out has no towns.
-#[derive(Default, PartialEq, Eq, PartialOrd, Ord)]
-struct RankingKey {
-    towns: usize,
-    territory: usize,
-    money: u32,
-    /// Of the players that are out, the later to go ranks higher.
-    out_since: u32,
-}
 
 impl World {
     /// Refuses an input that no referee would have recorded now.
@@ -66,16 +54,10 @@ impl World {
         }
     }
 
-    fn ranking_key(&self, seat: usize) -> RankingKey {
-        if let Some(request) = self.hidden[seat].out_since {
-            return RankingKey { out_since: request, ..RankingKey::default() };
-        }
-        RankingKey {
-            towns: self.position.towns_of(seat).count(),
-            territory: self.position.territory_of(seat).count(),
-            money: self.position.players[seat].money,
-            out_since: 0,
-        }
+    /// A measure of each player that is not out.
+    fn measure(&self, of_seat: impl Fn(usize) -> i64) -> impl Iterator<Item = Option<i64>> {
+        let seats = 0..self.position.players.len();
+        seats.map(move |seat| if self.is_out(seat) { None } else { Some(of_seat(seat)) })
     }
 }
 
@@ -128,10 +110,14 @@ impl Rules for World {
         self.ending()
     }
 
-    fn placings(&self) -> Vec<Placing> {
-        let seats = 0..self.position.players.len();
-        let keys = Vec::from_iter(seats.map(|seat| self.ranking_key(seat)));
-        placings(&keys, |key| key.towns as i64)
+    fn ranking(&self) -> Ranking {
+        let position = &self.position;
+        let towns = |seat| position.towns_of(seat).count() as i64;
+        Ranking::new((0..position.players.len()).map(towns))
+            .by_survival(self.hidden.iter().map(|hidden| hidden.out_since))
+            .by("towns", self.measure(towns))
+            .by("territory", self.measure(|seat| position.territory_of(seat).count() as i64))
+            .by("money", self.measure(|seat| position.players[seat].money.into()))
     }
 
     fn digest_settings(settings: &Settings, digester: &mut Digester) {

@@ -95,7 +95,7 @@ fn a_kill_pays_and_the_last_one_standing_ends_the_round() {
 }
 
 #[test]
-fn survivors_rank_by_kills_then_health_and_share_the_bonus() {
+fn survivors_with_equal_damage_rank_by_kills_then_health_and_share_the_bonus() {
     let settings = Settings { duration: DurationSetting::seconds(5), ..quick() };
     let mut test = TestWorld::playing_with(&[(1, 1); 3], settings, 1);
     let fighters = &mut test.world.round.fighters;
@@ -107,4 +107,39 @@ fn survivors_rank_by_kills_then_health_and_share_the_bonus() {
     assert_eq!(test.world.steps(), 5);
     assert_eq!(test.ranks(), [3, 2, 1]);
     assert_eq!(test.read(1, &["Quantity"]), ["Credit-Notice 1333"]);
+}
+
+/// Seat 0 has attacked seat 1 and has little health left. Seat 2 is unhurt, and has done nothing.
+fn after_a_fight_that_one_stayed_out_of() -> TestWorld {
+    let mut test = TestWorld::playing(&[(1, 1), (1, 1), (20, 20)]);
+    test.world.round.fighters[0].health = 5;
+    while test.fighter(1).health == 100 {
+        test.send(0, &["PlayerAttack AttackEnergy=30"]);
+    }
+    test
+}
+
+#[test]
+fn damage_dealt_ranks_before_health() {
+    let test = after_a_fight_that_one_stayed_out_of();
+    assert_eq!(test.fighter(0).damage as i32, 100 - test.fighter(1).health);
+    assert_eq!(test.ranks(), [1, 3, 2]);
+}
+
+#[test]
+fn version_1_of_the_rules_ranks_by_health_whatever_the_damage() {
+    let mut test = after_a_fight_that_one_stayed_out_of();
+    test.world.rules_version = 1;
+    assert_eq!(test.ranks(), [3, 2, 1]);
+}
+
+#[test]
+fn damage_counts_for_each_victim_and_only_as_far_as_it_had_health() {
+    let mut test = TestWorld::playing(&[(1, 1), (1, 1), (2, 2), (20, 20)]);
+    test.world.round.fighters[1].health = 2;
+    test.world.round.fighters[2].health = 3;
+    while test.fighter(0).kills < 2 {
+        test.send(0, &["PlayerAttack AttackEnergy=90"]);
+    }
+    assert_eq!(test.fighter(0).damage, 5);
 }
