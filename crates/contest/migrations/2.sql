@@ -7,6 +7,13 @@ WHERE kind = 'ladder' AND (game, terms ->> 'rules') IN (VALUES
     ('empire', '0b6381168ebf4a4c')
 );
 
+-- The rated matches that only repeat another, as the latest fit has counted them.
+ALTER TABLE series ADD COLUMN repeated_matches INTEGER NOT NULL DEFAULT 0;
+
+-- A final that the first release has begun is rated as it was then, so that its standings stay.
+ALTER TABLE series ADD COLUMN is_of_first_release INTEGER NOT NULL DEFAULT 0;
+UPDATE series SET is_of_first_release = 1;
+
 -- A built-in bot has a row for each of its versions.
 DROP INDEX built_in_versions;
 CREATE UNIQUE INDEX built_in_versions ON versions (game, source, number) WHERE kind = 'built-in';

@@ -11,7 +11,7 @@ use tokio::task::block_in_place;
 use crate::api_error::ApiError;
 use crate::contest::Contest;
 use crate::error::Result;
-use crate::store::{CheckStatus, Db, PairingKind, Version, VersionKind};
+use crate::store::{CheckStatus, Db, Version, VersionKind};
 use crate::upload::Upload;
 
 impl Contest {
@@ -86,7 +86,7 @@ impl Contest {
             check_table(&table, &game_name)?;
             self.quotas.count_challenge(team)?;
             let ids = Vec::from_iter(table.iter().map(|version| version.id));
-            db.add_pairing(&game_name, PairingKind::Challenge { team }, &ids)
+            db.add_challenge(&game_name, team, &ids)
         })
     }
 }

@@ -6,12 +6,13 @@ use std::sync::Arc;
 
 use botyard_core::{End, MatchResult, PlayerResult, Ranking, Status};
 use botyard_referee::{Game, Registry, StopToken};
+use itertools::Itertools;
 use tempfile::TempDir;
 
 use crate::config::{self, Config, GameConfig};
 use crate::contest::Contest;
 use crate::error::Result;
-use crate::store::{self, CheckStatus, Db, Fixture, PairingKind, Store, VersionStanding};
+use crate::store::{self, CheckStatus, Db, Fixture, Store, VersionStanding};
 
 /// The size of the stand-in for a replay that each match gets.
 pub const REPLAY_BYTES: u64 = 1000;
@@ -116,10 +117,9 @@ impl TestContest {
         self.standings().into_iter().find(|standing| standing.name == name).unwrap()
     }
 
-    /// Adds the ladder's fixtures for one map.
+    /// Adds the ladder's fixtures for one table.
     pub fn pair(&self, versions: &[u64]) {
-        let kind = PairingKind::Rated { series: self.ladder() };
-        self.write(|db| db.add_pairing(self.game_name(), kind, versions));
+        self.write(|db| db.add_ladder_table(self.game_name(), self.ladder(), versions));
     }
 
     pub fn fixtures(&self) -> Vec<Fixture> {
@@ -129,6 +129,20 @@ impl TestContest {
     /// The versions of each fixture, in seat order.
     pub fn seatings(&self) -> Vec<Vec<u64>> {
         self.fixtures().iter().map(|fixture| fixture.versions().unwrap()).collect()
+    }
+
+    /// Checks that the fixtures have each version in each seat, and directly before each other
+    /// version, equally often.
+    #[track_caller]
+    pub fn assert_seats_and_neighbours_are_even(&self) {
+        let seatings = self.seatings();
+        let versions = seatings.iter().flatten().unique().count();
+        let in_seats = seatings.iter().flat_map(|seating| seating.iter().enumerate()).counts();
+        assert_eq!(in_seats.len(), versions * seatings[0].len());
+        assert!(in_seats.values().all_equal(), "{seatings:?}");
+        let neighbours = seatings.iter().flat_map(|seating| seating.windows(2)).counts();
+        assert_eq!(neighbours.len(), versions * (versions - 1));
+        assert!(neighbours.values().all_equal(), "{seatings:?}");
     }
 
     /// Records every fixture as a match that `winner` wins. A match without it is a draw.
@@ -193,7 +207,7 @@ pub fn result_of(fixture: &Fixture, adjust: impl Fn(u64, &mut PlayerResult)) -> 
         seed: fixture.seed,
         steps: 1,
         end: End::RoundLimit,
-        digest: String::new(),
+        digest: fixture.id.to_string(),
         rules_version: 1,
         players,
         ranked_by: Ranking::new(scores).by_score("score").criteria,

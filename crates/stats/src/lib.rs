@@ -8,7 +8,7 @@
 //! for _ in 0..10 {
 //!     samples.add(MapSample::new(vec![0, 1], &[vec![1, 2], vec![1, 2]]));
 //! }
-//! let ratings = samples.ratings(&[]);
+//! let ratings = samples.ratings();
 //! assert!(ratings[&0].low > ratings[&1].high);
 //! ```
 
@@ -17,14 +17,18 @@ mod elo;
 pub mod pairing;
 mod rating;
 mod rating_fit;
+mod rating_variance;
+mod repeats;
 mod running_standings;
 mod sample;
+pub mod schedule;
 pub mod sprt;
 mod standing;
 mod tally;
 
 pub use elo::{Estimate, expected_score};
-pub use rating::RatingSamples;
+pub use rating::{Origin, RatedMatch, RatingSamples};
+pub use repeats::{Play, Repeats, describe_repeats};
 pub use running_standings::RunningStandings;
 pub use sample::MapSample;
 pub use standing::{Standing, UnratedColumns};

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use crate::half_points;
 
-/// One map at one table, played from every seat. Its matches are not independent, but samples are.
+/// One map at one table, played from every seat. Its matches are not independent.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct MapSample {
     pub(crate) bots: Vec<usize>,

@@ -42,53 +42,69 @@ pub enum Verdict {
 }
 
 /// How many pairs ended with each outcome, from the worst to the best.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize)]
 #[serde(transparent)]
-pub struct Pairs(Vec<u64>);
+pub struct Pairs {
+    counts: Vec<u64>,
+    /// What each pair counts for, which is less than 1 if matches repeat.
+    #[serde(skip)]
+    weight: f64,
+}
 
 impl Pairs {
     /// An outcome is the newer bot's half-points over both seats, from 0 to 4.
     pub fn head_to_head() -> Self {
-        Self(vec![0; 5])
+        Self { counts: vec![0; 5], weight: 1.0 }
     }
 
     /// An outcome is 4, plus the newer bot's half-points against a third, minus the older one's.
     pub fn against_others() -> Self {
-        Self(vec![0; 9])
+        Self { counts: vec![0; 9], weight: 1.0 }
     }
 
     pub fn add(&mut self, outcome: u32) {
-        self.0[outcome as usize] += 1;
+        self.counts[outcome as usize] += 1;
+    }
+
+    /// Makes the pairs count only as much as the share of their matches that are no repeats.
+    pub fn set_share_of_new_matches(&mut self, share: f64) {
+        self.weight = share;
+    }
+
+    /// The number of independent pairs that these are worth.
+    fn evidence(&self) -> f64 {
+        self.weight * self.total() as f64
     }
 
     pub fn counts(&self) -> &[u64] {
-        &self.0
+        &self.counts
     }
 
     pub fn total(&self) -> u64 {
-        self.0.iter().sum()
+        self.counts.iter().sum()
     }
 
     pub fn are_all_even(&self) -> bool {
-        self.0[self.0.len() / 2] == self.total()
+        self.counts[self.counts.len() / 2] == self.total()
     }
 
     /// How far a score moves when the outcome goes from the worst to the best.
     fn range(&self) -> f64 {
-        (self.0.len() - 1) as f64 / 4.0
+        (self.counts.len() - 1) as f64 / 4.0
     }
 
     /// Each outcome on a scale from 0 to 1.
     fn values(&self) -> Vec<f64> {
-        (0..self.0.len()).map(|index| index as f64 / (self.0.len() - 1) as f64).collect()
+        (0..self.counts.len()).map(|index| index as f64 / (self.counts.len() - 1) as f64).collect()
     }
 
     /// The newer bot's lead in logistic Elo. Half a pair at each extreme keeps it finite.
     pub fn lead(&self) -> Estimate {
-        let mut counts = Vec::from_iter(self.0.iter().map(|&count| count as f64));
+        let mut counts =
+            Vec::from_iter(self.counts.iter().map(|&count| self.weight * count as f64));
         counts[0] += 0.5;
-        counts[self.0.len() - 1] += 0.5;
-        let total = self.total() as f64 + 1.0;
+        counts[self.counts.len() - 1] += 0.5;
+        let total = self.evidence() + 1.0;
         let Moments { mean, deviation } = Moments::of(&self.values(), &to_shares(counts));
         let within = |score: f64, points: f64| score.clamp(points / total, 1.0 - points / total);
         let score = within(0.5 + self.range() * (mean - 0.5), 0.5);
@@ -101,7 +117,7 @@ impl Pairs {
 
     /// The log-likelihood ratio of the upper bound to the lower.
     pub fn llr(&self, bounds: Bounds) -> f64 {
-        let seen = to_shares(self.0.iter().map(|&count| (count as f64).max(UNSEEN)).collect());
+        let seen = to_shares(self.counts.iter().map(|&count| (count as f64).max(UNSEEN)).collect());
         let values = self.values();
         let likeliest = |elo: f64| match bounds.model {
             Model::Logistic => {
@@ -117,11 +133,12 @@ impl Pairs {
         let lower = likeliest(bounds.elo0);
         let upper = likeliest(bounds.elo1);
         let terms = (0..seen.len()).map(|index| seen[index] * f64::ln(upper[index] / lower[index]));
-        self.total() as f64 * terms.sum::<f64>()
+        self.evidence() * terms.sum::<f64>()
     }
 
     pub fn verdict(&self, bounds: Bounds) -> Verdict {
-        if self.total() >= ALIKE_AFTER && self.are_all_even() && bounds.elo0 >= 0.0 {
+        let has_enough = self.evidence().round() >= ALIKE_AFTER as f64;
+        if has_enough && self.are_all_even() && bounds.elo0 >= 0.0 {
             return Verdict::NotBetter;
         }
         match self.llr(bounds) {
@@ -151,7 +168,8 @@ mod tests {
             ([223, 9863, 21279, 10037, 246], 0.5, 2.5, Model::Logistic, -3.07),
         ];
         for (counts, elo0, elo1, model, expected) in cases {
-            let llr = Pairs(counts.to_vec()).llr(Bounds { elo0, elo1, model });
+            let llr =
+                Pairs { counts: counts.to_vec(), weight: 1.0 }.llr(Bounds { elo0, elo1, model });
             assert!((llr / expected - 1.0).abs() < 0.01, "{llr} is not {expected}");
         }
     }

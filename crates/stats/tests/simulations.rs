@@ -3,7 +3,7 @@
 use botyard_core::{Rng, Seed, ranks};
 use botyard_stats::pairing::round_robin;
 use botyard_stats::sprt::{Bounds, Model, Pairs, Verdict};
-use botyard_stats::{MapSample, RatingSamples};
+use botyard_stats::{MapSample, Origin, Play, RatedMatch, RatingSamples};
 
 const SCALE: f64 = 400.0 / std::f64::consts::LN_10;
 
@@ -67,11 +67,11 @@ fn intervals_cover_the_true_rating_about_95_times_in_100() {
         let mut rng = Rng::new(Seed(1), "coverage");
         let mut truth = strengths.to_vec();
         if let Scenario::Drawish = scenario {
-            let endless = tournament(&strengths, seats, 5000, scenario, &mut rng).ratings(&[]);
+            let endless = tournament(&strengths, seats, 5000, scenario, &mut rng).ratings();
             truth = endless.values().map(|rating| rating.value).collect();
         }
         let covered = (0..400).flat_map(|_| {
-            let ratings = tournament(&strengths, seats, maps, scenario, &mut rng).ratings(&[]);
+            let ratings = tournament(&strengths, seats, maps, scenario, &mut rng).ratings();
             ratings
                 .into_iter()
                 .filter(|(bot, rating)| (rating.low..=rating.high).contains(&truth[*bot]))
@@ -83,13 +83,50 @@ fn intervals_cover_the_true_rating_about_95_times_in_100() {
 }
 
 #[test]
-fn anchors_set_the_scale() {
-    let mut rng = Rng::new(Seed(2), "anchors");
+fn the_origin_moves_the_scale_and_bends_no_distance() {
+    let mut rng = Rng::new(Seed(2), "origin");
     let samples = tournament(&[800.0, 1000.0, 1100.0], 2, 2000, Scenario::Independent, &mut rng);
-    let ratings = samples.ratings(&[(0, 800.0), (7, 2000.0)]);
-    assert_eq!(Vec::from_iter(ratings.keys()), [&1, &2]);
-    assert!((ratings[&1].value - 1000.0).abs() < 15.0);
+    let ratings = samples.ratings_from(Origin { bot: 1, rating: 1000.0 });
+    assert_eq!([ratings[&1].low, ratings[&1].high], [1000.0, 1000.0]);
+    assert!((ratings[&0].value - 800.0).abs() < 15.0);
     assert!((ratings[&2].value - 1100.0).abs() < 15.0);
+
+    let from_mean = samples.ratings();
+    let shifts = [0, 1, 2].map(|bot| from_mean[&bot].value - ratings[&bot].value);
+    assert!(shifts.iter().all(|shift| (shift - shifts[0]).abs() < 0.21), "{shifts:?}");
+
+    let from_absent_bot = samples.ratings_from(Origin { bot: 7, rating: 1000.0 });
+    assert!(from_absent_bot[&1].margin() > 500.0, "{from_absent_bot:?}");
+}
+
+/// Duels between the bots 0 and 1, with the winner and the digest of both matches on each map.
+fn duels(maps: impl IntoIterator<Item = (usize, String)>) -> RatingSamples {
+    let mut samples = RatingSamples::on_shared_maps();
+    for (map, (winner, digest)) in (0..).zip(maps) {
+        for bots in [vec![0, 1], vec![1, 0]] {
+            let ranks = bots.iter().map(|&bot| if bot == winner { 1 } else { 2 }).collect();
+            let play = Some(Play::with_digest(&digest));
+            samples.add_match(map, RatedMatch { bots, ranks, play });
+        }
+    }
+    samples
+}
+
+#[test]
+fn a_hundred_repeats_of_a_map_say_as_much_as_the_map() {
+    let once = duels([(0, "same".to_owned())]);
+    let repeated = duels(vec![(0, "same".to_owned()); 100]);
+    assert_eq!(repeated.repeats(), 198);
+    assert_eq!(repeated.ratings(), once.ratings());
+}
+
+#[test]
+fn a_bot_that_mostly_wins_in_one_way_and_loses_in_many_is_still_the_better() {
+    let wins = vec![(0, "same".to_owned()); 80];
+    let losses = (0..20).map(|number| (1, format!("loss {number}")));
+    let ratings = duels(wins.into_iter().chain(losses)).ratings();
+    // Four points to one are 241 Elo.
+    assert!((220.0..245.0).contains(&(ratings[&0].value - ratings[&1].value)), "{ratings:?}");
 }
 
 #[test]
@@ -97,7 +134,7 @@ fn a_chain_of_unbeaten_bots_is_finite_and_in_order() {
     let truth = [0.0, 1e4, 2e4, 3e4, 4e4];
     let mut rng = Rng::new(Seed(3), "chain");
     for maps in [1, 5000] {
-        let ratings = tournament(&truth, 2, maps, Scenario::Independent, &mut rng).ratings(&[]);
+        let ratings = tournament(&truth, 2, maps, Scenario::Independent, &mut rng).ratings();
         assert!(
             ratings
                 .values()
@@ -108,7 +145,7 @@ fn a_chain_of_unbeaten_bots_is_finite_and_in_order() {
             assert!((100.0..2000.0).contains(&rating.margin()), "{ratings:?}");
         }
     }
-    assert!(RatingSamples::default().ratings(&[]).is_empty());
+    assert!(RatingSamples::default().ratings().is_empty());
 }
 
 /// Moves chance from the worse outcomes to the better until a pair has this t-value.

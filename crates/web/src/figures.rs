@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use botyard_stats::Estimate;
+use botyard_stats::{Estimate, describe_repeats};
 use maud::{Markup, html};
 
 /// The range that holds the intervals of all these estimates.
@@ -48,6 +48,11 @@ pub fn rating_cells(rating: Option<Estimate>, span: &Range<f64>) -> Markup {
             }
         }
     }
+}
+
+/// A line below ratings whose matches have repeats.
+pub fn repeats_note(repeats: u64) -> Markup {
+    html! { @if repeats > 0 { p.quiet { (describe_repeats(repeats)) } } }
 }
 
 /// A table with these column headers. A header that starts with `<` is of a column of text, which

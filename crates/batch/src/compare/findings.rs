@@ -2,12 +2,14 @@
 
 use botyard_core::Seed;
 use botyard_stats::sprt::{Bounds, Pairs, Verdict};
-use botyard_stats::{SeatResult, Tally, half_points};
+use botyard_stats::{Play, Repeats, SeatResult, Tally, half_points};
 use serde::Serialize;
 
 use super::pairing::{NEW, OLD, PairedMatch, Pairing};
 
 const LISTED_WORST_MAPS: usize = 5;
+/// A comparison ends after this many pairs in a row, for each opponent, that only repeat matches.
+const MOST_REPEATED_PAIRS: u64 = 20;
 
 /// The pairs that a comparison has counted, and what follows from them.
 pub struct Findings {
@@ -19,6 +21,10 @@ pub struct Findings {
     pub faults: [u64; 2],
     pub was_interrupted: bool,
     pairing: Pairing,
+    is_map_fixed: bool,
+    repeats: Repeats,
+    /// The number of pairs since the latest one that had a new match.
+    repeated_pairs_in_a_row: u64,
 }
 
 /// How the newer bot did on one of its worst maps.
@@ -35,7 +41,7 @@ pub struct WorstMap {
 }
 
 impl Findings {
-    pub(super) fn new(pairing: Pairing) -> Self {
+    pub(super) fn new(pairing: Pairing, is_map_fixed: bool) -> Self {
         let pairs = match pairing {
             Pairing::HeadToHead => Pairs::head_to_head(),
             Pairing::AgainstOthers { .. } => Pairs::against_others(),
@@ -47,7 +53,29 @@ impl Findings {
             faults: [0; 2],
             was_interrupted: false,
             pairing,
+            is_map_fixed,
+            repeats: Repeats::default(),
+            repeated_pairs_in_a_row: 0,
         }
+    }
+
+    /// The number of matches that only repeat another.
+    pub fn repeats(&self) -> u64 {
+        self.repeats.total()
+    }
+
+    /// The number of matches that are no repeats.
+    pub fn different_matches(&self) -> u64 {
+        self.matches() - self.repeats()
+    }
+
+    /// Whether the bots have stopped playing new matches, so that more pairs would tell nothing.
+    pub fn only_repeats_are_left(&self) -> bool {
+        self.repeated_pairs_in_a_row >= MOST_REPEATED_PAIRS * self.pairing.opponents()
+    }
+
+    fn matches(&self) -> u64 {
+        self.pairs.total() * self.pairing.matches_in_a_pair()
     }
 
     pub(super) fn add(&mut self, pair: &[PairedMatch], bounds: Bounds) {
@@ -57,10 +85,21 @@ impl Findings {
             Pairing::HeadToHead => new.half_points(),
             Pairing::AgainstOthers { .. } => 4 + new.half_points() - old.half_points(),
         };
+        let different_before = self.different_matches();
         self.pairs.add(outcome as u32);
+        for PairedMatch { seats, result } in pair {
+            self.repeats.add(seats, Play::of(result, self.is_map_fixed));
+        }
+        let different = self.different_matches();
+        self.pairs.set_share_of_new_matches(different as f64 / self.matches() as f64);
         self.verdict = self.pairs.verdict(bounds);
         self.faults[NEW] += new.faults;
         self.faults[OLD] += old.faults;
+        if different == different_before {
+            self.repeated_pairs_in_a_row += 1;
+            return;
+        }
+        self.repeated_pairs_in_a_row = 0;
 
         self.worst.push(WorstMap {
             points: (new.half_points() as f64 - old.half_points() as f64) / 2.0,
@@ -120,7 +159,7 @@ mod tests {
 
     #[test]
     fn a_map_that_the_first_seat_always_wins_is_an_even_pair() {
-        let mut findings = Findings::new(Pairing::HeadToHead);
+        let mut findings = Findings::new(Pairing::HeadToHead, false);
         findings.add(&pair(Pairing::HeadToHead, &[[1, 2], [1, 2]]), BOUNDS);
         assert_eq!(findings.pairs.counts(), [0, 0, 1, 0, 0]);
         assert_eq!(findings.worst[0].seats, [OLD, NEW]);
@@ -129,7 +168,7 @@ mod tests {
     #[test]
     fn against_a_third_bot_only_the_difference_counts() {
         let pairing = Pairing::of(3);
-        let mut findings = Findings::new(pairing);
+        let mut findings = Findings::new(pairing, false);
         // The newer bot wins both of its matches, and the older one wins one.
         findings.add(&pair(pairing, &[[1, 2], [2, 1], [1, 2], [1, 2]]), BOUNDS);
         assert_eq!(findings.pairs.counts(), [0, 0, 0, 0, 0, 0, 1, 0, 0]);
@@ -137,8 +176,23 @@ mod tests {
     }
 
     #[test]
+    fn one_pair_over_and_over_counts_once_and_ends_the_comparison() {
+        let won_twice = pair(Pairing::HeadToHead, &[[1, 2], [2, 1]]);
+        let mut findings = Findings::new(Pairing::HeadToHead, false);
+        findings.add(&won_twice, BOUNDS);
+        let first_lead = findings.pairs.lead();
+        while !findings.only_repeats_are_left() {
+            findings.add(&won_twice, BOUNDS);
+        }
+        assert_eq!(findings.verdict, Verdict::Undecided);
+        assert_eq!(findings.pairs.lead(), first_lead);
+        assert_eq!([findings.different_matches(), findings.repeats()], [2, 40]);
+        assert_eq!(findings.worst.len(), 1);
+    }
+
+    #[test]
     fn a_fault_counts_for_the_bot_in_that_seat() {
-        let mut findings = Findings::new(Pairing::HeadToHead);
+        let mut findings = Findings::new(Pairing::HeadToHead, false);
         let mut pair = pair(Pairing::HeadToHead, &[[1, 2], [2, 1]]);
         pair[1].result.players[0].status = Status::Crashed;
         findings.add(&pair, BOUNDS);
@@ -147,10 +201,11 @@ mod tests {
 
     #[test]
     fn the_five_worst_maps_are_kept_with_the_worst_first() {
-        let mut findings = Findings::new(Pairing::HeadToHead);
+        let mut findings = Findings::new(Pairing::HeadToHead, false);
         for older_bots_score in [3, 9, 1, 7, 5, 8, 2] {
             let mut pair = pair(Pairing::HeadToHead, &[[2, 1], [1, 2]]);
             pair[0].result.players[1].score = older_bots_score;
+            pair[0].result.digest = older_bots_score.to_string();
             findings.add(&pair, BOUNDS);
         }
         let scores = Vec::from_iter(findings.worst.iter().map(|map| map.score));

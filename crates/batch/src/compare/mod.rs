@@ -26,7 +26,7 @@ pub struct Comparison<'a> {
 }
 
 impl Comparison<'_> {
-    /// Plays until there is a verdict, and calls `progress` after each pair.
+    /// Plays until there is a verdict or nothing new, and calls `progress` after each pair.
     pub fn run(
         &self,
         resources: &Resources,
@@ -38,7 +38,7 @@ impl Comparison<'_> {
         pool.log_local_only_bots(&bots);
 
         let pairing = Pairing::of(bots.len());
-        let mut findings = Findings::new(pairing);
+        let mut findings = Findings::new(pairing, self.spec.map.is_some());
         let mut queue = PairQueue::new(pairing);
         let most_matches = self.max_pairs.saturating_mul(pairing.matches_in_a_pair());
         let jobs = (0..most_matches).map(|id| self.job(id, pairing, &bots));
@@ -47,7 +47,7 @@ impl Comparison<'_> {
             while let Some(pair) = queue.next_pair() {
                 findings.add(&pair, self.bounds);
                 progress(&findings);
-                if findings.verdict != Verdict::Undecided {
+                if findings.verdict != Verdict::Undecided || findings.only_repeats_are_left() {
                     return Ok(ControlFlow::Break(()));
                 }
             }

@@ -27,6 +27,14 @@ impl Pairing {
         }
     }
 
+    /// The number of opponents that the newer bot meets in turn.
+    pub fn opponents(self) -> u64 {
+        match self {
+            Self::HeadToHead => 1,
+            Self::AgainstOthers { opponents } => opponents,
+        }
+    }
+
     pub fn matches_in_a_pair(self) -> u64 {
         match self {
             Self::HeadToHead => 2,

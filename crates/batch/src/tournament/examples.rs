@@ -1,20 +1,22 @@
 //! Tournaments that the tests of several files start from. No match is really played in them.
 
 use botyard_core::{Seed, ranks};
+use botyard_stats::schedule::Fixture;
 use serde_json::json;
 
 use super::manifest::FORMAT;
-use super::schedule::Fixture;
 use super::{Entrant, MatchRecord, Results, System, TournamentConfig, TournamentManifest};
 use crate::examples::played_match;
 
-/// Duels on one map for each table.
+/// Duels on one map for each table. Where bots are seeded, it is in the order named.
 pub fn config(system: System) -> TournamentConfig {
     TournamentConfig {
         game: "empire".to_owned(),
         rules: 1,
         system,
+        seeded: system.has_rounds(),
         seats: 2,
+        fewest_seats: 2,
         games: 1,
         swiss_rounds: None,
         seed: Seed(1),
@@ -48,7 +50,8 @@ pub fn unplayed(config: TournamentConfig, bots: usize) -> Results {
 /// The record of a fixture in which the seats have these ranks.
 pub fn record(round: usize, fixture: Fixture, ranks: &[usize]) -> MatchRecord {
     let Fixture { number, map, bots } = fixture;
-    let played = played_match(ranks);
+    let mut played = played_match(ranks);
+    played.result.digest = number.to_string();
     let replies = played.replies;
     MatchRecord { number, round, map, bots, result: played.result, replay: None, replies }
 }
@@ -56,7 +59,7 @@ pub fn record(round: usize, fixture: Fixture, ranks: &[usize]) -> MatchRecord {
 /// Finishes the tournament so that a bot beats all that were named before it. Gives the records.
 pub fn finish(results: &mut Results) -> Vec<MatchRecord> {
     let mut records = Vec::new();
-    while let Some(round) = results.unfinished_round() {
+    while let Some(round) = results.schedule().unfinished_round() {
         for fixture in round.fixtures() {
             let ranks = ranks(&fixture.bots);
             let record = record(round.number, fixture, &ranks);

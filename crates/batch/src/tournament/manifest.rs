@@ -5,13 +5,15 @@ use std::fmt;
 use botyard_core::Seed;
 use botyard_link::CommandLine;
 use botyard_link::sandbox::Limits;
+use botyard_stats::pairing::TableSizes;
+use botyard_stats::schedule::{Draw, Format, Plan};
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 
 use crate::versions::FIRST_VERSION;
 
 /// The version of the layout of `tournament.json`. Format 1 is still read. It has a fingerprint
-/// in place of the rules version, and no versions of built-in bots.
+/// in place of the rules version, no versions of built-in bots, and a schedule of its own.
 pub const FORMAT: u32 = 2;
 
 /// Who plays whom, which users choose with `--format`.
@@ -26,8 +28,15 @@ pub enum System {
     Gauntlet,
     /// In each round, a bot meets the nearest in points that it has not met
     Swiss,
-    /// Only a table's winner goes on; bots are seeded in the order named
+    /// Only a table's winner goes on
     Knockout,
+}
+
+impl System {
+    /// Whether its tables are made round by round, from the results so far.
+    pub fn has_rounds(self) -> bool {
+        matches!(self, Self::Swiss | Self::Knockout)
+    }
 }
 
 impl fmt::Display for System {
@@ -57,7 +66,13 @@ pub struct TournamentConfig {
     pub rules: u32,
     #[serde(rename = "format")]
     pub system: System,
+    /// Whether the bots are seeded in the order named, and not by lot.
+    #[serde(default)]
+    pub seeded: bool,
     pub seats: usize,
+    /// The smallest table at which the game can be played.
+    #[serde(default = "seats_of_a_duel")]
+    pub fewest_seats: usize,
     /// The number of maps for each table.
     pub games: u32,
     pub swiss_rounds: Option<usize>,
@@ -89,6 +104,10 @@ pub struct Entrant {
     pub withdrawn: Option<String>,
 }
 
+fn seats_of_a_duel() -> usize {
+    2
+}
+
 fn read_rules_version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
     match Value::deserialize(deserializer)? {
         Value::String(_fingerprint) => Ok(FIRST_VERSION),
@@ -117,5 +136,33 @@ impl TournamentManifest {
     /// The seats at a table, which are fewer than were asked for if too few bots can play.
     pub fn seats(&self) -> usize {
         self.config.seats.min(self.players().len())
+    }
+
+    /// A tournament of format 1 keeps the schedule and the ratings that it began with.
+    pub(super) fn draw(&self) -> Draw {
+        match self.format {
+            1 => Draw::Rotating,
+            _ if self.config.seeded => Draw::Seeded,
+            _ => Draw::ByLot,
+        }
+    }
+
+    pub(super) fn plan(&self) -> Plan<'_> {
+        let config = &self.config;
+        let format = match config.system {
+            System::RoundRobin => Format::RoundRobin,
+            System::Gauntlet => Format::Gauntlet,
+            System::Swiss => Format::Swiss { rounds: config.swiss_rounds },
+            System::Knockout => Format::Knockout,
+        };
+        Plan {
+            format,
+            draw: self.draw(),
+            names: self.entrants.iter().map(|entrant| entrant.name.as_str()).collect(),
+            players: self.players(),
+            sizes: TableSizes { fewest: config.fewest_seats.max(2), most: self.seats() },
+            maps: config.games,
+            seed: config.seed,
+        }
     }
 }

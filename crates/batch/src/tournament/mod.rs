@@ -8,15 +8,15 @@ mod manifest;
 mod open;
 mod play;
 mod results;
-mod schedule;
 mod standings;
 #[cfg(test)]
 mod stored_tests;
+mod ties;
 
 pub use folder::{read, replay_name};
 pub use manifest::{Entrant, System, TournamentConfig, TournamentManifest};
 pub use open::Tournament;
 pub use play::OpenTournament;
 pub use results::{Duel, EntrantTotals, MatchRecord, Results};
-pub use schedule::TournamentRound;
 pub use standings::{BotProblem, EntrantDetails, EntrantStanding, TournamentSummary};
+pub use ties::{Byes, KnockoutTie, Seeding};

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use botyard_bots::{Bot, BotSpec, PrepareOptions};
 use botyard_core::text::printable;
 use botyard_core::{InputError, Seed};
-use botyard_referee::{Game, MatchSpec, StopToken, fresh_seed};
+use botyard_referee::{MatchSpec, StopToken, fresh_seed};
+use botyard_stats::schedule::Draw;
 
 use super::changes::{Change, check_same_config, check_same_entrants};
 use super::folder::TournamentFolder;
@@ -24,6 +25,8 @@ pub struct Tournament<'a> {
     pub bots: Vec<BotSpec<'a>>,
     pub options: PrepareOptions,
     pub system: System,
+    /// Whether the bots are seeded in the order named, and not by lot.
+    pub is_seeded: bool,
     pub seats: usize,
     pub maps_a_table: u32,
     pub swiss_rounds: Option<usize>,
@@ -44,7 +47,7 @@ impl Tournament<'_> {
             None => (None, None),
         };
         let earlier = earlier_results.as_ref().map(|results| &results.manifest);
-        let config = self.config(earlier.map(|manifest| manifest.config.seed));
+        let config = self.config(earlier);
         if let Some(earlier) = earlier {
             check_same_config(&earlier.config, &config).map_err(|change| self.refusal(&change))?;
         }
@@ -70,7 +73,6 @@ impl Tournament<'_> {
         if self.system == System::Gauntlet && bots[0].is_none() {
             return Err(BatchError::GauntletBotCannotPlay);
         }
-        check_table_sizes(self.spec.game, &results)?;
         pool.log_local_only_bots(bots.iter().flatten());
         if let Some(folder) = &folder {
             folder.begin(&results.manifest)?;
@@ -78,14 +80,19 @@ impl Tournament<'_> {
         Ok(OpenTournament { results, spec: self.spec.clone(), bots, folder, pool })
     }
 
-    fn config(&self, earlier_seed: Option<Seed>) -> TournamentConfig {
+    fn config(&self, earlier: Option<&TournamentManifest>) -> TournamentConfig {
         let game = self.spec.game;
         let is_sandboxed = self.options.sandboxes_folders();
+        let earlier_seed = earlier.map(|manifest| manifest.config.seed);
+        // That schedule is always seeded, so it goes on with or without the flag.
+        let is_rotating = earlier.is_some_and(|manifest| manifest.draw() == Draw::Rotating);
         TournamentConfig {
             game: game.info.name.to_owned(),
             rules: game.rules.version(),
             system: self.system,
+            seeded: self.is_seeded && !is_rotating,
             seats: self.seats,
+            fewest_seats: usize::max(2, *game.info.players.start()),
             games: self.maps_a_table,
             swiss_rounds: self.swiss_rounds,
             seed: self.seed.or(earlier_seed).unwrap_or_else(fresh_seed),
@@ -106,17 +113,6 @@ impl Tournament<'_> {
         let origin = self.out.as_ref().map(|folder| folder.display().to_string());
         InputError { origin, ..InputError::new(cause) }
     }
-}
-
-/// Some formats have smaller tables than were asked for, which not every game can play.
-fn check_table_sizes(game: &Game, results: &Results) -> Result<(), InputError> {
-    let Some(smallest) = results.smallest_table() else { return Ok(()) };
-    game.info.check_players(smallest).map_err(|error| {
-        InputError::new(format!(
-            "this tournament would have a table of {smallest}, but {error}; \
-             choose another format or another number of bots"
-        ))
-    })
 }
 
 fn describe_entrant((spec, prepared): (&BotSpec, &PreparedEntrant)) -> Entrant {

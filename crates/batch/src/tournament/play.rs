@@ -6,10 +6,10 @@ use std::ops::ControlFlow;
 
 use botyard_bots::Bot;
 use botyard_referee::MatchSpec;
+use botyard_stats::schedule::{Fixture, Round};
 
 use super::folder::TournamentFolder;
-use super::schedule::Fixture;
-use super::{MatchRecord, Results, TournamentRound, replay_name};
+use super::{MatchRecord, Results, replay_name};
 use crate::{BatchError, FinishedJob, MatchJob, Pool};
 
 /// A tournament whose bots are ready.
@@ -37,25 +37,22 @@ impl OpenTournament {
     }
 
     fn play_rounds(&mut self, progress: &mut impl FnMut()) -> Result<(), BatchError> {
-        while let Some(round) = self.results.unfinished_round() {
+        while let Some(round) = self.results.schedule().unfinished_round() {
             self.play_round(&round, progress)?;
-            let unplayed = round.matches() - self.results.played_in(round.number);
+            let unplayed =
+                round.matches() - self.results.schedule().tallies.matches_in(round.number);
             if unplayed > 0 {
                 return Err(BatchError::UnplayedMatches(unplayed));
             }
         }
         let players = self.results.manifest.players().len();
-        if players < 2 {
+        if players < self.results.manifest.plan().sizes.fewest {
             return Err(BatchError::TooFewBots(players));
         }
         Ok(())
     }
 
-    fn play_round(
-        &mut self,
-        round: &TournamentRound,
-        progress: &mut impl FnMut(),
-    ) -> Result<(), BatchError> {
+    fn play_round(&mut self, round: &Round, progress: &mut impl FnMut()) -> Result<(), BatchError> {
         let seed = self.results.manifest.config.seed;
         let wants_replay = self.folder.is_some();
         let played_before = self.results.played().clone();

@@ -1,9 +1,10 @@
 //! All that is counted of a tournament's matches, in whichever order they come.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
 
 use botyard_core::MatchResult;
-use botyard_stats::{RatingSamples, SeatResult, Tally};
+use botyard_stats::schedule::{RoundTallies, Schedule};
+use botyard_stats::{Play, RatedMatch, RatingSamples, SeatResult, Tally};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
@@ -21,7 +22,7 @@ pub struct MatchRecord {
     #[serde(rename = "match")]
     pub number: u64,
     pub round: usize,
-    /// The map's number. One table plays each map, once from every seat.
+    /// The map's number. Each table of the round plays it once from every seat.
     pub map: u64,
     /// Each seat's index among the entrants.
     pub bots: Vec<usize>,
@@ -41,7 +42,7 @@ pub struct Results {
     pub(super) samples: RatingSamples,
     /// The numbers of the matches that have been counted.
     played: HashSet<u64>,
-    rounds: HashMap<usize, RoundTotals>,
+    rounds: RoundTallies,
 }
 
 /// What is counted of one entrant over the whole tournament.
@@ -67,22 +68,15 @@ pub struct Duel {
     pub matches: BTreeMap<u64, [SeatResult; 2]>,
 }
 
-/// What is counted of one round.
-#[derive(Default)]
-struct RoundTotals {
-    matches: u64,
-    by_bot: HashMap<usize, Tally>,
-}
-
 impl Results {
     pub fn new(manifest: TournamentManifest) -> Self {
         Self {
             bots: vec![EntrantTotals::default(); manifest.entrants.len()],
+            samples: manifest.plan().empty_samples(),
             manifest,
             duels: BTreeMap::new(),
-            samples: RatingSamples::default(),
             played: HashSet::new(),
-            rounds: HashMap::new(),
+            rounds: RoundTallies::default(),
         }
     }
 
@@ -93,8 +87,17 @@ impl Results {
 
     /// A bot's tally in one round.
     pub fn round_tally(&self, round: usize, bot: usize) -> Tally {
-        let tally = self.rounds.get(&round).and_then(|totals| totals.by_bot.get(&bot));
-        tally.copied().unwrap_or_default()
+        self.rounds.of(round, bot)
+    }
+
+    /// Which matches the tournament has, as far as these results tell.
+    pub fn schedule(&self) -> Schedule<'_> {
+        Schedule { plan: self.manifest.plan(), tallies: &self.rounds }
+    }
+
+    /// The number of matches that the tournament has when it is over.
+    pub fn matches_in_all(&self) -> u64 {
+        self.schedule().matches_in_all()
     }
 
     /// One bot's tally against another, or `None` if they have not met.
@@ -105,10 +108,6 @@ impl Results {
 
     pub(super) fn played(&self) -> &HashSet<u64> {
         &self.played
-    }
-
-    pub(super) fn played_in(&self, round: usize) -> u64 {
-        self.rounds.get(&round).map_or(0, |totals| totals.matches)
     }
 
     /// Counts a match, unless it has been counted before.
@@ -125,12 +124,15 @@ impl Results {
         }
         let ranks = Vec::from_iter(players.iter().map(|player| player.rank));
         self.add_to_entrants(record, &ranks);
-        self.add_to_round(record, &ranks);
+        let seats = Vec::from_iter(players.iter().map(SeatResult::from));
+        self.rounds.add(record.round, bots, &seats);
         let seats_by_entrant = (0..bots.len()).sorted_by_key(|&seat| bots[seat]);
         for (first, second) in seats_by_entrant.tuple_combinations() {
             self.add_to_duel(record, [first, second]);
         }
-        self.samples.add_match(record.map, bots.iter().copied().zip(ranks));
+        let is_map_fixed = self.manifest.config.map.is_some();
+        let play = Some(Play::of(&record.result, is_map_fixed));
+        self.samples.add_match(record.map, RatedMatch { bots: bots.clone(), ranks, play });
         Ok(())
     }
 
@@ -145,14 +147,6 @@ impl Results {
                 let detail = player.detail.clone().unwrap_or_default();
                 keep_first(&mut totals.problems, record.number, detail, LISTED_PROBLEMS);
             }
-        }
-    }
-
-    fn add_to_round(&mut self, record: &MatchRecord, ranks: &[usize]) {
-        let totals = self.rounds.entry(record.round).or_default();
-        totals.matches += 1;
-        for (&bot, player) in record.bots.iter().zip(&record.result.players) {
-            totals.by_bot.entry(bot).or_default().add(player.into(), ranks);
         }
     }
 
@@ -179,12 +173,12 @@ fn keep_first<T>(kept: &mut BTreeMap<u64, T>, number: u64, item: T, most: usize)
 #[cfg(test)]
 mod tests {
     use botyard_core::Status;
+    use botyard_stats::schedule::Fixture;
     use serde_json::json;
 
     use super::*;
-    use crate::tournament::System;
     use crate::tournament::examples::{config, finish, record, unplayed};
-    use crate::tournament::schedule::Fixture;
+    use crate::tournament::{System, TournamentConfig};
 
     fn first_match(bots: &[usize], ranks: &[usize]) -> MatchRecord {
         record(1, Fixture { number: 1, map: 1, bots: bots.to_vec() }, ranks)
@@ -221,6 +215,13 @@ mod tests {
         assert_eq!(results.bots[1].tally.faults, 1);
         let problems = json!([{"name": "bot-1", "match": 1, "detail": "it exited"}]);
         assert_eq!(json!(results.summary().problems), problems);
+    }
+
+    #[test]
+    fn a_withdrawn_bot_has_no_seat_and_the_tables_shrink_if_they_must() {
+        let mut results = unplayed(TournamentConfig { seats: 3, ..config(System::Swiss) }, 3);
+        results.manifest.entrants[1].withdrawn = Some("it does not build".to_owned());
+        assert_eq!(results.schedule().rounds()[0].tables, [[0, 2]]);
     }
 
     #[test]

@@ -3,10 +3,10 @@
 use std::cmp::Reverse;
 
 use botyard_core::{Seed, ranks};
-use botyard_stats::Standing;
+use botyard_stats::{Standing, describe_repeats};
 use serde::Serialize;
 
-use super::{Results, System};
+use super::{Byes, KnockoutTie, Results, Seeding, System};
 
 /// An entrant's row in the standings.
 pub type EntrantStanding = Standing<EntrantDetails>;
@@ -33,9 +33,35 @@ pub struct TournamentSummary {
     pub matches: u64,
     /// The number of matches that are still to be played.
     pub unplayed: u64,
+    /// The number of matches that only repeat another, and so narrow no interval.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub repeats: u64,
     pub standings: Vec<EntrantStanding>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seeding: Option<Seeding>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub byes: Vec<Byes>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub ties: Vec<KnockoutTie>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub problems: Vec<BotProblem>,
+}
+
+fn is_zero(count: &u64) -> bool {
+    *count == 0
+}
+
+impl TournamentSummary {
+    /// A sentence on each thing besides the points that has shaped the standings.
+    pub fn notes(&self) -> Vec<String> {
+        let mut notes = Vec::from_iter(self.seeding.iter().map(Seeding::to_string));
+        notes.extend(self.byes.iter().map(Byes::to_string));
+        notes.extend(self.ties.iter().map(KnockoutTie::to_string));
+        if self.repeats > 0 {
+            notes.push(describe_repeats(self.repeats));
+        }
+        notes
+    }
 }
 
 /// The first thing that went wrong with a bot that did play.
@@ -49,12 +75,17 @@ pub struct BotProblem {
 
 impl Results {
     pub fn summary(&self) -> TournamentSummary {
+        let rounds = self.schedule().rounds();
         TournamentSummary {
             game: self.manifest.config.game.clone(),
             seed: self.manifest.config.seed,
             matches: self.matches(),
             unplayed: self.matches_in_all().saturating_sub(self.matches()),
+            repeats: self.samples.repeats(),
             standings: self.standings(),
+            seeding: self.seeding(),
+            byes: self.byes(&rounds),
+            ties: self.knockout_ties(&rounds),
             problems: self.first_problems(),
         }
     }
@@ -62,7 +93,7 @@ impl Results {
     /// The rows, best first: by rating, or in a knockout by the round that a bot has reached.
     pub fn standings(&self) -> Vec<EntrantStanding> {
         let entrants = &self.manifest.entrants;
-        let ratings = self.samples.ratings(&[]);
+        let ratings = self.samples.ratings();
         let rating_in_tenths =
             |bot| ratings.get(&bot).map(|rating| (10.0 * rating.value).round() as i64);
         let rounds_won = self.knockout_rounds_won();
@@ -92,15 +123,16 @@ impl Results {
         rows
     }
 
-    /// How many rounds each entrant has won, or `None` if this is no knockout.
+    /// How many rounds each entrant has come through, or `None` if this is no knockout.
     fn knockout_rounds_won(&self) -> Option<Vec<i64>> {
         if self.manifest.config.system != System::Knockout {
             return None;
         }
         let mut won = vec![0; self.bots.len()];
-        for round in self.rounds().iter().filter(|round| self.is_finished(round)) {
-            for table in &round.tables {
-                won[self.winner(round, table)] += 1;
+        let schedule = self.schedule();
+        for round in schedule.rounds().iter().filter(|round| schedule.is_finished(round)) {
+            for advance in schedule.advances(round) {
+                won[advance.bot] += 1;
             }
         }
         Some(won)

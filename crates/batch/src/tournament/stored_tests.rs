@@ -34,6 +34,14 @@ fn digests(folder: impl AsRef<Path>) -> Vec<String> {
     journal.lines().map(number_and_digest).sorted().map(|(_, digest)| digest).collect()
 }
 
+/// Checks that a summary has each field of a stored folder's `standings.json`, unchanged.
+#[track_caller]
+fn assert_has_all_of(summary: &Value, stored: &str) {
+    for (key, value) in json_of(stored, "standings.json").as_object().unwrap() {
+        assert_eq!(&summary[key], value, "{key}");
+    }
+}
+
 /// Opens the tournament that was stored, in another folder.
 fn open(folder: &Path) -> Result<OpenTournament, BatchError> {
     let mut spec = MatchSpec::new(empire(), Vec::new(), Seed(1));
@@ -45,6 +53,7 @@ fn open(folder: &Path) -> Result<OpenTournament, BatchError> {
         bots: bots.into(),
         options: PrepareOptions { sandboxed: Sandboxed::Folders, ..PrepareOptions::default() },
         system: System::Knockout,
+        is_seeded: false,
         seats: 2,
         maps_a_table: 1,
         swiss_rounds: None,
@@ -75,7 +84,13 @@ fn refusal(folder: &TempDir) -> String {
 fn a_folder_of_format_1_has_rules_version_1_and_its_standings() {
     let results = read(Path::new(STORED)).unwrap();
     assert_eq!(results.manifest.config.rules, 1);
-    assert_eq!(json!(results.summary()), json_of(STORED, "standings.json"));
+    let summary = json!(results.summary());
+    assert_has_all_of(&summary, STORED);
+    let tie = json!({
+        "round": 1, "winner": "greedy", "losers": ["random"],
+        "tie_break": {"by": "score"}, "scores": [6, 4],
+    });
+    assert_eq!(summary["ties"], json!([tie]));
 }
 
 #[test]
@@ -90,7 +105,7 @@ fn a_folder_of_format_1_goes_on_to_the_same_end() {
     open(copy.path()).unwrap().play(|| played += 1).unwrap();
     assert_eq!(played, 2);
     assert_eq!(digests(&copy), digests(STORED));
-    assert_eq!(text_of(&copy, "standings.json"), text_of(STORED, "standings.json"));
+    assert_has_all_of(&json_of(&copy, "standings.json"), STORED);
     assert_eq!(text_of(&copy, "tournament.json"), manifest);
 }
 

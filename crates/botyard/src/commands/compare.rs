@@ -5,6 +5,7 @@ use botyard_bots::{BotSpec, Sandboxed};
 use botyard_core::InputError;
 use botyard_core::text::{counted, printable};
 use botyard_referee::{Game, MatchError};
+use botyard_stats::describe_repeats;
 use botyard_stats::sprt::{Bounds, Model, Verdict, threshold};
 use serde_json::{Value, json};
 
@@ -99,6 +100,7 @@ fn to_json(findings: &Findings, comparison: &Comparison) -> Value {
         "llr": pairs.llr(comparison.bounds),
         "seed": comparison.spec.seed,
         "counts": pairs,
+        "repeats": findings.repeats(),
         "faults": findings.faults,
         "worst": findings.worst,
     })
@@ -110,6 +112,12 @@ fn to_lines(findings: &Findings, comparison: &Comparison, args: &Args) -> Vec<St
     let old = comparison.bots[1].label();
     let bounds = comparison.bounds;
     let mut lines = vec![verdict_line(findings, bounds, &new, &old), lead_line(findings, bounds)];
+    if findings.repeats() > 0 {
+        lines.push(describe_repeats(findings.repeats()));
+    }
+    if findings.only_repeats_are_left() && comparison.spec.map.is_some() {
+        lines.push("Leave out --map to compare them on many maps.".to_owned());
+    }
     for (name, faults) in [new, old].iter().zip(findings.faults) {
         if faults > 0 {
             lines.push(format!("{name} was removed for a fault in {faults} of its matches"));
@@ -138,6 +146,11 @@ fn verdict_line(findings: &Findings, bounds: Bounds, new: &str, old: &str) -> St
             format!("{new} is not better than {old}, and looks weaker")
         }
         Verdict::NotBetter => format!("{new} is not better than {old}, or by too little to tell"),
+        Verdict::Undecided if findings.only_repeats_are_left() => format!(
+            "undecided: the same {} matches are played over and over, and they are too few to \
+             tell {new} from {old}",
+            findings.different_matches()
+        ),
         Verdict::Undecided => format!("undecided: these pairs do not tell {new} from {old}"),
     }
 }

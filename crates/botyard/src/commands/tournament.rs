@@ -36,6 +36,9 @@ pub struct Args {
     /// Who plays whom
     #[arg(long, value_name = "F", default_value = "round-robin")]
     format: System,
+    /// Seed a knockout or a Swiss tournament in the order named, the best first [default: by lot]
+    #[arg(long)]
+    seeded: bool,
     /// Maps for each table; each is played from every seat
     #[arg(long, value_name = "N", default_value_t = 5)]
     #[arg(value_parser = value_parser!(u32).range(1..=1_000_000))]
@@ -122,12 +125,16 @@ fn plan(args: &Args) -> Result<Tournament<'_>, InputError> {
             "--rounds is for --format swiss; a match's length is a setting, as in --set rounds=100",
         ));
     }
+    if args.seeded && !args.format.has_rounds() {
+        return Err(InputError::new("--seeded is for --format knockout and --format swiss"));
+    }
     Ok(Tournament {
         spec,
         seed: args.flags.seed.map(Seed),
         bots,
         options,
         system: args.format,
+        is_seeded: args.seeded,
         seats,
         maps_a_table: args.games,
         swiss_rounds: args.rounds.map(usize::from),
@@ -164,6 +171,13 @@ fn to_text(summary: &TournamentSummary) -> String {
     let header = ["rank", "name", "rating", "95% interval", "wins", "draws", "losses", "faults"];
     text += "\n\n";
     text += &table(header, standings.iter().map(to_cells));
+    let notes = summary.notes();
+    if !notes.is_empty() {
+        text += "\n";
+    }
+    for note in notes {
+        text += &format!("\n{}", printable(&note));
+    }
     if !problems.is_empty() {
         text += "\n\nThe first problem of each bot that had any:";
     }

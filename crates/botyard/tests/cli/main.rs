@@ -22,6 +22,7 @@ mod new_game;
 mod replays;
 mod rerun;
 mod sandbox;
+mod schedule;
 mod stored;
 mod tournament;
 mod verdicts;

@@ -1,6 +1,6 @@
 //! `botyard tournament`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 
 use rustix::process::Signal;
@@ -23,15 +23,12 @@ fn a_round_robin_plays_every_map_from_every_seat_and_rates_the_bots() {
     assert!(best["low"].number() < best["rating"].number(), "{best}");
     assert!(best["rating"].number() < best["high"].number(), "{best}");
 
-    let mut seatings_by_seed: BTreeMap<u64, Vec<Json>> = BTreeMap::new();
+    let mut seatings_by_seed: BTreeMap<u64, BTreeSet<String>> = BTreeMap::new();
     for record in recorded_matches(&dir, "cup") {
-        seatings_by_seed.entry(record["seed"].count()).or_default().push(record["bots"].clone());
+        let seatings = seatings_by_seed.entry(record["seed"].count()).or_default();
+        seatings.insert(record["bots"].to_string());
     }
-    assert_eq!(seatings_by_seed.len(), 6 * 3);
-    for seatings in seatings_by_seed.into_values() {
-        let [first, second] = seatings.try_into().unwrap();
-        assert_eq!(first, [second[1].count(), second[0].count()]);
-    }
+    assert_eq!(Vec::from_iter(seatings_by_seed.values().map(BTreeSet::len)), [6 * 2; 3]);
     let last = dir.json("verify cup/replays/match-000036.replay");
     assert_eq!(last["digest"], digests(&dir, "cup")[&36]);
     assert_eq!(Json::parse(&dir.read("cup/standings.json")), result);
@@ -46,7 +43,7 @@ fn each_format_has_its_matches_and_the_same_result_for_any_number_of_jobs() {
         ("gauntlet", 4 * 2),
         ("swiss --rounds 3", 3 * 2 * 2),
         ("swiss --rounds 2 --seats 3", 2 * (3 + 2)),
-        ("knockout", 4 * 2),
+        ("knockout --seeded", 4 * 2),
         ("knockout --seats 3", 2 + 2 + 3),
     ];
     for (format, matches) in formats {
@@ -54,7 +51,7 @@ fn each_format_has_its_matches_and_the_same_result_for_any_number_of_jobs() {
         let result = dir.json(&format!("{tournament} --jobs 1"));
         assert_eq!(result["matches"], matches, "{format}");
         assert_eq!(result, dir.json(&format!("{tournament} --jobs 5")), "{format}");
-        if format == "knockout" {
+        if format == "knockout --seeded" {
             assert_eq!(result["standings"].column("rank"), [1, 2, 3, 3, 5]);
             assert_eq!(result["standings"][0]["name"], "champion");
         }
@@ -192,7 +189,7 @@ fn a_folder_of_the_first_format_opens_whole() {
     let folder = repository().join("crates/batch/tests/format-1");
     let results = botyard_batch::tournament::read(&folder).unwrap();
     let stored = Json::parse(&fs::read_to_string(folder.join("standings.json")).unwrap());
-    assert_eq!(stored, serde_json::json!(results.summary()));
+    assert_eq!(stored["standings"], serde_json::json!(results.standings()));
 }
 
 #[test]

@@ -1,6 +1,8 @@
 //! Beginning the finals once the deadline has passed.
 
-use botyard_stats::pairing::round_robin;
+use botyard_core::Rng;
+use botyard_referee::fresh_seed;
+use botyard_stats::pairing::{round_robin, seatings, shuffle};
 use jiff::{SignedDuration, Timestamp};
 
 use crate::config::GameConfig;
@@ -45,7 +47,7 @@ fn is_waiting_for_checks(contest: &Contest, db: Db, game_name: &str) -> Result<b
     Ok(false)
 }
 
-/// Adds all fixtures of a round robin of the teams' playing versions.
+/// Adds all fixtures of a round robin of the teams' playing versions, all on the same maps.
 fn begin_final(contest: &Contest, db: Db, game_config: &GameConfig) -> Result<()> {
     let game_name = game_config.name();
     let series = db.add_series(game_name, SeriesKind::Final, contest.final_terms(game_config))?;
@@ -55,12 +57,17 @@ fn begin_final(contest: &Contest, db: Db, game_config: &GameConfig) -> Result<()
         db.set_stats(series, entrant.id, &VersionStats::default())?;
     }
     let seats = game_config.seats.min(entrants.len()).max(game_config.fewest_seats());
-    let indices = Vec::from_iter(0..entrants.len());
+    // Who shares a table must not depend on who has uploaded first.
+    let mut indices = Vec::from_iter(0..entrants.len());
+    shuffle(&mut indices, &mut Rng::new(fresh_seed(), "tables"));
     let tables = round_robin(&indices, seats);
-    for _ in 0..contest.config.final_games {
-        for table in &tables {
+    let seating_seeds = Vec::from_iter(tables.iter().map(|_| fresh_seed()));
+    for map in 0..contest.config.final_games {
+        let map_seed = fresh_seed();
+        for (table, &seating_seed) in tables.iter().zip(&seating_seeds) {
             let versions = Vec::from_iter(table.iter().map(|&index| entrants[index].id));
-            db.add_pairing(game_name, PairingKind::Rated { series }, &versions)?;
+            let seatings = seatings(&versions, seating_seed, map.into());
+            db.add_pairing(game_name, PairingKind::Rated { series }, map_seed, &seatings)?;
         }
     }
     tracing::info!(game = game_name, entrants = entrants.len(), "the final begins");
@@ -69,6 +76,8 @@ fn begin_final(contest: &Contest, db: Db, game_config: &GameConfig) -> Result<()
 
 #[cfg(test)]
 mod tests {
+    use itertools::Itertools;
+
     use super::*;
     use crate::store::CheckStatus;
     use crate::testing::{PAST_DEADLINE, TestContest, ants_with, error_of};
@@ -95,7 +104,21 @@ mod tests {
             let meetings = seatings.iter().filter(|seats| **seats == [one.version, other.version]);
             assert_eq!(meetings.count(), 2);
         }
+        let seeds = test.fixtures().into_iter().map(|fixture| fixture.seed.0);
+        assert_eq!(Vec::from_iter(seeds.counts().into_values()), [6, 6]);
         assert!(!begin(&test));
+    }
+
+    #[test]
+    fn at_larger_tables_the_neighbours_are_even_too() {
+        for seats in [3, 4] {
+            let test = TestContest::new(&closed(&format!("seats = {seats}")));
+            for name in ["Ada", "Ben", "Cy", "Di", "Ed"] {
+                test.add_team(name);
+            }
+            assert!(begin(&test));
+            test.assert_seats_and_neighbours_are_even();
+        }
     }
 
     #[test]
@@ -117,7 +140,7 @@ mod tests {
 
         test.write(|db| db.record_check(last_minute, CheckStatus::Ready, ""));
         assert!(begin(&test));
-        assert_eq!(test.seatings()[0], [last_minute, ben.version]);
+        assert!(test.seatings().contains(&vec![last_minute, ben.version]));
     }
 
     #[test]

@@ -11,7 +11,7 @@ use super::finals::begin_finals;
 use crate::config::GameConfig;
 use crate::contest::Contest;
 use crate::error::Result;
-use crate::store::{PairingKind, VersionStanding};
+use crate::store::VersionStanding;
 
 /// How long the ladders are used before they are read from the database again.
 const REFRESH_INTERVAL: Duration = Duration::from_millis(500);
@@ -21,6 +21,8 @@ const SUSPENSION: Duration = Duration::from_mins(5);
 /// The rating that a version counts as having until it is rated.
 const UNRATED_RATING: f64 = 1500.0;
 const UNRATED_MARGIN: f64 = 800.0;
+/// After this many matches a built-in bot is measured well enough, and only plays as an opponent.
+const MATCHES_PER_BUILT_IN_BOT: u64 = 100;
 
 /// Chooses the versions that meet in the next matches.
 pub struct Matchmaker {
@@ -82,8 +84,10 @@ impl Matchmaker {
             self.game_index = (self.game_index + 1) % self.ladders.len();
             let game_config = &contest.config.games[self.game_index];
             if let Some(table) = self.choose_table(game_config, enough_matches) {
-                let kind = PairingKind::Rated { series: contest.ladder_of(game_config) };
-                contest.store.write(|db| db.add_pairing(game_config.name(), kind, &table))?;
+                let ladder = contest.ladder_of(game_config);
+                contest
+                    .store
+                    .write(|db| db.add_ladder_table(game_config.name(), ladder, &table))?;
                 return Ok(true);
             }
         }
@@ -93,6 +97,9 @@ impl Matchmaker {
     /// Chooses versions from the ladder whose turn it is, unless all have had enough matches.
     fn choose_table(&mut self, game_config: &GameConfig, enough_matches: u64) -> Option<Vec<u64>> {
         let ladder = &self.ladders[self.game_index];
+        if ladder.iter().all(|standing| standing.details.team.is_none()) {
+            return None;
+        }
         let mut contenders = Vec::new();
         for (index, standing) in ladder.iter().enumerate() {
             let version = standing.details.version;
@@ -100,12 +107,15 @@ impl Matchmaker {
                 continue;
             }
             let estimate = standing.estimate();
+            let wanted_matches = match standing.details.team {
+                Some(_) => enough_matches,
+                None => enough_matches.min(MATCHES_PER_BUILT_IN_BOT),
+            };
             contenders.push(Contender {
                 bot: index,
                 rating: estimate.map_or(UNRATED_RATING, |estimate| estimate.value),
                 margin: estimate.map_or(UNRATED_MARGIN, |estimate| estimate.margin()),
-                is_due: standing.details.team.is_some()
-                    && standing.tally.matches() < enough_matches,
+                is_due: standing.tally.matches() < wanted_matches,
                 last_seated: self.last_seated.get(&version).copied().unwrap_or(0),
             });
         }
@@ -133,6 +143,8 @@ fn read_ladders(contest: &Contest) -> Result<Vec<Vec<VersionStanding>>> {
 
 #[cfg(test)]
 mod tests {
+    use itertools::Itertools;
+
     use super::*;
     use crate::background::rater::Rater;
     use crate::testing::{TestContest, ants_with};
@@ -144,22 +156,21 @@ mod tests {
     }
 
     #[test]
-    fn built_in_bots_do_not_play_among_themselves() {
+    fn nothing_is_played_until_a_team_has_a_bot() {
         let test = TestContest::new("[games.ants]");
         assert!(!Matchmaker::new().add_fixtures(&test.contest).unwrap());
     }
 
     #[test]
-    fn a_table_plays_one_map_with_the_teams_bot_in_every_seat() {
-        let test = TestContest::new("[games.ants]\nseats = 3");
-        let ada = test.add_team("Ada");
-        add_tables(&mut Matchmaker::new(), &test, 1);
+    fn a_table_has_each_bot_in_each_seat_and_before_each_other_equally_often() {
+        for (seats, maps) in [(2, 1), (3, 2), (4, 1), (5, 2)] {
+            let test = TestContest::new(&format!("[games.ants]\nseats = {seats}"));
+            test.add_team("Ada");
+            add_tables(&mut Matchmaker::new(), &test, 1);
 
-        let fixtures = test.fixtures();
-        assert_eq!(fixtures.len(), 3);
-        assert!(fixtures.iter().all(|fixture| fixture.seed == fixtures[0].seed));
-        for seat in 0..3 {
-            assert!(test.seatings().iter().any(|versions| versions[seat] == ada.version));
+            let seeds = test.fixtures().into_iter().map(|fixture| fixture.seed.0);
+            assert_eq!(Vec::from_iter(seeds.counts().into_values()), vec![seats; maps]);
+            test.assert_seats_and_neighbours_are_even();
         }
     }
 
@@ -167,10 +178,12 @@ mod tests {
     fn the_ladder_waits_once_every_bot_has_had_its_matches_until_another_is_entered() {
         let test = TestContest::new("matches_per_bot = 2\n[games.ants]");
         let ada = test.add_team("Ada");
-        add_tables(&mut Matchmaker::new(), &test, 1);
-        test.play_fixtures(ada.version);
-        Rater::default().update_standings(&test.contest).unwrap();
-        assert!(!Matchmaker::new().add_fixtures(&test.contest).unwrap());
+        while Matchmaker::new().add_fixtures(&test.contest).unwrap() {
+            test.play_fixtures(ada.version);
+            Rater::default().update_standings(&test.contest).unwrap();
+        }
+        // The built-in bots are measured too.
+        assert!(test.standings().iter().all(|standing| standing.rating.is_some()));
 
         let ben = test.add_team("Ben");
         add_tables(&mut Matchmaker::new(), &test, 1);

@@ -2,13 +2,15 @@
 //! together because they were played on the same terms, meaning the same rules, seats and settings.
 
 use botyard_core::{InputError, Level};
-use botyard_stats::Estimate;
+use botyard_stats::{Origin, RatingSamples};
 use jiff::Timestamp;
 use serde_json::json;
 
 use crate::config::GameConfig;
 use crate::error::Result;
-use crate::store::{Db, SeriesKind, Version, VersionKind, VersionStats};
+use crate::store::{Db, SeriesKind, Version};
+
+const ORIGIN_RATING: f64 = 1600.0;
 
 /// The series of one game under the current configuration.
 pub struct GameSeries {
@@ -28,7 +30,6 @@ impl GameSeries {
             Some(ladder) => ladder,
             None => db.add_series(game_name, SeriesKind::Ladder, &terms)?,
         };
-        add_new_versions(db, ladder, game_name)?;
         let final_terms = json!({"deadline": deadline, "ladder": ladder}).to_string();
         // A final that is over stands, whatever has changed since.
         if let Some(begun) = db.final_at(game_name, deadline)?
@@ -45,18 +46,19 @@ impl GameSeries {
     }
 }
 
-/// The fixed rating of every version of a built-in bot, which anchors the scale.
-pub fn anchor_rating(version: &Version) -> Option<f64> {
-    if version.kind != VersionKind::BuiltIn {
-        return None;
-    }
-    let rating = match version.source.parse().ok()? {
-        Level::Idle => 500.0,
-        Level::Random => 800.0,
-        Level::Greedy => 1600.0,
-        Level::Champion => 2400.0,
+/// The one fixed rating of a ladder: that of `greedy`, which teams' bots both beat and lose to.
+/// The first version of it that was rated there keeps this role when it is retired, so a new
+/// version is measured like any other bot. `built_in` is all built-in versions, the oldest first.
+pub fn origin_of_ladder(built_in: &[Version], samples: &RatingSamples) -> Option<Origin> {
+    let levels = [Level::Greedy, Level::Random, Level::Champion, Level::Idle];
+    let can_be_origin =
+        |version: &&Version| !version.is_retired || samples.has_rated(version.id as usize);
+    let first_of = |level: Level| {
+        let mut versions = built_in.iter().filter(|version| version.source == level.name());
+        versions.find(can_be_origin)
     };
-    Some(rating)
+    let version = levels.into_iter().find_map(first_of)?;
+    Some(Origin { bot: version.id as usize, rating: ORIGIN_RATING })
 }
 
 /// The database compares terms as text, so their keys are sorted.
@@ -68,17 +70,6 @@ fn ladder_terms(game_config: &GameConfig) -> String {
     });
     terms.sort_all_objects();
     terms.to_string()
-}
-
-/// Gives each playing version a row, so that a built-in bot has its rating before its first match.
-fn add_new_versions(db: Db, ladder: u64, game_name: &str) -> Result<()> {
-    for version in db.playing_versions(game_name)? {
-        if !db.has_stats(ladder, version.id)? {
-            let rating = anchor_rating(&version).map(Estimate::exactly);
-            db.set_stats(ladder, version.id, &VersionStats { rating, ..VersionStats::default() })?;
-        }
-    }
-    Ok(())
 }
 
 #[cfg(test)]

@@ -8,6 +8,7 @@ use botyard_referee::Registry;
 use serde_json::Value;
 
 use crate::background::Rater;
+use crate::config::GameConfig;
 use crate::testing::{TestContest, ants_with, error_of, games};
 
 const ANTS: &str = "[games.ants]";
@@ -17,13 +18,11 @@ fn rate(test: &TestContest) {
 }
 
 #[test]
-fn a_new_ladder_has_the_built_in_bots_at_their_fixed_ratings() {
+fn on_a_new_ladder_only_greedy_has_a_rating() {
     let test = TestContest::new("[games.ants]");
-    let expected = [("champion", 2400.0), ("greedy", 1600.0), ("random", 800.0), ("idle", 500.0)];
-    assert_eq!(test.standings().len(), expected.len());
-    for (name, rating) in expected {
-        assert_eq!(test.standing(name).rating, Some(rating));
-    }
+    rate(&test);
+    let ratings = ["greedy", "champion", "random", "idle"].map(|name| test.standing(name).rating);
+    assert_eq!(ratings, [Some(1600.0), None, None, None]);
 }
 
 #[test]
@@ -127,7 +126,7 @@ fn a_new_version_of_a_built_in_bot_takes_its_place_on_the_same_ladder() {
     let new = test.standing("champion");
     assert_ne!(new.details.version, old.details.version);
     assert_eq!(new.details.number, old.details.number + 1);
-    assert_eq!(new.rating, Some(2400.0));
+    assert_eq!(new.rating, None);
     assert_eq!(new.tally.matches(), 0);
 
     // The matches against the old version still count as they did.
@@ -140,6 +139,33 @@ fn a_new_version_of_a_built_in_bot_takes_its_place_on_the_same_ladder() {
     rate(&test);
     assert_eq!(test.standing("Ada").tally.matches(), 6);
     assert_eq!(test.standing("champion").tally.wins, 2);
+}
+
+#[test]
+fn a_new_version_of_the_origin_is_measured_and_moves_no_other_rating() {
+    let test = TestContest::new(ANTS);
+    let ada = test.add_team("Ada").version;
+    test.pair(&[ada, test.standing("greedy").details.version]);
+    test.play_fixtures_with(|_, _| {});
+    let next_greedy = ants_with(|game| {
+        let mut bots = game.info.bots.to_vec();
+        bots.iter_mut().find(|bot| bot.level == Level::Greedy).unwrap().version += 1;
+        game.info.bots = bots.leak();
+    });
+    let test = test.upgrade(next_greedy, ANTS).unwrap();
+    rate(&test);
+    assert_eq!(test.standing("greedy").rating, None);
+    assert_eq!(test.standing("Ada").rating, Some(1600.0));
+
+    let greedy = test.standing("greedy").details.version;
+    test.pair(&[ada, greedy]);
+    test.play_fixtures(greedy);
+    rate(&test);
+    assert!(test.standing("greedy").rating > Some(1700.0));
+
+    let fresh_ladder = test.restart("[games.ants]\nseats = 3").unwrap();
+    rate(&fresh_ladder);
+    assert_eq!(fresh_ladder.standing("greedy").rating, Some(1600.0));
 }
 
 #[test]
@@ -172,8 +198,9 @@ fn a_ladder_has_only_the_built_in_bots_that_its_game_has() {
     let fresh = TestContest::with_games(one_bot, ANTS);
     let upgraded = TestContest::new(ANTS).upgrade(one_bot, ANTS).unwrap();
     for test in [fresh, upgraded] {
+        rate(&test);
         assert_eq!(test.standings().len(), 1);
-        assert_eq!(test.standing("random").rating, Some(800.0));
+        assert_eq!(test.standing("random").rating, Some(1600.0));
     }
 }
 
@@ -197,6 +224,9 @@ fn a_database_of_the_first_release_keeps_its_ladder_and_its_final() {
 
     let final_series = test.final_series().unwrap();
     assert_eq!(test.read(|db| db.rated_matches(final_series)), 2);
+    let stored_final = test.read(|db| db.final_standings(final_series));
+    rate(&test);
+    assert_eq!(test.read(|db| db.final_standings(final_series)), stored_final);
 }
 
 #[test]
@@ -204,16 +234,23 @@ fn a_ladder_of_the_first_release_goes_on_for_every_game() {
     // The first release made this database, with the default settings and Ada's starter bots.
     let config_text = "[games.ants]\n[games.empire]\n[games.ao-effect]";
     let test = TestContest::from_stored("format-1-every-game.db", config_text);
-    for game_config in &test.contest.config.games {
+    let standings_of = |game_config: &GameConfig| {
         let ladder = test.contest.ladder_of(game_config);
-        let standings = || test.read(|db| db.ladder_standings(ladder, game_config.name()));
-        let stored = standings();
-        let ada = stored.iter().find(|standing| standing.name == "Ada").unwrap();
-        assert!(ada.rating.is_some() && ada.tally.matches() >= 2, "{ada:?}");
+        test.read(|db| db.ladder_standings(ladder, game_config.name()))
+    };
+    let games = &test.contest.config.games;
+    let stored = Vec::from_iter(games.iter().map(standings_of));
 
-        // A new fit of the stored matches gives the stored standings.
-        test.write(|db| db.set_rated_matches(ladder, 0));
-        rate(&test);
-        assert_eq!(standings(), stored);
+    // The stored matches are fitted anew, and only `greedy` keeps its fixed rating.
+    rate(&test);
+    for (game_config, stored) in games.iter().zip(stored) {
+        assert!(stored.iter().any(|row| row.name == "Ada" && row.tally.matches() >= 2));
+        for row in standings_of(game_config) {
+            let stored_row = stored.iter().find(|stored_row| stored_row.name == row.name).unwrap();
+            assert_eq!(row.tally, stored_row.tally);
+            let is_origin = row.name == "greedy";
+            assert_eq!(row.rating.is_some(), is_origin || row.tally.matches() >= 2, "{row:?}");
+            assert_eq!(row.rating.is_some() && row.low == row.high, is_origin, "{row:?}");
+        }
     }
 }

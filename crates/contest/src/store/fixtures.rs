@@ -2,7 +2,7 @@
 
 use botyard_core::Seed;
 use botyard_referee::fresh_seed;
-use botyard_stats::pairing::rotated;
+use botyard_stats::pairing::{maps_for_both_directions, seatings};
 use rusqlite::params;
 use serde::Deserialize;
 use serde_json::json;
@@ -40,18 +40,47 @@ impl Fixture {
     }
 }
 
+/// The seatings of each map, for as many maps as put each version before each other.
+fn in_both_directions(versions: &[u64]) -> Vec<Vec<Vec<u64>>> {
+    let seed = fresh_seed();
+    let maps = 0..maps_for_both_directions(versions.len()) as u64;
+    maps.map(|map| seatings(versions, seed, map)).collect()
+}
+
 impl Db<'_> {
-    /// Has these versions play one fresh map from every seat, and returns the pairing's id.
-    pub fn add_pairing(self, game_name: &str, kind: PairingKind, versions: &[u64]) -> Result<u64> {
+    /// Has these versions play a fresh map from every seat, for a ladder. An odd table plays a
+    /// second map with its seats in the opposite order.
+    pub fn add_ladder_table(self, game_name: &str, series: u64, versions: &[u64]) -> Result<()> {
+        for seatings in in_both_directions(versions) {
+            self.add_pairing(game_name, PairingKind::Rated { series }, fresh_seed(), &seatings)?;
+        }
+        Ok(())
+    }
+
+    /// Has these versions play one fresh map, with the seats that a ladder would give them.
+    /// Returns the challenge's id.
+    pub fn add_challenge(self, game_name: &str, team: u64, versions: &[u64]) -> Result<u64> {
+        let seatings = in_both_directions(versions).concat();
+        self.add_pairing(game_name, PairingKind::Challenge { team }, fresh_seed(), &seatings)
+    }
+
+    /// Adds a fixture for each seating on the map of this seed, and returns the pairing's id.
+    pub fn add_pairing(
+        self,
+        game_name: &str,
+        kind: PairingKind,
+        seed: Seed,
+        seatings: &[Vec<u64>],
+    ) -> Result<u64> {
         let (series, challenger) = match kind {
             PairingKind::Rated { series } => (Some(series), None),
             PairingKind::Challenge { team } => (None, Some(team)),
         };
         let sql = "INSERT INTO pairings (game, series, challenger, seed) VALUES (?, ?, ?, ?)";
-        let pairing = self.insert(sql, params![game_name, series, challenger, fresh_seed().0])?;
-        for rotation in 0..versions.len() {
+        let pairing = self.insert(sql, params![game_name, series, challenger, seed.0])?;
+        for versions in seatings {
             let sql = "INSERT INTO fixtures (pairing, series, versions) VALUES (?, ?, ?)";
-            self.execute(sql, params![pairing, series, json!(rotated(versions, rotation))])?;
+            self.execute(sql, params![pairing, series, json!(versions)])?;
         }
         Ok(pairing)
     }

@@ -95,7 +95,10 @@ impl MatchSeat {
 pub struct RatedSeat {
     pub match_id: u64,
     pub series: u64,
-    pub pairing: u64,
+    /// The seed of the match's map.
+    pub seed: u64,
+    /// The start of the match's digest, which only the first seat has.
+    pub digest: Option<String>,
     pub version: u64,
     pub rank: usize,
     pub status: Status,
@@ -222,9 +225,12 @@ impl Db<'_> {
 
     /// The seats of the rated matches in a range of ids, in the order in which they were recorded.
     pub fn rated_seats(self, after: u64, up_to: u64) -> Result<Vec<RatedSeat>> {
-        let sql = "SELECT id AS match_id, series, pairing, version, rank, status
-            FROM matches CROSS JOIN seats ON match = id
-            WHERE id > ? AND id <= ? AND +series NOT NULL ORDER BY id";
+        let sql = "SELECT match AS match_id, matches.series, seed,
+                iif(seat = 0, substr(digest, 1, 16), NULL) AS digest, version, rank, status
+            FROM matches CROSS JOIN pairings ON pairings.id = pairing
+            CROSS JOIN seats ON match = matches.id
+            WHERE matches.id > ? AND matches.id <= ? AND +matches.series NOT NULL
+            ORDER BY matches.id, seat";
         self.all(sql, [after, up_to])
     }
 }

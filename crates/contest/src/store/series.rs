@@ -45,6 +45,11 @@ impl Db<'_> {
         self.insert(sql, [game_name, &variant_name(kind), terms])
     }
 
+    /// Whether the first release of Botyard has begun a series.
+    pub fn is_of_first_release(self, series: u64) -> Result<bool> {
+        self.one("SELECT is_of_first_release FROM series WHERE id = ?", [series])
+    }
+
     /// How many matches the standings of a series are made of.
     pub fn rated_matches(self, series: u64) -> Result<u64> {
         self.one("SELECT rated_matches FROM series WHERE id = ?", [series])
@@ -52,6 +57,15 @@ impl Db<'_> {
 
     pub fn set_rated_matches(self, series: u64, matches: u64) -> Result<()> {
         self.execute("UPDATE series SET rated_matches = ? WHERE id = ?", [matches, series])
+    }
+
+    /// How many of a series' rated matches only repeat another.
+    pub fn repeated_matches(self, series: u64) -> Result<u64> {
+        self.one("SELECT repeated_matches FROM series WHERE id = ?", [series])
+    }
+
+    pub fn set_repeated_matches(self, series: u64, matches: u64) -> Result<()> {
+        self.execute("UPDATE series SET repeated_matches = ? WHERE id = ?", [matches, series])
     }
 
     /// How many matches of a series are not in its standings yet, played or not.

@@ -100,12 +100,6 @@ impl Db<'_> {
         self.execute("INSERT OR REPLACE INTO standings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", values)
     }
 
-    /// Whether a version has a row in the standings of a series.
-    pub fn has_stats(self, series: u64, version: u64) -> Result<bool> {
-        let sql = "SELECT count(*) FROM standings WHERE series = ? AND version = ?";
-        self.one(sql, [series, version])
-    }
-
     /// Adds a point to a version's history. It replaces a point after nearly as many matches.
     pub fn add_rating_point(
         self,

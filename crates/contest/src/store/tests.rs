@@ -2,7 +2,7 @@
 
 use botyard_core::Status;
 
-use super::{CheckStatus, FILE_NAME, MATCHES_PER_PAGE, PairingKind, Principal, SeriesKind, Store};
+use super::{CheckStatus, FILE_NAME, MATCHES_PER_PAGE, Principal, SeriesKind, Store};
 use crate::testing::{REPLAY_BYTES, TestContest, error_of, result_of};
 
 fn ants_contest() -> TestContest {
@@ -13,7 +13,7 @@ fn ants_contest() -> TestContest {
 fn pair_in_final(test: &TestContest, versions: [u64; 2]) {
     test.write(|db| {
         let series = db.add_series("ants", SeriesKind::Final, "{}")?;
-        db.add_pairing("ants", PairingKind::Rated { series }, &versions)
+        db.add_ladder_table("ants", series, &versions)
     });
 }
 
@@ -89,6 +89,17 @@ fn a_challenge_is_played_before_the_ladders_earlier_fixtures() {
     test.pair(&[ada.version, ben.version]);
     test.contest.challenge(cy.id, &[ada.version]).unwrap();
     assert_eq!(test.seatings()[0], [cy.version, ada.version]);
+}
+
+#[test]
+fn a_challenge_has_each_bot_in_each_seat_and_before_each_other() {
+    for opponents in [["idle", "random"].as_slice(), &["idle", "random", "greedy"]] {
+        let test = TestContest::new("[games.ants]\nseats = 4");
+        let ada = test.add_team("Ada");
+        let versions = opponents.iter().map(|name| test.standing(name).details.version);
+        test.contest.challenge(ada.id, &Vec::from_iter(versions)).unwrap();
+        test.assert_seats_and_neighbours_are_even();
+    }
 }
 
 #[test]

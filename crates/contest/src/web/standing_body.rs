@@ -15,7 +15,7 @@ pub struct StandingBody {
     pub rank: usize,
     /// Missing until it has played a map from every seat.
     pub rating: Option<f64>,
-    /// With `high`, the 95% interval. A built-in bot's rating is fixed.
+    /// With `high`, the 95% interval. On a ladder, one built-in bot's rating is fixed.
     pub low: Option<f64>,
     pub high: Option<f64>,
     pub wins: u64,

@@ -2,7 +2,7 @@
 
 use botyard_core::Rng;
 
-use super::Table;
+use super::{Table, shuffle};
 use crate::expected_score;
 
 /// A bot on a ladder that never ends.
@@ -19,7 +19,8 @@ pub struct Contender {
 }
 
 /// Half of the tables are for the bot that has waited longest, and half for an uncertain one.
-/// Opponents are drawn by how much their results would tell. `None` if no bot is due.
+/// Opponents are drawn by how much their results would tell, and the table is in a random order.
+/// `None` if no bot is due.
 pub fn ladder_table(contenders: &[Contender], seats: usize, rng: &mut Rng) -> Option<Table> {
     let due = Vec::from_iter(contenders.iter().filter(|contender| contender.is_due));
     let longest_waiting = due.iter().min_by_key(|contender| contender.last_seated)?;
@@ -40,6 +41,7 @@ pub fn ladder_table(contenders: &[Contender], seats: usize, rng: &mut Rng) -> Op
         let picked = pick_by_weight(&others, information, rng);
         table.push(others.swap_remove(picked).bot);
     }
+    shuffle(&mut table, rng);
     if table.len() > 1 { Some(table) } else { None }
 }
 

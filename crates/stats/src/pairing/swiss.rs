@@ -4,17 +4,18 @@ use std::collections::BTreeSet;
 
 use itertools::Itertools;
 
-use super::Table;
+use super::{Table, TableSizes};
 
 /// Looking for a round in which nobody meets again gives up after this many tries.
 const MOST_TRIES: usize = 100_000;
 
 /// Seats bots, given from the leader down, with their nearest rivals that they have not met.
 /// Those left over get a smaller table, or a bye: a table of one. `earlier` is all tables so far.
-pub fn swiss_round(best_first: &[usize], seats: usize, earlier: &[Table]) -> Vec<Table> {
-    let bye = bot_with_bye(best_first, seats, earlier);
+pub fn swiss_round(best_first: &[usize], sizes: TableSizes, earlier: &[Table]) -> Vec<Table> {
+    let seats = sizes.most;
+    let byes = bots_with_byes(best_first, sizes, earlier);
     let mut bots = best_first.to_vec();
-    bots.retain(|&bot| Some(bot) != bye);
+    bots.retain(|bot| !byes.contains(bot));
 
     let mut met = BTreeSet::new();
     for table in earlier {
@@ -27,17 +28,19 @@ pub fn swiss_round(best_first: &[usize], seats: usize, earlier: &[Table]) -> Vec
         search.tries_left = MOST_TRIES;
     }
     let mut tables = Vec::from_iter(bots.chunks(seats).map(Vec::from));
-    tables.extend(bye.map(|bot| vec![bot]));
+    tables.extend(byes.into_iter().map(|bot| vec![bot]));
     tables
 }
 
-/// If one bot is left over, the bye goes to the lowest of those who have had the fewest.
-fn bot_with_bye(best_first: &[usize], seats: usize, earlier: &[Table]) -> Option<usize> {
-    if best_first.len() % seats != 1 {
-        return None;
+/// If too few for a table are left over, byes go to the lowest of those who have had the fewest.
+fn bots_with_byes(best_first: &[usize], sizes: TableSizes, earlier: &[Table]) -> Vec<usize> {
+    let left_over = best_first.len() % sizes.most;
+    if left_over >= sizes.fewest {
+        return Vec::new();
     }
-    let byes = |bot: usize| earlier.iter().filter(|table| **table == [bot]).count();
-    best_first.iter().rev().copied().min_by_key(|&bot| byes(bot))
+    let byes = earlier.iter().filter(|table| table.len() == 1).map(|table| table[0]).counts();
+    let in_turn = best_first.iter().rev().copied().sorted_by_key(|bot| byes.get(bot));
+    in_turn.take(left_over).collect()
 }
 
 /// A backtracking search for tables at which few bots meet again.
@@ -80,15 +83,18 @@ mod tests {
 
     #[test]
     fn neighbours_meet_unless_they_have_met() {
-        assert_eq!(swiss_round(&[3, 0, 1, 2], 2, &[]), [[3, 0], [1, 2]]);
-        assert_eq!(swiss_round(&[3, 0, 1, 2], 2, &[vec![2, 1]]), [[3, 1], [0, 2]]);
+        assert_eq!(swiss_round(&[3, 0, 1, 2], TableSizes::up_to(2), &[]), [[3, 0], [1, 2]]);
+        assert_eq!(
+            swiss_round(&[3, 0, 1, 2], TableSizes::up_to(2), &[vec![2, 1]]),
+            [[3, 1], [0, 2]]
+        );
     }
 
     #[test]
     fn byes_go_round_from_the_bottom_and_everyone_has_one_seat_a_round() {
         let mut earlier = Vec::new();
         for _ in 0..12 {
-            let round = swiss_round(&Vec::from_iter(0..9), 4, &earlier);
+            let round = swiss_round(&Vec::from_iter(0..9), TableSizes::up_to(4), &earlier);
             assert!(round.iter().flatten().copied().sorted().eq(0..9));
             earlier.extend(round);
         }

@@ -1,11 +1,20 @@
-//! The bots that play together, and their seats.
+//! The bots that play together.
 
 /// The bots that play matches together.
 pub type Table = Vec<usize>;
 
-/// A table's seats in one of its matches. As many turns as it has bots give each one every seat.
-pub fn rotated<T: Clone>(table: &[T], turn: usize) -> Vec<T> {
-    let mut seats = table.to_vec();
-    seats.rotate_left(turn);
-    seats
+/// The numbers of bots that a table may have.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct TableSizes {
+    /// The fewest with which the game can be played, and at least 2.
+    pub fewest: usize,
+    /// The size that is wanted.
+    pub most: usize,
+}
+
+impl TableSizes {
+    /// The sizes for a game that two can play.
+    pub fn up_to(most: usize) -> Self {
+        Self { fewest: 2, most }
+    }
 }

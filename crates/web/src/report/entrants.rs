@@ -7,7 +7,7 @@ use maud::{Markup, html};
 use super::context::{ReportContext, wins_draws_losses};
 use crate::figures::{self, milliseconds, table};
 
-pub fn standings(context: &ReportContext) -> Markup {
+pub fn standings(context: &ReportContext, notes: &[String]) -> Markup {
     let span = figures::span(context.standings.iter().filter_map(EntrantStanding::estimate));
     html! {
         section #standings {
@@ -30,6 +30,7 @@ pub fn standings(context: &ReportContext) -> Markup {
                     } }
                 }
             }
+            @for note in notes { p.quiet { (note) } }
             @for standing in &context.standings {
                 @if let Some(reason) = &standing.details.withdrawn {
                     h3.bad { (standing.name) " could not play" }

@@ -7,7 +7,7 @@ mod rounds;
 #[cfg(test)]
 mod tests;
 
-use botyard_batch::tournament::{Results, System};
+use botyard_batch::tournament::Results;
 use botyard_core::text::counted;
 pub use context::Links;
 use context::ReportContext;
@@ -19,9 +19,9 @@ use crate::page;
 pub fn report(results: &Results, links: Links) -> String {
     let summary = results.summary();
     let config = &results.manifest.config;
+    let notes = summary.notes();
     let context = ReportContext { results, standings: summary.standings, links };
     let title = format!("{} tournament", config.game);
-    let has_rounds = matches!(config.system, System::Knockout | System::Swiss);
     let body = html! {
         header { span.brand { "Botyard" } }
         main {
@@ -37,8 +37,8 @@ pub fn report(results: &Results, links: Links) -> String {
             @if links == Links::Files {
                 p.quiet { "To watch the matches, run " code { "botyard view" } " on this folder." }
             }
-            (entrants::standings(&context))
-            @if has_rounds { (rounds::rounds(&context)) }
+            (entrants::standings(&context, &notes))
+            @if config.system.has_rounds() { (rounds::rounds(&context)) }
             (pairs::crosstable(&context))
             (pairs::match_lists(&context))
             (entrants::by_seat(&context))

@@ -79,6 +79,15 @@ fn a_knockout_has_a_bracket_with_its_winners_and_a_round_robin_has_none() {
 }
 
 #[test]
+fn a_knockouts_tie_says_what_has_decided_it() {
+    let records = [match_record(1, [0, 1], [3, 2]), match_record(2, [1, 0], [9, 1])];
+    let page = report(&results("knockout", &["Ada", "Ben"], &records), Links::Viewer);
+    assert!(text(section(&page, "bracket")).ends_with("Ada 1 Ben 1 won by total score"));
+    let note = "In round 1, Ben was level with Ada on points, and won by total score, 11 to 4.";
+    assert!(text(section(&page, "standings")).ends_with(note));
+}
+
+#[test]
 fn an_unfinished_tournament_says_how_many_matches_are_left() {
     let results = results("round-robin", &["Ada", "Ben", "Cy"], &[match_record(1, [0, 1], [1, 0])]);
     assert!(report(&results, Links::Viewer).contains("Matches still to play: 5"));

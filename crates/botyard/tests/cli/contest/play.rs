@@ -39,18 +39,17 @@ fn assert_log_is_json(log: &str) {
 fn the_ladder_gives_every_bot_its_share_and_rates_no_challenge() {
     let dir = TestDir::new();
     let server = RunningContest::start(&dir, &format!("matches_per_bot = 10\n{SHORT_MATCHES}"));
-    let ladder = server.json("/api/ladders/ao-effect", PUBLIC);
-    assert_eq!(ladder["standings"].column("rating"), [2400.0, 1600.0, 800.0, 500.0]);
     let ada = enter_team(&dir, &server, "ada");
     enter_team(&dir, &server, "ben");
     eventually("all is played and rated", || {
         let has_its_share = |name| rated_matches(&server, name) >= 10;
-        has_its_share("ada") && has_its_share("ben") && is_all_rated(&server)
+        ["ada", "ben", "champion"].into_iter().all(has_its_share) && is_all_rated(&server)
     });
     let row = server.ladder_row("ao-effect", "ada");
     let champion = server.ladder_row("ao-effect", "champion");
     assert!(row["low"].number() < row["high"].number(), "{row}");
-    assert_eq!(champion["rating"], 2400.0);
+    assert!(champion["low"].number() < champion["high"].number(), "{champion}");
+    assert_eq!(server.ladder_row("ao-effect", "greedy")["rating"], 1600.0);
     let version = server.json(&format!("/api/versions/{}", row["version"].count()), PUBLIC);
     assert!(version["history"][0]["rating"].number().is_finite());
 

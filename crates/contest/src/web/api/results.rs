@@ -39,6 +39,8 @@ pub struct SeriesStandings {
     game: String,
     /// Those that the standings are made of.
     matches: u64,
+    /// Those of them that only repeat another, and so narrow no interval.
+    repeats: u64,
     /// For a final, the matches that are still to come.
     #[serde(skip_serializing_if = "Option::is_none")]
     unplayed: Option<u64>,
@@ -70,8 +72,9 @@ pub async fn ladder(
     let series = caller.contest.ladder_of(game_config);
     caller.read(|db| {
         let matches = db.rated_matches(series)?;
+        let repeats = db.repeated_matches(series)?;
         let standings = StandingBody::all(db.ladder_standings(series, &game_name)?);
-        Ok(Json(SeriesStandings { game: game_name, matches, unplayed: None, standings }))
+        Ok(Json(SeriesStandings { game: game_name, matches, repeats, unplayed: None, standings }))
     })
 }
 
@@ -96,6 +99,7 @@ pub async fn final_result(
         Ok(Json(SeriesStandings {
             game: game_name,
             matches: db.rated_matches(series)?,
+            repeats: db.repeated_matches(series)?,
             unplayed: Some(db.unrated_matches(series)?),
             standings: StandingBody::all(db.final_standings(series)?),
         }))

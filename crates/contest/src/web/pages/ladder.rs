@@ -1,6 +1,7 @@
 //! The front page, and each game's page with its ladder and its final.
 
 use axum::extract::Path;
+use botyard_web::figures;
 use maud::{Markup, html};
 
 use super::chart::{self, ChartLine};
@@ -68,6 +69,7 @@ pub async fn page(caller: Caller, Path(game_name): Path<String>) -> PageResult {
                 section #ladder {
                     h2 { "Ladder " span.quiet { "rated matches: " (db.rated_matches(ladder)?) } }
                     (widgets::standings_table(&caller, &standings))
+                    (figures::repeats_note(db.repeated_matches(ladder)?))
                 }
                 section {
                     h2 { "The leaders over time" }
@@ -115,6 +117,7 @@ fn final_section(caller: &Caller, db: Db, game_name: &str, series: u64) -> Resul
         section #final {
             h2 { "Final " span.quiet { (progress) } }
             (widgets::standings_table(caller, &db.final_standings(series)?))
+            (figures::repeats_note(db.repeated_matches(series)?))
             p {
                 "Download the " a href={ (api_path) "/standings.csv" } { "standings" }
                 " or the " a href={ (api_path) "/matches.csv" } { "matches" } " as CSV."
