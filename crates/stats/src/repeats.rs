@@ -29,7 +29,9 @@ impl Play {
 
 fn ending_of(result: &MatchResult) -> u64 {
     let placing = |player: &PlayerResult| (player.rank, player.score, player.status as u8);
-    hash_of((result.steps, Vec::from_iter(result.players.iter().map(placing))))
+    let placings = Vec::from_iter(result.players.iter().map(placing));
+    let measures = Vec::from_iter(result.ranked_by.iter().map(|criterion| &criterion.values));
+    hash_of((result.steps, placings, measures))
 }
 
 fn hash_of(value: impl Hash) -> u64 {

@@ -140,7 +140,7 @@ fn seats_of_worse_match(pair: &[PairedMatch]) -> [usize; 2] {
 
 #[cfg(test)]
 mod tests {
-    use botyard_core::Status;
+    use botyard_core::{Ranking, Status};
     use botyard_stats::sprt::Model;
 
     use super::*;
@@ -188,6 +188,20 @@ mod tests {
         assert_eq!(findings.pairs.lead(), first_lead);
         assert_eq!([findings.different_matches(), findings.repeats()], [2, 40]);
         assert_eq!(findings.worst.len(), 1);
+    }
+
+    #[test]
+    fn on_a_fixed_map_matches_that_differ_only_in_a_tie_break_are_no_repeats() {
+        let mut findings = Findings::new(Pairing::HeadToHead, true);
+        for damage in 1..=3 {
+            let mut pair = pair(Pairing::HeadToHead, &[[1, 2], [1, 2]]);
+            for paired in &mut pair {
+                paired.result.digest = damage.to_string();
+                paired.result.explain(Ranking::new([0, 0]).by("damage", [damage, 0]));
+            }
+            findings.add(&pair, BOUNDS);
+        }
+        assert_eq!(findings.repeats(), 0);
     }
 
     #[test]

@@ -48,11 +48,14 @@ pub enum Draw {
 impl Plan<'_> {
     /// Samples whose intervals suit this schedule, with no match in them yet.
     pub fn empty_samples(&self) -> RatingSamples {
+        let has_several_tables = self.players.len() > self.sizes.most;
         match (self.draw, self.format) {
             (Draw::Rotating, _) => RatingSamples::of_first_release(),
-            (_, Format::RoundRobin | Format::Gauntlet) => RatingSamples::on_shared_maps(),
+            (_, Format::RoundRobin | Format::Gauntlet) if has_several_tables => {
+                RatingSamples::on_shared_maps()
+            }
             // A bot has one table a round, and each round has new maps.
-            (_, Format::Swiss { .. } | Format::Knockout) => RatingSamples::default(),
+            _ => RatingSamples::default(),
         }
     }
 
