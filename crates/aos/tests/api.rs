@@ -34,10 +34,38 @@ fn assert_values(cases: &[(&str, &str)]) {
 #[test]
 fn nothing_reaches_files_the_environment_or_binary_chunks() {
     assert_values(&[
-        ("{ io, debug, dofile, loadfile, string.dump, package.loadlib }", "{}"),
+        ("{ io, dofile, loadfile, string.dump, package.loadlib }", "{}"),
+        ("Utils.keys(debug)", r#"{ "traceback" }"#),
         ("{ os.execute, os.getenv, os.exit }", "{}"),
         (r#"select(2, load("\27Lua", "x", "b"))"#, "attempt to load a binary chunk (mode is 't')"),
     ]);
+}
+
+#[test]
+fn a_traceback_has_the_bots_own_calls() {
+    let code = "local function inner() error('no') end
+        local function outer() inner() end
+        print(select(2, xpcall(outer, debug.traceback)))";
+    let expected = "bot.lua:1: no\nstack traceback:\n\
+        \tbot.lua:1: in function 'inner'\n\
+        \tbot.lua:2: in function <bot.lua:2>\n\
+        \tbot.lua:3: in main chunk";
+    assert_values(&[
+        (code, expected),
+        ("debug.traceback()", "stack traceback:\n\tbot.lua:1: in main chunk"),
+        ("debug.traceback('why', 2)", "why\nstack traceback:"),
+        ("debug.traceback(coroutine.create(print), 'why')", "why\nstack traceback:"),
+        ("require('debug').traceback({ 7 })", "{ 7 }"),
+    ]);
+}
+
+#[test]
+fn a_traceback_of_a_deep_stack_is_cut() {
+    let code = "local function dive(n) return n == 0 and debug.traceback() or dive(n - 1) .. '' end
+        print(dive(5000))";
+    let printed = eval(&mut vm(), code).printed;
+    assert_eq!(printed.lines().count(), 32);
+    assert!(printed.ends_with("\t...\n"), "{printed}");
 }
 
 #[test]

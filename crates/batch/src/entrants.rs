@@ -47,7 +47,7 @@ pub fn prepare_entrants(
         // Second tries go one at a time, as the machine may have been short of memory.
         match first_try.or_else(|_| prepare(spec)) {
             Ok(entrant) => entrants.push(entrant),
-            Err(error @ MatchError::Game(_)) => return Err(BatchError::Game(error)),
+            Err(error) if error.is_the_games_fault() => return Err(BatchError::Game(error)),
             Err(cause) => unprepared.push(UnpreparedBot { spec: spec.to_string(), cause }),
         }
     }

@@ -28,7 +28,7 @@ pub enum BatchError {
     System(#[from] io::Error),
     #[error(transparent)]
     MachineFaults(#[from] MachineFaults),
-    /// The game's own code has failed in a smoke test.
+    /// The game's own code has failed, such as an arena script.
     #[error(transparent)]
     Game(MatchError),
     #[error(transparent)]

@@ -4,6 +4,8 @@ use botyard_core::MatchResult;
 use botyard_referee::{MatchError, MatchSpec, RunContext, StopToken, play};
 use serde::{Deserialize, Serialize};
 
+use crate::error::with_causes;
+
 /// A match for a pool to play.
 #[derive(Debug)]
 pub struct MatchJob {
@@ -17,7 +19,25 @@ pub struct MatchJob {
 pub struct FinishedJob {
     pub id: u64,
     /// The match, or why it could not be played, which is never a bot's fault.
-    pub outcome: Result<PlayedMatch, String>,
+    pub outcome: Result<PlayedMatch, JobFailure>,
+}
+
+/// Why a job's match has no result.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum JobFailure {
+    /// A machine has failed to play it, so another try may succeed.
+    #[error("{0}")]
+    Machine(String),
+    /// The game or its script has failed, and would fail again.
+    #[error("{0}")]
+    Game(String),
+}
+
+impl From<MatchError> for JobFailure {
+    fn from(error: MatchError) -> Self {
+        let cause = with_causes(&error);
+        if error.is_the_games_fault() { Self::Game(cause) } else { Self::Machine(cause) }
+    }
 }
 
 /// What is kept of a job's match.

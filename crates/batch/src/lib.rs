@@ -16,7 +16,7 @@ mod urls;
 mod versions;
 
 pub use error::{BatchError, BotFailure, ForeignMatch, MachineFaults, UnpreparedBot, with_causes};
-pub use job::{FinishedJob, MatchJob, PlayedMatch, ReplyTimes};
+pub use job::{FinishedJob, JobFailure, MatchJob, PlayedMatch, ReplyTimes};
 pub use pool::Pool;
 pub use resources::Resources;
 pub use urls::UrlClaim;

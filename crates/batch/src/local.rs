@@ -6,8 +6,7 @@ use std::sync::mpsc::Sender;
 use botyard_link::thread_pool::{PoolThread, Task, ThreadPool};
 use botyard_referee::StopToken;
 
-use crate::error::with_causes;
-use crate::{FinishedJob, MatchJob, UrlClaim};
+use crate::{FinishedJob, JobFailure, MatchJob, UrlClaim};
 
 /// A thread has this many jobs waiting for it or waiting to be collected, at most.
 const JOBS_A_THREAD: usize = 8;
@@ -75,7 +74,7 @@ impl Task for LocalJob {
             return;
         }
         let _core = thread.own_core();
-        let outcome = self.job.play(&self.stop).map_err(|error| with_causes(&error));
+        let outcome = self.job.play(&self.stop).map_err(JobFailure::from);
         // Nobody listens once the pool is being dropped.
         let _ = self.finished.send(FinishedJob { id: self.job.id, outcome });
     }

@@ -8,13 +8,13 @@ use std::time::Duration;
 
 use botyard_bots::Bot;
 use botyard_core::text::printable;
-use botyard_referee::StopToken;
+use botyard_referee::{MatchError, StopToken};
 
 use crate::fleet::Fleet;
 use crate::local::LocalThreads;
-use crate::{BatchError, FinishedJob, MatchJob, Resources};
+use crate::{BatchError, FinishedJob, JobFailure, MatchJob, Resources};
 
-/// A job that cannot be played is tried this many times in all.
+/// A job that a machine fails to play is tried this many times in all.
 const MOST_ATTEMPTS: u32 = 3;
 /// After this many jobs in a row that could not be played, the rest would fail too.
 const MOST_UNPLAYED_IN_A_ROW: usize = 10;
@@ -73,7 +73,7 @@ impl Pool {
         if self.fleet_for(&job).is_some() {
             self.remote_jobs -= 1;
         }
-        if let Err(cause) = &finished.outcome {
+        if let Err(JobFailure::Machine(cause)) = &finished.outcome {
             if attempt < MOST_ATTEMPTS {
                 tracing::warn!("playing match {} again: {}", job.id, printable(cause));
                 self.dispatch(job, attempt + 1);
@@ -101,6 +101,9 @@ impl Pool {
                 return Ok(());
             }
             let Some(finished) = self.poll()? else { continue };
+            if let Err(failure @ JobFailure::Game(_)) = finished.outcome {
+                return Err(BatchError::Game(MatchError::game(failure)));
+            }
             unplayed_in_a_row = if finished.outcome.is_ok() { 0 } else { unplayed_in_a_row + 1 };
             if unplayed_in_a_row >= MOST_UNPLAYED_IN_A_ROW {
                 return Err(BatchError::UnplayedInARow(unplayed_in_a_row));
@@ -162,7 +165,7 @@ mod tests {
     }
 
     fn failed(id: u64) -> FinishedJob {
-        FinishedJob { id, outcome: Err("the disk is full".to_owned()) }
+        FinishedJob { id, outcome: Err(JobFailure::Machine("the disk is full".to_owned())) }
     }
 
     #[test]
@@ -188,7 +191,7 @@ mod tests {
         };
         assert!(attempt().is_none());
         assert!(attempt().is_none());
-        assert_eq!(attempt().unwrap().outcome.unwrap_err(), "the disk is full");
+        assert_eq!(attempt().unwrap().outcome.unwrap_err().to_string(), "the disk is full");
     }
 
     #[test]

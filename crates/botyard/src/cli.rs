@@ -12,7 +12,7 @@ use crate::commands::{
     admin, backup, bot, check, compare, completions, demo, export, games, host, map, new, play,
     prompt, rerun, serve, submit, team, tournament, transcript, verify, view, worker,
 };
-use crate::exit::fail;
+use crate::exit::{fail, print_failure_of_game};
 use crate::{output, registry};
 
 /// Referees, records and checks matches of bot-programming games.
@@ -111,6 +111,22 @@ fn run_command(command: Command) -> anyhow::Result<()> {
         _ => false,
     };
     output::log_to_stderr(with_bot_logs, matches!(command, Command::Serve(_)));
+    let wants_json = match &command {
+        Command::Play(args) => args.flags.json,
+        Command::Host(args) => args.flags.json,
+        Command::Tournament(args) => args.flags.json,
+        Command::Compare(args) => args.flags.json,
+        Command::Check(args) => args.json,
+        _ => false,
+    };
+    let outcome = dispatch(command);
+    if wants_json && let Err(error) = &outcome {
+        print_failure_of_game(error);
+    }
+    outcome
+}
+
+fn dispatch(command: Command) -> anyhow::Result<()> {
     match command {
         Command::Play(args) => play::run(args),
         Command::Tournament(args) => tournament::run(args),

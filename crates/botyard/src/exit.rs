@@ -12,8 +12,9 @@ use botyard_devtools::new_bot::NewBotError;
 use botyard_host::HostError;
 use botyard_referee::MatchError;
 use botyard_referee::client::ClientError;
+use serde_json::json;
 
-use crate::output::ReaderGone;
+use crate::output::{ReaderGone, print_json};
 
 const FAILED: u8 = 1;
 const BAD_INPUT: u8 = 2;
@@ -29,6 +30,18 @@ pub fn fail(error: &anyhow::Error) -> ExitCode {
         let _ = writeln!(std::io::stderr(), "{}", printable(line));
     }
     ExitCode::from(status_of(error))
+}
+
+/// Prints why there is no result as JSON, if the game or its arena script has failed.
+pub fn print_failure_of_game(error: &anyhow::Error) {
+    let of_match = match (error.downcast_ref(), error.downcast_ref()) {
+        (Some(HostError::Match(error)), _) | (_, Some(BatchError::Game(error))) => Some(error),
+        _ => error.downcast_ref(),
+    };
+    if of_match.is_some_and(MatchError::is_the_games_fault) {
+        // The same goes to stderr in any case.
+        let _ = print_json(&json!({"error": format!("{error:#}")}));
+    }
 }
 
 fn status_of(error: &anyhow::Error) -> u8 {
@@ -65,7 +78,7 @@ fn status_of_contest(error: &ContestError) -> u8 {
 
 fn status_of_match(error: &MatchError) -> u8 {
     match error {
-        MatchError::Input(_) => BAD_INPUT,
+        MatchError::Input(_) | MatchError::BadScript(_) => BAD_INPUT,
         MatchError::Interrupted => INTERRUPTED,
         _ => FAILED,
     }

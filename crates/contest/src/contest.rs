@@ -64,6 +64,7 @@ impl Contest {
         let series_ids = Vec::from_iter(self.current_series(db)?.iter().map(|series| series.id));
         db.drop_fixtures_outside(&game_names, &series_ids)?;
         db.drop_fixtures_of_retired_versions()?;
+        db.make_fixtures_due()?;
         db.prune_replays(self.config.replay_space.0)
     }
 
@@ -75,6 +76,11 @@ impl Contest {
     /// The id of a game's ladder.
     pub fn ladder_of(&self, game_config: &GameConfig) -> u64 {
         self.series_by_game[game_config.name()].ladder
+    }
+
+    /// The version of the rules that a game's matches are played under.
+    pub fn rules_version(&self, game_config: &GameConfig) -> u32 {
+        self.series_by_game[game_config.name()].rules_version
     }
 
     pub fn final_terms(&self, game_config: &GameConfig) -> &str {

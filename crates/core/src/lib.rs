@@ -30,6 +30,7 @@ mod ranking;
 mod recorder;
 mod render;
 pub mod replay;
+mod replay_size;
 mod rules;
 mod script;
 mod seed;

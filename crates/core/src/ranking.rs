@@ -65,7 +65,7 @@ impl Criterion {
     }
 
     /// The first of the criteria in which two seats differ.
-    pub(crate) fn deciding(criteria: &[Self], seat: usize, other: usize) -> Option<&Self> {
+    pub fn deciding(criteria: &[Self], seat: usize, other: usize) -> Option<&Self> {
         criteria.iter().find(|criterion| criterion.value(seat) != criterion.value(other))
     }
 }

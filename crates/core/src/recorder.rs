@@ -5,8 +5,14 @@ use serde_json::value::RawValue;
 use crate::chain::Chain;
 use crate::digest::to_json;
 use crate::live::{EventSender, MatchEvent, MatchHeader};
-use crate::replay::{Replay, SeatNotes, format_for_rules};
+use crate::replay::{
+    MAX_BYTES, MAX_INPUT_BYTES, Replay, SeatNotes, check_setup_size, format_for_rules,
+};
+use crate::replay_size::{NUMBER_BYTES, fit_notes};
 use crate::{IllegalInput, InputError, MatchResult, Placing, PlayerResult, Rules, Setup, Status};
+
+/// More than a replay takes for its keys, its format and its checksum.
+const FRAME_BYTES: usize = 1 << 10;
 
 /// What only the referee knows about a seat.
 #[derive(Debug, Clone)]
@@ -21,6 +27,9 @@ pub struct SeatReport {
 /// A match in play. It is a referee's only way to change the state, so nothing goes unrecorded.
 pub struct Recorder<R: Rules> {
     setup: Setup<R>,
+    settings_json: Box<RawValue>,
+    map_json: Box<RawValue>,
+    rules_version: u32,
     state: R,
     chain: Chain,
     /// The inputs as an unclosed JSON list, which is far smaller than their typed form.
@@ -33,14 +42,25 @@ pub struct Recorder<R: Rules> {
 
 impl<R: Rules> Recorder<R> {
     pub fn start(setup: Setup<R>) -> Result<Self, InputError> {
-        let state = R::start(&setup)?;
+        Self::start_version(setup, R::VERSION)
+    }
+
+    /// Starts a match under this version of the rules, as a tournament that began under it needs.
+    pub fn start_version(setup: Setup<R>, rules_version: u32) -> Result<Self, InputError> {
+        let state = setup.start_version(rules_version)?;
+        let settings_json = raw(to_json(&setup.settings));
+        let map_json = raw(to_json(&setup.map));
+        check_setup_size(&settings_json, &map_json)?;
         Ok(Self {
+            settings_json,
+            map_json,
+            rules_version,
             chain: Chain::start(&setup, &state),
             setup,
             state,
             inputs: "[".to_owned(),
             checks: Vec::new(),
-            format: format_for_rules(R::VERSION),
+            format: format_for_rules(rules_version),
             events: None,
         })
     }
@@ -49,10 +69,10 @@ impl<R: Rules> Recorder<R> {
     pub fn watch(&mut self, events: EventSender, names: Vec<String>) -> MatchHeader {
         self.events = Some(events);
         MatchHeader {
-            settings: to_json(&self.setup.settings),
-            map: to_json(&self.setup.map),
+            settings: self.settings_json.get().to_owned(),
+            map: self.map_json.get().to_owned(),
             seed: self.setup.seed,
-            rules_version: R::VERSION,
+            rules_version: self.rules_version,
             names,
         }
     }
@@ -70,9 +90,23 @@ impl<R: Rules> Recorder<R> {
         self.checks.len() as u32
     }
 
+    /// How many more bytes of inputs the replay can hold.
+    pub fn room(&self) -> usize {
+        MAX_INPUT_BYTES.saturating_sub(self.input_bytes())
+    }
+
+    fn input_bytes(&self) -> usize {
+        self.inputs.len() + self.checks.len() * NUMBER_BYTES
+    }
+
+    /// Plays an input, unless the rules refuse it or the replay has no room for it.
     pub fn play(&mut self, input: &R::Input) -> Result<(), IllegalInput> {
-        self.state.apply(input)?;
         let json = to_json(input);
+        if json.len() > self.room() {
+            let limit = MAX_INPUT_BYTES >> 20;
+            return Err(IllegalInput(format!("a replay holds only {limit} MiB of inputs")));
+        }
+        self.state.apply(input)?;
         if !self.checks.is_empty() {
             self.inputs.push(',');
         }
@@ -85,7 +119,7 @@ impl<R: Rules> Recorder<R> {
         Ok(())
     }
 
-    /// Makes the replay, from a report on each seat.
+    /// Makes the replay, from a report on each seat. Notes that would make it too large are cut.
     ///
     /// # Panics
     /// If the match is not over.
@@ -109,12 +143,13 @@ impl<R: Rules> Recorder<R> {
             });
             seats.push(SeatNotes { seat, ..notes });
         }
-        let raw = |json| RawValue::from_string(json).expect("serde_json wrote it");
+        let setup_bytes = self.settings_json.get().len() + self.map_json.get().len();
+        let room = MAX_BYTES - FRAME_BYTES - setup_bytes - self.input_bytes();
         let mut replay = Replay {
             format: self.format,
             result: MatchResult {
                 game: game_name.to_owned(),
-                rules_version: R::VERSION,
+                rules_version: self.rules_version,
                 seed: self.setup.seed,
                 steps: self.state.steps(),
                 end: self.state.end().expect("a referee plays until the match is over"),
@@ -122,17 +157,22 @@ impl<R: Rules> Recorder<R> {
                 players,
                 ranked_by: ranking.criteria,
             },
-            settings: raw(to_json(&self.setup.settings)),
-            map: raw(to_json(&self.setup.map)),
+            settings: self.settings_json,
+            map: self.map_json,
             inputs: raw(self.inputs + "]"),
             checks: self.checks,
             checksum: String::new(),
             seats,
         };
+        fit_notes(&mut replay.seats, room.saturating_sub(to_json(&replay.result).len()));
         replay.checksum = replay.expected_checksum().expect("settings are JSON");
         if let Some(events) = self.events {
             events.send(MatchEvent::End(Box::new(replay.result.clone())));
         }
         replay
     }
+}
+
+fn raw(json: String) -> Box<RawValue> {
+    RawValue::from_string(json).expect("serde_json wrote it")
 }

@@ -11,10 +11,12 @@ use crate::{Digester, Evidence, InputError, MatchResult, Symptom};
 
 /// The latest format. A replay is marked with the earliest format that can hold it.
 pub const FORMAT: u32 = 2;
-/// The most that a replay may hold once unpacked. Each game's limits keep its matches below it.
-pub const MAX_BYTES: usize = 256 << 20;
+/// The most that a replay may hold once unpacked. The recorder makes none that is larger.
+pub const MAX_BYTES: usize = 512 << 20;
+/// The most for the inputs and their checks. Each game's limits keep its matches below it.
+pub(crate) const MAX_INPUT_BYTES: usize = 448 << 20;
 /// The most for the settings and for the map, which take more memory typed than as text.
-const MAX_PART_BYTES: usize = 1 << 20;
+const MAX_PART_BYTES: usize = 4 << 20;
 const ZSTD_MAGIC: [u8; 4] = [0x28, 0xb5, 0x2f, 0xfd];
 
 /// A whole match: what it started from, its inputs, its result and the notes on its bots.
@@ -129,12 +131,7 @@ impl Replay {
             )));
         }
         let replay: Self = serde_json::from_slice(&json).map_err(malformed)?;
-        if [&replay.settings, &replay.map].iter().any(|part| part.get().len() > MAX_PART_BYTES) {
-            return Err(InputError::new(format!(
-                "the replay is too large: its settings or its map pass the limit of {} MiB",
-                MAX_PART_BYTES >> 20
-            )));
-        }
+        check_setup_size(&replay.settings, &replay.map)?;
         Ok(replay)
     }
 
@@ -188,6 +185,16 @@ fn unpack(mut source: impl Read) -> Result<Vec<u8>, InputError> {
         return Err(too_large());
     }
     Ok(json)
+}
+
+pub(crate) fn check_setup_size(settings: &RawValue, map: &RawValue) -> Result<(), InputError> {
+    if settings.get().len().max(map.get().len()) <= MAX_PART_BYTES {
+        return Ok(());
+    }
+    Err(InputError::new(format!(
+        "the settings or the map are too large for a replay: the limit is {} MiB each",
+        MAX_PART_BYTES >> 20
+    )))
 }
 
 /// Format 1 has no place for the version of the rules.

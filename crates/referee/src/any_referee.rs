@@ -29,6 +29,7 @@ pub trait AnyReferee: Send + Sync {
         map: Option<&Value>,
         players: usize,
         seed: Seed,
+        rules_version: u32,
     ) -> Result<Box<dyn AnyMatch>, InputError>;
 
     /// Verifies a replay, and shows `visit` each exchange of one seat with its input's number.
@@ -94,9 +95,10 @@ impl<R: Referee> AnyReferee for ErasedReferee<R> {
         map: Option<&Value>,
         players: usize,
         seed: Seed,
+        rules_version: u32,
     ) -> Result<Box<dyn AnyMatch>, InputError> {
         let setup = Setup::from_json(settings, map, players, seed)?;
-        Ok(Box::new(ErasedMatch::<R>(Recorder::start(setup)?)))
+        Ok(Box::new(ErasedMatch::<R>(Recorder::start_version(setup, rules_version)?)))
     }
 
     fn exchanges(

@@ -28,6 +28,9 @@ pub enum MatchError {
     /// The game's own code has failed, such as its rules or an arena script.
     #[error(transparent)]
     Game(Box<dyn Error + Send + Sync>),
+    /// A script among the game's settings does not load, for this reason.
+    #[error("{0}")]
+    BadScript(String),
 }
 
 impl MatchError {
@@ -38,6 +41,11 @@ impl MatchError {
 
     pub fn game(error: impl Into<Box<dyn Error + Send + Sync>>) -> Self {
         Self::Game(error.into())
+    }
+
+    /// Whether the game or its script has failed, so that the same match would fail again.
+    pub fn is_the_games_fault(&self) -> bool {
+        matches!(self, Self::Game(_) | Self::BadScript(_))
     }
 }
 

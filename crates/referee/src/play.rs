@@ -50,8 +50,9 @@ async fn launch_and_run(
     let players = spec.bots.len() + remote_bots.len();
     game.info.check_players(players)?;
     spec.check_urls_differ()?;
+    let map = spec.map.as_ref();
     let mut running =
-        game.referee.start_match(&spec.settings, spec.map.as_ref(), players, spec.seed)?;
+        game.referee.start_match(&spec.settings, map, players, spec.seed, spec.rules_version)?;
     let launcher = BotLauncher::prepare(spec).await?;
 
     let mut namings = Vec::from_iter(spec.bots.iter().map(|bot| bot.naming.clone()));

@@ -73,7 +73,9 @@ async fn offer_both_protocols(
 /// The first request of a real match.
 fn first_request(game: &Game) -> Result<Request, MatchError> {
     let players = game.info.usual_players();
-    let started = game.referee.start_match(&game.default_settings(), None, players, Seed(1))?;
+    let settings = game.default_settings();
+    let started =
+        game.referee.start_match(&settings, None, players, Seed(1), game.rules.version())?;
     started.first_request().ok_or_else(|| MatchError::game("the game has no first request"))
 }
 

@@ -13,6 +13,8 @@ use crate::{Game, SeatConfig};
 #[derive(Debug, Clone)]
 pub struct MatchSpec {
     pub game: &'static Game,
+    /// The version of the game's rules. Only what began under an earlier one goes on under that.
+    pub rules_version: u32,
     /// All of the game's settings, as its rules have resolved them.
     pub settings: Value,
     /// The map; `None` for the one that the seed generates.
@@ -44,6 +46,7 @@ impl MatchSpec {
     pub fn new(game: &'static Game, bots: Vec<Bot>, seed: Seed) -> Self {
         Self {
             game,
+            rules_version: game.rules.version(),
             settings: game.default_settings(),
             map: None,
             seed,

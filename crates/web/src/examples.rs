@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use botyard_batch::tournament::{MatchRecord, TournamentManifest};
 use botyard_bots::Bot;
-use botyard_core::{Level, Replay, Seed};
+use botyard_core::{Level, Ranking, Replay, Seed};
 use botyard_referee::{Game, MatchSpec, Registry, RunContext};
 use serde_json::{from_value, json};
 
@@ -60,6 +60,7 @@ pub fn match_record(number: u64, bots: [usize; 2], scores: [i64; 2]) -> MatchRec
         player.rank = rank;
         player.score = scores[player.seat];
     }
+    result.explain(Ranking::new(scores).by_score("food"));
     let replies = vec![Default::default(); 2];
     MatchRecord { number, round: 1, map: 1, bots: bots.into(), result, replay: None, replies }
 }

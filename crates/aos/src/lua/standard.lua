@@ -25,6 +25,20 @@ os = {
 
 dofile, loadfile, string.dump = nil, nil, nil
 
+debug = {}
+
+--- Of a coroutine other than the running one, it shows no calls.
+---@return any
+function debug.traceback(...)
+  local thread, message, level = ...
+  if type(thread) ~= "thread" then thread, message, level = coroutine.running(), ... end
+  if message ~= nil and type(message) ~= "string" and type(message) ~= "number" then return message end
+  -- Level 0 is the host's function, and level 1 is this one.
+  local first_level = math.min(math.max(level or 1, 0), 1 << 20) + 1
+  local calls = thread == coroutine.running() and host.stack_lines(first_level) or ""
+  return (message and message .. "\n" or "") .. "stack traceback:" .. calls
+end
+
 local raw_load = load
 
 function load(chunk, name, _, ...) return raw_load(chunk, name, "t", ...) end
@@ -49,7 +63,7 @@ end
 
 local loaded = {
   json = json, bit32 = bit32, coroutine = coroutine, math = math, os = os, string = string,
-  table = table, utf8 = utf8, _G = _G,
+  table = table, utf8 = utf8, debug = debug, _G = _G,
 }
 package = { loaded = loaded, preload = {} }
 
@@ -67,7 +81,7 @@ end
 
 local ONLY_ON_AOS = {
   assignment = true, base64 = true, bint = true, chance = true, crypto = true, dump = true,
-  lsqlite3 = true, debug = true, io = true,
+  lsqlite3 = true, io = true,
 }
 
 ---@param name string

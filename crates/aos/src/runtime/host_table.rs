@@ -4,7 +4,7 @@ use mlua::{Function, Lua, LuaString, Table, Value};
 
 use super::input::VmConfig;
 use super::output::SharedOutbox;
-use super::{heap, json, order, send, source};
+use super::{heap, json, order, send, source, traceback};
 use crate::message::RELAY;
 use crate::{EPOCH, Id};
 
@@ -30,6 +30,7 @@ pub fn host_table(lua: &Lua, config: &VmConfig, outbox: &SharedOutbox) -> mlua::
     host.set("parameters", lua.create_function(parameter_count)?)?;
     host.set("defined_at", lua.create_function(defined_at)?)?;
     host.set("place", lua.create_function(|lua, ()| Ok(source::running_line(lua)))?)?;
+    host.set("stack_lines", lua.create_function(traceback::stack_lines)?)?;
 
     let print_outbox = outbox.clone();
     let print = lua.create_function(move |_, text: LuaString| {

@@ -10,6 +10,7 @@ mod order;
 mod output;
 mod send;
 mod source;
+mod traceback;
 mod vm;
 
 pub use input::{VmConfig, VmInput};

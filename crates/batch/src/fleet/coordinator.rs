@@ -22,7 +22,7 @@ use super::order_writer::{OrderWriter, WriteOrderError};
 use super::run::{FleetRun, remove_abandoned_runs};
 use super::warnings::RecentWarnings;
 use super::wire::{JobOutcome, JobReport, ROLL_CALL_SUBJECT, open_queue};
-use crate::{FinishedJob, MatchJob, PlayedMatch};
+use crate::{FinishedJob, JobFailure, MatchJob, PlayedMatch};
 
 /// A run may have this many jobs out, and two more for each core of the fleet.
 const SMALLEST_WINDOW: usize = 4;
@@ -170,7 +170,7 @@ impl Coordinator {
             Ok(order) => order,
             Err(WriteOrderError::Fleet(error)) => return Err(error),
             Err(error) => {
-                self.finish(id, Err(error.to_string()));
+                self.finish(id, Err(JobFailure::Machine(error.to_string())));
                 return Ok(None);
             }
         };
@@ -207,6 +207,7 @@ impl Coordinator {
         match outcome {
             JobOutcome::Played(played) => self.finish(id, Ok(played)),
             JobOutcome::Failed(cause) => self.take_failure(id, &worker, &cause),
+            JobOutcome::GameFailed(cause) => self.finish(id, Err(JobFailure::Game(cause))),
             JobOutcome::Refused(cause) => {
                 self.warnings.warn(format!("worker {worker} refuses this run's matches: {cause}"));
                 self.unsent.push(id);
@@ -225,11 +226,11 @@ impl Coordinator {
             self.warnings.warn(format!("worker {worker} fails, so others are tried: {cause}"));
             self.unsent.push(id);
         } else {
-            self.finish(id, Err(format!("worker {worker}: {cause}")));
+            self.finish(id, Err(JobFailure::Machine(format!("worker {worker}: {cause}"))));
         }
     }
 
-    fn finish(&mut self, id: u64, outcome: Result<PlayedMatch, String>) {
+    fn finish(&mut self, id: u64, outcome: Result<PlayedMatch, JobFailure>) {
         self.pending.remove(&id);
         // Nobody listens once the pool is being dropped.
         let _ = self.finished.send(FinishedJob { id, outcome });

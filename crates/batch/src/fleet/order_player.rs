@@ -66,6 +66,9 @@ impl OrderPlayer {
             Err(PlayOrderError::Match(error)) if missing_sandbox(&error).is_some() => {
                 JobOutcome::Refused(error.to_string())
             }
+            Err(PlayOrderError::Match(error)) if error.is_the_games_fault() => {
+                JobOutcome::GameFailed(with_causes(&error))
+            }
             Err(error) => JobOutcome::Failed(with_causes(&error)),
         }
     }

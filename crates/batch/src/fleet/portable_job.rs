@@ -56,7 +56,7 @@ impl PortableJob {
         }
         Self {
             id: job.id,
-            rules_version: spec.game.rules.version(),
+            rules_version: spec.rules_version,
             built_in_versions,
             settings: spec.settings.clone(),
             map: spec.map.clone(),
@@ -72,7 +72,7 @@ impl PortableJob {
     pub fn check_versions(&self, game: &Game) -> Result<(), VersionMismatch> {
         let name = game.info.name;
         let own_rules = game.rules.version();
-        if own_rules != self.rules_version {
+        if own_rules < self.rules_version {
             return Err(VersionMismatch::Rules {
                 game: name.to_owned(),
                 own: format!("version {own_rules}"),
@@ -96,6 +96,7 @@ impl PortableJob {
             no_timeout: self.no_timeout,
             has_drawings: self.has_drawings,
             game,
+            rules_version: self.rules_version,
             bots,
             seed: self.seed,
             purpose: Purpose::Match,

@@ -61,6 +61,8 @@ pub enum JobOutcome {
     Played(PlayedMatch),
     /// The worker has tried and failed, which is never a bot's fault.
     Failed(String),
+    /// The game or its script has failed, as it would on any worker.
+    GameFailed(String),
     /// The worker has not tried. The job waits for another, and loses none of its attempts.
     Refused(String),
 }

@@ -147,7 +147,9 @@ impl Worker {
         }
         let handled = match &outcome {
             JobOutcome::Played(_) => Ok(()),
-            JobOutcome::Failed(cause) => Err(WorkerProblem::Failed { id, cause: cause.clone() }),
+            JobOutcome::Failed(cause) | JobOutcome::GameFailed(cause) => {
+                Err(WorkerProblem::Failed { id, cause: cause.clone() })
+            }
             JobOutcome::Refused(cause) => Err(WorkerProblem::Refused { id, cause: cause.clone() }),
         };
         let report = JobReport { id, key, worker: self.name.clone(), outcome, replay_object: None };

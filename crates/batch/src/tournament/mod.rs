@@ -17,6 +17,6 @@ pub use folder::{read, replay_name};
 pub use manifest::{Entrant, System, TournamentConfig, TournamentManifest};
 pub use open::Tournament;
 pub use play::OpenTournament;
-pub use results::{Duel, EntrantTotals, MatchRecord, Results};
+pub use results::{Duel, DuelMatch, EntrantTotals, MatchRecord, Results};
 pub use standings::{BotProblem, EntrantDetails, EntrantStanding, TournamentSummary};
 pub use ties::{Byes, KnockoutTie, Seeding};

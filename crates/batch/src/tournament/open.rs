@@ -47,7 +47,8 @@ impl Tournament<'_> {
             None => (None, None),
         };
         let earlier = earlier_results.as_ref().map(|results| &results.manifest);
-        let config = self.config(earlier);
+        let spec = self.spec_after(earlier);
+        let config = self.config(earlier, spec.rules_version);
         if let Some(earlier) = earlier {
             check_same_config(&earlier.config, &config).map_err(|change| self.refusal(&change))?;
         }
@@ -77,10 +78,26 @@ impl Tournament<'_> {
         if let Some(folder) = &folder {
             folder.begin(&results.manifest)?;
         }
-        Ok(OpenTournament { results, spec: self.spec.clone(), bots, folder, pool })
+        Ok(OpenTournament { results, spec, bots, folder, pool })
     }
 
-    fn config(&self, earlier: Option<&TournamentManifest>) -> TournamentConfig {
+    /// What all matches share. A tournament goes on under the rules that it began with.
+    fn spec_after(&self, earlier: Option<&TournamentManifest>) -> MatchSpec {
+        let mut spec = self.spec.clone();
+        if let Some(TournamentManifest { config, .. }) = earlier
+            && config.game == spec.game.info.name
+            && config.rules < spec.rules_version
+        {
+            spec.rules_version = config.rules;
+            let version = config.rules;
+            tracing::warn!(
+                "this tournament keeps version {version} of the rules, which it began with"
+            );
+        }
+        spec
+    }
+
+    fn config(&self, earlier: Option<&TournamentManifest>, rules_version: u32) -> TournamentConfig {
         let game = self.spec.game;
         let is_sandboxed = self.options.sandboxes_folders();
         let earlier_seed = earlier.map(|manifest| manifest.config.seed);
@@ -88,7 +105,7 @@ impl Tournament<'_> {
         let is_rotating = earlier.is_some_and(|manifest| manifest.draw() == Draw::Rotating);
         TournamentConfig {
             game: game.info.name.to_owned(),
-            rules: game.rules.version(),
+            rules: rules_version,
             system: self.system,
             seeded: self.is_seeded && !is_rotating,
             seats: self.seats,

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use botyard_core::MatchResult;
+use botyard_core::{Criterion, MatchResult};
 use botyard_stats::schedule::{RoundTallies, Schedule};
 use botyard_stats::{Play, RatedMatch, RatingSamples, SeatResult, Tally};
 use itertools::Itertools;
@@ -65,7 +65,15 @@ pub struct Duel {
     /// The second bot's tally against the first.
     reverse_tally: Tally,
     /// How both bots did in their first matches, by the matches' numbers.
-    pub matches: BTreeMap<u64, [SeatResult; 2]>,
+    pub matches: BTreeMap<u64, DuelMatch>,
+}
+
+/// How two bots did in one match.
+#[derive(Debug)]
+pub struct DuelMatch {
+    pub seats: [SeatResult; 2],
+    /// The criterion that put one ahead of the other, with only their two values.
+    pub decided_by: Option<Criterion>,
 }
 
 impl Results {
@@ -158,7 +166,13 @@ impl Results {
         let duel = self.duels.entry(bots.into()).or_default();
         duel.tally.add(first, &ranks);
         duel.reverse_tally.add(second, &ranks);
-        keep_first(&mut duel.matches, record.number, [first, second], most_listed);
+        let decided_by = Criterion::deciding(&record.result.ranked_by, first.seat, second.seat);
+        let decided_by = decided_by.map(|criterion| Criterion {
+            by: criterion.by.clone(),
+            values: vec![criterion.value(first.seat), criterion.value(second.seat)],
+        });
+        let listed = DuelMatch { seats: [first, second], decided_by };
+        keep_first(&mut duel.matches, record.number, listed, most_listed);
     }
 }
 

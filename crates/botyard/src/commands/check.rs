@@ -25,7 +25,7 @@ pub struct Args {
     pub logs: bool,
     /// Print the result as one line of JSON
     #[arg(long)]
-    json: bool,
+    pub json: bool,
 }
 
 pub fn run(Args { game, bot, mut settings, json, .. }: Args) -> anyhow::Result<()> {

@@ -46,7 +46,7 @@ pub struct Args {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     max_pairs: Option<u64>,
     #[command(flatten)]
-    flags: SeriesFlags,
+    pub flags: SeriesFlags,
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {

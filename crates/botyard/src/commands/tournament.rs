@@ -53,7 +53,7 @@ pub struct Args {
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     #[command(flatten)]
-    flags: SeriesFlags,
+    pub flags: SeriesFlags,
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
@@ -77,6 +77,10 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         None => Ok(()),
     };
 
+    // Standings under a game that is broken would mislead.
+    if let Err(error @ BatchError::Game(_)) = played {
+        return Err(error.into());
+    }
     let summary = tournament.results.summary();
     if flags.json {
         print_json(&summary)?;

@@ -218,7 +218,6 @@ fn an_arena_script_replaces_the_field_and_the_replay_holds_it() {
     dir.write("bot.lua", ZAPPER);
     let flags = "--arena arena.lua --replay m.replay --json";
     let output = dir.run(&format!("play ao-effect bot.lua random {SHORT} {flags}"));
-    assert_contains(&output.stderr, "error in the arena script: arena.lua:8: no moving");
     let result = output.json();
     assert_status(&result, 1, "eliminated", " by bot");
 

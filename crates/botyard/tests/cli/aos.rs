@@ -92,6 +92,13 @@ fn an_endless_loop_at_the_prompt_is_undone() {
 }
 
 #[test]
+fn loading_a_blueprint_is_explained_and_is_no_error() {
+    let output = shown(&TestDir::new(), "--strict", ".load-blueprint arena");
+    assert_contains(&output, "the arena and its token are built in");
+    assert_contains(&output, "--arena FILE");
+}
+
+#[test]
 fn an_arena_script_is_pointed_to_its_flag_and_works_there() {
     let dir = TestDir::new();
     dir.write("mod.lua", ZAP_ARENA);

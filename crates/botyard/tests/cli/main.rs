@@ -4,6 +4,7 @@ mod ants;
 mod ao_effect;
 mod ao_effect_host;
 mod aos;
+mod arena_scripts;
 mod check;
 mod commands;
 mod compare;

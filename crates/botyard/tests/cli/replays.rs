@@ -4,7 +4,7 @@ use std::io::Read;
 
 use serde_json::{Value, json};
 
-use crate::harness::TestDir;
+use crate::harness::{TestDir, joined_text};
 
 /// A folder with `m.replay` in it, and the bytes of that file.
 fn dir_with_replay() -> (TestDir, Vec<u8>) {
@@ -66,14 +66,14 @@ fn a_file_that_is_no_whole_replay_is_refused() {
     let (dir, bytes) = dir_with_replay();
     let mut flipped = bytes.clone();
     *flipped.last_mut().unwrap() ^= 1;
-    let bomb = zstd::encode_all(std::io::repeat(b' ').take(257 << 20), 1).unwrap();
+    let bomb = zstd::encode_all(std::io::repeat(b' ').take(513 << 20), 1).unwrap();
     let cases = [
         (&bytes[..0], "f: the replay is cut off"),
         (&bytes[..bytes.len() / 2], "f: the replay is cut off"),
         (&bytes[..bytes.len() - 1], "f: the replay is cut off"),
         (&flipped, "f: the replay is damaged or was altered"),
         (b"{\"format\":1}", "f: not a replay"),
-        (&bomb, "f: the replay is too large: the limit is 256 MiB"),
+        (&bomb, "f: the replay is too large: the limit is 512 MiB"),
     ];
     for (contents, message) in cases {
         dir.write("f", contents);
@@ -81,6 +81,22 @@ fn a_file_that_is_no_whole_replay_is_refused() {
     }
     write_changed(&dir, &bytes, |replay| replay["format"] = json!(99));
     dir.assert_fails("verify changed.replay", 2, "open it with a newer Botyard");
+}
+
+#[test]
+#[ignore = "needs a gigabyte of memory"]
+fn a_replay_in_which_64_bots_fill_their_logs_opens_with_all_of_them() {
+    let chatty = "Handlers.add('Tick', function()
+        print(('x'):rep(60000))
+        Send({ Target = ao.id, Action = 'Tick' })
+      end)";
+    let dir = TestDir::new();
+    dir.write("chatty.lua", chatty);
+    let bots = "chatty.lua ".repeat(64);
+    let result = dir.json(&format!("play ao-effect {bots} --set duration=25s --replay m.replay"));
+    assert_eq!(dir.json("verify m.replay"), result);
+    let log = joined_text(&dir.json_lines("transcript m.replay --seat 63"), "log");
+    assert!(log.ends_with("[the log ends here: a match keeps 4 MiB]\n"));
 }
 
 #[test]

@@ -65,6 +65,20 @@ fn a_replay_of_the_first_release_says_what_decided_it_by_name() {
     }
 }
 
+#[test]
+fn a_tournament_of_the_first_release_goes_on_under_the_rules_that_it_began_with() {
+    let stored = repository().join("crates/botyard/tests/stored/format-1-ao-effect-cup");
+    let dir = TestDir::new();
+    for name in ["tournament.json", "results.jsonl"] {
+        dir.write(&format!("cup/{name}"), std::fs::read(stored.join(name)).unwrap());
+    }
+    let flags = "--seats 3 --games 1 --seed 1 --set duration=1min --out cup";
+    let summary = dir.json(&format!("tournament ao-effect greedy champion random {flags}"));
+    assert_eq!(summary["matches"], 3);
+    let last = dir.json("verify cup/replays/match-000003.replay");
+    assert_eq!(last["ranked_by"].column("by"), ["survival", "kills", "health"]);
+}
+
 /// Under today's rules, the players that have dealt damage would rank above the one that has not.
 #[test]
 fn a_stored_ao_effect_replay_keeps_the_ranking_by_health() {

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use botyard_batch::{FinishedJob, MatchJob, PlayedMatch, Pool, with_causes};
+use botyard_batch::{FinishedJob, JobFailure, MatchJob, PlayedMatch, Pool, with_causes};
 
 use super::matchmaker::Matchmaker;
 use crate::contest::Contest;
@@ -27,8 +27,11 @@ impl Dispatcher {
         if let Some(FinishedJob { id, outcome }) = self.pool.poll()? {
             let fixture = self.in_play.remove(&id).expect("it was submitted");
             match outcome {
-                Ok(played) => record(contest, &fixture, &played)?,
-                Err(cause) => self.record_failure(contest, &fixture, &cause)?,
+                Ok(played) => {
+                    self.matchmaker.game_failures.clear(&fixture.versions()?);
+                    record(contest, &fixture, &played)?;
+                }
+                Err(failure) => self.record_failure(contest, &fixture, &failure)?,
             }
         }
         self.fill_pool(contest)
@@ -61,7 +64,9 @@ impl Dispatcher {
                 self.in_play.insert(fixture.id, fixture);
                 Ok(())
             }
-            Err(error) => self.record_failure(contest, &fixture, &with_causes(&error)),
+            Err(error) => {
+                self.record_failure(contest, &fixture, &JobFailure::Machine(with_causes(&error)))
+            }
         }
     }
 
@@ -78,16 +83,27 @@ impl Dispatcher {
                 }
             }
         }
-        let spec = contest.config.game(&fixture.game_name)?.match_spec(bots, fixture.seed);
+        let game_config = contest.config.game(&fixture.game_name)?;
+        let mut spec = game_config.match_spec(bots, fixture.seed);
+        spec.rules_version = contest.rules_version(game_config);
         Ok(MatchJob { id: fixture.id, spec, wants_replay: true })
     }
 
-    fn record_failure(&mut self, contest: &Contest, fixture: &Fixture, cause: &str) -> Result<()> {
+    fn record_failure(
+        &mut self,
+        contest: &Contest,
+        fixture: &Fixture,
+        failure: &JobFailure,
+    ) -> Result<()> {
+        let cause = failure.to_string();
         let message = "a match could not be played, and is not rated";
         tracing::error!(game = fixture.game_name, cause, "{message}");
         contest.metrics.count_unplayed_match();
+        if let JobFailure::Game(_) = failure {
+            self.matchmaker.game_failures.count(&fixture.versions()?);
+        }
         self.matchmaker.pause();
-        contest.store.write(|db| db.record_failure(fixture, cause))
+        contest.store.write(|db| db.record_failure(fixture, failure))
     }
 }
 

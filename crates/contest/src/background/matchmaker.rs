@@ -8,6 +8,7 @@ use botyard_referee::fresh_seed;
 use botyard_stats::pairing::{Contender, ladder_table};
 
 use super::finals::begin_finals;
+use super::game_failures::GameFailures;
 use crate::config::GameConfig;
 use crate::contest::Contest;
 use crate::error::Result;
@@ -26,6 +27,7 @@ const MATCHES_PER_BUILT_IN_BOT: u64 = 100;
 
 /// Chooses the versions that meet in the next matches.
 pub struct Matchmaker {
+    pub game_failures: GameFailures,
     rng: Rng,
     tables_chosen: u64,
     /// For each version, the number of the latest table at which it had a seat.
@@ -42,6 +44,7 @@ pub struct Matchmaker {
 impl Matchmaker {
     pub fn new() -> Self {
         Self {
+            game_failures: GameFailures::default(),
             rng: Rng::new(fresh_seed(), "ladder"),
             tables_chosen: 0,
             last_seated: HashMap::new(),
@@ -103,7 +106,7 @@ impl Matchmaker {
         let mut contenders = Vec::new();
         for (index, standing) in ladder.iter().enumerate() {
             let version = standing.details.version;
-            if self.suspended_at.contains_key(&version) {
+            if self.suspended_at.contains_key(&version) || self.game_failures.rules_out(version) {
                 continue;
             }
             let estimate = standing.estimate();

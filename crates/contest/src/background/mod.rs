@@ -3,6 +3,7 @@
 mod checker;
 mod dispatcher;
 mod finals;
+mod game_failures;
 mod matchmaker;
 mod rater;
 mod sleep;

@@ -18,6 +18,8 @@ pub struct GameSeries {
     pub ladder: u64,
     /// The terms that the game's final has, or gets when it begins.
     pub final_terms: String,
+    /// The version of the rules that its matches are played under.
+    pub rules_version: u32,
 }
 
 impl GameSeries {
@@ -25,7 +27,8 @@ impl GameSeries {
     pub fn open(db: Db, game_config: &GameConfig, deadline: Option<Timestamp>) -> Result<Self> {
         let game_name = game_config.name();
         db.set_built_in_bots(game_name, game_config.game.info.bots)?;
-        let terms = ladder_terms(game_config);
+        let rules_version = rules_version(db, game_config, deadline)?;
+        let terms = ladder_terms(game_config, rules_version);
         let ladder = match db.ladder_with_terms(game_name, &terms)? {
             Some(ladder) => ladder,
             None => db.add_series(game_name, SeriesKind::Ladder, &terms)?,
@@ -42,7 +45,7 @@ impl GameSeries {
             );
             return Err(InputError::new(cause).into());
         }
-        Ok(Self { ladder, final_terms })
+        Ok(Self { ladder, final_terms, rules_version })
     }
 }
 
@@ -61,10 +64,25 @@ pub fn origin_of_ladder(built_in: &[Version], samples: &RatingSamples) -> Option
     Some(Origin { bot: version.id as usize, rating: ORIGIN_RATING })
 }
 
+/// The latest version of the rules, unless the contest has closed under an earlier one. It then
+/// keeps its ladder, which nobody could fill again, and its final is played as its teams expected.
+fn rules_version(db: Db, game_config: &GameConfig, deadline: Option<Timestamp>) -> Result<u32> {
+    let latest = game_config.game.rules.version();
+    if deadline.is_some_and(|deadline| deadline <= Timestamp::now()) {
+        for version in (1..=latest).rev() {
+            let terms = ladder_terms(game_config, version);
+            if db.ladder_with_terms(game_config.name(), &terms)?.is_some() {
+                return Ok(version);
+            }
+        }
+    }
+    Ok(latest)
+}
+
 /// The database compares terms as text, so their keys are sorted.
-fn ladder_terms(game_config: &GameConfig) -> String {
+fn ladder_terms(game_config: &GameConfig, rules_version: u32) -> String {
     let mut terms = json!({
-        "rules": game_config.game.rules.version(),
+        "rules": rules_version,
         "seats": game_config.seats,
         "settings": game_config.settings,
     });

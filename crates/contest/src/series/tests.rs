@@ -105,6 +105,17 @@ fn ants_with_next_champion() -> Registry {
 }
 
 #[test]
+fn a_contest_that_has_closed_keeps_its_rules_and_its_ladder() {
+    let next_rules = ants_with(|game| game.rules = Box::new(NextRules(botyard_ants::game().rules)));
+    let test = with_rated_matches();
+    let before = test.standings();
+    let closed = format!("deadline = 2000-01-01T00:00:00Z\n{ANTS}");
+    let test = test.upgrade(next_rules, &closed).unwrap();
+    assert_eq!(test.standings(), before);
+    assert_eq!(test.contest.rules_version(&test.contest.config.games[0]), 1);
+}
+
+#[test]
 fn a_new_version_of_the_rules_starts_a_new_ladder() {
     let next_rules = ants_with(|game| game.rules = Box::new(NextRules(botyard_ants::game().rules)));
     let test = with_rated_matches().upgrade(next_rules, ANTS).unwrap();

@@ -1,5 +1,6 @@
 //! The matches that are still to be played. One that is interrupted simply stays.
 
+use botyard_batch::JobFailure;
 use botyard_core::Seed;
 use botyard_referee::fresh_seed;
 use botyard_stats::pairing::{maps_for_both_directions, seatings};
@@ -95,15 +96,24 @@ impl Db<'_> {
         self.all(sql, [limit])
     }
 
-    /// Handles a match that this machine could not play. Only a final needs that very match, so
-    /// its fixture is tried again later, and any other is dropped.
-    pub fn record_failure(self, fixture: &Fixture, cause: &str) -> Result<()> {
+    /// Handles a match that could not be played. Only a final needs that very match, so its
+    /// fixture is kept, and any other is dropped. What the game has failed waits for a restart.
+    pub fn record_failure(self, fixture: &Fixture, failure: &JobFailure) -> Result<()> {
         if fixture.is_final {
             let sql = "UPDATE fixtures SET failure = ?, not_before = unixepoch() + ? WHERE id = ?";
-            self.execute(sql, params![cause, RETRY_SECONDS, fixture.id])
+            let wait = match failure {
+                JobFailure::Machine(_) => RETRY_SECONDS,
+                JobFailure::Game(_) => u32::MAX,
+            };
+            self.execute(sql, params![failure.to_string(), wait, fixture.id])
         } else {
             self.execute("DELETE FROM fixtures WHERE id = ?", [fixture.id])
         }
+    }
+
+    /// Ends the wait of all fixtures that have failed.
+    pub fn make_fixtures_due(self) -> Result<()> {
+        self.execute("UPDATE fixtures SET not_before = 0 WHERE not_before > 0", [])
     }
 
     /// Drops the fixtures of all other games and all other series.

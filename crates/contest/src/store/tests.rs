@@ -1,5 +1,6 @@
 //! What the database keeps, and what it refuses.
 
+use botyard_batch::JobFailure;
 use botyard_core::Status;
 
 use super::{CheckStatus, FILE_NAME, MATCHES_PER_PAGE, Principal, SeriesKind, Store};
@@ -123,11 +124,26 @@ fn a_match_that_cannot_be_played_is_dropped_unless_a_final_needs_it() {
     test.pair(&[ada.version, ben.version]);
     pair_in_final(&test, [ada.version, ben.version]);
     for fixture in test.fixtures() {
-        test.write(|db| db.record_failure(&fixture, "no compiler"));
+        let failure = JobFailure::Machine("no compiler".to_owned());
+        test.write(|db| db.record_failure(&fixture, &failure));
     }
     assert_eq!(test.read(|db| db.fixture_count_of_series(test.ladder())), 0);
     assert_eq!(test.read(|db| db.fixture_count()), 2);
     assert_eq!(test.read(|db| db.fixture_failures()), ["no compiler"]);
+}
+
+#[test]
+fn a_finals_match_that_the_game_has_failed_waits_for_a_restart() {
+    let test = ants_contest();
+    let [ada, ben] = ["Ada", "Ben"].map(|name| test.add_team(name));
+    pair_in_final(&test, [ada.version, ben.version]);
+    let failure = JobFailure::Game("the script threw".to_owned());
+    test.write(|db| db.record_failure(&test.fixtures()[0], &failure));
+    // A year passes.
+    test.write(|db| db.execute("UPDATE fixtures SET not_before = not_before - 32000000", []));
+    assert_eq!(test.fixtures().len(), 1);
+    test.write(|db| db.make_fixtures_due());
+    assert_eq!(test.fixtures().len(), 2);
 }
 
 #[test]

@@ -2,7 +2,8 @@
 
 use std::cmp::Ordering;
 
-use botyard_batch::tournament::Duel;
+use botyard_batch::tournament::{Duel, DuelMatch};
+use botyard_core::Criterion;
 use maud::{Markup, html};
 
 use super::context::{ReportContext, pair_id, wins_draws_losses};
@@ -55,7 +56,7 @@ fn match_list(context: &ReportContext, first_bot: usize, second_bot: usize, duel
     let first_name = context.name(first_bot);
     let second_name = context.name(second_bot);
     let rows = html! {
-        @for (&number, [first, second]) in &duel.matches { tr {
+        @for (&number, DuelMatch { seats: [first, second], decided_by }) in &duel.matches { tr {
             td.text { (context.match_link(number)) }
             td.text {
                 @match first.rank.cmp(&second.rank) {
@@ -66,6 +67,7 @@ fn match_list(context: &ReportContext, first_bot: usize, second_bot: usize, duel
             }
             td { (first.score) " : " (second.score) }
             td { (first.seat) " and " (second.seat) }
+            td.text { @if let Some(criterion) = decided_by { (values_in(criterion)) } }
         } }
     };
     let unlisted = duel.tally.matches() - duel.matches.len() as u64;
@@ -75,8 +77,17 @@ fn match_list(context: &ReportContext, first_bot: usize, second_bot: usize, duel
                 (first_name) " and " (second_name) " "
                 span.quiet { (wins_draws_losses(duel.tally)) }
             }
-            (table(&["<Match", "<Ahead", "Scores", "Seats"], rows))
+            (table(&["<Match", "<Ahead", "Scores", "Seats", "<Decided by"], rows))
             @if unlisted > 0 { p.quiet { "results.jsonl lists the other " (unlisted) "." } }
+        }
+    }
+}
+
+fn values_in(criterion: &Criterion) -> Markup {
+    html! {
+        (criterion.by)
+        @if let [Some(first), Some(second)] = criterion.values[..] && !criterion.is_survival() {
+            " " (first) " : " (second)
         }
     }
 }

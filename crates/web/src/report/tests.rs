@@ -48,7 +48,7 @@ fn the_crosstable_has_each_rows_share_of_the_points_and_leads_to_the_pair() {
 fn a_pairs_matches_are_told_from_the_first_entrants_side() {
     let page = report(&ben_beats_ada("round-robin"), Links::Viewer);
     assert_eq!(text(between(section(&page, "pair-0-1"), "<h2>", "</h2>")), "Ada and Ben 0–1–1");
-    let expected = ["match 1 Ben 2 : 5 1 and 0", "match 2 draw 3 : 3 0 and 1"];
+    let expected = ["match 1 Ben 2 : 5 1 and 0 food 2 : 5", "match 2 draw 3 : 3 0 and 1"];
     assert_eq!(rows(&page, "pair-0-1"), expected);
 }
 

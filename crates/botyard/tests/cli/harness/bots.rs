@@ -14,8 +14,7 @@ function onTick() for _, player in pairs(Players) do player.mana = Now % 100000 
 Handlers.add('Zap', function(msg)
   announce('Zapped', GameMode)
   eliminatePlayer(msg.Victim, msg.From)
-end)
-Handlers.add('PlayerMove', function() error('no moving') end)";
+end)";
 
 /// The lines that an aos prompt needs to enter a round. The last one pays the stake.
 pub const ENTER_ROUND: &str = "Send({ Target = Game, Action = 'Register' })

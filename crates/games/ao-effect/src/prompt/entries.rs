@@ -17,6 +17,11 @@ and Inbox[#Inbox] is the latest one that no handler took.
   .help        show this
   .exit        leave, as Ctrl-C does";
 
+/// The AO tutorial loads its arena and its token from blueprints.
+const NO_BLUEPRINTS: &str = "\
+There is nothing to load: the arena and its token are built in, and Game holds their id.
+Botyard has no other blueprints. To change the game, start with: botyard aos --arena FILE";
+
 const COMMANDS: [&str; 5] = [".load", ".editor", ".wait", ".help", ".exit"];
 
 /// What the prompt has to do about a line that was typed.
@@ -101,6 +106,7 @@ impl EntryReader {
                 PromptEntry::Mistake(InputError::new("name a file, as in .load bot.lua"))
             }
             ".load" => PromptEntry::Load(argument.into()),
+            ".load-blueprint" => PromptEntry::Print(NO_BLUEPRINTS),
             ".wait" => match DurationSetting::deserialize(serde_json::Value::from(argument)) {
                 Ok(DurationSetting(time)) => PromptEntry::Wait(time),
                 Err(error) => PromptEntry::Mistake(InputError::new(error)),

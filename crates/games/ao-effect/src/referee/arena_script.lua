@@ -1,13 +1,18 @@
 -- What an arena script finds around it, and what Botyard calls before and after it.
 
-local json, send = require("json"), ao.send
+-- A script may use any of these names for something of its own.
+local ipairs, next, pairs, tonumber, tostring, type = ipairs, next, pairs, tonumber, tostring, type
+local encode, decode = require("json").encode, require("json").decode
+local floor, max, min = math.floor, math.max, math.min
+local handlers, own_id, send = Handlers, ao.id, ao.send
 
-Players, GameMode, Now = {}, "Waiting", os.time()
+Players, Balances, GameMode, Now = {}, {}, "Waiting", os.time()
+PaymentToken, PaymentQty = own_id, "1000"
 
 ---@param event string
 ---@param text string
 function announce(event, text)
-  send({ Target = ao.id, Action = "_Announce", Event = tostring(event), Data = tostring(text) })
+  send({ Target = own_id, Action = "_Announce", Event = tostring(event), Data = tostring(text) })
 end
 
 -- Kept apart from the outbox, which an error would drop while the victim stayed gone.
@@ -20,28 +25,117 @@ function eliminatePlayer(victim, killer)
   eliminations[#eliminations + 1] = { tostring(victim), tostring(killer) }
 end
 
-_Arena = {}
+---@param recipient string
+---@param quantity integer|string
+---@param reason? string
+function sendReward(recipient, quantity, reason)
+  local tokens = floor(tonumber(quantity))
+  Balances[recipient] = tostring(floor(tonumber(Balances[recipient] or 0)) + tokens)
+  send({ Target = recipient, Action = "Credit-Notice", Sender = own_id, Quantity = tostring(tokens), Reason = reason })
+end
+
+local arena = {}
+
+_Arena = setmetatable({}, {
+  __index = arena,
+  __newindex = function() error("_Arena belongs to the lobby", 2) end,
+})
+
+local RESERVED = { announce = announce, eliminatePlayer = eliminatePlayer, Handlers = handlers }
+
+-- The table that `Players` was after the latest call, and the balances as the token has them.
+local players, token_balances = Players, {}
+-- The health of the acting player's rivals, just before its message is handled.
+local health_before = {}
+
+---@param balances table<string, string>
+local function update_balances(balances)
+  for id, balance in pairs(balances) do
+    Balances[id], token_balances[id] = balance, balance
+  end
+end
+
+---@return number
+local function health_of(id)
+  local state = type(Players) == "table" and Players[id]
+  return type(state) == "table" and type(state.health) == "number" and max(0, state.health) or 0
+end
 
 ---@param now integer
----@param players string the round's usual `Players`, as JSON
-function _Arena.start(now, players)
-  Players, GameMode, Now, LastTick = json.decode(players), "Playing", now, nil
+---@param balances table<string, string>
+---@param usual_players string the round's usual `Players`, as JSON
+function arena.start(now, balances, usual_players)
+  for id in pairs(token_balances) do Balances[id] = nil end
+  token_balances = {}
+  update_balances(balances)
+  players = decode(usual_players)
+  Players, GameMode, Now, LastTick = players, "Playing", now, nil
   local new_state = playerInitState or PlayerInitState
   for id in pairs(Players) do
     if new_state then Players[id] = new_state() or Players[id] end
   end
 end
 
---- The arguments after the time are the players that are out.
 ---@param now integer
-function _Arena.tick(now, ...)
+---@param balances table<string, string> those that have changed
+---@param out string[] the players that are out
+---@param actor? string the player whose message comes next
+function arena.tick(now, balances, out, actor)
   Now = now
-  for _, id in ipairs({ ... }) do Players[id] = nil end
+  update_balances(balances)
+  for _, id in ipairs(out) do Players[id] = nil end
   if onTick then onTick() end
+  if not actor or type(Players) ~= "table" then return end
+  -- A handler may rely on its sender being in `Players`, and `onTick` may just have put it out.
+  if not Players[actor] then handlers.once(function() return true end, function() end) end
+  for id in pairs(Players) do
+    if id ~= actor then health_before[id] = health_of(id) end
+  end
 end
 
-function _Arena.report()
-  local report = json.encode({ Players, eliminations })
-  eliminations = {}
-  send({ Target = ao.id, Data = report })
+---@return string? name of something that the lobby relies on, and the script has taken over
+local function taken_over()
+  for name, value in pairs(RESERVED) do
+    if _ENV[name] ~= value then return name end
+  end
+  if type(Balances) ~= "table" then return "Balances" end
+end
+
+---@return string? name
+local function taken_over_in_round()
+  if GameMode ~= "Playing" then return "GameMode" end
+  local is_wiped = Players ~= players and type(Players) == "table" and next(Players) == nil
+  return is_wiped and #eliminations == 0 and "Players" or taken_over()
+end
+
+---@return string[][] pairs of an id and its new balance
+local function changed_balances()
+  local changed = {}
+  for id, balance in pairs(token_balances) do
+    if Balances[id] ~= balance then changed[#changed + 1] = { id, tostring(Balances[id] or 0) } end
+  end
+  return changed
+end
+
+---@return integer
+local function damage_dealt()
+  local damage = 0
+  for id, before in pairs(health_before) do damage = damage + max(0, before - health_of(id)) end
+  return floor(min(1e9, damage))
+end
+
+function arena.report_loading()
+  local names = {}
+  for index, handler in ipairs(handlers.list) do names[index] = tostring(handler.name) end
+  send({ Target = own_id, Data = encode({ taken_over = taken_over(), handlers = names }) })
+end
+
+function arena.report()
+  local report = { taken_over = taken_over_in_round() }
+  if not report.taken_over then
+    report.players, report.eliminations = Players, eliminations
+    report.balances, report.damage = changed_balances(), damage_dealt()
+  end
+  players, eliminations, health_before = Players, {}, {}
+  send({ Target = own_id, Data = encode(report) })
 end

@@ -1,60 +1,37 @@
 //! Runs an arena script. What it does goes into the replay, so verifying one runs no Lua.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
+use std::sync::Once;
 
-use botyard_aos::{Child, EPOCH, Message, Outgoing, VmConfig, VmInput, VmOutput, VmOutputs};
-use botyard_core::text::{printable, without_colours};
-use botyard_core::{Fault, InputError, Rng, Seed};
+use botyard_aos::{Child, Content, EPOCH, Id, Message, VmConfig, VmInput, VmOutput, VmOutputs};
+use botyard_core::text::without_colours;
+use botyard_core::{ActionRefusal, Rng, Seed};
 use botyard_link::Log;
 use botyard_referee::MatchError;
-use serde_json::{Map, Value};
 
-use crate::rules::{ARENA, ScriptCall, ScriptEffect, ScriptOutput, World};
+use super::round_notes::when;
+use super::script_error::{MAX_RECORDED_BYTES, ScriptFailed, ScriptProblem};
+use super::script_report::{ScriptReport, effect_of};
+use crate::rules::{
+    ARENA, ScriptCall, ScriptEffect, ScriptOutput, World, attack_energy, is_roster_action,
+    reason_for,
+};
 use crate::settings::{Settings, millis};
 
 /// The file name under which Botyard's own Lua runs beside the script.
 const SUPPORT_FILE: &str = "[arena]";
-const MAX_ERRORS_SHOWN: usize = 10;
-/// With the participants' share, this keeps a round's replay within its limit.
-const MAX_RECORDED_BYTES: usize = 64 << 20;
 
 /// The user's script that replaces the field, running in a child.
 pub struct ArenaScript {
     child: Child,
     file: String,
+    /// Whether its code names the tag `AttackEnergy`, so that its attacks are of the usual form.
+    reads_attack_energy: bool,
     log: Log,
-    errors_shown: BTreeSet<String>,
+    /// The balances as the script was last told them.
+    told_balances: BTreeMap<Id, u64>,
     /// The bytes that its outputs in this round take in the replay.
     recorded_bytes: usize,
-}
-
-/// Why an arena script cannot go on, which calls the match off.
-#[derive(Debug, thiserror::Error)]
-pub enum ArenaScriptError {
-    /// Its process has ended, as it does when it goes over a budget.
-    #[error("the arena script {file} failed: {fault}")]
-    Ended { file: String, fault: Fault },
-    #[error(
-        "the arena script {file} failed: Players must be a table that JSON can hold: {lua_error}"
-    )]
-    BadPlayers { file: String, lua_error: String },
-    #[error(
-        "the arena script {file} did more than a replay can hold ({} MiB)",
-        MAX_RECORDED_BYTES >> 20
-    )]
-    TooMuchOutput { file: String },
-}
-
-impl From<ArenaScriptError> for MatchError {
-    fn from(error: ArenaScriptError) -> Self {
-        Self::game(error)
-    }
-}
-
-/// What `_Arena.report` sends after each call.
-struct ScriptReport {
-    players: Map<String, Value>,
-    eliminations: Vec<ScriptEffect>,
 }
 
 impl ArenaScript {
@@ -63,27 +40,47 @@ impl ArenaScript {
         let Some(script) = &settings.arena else { return Ok(None) };
         let script_seed = Rng::new(seed, "script").below(usize::MAX) as u64;
         let child = Child::start(&VmConfig::new(ARENA, script_seed)).await;
-        let mut child =
+        let child =
             child.map_err(|error| MatchError::machine("cannot start the arena script", error))?;
-        let code = [
-            VmInput::eval(0, SUPPORT_FILE, include_str!("arena_script.lua")),
-            VmInput::eval(0, &script.file, &script.code),
-        ];
-        let VmOutputs { outputs, fault } = child.handle(&code).await;
-        let failure = match fault {
-            Some(fault) => Some(fault.to_string()),
-            None => outputs.into_iter().find_map(|output| output.error),
-        };
-        if let Some(cause) = failure {
-            return Err(InputError::new(format!("the arena script did not load: {cause}")).into());
-        }
-        Ok(Some(Self {
+        let mut started = Self {
             child,
             file: script.file.clone(),
+            reads_attack_energy: script.code.contains("AttackEnergy"),
             log: Log::new("arena"),
-            errors_shown: BTreeSet::new(),
+            told_balances: BTreeMap::new(),
             recorded_bytes: 0,
-        }))
+        };
+        started.load(&script.code).await.map_err(ScriptProblem::while_loading)?;
+        Ok(Some(started))
+    }
+
+    async fn load(&mut self, code: &str) -> Result<(), ScriptProblem> {
+        let inputs = [
+            VmInput::eval(0, SUPPORT_FILE, include_str!("arena_script.lua")),
+            VmInput::eval(0, &self.file, code),
+            VmInput::eval(0, SUPPORT_FILE, "_Arena.report_loading()"),
+        ];
+        let mut outputs = self.run(&inputs).await?;
+        if let Some(error) = outputs.iter_mut().find_map(|output| output.error.take()) {
+            return Err(ScriptProblem::Threw(error));
+        }
+        let report = ScriptReport::read(outputs.pop().unwrap_or_default())?;
+        warn_of_unused_handlers(&self.file, report.handlers);
+        Ok(())
+    }
+
+    /// Hands the script these inputs, and echoes what it prints.
+    async fn run(&mut self, inputs: &[VmInput]) -> Result<Vec<VmOutput>, ScriptProblem> {
+        let VmOutputs { outputs, fault } = self.child.handle(inputs).await;
+        for output in &outputs {
+            self.log.write(without_colours(&output.printed).as_bytes());
+        }
+        // No replay keeps the log.
+        self.log.take_entries();
+        match fault {
+            Some(fault) => Err(ScriptProblem::Ended(fault)),
+            None => Ok(outputs),
+        }
     }
 
     /// Runs the script for a call that the world awaits, and gives all that it did.
@@ -91,101 +88,116 @@ impl ArenaScript {
         &mut self,
         world: &World,
         call: &ScriptCall,
-    ) -> Result<ScriptOutput, ArenaScriptError> {
-        let VmOutputs { mut outputs, fault } = self.child.handle(&inputs_for(world, call)).await;
-        if let Some(fault) = fault {
-            return Err(ArenaScriptError::Ended { file: self.file.clone(), fault });
-        }
-        let last_output = outputs.pop().unwrap_or_default();
-        let Some(report) = read_report(&last_output) else {
-            let lua_error = last_output.error.unwrap_or_default();
-            return Err(ArenaScriptError::BadPlayers { file: self.file.clone(), lua_error });
-        };
-        let mut effects = Vec::new();
-        for output in outputs {
-            self.log.write(without_colours(&output.printed).as_bytes());
-            effects.extend(output.sent.into_iter().filter_map(effect_of));
-            if let Some(error) = output.error {
-                self.show_error(error);
-            }
-        }
-        // The log is only echoed, and no replay keeps it.
-        self.log.take_entries();
-        effects.extend(report.eliminations);
-        let output = ScriptOutput { players: changed_players(world, report.players), effects };
-
+    ) -> Result<ScriptOutput, ScriptFailed> {
         if *call == ScriptCall::Start {
+            self.told_balances.clear();
             self.recorded_bytes = 0;
         }
+        self.try_to_answer(world, call).await.map_err(|problem| {
+            let time = when(world, world.arena_time());
+            let when = match call {
+                ScriptCall::Start => "as the round began".to_owned(),
+                ScriptCall::Tick(request) | ScriptCall::Act(request) => {
+                    format!("{time}, on {}", request.content.describe())
+                }
+            };
+            ScriptFailed { file: self.file.clone(), when, problem }
+        })
+    }
+
+    async fn try_to_answer(
+        &mut self,
+        world: &World,
+        call: &ScriptCall,
+    ) -> Result<ScriptOutput, ScriptProblem> {
+        let inputs = self.inputs_for(world, call);
+        let mut outputs = self.run(&inputs).await?;
+        let last_output = outputs.pop().unwrap_or_default();
+        let mut effects = Vec::new();
+        for (input, output) in inputs.iter().zip(outputs) {
+            effects.extend(output.sent.into_iter().filter_map(effect_of));
+            if let Some(error) = output.error {
+                effects.push(self.refusal_of(input).ok_or(ScriptProblem::Threw(error))?);
+            }
+        }
+        let report = ScriptReport::read(last_output)?;
+        for (id, balance) in report.balances()? {
+            effects.push(ScriptEffect::Balance(id, balance));
+            // The script is told it again, in the token's own spelling.
+            self.told_balances.remove(&id);
+        }
+        if let ScriptCall::Act(request) = call
+            && report.damage > 0
+        {
+            effects.push(ScriptEffect::Damage(request.from, report.damage));
+        }
+        effects.extend(report.eliminations());
+        let output = ScriptOutput { players: report.changed_players(world)?, effects };
+
         self.recorded_bytes += serde_json::to_vec(&output).expect("an output is JSON").len();
         if self.recorded_bytes > MAX_RECORDED_BYTES {
-            return Err(ArenaScriptError::TooMuchOutput { file: self.file.clone() });
+            return Err(ScriptProblem::TooMuchOutput);
         }
         Ok(output)
     }
 
-    fn show_error(&mut self, error: String) {
-        if self.errors_shown.len() < MAX_ERRORS_SHOWN && !self.errors_shown.contains(&error) {
-            tracing::warn!("error in the arena script: {}", printable(&error));
-            self.errors_shown.insert(error);
+    /// The answer to an input on which the script has thrown, if its sender is to blame. The
+    /// tutorial's script throws on an attack without energy, by which any bot could void a match.
+    fn refusal_of(&self, input: &VmInput) -> Option<ScriptEffect> {
+        let VmInput::Message(Message { from, content, .. }) = input else { return None };
+        let is_attack = content.tag("Action") == Some("PlayerAttack");
+        if !is_attack || !self.reads_attack_energy || attack_energy(content).is_some() {
+            return None;
         }
+        let reason = reason_for(&ActionRefusal::UnreadableEnergy);
+        Some(ScriptEffect::Send(*from, Content::action("Attack-Failed").with("Reason", reason)))
     }
-}
 
-/// The inputs that make up a call. The last one asks for the report.
-fn inputs_for(world: &World, call: &ScriptCall) -> Vec<VmInput> {
-    let at = world.arena_time();
-    let round = world.round();
-    let now = EPOCH + at - at % millis(world.settings().clock_step);
-    let code = if *call == ScriptCall::Start {
-        format!("_Arena.start({now}, [==[{}]==])", round.players_to_json())
-    } else {
+    /// The inputs that make up a call. The last one asks for the report.
+    fn inputs_for(&mut self, world: &World, call: &ScriptCall) -> Vec<VmInput> {
+        let at = world.arena_time();
+        let round = world.round();
+        let now = EPOCH + at - at % millis(world.settings().clock_step);
+        let balances = self.untold_balances(world);
         let out = round.fighters.iter().filter(|fighter| !fighter.is_standing());
-        let arguments = String::from_iter(out.map(|fighter| format!(", '{}'", fighter.id)));
-        format!("_Arena.tick({now}{arguments})")
-    };
-    let mut inputs = vec![VmInput::eval(at, SUPPORT_FILE, &code)];
-    if let ScriptCall::Act(request) = call {
-        inputs.push(VmInput::Message(Message { at, ..request.clone() }));
-    }
-    inputs.push(VmInput::eval(at, SUPPORT_FILE, "_Arena.report()"));
-    inputs
-}
-
-fn read_report(output: &VmOutput) -> Option<ScriptReport> {
-    let json = output.sent.first()?.content.data.as_ref()?;
-    let (players, pairs): (Value, Vec<[String; 2]>) = serde_json::from_str(json).ok()?;
-    let players = match players {
-        Value::Object(players) => players,
-        // An empty table is written as a list.
-        Value::Array(list) if list.is_empty() => Map::new(),
-        _ => return None,
-    };
-    let mut eliminations = Vec::new();
-    for [victim, killer] in pairs {
-        if let Ok(victim) = victim.parse() {
-            eliminations.push(ScriptEffect::Eliminate(victim, killer.parse().ok()));
+        let out = String::from_iter(out.map(|fighter| format!("'{}',", fighter.id)));
+        let code = match call {
+            ScriptCall::Start => {
+                format!("_Arena.start({now}, {{{balances}}}, [==[{}]==])", round.players_to_json())
+            }
+            ScriptCall::Tick(_) => format!("_Arena.tick({now}, {{{balances}}}, {{{out}}})"),
+            ScriptCall::Act(request) => {
+                format!("_Arena.tick({now}, {{{balances}}}, {{{out}}}, '{}')", request.from)
+            }
+        };
+        let mut inputs = vec![VmInput::eval(at, SUPPORT_FILE, &code)];
+        if let ScriptCall::Act(request) = call {
+            inputs.push(VmInput::Message(Message { at, ..request.clone() }));
         }
+        inputs.push(VmInput::eval(at, SUPPORT_FILE, "_Arena.report()"));
+        inputs
     }
-    Some(ScriptReport { players, eliminations })
+
+    /// The balances that have changed since the last call, as the fields of a Lua table.
+    fn untold_balances(&mut self, world: &World) -> String {
+        let mut fields = String::new();
+        for account in &world.roster().accounts {
+            if self.told_balances.insert(account.id, account.balance) != Some(account.balance) {
+                fields += &format!("['{}']='{}',", account.id, account.balance);
+            }
+        }
+        fields
+    }
 }
 
-/// The effect of a message that the script sent. One whose target is no id has none.
-fn effect_of(Outgoing { target, content }: Outgoing) -> Option<ScriptEffect> {
-    if content.tag("Action") == Some("_Announce") {
-        let event = content.tag("Event")?.to_owned();
-        return Some(ScriptEffect::Announce(event, content.data?));
+/// Warns once for the whole program, as a tournament loads the same script for every match.
+fn warn_of_unused_handlers(file: &str, mut handlers: Vec<String>) {
+    static WARNING: Once = Once::new();
+    handlers.retain(|name| is_roster_action(name));
+    if !handlers.is_empty() {
+        let actions = handlers.join(", ");
+        WARNING.call_once(|| {
+            tracing::warn!("the lobby answers {actions} itself, so {file} never gets those");
+        });
     }
-    Some(ScriptEffect::Send(target.parse().ok()?, content))
-}
-
-/// The entries of `Players` that differ from the world's, with `null` for each that is gone.
-fn changed_players(world: &World, mut players: Map<String, Value>) -> Map<String, Value> {
-    let before = &world.round().scripted;
-    let gone = Vec::from_iter(before.keys().filter(|key| !players.contains_key(*key)));
-    players.retain(|key, state| before.get(key) != Some(state));
-    for key in gone {
-        players.insert(key.clone(), Value::Null);
-    }
-    players
 }

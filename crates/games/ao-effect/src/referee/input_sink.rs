@@ -12,6 +12,9 @@ pub trait InputSink {
 
     /// How many inputs have been recorded.
     fn recorded_inputs(&self) -> u32;
+
+    /// How many more bytes of inputs it can take.
+    fn room(&self) -> usize;
 }
 
 impl InputSink for Recorder<World> {
@@ -26,6 +29,10 @@ impl InputSink for Recorder<World> {
     fn recorded_inputs(&self) -> u32 {
         self.input_count()
     }
+
+    fn room(&self) -> usize {
+        Recorder::room(self)
+    }
 }
 
 impl InputSink for World {
@@ -39,5 +46,9 @@ impl InputSink for World {
 
     fn recorded_inputs(&self) -> u32 {
         0
+    }
+
+    fn room(&self) -> usize {
+        usize::MAX
     }
 }

@@ -8,6 +8,8 @@ mod participant;
 mod participants;
 mod round_notes;
 mod runtime;
+mod script_error;
+mod script_report;
 mod send_monitor;
 
 pub use arena_script::ArenaScript;

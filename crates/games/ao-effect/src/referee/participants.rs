@@ -8,7 +8,10 @@ use futures_util::TryStreamExt;
 use futures_util::stream::FuturesOrdered;
 
 use super::{ArenaScript, InputSink, Participant};
-use crate::rules::{Awaited, Input, TimeSlice};
+use crate::rules::{Awaited, Input, Sent, TimeSlice};
+
+/// The room that a replay needs for the time slices of the longest round, if nothing is sent.
+const RESERVED_BYTES: usize = 80 << 20;
 
 /// All the processes around the arena, and the arena script if there is one.
 pub struct Participants<S> {
@@ -46,6 +49,10 @@ impl<S: BorrowMut<Seat>> Participants<S> {
             slice.typed.extend(part.typed);
             slice.sent.extend(part.sent);
             slice.left.extend(part.left);
+        }
+        // Each sender has its share, but at a host new senders can come all through a round.
+        if RESERVED_BYTES + slice.sent.iter().map(Sent::size).sum::<usize>() > sink.room() {
+            slice.sent.clear();
         }
         sink.play(&Input::TimeSlice(slice))?;
         self.settle(sink).await

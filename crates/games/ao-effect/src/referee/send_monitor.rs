@@ -54,7 +54,7 @@ impl SendMonitor {
             return Err(SendLimit::Rate);
         }
         let max_bytes = MAX_RECORDED_BYTES / world.roster().accounts.len();
-        let sent_bytes = self.sent_bytes + sent.content.size();
+        let sent_bytes = self.sent_bytes + sent.size();
         if sent_bytes > max_bytes {
             return Err(SendLimit::Size { max_bytes });
         }

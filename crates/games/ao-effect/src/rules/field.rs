@@ -52,7 +52,7 @@ pub fn reason_for(refusal: &ActionRefusal) -> &str {
 }
 
 /// The energy that an attack asks to spend, rounded down.
-fn attack_energy(attack: &Content) -> Option<i32> {
+pub fn attack_energy(attack: &Content) -> Option<i32> {
     let energy: f64 = attack.tag("AttackEnergy")?.trim().parse().ok()?;
     if energy.is_finite() && energy >= 0.0 { Some(energy as i32) } else { None }
 }

@@ -49,6 +49,14 @@ pub struct Sent {
     pub content: Content,
 }
 
+impl Sent {
+    /// The most bytes that it takes in a replay.
+    pub fn size(&self) -> usize {
+        const ALIAS_BYTES: usize = 45;
+        self.content.size() + if matches!(self.to, Addressee::Alias(_)) { ALIAS_BYTES } else { 0 }
+    }
+}
+
 impl Serialize for Sent {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let fields = (self.at, self.sender, &self.to, &self.content);
@@ -95,6 +103,10 @@ pub enum ScriptEffect {
     Announce(String, String),
     /// It called `eliminatePlayer(victim, killer)`.
     Eliminate(Id, Option<Id>),
+    /// It wrote this into a process's entry of `Balances`.
+    Balance(Id, u64),
+    /// It took this much health from the other players, on a player's message.
+    Damage(Id, u32),
 }
 
 /// How things stood in a persistent arena as a round began.

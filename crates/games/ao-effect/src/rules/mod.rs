@@ -16,10 +16,10 @@ mod tests;
 mod world;
 
 pub use account::{Account, STAKE};
-pub use field::{direction_names, is_field_action, reason_for};
+pub use field::{attack_energy, direction_names, is_field_action, reason_for};
 pub use input::{Addressee, Input, RoundStart, ScriptEffect, ScriptOutput, Sent, TimeSlice};
 pub use legality::MAX_ACCOUNTS;
 pub use network::ARENA;
-pub use roster::Roster;
+pub use roster::{Roster, is_roster_action};
 pub use round::{Blast, Fighter, Round};
 pub use world::{Awaited, ScriptCall, World, minutes_and_seconds};

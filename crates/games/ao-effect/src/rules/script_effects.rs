@@ -17,6 +17,8 @@ impl World {
                 ScriptEffect::Eliminate(victim, killer) => {
                     self.eliminate_if_standing(*victim, *killer);
                 }
+                ScriptEffect::Balance(id, balance) => self.set_balance(*id, *balance),
+                ScriptEffect::Damage(id, damage) => self.add_damage(*id, *damage),
             }
         }
         for (key, state) in &output.players {
@@ -30,6 +32,19 @@ impl World {
             ScriptCall::Tick(request) => self.serve(&request),
             ScriptCall::Act(request) => self.record_scripted_action(&request, &output.effects),
             ScriptCall::Start => {}
+        }
+    }
+
+    fn set_balance(&mut self, id: Id, balance: u64) {
+        if let Some(account) = self.roster.account_mut(id) {
+            account.balance = balance;
+        }
+    }
+
+    fn add_damage(&mut self, id: Id, damage: u32) {
+        if let Some(seat) = self.round.seat_of(id) {
+            let fighter = &mut self.round.fighters[seat];
+            fighter.damage = fighter.damage.saturating_add(damage);
         }
     }
 
