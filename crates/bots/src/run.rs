@@ -40,6 +40,6 @@ pub fn run_to_end(program: &Program, limit: Duration) -> Result<FinishedRun, Mac
 async fn start_and_wait(program: &Program, limit: Duration) -> io::Result<FinishedRun> {
     let mut process = Process::start(program, &[], "build")?;
     let sandbox = process.wait_for_sandbox().await?;
-    let exit_status = tokio::time::timeout(limit, process.ended()).await.ok();
+    let exit_status = process.ended_within(limit).await.map_err(io::Error::other)?;
     Ok(FinishedRun { exit_status, output: process.output_tail(), sandbox })
 }

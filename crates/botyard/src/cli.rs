@@ -79,6 +79,7 @@ enum Command {
 /// Runs the program with these games. A `main` does nothing else before it.
 pub fn run(games: Registry) -> ExitCode {
     run_as_helper_if_asked();
+    botyard_link::raise_open_file_limit();
     registry::install(games);
     match parse_arguments().and_then(run_command) {
         Ok(()) => ExitCode::SUCCESS,

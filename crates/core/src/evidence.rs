@@ -139,6 +139,8 @@ pub enum Symptom {
     Unreachable,
     /// The connection or the pipe was closed before a reply began.
     Closed,
+    /// The bot read the request and closed the connection, and answered when it was sent again.
+    Repeated,
     /// The connection or the pipe was closed in the middle of a reply.
     CutOff,
     /// The reply was over the size limit.
@@ -158,7 +160,7 @@ pub enum Symptom {
 impl Symptom {
     /// Whether the request brought no answer that the referee could understand.
     pub fn is_miss(&self) -> bool {
-        !matches!(self, Self::Illegal | Self::HandlerError | Self::TurnTooLong)
+        !matches!(self, Self::Illegal | Self::HandlerError | Self::TurnTooLong | Self::Repeated)
     }
 
     /// Whether nothing at all came in time.

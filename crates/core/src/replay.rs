@@ -48,6 +48,9 @@ pub struct SeatNotes {
     pub content_hash: Option<String>,
     /// How messages reached the bot, which decides the bytes around each body; `None` if none did.
     pub transport: Option<String>,
+    /// The version of those bytes.
+    #[serde(default)]
+    pub framing_version: u32,
     /// The body of the last message, which told the bot that its match was over.
     #[serde(rename = "farewell")]
     pub final_message: Option<String>,

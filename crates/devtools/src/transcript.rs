@@ -77,7 +77,7 @@ impl<'a> NotesReader<'a> {
         let errors = Vec::from_iter(errors);
         let problems = Vec::from_iter(errors.iter().map(|error| &*error.problem));
         let mut symptoms = errors.iter().filter_map(|error| error.symptom.as_ref());
-        let symptom = symptoms.clone().find(|symptom| symptom.is_miss()).or(symptoms.next());
+        let symptom = symptoms.clone().find(|symptom| symptom.is_miss()).or(symptoms.next_back());
         TranscriptEntry {
             title: exchange.title,
             step: Some(exchange.step),
@@ -110,7 +110,9 @@ impl<'a> NotesReader<'a> {
         match (self.notes.transport.as_deref()?, wire.connect) {
             (Link::BUILT_IN, _) => None,
             (Lines::TRANSPORT, _) => Some(format!("{}\n", request.body)),
-            (url, ConnectMode::Http) => Some(Client::on_the_wire(&url.parse().ok()?, request)),
+            (url, ConnectMode::Http) => {
+                Some(Client::on_the_wire(&url.parse().ok()?, request, self.notes.framing_version))
+            }
             (transport, _) => {
                 let bytes = (wire.frame)(transport, &request.body);
                 Some(String::from_utf8_lossy(&bytes).into_owned())

@@ -10,6 +10,7 @@ use crate::platform;
 
 /// The cores that this process may use.
 struct CorePool {
+    count: usize,
     /// One permit for each core.
     permits: Semaphore,
     /// The single cores. This is empty if a quota allows less time than these cores have.
@@ -32,7 +33,7 @@ static POOL: LazyLock<CorePool> = LazyLock::new(|| {
             cores.push(Core { number, permit: Semaphore::new(1) });
         }
     }
-    CorePool { permits: Semaphore::new(count), cores }
+    CorePool { count, permits: Semaphore::new(count), cores }
 });
 
 thread_local! {
@@ -69,8 +70,13 @@ impl Drop for OwnCore {
     }
 }
 
+/// How many cores a bot that this thread starts may use at once.
+pub(crate) fn for_a_bot() -> u32 {
+    if PINNED_CORE.get().is_some() { 1 } else { POOL.count as u32 }
+}
+
 /// A bot's right to a core. Dropping it lets the next bot think.
-pub(crate) struct CorePermit {
+pub struct CorePermit {
     _pinned_core: Option<SemaphorePermit<'static>>,
     _any_core: Option<SemaphorePermit<'static>>,
 }

@@ -4,6 +4,7 @@
 //! busy match never holds up the clock of another. A program that starts a [`Process`] must call
 //! [`run_as_helper_if_asked`] first thing in `main`.
 
+mod activity;
 mod clock;
 mod command;
 mod cores;
@@ -14,6 +15,7 @@ mod linux;
 mod log;
 mod network;
 mod no_reply;
+mod pauser;
 mod piped_log;
 mod port;
 mod process;
@@ -27,21 +29,22 @@ mod transport;
 pub mod tree;
 
 pub use botyard_core::ExitStatus;
-pub use clock::{Clock, NeedsCore, Timed};
+pub use clock::{Clock, MachineSleep, Precision, Starved, Timed, Timer};
 pub use command::CommandLine;
-pub use cores::OwnCore;
+pub use cores::{CorePermit, OwnCore};
 pub use lines::Lines;
 #[cfg(target_os = "linux")]
 use linux as platform;
 pub use log::{LOG_TARGET, Log};
 pub use network::Network;
 pub use no_reply::{MAX_MESSAGE_BYTES, NoReply};
-pub use platform::run_as_helper_if_asked;
+pub use pauser::PAUSE_DELAY;
+pub use platform::{open_file_limit, raise_open_file_limit, run_as_helper_if_asked};
 pub use port::ReservedPort;
 pub use process::Process;
 pub use program::Program;
 pub use runtime::block_on;
-pub use transport::{PendingReply, Request, Route, Transport};
+pub use transport::{FRAMING_VERSION, PendingReply, Request, Route, Transport};
 
 #[cfg(not(target_os = "linux"))]
 compile_error!("Botyard runs only on Linux; docs/architecture.md says what a port needs");

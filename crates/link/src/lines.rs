@@ -1,7 +1,7 @@
 //! The stdio transport: a request is a line or a block of lines, and so is its reply.
 
 use std::mem;
-use std::net::IpAddr;
+use std::net::SocketAddr;
 
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::net::unix::pipe;
@@ -134,7 +134,7 @@ impl Transport for Lines {
         Self::TRANSPORT.to_owned()
     }
 
-    fn ip(&self) -> Option<IpAddr> {
+    fn address(&self) -> Option<SocketAddr> {
         None
     }
 

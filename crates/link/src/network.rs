@@ -22,6 +22,14 @@ pub enum Network {
 }
 
 impl Network {
+    /// Does ahead of time what the next connection would have to wait for.
+    pub async fn prepare(&self) {
+        if let Self::Sandbox(broker) = self {
+            // An error shows again when the connection is made.
+            let _ = broker.stock_up().await;
+        }
+    }
+
     /// Connects to the first of the addresses that answers.
     pub async fn connect(&self, addresses: &[SocketAddr]) -> io::Result<TcpStream> {
         match self {

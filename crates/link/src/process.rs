@@ -16,9 +16,10 @@ use rustix::process::{Pid, Signal, kill_process};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::unix::pipe;
 
+use crate::pauser::Pauser;
 use crate::piped_log::PipedLog;
-use crate::platform::{self, Opened};
-use crate::{CommandLine, Lines, Network, Program};
+use crate::platform::{self, Opened, ProcessTree};
+use crate::{Clock, CommandLine, Lines, Network, Program, Starved, Timer};
 
 /// How long [`Process::stop`] waits for the reaper to kill a program and its descendants.
 const KILL_TIMEOUT: Duration = Duration::from_secs(1);
@@ -29,6 +30,9 @@ pub struct Process {
     log: PipedLog,
     /// The network in which the program can be reached.
     pub network: Network,
+    tree: ProcessTree,
+    /// Only a program in a sandbox can be paused.
+    pauser: Option<Pauser>,
     /// The socket to the reaper. Closing it ends the program, so it is dropped before `_reaper`,
     /// which waits for that.
     socket: tokio::net::UnixStream,
@@ -109,10 +113,16 @@ impl Process {
         command.envs(env.iter().cloned());
         command.stdin(streams.stdin).stdout(streams.stdout).stderr(streams.stderr);
         let reaper = Reaper(command.spawn()?);
+        let pauser = match &network {
+            Network::Sandbox(broker) => Some(Pauser::start(broker.clone())),
+            _ => None,
+        };
         Ok(Self {
             command: program.command.clone(),
             log,
             network,
+            tree: platform::process_tree(program, &reaper.0),
+            pauser,
             socket,
             exit_report: Vec::new(),
             _reaper: reaper,
@@ -131,6 +141,30 @@ impl Process {
             }
             Err(error) => Err(error),
         }
+    }
+
+    /// A timer that counts the program's own time.
+    pub fn timer(&self, clock: Clock) -> Timer {
+        Timer::of_tree(clock, self.tree)
+    }
+
+    /// Pauses a sandboxed program, unless it is resumed within [`crate::PAUSE_DELAY`].
+    pub fn pause_soon(&self) {
+        if let Some(pauser) = &self.pauser {
+            pauser.pause_soon();
+        }
+    }
+
+    /// Waits until the program runs again, if it has been paused.
+    pub async fn resume(&self) {
+        if let Some(pauser) = &self.pauser {
+            pauser.resume().await;
+        }
+    }
+
+    /// Whether the program runs in a sandbox, where it is paused between its turns.
+    pub fn is_sandboxed(&self) -> bool {
+        self.pauser.is_some()
     }
 
     /// Files what the program prints from now on under this input.
@@ -168,6 +202,12 @@ impl Process {
         serde_json::from_slice(&self.exit_report).unwrap_or(ExitStatus::Lost)
     }
 
+    /// Gives how the program has ended, unless it uses up `limit` of its own time first.
+    pub async fn ended_within(&mut self, limit: Duration) -> Result<Option<ExitStatus>, Starved> {
+        self.resume().await;
+        self.timer(Clock::Running).within(limit, self.ended()).await
+    }
+
     /// Waits like [`Self::ended`], and describes the end as a fault of the bot's, with its command,
     /// its exit status and its output.
     pub async fn wait_for_crash(&mut self) -> Fault {
@@ -191,7 +231,7 @@ impl Process {
     /// Gives the program `grace` to end by itself, and then ends it. Hands over its log, and how it
     /// ended if it did so by itself.
     pub async fn stop(mut self, grace: Duration) -> (Vec<LogEntry>, Option<ExitStatus>) {
-        let exit_status = tokio::time::timeout(grace, self.ended()).await.ok();
+        let exit_status = self.ended_within(grace).await.ok().flatten();
         if exit_status.is_none() {
             // Waiting here spares other seats a blocking drop, which still covers any failure.
             let _ = self.socket.shutdown().await;

@@ -1,12 +1,16 @@
 //! What carries a request to a bot, and its reply back. A transport knows bytes, and no game.
 
-use std::net::IpAddr;
+use std::net::SocketAddr;
 use std::time::Duration;
 
 use botyard_core::Symptom;
 use futures_util::future::LocalBoxFuture;
 
 use crate::NoReply;
+
+/// The version of the bytes that transports put around a body. A replay stores it, so that its
+/// transcript shows what was really sent. In version 0, HTTP had no `Accept-Encoding`.
+pub const FRAMING_VERSION: u32 = 1;
 
 /// One request to a bot.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -47,14 +51,19 @@ pub trait Transport: Send {
     /// What a replay calls this transport, from which a transcript rebuilds the exact bytes.
     fn name(&self) -> String;
 
-    /// The address of the bot's machine, if the bot is on a network and that is known.
-    fn ip(&self) -> Option<IpAddr>;
+    /// The bot's address, if it is on a network and that is known.
+    fn address(&self) -> Option<SocketAddr>;
 
     /// Sends a request, and waits for its reply.
     fn exchange<'a>(&'a mut self, request: &'a Request) -> PendingReply<'a>;
 
     /// Whether the head of the latest reply came, although its end may not have.
     fn has_reply_begun(&self) -> bool {
+        false
+    }
+
+    /// Whether the bot read the latest request, dropped it, and was then sent it once more.
+    fn was_request_repeated(&self) -> bool {
         false
     }
 

@@ -5,6 +5,7 @@ use std::fmt::Display;
 
 use botyard_bots::{BuildFailed, MachineFault, PrepareError};
 use botyard_core::{IllegalInput, InputError, Mismatch};
+use botyard_link::Starved;
 
 /// Why a match could not be played to its end. What a bot does in a match is never an error: it
 /// goes into the result.
@@ -22,6 +23,9 @@ pub enum MatchError {
     /// This machine lacks something.
     #[error(transparent)]
     Machine(#[from] MachineFault),
+    /// This machine could not judge the bots fairly, so the match should be played again.
+    #[error("the match is void, because {0}")]
+    Void(#[from] VoidCause),
     /// The replay that was to be played again cannot be trusted.
     #[error(transparent)]
     Replay(#[from] Mismatch),
@@ -31,6 +35,15 @@ pub enum MatchError {
     /// A script among the game's settings does not load, for this reason.
     #[error("{0}")]
     BadScript(String),
+}
+
+/// Why a match is void.
+#[derive(Debug, thiserror::Error)]
+pub enum VoidCause {
+    #[error(transparent)]
+    Starved(Starved),
+    #[error("this machine has slept, and has lost its connection to a bot")]
+    MachineSlept,
 }
 
 impl MatchError {
@@ -56,6 +69,12 @@ impl From<PrepareError> for MatchError {
             PrepareError::Build(error) => Self::Build(error),
             PrepareError::Machine(error) => Self::Machine(error),
         }
+    }
+}
+
+impl From<Starved> for MatchError {
+    fn from(starved: Starved) -> Self {
+        VoidCause::Starved(starved).into()
     }
 }
 

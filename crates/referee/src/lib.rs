@@ -40,10 +40,10 @@ mod wire;
 
 pub use any_referee::{AnyMatch, AnyReferee};
 pub use arena::{Addresses, ArenaConfig, ArenaHooks, Prompt, RunArena};
-pub use botyard_link::{Request, Route};
+pub use botyard_link::{Clock, Precision, Request, Route};
 pub use codec::{BadReply, Codec};
 pub use context::{HostEvent, RunContext, StopToken};
-pub use error::{MatchError, RulesMistake};
+pub use error::{MatchError, RulesMistake, VoidCause};
 pub use game::{DevTools, FileFlag, Game, GameInfo, HostMode, Hosting, Registry, ViewerInfo};
 pub use kit::Kit;
 pub use launch::BotLauncher;

@@ -17,6 +17,8 @@ use crate::{
     run_on_this_thread,
 };
 
+const REPLAYS_OF_VOID_MATCH: u32 = 2;
+
 /// A bot that someone else started, on its way from a lobby to a seat.
 pub struct RemoteBot {
     pub name: String,
@@ -25,9 +27,16 @@ pub struct RemoteBot {
     pub lease: SeatLease,
 }
 
-/// Plays one match on this thread.
+/// Plays one match on this thread. A match that is void is played again, up to twice.
 pub fn play(spec: &MatchSpec, context: &RunContext) -> Result<Replay, MatchError> {
-    run_on_this_thread(play_with_remote_bots(spec, Vec::new(), context))
+    let attempt = || run_on_this_thread(play_with_remote_bots(spec, Vec::new(), context));
+    for _ in 0..REPLAYS_OF_VOID_MATCH {
+        match attempt() {
+            Err(error @ MatchError::Void(_)) => tracing::warn!("{error}; playing it again"),
+            outcome => return outcome,
+        }
+    }
+    attempt()
 }
 
 /// Plays one match, in which the remote bots take the seats after the spec's own.

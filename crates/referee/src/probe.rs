@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use botyard_bots::{Protocol, ProtocolGuess, TargetGame};
 use botyard_core::{ExitStatus, Level, Seed};
-use botyard_link::{Lines, Network, Process, Program, Request, block_on};
-use tokio::time::sleep;
+use botyard_link::{Clock, Lines, Network, Process, Program, Request, Timer, block_on};
+use tokio::time::{sleep, timeout};
 
 use crate::check::is_json_message;
 use crate::launch::ports::{Ports, with_ports};
@@ -55,16 +55,23 @@ async fn offer_both_protocols(
     ports.take_from_sandbox(process.wait_for_sandbox().await?);
     let network = process.network.clone();
 
-    let seen = tokio::select! {
-        biased;
-        spoken = speaks_native(&ports, &network) => Some(spoken.map(|()| Protocol::Native)?),
-        has_answered = answers(&mut lines, request) => has_answered.then_some(Protocol::Stdio),
-        exit_status = process.ended() => match exit_status {
-            ExitStatus::MachineFailed(cause) => return Err(io::Error::other(cause)),
-            _ => None,
-        },
-        () = sleep(startup) => None,
+    let mut timer = process.timer(Clock::Running);
+    let answer_timer = timer.clone();
+    let watching = async {
+        tokio::select! {
+            biased;
+            spoken = speaks_native(&ports, &network) => spoken.map(|()| Some(Protocol::Native)),
+            has_answered = answers(&mut lines, answer_timer, request) => {
+                Ok(has_answered.then_some(Protocol::Stdio))
+            }
+            exit_status = process.ended() => match exit_status {
+                ExitStatus::MachineFailed(cause) => Err(io::Error::other(cause)),
+                _ => Ok(None),
+            },
+        }
     };
+    let in_time = timer.within(startup, watching).await.map_err(io::Error::other)?;
+    let seen = in_time.transpose()?.flatten();
     let likelier = if lines.has_read_input() { Protocol::Stdio } else { Protocol::Native };
     process.stop(Duration::ZERO).await;
     Ok(seen.map_or(ProtocolGuess::Unproven(likelier), ProtocolGuess::Proven))
@@ -93,22 +100,20 @@ async fn speaks_native(ports: &Ports, network: &Network) -> io::Result<()> {
 }
 
 /// Sends a request on stdin. Gives `false` if the program reads it and no answer follows.
-async fn answers(lines: &mut Lines, request: &str) -> bool {
+async fn answers(lines: &mut Lines, mut timer: Timer, request: &str) -> bool {
     lines.send(request.as_bytes()).await;
-    let mut waited = Duration::ZERO;
-    while waited < ANSWER_TIME {
-        let pause = 10 * POLL;
-        match tokio::time::timeout(pause, lines.read_line()).await {
-            Ok(Ok(line)) => {
-                // A program with its own protocol may print what it likes.
-                if is_json_message(&String::from_utf8_lossy(&line)) && lines.has_read_input() {
-                    return true;
-                }
-            }
-            Ok(Err(_)) => std::future::pending().await,
-            Err(_) if lines.has_read_input() => waited += pause,
-            Err(_) => {}
+    while !lines.has_read_input() {
+        // What it prints meanwhile is read, so that a full pipe does not block it.
+        if let Ok(true) = timeout(10 * POLL, next_line_is_answer(lines)).await {
+            return true;
         }
     }
-    false
+    let answer = async { while !next_line_is_answer(lines).await {} };
+    matches!(timer.within(ANSWER_TIME, answer).await, Ok(Some(())))
+}
+
+/// A program with its own protocol may print what it likes. This never ends once it has closed.
+async fn next_line_is_answer(lines: &mut Lines) -> bool {
+    let Ok(line) = lines.read_line().await else { return std::future::pending().await };
+    is_json_message(&String::from_utf8_lossy(&line)) && lines.has_read_input()
 }

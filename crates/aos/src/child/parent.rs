@@ -1,10 +1,11 @@
 //! Botyard's side of a child: starting it, and asking it to handle inputs.
 
 use std::io;
+use std::pin::pin;
 use std::time::Duration;
 
 use botyard_core::{Fault, Status};
-use botyard_link::{Process, Program};
+use botyard_link::{Clock, Process, Program};
 use tokio::io::{AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::net::unix::pipe;
 
@@ -58,17 +59,19 @@ impl Child {
     }
 
     async fn ask(&mut self, inputs: &[VmInput]) -> Result<ChildReply, Fault> {
-        let asking = async {
+        let mut timer = self.process.timer(Clock::Running);
+        let mut asking = pin!(async {
             match self.exchange(&frame(inputs)).await {
                 Some(reply) => Ok(reply),
                 None => Err(self.crash().await),
             }
-        };
-        match tokio::time::timeout(REPLY_TIMEOUT, asking).await {
-            Ok(outcome) => outcome,
-            Err(_) => {
-                Err(Fault::new(Status::OverBudget, format!("it stalled for {REPLY_TIMEOUT:?}")))
-            }
+        });
+        loop {
+            // Its budgets hold however busy this machine is, so a starved child is waited for.
+            let Ok(in_time) = timer.within(REPLY_TIMEOUT, &mut asking).await else { continue };
+            let stalled =
+                || Fault::new(Status::OverBudget, format!("it stalled for {REPLY_TIMEOUT:?}"));
+            return in_time.unwrap_or_else(|| Err(stalled()));
         }
     }
 

@@ -52,6 +52,7 @@ impl FirstMatch<'_> {
                 return Ok(());
             }
         }
+        check_repeats(&self.played, report);
         game_check.own_steps(&self.played, self.runner, report)
     }
 
@@ -86,7 +87,7 @@ impl FirstMatch<'_> {
         let greetings = usize::from(self.greeting().is_some());
         let requests = Vec::from_iter(played.requests().skip(greetings));
         let first_step = requests.first().and_then(|entry| entry.step);
-        let has_played = requests.iter().any(|entry| entry.symptom.is_none());
+        let has_played = requests.iter().any(|entry| entry.was_accepted());
         let plays_on = has_played && is_in_step(played);
 
         let first_miss = requests.iter().copied().find(|entry| self.went_wrong(entry));
@@ -131,6 +132,16 @@ impl FirstMatch<'_> {
 fn is_in_step(played: &CheckMatch) -> bool {
     played.evidence().stdio.extra_lines.is_empty()
         || played.requests().any(TranscriptEntry::is_silence)
+}
+
+/// Adds a step for a bot that had to be sent a request twice.
+fn check_repeats(played: &CheckMatch, report: &mut CheckReport) {
+    const HINT: &str = "Its code probably threw an error before it replied. Mend that error: a \
+        request that comes twice can upset what the bot remembers.";
+    if let Some(entry) = played.requests().find(|entry| entry.symptom == Some(Symptom::Repeated)) {
+        let finding = played.finding(entry).with_hint(HINT);
+        report.add("answers each request the first time", Severity::NonFatal, Some(finding));
+    }
 }
 
 /// Adds a step for a bot that has registered at a lobby.

@@ -1,7 +1,7 @@
 //! Requests to one server, over a connection that is kept while the server allows it. It follows
 //! no redirect and uses no proxy.
 
-use std::net::{IpAddr, SocketAddr};
+use std::net::SocketAddr;
 use std::pin::pin;
 use std::time::Duration;
 
@@ -11,7 +11,7 @@ use futures_util::future::LocalBoxFuture;
 use http_body_util::Full;
 use hyper::body::{Bytes, Incoming};
 use hyper::client::conn::http1;
-use hyper::header::{CONTENT_LENGTH, CONTENT_TYPE, HOST, LOCATION};
+use hyper::header::{ACCEPT_ENCODING, CONTENT_LENGTH, CONTENT_TYPE, HOST, LOCATION};
 use hyper::{Response, StatusCode};
 use hyper_util::rt::TokioIo;
 
@@ -28,12 +28,17 @@ pub struct Client {
     address: Option<SocketAddr>,
     idle: Option<Connection>,
     reply_began: bool,
+    /// Whether the server read the latest request, dropped it, and was then sent it again.
+    was_repeated: bool,
 }
 
 struct Connection {
     sender: http1::SendRequest<Full<Bytes>>,
-    driver: Box<http1::Connection<TokioIo<Socket>, Full<Bytes>>>,
+    driver: Driver,
 }
+
+/// The future that moves a connection's bytes.
+type Driver = Box<http1::Connection<TokioIo<Socket>, Full<Bytes>>>;
 
 impl Client {
     pub fn new(url: Url) -> Self {
@@ -42,36 +47,46 @@ impl Client {
 
     /// A client on the given network. In a sandbox it finds the server at any port.
     pub fn within(network: Network, url: Url) -> Self {
-        Self { url, network, address: None, idle: None, reply_began: false }
+        Self { url, network, address: None, idle: None, reply_began: false, was_repeated: false }
     }
 
     /// Gives the body of a 2xx reply.
     pub async fn send(&mut self, request: &Request) -> Result<Vec<u8>, NoReply> {
         self.reply_began = false;
-        if let Some(kept) = self.idle.take() {
-            let outcome = self.send_over(kept, request).await;
-            // Otherwise the server closed the connection while it lay idle.
-            if self.reply_began {
-                return outcome;
-            }
+        self.was_repeated = false;
+        let Some(kept) = self.idle.take() else { return self.send_over_new(request).await };
+        let (outcome, closed) = self.send_over(kept, request).await;
+        if self.reply_began {
+            return outcome;
         }
+        // The server may have closed the connection while it lay idle, which it is free to do.
+        let outcome = self.send_over_new(request).await;
+        // By now the reset has come with which its system answers a request that nobody read.
+        self.was_repeated = closed.is_some_and(|socket| socket.has_unanswered_request());
+        outcome
+    }
+
+    async fn send_over_new(&mut self, request: &Request) -> Result<Vec<u8>, NoReply> {
         let socket = TokioIo::new(Socket::open(&self.url, &self.network, &mut self.address).await?);
         // Servers that students write themselves look for `Content-Length` in just this case.
         let handshake = http1::Builder::new().title_case_headers(true).handshake(socket).await;
         let (sender, driver) = handshake.map_err(|_| NoReply::Closed)?;
-        self.send_over(Connection { sender, driver: Box::new(driver) }, request).await
+        let (outcome, _closed) =
+            self.send_over(Connection { sender, driver: Box::new(driver) }, request).await;
+        outcome
     }
 
-    /// The bytes that [`Self::send`] sends.
-    pub fn on_the_wire(url: &Url, request: &Request) -> String {
-        let host = url.authority();
+    /// The bytes that [`Self::send`] sends, or that it sent in an earlier version of the framing.
+    pub fn on_the_wire(url: &Url, request: &Request, framing_version: u32) -> String {
+        let mut headers = format!("Host: {}\r\n", url.authority());
+        if framing_version > 0 {
+            headers += "Accept-Encoding: identity\r\n";
+        }
         let body = &request.body;
         match request.route {
-            Route::Get(path) => {
-                format!("GET {} HTTP/1.1\r\nHost: {host}\r\n\r\n", url.target(path))
-            }
+            Route::Get(path) => format!("GET {} HTTP/1.1\r\n{headers}\r\n", url.target(path)),
             Route::Post(path) => format!(
-                "POST {} HTTP/1.1\r\nHost: {host}\r\nContent-Type: {JSON}\r\n\
+                "POST {} HTTP/1.1\r\n{headers}Content-Type: {JSON}\r\n\
                  Content-Length: {}\r\n\r\n{body}",
                 url.target(path),
                 body.len()
@@ -81,6 +96,8 @@ impl Client {
 
     fn to_http(&self, request: &Request) -> hyper::Request<Full<Bytes>> {
         let head = hyper::Request::builder().header(HOST, self.url.authority().as_str());
+        // Without this, a server may compress its reply in any way.
+        let head = head.header(ACCEPT_ENCODING, "identity");
         let built = match request.route {
             Route::Get(path) => head.uri(self.url.target(path)).body(Full::default()),
             Route::Post(path) => head
@@ -93,13 +110,15 @@ impl Client {
         built.expect("the parts of a URL fit a request")
     }
 
+    /// Gives the outcome, and the connection's socket unless that is kept for the next request.
     async fn send_over(
         &mut self,
         Connection { mut sender, driver }: Connection,
         request: &Request,
-    ) -> Result<Vec<u8>, NoReply> {
+    ) -> (Result<Vec<u8>, NoReply>, Option<Socket>) {
         let request = self.to_http(request);
         let mut driver = Some(driver);
+        let mut closed = None;
         let outcome = {
             let mut exchange = pin!(async {
                 sender.ready().await.map_err(no_head)?;
@@ -113,16 +132,22 @@ impl Client {
                 outcome = &mut exchange => outcome,
                 // Its error, if any, reaches the exchange too.
                 _ = driver.as_mut().expect("it was just set") => {
-                    driver = None;
+                    closed = driver.take().map(socket_of);
                     exchange.await
                 }
             }
         };
-        if let (Some(driver), Ok(_)) = (driver, &outcome) {
-            self.idle = Some(Connection { sender, driver });
+        match driver {
+            Some(driver) if outcome.is_ok() => self.idle = Some(Connection { sender, driver }),
+            Some(driver) => closed = Some(socket_of(driver)),
+            None => {}
         }
-        outcome
+        (outcome, closed)
     }
+}
+
+fn socket_of(driver: Driver) -> Socket {
+    driver.into_parts().io.into_inner()
 }
 
 impl Transport for Client {
@@ -130,8 +155,8 @@ impl Transport for Client {
         self.url.to_string()
     }
 
-    fn ip(&self) -> Option<IpAddr> {
-        self.url.ip()
+    fn address(&self) -> Option<SocketAddr> {
+        Some(SocketAddr::new(self.url.ip()?, self.url.port()))
     }
 
     fn exchange<'a>(&'a mut self, request: &'a Request) -> PendingReply<'a> {
@@ -140,6 +165,10 @@ impl Transport for Client {
 
     fn has_reply_begun(&self) -> bool {
         self.reply_began
+    }
+
+    fn was_request_repeated(&self) -> bool {
+        self.was_repeated
     }
 
     /// Sends the request once more, but only after so long a wait that the bot cannot just be slow.
@@ -192,6 +221,7 @@ mod tests {
     use tokio::net::TcpListener;
 
     use super::*;
+    use crate::FRAMING_VERSION;
 
     #[tokio::test]
     async fn several_paths_share_one_connection_and_their_bytes_are_known() {
@@ -203,7 +233,7 @@ mod tests {
             let (mut stream, _) = listener.accept().await.unwrap();
             let starts = ["GET /snake HTTP", "POST /snake/start HTTP", "POST /snake/move HTTP"];
             for (request, start) in requests.iter().zip(starts) {
-                let expected = Client::on_the_wire(&url, request);
+                let expected = Client::on_the_wire(&url, request, FRAMING_VERSION);
                 let mut received = vec![0; expected.len()];
                 stream.read_exact(&mut received).await.unwrap();
                 assert_eq!(String::from_utf8_lossy(&received), expected);

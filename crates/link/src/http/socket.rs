@@ -34,7 +34,11 @@ pub fn cryptography() -> Arc<CryptoProvider> {
 }
 
 /// An open connection to an HTTP server.
-pub struct Socket(Either<TcpStream, Box<TlsStream<TcpStream>>>);
+pub struct Socket {
+    stream: Either<TcpStream, Box<TlsStream<TcpStream>>>,
+    /// Whether something has been written, and neither a byte nor an error has come since.
+    awaits_reply: bool,
+}
 
 impl Socket {
     /// Connects. `known` is the address that answered last time, which spares a lookup.
@@ -56,17 +60,24 @@ impl Socket {
         let stream =
             dialled.await.map_err(|error| NoReply::from_dialling(url.authority(), error))?;
         if !url.is_secure() {
-            return Ok(Self(Either::Left(stream)));
+            return Ok(Self { stream: Either::Left(stream), awaits_reply: false });
         }
         let secured = async {
             let name = ServerName::try_from(url.host().to_owned()).map_err(io::Error::other)?;
             TLS.connect(name, stream).await
         };
-        Ok(Self(Either::Right(Box::new(secured.await.map_err(NoReply::Insecure)?))))
+        let stream = Box::new(secured.await.map_err(NoReply::Insecure)?);
+        Ok(Self { stream: Either::Right(stream), awaits_reply: false })
+    }
+
+    /// Whether the server read a request, and closed without a reply. A server that closes with a
+    /// request unread, or before it comes, resets the connection.
+    pub fn has_unanswered_request(&self) -> bool {
+        self.awaits_reply && matches!(self.tcp().take_error(), Ok(None))
     }
 
     fn tcp(&self) -> &TcpStream {
-        match &self.0 {
+        match &self.stream {
             Either::Left(stream) => stream,
             Either::Right(stream) => stream.get_ref().0,
         }
@@ -91,12 +102,15 @@ impl AsyncRead for Socket {
         context: &mut Context<'_>,
         buffer: &mut ReadBuf<'_>,
     ) -> Poll<io::Result<()>> {
-        Poll::Ready(match ready!(Pin::new(&mut self.0).poll_read(context, buffer)) {
+        let filled_before = buffer.filled().len();
+        let outcome = match ready!(Pin::new(&mut self.stream).poll_read(context, buffer)) {
             // Simple servers end a reply by closing, without TLS's own goodbye. A reply that was
             // cut short still shows, by its length or as broken JSON.
             Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => Ok(()),
             outcome => outcome,
-        })
+        };
+        self.awaits_reply &= outcome.is_ok() && buffer.filled().len() == filled_before;
+        Poll::Ready(outcome)
     }
 }
 
@@ -106,17 +120,20 @@ impl AsyncWrite for Socket {
         context: &mut Context<'_>,
         bytes: &[u8],
     ) -> Poll<io::Result<usize>> {
-        let written = ready!(Pin::new(&mut self.0).poll_write(context, bytes))?;
+        let written = ready!(Pin::new(&mut self.stream).poll_write(context, bytes));
+        self.awaits_reply = written.is_ok();
         platform::acknowledge_at_once(self.tcp())?;
-        Poll::Ready(Ok(written))
+        Poll::Ready(written)
     }
 
     fn poll_flush(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<io::Result<()>> {
-        Pin::new(&mut self.0).poll_flush(context)
+        Pin::new(&mut self.stream).poll_flush(context)
     }
 
     fn poll_shutdown(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<io::Result<()>> {
-        Pin::new(&mut self.0).poll_shutdown(context)
+        let outcome = ready!(Pin::new(&mut self.stream).poll_shutdown(context));
+        self.awaits_reply &= outcome.is_ok();
+        Poll::Ready(outcome)
     }
 }
 

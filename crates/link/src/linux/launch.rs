@@ -3,10 +3,11 @@
 use std::ffi::OsString;
 use std::os::unix::net::UnixStream;
 use std::path::Path;
-use std::process::Command;
+use std::process::{Child, Command};
 use std::sync::Arc;
 use std::{env, io};
 
+use super::scheduler::ProcessTree;
 use super::socket_broker::SocketBroker;
 use super::{bubblewrap, reaper, sandbox_init};
 use crate::{Network, Program};
@@ -27,6 +28,14 @@ pub fn command(program: &Program, socket: UnixStream) -> io::Result<(Command, Ne
         command.env("PYTHONPATH", python_path_with(libraries)?);
     }
     Ok((command, Network::Open))
+}
+
+/// The program's processes, once the result of [`command`] has been started as `child`.
+pub fn process_tree(program: &Program, child: &Child) -> ProcessTree {
+    match program.sandbox {
+        Some(_) => ProcessTree::below_bubblewrap(child.id()),
+        None => ProcessTree::below_reaper(child.id()),
+    }
 }
 
 /// Never returns if this process was started as a reaper or as a sandbox's init process.

@@ -12,13 +12,15 @@ use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::Command;
-use std::{env, fs, thread};
+use std::{env, thread};
 
 use botyard_core::ExitStatus;
 use rustix::io::{Errno, FdFlags, fcntl_setfd};
 use rustix::process::{self as os, Pid, Signal, WaitOptions, WaitStatus};
 
+use super::open_files::restore_open_file_limit;
 use super::own_executable::OWN_EXECUTABLE;
+use super::proc_files::{fields_after_name, numbered_entries, read_proc_file};
 use crate::start_failure;
 
 /// The reaper's name differs from Botyard's, so that `pkill -9 botyard` leaves it to clean up.
@@ -31,6 +33,7 @@ pub fn command(words: &[String], socket: UnixStream) -> Command {
     let detach = move || {
         // In its own session it gets no Ctrl-C, and its program has no terminal to write to.
         os::setsid()?;
+        restore_open_file_limit()?;
         Ok(fcntl_setfd(&socket, FdFlags::empty())?)
     };
     // SAFETY: the closure only makes system calls, which is allowed between fork and exec.
@@ -143,24 +146,13 @@ fn kill(pid: Pid) -> bool {
 }
 
 fn children() -> impl Iterator<Item = Pid> {
-    let reaper = os::getpid();
-    let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
-    entries.filter_map(move |entry| {
-        let pid = parse_pid(entry.file_name().to_str()?)?;
-        let parent = parent_of(&entry.path())?;
-        (parent == reaper).then_some(pid)
-    })
+    let reaper = Some(os::getpid());
+    let children = numbered_entries("/proc").filter(move |(_, path)| parent_of(path) == reaper);
+    children.filter_map(|(id, _)| Pid::from_raw(id as i32))
 }
 
 /// Reads the parent of the process that has this folder in `/proc`.
 fn parent_of(process: &Path) -> Option<Pid> {
-    let stat = fs::read(process.join("stat")).ok()?;
-    let stat = String::from_utf8_lossy(&stat);
-    // The line is `pid (name) state parent …`, and the name may hold anything.
-    let (_, after_name) = stat.rsplit_once(')')?;
-    parse_pid(after_name.split_whitespace().nth(1)?)
-}
-
-fn parse_pid(text: &str) -> Option<Pid> {
-    Pid::from_raw(text.parse().ok()?)
+    let stat = read_proc_file(&process.join("stat")).ok()?;
+    Pid::from_raw(fields_after_name(&stat).nth(1)?.parse().ok()?)
 }

@@ -22,6 +22,7 @@ use rustix::process::{self as os, DumpableBehavior, Gid, Pid, Resource, Rlimit, 
 use rustix::thread::{CapabilitySet, CapabilitySets};
 use serde::{Deserialize, Serialize};
 
+use super::pausing::PauseMonitor;
 use super::usage::ResourceUsage;
 use super::{reaper, socket_broker, syscalls, view};
 use crate::sandbox::{DISCOVERY_PORT, Limits, ViewKind};
@@ -34,6 +35,8 @@ const POLL_INTERVAL: Duration = Duration::from_millis(25);
 /// The init process's own threads, which count against the limit on processes.
 const OWN_THREADS: u64 = 4;
 const MAX_OPEN_FILES: u64 = 1024;
+/// A system call that is under way may run on for a moment after a pause has begun.
+const MAX_CPU_TIME_WHILE_PAUSED: Duration = Duration::from_secs(1);
 
 /// What Botyard tells the init process, as JSON in its second argument.
 #[derive(Serialize, Deserialize)]
@@ -161,26 +164,33 @@ fn start_program(config: &InitConfig) -> io::Result<Pid> {
 
 /// Waits until an exit status arrives, or until the program passes one of its limits.
 fn enforce_limits(limits: &Limits, exit_receiver: &Receiver<ExitStatus>) -> ExitStatus {
+    let mut pauses = PauseMonitor::default();
     loop {
         if let Ok(exit_status) = exit_receiver.recv_timeout(POLL_INTERVAL) {
             return exit_status;
         }
-        if let Some(limit) = passed_limit(limits) {
+        if let Some(limit) = passed_limit(limits, &mut pauses) {
             return ExitStatus::OverBudget(limit);
         }
     }
 }
 
 /// Names the limit that the program has passed, if any.
-fn passed_limit(limits: &Limits) -> Option<String> {
+fn passed_limit(limits: &Limits, pauses: &mut PauseMonitor) -> Option<String> {
     let Limits { max_memory, max_cpu_time, .. } = limits;
-    match ResourceUsage::measure() {
-        Ok(usage) if usage.memory_bytes > max_memory.0 => Some(format!("max_memory, {max_memory}")),
-        Ok(usage) if usage.cpu_time > max_cpu_time.0 => {
-            Some(format!("max_cpu_time, {max_cpu_time}"))
-        }
-        Ok(_) => None,
+    let usage = match ResourceUsage::measure() {
+        Ok(usage) => usage,
         // The bot can cause this, by lowering this process's limit on open files.
-        Err(error) => Some(format!("what can be measured: {error}")),
+        Err(error) => return Some(format!("what can be measured: {error}")),
+    };
+    pauses.note(usage.cpu_time);
+    if usage.memory_bytes > max_memory.0 {
+        Some(format!("max_memory, {max_memory}"))
+    } else if usage.cpu_time > max_cpu_time.0 {
+        Some(format!("max_cpu_time, {max_cpu_time}"))
+    } else if pauses.cpu_time_while_paused > MAX_CPU_TIME_WHILE_PAUSED {
+        Some("its turn: it kept computing while it was paused".to_owned())
+    } else {
+        None
     }
 }

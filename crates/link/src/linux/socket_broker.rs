@@ -1,7 +1,8 @@
 //! The way into a sandbox's loopback.
 //!
 //! A socket stays in the network where it was made. So the sandbox's init process makes sockets and
-//! passes them out, Botyard uses them, and no byte has to be forwarded.
+//! passes them out, Botyard uses them, and no byte has to be forwarded. The same channel carries
+//! the requests to pause the sandbox and to resume it.
 
 use std::fs::File;
 use std::io::{self, ErrorKind, IoSlice, IoSliceMut};
@@ -20,7 +21,8 @@ use tokio::io::Interest;
 use tokio::net::{TcpListener, TcpSocket, UnixDatagram};
 use tokio::sync::Mutex;
 
-use super::listeners::listening_addresses;
+use super::listeners::listeners;
+use super::pausing::set_paused;
 use crate::sandbox::{BOT_PORT, DISCOVERY_PORT};
 
 /// Enough to spread the cost of asking, and few enough for many matches at once.
@@ -32,8 +34,13 @@ const ANCILLARY_BYTES: usize = rustix::cmsg_space!(ScmRights(SOCKETS_PER_BATCH))
 /// What Botyard asks of the init process.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 enum BrokerRequest {
-    Sockets { are_v6: bool },
+    Sockets {
+        are_v6: bool,
+    },
     Addresses,
+    /// This request has no reply.
+    Pause,
+    Resume,
 }
 
 /// What the init process sends to Botyard.
@@ -42,9 +49,12 @@ enum BrokerReply {
     /// The first message, which comes unasked. It carries the descriptors of an [`Opened`].
     Opened,
     /// This message carries a batch of unconnected sockets.
-    Sockets { are_v6: bool },
+    Sockets {
+        are_v6: bool,
+    },
     /// The addresses at which the program listens.
     Addresses(Vec<SocketAddr>),
+    Resumed,
 }
 
 /// A message that has arrived, with the descriptors that it carried.
@@ -82,6 +92,8 @@ pub struct SocketBroker {
 struct SpareSockets {
     v4: Vec<OwnedFd>,
     v6: Vec<OwnedFd>,
+    /// The family of the socket that was taken last.
+    was_last_v6: bool,
 }
 
 impl SpareSockets {
@@ -117,10 +129,20 @@ impl SocketBroker {
     /// Gives an unconnected socket of the sandbox's network.
     pub async fn socket(&self, is_v6: bool) -> io::Result<TcpSocket> {
         let mut spare = self.spare.lock().await;
-        loop {
-            if let Some(socket) = spare.of_family(is_v6).pop() {
-                return Ok(TcpSocket::from_std_stream(socket.into()));
-            }
+        spare.was_last_v6 = is_v6;
+        self.refill(&mut spare).await?;
+        let socket = spare.of_family(is_v6).pop().expect("there is one after a refill");
+        Ok(TcpSocket::from_std_stream(socket.into()))
+    }
+
+    /// Fetches the next socket ahead of time, so that the wait for it is not on a bot's clock.
+    pub async fn stock_up(&self) -> io::Result<()> {
+        self.refill(&mut *self.spare.lock().await).await
+    }
+
+    async fn refill(&self, spare: &mut SpareSockets) -> io::Result<()> {
+        let is_v6 = spare.was_last_v6;
+        while spare.of_family(is_v6).is_empty() {
             let reply = self.ask(BrokerRequest::Sockets { are_v6: is_v6 }).await?;
             let BrokerReply::Sockets { are_v6 } = reply.body else { continue };
             if reply.descriptors.is_empty() {
@@ -130,6 +152,22 @@ impl SocketBroker {
             }
             *spare.of_family(are_v6) = reply.descriptors;
         }
+        Ok(())
+    }
+
+    /// Has the init process stop all other processes.
+    pub fn pause(&self) {
+        // If the init process is gone, so are they.
+        let _ = send(self.channel.as_fd(), &BrokerRequest::Pause, &[]);
+    }
+
+    /// Waits until the init process has let all other processes go on.
+    pub async fn resume(&self) -> io::Result<()> {
+        let mut reply = self.ask(BrokerRequest::Resume).await?;
+        while !matches!(reply.body, BrokerReply::Resumed) {
+            reply = self.receive().await?;
+        }
+        Ok(())
     }
 
     /// Gives at least one address at which the program may listen, with [`BOT_PORT`] first.
@@ -173,7 +211,12 @@ pub fn serve(channel: &OwnedFd) -> io::Result<()> {
                 send(channel, &BrokerReply::Sockets { are_v6 }, &make_sockets(are_v6))?;
             }
             BrokerRequest::Addresses => {
-                send(channel, &BrokerReply::Addresses(program_addresses()?), &[])?;
+                send(channel, &BrokerReply::Addresses(program_addresses()), &[])?;
+            }
+            BrokerRequest::Pause => set_paused(true),
+            BrokerRequest::Resume => {
+                set_paused(false);
+                send(channel, &BrokerReply::Resumed, &[])?;
             }
         }
     }
@@ -191,13 +234,13 @@ fn make_sockets(are_v6: bool) -> Vec<OwnedFd> {
     sockets
 }
 
-fn program_addresses() -> io::Result<Vec<SocketAddr>> {
-    let mut addresses = listening_addresses()?;
+fn program_addresses() -> Vec<SocketAddr> {
+    let mut addresses = Vec::from_iter(listeners().map(|listener| listener.address));
     addresses.retain(|address| address.port() != DISCOVERY_PORT);
     addresses
         .sort_by_key(|address| (address.port() != BOT_PORT, address.port(), address.is_ipv6()));
     addresses.truncate(MAX_ADDRESSES);
-    Ok(addresses)
+    addresses
 }
 
 fn send(channel: BorrowedFd, body: &impl Serialize, descriptors: &[OwnedFd]) -> io::Result<()> {

@@ -24,24 +24,39 @@ const REFUSED: [i64; 11] = [
     // It makes calls that no filter sees.
     libc::SYS_io_uring_setup,
 ];
+/// These would let a bot leave its core, or starve itself until its match is void.
+const IGNORED: [i64; 4] = [
+    libc::SYS_sched_setaffinity,
+    libc::SYS_sched_setscheduler,
+    libc::SYS_sched_setattr,
+    libc::SYS_setpriority,
+];
 /// With this bit, x86-64 takes each call under a second number.
 const X32: i64 = 0x4000_0000;
 
-/// Makes these calls seem not to exist, on which libraries fall back to the older calls.
+/// Each call with the rules for its arguments. Without rules, any arguments match.
+type Calls = BTreeMap<i64, Vec<SeccompRule>>;
+
+/// Makes the refused calls seem not to exist, on which libraries fall back to the older calls.
+/// The ignored calls succeed, and do nothing.
 pub fn restrict() -> Result<(), seccompiler::Error> {
-    // A call without rules is refused whatever its arguments are.
     let mut refused = BTreeMap::from_iter(REFUSED.map(|call| (call, Vec::new())));
     let has_new_user_flag = SeccompCmpOp::MaskedEq(libc::CLONE_NEWUSER as u64);
     refused.insert(libc::SYS_clone, if_first_argument(has_new_user_flag, libc::CLONE_NEWUSER)?);
     // A virtual machine's socket to its host lies outside every network namespace.
     refused.insert(libc::SYS_socket, if_first_argument(SeccompCmpOp::Eq, libc::AF_VSOCK)?);
-    for (call, rules) in refused.clone() {
-        refused.insert(call | X32, rules);
-    }
+    answer_with(libc::ENOSYS, refused)?;
+    answer_with(0, BTreeMap::from_iter(IGNORED.map(|call| (call, Vec::new()))))
+}
 
-    let refusal = SeccompAction::Errno(libc::ENOSYS as u32);
+/// Makes the calls give this error number, without being carried out.
+fn answer_with(error_number: i32, mut calls: Calls) -> Result<(), seccompiler::Error> {
+    for (call, rules) in calls.clone() {
+        calls.insert(call | X32, rules);
+    }
+    let answer = SeccompAction::Errno(error_number as u32);
     let architecture = std::env::consts::ARCH.try_into()?;
-    let filter = SeccompFilter::new(refused, SeccompAction::Allow, refusal, architecture)?;
+    let filter = SeccompFilter::new(calls, SeccompAction::Allow, answer, architecture)?;
     seccompiler::apply_filter(&BpfProgram::try_from(filter)?)
 }
 

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 use std::{fs, io};
 
-use rustix::io::Errno;
+use super::proc_files::{fields_after_name, numbered_entries, read_proc_file};
 
 const INIT_PID: u32 = 1;
 /// The lines of a thread's `status` that count as its process's memory.
@@ -48,8 +48,7 @@ impl CpuTicks {
         /// How many fields of `stat` lie between `pid (name)` and the four times.
         const FIELDS_BEFORE_TIMES: usize = 11;
         let stat = read_proc_file(&process.join("stat"))?;
-        let after_name = stat.rsplit(')').next().unwrap_or_default();
-        let mut times = after_name.split_whitespace().skip(FIELDS_BEFORE_TIMES);
+        let mut times = fields_after_name(&stat).skip(FIELDS_BEFORE_TIMES);
         let mut next_time = || times.next().and_then(|time| time.parse::<u64>().ok()).unwrap_or(0);
         // Each is the time in user mode, and then the time in the kernel.
         let own = next_time() + next_time();
@@ -60,8 +59,8 @@ impl CpuTicks {
 
 /// Any living thread shows the memory of its whole process, and the main thread may have ended.
 fn memory_of(process: &Path) -> io::Result<u64> {
-    for thread in fs::read_dir(process.join("task")).into_iter().flatten().flatten() {
-        let status = read_proc_file(&thread.path().join("status"))?;
+    for (_, thread) in numbered_entries(process.join("task")) {
+        let status = read_proc_file(&thread.join("status"))?;
         let kibibytes: u64 = status.lines().filter_map(counted_kibibytes).sum();
         if kibibytes > 0 {
             return Ok(kibibytes << 10);
@@ -77,15 +76,4 @@ fn counted_kibibytes(line: &str) -> Option<u64> {
         return None;
     }
     size.split_whitespace().next()?.parse().ok()
-}
-
-/// Reads a file in `/proc`. The file of a process that has just ended reads as empty.
-pub fn read_proc_file(path: &Path) -> io::Result<String> {
-    match fs::read(path) {
-        Ok(bytes) => Ok(String::from_utf8_lossy(&bytes).into_owned()),
-        Err(error) => match Errno::from_io_error(&error) {
-            Some(Errno::NOENT | Errno::SRCH) => Ok(String::new()),
-            _ => Err(error),
-        },
-    }
 }

@@ -123,7 +123,10 @@ impl CheckMatch {
         finding.sent = entry.request.clone();
         finding.got = what_came(entry);
         finding.log = log_of([entry]);
-        let has_given_up = matches!(entry.symptom, Some(Symptom::HttpStatus(_) | Symptom::Closed));
+        let has_given_up = matches!(
+            entry.symptom,
+            Some(Symptom::HttpStatus(_) | Symptom::Closed | Symptom::Repeated)
+        );
         if has_given_up && finding.log.is_none() {
             // A server may print its error only after it has replied.
             finding.log = log_of(self.entries.get(position + 1));
@@ -179,7 +182,7 @@ impl CheckMatch {
 fn what_came(entry: &TranscriptEntry) -> Option<String> {
     match entry.symptom.as_ref()? {
         Symptom::Unfinished(start) => start.clone(),
-        Symptom::Late | Symptom::Closed | Symptom::HandlerError => None,
+        Symptom::Late | Symptom::Closed | Symptom::Repeated | Symptom::HandlerError => None,
         _ => entry.reply.clone(),
     }
 }

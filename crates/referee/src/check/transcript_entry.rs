@@ -33,6 +33,11 @@ impl TranscriptEntry {
         self.symptom.as_ref().is_some_and(Symptom::is_miss)
     }
 
+    /// Whether the request brought an answer that was legal, if only when it was sent again.
+    pub fn was_accepted(&self) -> bool {
+        matches!(self.symptom, None | Some(Symptom::Repeated))
+    }
+
     /// Whether nothing at all came in time.
     pub fn is_silence(&self) -> bool {
         self.symptom.as_ref().is_some_and(Symptom::is_silence)

@@ -4,7 +4,7 @@ use botyard_bots::{BotKind, Executable, Instance, MachineFault, PrepareError};
 use botyard_core::SeatReport;
 use futures_util::future::try_join_all;
 
-use super::seats::launch;
+use super::seats::{StartError, launch};
 use crate::{MatchError, MatchSpec, Seat};
 
 /// Starts the bots of a spec. It holds their files, so it must outlive their seats.
@@ -36,7 +36,10 @@ impl<'a> BotLauncher<'a> {
     pub async fn launch(&self, index: usize, number: usize) -> Result<Seat, MatchError> {
         let program = self.instances[index].as_ref().map(|instance| &instance.program);
         let seat = launch(self.spec, &self.spec.bots[index], program, number).await;
-        seat.map_err(|error| MatchError::machine("cannot start the bots", error))
+        seat.map_err(|error| match error {
+            StartError::System(error) => MatchError::machine("cannot start the bots", error),
+            StartError::Starved(starved) => starved.into(),
+        })
     }
 
     /// Checks after the match that this machine has kept every bot's files for it.

@@ -3,7 +3,7 @@
 use std::io;
 use std::net::SocketAddr;
 use std::rc::Rc;
-use std::time::Instant;
+use std::time::Duration;
 
 use botyard_bots::{Bot, BotKind, Protocol};
 use botyard_core::replay::SeatNotes;
@@ -11,7 +11,7 @@ use botyard_core::settings::DurationSetting;
 use botyard_core::text::clean_name;
 use botyard_core::{ExitStatus, Fault, Status};
 use botyard_link::http::{Client, Url};
-use botyard_link::{Process, Program};
+use botyard_link::{Precision, Process, Program, Starved, Timed};
 
 use super::ports::with_ports;
 use super::single_bot_lobby::SingleBotLobby;
@@ -20,6 +20,15 @@ use crate::{
     ConnectMode, Link, MatchSpec, Purpose, Registration, Seat, SeatConfig, ServeLobby,
     bot_variables,
 };
+
+/// How this machine can fail to start a bot.
+#[derive(Debug, thiserror::Error)]
+pub enum StartError {
+    #[error(transparent)]
+    System(#[from] io::Error),
+    #[error(transparent)]
+    Starved(#[from] Starved),
+}
 
 /// The start of one bot.
 struct BotStart<'a> {
@@ -33,13 +42,13 @@ struct BotStart<'a> {
 }
 
 /// Starts a bot for the seat `number`. `program` is that of the bot's instance, if it has one.
-/// An error is this machine's fault. A bot that does not come up gets a broken link.
+/// A bot that does not come up gets a broken link.
 pub async fn launch(
     spec: &MatchSpec,
     bot: &Bot,
     program: Option<&Program>,
     number: usize,
-) -> io::Result<Seat> {
+) -> Result<Seat, StartError> {
     let seed = spec.seed.for_seat(number);
     let label = bot.naming.fixed().unwrap_or_else(|| format!("seat {number}"));
     let notes = SeatNotes {
@@ -72,12 +81,18 @@ pub async fn launch(
 impl BotStart<'_> {
     /// The bot's own time begins here, so setting up a sandbox is not on its clock.
     fn seat(self, link: Link, process: Option<Process>) -> Seat {
-        let mut seat = Seat::new(link, self.notes, self.config);
-        seat.process = process;
-        seat
+        let seat = Seat::new(link, self.notes, self.config);
+        match process {
+            Some(process) => seat.with_process(process),
+            None => seat,
+        }
     }
 
-    async fn start_program(self, program: &Program, protocol: Protocol) -> io::Result<Seat> {
+    async fn start_program(
+        self,
+        program: &Program,
+        protocol: Protocol,
+    ) -> Result<Seat, StartError> {
         match (protocol, self.config.wire.connect) {
             (Protocol::Native, ConnectMode::Http) => self.start_server(program).await,
             (Protocol::Native, ConnectMode::Register(serve_lobby)) => {
@@ -87,14 +102,14 @@ impl BotStart<'_> {
         }
     }
 
-    async fn start_on_stdio(self, program: &Program) -> io::Result<Seat> {
+    async fn start_on_stdio(self, program: &Program) -> Result<Seat, StartError> {
         let (mut process, lines) = Process::start_on_stdio(program, &self.env, self.label)?;
         process.wait_for_sandbox().await?;
         Ok(self.seat(Link::Stdio(lines), Some(process)))
     }
 
     /// Starts an HTTP server. The seat's first request waits for it to listen.
-    async fn start_server(mut self, program: &Program) -> io::Result<Seat> {
+    async fn start_server(mut self, program: &Program) -> Result<Seat, StartError> {
         let (program, ports) = with_ports(program, ConnectMode::Http, &mut self.env).await?;
         let mut process = Process::start(&program, &self.env, self.label)?;
         process.wait_for_sandbox().await?;
@@ -107,7 +122,7 @@ impl BotStart<'_> {
         mut self,
         program: &Program,
         serve_lobby: ServeLobby,
-    ) -> io::Result<Seat> {
+    ) -> Result<Seat, StartError> {
         let connect = self.config.wire.connect;
         let (program, mut ports) = with_ports(program, connect, &mut self.env).await?;
         let mut process = Process::start(&program, &self.env, self.label)?;
@@ -115,14 +130,14 @@ impl BotStart<'_> {
         let address = ports.discovery_address.expect("a bot that registers is told where");
         let listener = ports.discovery.expect("a bot that registers has a listener");
 
-        let started = Instant::now();
         let is_open = self.spec.purpose != Purpose::RefusedRegistration;
         let lobby = Rc::new(SingleBotLobby::new(is_open, process.network.clone()));
         let served = Rc::clone(&lobby);
         // The lobby stays open for heartbeats until the match is over.
         tokio::task::spawn_local(async move { serve_lobby(listener, &*served).await });
 
-        let mut seat = match self.await_registration(&lobby, &mut process, address).await {
+        let (registration, took) = self.await_registration(&lobby, &mut process, address).await?;
+        let mut seat = match registration {
             Ok(Registration { name, transport, .. }) => {
                 let mut seat = self.seat(Link::Network(transport), Some(process));
                 seat.given_name = name.as_deref().and_then(clean_name);
@@ -133,31 +148,38 @@ impl BotStart<'_> {
                 self.seat(Link::Broken(fault), Some(process))
             }
         };
-        seat.started = started;
+        seat.startup_used = took;
         seat.registrations = Rc::clone(&lobby.registrations);
         Ok(seat)
     }
 
+    /// Gives the registration or why there is none, and how much of the bot's own time that took.
     async fn await_registration(
         &self,
         lobby: &SingleBotLobby,
         process: &mut Process,
         address: SocketAddr,
-    ) -> Result<Registration, Fault> {
-        let in_time = self.config.clock.within(self.config.limits.startup, lobby.registration());
-        tokio::select! {
-            biased;
-            registration = in_time => registration.ok_or_else(|| {
-                let fault = Fault::new(Status::Timeout, self.describe_no_registration(address));
-                fault.with_output(process.output_tail())
-            }),
-            () = lobby.refused() => {
-                // A check wants to see whether the bot exits by itself.
-                let _ = tokio::time::timeout(CheckMatch::GRACE, process.ended()).await;
-                Err(Fault::new(Status::Invalid, "it was turned away"))
+    ) -> Result<(Result<Registration, Fault>, Duration), Starved> {
+        let mut timer = process.timer(self.config.clock);
+        let waiting = async {
+            tokio::select! {
+                biased;
+                registration = lobby.registration() => Ok(registration),
+                () = lobby.refused() => {
+                    // A check wants to see whether the bot exits by itself.
+                    let _ = process.ended_within(CheckMatch::GRACE).await;
+                    Err(Fault::new(Status::Invalid, "it was turned away"))
+                }
+                _ = process.ended() => Err(process.wait_for_crash().await),
             }
-            _ = process.ended() => Err(process.wait_for_crash().await),
-        }
+        };
+        let startup = self.config.limits.startup;
+        let Timed { output, took } = timer.time(startup, Precision::Rough, waiting).await?;
+        let registration = output.unwrap_or_else(|| {
+            let fault = Fault::new(Status::Timeout, self.describe_no_registration(address));
+            Err(fault.with_output(process.output_tail()))
+        });
+        Ok((registration, took))
     }
 
     fn describe_no_registration(&self, address: SocketAddr) -> String {

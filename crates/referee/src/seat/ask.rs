@@ -1,15 +1,16 @@
 //! Asking a seat once, under its clock. Every game asks its programs through this file.
 
 use std::fmt::Display;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use botyard_core::settings::DurationSetting;
 use botyard_core::{Decision, Fault, Status, Symptom};
-use botyard_link::{NeedsCore, NoReply, Process, Request, Timed};
+use botyard_link::{NoReply, Process, Request};
 
-use super::redial::{Redial, explain_failure};
+use super::redial::explain_failure;
+use super::send::Sent;
 use super::{Forgives, Link, ReplyLimits, Seat};
-use crate::{BadReply, ConnectMode, MatchError, RulesMistake, bot_variables};
+use crate::{BadReply, MatchError, bot_variables};
 
 /// How long a bot that has dropped a request gets to turn out dead. Without this wait, the round
 /// in which a crash is noticed, and so the digest, would depend on timing.
@@ -19,7 +20,7 @@ const TIME_TO_DIE: Duration = Duration::from_millis(250);
 pub struct Answer<Action, Refusal> {
     /// The decision, or the fault for which the caller must [`Seat::remove`] the bot.
     pub decision: Result<Decision<Action, Refusal>, Fault>,
-    /// How long the bot took. It is `None` if the bot never came up, and so was sent nothing.
+    /// The bot's own time. It is `None` if the bot never came up, and so was sent nothing.
     pub took: Option<Duration>,
 }
 
@@ -35,23 +36,20 @@ impl Seat {
         if let Link::Broken(fault) = &self.link {
             return Ok(Answer { decision: Err(fault.clone()), took: None });
         }
-        let is_first = !self.history.has_been_asked;
-        let Timed { outcome, took } = self.send(request).await?;
+        let is_first = self.history.requests == 0;
+        let Sent { outcome, took } = self.send(request).await?;
         let decision = match outcome {
             Ok(reply) => {
                 // The first reply includes starting up, which has a time limit of its own.
                 let thinking_time = if is_first { Duration::ZERO } else { took };
                 *self.history.turn_time.get_or_insert_default() += thinking_time;
+                self.note_if_repeated(label);
                 self.judge_reply(&reply, read_reply(&reply), label, is_first)
             }
             Err(failure) => self.judge_failure(request, failure, label, is_first).await,
         };
+        self.pause_soon();
         Ok(Answer { decision, took: Some(took) })
-    }
-
-    /// Lets the bot's time to start begin now. Only its first request depends on that time.
-    pub fn restart_startup_time(&mut self) {
-        self.started = Instant::now();
     }
 
     /// Notes that the bot's turn has ended without a miss.
@@ -60,76 +58,11 @@ impl Seat {
         self.history.turn_time = None;
     }
 
-    /// Sends a request, and waits for its reply for as long as the bot has.
-    pub(crate) async fn send(&mut self, request: &Request) -> Result<Timed<Vec<u8>>, MatchError> {
-        let timed = if self.history.has_been_asked {
-            self.send_once(request, self.time_for_reply(), self.needs_core()).await?
-        } else {
-            self.send_first(request).await?
-        };
-        self.history.has_been_asked = true;
-        match timed.outcome {
-            Err(NoReply::Machine(error)) => {
-                Err(MatchError::machine("this machine cannot open a connection", error))
-            }
-            _ => Ok(timed),
-        }
-    }
-
-    /// Sends the first request again and again, until the bot listens or its time to start is up.
-    async fn send_first(&mut self, request: &Request) -> Result<Timed<Vec<u8>>, MatchError> {
-        let ReplyLimits { timeout, startup, .. } = self.config.limits;
-        let has_registered = matches!(self.config.wire.connect, ConnectMode::Register(_))
-            && matches!(self.link, Link::Network(_));
-        let mut redial = Redial::new();
-        loop {
-            let mut attempt = if has_registered {
-                self.send_once(request, timeout, self.needs_core()).await?
-            } else {
-                // Only its reply shows that it has started, and no core is kept for that long.
-                let limit = self.startup_left().max(timeout);
-                self.send_once(request, limit, NeedsCore::No).await?
-            };
-            match &mut attempt.outcome {
-                Ok(_) => {}
-                Err(NoReply::Late(limit)) if !has_registered => *limit = startup.max(timeout),
-                Err(failure) => {
-                    if redial.wait_to_retry(self.startup_left(), self, failure).await {
-                        continue;
-                    }
-                }
-            }
-            return Ok(attempt);
-        }
-    }
-
-    async fn send_once(
-        &mut self,
-        request: &Request,
-        limit: Duration,
-        needs_core: NeedsCore,
-    ) -> Result<Timed<Vec<u8>>, MatchError> {
-        let Some(transport) = self.link.transport() else {
-            return Err(RulesMistake::AskedAbsentBot { seat: self.note_taker.notes.seat }.into());
-        };
-        Ok(self.config.clock.time(limit, needs_core, transport.exchange(request)).await)
-    }
-
-    fn startup_left(&self) -> Duration {
-        self.config.limits.startup.saturating_sub(self.started.elapsed())
-    }
-
-    /// The time for the next reply. Only the bot's own time counts against the limit for a turn.
-    fn time_for_reply(&self) -> Duration {
-        let ReplyLimits { timeout, turn_limit, .. } = self.config.limits;
-        let used = self.history.turn_time.unwrap_or_default();
-        turn_limit.map_or(timeout, |limit| limit.time.saturating_sub(used).min(timeout))
-    }
-
-    fn needs_core(&self) -> NeedsCore {
-        match self.process {
-            Some(_) => NeedsCore::Yes,
-            None => self.link.ip().map_or(NeedsCore::No, NeedsCore::at),
+    /// Counts the error of a bot that has answered a request only when it was sent again.
+    fn note_if_repeated(&mut self, label: &dyn Display) {
+        if self.link.transport().is_some_and(|transport| transport.was_request_repeated()) {
+            let note = format!("{label}: {}, so the request was sent again", NoReply::Closed);
+            self.note_taker.note_error(note, None, NoReply::Closed.kind(), Symptom::Repeated);
         }
     }
 
@@ -227,7 +160,9 @@ impl Seat {
         if !failure.may_be_a_crash() {
             return None;
         }
-        tokio::time::timeout(TIME_TO_DIE, self.process.as_mut()?.wait_for_crash()).await.ok()
+        let process = self.process.as_mut()?;
+        process.ended_within(TIME_TO_DIE).await.ok()??;
+        Some(process.wait_for_crash().await)
     }
 
     /// The fault of a bot that is still running, and has missed its first request.

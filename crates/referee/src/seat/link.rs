@@ -1,6 +1,6 @@
 //! What stands behind a seat.
 
-use std::net::IpAddr;
+use std::net::SocketAddr;
 
 use botyard_core::{Fault, Level, Script};
 use botyard_link::{Lines, Transport};
@@ -45,10 +45,10 @@ impl Link {
         }
     }
 
-    /// The address of the bot's machine, if it is known.
-    pub(super) fn ip(&self) -> Option<IpAddr> {
+    /// The bot's address, if it is known.
+    pub(super) fn address(&self) -> Option<SocketAddr> {
         match self {
-            Self::Network(transport) => transport.ip(),
+            Self::Network(transport) => transport.address(),
             _ => None,
         }
     }

@@ -5,6 +5,7 @@ mod config;
 mod link;
 mod notes;
 mod redial;
+mod send;
 mod shutdown;
 mod state;
 #[cfg(test)]

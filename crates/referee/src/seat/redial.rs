@@ -4,7 +4,8 @@ use std::io::ErrorKind;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 use std::time::{Duration, Instant};
 
-use botyard_link::{Clock, NoReply, Process};
+use botyard_link::{Clock, NoReply, Precision, Starved};
+use tokio::time::timeout;
 
 use super::Seat;
 
@@ -24,39 +25,53 @@ impl Redial {
     /// Waits a moment if the bot may still come up, and says whether it may.
     pub async fn wait_to_retry(
         &mut self,
-        time_left: Duration,
         seat: &mut Seat,
         failure: &NoReply,
-    ) -> bool {
-        let NoReply::Unreachable { error, .. } = failure else { return false };
+    ) -> Result<bool, Starved> {
+        let NoReply::Unreachable { error, .. } = failure else { return Ok(false) };
         let is_forbidden = error.kind() == ErrorKind::PermissionDenied;
-        let is_out_of_time = seat.config.clock == Clock::Running && time_left.is_zero();
-        if is_forbidden || is_out_of_time || ends_within(seat.process.as_mut(), self.pause).await {
-            return false;
+        let is_out_of_time = seat.config.clock == Clock::Running && seat.startup_left().is_zero();
+        if is_forbidden || is_out_of_time || seat.ends_while_starting(self.pause).await? {
+            return Ok(false);
         }
         if seat.process.is_none() && self.warn_at.take_if(|at| *at <= Instant::now()).is_some() {
             tracing::warn!("still trying to reach a bot: {}", explain_failure(seat, failure));
         }
         self.pause = (self.pause * 2).min(Duration::from_millis(50));
-        true
+        Ok(true)
     }
 }
 
-/// Waits for `limit`, or until the process ends, and says whether it has.
-async fn ends_within(process: Option<&mut Process>, limit: Duration) -> bool {
-    let ended = async {
-        match process {
-            Some(process) => process.ended().await,
-            None => std::future::pending().await,
-        }
-    };
-    tokio::time::timeout(limit, ended).await.is_ok()
+impl Seat {
+    pub(super) fn startup_left(&self) -> Duration {
+        self.config.limits.startup.saturating_sub(self.startup_used)
+    }
+
+    pub(super) fn startup_precision(&self) -> Precision {
+        Precision::for_budget(self.startup_used, self.config.limits.startup)
+    }
+
+    /// Gives the bot `pause` of its time to start, and says whether its process has ended in it.
+    async fn ends_while_starting(&mut self, pause: Duration) -> Result<bool, Starved> {
+        let precision = self.startup_precision();
+        let ended = async {
+            match &mut self.process {
+                Some(process) => process.ended().await,
+                None => std::future::pending().await,
+            }
+        };
+        let startup = self.config.limits.startup;
+        let timed = self.timer.time(startup, precision, timeout(pause, ended)).await?;
+        self.startup_used += timed.took;
+        Ok(matches!(timed.output, Some(Ok(_))))
+    }
 }
 
 /// Describes a failure, with its usual cause in a classroom if the bot is on another machine.
 pub(super) fn explain_failure(seat: &Seat, failure: &NoReply) -> String {
     let this_machine = [IpAddr::from(Ipv4Addr::LOCALHOST), Ipv6Addr::LOCALHOST.into()];
-    let is_elsewhere = seat.link.ip().is_some_and(|ip| !this_machine.contains(&ip));
+    let is_elsewhere =
+        seat.link.address().is_some_and(|address| !this_machine.contains(&address.ip()));
     let advice = match failure {
         _ if !is_elsewhere => "",
         NoReply::Unreachable { error, .. } if error.kind() == ErrorKind::ConnectionRefused => {

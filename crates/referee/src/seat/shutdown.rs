@@ -4,8 +4,7 @@ use std::time::Duration;
 
 use botyard_core::replay::LogEntry;
 use botyard_core::{ExitStatus, StdioEvidence, Symptom};
-use botyard_link::{Lines, Process, Request};
-use tokio::time::timeout;
+use botyard_link::{Lines, Process, Request, Timer};
 
 use super::Link;
 use crate::ConnectMode;
@@ -42,6 +41,13 @@ impl ShutdownMode {
     }
 }
 
+/// What a seat gives up when its bot leaves.
+pub(super) struct LeavingBot {
+    pub link: Link,
+    pub process: Option<Process>,
+    pub timer: Timer,
+}
+
 /// What was seen as a bot left.
 #[derive(Default)]
 pub(super) struct ShutdownReport {
@@ -55,25 +61,27 @@ pub(super) struct ShutdownReport {
 
 /// Sends a bot its final message, gives it time to exit, and then ends it.
 pub(super) async fn shut_down(
-    link: Link,
-    process: Option<Process>,
+    LeavingBot { link, process, mut timer }: LeavingBot,
     final_message: Option<Request>,
     connect: ConnectMode,
     mode: ShutdownMode,
 ) -> ShutdownReport {
     let mut report = ShutdownReport::default();
+    if let Some(process) = &process {
+        process.resume().await;
+    }
     let time_to_exit = match (link, final_message) {
         (Link::Network(mut transport), Some(request)) => {
             report.final_message_symptom =
-                match timeout(mode.grace(), transport.exchange(&request)).await {
-                    Ok(Ok(_)) => None,
-                    Ok(Err(failure)) => Some(failure.symptom()),
-                    Err(_) => Some(Symptom::Late),
+                match timer.within(mode.grace(), transport.exchange(&request)).await {
+                    Ok(Some(Ok(_))) => None,
+                    Ok(Some(Err(failure))) => Some(failure.symptom()),
+                    Ok(None) | Err(_) => Some(Symptom::Late),
                 };
             time_to_exit(report.final_message_symptom.as_ref(), connect, mode)
         }
         (Link::Stdio(lines), final_message) => {
-            close_stdio(lines, final_message, mode, &mut report.stdio).await
+            close_stdio(lines, &mut timer, final_message, mode, &mut report.stdio).await
         }
         _ => Duration::ZERO,
     };
@@ -105,13 +113,14 @@ fn time_to_exit(
 /// Sends the final message and closes the bot's stdin. Gives how long to wait for it to exit.
 async fn close_stdio(
     mut lines: Lines,
+    timer: &mut Timer,
     final_message: Option<Request>,
     mode: ShutdownMode,
     seen: &mut StdioEvidence,
 ) -> Duration {
     seen.owes_an_answer = lines.owes_an_answer();
     if let Some(limit) = mode.time_to_listen(seen.owes_an_answer) {
-        seen.extra_lines = listen(&mut lines, limit).await;
+        seen.extra_lines = listen(&mut lines, timer, limit).await;
     }
     seen.has_read_input = lines.has_read_input();
     seen.has_unfinished_line = lines.has_unfinished_line();
@@ -122,13 +131,13 @@ async fn close_stdio(
         }
         lines.close(&mut last_output).await;
     };
-    let has_closed = timeout(mode.grace(), closing).await.is_ok();
+    let has_closed = matches!(timer.within(mode.grace(), closing).await, Ok(Some(())));
     seen.last_output = String::from_utf8_lossy(&last_output).into_owned();
     if has_closed { mode.grace() } else { Duration::ZERO }
 }
 
 /// The lines that a bot writes without a new request, up to the first that could be an answer.
-async fn listen(lines: &mut Lines, limit: Duration) -> Vec<String> {
+async fn listen(lines: &mut Lines, timer: &mut Timer, limit: Duration) -> Vec<String> {
     const MOST_BYTES: usize = 64 << 10;
     let mut heard = Vec::new();
     let mut bytes = 0;
@@ -144,6 +153,6 @@ async fn listen(lines: &mut Lines, limit: Duration) -> Vec<String> {
         }
     };
     // Hearing nothing in that time is evidence too.
-    let _ = timeout(limit, listening).await;
+    let _ = timer.within(limit, listening).await;
     heard
 }

@@ -4,17 +4,17 @@ use std::cell::RefCell;
 use std::mem;
 use std::rc::Rc;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use botyard_core::live::EventSender;
 use botyard_core::replay::{ReplyErrorKind, SeatNotes};
 use botyard_core::text::{counted, excerpt};
 use botyard_core::{Evidence, Fault, SeatReport, Seed, Status, Symptom};
-use botyard_link::{Log, Process};
+use botyard_link::{FRAMING_VERSION, Log, MachineSleep, Precision, Process, Timer};
 use tokio::task::JoinHandle;
 
 use super::notes::NoteTaker;
-use super::shutdown::{ShutdownMode, ShutdownReport, shut_down};
+use super::shutdown::{LeavingBot, ShutdownMode, ShutdownReport, shut_down};
 use super::{Link, SeatConfig};
 use crate::Registrations;
 
@@ -28,13 +28,17 @@ pub struct Seat {
     pub seed: Seed,
     /// A clause to add to its result, after its name.
     pub remark: Option<String>,
+    /// How its quick replies are timed, for a game that adds their times up itself.
+    pub precision: Precision,
     pub(crate) config: SeatConfig,
-    pub(crate) process: Option<Process>,
+    pub(super) process: Option<Process>,
+    pub(super) timer: Timer,
+    pub(super) machine_sleep: MachineSleep,
     /// What the bot calls itself, if it has said.
     pub(crate) given_name: Option<String>,
     pub(crate) lease: Option<SeatLease>,
-    /// When the bot's own time to start up began.
-    pub(crate) started: Instant,
+    /// How much of its time to start the bot has used.
+    pub(crate) startup_used: Duration,
     /// Kept up to date by the lobby at which the bot registers.
     pub(crate) registrations: Rc<RefCell<Registrations>>,
     pub(super) history: AnswerHistory,
@@ -48,7 +52,7 @@ pub struct Seat {
 /// How the bot has answered so far.
 #[derive(Default)]
 pub(super) struct AnswerHistory {
-    pub has_been_asked: bool,
+    pub requests: u32,
     pub has_acted: bool,
     pub misses_in_a_row: u32,
     /// The time that its replies have taken in this turn, if it has had any.
@@ -67,7 +71,11 @@ struct Departure {
 impl Seat {
     pub fn new(link: Link, mut notes: SeatNotes, config: SeatConfig) -> Self {
         notes.transport = link.transport_name();
+        notes.framing_version = FRAMING_VERSION;
         Self {
+            timer: Timer::at(config.clock, link.address()),
+            machine_sleep: MachineSleep::watch(),
+            precision: Precision::default(),
             link,
             seed: Seed(0),
             remark: None,
@@ -75,7 +83,7 @@ impl Seat {
             process: None,
             given_name: None,
             lease: None,
-            started: Instant::now(),
+            startup_used: Duration::ZERO,
             registrations: Rc::default(),
             history: AnswerHistory::default(),
             log: Log::new(&format!("seat {}", notes.seat)),
@@ -83,6 +91,19 @@ impl Seat {
             departure: None,
             shutdown: None,
         }
+    }
+
+    /// Hands the seat the program that Botyard has started for it.
+    pub(crate) fn with_process(self, process: Process) -> Self {
+        let mut timer = process.timer(self.config.clock);
+        if process.is_sandboxed() {
+            timer = timer.charging_overtime();
+        }
+        Self { timer, process: Some(process), ..self }
+    }
+
+    pub fn config(&self) -> &SeatConfig {
+        &self.config
     }
 
     /// Files the notes and the output that follow under this input, counted from 1.
@@ -193,7 +214,8 @@ impl Seat {
             notes.final_message = final_message.as_ref().map(|request| request.body.clone());
         }
         let mode = self.shutdown_mode();
-        let shutdown = shut_down(link, self.process.take(), final_message, wire.connect, mode);
+        let bot = LeavingBot { link, process: self.process.take(), timer: self.timer.for_exit() };
+        let shutdown = shut_down(bot, final_message, wire.connect, mode);
         self.shutdown = Some(tokio::task::spawn_local(shutdown));
     }
 

@@ -1,12 +1,12 @@
 //! How a seat judges replies and their absence, under each game's rules.
 
 use std::collections::VecDeque;
-use std::net::IpAddr;
+use std::net::SocketAddr;
 use std::time::Duration;
 
 use botyard_core::replay::SeatNotes;
 use botyard_core::{Decision, Fault, Status};
-use botyard_link::{Clock, NoReply, PendingReply, Request, Transport, block_on};
+use botyard_link::{Clock, MachineSleep, NoReply, PendingReply, Request, Transport, block_on};
 
 use super::{Forgives, Link, ReplyLimits, Seat, SeatConfig, TurnLimit};
 use crate::{BadReply, MatchError, Wire};
@@ -23,7 +23,7 @@ impl Transport for ScriptedBot {
         "scripted".to_owned()
     }
 
-    fn ip(&self) -> Option<IpAddr> {
+    fn address(&self) -> Option<SocketAddr> {
         None
     }
 
@@ -142,6 +142,15 @@ fn a_turn_runs_out_of_time_only_once_it_has_had_a_reply() {
 fn a_fault_of_the_machine_is_no_miss() {
     let mut seat = seat(usual(), [Err(NoReply::Machine(std::io::Error::other("no more files")))]);
     assert!(matches!(try_to_ask(&mut seat), Err(MatchError::Machine(_))));
+    assert_eq!(seat.note_taker.errors, 0);
+}
+
+#[test]
+fn a_bot_elsewhere_that_is_lost_after_this_machine_has_slept_makes_the_match_void() {
+    let mut seat = seat(usual(), [good(), Err(NoReply::Closed)]);
+    seat.machine_sleep = MachineSleep::after_sleep_of(MINUTE);
+    assert_eq!(ask(&mut seat), Ok(Decision::Acted(())));
+    assert!(matches!(try_to_ask(&mut seat), Err(MatchError::Void(_))));
     assert_eq!(seat.note_taker.errors, 0);
 }
 

@@ -1,6 +1,6 @@
 //! The transport to a hive: one TCP connection for each request and its reply.
 
-use std::net::{IpAddr, SocketAddr};
+use std::net::SocketAddr;
 use std::time::Duration;
 
 use botyard_core::Symptom;
@@ -54,8 +54,8 @@ impl Transport for HiveEndpoint {
         self.dialect.name().to_owned()
     }
 
-    fn ip(&self) -> Option<IpAddr> {
-        Some(self.address.ip())
+    fn address(&self) -> Option<SocketAddr> {
+        Some(self.address)
     }
 
     fn exchange<'a>(&'a mut self, request: &'a Request) -> PendingReply<'a> {

@@ -11,6 +11,7 @@ mod runtime;
 mod script_error;
 mod script_report;
 mod send_monitor;
+mod time_bank;
 
 pub use arena_script::ArenaScript;
 pub use event_loop::EventLoop;

@@ -1,11 +1,14 @@
 //! Where a participant's code runs: as Lua in this program, as Lua in a child, or as a program.
 
+use std::time::Duration;
+
 use botyard_aos::{Child, Id, Message, Outgoing, Vm, VmConfig, VmInput, VmOutput, VmOutputs};
 use botyard_core::text::excerpt;
 use botyard_core::{Decision, Fault, Script, Seed};
-use botyard_referee::{BadReply, Link, MatchError, Request, Seat};
+use botyard_referee::{BadReply, Clock, Link, MatchError, Request, Seat};
 use serde_json::Value;
 
+use super::time_bank::TimeBank;
 use crate::bots;
 use crate::rules::ARENA;
 
@@ -17,8 +20,8 @@ pub enum Runtime {
     Trusted(Vm),
     /// A user's Lua runs in a program of its own, with budgets.
     Child(Box<Child>),
-    /// A program is reached through its seat's link.
-    Program,
+    /// A program is reached through its seat's link. It has no bank before its first answer.
+    Program(Option<TimeBank>),
     /// Botyard runs nothing, because the participant is remote or has been removed.
     None,
 }
@@ -55,7 +58,7 @@ impl Runtime {
                 Ok(loading(script))
             }
             _ => {
-                *self = Self::Program;
+                *self = Self::Program(None);
                 Ok(Vec::new())
             }
         }
@@ -73,17 +76,21 @@ impl Runtime {
                 Ok(VmOutputs { outputs, fault: None })
             }
             Self::Child(child) => Ok(child.handle(inputs).await),
-            Self::Program => ask_about_each(seat, inputs).await,
+            Self::Program(bank) => ask_about_each(seat, bank, inputs).await,
             Self::Unstarted | Self::None => Ok(VmOutputs::default()),
         }
     }
 }
 
-async fn ask_about_each(seat: &mut Seat, inputs: &[VmInput]) -> Result<VmOutputs, MatchError> {
+async fn ask_about_each(
+    seat: &mut Seat,
+    bank: &mut Option<TimeBank>,
+    inputs: &[VmInput],
+) -> Result<VmOutputs, MatchError> {
     let mut outputs = Vec::new();
     for input in inputs {
         let VmInput::Message(message) = input else { continue };
-        match ask(seat, message).await? {
+        match ask(seat, bank, message).await? {
             Ok(output) => outputs.push(output),
             Err(fault) => return Ok(VmOutputs { outputs, fault: Some(fault) }),
         }
@@ -92,11 +99,18 @@ async fn ask_about_each(seat: &mut Seat, inputs: &[VmInput]) -> Result<VmOutputs
 }
 
 /// Sends a program one message. Gives its answer, or the fault for which it has to be removed.
-async fn ask(seat: &mut Seat, message: &Message) -> Result<Result<VmOutput, Fault>, MatchError> {
+async fn ask(
+    seat: &mut Seat,
+    bank: &mut Option<TimeBank>,
+    message: &Message,
+) -> Result<Result<VmOutput, Fault>, MatchError> {
     let request = Request::new(message.to_json());
-    // Its first message may come long after its launch, as other bots load first.
-    seat.restart_startup_time();
     let answer = seat.ask(&request, &"its answer to a message", read_answer).await?;
+    if let (Ok(_), Some(took)) = (&answer.decision, answer.took)
+        && let Err(fault) = pay_for_answer(seat, bank, message, took)
+    {
+        return Ok(Err(fault));
+    }
     Ok(match answer.decision {
         Ok(Decision::Acted(output)) => {
             seat.finish_turn();
@@ -105,6 +119,22 @@ async fn ask(seat: &mut Seat, message: &Message) -> Result<Result<VmOutput, Faul
         Ok(_) => Ok(VmOutput::default()),
         Err(fault) => Err(fault),
     })
+}
+
+/// The first answer is free, as it includes starting up.
+fn pay_for_answer(
+    seat: &mut Seat,
+    bank: &mut Option<TimeBank>,
+    message: &Message,
+    took: Duration,
+) -> Result<(), Fault> {
+    if let Some(bank) = bank {
+        bank.pay(message, took)?;
+        seat.precision = bank.precision();
+    } else if seat.config().clock == Clock::Running {
+        *bank = Some(TimeBank::new(seat.config().limits.timeout));
+    }
+    Ok(())
 }
 
 /// A line that is no list breaks the protocol. A bad message in it is an error, as in Lua.

@@ -60,7 +60,7 @@ impl GameCheck for EmpireCheck {
             return Ok(());
         }
         let turns = turns(played);
-        let has_played = turns.iter().copied().flatten().any(|entry| entry.symptom.is_none());
+        let has_played = turns.iter().copied().flatten().any(TranscriptEntry::was_accepted);
         let severity = Severity::fatal_unless(has_played);
         report.add("ends its turns with pass", severity, unended_turn(played, &turns));
         check_commands(played, &turns, severity, report);
@@ -77,7 +77,7 @@ fn turns(played: &CheckMatch) -> Vec<&[TranscriptEntry]> {
 
 /// The first turn that the referee had to end.
 fn unended_turn(played: &CheckMatch, turns: &[&[TranscriptEntry]]) -> Option<Finding> {
-    let last = turns.iter().filter_map(|turn| turn.last()).find(|last| last.symptom.is_some())?;
+    let last = turns.iter().filter_map(|turn| turn.last()).find(|last| !last.was_accepted())?;
     let hint = match last.symptom {
         Some(Symptom::TurnTooLong) => hints::SLOW_TURN,
         _ => hints::NEVER_PASSED,
@@ -99,7 +99,7 @@ fn check_commands(
             let reply = entry.reply.as_deref().unwrap_or_default();
             let phase = Command::parse(reply.as_bytes()).ok().map(|command| command.phase());
             match (&entry.symptom, phase) {
-                (None, Some(phase)) => reached = phase,
+                (_, Some(phase)) if entry.was_accepted() => reached = phase,
                 (Some(Symptom::Illegal), Some(phase)) if phase < reached => {
                     out_of_phase = out_of_phase.or(Some(entry));
                 }
