@@ -1,6 +1,8 @@
 //! An `empire` bot for the tests, which misbehaves on request. It shares no code with the referee,
 //! and reads HTTP as naively as a student would.
 
+mod common;
+
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
@@ -29,6 +31,9 @@ struct Args {
     /// Appends every request to this file as it came.
     #[arg(long)]
     record: Option<String>,
+    /// The milliseconds of processor time that it uses for each reply.
+    #[arg(long, default_value_t = 0)]
+    compute: u64,
     #[arg(long)]
     fault: Option<PlayerMistake>,
     /// The rounds in which it makes the mistake.
@@ -45,8 +50,10 @@ enum HttpStyle {
     Old,
     /// Closes a connection that it has promised to keep.
     CloseAfterReply,
-    /// Closes it just as the next request arrives.
+    /// Closes it just as the next request arrives, without reading that.
     CloseOnRequest,
+    /// Reads the next request and closes, as a server does whose handler throws.
+    Throw,
     /// Answers the next request with status 408, and closes.
     TimeOut,
 }
@@ -110,9 +117,17 @@ fn tls_config(certificate_file: &str) -> Arc<ServerConfig> {
 
 impl TestPlayer {
     fn accept(&self, stream: TcpStream, tls: Option<Arc<ServerConfig>>) -> io::Result<()> {
-        let Some(tls) = tls else { return self.serve(stream) };
-        let connection = ServerConnection::new(tls).unwrap();
-        self.serve(StreamOwned::new(connection, stream))
+        match tls {
+            Some(tls) => {
+                let connection = ServerConnection::new(tls).unwrap();
+                self.serve(StreamOwned::new(connection, &stream))?;
+            }
+            None => self.serve(&stream)?,
+        }
+        if self.args.style == HttpStyle::CloseOnRequest {
+            stream.peek(&mut [0])?;
+        }
+        Ok(())
     }
 
     /// Answers the requests of one connection.
@@ -121,6 +136,7 @@ impl TestPlayer {
         let style = self.args.style;
         loop {
             let request = self.read_request(&mut stream)?;
+            common::compute(Duration::from_millis(self.args.compute));
             let reply = match self.mistake_for(&request) {
                 Some(mistake) => self.misbehave(mistake, stream.get_mut())?,
                 None => framed(style, &self.answer(&request)),
@@ -128,8 +144,10 @@ impl TestPlayer {
             stream.get_mut().write_all(reply.as_bytes())?;
             match style {
                 HttpStyle::KeepAlive | HttpStyle::Chunked => {}
-                HttpStyle::Old | HttpStyle::CloseAfterReply => return Ok(()),
-                HttpStyle::CloseOnRequest => return stream.fill_buf().map(drop),
+                HttpStyle::Old | HttpStyle::CloseAfterReply | HttpStyle::CloseOnRequest => {
+                    return Ok(());
+                }
+                HttpStyle::Throw => return self.read_request(&mut stream).map(drop),
                 HttpStyle::TimeOut => {
                     self.read_request(&mut stream)?;
                     return write!(stream.get_mut(), "HTTP/1.1 408 Request Timeout\r\n\r\n");

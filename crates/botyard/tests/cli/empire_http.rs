@@ -33,6 +33,28 @@ fn any_framing_works_and_a_closed_connection_is_no_miss() {
 }
 
 #[test]
+fn a_bot_that_throws_on_a_kept_connection_is_asked_again_and_has_made_an_error() {
+    let dir = TestDir::new();
+    let expected = play_with(&dir, "run:test_player", "--set rounds=2");
+    let result = play_with(&dir, "run:test_player --style throw", "--set rounds=2");
+    let reason = "made 4 errors, the first in round 1: it closed the connection without a reply, \
+        so the request was sent again";
+    assert_status(&result, 0, "finished", reason);
+    assert_eq!(result["digest"], expected["digest"]);
+
+    let shown = dir.run(&format!("check empire 'run:test_player --style throw' {NO_HURRY}")).stdout;
+    assert_contains(&shown, "FAILED   answers each request the first time");
+    assert_contains(&shown, "passed   ends its turns with pass");
+}
+
+#[test]
+fn a_request_asks_for_a_reply_that_is_not_compressed() {
+    let dir = TestDir::new();
+    play_with(&dir, "run:test_player --record requests", "--set rounds=1");
+    assert_contains(&dir.read("requests"), "\r\nAccept-Encoding: identity\r\n");
+}
+
+#[test]
 #[ignore = "needs Python"]
 fn a_bot_on_pythons_http_server_plays() {
     assert_plays_a_whole_game(&[

@@ -6,6 +6,7 @@ mod ao_effect_host;
 mod aos;
 mod arena_scripts;
 mod check;
+mod clock;
 mod commands;
 mod compare;
 mod contest;
