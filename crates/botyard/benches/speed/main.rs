@@ -3,6 +3,7 @@
 
 mod batches;
 mod bots;
+mod busy;
 mod contest;
 mod games;
 mod measure;
@@ -23,6 +24,7 @@ const PARTS: &[(&str, fn())] = &[
     ("servers", wire::usual_servers),
     ("tournament", batches::tournament),
     ("timeouts", batches::false_timeouts),
+    ("busy", busy::run),
     ("fleet", batches::fleet),
     ("contest", contest::run),
     ("viewer", viewer),
@@ -35,7 +37,12 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 fn main() {
     botyard::run_as_helper_if_asked();
     let words: Vec<_> = std::env::args().skip(1).filter(|word| word != "--bench").collect();
-    if bots::run_as_helper_if_asked(&words) || measure::run_as_helper_if_asked(&words) {
+    let helpers = [
+        bots::run_as_helper_if_asked,
+        busy::run_as_helper_if_asked,
+        measure::run_as_helper_if_asked,
+    ];
+    if helpers.iter().any(|run_if_asked| run_if_asked(&words)) {
         return;
     }
     let names: Vec<_> = PARTS.iter().map(|(name, _)| *name).collect();
