@@ -30,7 +30,8 @@ fn main() -> io::Result<()> {
             break;
         }
         let used = time_of(ClockId::ProcessCPUTime).as_millis();
-        writeln!(io::stderr(), "processor time: {used}")?;
+        // One write, so that no pause cuts the line in two.
+        io::stderr().write_all(format!("processor time: {used}\n").as_bytes())?;
         if round > 1 {
             thread::sleep(Duration::from_millis(args.sleep));
             compute(Duration::from_millis(args.compute));
