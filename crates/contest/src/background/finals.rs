@@ -8,7 +8,7 @@ use jiff::{SignedDuration, Timestamp};
 use crate::config::GameConfig;
 use crate::contest::Contest;
 use crate::error::Result;
-use crate::store::{Db, PairingKind, SeriesKind, Version, VersionStats};
+use crate::store::{Db, PairingKind, SeriesKind, Version, VersionKind, VersionStats};
 
 /// How long after the deadline a final waits for a version that this server cannot check.
 const WAIT_FOR_STALLED_CHECKS: SignedDuration = SignedDuration::from_hours(1);
@@ -67,7 +67,10 @@ fn begin_final(contest: &Contest, db: Db, game_config: &GameConfig) -> Result<()
         for (table, &seating_seed) in tables.iter().zip(&seating_seeds) {
             let versions = Vec::from_iter(table.iter().map(|&index| entrants[index].id));
             let seatings = seatings(&versions, seating_seed, map.into());
-            db.add_pairing(game_name, PairingKind::Rated { series }, map_seed, &seatings)?;
+            // A bot at a URL could look its map up in another table's public replay.
+            let has_url = table.iter().any(|&index| entrants[index].kind == VersionKind::Url);
+            let seed = if has_url { fresh_seed() } else { map_seed };
+            db.add_pairing(game_name, PairingKind::Rated { series }, seed, &seatings)?;
         }
     }
     tracing::info!(game = game_name, entrants = entrants.len(), "the final begins");
@@ -107,6 +110,19 @@ mod tests {
         let seeds = test.fixtures().into_iter().map(|fixture| fixture.seed.0);
         assert_eq!(Vec::from_iter(seeds.counts().into_values()), [6, 6]);
         assert!(!begin(&test));
+    }
+
+    #[test]
+    fn a_table_with_a_bot_at_a_url_has_maps_of_its_own() {
+        let test = TestContest::new(&format!("{PAST_DEADLINE}\nfinal_games = 1\n[games.empire]"));
+        let [ada, ..] = ["Ada", "Ben", "Cy", "Di"].map(|name| test.add_team(name));
+        test.write(|db| {
+            let version = db.add_url("empire", ada.id, "http://127.0.0.1:9000/")?;
+            db.record_check(version.id, CheckStatus::Ready, "")
+        });
+        assert!(begin(&test));
+        let seeds = test.fixtures().into_iter().map(|fixture| fixture.seed.0);
+        assert_eq!(Vec::from_iter(seeds.counts().into_values().sorted()), [2, 2, 2, 6]);
     }
 
     #[test]
