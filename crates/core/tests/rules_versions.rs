@@ -1,6 +1,6 @@
 //! A replay says which version of the rules it was played under, and is verified under that.
 
-use botyard_core::replay::SeatNotes;
+use botyard_core::replay::{LogEntry, MAX_BYTES, SeatNotes};
 use botyard_core::{
     Digester, End, IllegalInput, InputError, Mismatch, NoMap, Ranking, Recorder, Replay, Rules,
     SeatReport, Seed, Settings, Setup, Status, verify,
@@ -58,6 +58,10 @@ impl<const VERSION: u32> Rules for Versioned<VERSION> {
 
 /// Plays a match under this version, and gives its replay as it is read from a file.
 fn stored_match<const VERSION: u32>() -> Replay {
+    stored_match_with::<VERSION>(SeatNotes::default())
+}
+
+fn stored_match_with<const VERSION: u32>(notes: SeatNotes) -> Replay {
     let setup = Setup { map: NoMap, settings: NoSettings {}, players: 1, seed: Seed(1) };
     let mut recorder = Recorder::<Versioned<VERSION>>::start(setup).unwrap();
     recorder.play(&()).unwrap();
@@ -66,7 +70,7 @@ fn stored_match<const VERSION: u32>() -> Replay {
         status: Status::Finished,
         detail: None,
         errors: 0,
-        notes: SeatNotes::default(),
+        notes,
     };
     Replay::read(&recorder.finish("versioned", vec![report]).to_bytes()[..]).unwrap()
 }
@@ -104,4 +108,15 @@ fn a_changed_version_is_noticed() {
     replay.result.players[0].score = 3;
     let error = verify_under::<3>(&replay).unwrap_err();
     assert!(error.to_string().contains("checksum"), "{error}");
+}
+
+#[test]
+#[ignore = "needs two gigabytes of memory"]
+fn a_replay_with_more_notes_than_it_can_hold_is_cut_and_still_verifies() {
+    // Each of these characters takes six bytes in JSON.
+    let entry = LogEntry { input: 1, text: "\0".repeat(1 << 20) };
+    let log = vec![entry; MAX_BYTES / (5 << 20)];
+    let replay = stored_match_with::<1>(SeatNotes { log, ..SeatNotes::default() });
+    assert_eq!(verify_under::<1>(&replay), Ok(()));
+    assert_eq!(replay.seats[0].log.len(), MAX_BYTES / (6 << 20) + 1);
 }

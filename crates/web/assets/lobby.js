@@ -4,7 +4,7 @@ import { find, make, setText, sleep } from "botyard/dom.js";
 import { loadLobby } from "botyard/source.js";
 import { followTheme } from "botyard/theme.js";
 
-/** @import { LobbyMatch, LobbyStanding, LobbyStatus, RankedPlayer } from "botyard/messages.js" */
+/** @import { LobbyMatch, LobbyStanding, LobbyStatus, MatchEnding } from "botyard/messages.js" */
 
 const POLL_MILLIS = 500;
 /** A finished match stays for so many polls, so that people can read who won. */
@@ -16,13 +16,14 @@ function makeStandingRow({ rank, name, wins, draws, losses, percent }) {
   return make("tr", {}, ...cells.map((cell) => make("td", {}, cell)));
 }
 
-/** @param {RankedPlayer[]} players */
-function makeResultItem(players) {
+/** @param {MatchEnding} ending */
+function makeResultItem({ players, reason }) {
   const item = make("li", {});
-  for (const { name, rank, score } of players) {
+  for (const { name, rank, score } of players ?? []) {
     if (item.hasChildNodes()) item.append(" · ");
     item.append(make(rank === 1 ? "strong" : "span", {}, `${name} ${score}`));
   }
+  if (reason) item.append(make("div", { class: "quiet" }, reason));
   return item;
 }
 

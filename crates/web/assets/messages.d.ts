@@ -193,9 +193,9 @@ export interface LobbyStatus {
    */
   matches: LobbyMatch[];
   /**
-   * The players of each finished match, the newest match first.
+   * How each finished match ended, the newest match first.
    */
-  results: RankedPlayer[][];
+  results: MatchEnding[];
   standings: LobbyStanding[];
 }
 /**

@@ -14,7 +14,7 @@ use botyard_referee::{Game, HostEvent};
 use crate::MatchSource;
 use crate::lobby_status::{LobbyMatch, LobbyStanding, LobbyStatus};
 use crate::playback::Playback;
-use crate::playback::messages::RankedPlayer;
+use crate::playback::messages::MatchEnding;
 use crate::shared_playback::{SharedPlayback, feed};
 
 /// A host goes on for hours, so older matches make room. Their replays are in its `--out` folder.
@@ -37,7 +37,7 @@ struct LiveState {
     /// The names of the bots that are waiting for a match.
     waiting: Vec<String>,
     /// The players of each finished match, the newest match first.
-    results: VecDeque<Vec<RankedPlayer>>,
+    results: VecDeque<MatchEnding>,
     standings: Vec<LobbyStanding>,
 }
 
@@ -84,7 +84,7 @@ impl LiveMatches {
             HostEvent::Finished { result, standings, .. } => {
                 let mut state = lock(&self.state);
                 state.standings = standings.iter().map(LobbyStanding::new).collect();
-                state.results.push_front(RankedPlayer::list(&result));
+                state.results.push_front(MatchEnding::new(Some(&result)));
                 state.results.truncate(MAX_MATCHES);
             }
         }
@@ -209,7 +209,8 @@ mod tests {
             matches.handle(HostEvent::Finished { number, result, standings: Vec::new() });
         }
         let results = matches.lobby_status().results;
-        let leaders = Vec::from_iter(results.iter().map(|players| players[0].name.as_str()));
+        let leaders =
+            Vec::from_iter(results.iter().map(|ending| &ending.players.as_ref().unwrap()[0].name));
         assert_eq!(leaders, ["greedy", "idle"]);
     }
 }

@@ -6,7 +6,7 @@ use botyard_stats::Standing;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::playback::messages::RankedPlayer;
+use crate::playback::messages::MatchEnding;
 
 /// All that a host's lobby page shows.
 #[derive(Debug, Serialize, JsonSchema)]
@@ -20,8 +20,8 @@ pub struct LobbyStatus {
     pub waiting: Vec<String>,
     /// The matches that can be watched, the newest first.
     pub matches: Vec<LobbyMatch>,
-    /// The players of each finished match, the newest match first.
-    pub results: Vec<Vec<RankedPlayer>>,
+    /// How each finished match ended, the newest match first.
+    pub results: Vec<MatchEnding>,
     pub standings: Vec<LobbyStanding>,
 }
 

@@ -148,6 +148,7 @@ test("a host's lobby shows the address, who waits, the match and the results", a
   join("Bob");
   await waitForText(page.frameLocator("#match"), "#scoreboard", "<i>Ada");
   await waitForText(page, "#results", "Bob");
+  assert.match(await page.locator("#results").innerText(), / is ahead | have equal /);
   await waitForText(page, "#standings", "Bob");
   await closePage(page);
 });

@@ -48,6 +48,19 @@ fn a_leader_that_crashes_loses_because_it_was_removed() {
 }
 
 #[test]
+fn a_bot_that_only_runs_away_ranks_below_a_champion_that_has_dealt_damage() {
+    let runner = "Handlers.add('Tick', function()
+        Send({ Target = Game, Action = 'PlayerMove', Direction = 'DownLeft' })
+        Send({ Target = ao.id, Action = 'Tick' })
+      end)";
+    let dir = TestDir::new();
+    dir.write("runner.lua", runner);
+    let result = dir.json("play ao-effect runner.lua champion champion champion --seed 1");
+    assert_eq!(result["players"][0]["status"], "finished");
+    assert!(result["players"][0]["rank"].count() >= 3, "{result}");
+}
+
+#[test]
 fn an_elimination_names_who_made_it() {
     let result = TestDir::new().json("play ao-effect ada=greedy idle --seed 1");
     assert!(result["players"][1]["detail"].text().ends_with(" by ada"), "{result}");

@@ -6,13 +6,13 @@ use axum::body::{Body, to_bytes};
 use axum::extract::ConnectInfo;
 use axum::http::request::Builder;
 use axum::http::{Request, header};
-use botyard_core::{Replay, Status};
+use botyard_core::{Ranking, Replay, Status};
 use serde_json::Value;
 use tower::ServiceExt;
 
 use super::router;
 use crate::store::Principal;
-use crate::testing::TestContest;
+use crate::testing::{TestContest, result_of};
 use crate::upload;
 
 /// A response with its whole body.
@@ -110,6 +110,24 @@ fn a_checks_output_and_the_wording_of_a_fault_are_for_the_team_and_the_organiser
         let is_shown = responses.map(|response| response.text().contains(secret));
         assert_eq!(is_shown, [false, true, false, true], "{path}");
     }
+}
+
+#[test]
+fn a_match_says_what_decided_it_on_the_page_and_in_the_api() {
+    let test = TestContest::new("[games.ants]");
+    let [ada, ben] = ["Ada", "Ben"].map(|name| test.add_team(name));
+    test.pair(&[ada.version, ben.version]);
+    let fixture = &test.fixtures()[0];
+    let mut result = result_of(fixture, |_, _| ());
+    result.players[1].rank = 2;
+    result.explain(Ranking::new([0, 0]).by_score("kills").by("health", [96, 40]));
+    test.write(|db| db.record_match(fixture, &result, b""));
+
+    let reason = "Ada is ahead of Ben by health, 96 to 40, with equal kills (0).";
+    let played = get(&test, "/api/matches/1", "").json();
+    assert_eq!(played["reason"], reason);
+    assert_eq!(played["players"][1]["tie_break"].to_string(), r#"{"by":"health","value":40}"#);
+    assert!(get(&test, &format!("/versions/{}", ben.version), "").text().contains(reason));
 }
 
 #[test]

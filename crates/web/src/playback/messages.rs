@@ -88,7 +88,7 @@ pub struct ChartRow {
 }
 
 /// How a match ended.
-#[derive(Debug, PartialEq, Serialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
 pub struct MatchEnding {
     /// The players, the best first. A match that was called off has none.
     pub players: Option<Vec<RankedPlayer>>,
@@ -123,7 +123,7 @@ pub struct RankedPlayer {
 
 impl RankedPlayer {
     /// The players of a result, the best first. Those who share a rank stay in seat order.
-    pub fn list(result: &MatchResult) -> Vec<Self> {
+    fn list(result: &MatchResult) -> Vec<Self> {
         let mut players =
             Vec::from_iter(result.players.iter().map(|player| Self::new(result, player)));
         players.sort_by_key(|player| player.rank);
