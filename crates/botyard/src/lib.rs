@@ -19,6 +19,7 @@ mod commands;
 mod exit;
 mod file_flags;
 mod match_flags;
+mod out_folder;
 mod output;
 mod progress;
 mod registry;

@@ -1,12 +1,14 @@
 //! The host's side of a persistent arena, which the game runs itself.
 
+use std::net::SocketAddr;
 use std::ops::ControlFlow;
 
-use botyard_core::{Replay, Seed};
+use botyard_core::{Replay, Seed, lock};
 use botyard_referee::{
-    Addresses, ArenaConfig, ArenaHooks, BotLauncher, MatchError, RunContext, StopToken,
+    Addresses, ArenaConfig, ArenaHooks, BotLauncher, MatchError, RunContext, Seat, StopToken,
 };
 use botyard_results::WriteError;
+use futures_util::future::LocalBoxFuture;
 
 use crate::result_store::{MatchSlot, ResultStore};
 use crate::{HostError, HostPlan};
@@ -18,11 +20,12 @@ pub async fn run_arena(
     context: &RunContext,
     run: impl AsyncFnOnce(ArenaConfig<'_>) -> Result<(), HostError>,
 ) -> Result<(), HostError> {
-    let spec = &plan.spec;
+    let spec = &store.spec.clone();
     let launcher = BotLauncher::prepare(spec).await.map_err(MatchError::from)?;
     let seats = launcher.launch_all().await?;
     let stop = context.stop.child_token();
-    let mut hooks = StoreHooks { store, slot: None, stop: stop.clone(), failure: None };
+    let mut hooks =
+        StoreHooks { store, launcher: &launcher, slot: None, stop: stop.clone(), failure: None };
     run(ArenaConfig {
         settings: spec.settings.clone(),
         map: spec.map.clone(),
@@ -40,6 +43,7 @@ pub async fn run_arena(
 /// Treats each round of an arena as one match of the store.
 struct StoreHooks<'a, 'b> {
     store: &'a mut ResultStore<'b>,
+    launcher: &'a BotLauncher<'a>,
     /// The slot of the round that is being played.
     slot: Option<MatchSlot>,
     stop: StopToken,
@@ -48,6 +52,19 @@ struct StoreHooks<'a, 'b> {
 }
 
 impl ArenaHooks for StoreHooks<'_, '_> {
+    fn name_process(&mut self, id: &str, wanted: &str, address: Option<SocketAddr>) -> String {
+        let ip = address.map(|address| address.ip());
+        lock(&self.store.roster).row_of_process(id, wanted, ip)
+    }
+
+    fn release_name(&mut self, name: &str) {
+        lock(&self.store.roster).release(name);
+    }
+
+    fn launch_again(&self, bot: usize) -> LocalBoxFuture<'_, Result<Seat, MatchError>> {
+        Box::pin(self.launcher.launch(bot, bot))
+    }
+
     fn next_seed(&mut self) -> Seed {
         self.slot.insert(self.store.next_slot()).seed
     }

@@ -12,32 +12,38 @@ use crate::tables::run_tables;
 use crate::{HostError, HostPlan, HostedMatch};
 
 /// Plays with the bots that join at `address`, and shows `on_finished` each match as it ends.
+/// `on_listening` is called once they can join.
 pub fn host(
     plan: &HostPlan,
     mode: HostMode,
     address: SocketAddr,
     context: &RunContext,
+    on_listening: &dyn Fn(),
     on_finished: &mut dyn FnMut(&HostedMatch),
 ) -> Result<RunningStandings, HostError> {
     // Each match checks it too, but only once someone has joined.
     plan.spec.check_urls_differ()?;
     let mut store = ResultStore::open(plan, context, on_finished)?;
-    run_on_this_thread(async {
+    let hosted = run_on_this_thread(async {
         match mode {
             HostMode::Tables(serve_lobby) => {
                 let listener = listen(address, context).await?;
+                on_listening();
                 run_tables(plan, &mut store, context, listener, serve_lobby).await
             }
             HostMode::Arena(serve_arena) => {
                 run_arena(plan, &mut store, context, async |config| {
                     let listener = listen(address, context).await?;
+                    on_listening();
                     Ok(serve_arena(config, listener).await?)
                 })
                 .await
             }
         }
-    })?;
-    Ok(store.standings)
+    });
+    let finished = store.finish();
+    hosted?;
+    Ok(finished?)
 }
 
 /// Runs a game's prompt, with a persistent arena in which the plan's bots play.

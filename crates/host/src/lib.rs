@@ -6,11 +6,14 @@
 mod arena;
 mod error;
 mod host;
+mod matchmaker;
 mod plan;
 mod queue;
 mod result_store;
+mod roster;
+mod table;
 mod tables;
 
 pub use error::HostError;
 pub use host::{host, run_prompt};
-pub use plan::{HostPlan, HostedMatch, Output};
+pub use plan::{HostPlan, HostedMatch, Identity, Output};

@@ -41,4 +41,21 @@ pub struct HostedMatch {
     pub number: u64,
     /// Where each seat's bot joined from; `None` for the host's own.
     pub addresses: Addresses,
+    /// Who each seat's bot said it was; `None` for the host's own. Version 0.1.0 kept none.
+    #[serde(default)]
+    pub identities: Vec<Option<Identity>>,
+}
+
+/// What a host knows a student's bot by, beside its address.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum Identity {
+    /// A process in a persistent arena.
+    Process { id: String },
+    /// A bot that has registered for a table. Its row may have this name with a number.
+    Listener {
+        name: String,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        path: Option<String>,
+    },
 }

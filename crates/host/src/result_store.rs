@@ -1,15 +1,21 @@
 //! What a host keeps of its matches: their numbers, seeds, replays and standings.
 
-use std::collections::BTreeMap;
-use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
 
-use botyard_core::{InputError, Replay, Seed};
-use botyard_referee::{Addresses, HostEvent, RunContext, fresh_seed};
+use botyard_core::{InputError, Replay, Seed, lock};
+use botyard_referee::{Addresses, HostEvent, MatchSpec, RunContext, fresh_seed};
 use botyard_results::{FolderLayout, ResultsFolder, WriteError, write_replay};
 use botyard_stats::{RunningStandings, Standing};
 
+use crate::roster::Roster;
 use crate::{HostError, HostPlan, HostedMatch, Output};
+
+/// Ratings that take no longer than this to fit are fitted after every match.
+const QUICK_FIT: Duration = Duration::from_millis(5);
+/// After a slower fit, the next one waits this many times as long as that took.
+const PAUSE_PER_FIT: u32 = 20;
 
 /// Numbers a host's matches, and counts and stores their results.
 pub struct ResultStore<'a> {
@@ -20,8 +26,10 @@ pub struct ResultStore<'a> {
     last_number: u64,
     /// The number of matches that this run has finished.
     played: u64,
-    /// Where each name last played from in earlier runs; `None` for a bot of the host's own.
-    pub earlier_addresses: BTreeMap<String, Option<SocketAddr>>,
+    next_fit: Instant,
+    /// The plan's spec, with the host's own bots under the names of their rows.
+    pub spec: MatchSpec,
+    pub roster: Arc<Mutex<Roster>>,
     pub standings: RunningStandings,
 }
 
@@ -52,15 +60,29 @@ impl<'a> ResultStore<'a> {
             folder: None,
             last_number: 0,
             played: 0,
-            earlier_addresses: BTreeMap::new(),
-            standings: RunningStandings::default(),
+            next_fit: Instant::now(),
+            spec: plan.spec.clone(),
+            roster: Arc::default(),
+            standings: RunningStandings::new(plan.spec.map.is_some()),
         };
         if let Output::Folder(path) = &plan.output {
-            let folder = store.resume(path)?;
-            write_standings(&folder, &store.standings.rows())?;
-            store.folder = Some(folder);
+            store.folder = Some(store.resume(path)?);
+            store.standings.fit_ratings();
+            store.write_standings()?;
         }
+        store.name_own_bots();
         Ok(store)
+    }
+
+    fn name_own_bots(&mut self) {
+        let names = self.spec.names();
+        let rows = lock(&self.roster).rows_of_own_bots(&names);
+        for ((bot, name), row) in self.spec.bots.iter_mut().zip(names).zip(rows) {
+            if row != name {
+                tracing::warn!("{name} is a student's row, so the host's own bot plays as {row}");
+                *bot = bot.clone().named(&row);
+            }
+        }
     }
 
     fn resume(&mut self, path: &Path) -> Result<ResultsFolder, InputError> {
@@ -71,12 +93,7 @@ impl<'a> ResultStore<'a> {
             }
             self.standings.add(&record.result);
             self.last_number = self.last_number.max(record.number);
-            for (player, &address) in record.result.players.iter().zip(&record.addresses) {
-                // A name that a bot of the host's own has had is never given to another.
-                if self.earlier_addresses.get(&player.name) != Some(&None) {
-                    self.earlier_addresses.insert(player.name.clone(), address);
-                }
-            }
+            lock(&self.roster).restore(&record);
             Ok(())
         })?;
         Ok(folder)
@@ -90,7 +107,7 @@ impl<'a> ResultStore<'a> {
     pub fn next_slot(&mut self) -> MatchSlot {
         self.last_number += 1;
         let replay_path = match (&self.folder, &self.plan.output) {
-            (Some(folder), _) => {
+            (Some(folder), _) if folder.takes_more() => {
                 // A crash may have left a replay without its result.
                 while folder.replay_path(self.last_number).exists() {
                     self.last_number += 1;
@@ -98,7 +115,7 @@ impl<'a> ResultStore<'a> {
                 Some(folder.replay_path(self.last_number))
             }
             (None, Output::Replay(path)) => Some(path.clone()),
-            (None, _) => None,
+            _ => None,
         };
         // Results show seeds, so the next one must not follow from the last unless that was asked.
         let counted = Seed(self.plan.spec.seed.0.wrapping_add(self.last_number - 1));
@@ -108,29 +125,62 @@ impl<'a> ResultStore<'a> {
 
     /// Counts the match and shows it, even if it cannot be stored.
     pub fn add(&mut self, saved: SavedMatch) -> Result<(), WriteError> {
-        let SavedMatch { record, replay_saved } = saved;
+        let SavedMatch { mut record, replay_saved } = saved;
+        for player in &record.result.players {
+            let mut roster = lock(&self.roster);
+            roster.note_playing(&player.name);
+            record.identities.push(roster.identity_of(&player.name));
+        }
         self.played += 1;
         self.standings.add(&record.result);
-        let recorded = self.write_result(&record);
+        self.fit_ratings_if_due();
+        let stored = self.store(&record, replay_saved);
         (self.on_finished)(&record);
         self.context.publish(|| HostEvent::Finished {
             number: record.number,
             result: record.result,
             standings: self.standings.rows(),
         });
+        stored
+    }
+
+    /// Gives the final standings, whose ratings follow from all matches.
+    pub fn finish(mut self) -> Result<RunningStandings, WriteError> {
+        if self.standings.fit_ratings() {
+            self.write_standings()?;
+        }
+        Ok(self.standings)
+    }
+
+    /// A fit takes longer as the results add up, so fitting is held to a share of the time.
+    fn fit_ratings_if_due(&mut self) {
+        let began = Instant::now();
+        if began < self.next_fit {
+            return;
+        }
+        self.standings.fit_ratings();
+        let took = began.elapsed();
+        if took > QUICK_FIT {
+            self.next_fit = Instant::now() + PAUSE_PER_FIT * took;
+        }
+    }
+
+    fn store(
+        &mut self,
+        record: &HostedMatch,
+        replay_saved: Result<(), WriteError>,
+    ) -> Result<(), WriteError> {
+        let Some(folder) = &mut self.folder else { return replay_saved };
+        let replay_saved = folder.adopt_replay(record.number, replay_saved);
+        let recorded = folder.append(record).and_then(|()| self.write_standings());
         replay_saved.and(recorded)
     }
 
-    fn write_result(&mut self, record: &HostedMatch) -> Result<(), WriteError> {
-        let Some(folder) = &mut self.folder else { return Ok(()) };
-        folder.append(record)?;
-        write_standings(folder, &self.standings.rows())
+    fn write_standings(&self) -> Result<(), WriteError> {
+        let Some(folder) = &self.folder else { return Ok(()) };
+        let rows = Vec::from_iter(self.standings.rows().iter().map(Standing::host_columns));
+        folder.write_standings(&serde_json::json!({"standings": rows}), &rows)
     }
-}
-
-fn write_standings(folder: &ResultsFolder, standings: &[Standing]) -> Result<(), WriteError> {
-    let rows = Vec::from_iter(standings.iter().map(Standing::unrated_columns));
-    folder.write_standings(&serde_json::json!({"standings": rows}), &rows)
 }
 
 impl MatchSlot {
@@ -148,6 +198,7 @@ impl MatchSlot {
             replay: shown_path,
             number: self.number,
             addresses,
+            identities: Vec::new(),
         };
         SavedMatch { record, replay_saved }
     }
@@ -157,10 +208,11 @@ impl MatchSlot {
 mod tests {
     use std::fs;
 
-    use botyard_referee::{MatchSpec, Registry};
+    use botyard_referee::Registry;
     use botyard_results::read_replay;
 
     use super::*;
+    use crate::roster::{Claim, Found};
 
     /// The folder of a host of version 0.1.0, which has played three matches with seed 7.
     const STORED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../results/tests/host-format-1");
@@ -184,8 +236,13 @@ mod tests {
         let context = RunContext::default();
         let mut ignore = |_: &HostedMatch| ();
         let mut store = ResultStore::open(&plan, &context, &mut ignore).unwrap();
-        assert_eq!(store.earlier_addresses["greedy"], None);
-        assert!(store.earlier_addresses["Zoë"].is_some());
+        let find = |name| {
+            let claim = Claim::new("127.0.0.1:36091".parse().unwrap(), None, Some(name));
+            lock(&store.roster).find(&claim)
+        };
+        assert_eq!(find("Zoë"), Found::Own("Zoë".into()));
+        assert_eq!(find("=ada"), Found::Elsewhere("=ada".into()));
+        assert_eq!(find("greedy"), Found::Nothing);
 
         let slot = store.next_slot();
         assert_eq!(slot.number, 4);
@@ -194,6 +251,6 @@ mod tests {
         store.add(slot.save(replay, vec![None; 3])).unwrap();
         assert!(copy.path().join("match-0004.replay").exists());
         let csv = fs::read_to_string(copy.path().join("standings.csv")).unwrap();
-        assert_eq!(csv.lines().nth(1), Some("1,greedy,4,4,0,0,100.0,4.8,0"));
+        assert!(csv.lines().nth(1).unwrap().starts_with("1,greedy,4,4,0,0,100.0,4.8,0,1"), "{csv}");
     }
 }

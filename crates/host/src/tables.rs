@@ -4,18 +4,23 @@ use std::pin::pin;
 use std::time::Duration;
 
 use botyard_link::thread_pool::{TaskLost, ThreadPool};
-use botyard_referee::{
-    HostEvent, MatchError, MatchSpec, RemoteBot, RunContext, ServeLobby, play_with_remote_bots,
-    run_on_this_thread,
-};
-use futures_util::future::BoxFuture;
+use botyard_referee::{HostEvent, MatchError, MatchSpec, RemoteBot, RunContext, ServeLobby};
+use futures_util::future::{BoxFuture, LocalBoxFuture};
 use futures_util::stream::FuturesUnordered;
 use futures_util::{FutureExt, StreamExt};
 use tokio::net::TcpListener;
 
-use crate::queue::WaitingQueue;
-use crate::result_store::{MatchSlot, ResultStore, SavedMatch};
+use crate::matchmaker::Matchmaker;
+use crate::queue::{Ticket, WaitingQueue};
+use crate::result_store::ResultStore;
+use crate::table::{Table, TableOutcome};
 use crate::{HostError, HostPlan};
+
+/// How often the queue is looked at for what only time or another thread changes.
+const TICK: Duration = Duration::from_millis(25);
+const MOST_CHECKS_AT_ONCE: usize = 128;
+/// A fault that has kept a match from starting may well do so again.
+const PAUSE_AFTER_FAULT: Duration = Duration::from_secs(3);
 
 /// Seats the bots that register through `listener`, until the plan is done or the host is stopped.
 pub async fn run_tables(
@@ -25,59 +30,81 @@ pub async fn run_tables(
     listener: TcpListener,
     serve_lobby: ServeLobby,
 ) -> Result<(), HostError> {
-    let queue = WaitingQueue::new(plan.spec.names(), plan.players - plan.spec.bots.len());
-    queue.remember_names(&store.earlier_addresses);
-    let context = RunContext { stop: context.stop.child_token(), ..context.clone() };
-    let has_url = plan.spec.bots.iter().any(|bot| bot.url().is_some());
-    let threads = ThreadPool::start(if has_url { 1 } else { plan.tables });
-    let running = FuturesUnordered::new();
-    let mut tables = Tables { plan, queue: &queue, context, store, threads, running };
+    let spec = &plan.spec;
+    let startup = spec.seat_config().limits.startup;
+    let time_to_listen = if spec.no_timeout { Duration::MAX } else { startup };
+    let queue = WaitingQueue::new(store.roster.clone(), time_to_listen);
+    let seats = plan.players - spec.bots.len();
+    let has_url = spec.bots.iter().any(|bot| bot.url().is_some());
+    let mut tables = Tables {
+        queue: &queue,
+        seats,
+        matchmaker: Matchmaker::new(seats, spec.seed),
+        context: RunContext { stop: context.stop.child_token(), ..context.clone() },
+        store,
+        threads: ThreadPool::start(if has_url { 1 } else { plan.tables }),
+        checks: FuturesUnordered::new(),
+        gathering: FuturesUnordered::new(),
+        running: FuturesUnordered::new(),
+        announced: Vec::new(),
+    };
     let outcome = tokio::select! {
         outcome = tables.run() => outcome,
         never = serve_lobby(listener, &queue) => match never {},
     };
     // The lobby is closed by now, so a bot that rejoins on its final message finds out at once.
     tables.context.stop.cancel();
-    let (finished, ()) = tokio::join!(tables.finish(), dismiss_waiting_bots(plan, &queue));
+    let finished = tables.finish().await;
+    dismiss_waiting_bots(plan, &queue).await;
     outcome.and(finished)
 }
 
 /// The matches that a host is playing.
 struct Tables<'a, 'b> {
-    plan: &'a HostPlan,
     queue: &'a WaitingQueue,
+    /// How many bots from the queue fill a table.
+    seats: usize,
+    matchmaker: Matchmaker,
     context: RunContext,
     store: &'a mut ResultStore<'b>,
     /// One thread for each table.
     threads: ThreadPool,
+    /// The attempts to reach bots that may have gone.
+    checks: FuturesUnordered<LocalBoxFuture<'a, ()>>,
+    /// The tables whose bots are being dialled.
+    gathering: FuturesUnordered<LocalBoxFuture<'a, Option<Vec<Ticket>>>>,
     /// The matches in play.
     running: FuturesUnordered<BoxFuture<'static, Result<TableOutcome, TaskLost>>>,
-}
-
-/// What came of a match at a table.
-enum TableOutcome {
-    Finished(SavedMatch),
-    /// The match of this number counts for nobody.
-    CalledOff(u64, MatchError),
+    /// Who was last said to be waiting.
+    announced: Vec<String>,
 }
 
 impl Tables<'_, '_> {
     async fn run(&mut self) -> Result<(), HostError> {
+        let queue = self.queue;
         let stop = self.context.stop.clone();
         let mut stopped = pin!(stop.cancelled());
         while self.store.matches_left() > 0 {
+            queue.refresh();
             while self.has_free_table()
-                && let Some(bots) = self.queue.take_table()
+                && let Some(table) = queue.choose_table(&mut self.matchmaker, &self.store.standings)
             {
-                self.start_match(bots);
+                self.gathering.push(queue.gather(table).boxed_local());
             }
-            self.queue.announce_waiting();
-            self.context.publish(|| HostEvent::Waiting(self.queue.waiting_names()));
+            for ticket in queue.take_due_checks(MOST_CHECKS_AT_ONCE - self.checks.len()) {
+                self.checks.push(queue.check(ticket).boxed_local());
+            }
+            self.announce_waiting();
             tokio::select! {
-                () = self.queue.changed() => {}
-                Some(outcome) = self.running.next() => {
-                    self.record(outcome.map_err(MatchError::game)?)?;
+                () = queue.changed() => {}
+                () = tokio::time::sleep(TICK), if !queue.is_empty() => {}
+                Some(()) = self.checks.next() => {}
+                Some(gathered) = self.gathering.next() => {
+                    if let Some(bots) = gathered.and_then(|tickets| queue.seat(&tickets)) {
+                        self.start_match(bots);
+                    }
                 }
+                Some(outcome) = self.running.next() => self.record(outcome)?,
                 () = &mut stopped => break,
             }
         }
@@ -85,28 +112,59 @@ impl Tables<'_, '_> {
     }
 
     fn has_free_table(&self) -> bool {
-        let in_play = self.running.len();
-        in_play < self.threads.size() && (in_play as u64) < self.store.matches_left()
+        let in_use = self.running.len() + self.gathering.len();
+        in_use < self.threads.size() && (in_use as u64) < self.store.matches_left()
     }
 
-    fn start_match(&mut self, bots: Vec<RemoteBot>) {
-        let slot = self.store.next_slot();
-        let spec = MatchSpec { seed: slot.seed, ..self.plan.spec.clone() };
-        let mut names = spec.names();
-        names.extend(bots.iter().map(|bot| bot.name.clone()));
-        tracing::info!("match {} starts: {}", slot.number, names.join(", "));
-        let context = self.context.clone();
-        let outcome = self.threads.run(move |_| play_at_table(slot, &spec, bots, &context));
-        self.running.push(outcome.boxed());
-    }
-
-    fn record(&mut self, outcome: TableOutcome) -> Result<(), HostError> {
-        match outcome {
-            TableOutcome::Finished(saved) => self.store.add(saved)?,
-            TableOutcome::CalledOff(_, MatchError::Interrupted) => {}
-            TableOutcome::CalledOff(number, error) => {
-                tracing::warn!("match {number} was called off and does not count: {error}");
+    /// Says who is waiting, if that has changed.
+    fn announce_waiting(&mut self) {
+        const MOST_NAMES: usize = 30;
+        let names = self.queue.waiting_names();
+        if names == self.announced {
+            return;
+        }
+        let count = names.len();
+        let more = if count > MOST_NAMES { ", …" } else { "" };
+        let shown = names[..count.min(MOST_NAMES)].join(", ");
+        match self.seats.saturating_sub(count) {
+            _ if count == 0 => {}
+            0 => tracing::info!("waiting ({count}): {shown}{more}"),
+            missing => {
+                tracing::info!("waiting ({count}): {shown}{more}; a match needs {missing} more");
             }
+        }
+        self.context.publish(|| HostEvent::Waiting(names.clone()));
+        self.announced = names;
+    }
+
+    fn start_match(&mut self, mut bots: Vec<RemoteBot>) {
+        let joined = Vec::from_iter(bots.iter().map(|bot| bot.name.clone()));
+        let seating = self.matchmaker.arrange(&Vec::from_iter(joined.iter().map(String::as_str)));
+        bots.sort_by_key(|bot| seating.iter().position(|&name| name == bot.name));
+        let slot = self.store.next_slot();
+        let spec = MatchSpec { seed: slot.seed, ..self.store.spec.clone() };
+        let mut names = spec.names();
+        names.extend(seating.into_iter().map(str::to_owned));
+        tracing::info!("match {} starts: {}", slot.number, names.join(", "));
+        let roster = self.store.roster.clone();
+        let table = Table { slot, spec, bots, roster, context: self.context.clone() };
+        self.running.push(self.threads.run(move |_| table.play()).boxed());
+    }
+
+    fn record(&mut self, outcome: Result<TableOutcome, TaskLost>) -> Result<(), HostError> {
+        match outcome {
+            Ok(TableOutcome::Finished(saved)) => self.store.add(saved)?,
+            Ok(TableOutcome::CalledOff { number, error, unseated }) => {
+                if !matches!(error, MatchError::Interrupted) {
+                    tracing::warn!("match {number} was called off and does not count: {error}");
+                }
+                let has_bot_left = matches!(error, MatchError::BotLeft { .. });
+                let pause = if has_bot_left { Duration::ZERO } else { PAUSE_AFTER_FAULT };
+                for bot in unseated {
+                    self.queue.take_back(bot, pause);
+                }
+            }
+            Err(lost) => tracing::warn!("a match was called off and does not count: {lost}"),
         }
         Ok(())
     }
@@ -115,23 +173,9 @@ impl Tables<'_, '_> {
     async fn finish(&mut self) -> Result<(), HostError> {
         let mut recorded = Ok(());
         while let Some(outcome) = self.running.next().await {
-            recorded = recorded.and(self.record(outcome.map_err(MatchError::game)?));
+            recorded = recorded.and(self.record(outcome));
         }
         recorded
-    }
-}
-
-fn play_at_table(
-    slot: MatchSlot,
-    spec: &MatchSpec,
-    bots: Vec<RemoteBot>,
-    context: &RunContext,
-) -> TableOutcome {
-    let mut addresses = vec![None; spec.bots.len()];
-    addresses.extend(bots.iter().map(|bot| Some(bot.address)));
-    match run_on_this_thread(play_with_remote_bots(spec, bots, context)) {
-        Ok(replay) => TableOutcome::Finished(slot.save(replay, addresses)),
-        Err(error) => TableOutcome::CalledOff(slot.number, error),
     }
 }
 
@@ -141,9 +185,9 @@ async fn dismiss_waiting_bots(plan: &HostPlan, queue: &WaitingQueue) {
     let Some(message) = plan.spec.game.wire.final_message else { return };
     let request = &message.request("the host has closed");
     let waiting = futures_util::stream::iter(queue.take_all());
-    let all_sent = waiting.for_each_concurrent(AT_ONCE, async |mut bot| {
+    let all_sent = waiting.for_each_concurrent(AT_ONCE, async |mut transport| {
         // It may be gone already.
-        let _ = bot.transport.exchange(request).await;
+        let _ = transport.exchange(request).await;
     });
     // Whoever has not taken it by then finds the host gone.
     let _ = tokio::time::timeout(Duration::from_secs(1), all_sent).await;

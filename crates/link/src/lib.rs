@@ -8,6 +8,7 @@ mod activity;
 mod clock;
 mod command;
 mod cores;
+mod early_connections;
 pub mod http;
 mod lines;
 #[cfg(target_os = "linux")]
@@ -32,6 +33,7 @@ pub use botyard_core::ExitStatus;
 pub use clock::{Clock, MachineSleep, Precision, Starved, Timed, Timer};
 pub use command::CommandLine;
 pub use cores::{CorePermit, OwnCore};
+pub use early_connections::EarlyConnections;
 pub use lines::Lines;
 #[cfg(target_os = "linux")]
 use linux as platform;
@@ -39,7 +41,9 @@ pub use log::{LOG_TARGET, Log};
 pub use network::Network;
 pub use no_reply::{MAX_MESSAGE_BYTES, NoReply};
 pub use pauser::PAUSE_DELAY;
-pub use platform::{open_file_limit, raise_open_file_limit, run_as_helper_if_asked};
+pub use platform::{
+    notice_vanished_peer, open_file_limit, raise_open_file_limit, run_as_helper_if_asked,
+};
 pub use port::ReservedPort;
 pub use process::Process;
 pub use program::Program;

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use ipnet::IpNet;
 use tokio::net::TcpStream;
 
+use crate::EarlyConnections;
 use crate::platform::SocketBroker;
 
 /// The network in which Botyard connects to a bot.
@@ -15,6 +16,8 @@ pub enum Network {
     /// Everything that this machine can reach.
     #[default]
     Open,
+    /// The same, but a connection that was opened in advance is used first.
+    DialledEarly(Arc<EarlyConnections>),
     /// Only the addresses in these ranges.
     AllowList(Vec<IpNet>),
     /// The loopback of one sandbox.
@@ -34,6 +37,7 @@ impl Network {
     pub async fn connect(&self, addresses: &[SocketAddr]) -> io::Result<TcpStream> {
         match self {
             Self::Open => TcpStream::connect(addresses).await,
+            Self::DialledEarly(connections) => connections.connect(addresses).await,
             Self::AllowList(ranges) => {
                 let allowed = allowed_addresses(ranges, addresses)?;
                 TcpStream::connect(allowed.as_slice()).await

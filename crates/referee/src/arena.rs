@@ -48,6 +48,15 @@ pub struct ArenaConfig<'a> {
 
 /// What a persistent arena asks of its host.
 pub trait ArenaHooks {
+    /// Gives the name of the process with this id, which no other process has had at this host.
+    fn name_process(&mut self, id: &str, wanted: &str, address: Option<SocketAddr>) -> String;
+
+    /// Notes that the process of this name has been dropped from the arena.
+    fn release_name(&mut self, name: &str);
+
+    /// Starts one of the host's own bots anew, by its index in [`ArenaConfig::bots`].
+    fn launch_again(&self, bot: usize) -> LocalBoxFuture<'_, Result<Seat, MatchError>>;
+
     /// Gives the seed of the round that is about to start.
     fn next_seed(&mut self) -> Seed;
 

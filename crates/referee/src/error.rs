@@ -14,6 +14,9 @@ pub enum MatchError {
     /// The user has stopped it.
     #[error("interrupted")]
     Interrupted,
+    /// A bot from a lobby was gone before any bot had been sent a request.
+    #[error("{name} left before it began")]
+    BotLeft { name: String },
     /// Something that the user gave is wrong.
     #[error(transparent)]
     Input(#[from] InputError),
@@ -50,6 +53,15 @@ impl MatchError {
     /// This machine failed at what it was `doing`: `cannot start the bots`.
     pub fn machine(doing: impl Display, cause: impl Display) -> Self {
         Self::Machine(MachineFault::System { doing: doing.to_string(), cause: cause.to_string() })
+    }
+
+    /// Whether the same match could well be played if this machine were in order.
+    pub fn is_machines_fault(&self) -> bool {
+        match self {
+            Self::Machine(_) | Self::Void(_) => true,
+            Self::Interrupted | Self::BotLeft { .. } | Self::Input(_) | Self::Build(_) => false,
+            Self::Replay(_) | Self::Game(_) | Self::BadScript(_) => false,
+        }
     }
 
     pub fn game(error: impl Into<Box<dyn Error + Send + Sync>>) -> Self {

@@ -29,8 +29,10 @@ mod launch;
 mod lobby;
 mod loops;
 mod play;
+mod presence;
 mod probe;
 mod referee;
+mod remote_bot;
 mod replay_feed;
 mod replayer;
 mod runtime;
@@ -48,13 +50,18 @@ pub use game::{DevTools, FileFlag, Game, GameInfo, HostMode, Hosting, Registry, 
 pub use kit::Kit;
 pub use launch::BotLauncher;
 pub use lobby::{
-    Lobby, Registration, Registrations, ServeLobby, accept_each, accept_each_noting_errors,
+    AddressTaken, Lobby, Registration, Registrations, ServeLobby, accept_each,
+    accept_each_noting_errors,
 };
-pub use play::{RemoteBot, collect_reports, play, play_with_remote_bots};
+pub use play::{collect_reports, play, play_with_remote_bots};
+pub use presence::{Presence, SeatLease};
 pub use referee::Referee;
+pub use remote_bot::RemoteBot;
 pub use replay_feed::{Exchange, RecordedRequest, ReplayFeed, RerunListener};
 pub use replayer::{ReplayStart, Replayer};
 pub use runtime::run_on_this_thread;
-pub use seat::{Answer, Forgives, Link, ReplyLimits, Seat, SeatConfig, SeatLease, TurnLimit};
+pub use seat::{
+    Answer, Forgives, Link, ReplyLimits, Seat, SeatConfig, TurnLimit, advice_on_dialling,
+};
 pub use spec::{MatchSpec, Purpose, fresh_seed};
 pub use wire::{ConnectMode, FinalMessage, Wire};

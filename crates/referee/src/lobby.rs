@@ -14,10 +14,23 @@ use tokio::net::{TcpListener, TcpStream};
 
 /// A bot that has asked for a seat.
 pub struct Registration {
-    /// Where it listens, which tells it from all others that are present.
+    /// Where it listens. With `path`, this tells it from all others that are present.
     pub address: SocketAddr,
+    /// What follows the port in its URL, if that is more than `/`.
+    pub path: Option<String>,
     pub name: Option<String>,
     pub transport: Box<dyn Transport>,
+}
+
+/// A registration is refused, as its bot would play under another's name or the other way round.
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "{holder} has registered at {address} under another name, and only one bot can listen there. \
+     Choose another port, or stop your bot and start it again in a few seconds"
+)]
+pub struct AddressTaken {
+    pub holder: String,
+    pub address: SocketAddr,
 }
 
 /// What came of the registrations of a program that Botyard started.
@@ -42,7 +55,8 @@ pub trait Lobby {
         Network::default()
     }
 
-    fn join(&self, registration: Registration);
+    /// Takes a bot in. It may give a notice, for the bot's owner.
+    fn join(&self, registration: Registration) -> Result<Option<String>, AddressTaken>;
 
     /// Notes why someone was turned away.
     fn refuse(&self, from: IpAddr, reason: &str);

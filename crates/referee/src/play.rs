@@ -1,35 +1,25 @@
 //! One match, from launching its bots to its replay.
 
-use std::net::SocketAddr;
 use std::panic::AssertUnwindSafe;
 
 use botyard_bots::MachineFault;
 use botyard_bots::names::{self, Naming};
-use botyard_core::replay::SeatNotes;
 use botyard_core::text::counted;
 use botyard_core::{Replay, SeatReport};
-use botyard_link::Transport;
 use futures_util::FutureExt;
 use futures_util::future::join_all;
 
+use crate::remote_bot::wait_for_sockets;
 use crate::{
-    AnyMatch, BotLauncher, Link, MatchError, MatchSpec, RulesMistake, RunContext, Seat, SeatLease,
+    AnyMatch, BotLauncher, MatchError, MatchSpec, RemoteBot, RulesMistake, RunContext, Seat,
     run_on_this_thread,
 };
 
 const REPLAYS_OF_VOID_MATCH: u32 = 2;
 
-/// A bot that someone else started, on its way from a lobby to a seat.
-pub struct RemoteBot {
-    pub name: String,
-    pub address: SocketAddr,
-    pub transport: Box<dyn Transport>,
-    pub lease: SeatLease,
-}
-
 /// Plays one match on this thread. A match that is void is played again, up to twice.
 pub fn play(spec: &MatchSpec, context: &RunContext) -> Result<Replay, MatchError> {
-    let attempt = || run_on_this_thread(play_with_remote_bots(spec, Vec::new(), context));
+    let attempt = || run_on_this_thread(play_with_remote_bots(spec, &mut Vec::new(), context));
     for _ in 0..REPLAYS_OF_VOID_MATCH {
         match attempt() {
             Err(error @ MatchError::Void(_)) => tracing::warn!("{error}; playing it again"),
@@ -39,10 +29,11 @@ pub fn play(spec: &MatchSpec, context: &RunContext) -> Result<Replay, MatchError
     attempt()
 }
 
-/// Plays one match, in which the remote bots take the seats after the spec's own.
+/// Plays one match, in which the remote bots take the seats after the spec's own. If it is
+/// called off before its first request, they stay in `remote_bots` and have been sent nothing.
 pub async fn play_with_remote_bots(
     spec: &MatchSpec,
-    remote_bots: Vec<RemoteBot>,
+    remote_bots: &mut Vec<RemoteBot>,
     context: &RunContext,
 ) -> Result<Replay, MatchError> {
     // A fault in one game's code must not bring down a server or a whole tournament.
@@ -52,7 +43,7 @@ pub async fn play_with_remote_bots(
 
 async fn launch_and_run(
     spec: &MatchSpec,
-    remote_bots: Vec<RemoteBot>,
+    remote_bots: &mut Vec<RemoteBot>,
     context: &RunContext,
 ) -> Result<Replay, MatchError> {
     let game = spec.game;
@@ -66,12 +57,15 @@ async fn launch_and_run(
 
     let mut namings = Vec::from_iter(spec.bots.iter().map(|bot| bot.naming.clone()));
     let mut seats = Vec::new();
-    for (number, bot) in (spec.bots.len()..).zip(remote_bots) {
-        namings.push(Naming::from_user(bot.name.clone()));
-        seats.push(seat_remote_bot(spec, bot, number));
-    }
+    namings.extend(remote_bots.iter().map(|bot| Naming::from_user(bot.name.clone())));
     let played = context.stop.run_until_cancelled(async {
-        seats.splice(..0, launcher.launch_all().await?);
+        seats = launcher.launch_all().await?;
+        for bot in remote_bots.iter() {
+            bot.check_present().await?;
+        }
+        for bot in remote_bots.drain(..) {
+            seats.push(bot.into_seat(spec, seats.len()));
+        }
         attach_viewer(&mut *running, &mut seats, &namings, context);
         running.run(&mut seats).await?;
         check_placings(&*running, players)
@@ -120,13 +114,6 @@ fn check_placings(finished: &dyn AnyMatch, players: usize) -> Result<(), MatchEr
     Ok(())
 }
 
-fn seat_remote_bot(spec: &MatchSpec, bot: RemoteBot, number: usize) -> Seat {
-    let notes = SeatNotes { seat: number, bot: bot.address.to_string(), ..SeatNotes::default() };
-    let mut seat = Seat::new(Link::Network(bot.transport), notes, spec.seat_config());
-    seat.lease = Some(bot.lease);
-    seat
-}
-
 /// Has the match and its seats send their events to the live viewer, if there is one.
 fn attach_viewer(
     running: &mut dyn AnyMatch,
@@ -150,6 +137,7 @@ async fn call_off(seats: &mut [Seat], error: &MatchError) {
         MatchError::Machine(_) | MatchError::Build(_) => "cannot start the bots".to_owned(),
         _ => error.to_string(),
     };
+    wait_for_sockets(seats.iter().filter(|seat| seat.lease.is_some()).count()).await;
     for seat in &mut *seats {
         seat.dismiss(&format!("the match was called off: {reason}"));
     }

@@ -25,10 +25,27 @@ pub fn write_atomically(
     path: &Path,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<(), WriteError> {
+    replace_file(path, Survives::PowerCut, write)
+}
+
+/// What a written file is safe from. Waiting for the disk can take longer than a match.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Survives {
+    Crash,
+    PowerCut,
+}
+
+pub(crate) fn replace_file(
+    path: &Path,
+    survives: Survives,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<(), WriteError> {
     let attempt = || {
         let mut temp_file = temp_file_beside(path)?;
         write(temp_file.as_file_mut())?;
-        temp_file.as_file().sync_data()?;
+        if survives == Survives::PowerCut {
+            temp_file.as_file().sync_data()?;
+        }
         temp_file.persist(path)?;
         Ok(())
     };

@@ -2,34 +2,17 @@
 
 use std::fmt::Display;
 use std::fs::{self, File, TryLockError};
-use std::io;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use botyard_core::InputError;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::{Journal, JournalError, JournalReader, WriteError, spreadsheet, write_atomically};
-
-const JOURNAL: &str = "results.jsonl";
-const TOURNAMENT_REPLAYS: &str = "replays";
-
-/// Whose folder it is, which decides where the replays lie.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum FolderLayout {
-    Host,
-    Tournament,
-}
-
-impl FolderLayout {
-    /// The path of a match's replay within the folder.
-    pub fn replay_name(self, number: u64) -> String {
-        match self {
-            Self::Host => format!("match-{number:04}.replay"),
-            Self::Tournament => format!("{TOURNAMENT_REPLAYS}/match-{number:06}.replay"),
-        }
-    }
-}
+use crate::atomic::{Survives, replace_file};
+use crate::kept::KeptRun;
+use crate::layout::{FolderLayout, JOURNAL, TOURNAMENT_REPLAYS};
+use crate::{Journal, JournalError, JournalReader, RunInUse, WriteError, spreadsheet};
 
 /// A folder of results, replays and standings, which no other Botyard can write to meanwhile.
 /// Its journal, `results.jsonl`, has a record for each match, and all else follows from that.
@@ -37,14 +20,18 @@ pub struct ResultsFolder {
     path: PathBuf,
     layout: FolderLayout,
     journal: Journal,
+    /// Its limits, if the folder is one of the runs that are kept without `--out`.
+    kept: Option<KeptRun>,
 }
 
 impl ResultsFolder {
     /// Makes the folder if it is missing. Call [`Self::resume`] before adding to it.
     pub fn lock(path: &Path, layout: FolderLayout) -> Result<Self, InputError> {
+        let in_use = RunInUse::claim(path);
         make_if_missing(path).map_err(|error| unusable(path, &error))?;
         let journal = lock_journal(path).map_err(|error| unusable(path, &error))?;
-        Ok(Self { path: path.to_owned(), layout, journal })
+        let kept = in_use.map(|in_use| KeptRun::open(path, in_use)).transpose()?;
+        Ok(Self { path: path.to_owned(), layout, journal, kept })
     }
 
     /// Shows `accept` each record of earlier runs. It may refuse one, which refuses the folder.
@@ -70,23 +57,57 @@ impl ResultsFolder {
         self.path.join(self.layout.replay_name(number))
     }
 
+    /// Whether more can be added. A kept run takes no more once it is full or a write has failed.
+    pub fn takes_more(&self) -> bool {
+        !self.kept.as_ref().is_some_and(KeptRun::has_stopped)
+    }
+
     /// Makes the subfolder for the replays, if the layout has one.
     pub fn make_replay_folder(&self) -> Result<(), WriteError> {
         let path = match self.layout {
             FolderLayout::Host => return Ok(()),
             FolderLayout::Tournament => self.path.join(TOURNAMENT_REPLAYS),
         };
-        fs::create_dir_all(&path).map_err(|source| WriteError::Folder { path, source })
+        let make = || fs::create_dir_all(&path);
+        self.attempt(|| make().map_err(|source| WriteError::Folder { path: path.clone(), source }))
+    }
+
+    /// Writes a match's replay.
+    pub fn add_replay(&mut self, number: u64, bytes: &[u8]) -> Result<(), WriteError> {
+        let written = self.write_file(&self.layout.replay_name(number), bytes);
+        self.adopt_replay(number, written)
+    }
+
+    /// Takes the outcome of writing a replay to [`Self::replay_path`], as on another thread.
+    pub fn adopt_replay(
+        &mut self,
+        number: u64,
+        written: Result<(), WriteError>,
+    ) -> Result<(), WriteError> {
+        self.attempt(|| written)?;
+        let path = self.replay_path(number);
+        if let Some(kept) = self.kept.as_mut().filter(|kept| !kept.has_stopped()) {
+            kept.add_replay(path);
+        }
+        Ok(())
     }
 
     /// Adds a match's record. A power cut may take it until the standings are next written.
     pub fn append(&mut self, record: &impl Serialize) -> Result<(), WriteError> {
-        self.journal.append([record]).map_err(|error| self.journal_error(error))
+        if !self.takes_more() {
+            return Ok(());
+        }
+        let appended = self.journal.append([record]).map_err(|error| self.journal_error(error));
+        self.attempt(|| appended)?;
+        if let Some(kept) = &self.kept {
+            kept.check_journal(self.journal.bytes().unwrap_or_default());
+        }
+        Ok(())
     }
 
     /// Replaces a file of the folder.
     pub fn write_file(&self, name: &str, bytes: &[u8]) -> Result<(), WriteError> {
-        write_atomically(&self.path.join(name), |file| file.write_all(bytes))
+        self.replace(name, |file| file.write_all(bytes))
     }
 
     /// Replaces `standings.json` and `standings.csv`, once the records behind them are on disk.
@@ -95,13 +116,31 @@ impl ResultsFolder {
         json: &impl Serialize,
         csv_rows: impl IntoIterator<Item: Serialize>,
     ) -> Result<(), WriteError> {
-        self.journal.sync().map_err(|error| self.journal_error(error))?;
-        write_atomically(&self.path.join("standings.json"), |file| {
-            writeln!(file, "{}", serde_json::to_string(json)?)
-        })?;
-        write_atomically(&self.path.join("standings.csv"), |file| {
-            spreadsheet::write(file, csv_rows)
-        })
+        if self.survives() == Survives::PowerCut {
+            self.journal.sync().map_err(|error| self.journal_error(error))?;
+        }
+        self.replace("standings.json", |file| writeln!(file, "{}", serde_json::to_string(json)?))?;
+        self.replace("standings.csv", |file| spreadsheet::write(file, csv_rows))
+    }
+
+    fn replace(
+        &self,
+        name: &str,
+        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<(), WriteError> {
+        self.attempt(|| replace_file(&self.path.join(name), self.survives(), write))
+    }
+
+    /// Keeping a run that nobody asked to keep must not slow it down.
+    fn survives(&self) -> Survives {
+        if self.kept.is_some() { Survives::Crash } else { Survives::PowerCut }
+    }
+
+    /// Does a write. Its failure is an error, except in a kept run.
+    fn attempt(&self, write: impl FnOnce() -> Result<(), WriteError>) -> Result<(), WriteError> {
+        let Some(kept) = &self.kept else { return write() };
+        kept.attempt(write);
+        Ok(())
     }
 
     fn journal_error(&self, source: io::Error) -> WriteError {

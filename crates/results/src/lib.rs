@@ -1,14 +1,20 @@
 //! Keeping results on disk. A host and a tournament each keep theirs in a [`ResultsFolder`].
 
 mod atomic;
+mod data_folder;
 mod error;
 mod folder;
 mod journal;
+mod kept;
+mod layout;
 mod replay_file;
 pub mod spreadsheet;
 
 pub use atomic::{check_writable, write_atomically};
+pub use data_folder::data_folder;
 pub use error::WriteError;
-pub use folder::{FolderLayout, ResultsFolder};
+pub use folder::ResultsFolder;
 pub use journal::{Journal, JournalError, JournalReader};
+pub use kept::{NewRun, RunInUse, RunLimits};
+pub use layout::FolderLayout;
 pub use replay_file::{read_replay, write_replay};

@@ -31,5 +31,5 @@ pub use rating::{Origin, RatedMatch, RatingSamples};
 pub use repeats::{Play, Repeats, describe_repeats};
 pub use running_standings::RunningStandings;
 pub use sample::MapSample;
-pub use standing::{Standing, UnratedColumns};
+pub use standing::{HostColumns, Standing};
 pub use tally::{SeatResult, Tally, half_points};

@@ -93,6 +93,15 @@ impl RatingSamples {
         self.add(sample);
     }
 
+    /// Takes a match whose map is played only once, as at a host.
+    pub fn add_single_match(&mut self, RatedMatch { bots, ranks, play }: RatedMatch) {
+        if let Some(play) = play {
+            self.repeats.add(&bots, play);
+        }
+        let (bots, ranks) = bots.into_iter().zip(ranks).sorted().unzip();
+        self.add(MapSample::new(bots, &[ranks]));
+    }
+
     /// The number of rated matches that only repeat another.
     pub fn repeats(&self) -> u64 {
         self.repeats.total()

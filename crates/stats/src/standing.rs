@@ -46,8 +46,9 @@ impl<Details> Standing<Details> {
         Some(Estimate { value: self.rating?, low: self.low?, high: self.high? })
     }
 
-    pub fn unrated_columns(&self) -> UnratedColumns {
-        UnratedColumns {
+    pub fn host_columns(&self) -> HostColumns {
+        let in_tenths = |value: f64| (value * 10.0).round() / 10.0;
+        HostColumns {
             rank: self.rank,
             name: self.name.clone(),
             matches: self.tally.matches(),
@@ -57,13 +58,16 @@ impl<Details> Standing<Details> {
             percent: self.tally.percent_in_tenths() as f64 / 10.0,
             mean_score: self.tally.mean_score_in_tenths() as f64 / 10.0,
             faults: self.tally.faults,
+            rating: self.rating.map(in_tenths),
+            low: self.low.map(in_tenths),
+            high: self.high.map(in_tenths),
         }
     }
 }
 
-/// How a [`Standing`] is printed and stored in a table without ratings, such as a host's.
+/// How a [`Standing`] is printed and stored at a host. Scripts may rely on the columns' order.
 #[derive(Debug, Clone, PartialEq, Serialize)]
-pub struct UnratedColumns {
+pub struct HostColumns {
     pub rank: usize,
     pub name: String,
     pub matches: u64,
@@ -74,4 +78,7 @@ pub struct UnratedColumns {
     pub percent: f64,
     pub mean_score: f64,
     pub faults: u64,
+    pub rating: Option<f64>,
+    pub low: Option<f64>,
+    pub high: Option<f64>,
 }

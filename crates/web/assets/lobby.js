@@ -11,8 +11,17 @@ const POLL_MILLIS = 500;
 const POLLS_AFTER_ENDING = 10;
 
 /** @param {LobbyStanding} standing */
-function makeStandingRow({ rank, name, wins, draws, losses, percent }) {
-  const cells = [`${rank}`, name, `${wins}–${draws}–${losses}`, percent.toFixed(0)];
+function describeRating({ rating, high }) {
+  if (rating === null || high === null) return "";
+  // The space does not break, so a row keeps to one line.
+  return `${rating.toFixed(0)}\u00a0±${(high - rating).toFixed(0)}`;
+}
+
+/** @param {LobbyStanding} standing */
+function makeStandingRow(standing) {
+  const { rank, name, wins, draws, losses, percent } = standing;
+  const record = `${wins}–${draws}–${losses}`;
+  const cells = [`${rank}`, name, describeRating(standing), record, percent.toFixed(0)];
   return make("tr", {}, ...cells.map((cell) => make("td", {}, cell)));
 }
 

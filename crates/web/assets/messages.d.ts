@@ -218,4 +218,10 @@ export interface LobbyStanding {
    * The share of opponents beaten, a tie counting half.
    */
   percent: number;
+  /**
+   * The rating, if the bot has one. `low` and `high` bound its 95% interval.
+   */
+  rating: number | null;
+  low: number | null;
+  high: number | null;
 }

@@ -42,11 +42,15 @@ pub struct LobbyStanding {
     pub losses: u64,
     /// The share of opponents beaten, a tie counting half.
     pub percent: f64,
+    /// The rating, if the bot has one. `low` and `high` bound its 95% interval.
+    pub rating: Option<f64>,
+    pub low: Option<f64>,
+    pub high: Option<f64>,
 }
 
 impl LobbyStanding {
     pub fn new(standing: &Standing) -> Self {
-        let columns = standing.unrated_columns();
+        let columns = standing.host_columns();
         Self {
             rank: columns.rank,
             name: columns.name,
@@ -54,6 +58,9 @@ impl LobbyStanding {
             draws: columns.draws,
             losses: columns.losses,
             percent: columns.percent,
+            rating: columns.rating,
+            low: columns.low,
+            high: columns.high,
         }
     }
 }

@@ -87,7 +87,7 @@ impl TournamentFolder {
 
     /// The replay is safe before the record names it. A record that is lost is played again.
     pub fn add(&mut self, record: &MatchRecord, replay: &[u8]) -> Result<(), WriteError> {
-        self.folder.write_file(&replay_name(record.number), replay)?;
+        self.folder.add_replay(record.number, replay)?;
         self.folder.append(record)
     }
 

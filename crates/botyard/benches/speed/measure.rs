@@ -80,6 +80,7 @@ pub fn command(line: &str) -> Command {
     let words = shell_words::split(line).unwrap();
     let mut command = Command::new(if words[0] == "botyard" { BOTYARD } else { &words[0] });
     command.args(&words[1..]).current_dir(scratch("")).env("XDG_CACHE_HOME", scratch("cache"));
+    command.env("XDG_DATA_HOME", scratch("data"));
     command
 }
 

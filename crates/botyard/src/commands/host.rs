@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 use std::num::NonZero;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use botyard_core::InputError;
 use botyard_core::text::counted;
@@ -13,6 +13,7 @@ use botyard_web::Landing;
 
 use crate::address::listen_address;
 use crate::match_flags::{BOT_HELP, MatchFlags};
+use crate::out_folder::OutFolder;
 use crate::output::{print, print_json, table};
 use crate::registry::game_parser;
 use crate::result_output::ResultOutput;
@@ -36,9 +37,13 @@ pub struct Args {
     /// Stop after this many matches [default: go on until Ctrl-C]
     #[arg(long, value_name = "N")]
     matches: Option<NonZero<u64>>,
-    /// Keep replays, results and standings here; a later run goes on from them
+    /// Keep replays, results and standings here; a later run goes on from them [default: a new
+    /// folder in ~/.local/share/botyard/runs]
     #[arg(long, value_name = "DIR", conflicts_with = "replay")]
     out: Option<PathBuf>,
+    /// Keep nothing of this run
+    #[arg(long, conflicts_with_all = ["out", "replay"])]
+    no_keep: bool,
     /// The most matches at once
     #[arg(long, value_name = "N", default_value_t = 32)]
     #[arg(value_parser = clap::value_parser!(u16).range(1..=256))]
@@ -55,18 +60,25 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         return Err(InputError::new(cause).into());
     };
     let address = listen_address(args.listen.as_deref(), hosting.port)?;
-    let plan = plan(&args)?;
+    let mut plan = plan(&args)?;
+    let keep = !args.no_keep && args.flags.replay.is_none();
+    let out =
+        OutFolder::choose(args.out.as_deref(), keep, &format!("{}-host", args.game.info.name))?;
+    plan.output = out.path().map(Path::to_owned).map_or(plan.output, Output::Folder);
     let context = args.flags.watching.context(args.game, Landing::Lobby)?;
     let mut printed = Ok(());
-    let standings = host(&plan, hosting.mode, address, &context, &mut |record| {
-        if printed.is_ok() {
-            printed = print_record(record, args.flags.json).inspect_err(|_| context.stop.cancel());
-        }
-    })?;
+    let standings =
+        host(&plan, hosting.mode, address, &context, &|| out.announce(), &mut |record| {
+            if printed.is_ok() {
+                printed =
+                    print_record(record, args.flags.json).inspect_err(|_| context.stop.cancel());
+            }
+        })?;
     printed?;
     if !args.flags.json {
         print_standings(&standings)?;
     }
+    out.say_how_to_go_on();
     if args.flags.watching.watch {
         keep_showing(&context.stop);
     }
@@ -81,14 +93,13 @@ fn plan(args: &Args) -> anyhow::Result<HostPlan> {
         return Err(InputError::new(cause).within(format!("--players {players}")).into());
     }
     let matches = args.matches.map(NonZero::get);
-    let output = match (args.out.clone(), args.flags.replay.clone()) {
-        (Some(folder), _) => Output::Folder(folder),
-        (None, Some(file)) if matches == Some(1) => Output::Replay(file),
-        (None, Some(_)) => {
+    let output = match args.flags.replay.clone() {
+        Some(file) if matches == Some(1) => Output::Replay(file),
+        Some(_) => {
             let cause = "--replay holds one match; add --matches 1, or use --out DIR";
             return Err(InputError::new(cause).into());
         }
-        (None, None) => Output::Nothing,
+        None => Output::Nothing,
     };
     let mut spec = args.flags.spec(args.game, &args.bots, players, FolderMode::Copied)?;
     spec.has_drawings |= args.out.is_some();
@@ -115,12 +126,17 @@ fn print_standings(standings: &RunningStandings) -> anyhow::Result<()> {
     if rows.is_empty() {
         return Ok(());
     }
-    let rows = rows.iter().map(Standing::unrated_columns).map(|row| {
+    let rows = rows.iter().map(Standing::host_columns).map(|row| {
         let percent = format!("{:.1}", row.percent);
         let score = format!("{:.1}", row.mean_score);
-        let cells: [&dyn Display; 9] = [
+        let rating = row.rating.map(|rating| format!("{rating:.0}")).unwrap_or_default();
+        let bounds = row.low.zip(row.high);
+        let interval = bounds.map(|(low, high)| format!("{low:.0} to {high:.0}"));
+        let cells: [&dyn Display; 11] = [
             &row.rank,
             &row.name,
+            &rating,
+            &interval.unwrap_or_default(),
             &row.matches,
             &row.wins,
             &row.draws,
@@ -131,7 +147,18 @@ fn print_standings(standings: &RunningStandings) -> anyhow::Result<()> {
         ];
         cells.map(ToString::to_string)
     });
-    let header =
-        ["rank", "name", "matches", "wins", "draws", "losses", "percent", "mean score", "faults"];
+    let header = [
+        "rank",
+        "name",
+        "rating",
+        "95% interval",
+        "matches",
+        "wins",
+        "draws",
+        "losses",
+        "percent",
+        "mean score",
+        "faults",
+    ];
     print(format!("standings\n\n{}", table(header, rows)))
 }

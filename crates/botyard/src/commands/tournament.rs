@@ -15,6 +15,7 @@ use botyard_web::{Links, report};
 use clap::value_parser;
 
 use crate::match_flags::BOT_HELP;
+use crate::out_folder::OutFolder;
 use crate::output::{print, print_json, table};
 use crate::progress::Progress;
 use crate::registry::game_parser;
@@ -50,14 +51,21 @@ pub struct Args {
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=100))]
     rounds: Option<u16>,
     /// Keep the results, the replays, a CSV and a report here; the same command goes on from them
+    /// [default: a new folder in ~/.local/share/botyard/runs]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    /// Keep nothing of this run
+    #[arg(long, conflicts_with = "out")]
+    no_keep: bool,
     #[command(flatten)]
     pub flags: SeriesFlags,
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     let tournament = plan(&args)?;
+    let label = format!("{}-tournament", args.game.info.name);
+    let out = OutFolder::choose(args.out.as_deref(), !args.no_keep, &label)?;
+    let tournament = Tournament { out: out.path().map(Path::to_owned), ..tournament };
     let stop = stop_on_signal()?;
     let flags = &args.flags;
     let opened = tournament.open(&flags.resources, &stop);
@@ -69,13 +77,11 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         0 => tracing::info!("playing {total} matches"),
         _ => tracing::info!("{done} of {total} matches are played already"),
     }
+    out.announce();
     let mut progress = Progress::counting(done, total);
     // What was played is saved and shown even if the rest could not be.
     let played = tournament.play(move || progress.count_match());
-    let saved = match &args.out {
-        Some(folder) => write_report(folder, &tournament.results),
-        None => Ok(()),
-    };
+    let saved = write_report(&out, &tournament.results);
 
     // Standings under a game that is broken would mislead.
     if let Err(error @ BatchError::Game(_)) = played {
@@ -87,21 +93,27 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     } else {
         print(to_text(&summary))?;
     }
-    if let Some(folder) = &args.out {
-        let folder = folder.to_string_lossy();
-        tracing::info!("the report and the matches: botyard view {}", shell_words::quote(&folder));
+    if let Some(folder) = out.lasting_path() {
+        tracing::info!("the report and the matches: botyard view {folder}");
         let was_interrupted = matches!(played, Err(BatchError::Interrupted));
         if was_interrupted || played.is_err() && summary.unplayed > 0 {
-            tracing::info!("the same command goes on from here");
+            out.say_how_to_go_on();
         }
     }
     played?;
     Ok(saved?)
 }
 
-fn write_report(folder: &Path, results: &Results) -> Result<(), WriteError> {
+fn write_report(out: &OutFolder, results: &Results) -> Result<(), WriteError> {
+    let Some(folder) = out.path() else { return Ok(()) };
     let page = report(results, Links::Files);
-    write_atomically(&folder.join("report.html"), |file| file.write_all(page.as_bytes()))
+    let path = folder.join("report.html");
+    let written = write_atomically(&path, |file| file.write_all(page.as_bytes()));
+    if let (Err(error), OutFolder::Kept(_)) = (&written, out) {
+        tracing::warn!("{error}");
+        return Ok(());
+    }
+    written
 }
 
 /// Adds the flags that would get around a fault of this machine.
@@ -142,7 +154,7 @@ fn plan(args: &Args) -> Result<Tournament<'_>, InputError> {
         seats,
         maps_a_table: args.games,
         swiss_rounds: args.rounds.map(usize::from),
-        out: args.out.clone(),
+        out: None,
     })
 }
 

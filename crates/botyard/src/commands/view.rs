@@ -5,6 +5,7 @@ use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 use anyhow::Context;
+use botyard_results::RunInUse;
 use botyard_web::{Landing, LiveMatches, Site, ViewerServer};
 
 use crate::address::listen_address;
@@ -46,6 +47,7 @@ impl ViewerFlags {
 
 pub fn run(Args { replay: path, viewer }: Args) -> anyhow::Result<()> {
     if path.is_dir() {
+        let _in_use = RunInUse::claim(&path);
         let stop = stop_on_signal()?;
         viewer.show(Site::of_tournament(&path, registry())?)?;
         keep_showing(&stop);

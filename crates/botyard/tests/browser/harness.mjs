@@ -12,7 +12,9 @@ import { chromium } from "playwright-core";
 
 const folder = mkdtempSync(join(tmpdir(), "botyard "));
 // Without a display, Botyard opens no browser of its own.
-const processOptions = { cwd: folder, env: { ...process.env, DISPLAY: "", WAYLAND_DISPLAY: "" } };
+const noDisplay = { DISPLAY: "", WAYLAND_DISPLAY: "" };
+const ownHome = { XDG_CACHE_HOME: join(folder, ".cache"), XDG_DATA_HOME: join(folder, ".data") };
+const processOptions = { cwd: folder, env: { ...process.env, ...noDisplay, ...ownHome } };
 const children = [];
 
 const browser = await chromium.launch({

@@ -150,6 +150,7 @@ test("a host's lobby shows the address, who waits, the match and the results", a
   await waitForText(page, "#results", "Bob");
   assert.match(await page.locator("#results").innerText(), / is ahead | have equal /);
   await waitForText(page, "#standings", "Bob");
+  await waitForText(page, "#standings", "±");
   await closePage(page);
 });
 

@@ -44,6 +44,30 @@ impl SocketClient {
         }
     }
 
+    fn wait_for_event(&mut self, event: &str) {
+        while self.wait_for("Announcement")["Event"] != event {}
+    }
+
+    fn pay(&mut self) {
+        self.send(json!([
+            {"Target": "game", "Action": "Register"},
+            {"Target": "game", "Action": "RequestTokens"},
+            {"Target": "game", "Action": "Transfer", "Recipient": "game", "Quantity": "1000"},
+        ]));
+    }
+
+    /// Pays in each wait, until a round has started with its stake.
+    fn enter_a_round(&mut self) {
+        self.pay();
+        loop {
+            match self.wait_for("Announcement")["Event"].text() {
+                "Started-Waiting-Period" => self.pay(),
+                "Started-Game" => return,
+                _ => {}
+            }
+        }
+    }
+
     /// Closes the connection, and waits until the host has closed its end too.
     fn leave(mut self) -> Json {
         self.socket.close(None).unwrap();
@@ -123,4 +147,56 @@ fn a_host_plays_round_after_round_with_a_prompt_and_outlives_a_broken_bot_of_its
         prompt.close_stdin();
         assert_contains(&prompt.finish().succeeded().stdout, "Action = Payment-Received");
     }
+}
+
+#[test]
+fn a_client_that_pays_and_leaves_before_the_round_gets_no_seat() {
+    let dir = TestDir::new();
+    let (mut host, address) = start_host(&dir, "idle --set wait=3s --matches 1");
+    let mut ada = SocketClient::join(&address, json!({"name": "Ada"}));
+    // A wait that has only just begun leaves her the time to go.
+    ada.send(json!({"Target": "game", "Action": "Register"}));
+    ada.wait_for_event("Not-Enough-Players");
+    ada.pay();
+    ada.wait_for("Payment-Received");
+    ada.leave();
+    host.wait_for("dropped out");
+
+    let mut ben = SocketClient::join(&address, json!({"name": "Ben"}));
+    ben.send(json!({"Target": "game", "Action": "Register"}));
+    ben.wait_for_event("Not-Enough-Players");
+    ben.enter_a_round();
+    // Leaving now saves nobody from the result.
+    ben.leave();
+    assert_eq!(host.finish().json()["players"].column("name"), ["idle", "Ben"]);
+}
+
+#[test]
+fn a_row_stays_with_its_key_when_the_host_restarts() {
+    let dir = TestDir::new();
+    let hello = |key: &str| json!({"name": "Ada", "key": key.repeat(16)});
+    let (host, address) = start_host(&dir, "idle --matches 1 --out class");
+    let mut ada = SocketClient::join(&address, hello("a"));
+    ada.enter_a_round();
+    host.finish().succeeded();
+
+    let (_host, address) = start_host(&dir, "idle --out class");
+    assert_eq!(SocketClient::join(&address, hello("b")).welcome["name"], "Ada-2");
+    assert_eq!(SocketClient::join(&address, hello("a")).welcome["name"], "Ada");
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn a_restart_of_the_python_kit_is_the_same_player_and_a_copy_of_it_is_not() {
+    let dir = TestDir::new();
+    let (mut host, address) = start_host(&dir, "--players 3");
+    let mut start = |folder: &str| {
+        let _kit = dir.start(&format!("python3 {folder}/main.py {address}"));
+        host.wait_for("joined from").rsplit(' ').next().unwrap().to_owned()
+    };
+    dir.run("new ao-effect Ada --lang python").succeeded();
+    let first_id = start("Ada");
+    assert_eq!(start("Ada"), first_id);
+    dir.start("cp -r Ada copy").finish().succeeded();
+    assert_ne!(start("copy"), first_id);
 }

@@ -8,22 +8,21 @@ use rustix::process::Signal;
 use serde_json::{Value, json};
 
 use crate::harness::{
-    Json, NO_HURRY, RunningCommand, TestDir, assert_contains, assert_flawless, assert_status,
-    exchange,
+    Json, NO_HURRY, RunningCommand, TestDir, assert_contains, assert_flawless, exchange,
 };
 
-fn start_host(dir: &TestDir, flags: &str) -> (RunningCommand, String) {
+pub fn start_host(dir: &TestDir, flags: &str) -> (RunningCommand, String) {
     let mut host = dir.start(&format!("botyard host ants --listen 127.0.0.1:0 {NO_HURRY} {flags}"));
     let address = host.address();
     (host, address)
 }
 
-fn join(dir: &TestDir, address: &str, name: &str) -> RunningCommand {
+pub fn join(dir: &TestDir, address: &str, name: &str) -> RunningCommand {
     dir.start(&format!("test_hive --discovery {address} --name '{name}'"))
 }
 
 /// Sends one call to the discovery service, and gives its answer.
-fn call(stream: TcpStream, body: Value) -> String {
+pub fn call(stream: TcpStream, body: Value) -> String {
     exchange(stream, &body.to_string()).trim_end().to_owned()
 }
 
@@ -97,13 +96,13 @@ fn connect_from_elsewhere(address: &str) -> TcpStream {
 fn a_hive_elsewhere_that_listens_only_on_loopback_is_told_so() {
     let dir = TestDir::new();
     // The warning comes after one second of trying.
-    let flags = "idle --matches 1 --set startup=5s --set timeout=1s --json";
+    let flags = "idle --set startup=3s";
     let (mut host, address) = start_host(&dir, flags);
     let hive = TcpListener::bind("127.0.0.1:0").unwrap();
     let port = hive.local_addr().unwrap().port();
     assert_eq!(call(connect_from_elsewhere(&address), registration("127.0.0.1", port)), "OK");
     assert_contains(&host.wait_for("still trying to reach"), "listens only on 127.0.0.1");
-    assert_status(&host.finish().json(), 1, "timeout", "must bind 0.0.0.0");
+    assert_contains(&host.wait_for("has left the queue, without a loss"), "must bind 0.0.0.0");
 }
 
 #[test]

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use botyard_aos::{BadMessage, Id, Outgoing};
 use botyard_core::text::{clean_name, excerpt};
-use botyard_link::MAX_MESSAGE_BYTES;
+use botyard_link::{MAX_MESSAGE_BYTES, notice_vanished_peer};
 use botyard_referee::{ArenaConfig, MatchError, accept_each};
 use futures_util::{SinkExt, StreamExt};
 use serde_json::Value;
@@ -23,6 +23,8 @@ use crate::persistent_arena::{Admission, ArenaEvent, PersistentArena};
 use crate::referee::Mailbox;
 use crate::rules::{ARENA, Account};
 use crate::wire::{FRAME_TIMEOUT, Hello, MIN_KEY_LENGTH, Welcome, new_key};
+
+const PAUSE_AFTER_FAULT: Duration = Duration::from_secs(1);
 
 type ServerSocket = WebSocketStream<TcpStream>;
 
@@ -97,7 +99,17 @@ impl ArenaHost<'_> {
             if is_over || arena.is_stopped() {
                 return Ok(());
             }
-            for event in arena.play_slice().await? {
+            let events = match arena.play_slice(|id| self.is_away(id)).await {
+                Err(error) if error.is_machines_fault() => {
+                    tracing::warn!("the round was called off and does not count: {error}");
+                    arena.call_off_round();
+                    drop(arena);
+                    self.restart_programs().await?;
+                    continue;
+                }
+                outcome => outcome?,
+            };
+            for event in events {
                 match event {
                     ArenaEvent::RoundStarted(names) => {
                         tracing::info!("a round starts: {}", names.join(", "));
@@ -110,10 +122,28 @@ impl ArenaHost<'_> {
         }
     }
 
+    /// Tries until the machine allows it. The clients stay connected, and the clock waits.
+    async fn restart_programs(&self) -> Result<(), MatchError> {
+        loop {
+            tokio::time::sleep(PAUSE_AFTER_FAULT).await;
+            let mut arena = self.arena.lock().await;
+            if arena.is_stopped() {
+                return Ok(());
+            }
+            match arena.restart_programs().await {
+                Err(error) if error.is_machines_fault() => tracing::warn!("{error}; trying again"),
+                outcome => return outcome,
+            }
+        }
+    }
+
+    fn is_away(&self, id: Id) -> bool {
+        !self.connections.borrow().contains_key(&id)
+    }
+
     async fn serve_client(&self, stream: TcpStream) -> Result<(), JoinRefusal> {
-        let Ok(address) = stream.set_nodelay(true).and_then(|()| stream.peer_addr()) else {
-            return Ok(());
-        };
+        let set_up = stream.set_nodelay(true).and_then(|()| notice_vanished_peer(&stream));
+        let Ok(address) = set_up.and_then(|()| stream.peer_addr()) else { return Ok(()) };
         let greeting = timeout(FRAME_TIMEOUT, read_first_frame(stream)).await;
         let greeting = greeting.map_err(|_| JoinRefusal::NoHello)?;
         let (mut socket, hello) = greeting.map_err(|error| JoinRefusal::Socket(error.into()))?;
@@ -145,15 +175,18 @@ impl ArenaHost<'_> {
         }
         let id = Id::of_secret(key.as_bytes());
         let mut arena = self.arena.lock().await;
-        let is_away = |other| !self.connections.borrow().contains_key(&other);
-        if !arena.make_room_for(id, is_away) {
+        if !arena.make_room_for(id, |other| self.is_away(other)) {
             return Err(JoinRefusal::Full);
         }
         let given_name = hello.name.as_deref().and_then(clean_name);
+        let is_named = given_name.is_some();
         let wanted_name = given_name.unwrap_or_else(|| id.as_str()[..8].to_owned());
         let Admission { name, mailbox } =
             arena.admit(Account::new(id), &wanted_name, Some(address));
         tracing::info!("{name} joined from {address} as {id}");
+        if name != wanted_name && is_named {
+            tracing::info!("  It asked for the name {wanted_name}, but a row goes with its key");
+        }
         self.connections.borrow_mut().insert(id, address);
         let welcome = Welcome::Joined { id: id.to_string(), game: ARENA.to_string(), name, key };
         Ok(AdmittedClient { id, address, mailbox, welcome })

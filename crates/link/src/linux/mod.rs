@@ -4,6 +4,7 @@
 
 mod affinity;
 mod bubblewrap;
+mod keepalive;
 mod launch;
 mod listeners;
 mod mounts;
@@ -22,6 +23,7 @@ mod usage;
 mod view;
 
 pub use affinity::{allowed_cores, pin_to_cores};
+pub use keepalive::notice_vanished_peer;
 pub use launch::{command, process_tree, run_as_helper_if_asked};
 pub use listeners::listener_at;
 pub use open_files::{open_file_limit, raise_open_file_limit};

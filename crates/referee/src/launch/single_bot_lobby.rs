@@ -10,7 +10,7 @@ use botyard_core::text::shorten;
 use botyard_link::Network;
 use tokio::sync::Notify;
 
-use crate::{Lobby, Registration, Registrations};
+use crate::{AddressTaken, Lobby, Registration, Registrations};
 
 const QUOTED_CHARS: usize = 500;
 
@@ -66,10 +66,11 @@ impl Lobby for SingleBotLobby {
         self.network.clone()
     }
 
-    fn join(&self, registration: Registration) {
+    fn join(&self, registration: Registration) -> Result<Option<String>, AddressTaken> {
         self.registrations.borrow_mut().accepted += 1;
         self.registration.replace(Some(registration));
         self.registered.notify_one();
+        Ok(None)
     }
 
     fn refuse(&self, from: IpAddr, reason: &str) {

@@ -14,4 +14,5 @@ mod tests;
 pub use ask::Answer;
 pub use config::{Forgives, ReplyLimits, SeatConfig, TurnLimit};
 pub use link::Link;
-pub use state::{Seat, SeatLease};
+pub use redial::advice_on_dialling;
+pub use state::Seat;

@@ -69,18 +69,23 @@ impl Seat {
 
 /// Describes a failure, with its usual cause in a classroom if the bot is on another machine.
 pub(super) fn explain_failure(seat: &Seat, failure: &NoReply) -> String {
+    let advice = match (seat.link.address(), failure) {
+        (_, NoReply::Late(_)) if seat.history.has_acted => "",
+        (Some(address), _) => advice_on_dialling(address.ip(), failure),
+        (None, _) => "",
+    };
+    format!("{failure}{advice}")
+}
+
+/// A clause with the usual reason why a bot on another machine is not reached, or nothing.
+pub fn advice_on_dialling(ip: IpAddr, failure: &NoReply) -> &'static str {
     let this_machine = [IpAddr::from(Ipv4Addr::LOCALHOST), Ipv6Addr::LOCALHOST.into()];
-    let is_elsewhere =
-        seat.link.address().is_some_and(|address| !this_machine.contains(&address.ip()));
-    let advice = match failure {
-        _ if !is_elsewhere => "",
+    match failure {
+        _ if this_machine.contains(&ip) => "",
         NoReply::Unreachable { error, .. } if error.kind() == ErrorKind::ConnectionRefused => {
             "; if the bot is running, it listens only on 127.0.0.1 and must bind 0.0.0.0"
         }
-        NoReply::Late(_) if !seat.history.has_acted => {
-            "; a firewall on the bot's machine may be dropping the connection"
-        }
+        NoReply::Late(_) => "; a firewall on the bot's machine may be dropping the connection",
         _ => "",
-    };
-    format!("{failure}{advice}")
+    }
 }

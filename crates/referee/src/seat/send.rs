@@ -1,6 +1,6 @@
 //! Sending a seat's requests under its clock, and pausing its bot between them.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use botyard_link::{Clock, NoReply, PAUSE_DELAY, Precision, Process, Request, Timed};
 
@@ -21,6 +21,7 @@ impl Seat {
     /// Sends a request, and waits for its reply for as long as the bot has.
     pub(crate) async fn send(&mut self, request: &Request) -> Result<Sent, MatchError> {
         let is_first = self.history.requests == 0;
+        let began = Instant::now();
         let sent = if is_first {
             self.send_first(request).await?
         } else {
@@ -28,6 +29,9 @@ impl Seat {
             self.send_with_core(request, self.time_for_reply(), self.reply_precision()).await?
         };
         self.history.requests += 1;
+        if let Some(lease) = &mut self.lease {
+            lease.note_request(began, sent.outcome.is_ok());
+        }
         match sent.outcome {
             Err(NoReply::Machine(error)) => {
                 Err(MatchError::machine("this machine cannot open a connection", error))

@@ -3,7 +3,6 @@
 use std::cell::RefCell;
 use std::mem;
 use std::rc::Rc;
-use std::sync::Arc;
 use std::time::Duration;
 
 use botyard_core::live::EventSender;
@@ -16,10 +15,7 @@ use tokio::task::JoinHandle;
 use super::notes::NoteTaker;
 use super::shutdown::{LeavingBot, ShutdownMode, ShutdownReport, shut_down};
 use super::{Link, SeatConfig};
-use crate::Registrations;
-
-/// A seat holds this until its bot is dismissed. A lobby watches it to know who is still playing.
-pub type SeatLease = Arc<()>;
+use crate::{Registrations, SeatLease};
 
 /// One bot in one match.
 pub struct Seat {
@@ -37,6 +33,8 @@ pub struct Seat {
     /// What the bot calls itself, if it has said.
     pub(crate) given_name: Option<String>,
     pub(crate) lease: Option<SeatLease>,
+    /// A lobby's words for the bot's owner, which follow the reason in its final message.
+    pub(crate) notice: Option<String>,
     /// How much of its time to start the bot has used.
     pub(crate) startup_used: Duration,
     /// Kept up to date by the lobby at which the bot registers.
@@ -83,6 +81,7 @@ impl Seat {
             process: None,
             given_name: None,
             lease: None,
+            notice: None,
             startup_used: Duration::ZERO,
             registrations: Rc::default(),
             history: AnswerHistory::default(),
@@ -208,6 +207,10 @@ impl Seat {
         self.lease = None;
         let link = mem::replace(&mut self.link, Link::Closed);
         let wire = self.config.wire;
+        let reason = match &self.notice {
+            Some(notice) => &format!("{reason}. {notice}"),
+            None => reason,
+        };
         let final_message = wire.final_message.map(|message| message.request(reason));
         let notes = &mut self.note_taker.notes;
         if notes.transport.is_some() {

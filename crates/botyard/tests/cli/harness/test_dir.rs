@@ -78,6 +78,7 @@ impl TestDir {
         command.args(&words[1..]).current_dir(self.folder.path());
         command.env("PATH", format!("{}:{}:{path}", binaries.display(), examples.display()));
         command.env("XDG_CACHE_HOME", self.path(".cache"));
+        command.env("XDG_DATA_HOME", self.path(".data"));
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }

@@ -40,11 +40,11 @@ std::string receive(Socket& connection) {
 }
 
 // Gives the socket at which the referee will call.
-Socket register_at(const std::string& discovery) {
+Socket register_at(const std::string& discovery, const std::string& port) {
     Socket connection = Socket::connect(Address::read(discovery));
     // The address that reaches the discovery service is the one that it can call back.
     const std::string ip = connection.own_address().host;
-    Socket server = Socket::listen({ip, environment("BOTYARD_PORT", "0")});
+    Socket server = Socket::listen({ip, port});
     const Json call = Json::object({
         {"action", "register"},
         {"type", "hive"},
@@ -93,12 +93,16 @@ int main(int argc, char** argv) {
     // Each line goes out at once, so that the log shows it in the right round.
     std::setvbuf(stdout, nullptr, _IOLBF, BUFSIZ);
     try {
+        std::string port = environment("BOTYARD_PORT", "0");
         if (argc == 1) {
-            play(register_at(environment("BOTYARD_DISCOVERY", "127.0.0.1:61111")));
+            play(register_at(environment("BOTYARD_DISCOVERY", "127.0.0.1:61111"), port));
             return 0;
         }
         while (true) {
-            play(register_at(argv[1]));
+            const Socket server = register_at(argv[1], port);
+            // A host tells bots of one name apart by their ports, so the port stays the same.
+            port = server.own_address().port;
+            play(server);
         }
     } catch (const std::exception& error) {
         std::cerr << error.what() << '\n';

@@ -34,23 +34,27 @@ type Request struct {
 
 func main() {
 	log.SetFlags(0)
+	port := environment("BOTYARD_PORT", "0")
 	if len(os.Args) == 1 {
-		play(register(environment("BOTYARD_DISCOVERY", "127.0.0.1:61111")))
+		play(register(environment("BOTYARD_DISCOVERY", "127.0.0.1:61111"), port))
 		return
 	}
 	for {
-		play(register(os.Args[1]))
+		server := register(os.Args[1], port)
+		// A host tells bots of one name apart by their ports, so the port stays the same.
+		_, port, _ = net.SplitHostPort(server.Addr().String())
+		play(server)
 	}
 }
 
 // register gives the socket at which the referee will call.
-func register(discovery string) net.Listener {
+func register(discovery, wantedPort string) net.Listener {
 	connection, err := net.Dial("tcp", discovery)
 	exitOn(err)
 	defer connection.Close()
 	// The address that reaches the discovery service is the one that it can call back.
 	ip := connection.LocalAddr().(*net.TCPAddr).IP.String()
-	server, err := net.Listen("tcp", net.JoinHostPort(ip, environment("BOTYARD_PORT", "0")))
+	server, err := net.Listen("tcp", net.JoinHostPort(ip, wantedPort))
 	exitOn(err)
 	port := server.Addr().(*net.TCPAddr).Port
 	call := map[string]any{

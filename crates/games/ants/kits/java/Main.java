@@ -21,19 +21,21 @@ public final class Main {
     public static void main(String[] args) throws IOException {
         boolean isAtHost = args.length > 0;
         String usual = System.getenv().getOrDefault("BOTYARD_DISCOVERY", "127.0.0.1:61111");
+        int port = Integer.parseInt(System.getenv().getOrDefault("BOTYARD_PORT", "0"));
         do {
-            try (ServerSocket server = register(isAtHost ? args[0] : usual)) {
+            try (ServerSocket server = register(isAtHost ? args[0] : usual, port)) {
+                // A host tells bots of one name apart by their ports, so the port stays the same.
+                port = server.getLocalPort();
                 play(server);
             }
         } while (isAtHost);
     }
 
     /** Gives the socket at which the referee will call. */
-    private static ServerSocket register(String discovery) throws IOException {
+    private static ServerSocket register(String discovery, int port) throws IOException {
         URI address = URI.create("tcp://" + discovery);
         try (Socket socket = new Socket(address.getHost(), address.getPort())) {
             // The address that reaches the discovery service is the one that it can call back.
-            int port = Integer.parseInt(System.getenv().getOrDefault("BOTYARD_PORT", "0"));
             ServerSocket server = new ServerSocket(port, 0, socket.getLocalAddress());
             Map<String, Object> call = Map.of(
                     "action", "register", "type", "hive", "name", NAME,

@@ -67,6 +67,8 @@ async function answerRounds(server) {
   }
 }
 
+let ownPort = Number(process.env.BOTYARD_PORT ?? 0);
+
 /** @param {string} discovery */
 async function play(discovery) {
   const { hostname, port: discoveryPort } = new URL(`tcp://${discovery}`);
@@ -77,10 +79,12 @@ async function play(discovery) {
   await once(socket, "connect");
   // The address that reaches the discovery service is the one that it can call back.
   const server = createServer();
-  server.listen(Number(process.env.BOTYARD_PORT ?? 0), socket.localAddress);
+  server.listen(ownPort, socket.localAddress);
   await once(server, "listening");
   const match = answerRounds(server);
   const { address: ip, port } = /** @type {AddressInfo} */ (server.address());
+  // A host tells bots of one name apart by their ports, so the port stays the same.
+  ownPort = port;
   const registration = { action: "register", type: "hive", ip, port, name: NAME };
   socket.write(framed(JSON.stringify(registration), "text/json"));
   const answer = await receive(socket);

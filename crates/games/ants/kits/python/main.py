@@ -39,15 +39,14 @@ def receive(connection: socket.socket) -> str:
         return stream.read(header["content-length"]).decode()
 
 
-def register(discovery: str) -> socket.socket:
+def register(discovery: str, wanted_port: int) -> socket.socket:
     """Gives the socket at which the referee will call."""
     host, port = discovery.rsplit(":", 1)
     # An IPv6 host is written in brackets, as in [::1]:61111.
     with socket.create_connection((host.strip("[]"), int(port))) as connection:
         # The address that reaches the discovery service is the one that it can call back.
         ip = connection.getsockname()[0]
-        wanted = (ip, int(os.environ.get("BOTYARD_PORT", "0")))
-        server = socket.create_server(wanted, family=connection.family)
+        server = socket.create_server((ip, wanted_port), family=connection.family)
         own_port = server.getsockname()[1]
         call = {"action": "register", "type": "hive", "ip": ip, "port": own_port, "name": NAME}
         send(connection, json.dumps(call), "text/json")
@@ -75,12 +74,15 @@ def play(server: socket.socket) -> None:
 
 def main() -> None:
     random.seed(os.environ.get("BOTYARD_SEED"))
+    port = int(os.environ.get("BOTYARD_PORT", "0"))
     if len(sys.argv) == 1:
-        play(register(os.environ.get("BOTYARD_DISCOVERY", "127.0.0.1:61111")))
+        play(register(os.environ.get("BOTYARD_DISCOVERY", "127.0.0.1:61111"), port))
         return
     try:
         while True:
-            with register(sys.argv[1]) as server:
+            with register(sys.argv[1], port) as server:
+                # A host tells bots of one name apart by their ports, so the port stays the same.
+                port = server.getsockname()[1]
                 play(server)
     except OSError as error:
         sys.exit(f"no host at {sys.argv[1]}: {error}")

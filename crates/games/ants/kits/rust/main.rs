@@ -14,24 +14,25 @@ use strategy::{Ant, Hive};
 const NAME: &str = "my-bot";
 
 fn main() -> io::Result<()> {
+    let mut port = env::var("BOTYARD_PORT").map_or(0, |port| port.parse().unwrap_or(0));
     let Some(host) = env::args().nth(1) else {
         let discovery = env::var("BOTYARD_DISCOVERY").unwrap_or("127.0.0.1:61111".into());
-        return play(&register(&discovery)?);
+        return play(&register(&discovery, port)?);
     };
     loop {
-        play(&register(&host)?)?;
+        let listener = register(&host, port)?;
+        // A host tells bots of one name apart by their ports, so the port stays the same.
+        port = listener.local_addr()?.port();
+        play(&listener)?;
     }
 }
 
 /// Gives the socket at which the referee will call.
-fn register(discovery: &str) -> io::Result<TcpListener> {
+fn register(discovery: &str, wanted_port: u16) -> io::Result<TcpListener> {
     let mut stream = TcpStream::connect(discovery)?;
     // The address that reaches the discovery service is the one that it can call back.
     let ip = stream.local_addr()?.ip();
-    let wanted = env::var("BOTYARD_PORT")
-        .ok()
-        .and_then(|port| port.parse().ok());
-    let listener = TcpListener::bind((ip, wanted.unwrap_or(0)))?;
+    let listener = TcpListener::bind((ip, wanted_port))?;
     let port = listener.local_addr()?.port();
     let name = quoted(NAME);
     let call =

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use botyard_core::text::excerpt;
 use botyard_link::NoReply;
-use botyard_referee::{Lobby, Registration, accept_each_noting_errors};
+use botyard_referee::{AddressTaken, Lobby, Registration, accept_each_noting_errors};
 use futures_util::future::LocalBoxFuture;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -73,7 +73,8 @@ async fn serve_caller(mut stream: TcpStream, from: IpAddr, lobby: &dyn Lobby) {
             Ok(DiscoveryCall::Register { .. }) if !lobby.is_open() => {
                 refuse(dialect, "there is no seat", &body)
             }
-            Ok(call) => answer(call, dialect, from, lobby),
+            Ok(call) => answer(call, dialect, from, lobby)
+                .unwrap_or_else(|taken| refuse(dialect, &taken.to_string(), &body)),
             Err(reason) => refuse(dialect, &reason, &body),
         },
         // Someone has only looked whether the port is open.
@@ -89,12 +90,18 @@ async fn serve_caller(mut stream: TcpStream, from: IpAddr, lobby: &dyn Lobby) {
     let _ = stream.write_all(&reply).await;
 }
 
-fn answer(call: DiscoveryCall, dialect: Dialect, from: IpAddr, lobby: &dyn Lobby) -> Vec<u8> {
-    match call {
+fn answer(
+    call: DiscoveryCall,
+    dialect: Dialect,
+    from: IpAddr,
+    lobby: &dyn Lobby,
+) -> Result<Vec<u8>, AddressTaken> {
+    Ok(match call {
         DiscoveryCall::Register { port, name } => {
             let address = SocketAddr::new(from, port);
             let transport = Box::new(HiveEndpoint::new(lobby.network(), address, dialect));
-            lobby.join(Registration { address, name, transport });
+            // The answer has no room for a notice, so a hive gets that with its `quit`.
+            lobby.join(Registration { address, path: None, name, transport })?;
             dialect.reply("OK")
         }
         DiscoveryCall::Heartbeat => dialect.reply("OK"),
@@ -103,7 +110,7 @@ fn answer(call: DiscoveryCall, dialect: Dialect, from: IpAddr, lobby: &dyn Lobby
             let entries = waiting.iter().map(|hive| json!({"ip": hive.ip(), "port": hive.port()}));
             dialect.listing(&Value::from_iter(entries).to_string())
         }
-    }
+    })
 }
 
 /// Reads a call, or gives the reason for refusing it, which goes to the host's log.

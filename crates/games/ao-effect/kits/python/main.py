@@ -5,8 +5,12 @@ Your own ideas go into strategy.py. To play at a host: python3 main.py HOST:PORT
 
 from __future__ import annotations
 
+import hashlib
 import json
+import os
+import secrets
 import sys
+from pathlib import Path
 from typing import Any
 
 from strategy import Player, decide, log
@@ -51,12 +55,34 @@ def play_on_stdio() -> None:
         print(json.dumps(answer(json.loads(line))), flush=True)
 
 
+def own_key() -> str:
+    """Gives the secret by which a host knows this bot again after a restart.
+
+    It is kept outside the bot's folder, so a copy that you hand in or share is another player.
+    """
+    this_bot = hashlib.sha256(os.fsencode(Path(__file__).resolve()) + NAME.encode()).hexdigest()
+    key = secrets.token_hex(16)
+    try:
+        data = Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share")
+        file = data / "botyard" / "keys" / this_bot[:32]
+        file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if file.exists() and (earlier := file.read_text()):
+            return earlier
+        file.write_text(key)
+    except (OSError, RuntimeError) as error:
+        log(f"cannot keep the bot's key, so a restart will be a new player: {error}")
+    return key
+
+
 def play_at(host: str) -> None:
     socket = WebSocket(host)
-    socket.send(json.dumps({"name": NAME}))
+    socket.send(json.dumps({"name": NAME, "key": own_key()}))
     welcome = json.loads(socket.receive())
-    log(welcome.get("error") or f"joined as {welcome['id']}")
-    socket.send(json.dumps(ENTER))
+    if "error" in welcome:
+        sys.exit(f"the host refused the bot: {welcome['error']}")
+    log(f"joined as {welcome['name']}, with the id {welcome['id']}")
+    # After a restart, the bot may be in the middle of a round.
+    socket.send(json.dumps([*ENTER, ASK_FOR_STATE]))
     while True:
         socket.send(json.dumps(answer(json.loads(socket.receive()))))
 

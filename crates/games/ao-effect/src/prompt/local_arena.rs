@@ -54,7 +54,7 @@ impl<'a> LocalArena<'a> {
             return Ok(None);
         }
         self.unplayed_time -= length;
-        let events = self.arena.play_slice().await?;
+        let events = self.arena.play_slice(|_| false).await?;
         Ok(Some(events.into_iter().map(describe_event).collect()))
     }
 }

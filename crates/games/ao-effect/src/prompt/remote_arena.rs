@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use botyard_aos::{Id, Message};
 use botyard_core::InputError;
-use botyard_core::text::excerpt;
+use botyard_core::text::{clean_name, excerpt};
 use botyard_referee::StopToken;
 use futures_util::{SinkExt, StreamExt};
 use tokio::net::TcpStream;
@@ -37,6 +37,8 @@ struct HostRelay {
     url: String,
     /// The first frame of each connection.
     hello: String,
+    /// The name that it asks for.
+    name: Option<String>,
     id: Id,
     mailbox: Mailbox,
     /// The time of the latest message from the host.
@@ -63,6 +65,7 @@ impl RemoteArena {
         let relay = Rc::new(HostRelay {
             url: websocket_url(url)?,
             hello: serde_json::to_string(&hello).expect("text is JSON"),
+            name: name.and_then(clean_name),
             id: stored.id(),
             mailbox: Mailbox::default(),
             now: Cell::new(stored.now),
@@ -114,7 +117,14 @@ impl HostRelay {
         socket.send(Frame::text(&self.hello)).await?;
         let frame = socket.next().await.ok_or(DialError::HungUp)??;
         match serde_json::from_slice(&frame.into_data())? {
-            Welcome::Joined { .. } => Ok(socket),
+            Welcome::Joined { name, .. } => {
+                if self.name.as_ref().is_some_and(|wanted| *wanted != name) {
+                    let name = excerpt(name.as_bytes());
+                    let text = format!("Your name is another player's, so you play as {name}.");
+                    self.mailbox.notify(self.id, 0, &text);
+                }
+                Ok(socket)
+            }
             Welcome::Refused { error } => Err(DialError::Refused(excerpt(error.as_bytes()))),
         }
     }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use botyard_aos::{Id, VmInput};
 use botyard_core::{InputError, Seed};
-use botyard_results::{Journal, JournalError, JournalReader};
+use botyard_results::{Journal, JournalError, JournalReader, data_folder};
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 
@@ -172,11 +172,8 @@ fn path_of(name: &str) -> Result<PathBuf, PromptError> {
         );
         return Err(InputError::new(cause).into());
     }
-    let data_folder = match std::env::var_os("XDG_DATA_HOME").map(PathBuf::from) {
-        Some(folder) if folder.is_absolute() => folder,
-        _ => std::env::home_dir().ok_or(PromptError::NoHomeFolder)?.join(".local/share"),
-    };
-    Ok(data_folder.join("botyard/aos").join(format!("{name}.jsonl")))
+    let folder = data_folder().ok_or(PromptError::NoHomeFolder)?;
+    Ok(folder.join("aos").join(format!("{name}.jsonl")))
 }
 
 /// The file holds the process's key, so only its owner may read it.

@@ -6,6 +6,7 @@ mod apply;
 mod arena;
 mod field;
 mod input;
+mod interruptions;
 mod legality;
 mod network;
 mod roster;

@@ -7,6 +7,7 @@
 #include <exception>
 #include <iostream>
 #include <optional>
+#include <stdexcept>
 #include <string>
 
 #include "json.hpp"
@@ -35,7 +36,7 @@ std::string receive(Socket& connection) {
     return connection.read(std::stoul(head.substr(start + field.size())));
 }
 
-Socket listen_at(const std::string& ip, const char* usual_port) {
+Socket listen_at(const std::string& ip, const std::string& usual_port) {
     const char* port = std::getenv("BOTYARD_PORT");
     Socket server = Socket::listen({ip, port != nullptr ? port : usual_port});
     std::cout << "listening on port " << server.own_address().port << '\n';
@@ -43,14 +44,18 @@ Socket listen_at(const std::string& ip, const char* usual_port) {
 }
 
 // Asks the host for a seat in its next match, and gives the socket at which it will call.
-Socket join(const std::string& host) {
+Socket join(const std::string& host, const std::string& wanted_port) {
     Socket connection = Socket::connect(Address::read(host));
-    // The address that reaches the host is the one that it can call back, at any free port.
-    Socket server = listen_at(connection.own_address().host, "0");
+    // The address that reaches the host is the one that it can call back.
+    Socket server = listen_at(connection.own_address().host, wanted_port);
     const int port = std::stoi(server.own_address().port);
     const Json call = Json::object({{"port", port}, {"name", NAME}});
     send(connection, "POST /join HTTP/1.1\r\nHost: " + host, call);
-    std::cout << receive(connection) << '\n';
+    const std::string answer = receive(connection);
+    std::cout << answer << '\n';
+    if (!Json::read(answer)["error"].text().empty()) {
+        throw std::runtime_error("the host refused the bot");
+    }
     return server;
 }
 
@@ -79,8 +84,13 @@ int main(int argc, char** argv) {
     std::setvbuf(stdout, nullptr, _IOLBF, BUFSIZ);
     try {
         if (argc > 1) {
+            // At first, any free port will do.
+            std::string port = "0";
             while (true) {
-                play(join(argv[1]));
+                const Socket server = join(argv[1], port);
+                // A host tells bots of one name apart by their ports, so the port stays the same.
+                port = server.own_address().port;
+                play(server);
             }
         }
         const Socket server = listen_at("127.0.0.1", "8000");

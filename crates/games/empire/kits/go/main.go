@@ -104,6 +104,9 @@ func (me *bot) join() {
 	answer, err := io.ReadAll(response.Body)
 	exitOn(err)
 	fmt.Println(string(answer))
+	if response.StatusCode != http.StatusOK {
+		log.Fatal("the host refused the bot")
+	}
 }
 
 func (me *bot) ServeHTTP(response http.ResponseWriter, request *http.Request) {

@@ -23,6 +23,7 @@ async function join() {
       body: JSON.stringify({ port, name: NAME }),
     });
     console.log(await answer.text());
+    if (!answer.ok) process.exit(1);
   } catch {
     console.error(`no host at ${host}`);
     process.exit(1);

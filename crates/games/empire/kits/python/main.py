@@ -9,6 +9,7 @@ import json
 import os
 import socket
 import sys
+from http import HTTPStatus
 from http.client import HTTPConnection
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
@@ -35,9 +36,12 @@ def join(port: int) -> None:
         try:
             connection = HTTPConnection(HOST)
             connection.request("POST", "/join", json.dumps({"port": port, "name": NAME}))
-            print(connection.getresponse().read().decode())
+            response = connection.getresponse()
+            print(response.read().decode())
         except OSError as error:
             sys.exit(f"no host at {HOST}: {error}")
+        if response.status != HTTPStatus.OK:
+            sys.exit("the host refused the bot")
 
 
 class Handler(BaseHTTPRequestHandler):

@@ -40,7 +40,11 @@ fn join(host: &str, port: u16) -> io::Result<()> {
     let body = format!(r#"{{"port":{port},"name":{}}}"#, quoted(NAME));
     let start = format!("POST /join HTTP/1.1\r\nHost: {host}");
     send(&mut stream, &start, &body)?;
-    println!("{}", receive(&stream)?);
+    let answer = receive(&stream)?;
+    println!("{answer}");
+    if !Json::read(&answer)["error"].text().is_empty() {
+        return Err(io::Error::other("the host refused the bot"));
+    }
     Ok(())
 }
 

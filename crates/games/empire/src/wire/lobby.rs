@@ -5,11 +5,13 @@ use std::net::{IpAddr, SocketAddr};
 use std::num::NonZero;
 
 use botyard_core::text::excerpt;
+use botyard_link::Network;
 use botyard_link::http::{Client, HttpCall, HttpReply, serve_connection};
 use botyard_referee::{Lobby, Registration, accept_each};
 use futures_util::future::LocalBoxFuture;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 use tokio::net::TcpListener;
 
 pub const USUAL_PORT: u16 = 61112;
@@ -36,11 +38,12 @@ pub fn serve(listener: TcpListener, lobby: &dyn Lobby) -> LocalBoxFuture<'_, Inf
 }
 
 fn answer(call: Result<HttpCall, String>, from: IpAddr, lobby: &dyn Lobby) -> HttpReply {
-    let body = match call.and_then(|call| read_join(&call, from)) {
-        Ok(registration) => {
-            lobby.join(registration);
-            Ok(r#"{"ok":true}"#.to_owned())
-        }
+    let joined = call
+        .and_then(|call| read_join(&call, from, lobby.network()))
+        .and_then(|registration| lobby.join(registration).map_err(|taken| taken.to_string()));
+    let body = match joined {
+        Ok(None) => Ok(json!({"ok": true}).to_string()),
+        Ok(Some(notice)) => Ok(json!({"ok": true, "notice": notice}).to_string()),
         Err(reason) => {
             lobby.refuse(from, &reason);
             Err(reason)
@@ -50,7 +53,7 @@ fn answer(call: Result<HttpCall, String>, from: IpAddr, lobby: &dyn Lobby) -> Ht
 }
 
 /// Reads a call to join, or gives the reason that its caller is told.
-fn read_join(call: &HttpCall, from: IpAddr) -> Result<Registration, String> {
+fn read_join(call: &HttpCall, from: IpAddr, network: Network) -> Result<Registration, String> {
     if call.path != JOIN_PATH {
         return Err(format!(
             "expected a POST to {JOIN_PATH}, not to {}",
@@ -68,5 +71,6 @@ fn read_join(call: &HttpCall, from: IpAddr) -> Result<Registration, String> {
         return Err("`path` must start with /".to_owned());
     }
     let url = format!("http://{address}{path}").parse().map_err(|error| format!("{error}"))?;
-    Ok(Registration { address, name, transport: Box::new(Client::new(url)) })
+    let path = (path != "/").then_some(path);
+    Ok(Registration { address, path, name, transport: Box::new(Client::within(network, url)) })
 }

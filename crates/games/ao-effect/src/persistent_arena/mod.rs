@@ -1,21 +1,24 @@
 //! A persistent arena: the same world goes on from round to round, and each round is a match.
 
+mod admission;
+mod recovery;
+
 use std::collections::BTreeMap;
 use std::mem;
 use std::net::SocketAddr;
 
 use botyard_aos::Id;
-use botyard_core::replay::SeatNotes;
-use botyard_core::text::unique_name;
-use botyard_core::{InputError, Map as _, MatchResult, Recorder, Rng, Rules, Setup, settings};
+use botyard_core::{
+    InputError, Map as _, MatchResult, Recorder, Rng, Rules, Seed, Setup, settings,
+};
 use botyard_referee::{
-    ArenaConfig, ArenaHooks, HostEvent, Link, MatchError, RunContext, Seat, SeatConfig,
-    collect_reports,
+    ArenaConfig, ArenaHooks, HostEvent, MatchError, RunContext, Seat, SeatConfig, collect_reports,
 };
 
+pub use self::admission::Admission;
 use crate::map::{MAX_PLAYERS, Map};
-use crate::referee::{ArenaScript, InputSink, Mailbox, Participant, Participants};
-use crate::rules::{Account, Awaited, Input, MAX_ACCOUNTS, TimeSlice, World};
+use crate::referee::{ArenaScript, InputSink, Participant, Participants};
+use crate::rules::{Account, Awaited, Input, TimeSlice, World};
 use crate::settings::Settings;
 use crate::wire::GAME_NAME;
 
@@ -34,16 +37,12 @@ pub enum ArenaEvent {
     BotRemoved(String),
 }
 
-/// What a remote process gets when it joins.
-pub struct Admission {
-    pub name: String,
-    pub mailbox: Mailbox,
-}
-
 /// What a participant is called, and where it joined from.
 struct Profile {
     name: String,
     address: Option<SocketAddr>,
+    /// Its index among the host's own bots, if it is one.
+    own_bot: Option<usize>,
 }
 
 /// A participant that has no seat in the current round.
@@ -69,6 +68,7 @@ pub struct PersistentArena<'a> {
     published_waiting: Vec<WaitingProcess>,
     /// The map of every round; `None` for a generated one each round.
     map: Option<Map>,
+    seed: Seed,
     seat_config: SeatConfig,
     context: RunContext,
     hooks: &'a mut dyn ArenaHooks,
@@ -91,17 +91,18 @@ impl<'a> PersistentArena<'a> {
             entered_for: 0,
             published_waiting: Vec::new(),
             map,
+            seed,
             seat_config,
             context,
             hooks,
         };
         let mut secrets = Rng::new(seed, "ids");
-        for (name, seat) in bots {
+        for (index, (name, seat)) in bots.into_iter().enumerate() {
             // A remote process's id comes from a key that is text, and no text has this byte.
             let mut secret = vec![0xff];
             secret.extend(secrets.below(usize::MAX).to_le_bytes());
             let id = Id::of_secret(&secret);
-            let profile = Profile { name, address: None };
+            let profile = Profile { name, address: None, own_bot: Some(index) };
             arena.add(Participant::local(id, seat), Account::new(id), profile);
         }
         Ok(arena)
@@ -126,53 +127,12 @@ impl<'a> PersistentArena<'a> {
         self.world().settings().timing().quickest().min(MAX_SLICE_LENGTH)
     }
 
-    /// Lets a remote process in. If it has been here before, it gets its old name and mailbox.
-    pub fn admit(
+    /// Plays one time slice, and then starts or finishes a round if that is due. A remote process
+    /// that is away when a round starts gets no seat in it.
+    pub async fn play_slice(
         &mut self,
-        account: Account,
-        wanted_name: &str,
-        address: Option<SocketAddr>,
-    ) -> Admission {
-        let id = account.id;
-        if let Some(known) = self.participants.find(id)
-            && let Some(mailbox) = &known.mailbox
-            && let Some(profile) = self.profiles.get_mut(&id)
-        {
-            profile.address = address;
-            return Admission { name: profile.name.clone(), mailbox: mailbox.clone() };
-        }
-        let is_taken = |name: &str| self.profiles.values().any(|profile| profile.name == name);
-        let name = unique_name(wanted_name, is_taken);
-        let notes = SeatNotes { bot: id.to_string(), ..SeatNotes::default() };
-        let seat = Seat::new(Link::Relayed("websocket"), notes, self.seat_config);
-        let mailbox = Mailbox::default();
-        let profile = Profile { name: name.clone(), address };
-        self.add(Participant::remote(id, seat, mailbox.clone()), account, profile);
-        Admission { name, mailbox }
-    }
-
-    /// Says whether a process can join. If the arena is full, this drops a remote process that is
-    /// away, has not paid and is not playing.
-    pub fn make_room_for(&mut self, id: Id, is_away: impl Fn(Id) -> bool) -> bool {
-        if self.profiles.len() < MAX_ACCOUNTS || self.profiles.contains_key(&id) {
-            return true;
-        }
-        let world = self.world();
-        let can_go = |other: &Participant<Seat>| {
-            let account = world.roster().account(other.id);
-            let has_no_stake = account.is_some_and(|account| account.stake.is_none());
-            let has_no_seat = world.round().seat_of(other.id).is_none();
-            other.is_remote() && is_away(other.id) && has_no_stake && has_no_seat
-        };
-        let Some(index) = self.participants.list.iter().position(can_go) else { return false };
-        let dropped = self.participants.list.remove(index);
-        self.profiles.remove(&dropped.id);
-        self.next_slice.left.push(dropped.id);
-        true
-    }
-
-    /// Plays one time slice, and then starts or finishes a round if that is due.
-    pub async fn play_slice(&mut self) -> Result<Vec<ArenaEvent>, MatchError> {
+        is_away: impl Fn(Id) -> bool,
+    ) -> Result<Vec<ArenaEvent>, MatchError> {
         self.enter_local_bots();
         let mut slice = mem::take(&mut self.next_slice);
         slice.until = self.world().now() + self.slice_length();
@@ -184,7 +144,13 @@ impl<'a> PersistentArena<'a> {
 
         let mut events = Vec::new();
         if self.world().awaited() == Some(&Awaited::NextRound) {
-            events.push(self.start_round().await?);
+            let is_there = |id: &Id| self.is_present(*id, &is_away);
+            let players = Vec::from_iter(self.world().roster().paid().filter(is_there));
+            if players.len() < self.world().roster().quorum {
+                self.idle_world.postpone_round();
+            } else {
+                events.push(self.start_round(players).await?);
+            }
         } else if let Some(recorder) =
             self.recorder.take_if(|recorder| recorder.state().end().is_some())
         {
@@ -193,8 +159,12 @@ impl<'a> PersistentArena<'a> {
         if self.recorder.is_none() {
             events.extend(self.drop_removed_bots().await);
         }
-        self.publish_waiting();
+        self.publish_waiting(&is_away);
         Ok(events)
+    }
+
+    fn is_present(&self, id: Id, is_away: impl Fn(Id) -> bool) -> bool {
+        self.profiles.get(&id).is_some_and(|profile| profile.own_bot.is_some() || !is_away(id))
     }
 
     /// Has the local bots enter the next round, once in each wait.
@@ -214,9 +184,9 @@ impl<'a> PersistentArena<'a> {
         }
     }
 
-    async fn start_round(&mut self) -> Result<ArenaEvent, MatchError> {
+    async fn start_round(&mut self, mut seats: Vec<Id>) -> Result<ArenaEvent, MatchError> {
         let room = self.map.as_ref().map_or(MAX_PLAYERS, |map| map.starts.len().min(MAX_PLAYERS));
-        let seats = Vec::from_iter(self.world().roster().paid().take(room));
+        seats.truncate(room);
         let names = Vec::from_iter(seats.iter().map(|id| self.profiles[id].name.clone()));
         for participant in &mut self.participants.list {
             participant.reset_monitor();
@@ -276,12 +246,13 @@ impl<'a> PersistentArena<'a> {
         events
     }
 
-    /// Tells the viewer who has no seat, if that has changed.
-    fn publish_waiting(&mut self) {
+    /// Tells the viewer who is there and has no seat, if that has changed.
+    fn publish_waiting(&mut self, is_away: impl Fn(Id) -> bool) {
         let world = self.world();
         let mut waiting = Vec::new();
         for account in &world.roster().accounts {
-            if world.round().seat_of(account.id).is_none() {
+            if world.round().seat_of(account.id).is_none() && self.is_present(account.id, &is_away)
+            {
                 waiting.push(WaitingProcess { id: account.id, has_paid: account.stake.is_some() });
             }
         }

@@ -1,0 +1,10 @@
+//! A host's lobby: who is waiting, who is playing, and what each is called.
+
+mod dialling;
+mod entry;
+mod naming;
+mod seating;
+mod state;
+
+pub use entry::Ticket;
+pub use state::WaitingQueue;
