@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -25,7 +26,11 @@ const browser = await chromium.launch({
 /** Closes the browser, ends every command that was started, and removes the folder. */
 export async function cleanUp() {
   await browser.close();
-  for (const child of children) child.kill();
+  const running = children.filter((child) => child.exitCode === null && child.signalCode === null);
+  const exits = running.map((child) => once(child, "exit"));
+  // A command that may end in its own time would still be writing to the folder.
+  for (const child of running) child.kill("SIGKILL");
+  await Promise.all(exits);
   rmSync(folder, { recursive: true });
 }
 
