@@ -60,6 +60,12 @@ impl OwnCore {
         PINNED_CORE.set(Some(core));
         Some(Self(()))
     }
+
+    /// Pins this thread as a tournament with the usual number of jobs would.
+    pub fn as_in_tournament() -> Option<Self> {
+        // Commands that run at the same time should not all take the first core.
+        Self::for_job(std::process::id() as usize, POOL.count)
+    }
 }
 
 impl Drop for OwnCore {

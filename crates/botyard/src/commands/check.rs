@@ -2,6 +2,7 @@
 
 use botyard_bots::{BotSpec, Sandboxed};
 use botyard_devtools::{check, check_in_sandbox};
+use botyard_link::OwnCore;
 use botyard_referee::check::CheckMatch;
 use botyard_referee::{Game, RunContext};
 use serde_json::json;
@@ -34,6 +35,7 @@ pub fn run(Args { game, bot, mut settings, json, .. }: Args) -> anyhow::Result<(
     let named = BotSpec::parse(&bot, game)?;
     let spec = spec.with_bots(vec![named.prepare(game, &options)?]);
     let context = RunContext::unwatched(stop_on_signal()?);
+    let _core = if options.sandboxes_folders() { OwnCore::as_in_tournament() } else { None };
     let mut report = check(&spec, &context)?;
     check_in_sandbox(&spec, &named, &options, &context, &mut report)?;
     if json {

@@ -5,7 +5,7 @@ use std::thread::sleep;
 use std::time::Duration;
 
 use rustix::process::Signal;
-use rustix::thread::{CpuSet, sched_getcpu, sched_setaffinity};
+use rustix::thread::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity};
 
 use crate::harness::{
     EMPIRE_ROAD, Json, NO_HURRY, TestDir, assert_contains, assert_flawless, assert_status,
@@ -33,7 +33,8 @@ fn play_against_busy_rival(options: &str) -> Json {
 /// The processor time that the first seat's bot had used when it was last asked.
 fn millis_computed(dir: &TestDir) -> u32 {
     let log = joined_text(&dir.json_lines("transcript m.replay --seat 0"), "log");
-    log.split_whitespace().last().unwrap().parse().unwrap()
+    let mut times = log.lines().filter_map(|line| line.strip_prefix("processor time: "));
+    times.next_back().unwrap().parse().unwrap()
 }
 
 /// A folder with a `stdio` bot.
@@ -165,6 +166,18 @@ fn a_sandboxed_bot_that_wakes_itself_from_its_pause_is_removed() {
     let bots = "sleepless 'stdio:test_thinker --sleep 1000'";
     let result = dir.json(&format!("play ants {bots} --sandbox --set rounds=60 {NO_HURRY}"));
     assert_status(&result, 0, "over-budget", "it kept computing while it was paused");
+}
+
+#[test]
+#[ignore = "needs bubblewrap"]
+fn a_check_in_the_sandbox_gives_a_bot_one_core_as_a_tournament_does() {
+    let dir = TestDir::new();
+    add_bot(&dir, "counter", "bot.sh", "echo cores: $(nproc) >&2", "sh bot.sh");
+    let allowed = sched_getaffinity(None).unwrap().count() as usize;
+    // Under a quota of less time than the cores have, nothing is pinned.
+    let has_quota = std::thread::available_parallelism().unwrap().get() < allowed;
+    let expected = format!("cores: {}\n", if has_quota { allowed } else { 1 });
+    assert_contains(&dir.run("check ants counter --sandbox").stdout, &expected);
 }
 
 #[test]

@@ -1,11 +1,12 @@
 //! The last step of a check: whether the bot also plays in the sandbox.
 
 use botyard_bots::{BotKind, BotSpec, PrepareError, PrepareOptions, Sandboxed};
-use botyard_link::sandbox;
+use botyard_link::{OwnCore, sandbox};
 use botyard_referee::check::{CheckReport, Finding, Severity};
 use botyard_referee::{MatchError, MatchSpec, RunContext};
 
 use super::check;
+use super::stdio::SLOW_ANSWER;
 
 const STEP: &str = "plays in the sandbox, as in a tournament";
 
@@ -28,7 +29,10 @@ pub fn check_in_sandbox(
     }
     let options = PrepareOptions { sandboxed: Sandboxed::Folders, ..options.clone() };
     let outcome = match named.prepare_again(spec.game, &options, &spec.bots[0]) {
-        Ok(bot) => check(&spec.with_bots(vec![bot]), context).map(first_fatal_finding),
+        Ok(bot) => {
+            let _core = OwnCore::as_in_tournament();
+            check(&spec.with_bots(vec![bot]), context).map(first_fatal_finding)
+        }
         Err(PrepareError::Machine(fault)) => Err(fault.into()),
         Err(error) => Ok(Some(Finding::new(error.to_string()))),
     };
@@ -48,5 +52,9 @@ fn first_fatal_finding(mut report: CheckReport) -> Option<Finding> {
     let failure = report.first_failure_mut()?;
     let finding = failure.finding.take()?;
     let problem = format!("the step \"{}\" fails there: {}", failure.name, finding.problem);
-    Some(Finding { problem, ..finding })
+    let finding = Finding { problem, ..finding };
+    if finding.hint.as_deref() == Some(SLOW_ANSWER) {
+        return Some(finding.with_observation("There all its threads share one core"));
+    }
+    Some(finding)
 }

@@ -1,5 +1,6 @@
 //! Working out a bot's own time from samples of what it is doing.
 
+use std::mem;
 use std::time::{Duration, Instant};
 
 use crate::activity::{Activity, ThreadTimes};
@@ -25,9 +26,12 @@ pub struct Stopwatch {
     own: Duration,
     /// The real time so far, without that in which Botyard was suspended.
     awake: Duration,
+    /// What has happened since the bot was last seen asleep. Some of its waits may not be over.
+    unsettled: Interval,
 }
 
 /// What happened between two samples.
+#[derive(Default, Clone, Copy)]
 struct Interval {
     /// Its length, without the time in which Botyard was suspended.
     awake: Duration,
@@ -37,10 +41,23 @@ struct Interval {
     waiting: Duration,
 }
 
+impl Interval {
+    fn extend(&mut self, next: Self) {
+        self.awake += next.awake;
+        self.computing += next.computing;
+        self.waiting += next.waiting;
+    }
+
+    /// The time in which the bot neither computed nor waited, if all its waits are over.
+    fn sleeping(self) -> Duration {
+        self.awake.saturating_sub(self.computing + self.waiting)
+    }
+}
+
 impl Stopwatch {
     /// Starts at a sample, before which the bot has had the time `used`.
     pub fn start(first: Sample, used: Duration, cores: u32) -> Self {
-        Self { latest: first, cores, own: used, awake: used }
+        Self { latest: first, cores, own: used, awake: used, unsettled: Interval::default() }
     }
 
     pub fn own_time(&self) -> Duration {
@@ -54,16 +71,24 @@ impl Stopwatch {
 
     /// Adds a sample of a bot that has not finished. It was due `planned` after the one before.
     pub fn add(&mut self, sample: Sample, planned: Duration) {
-        let Interval { awake, computing, waiting } = self.interval_to(&sample, planned);
-        self.awake += awake;
-        self.own += if sample.bot.has_process_ended_since(&self.latest.bot) {
+        let interval = self.interval_to(&sample, planned);
+        let is_asleep = sample.bot.runnable_threads == 0;
+        self.awake += interval.awake;
+        if sample.bot.has_process_ended_since(&self.latest.bot) {
             // Its last computing cannot be seen, so a bot could hide its work in brief processes.
-            awake
-        } else if sample.bot.runnable_threads > 0 {
-            computing
+            self.own += interval.awake;
+            self.unsettled = Interval::default();
         } else {
-            computing.max(awake.saturating_sub(waiting))
-        };
+            self.own += interval.computing;
+            self.unsettled.extend(interval);
+            if sample.bot.has_thread_ended_since(&self.latest.bot) {
+                // Its waits have gone with it, and would be taken for sleep.
+                self.unsettled = if is_asleep { interval } else { Interval::default() };
+            }
+            if is_asleep {
+                self.own += mem::take(&mut self.unsettled).sleeping();
+            }
+        }
         self.latest = sample;
     }
 
@@ -110,6 +135,7 @@ mod tests {
         /// How much later than planned the sample is taken.
         delay: u64,
         cpu: u64,
+        cpu_of_ended_threads: u64,
         waiting: u64,
         runnable_threads: u32,
         referee_waiting: u64,
@@ -129,7 +155,9 @@ mod tests {
         }
         sample.bot.runnable_threads = step.runnable_threads;
         *sample.bot.cpu_times.entry(id).or_default() += millis(step.cpu);
-        *sample.bot.waits.entry(id).or_default() += millis(step.waiting);
+        let thread = sample.bot.threads.entry(id).or_default();
+        thread.running += millis(step.cpu - step.cpu_of_ended_threads);
+        thread.waiting += millis(step.waiting);
         sample
     }
 
@@ -162,6 +190,21 @@ mod tests {
         assert_eq!(after_ten(crowded, 1), (100, 900));
         let slow_to_wake = Step { cpu: 10, waiting: 60, ..Step::default() };
         assert_eq!(after_ten(slow_to_wake, 1), (400, 600));
+    }
+
+    /// The own time after such a step, and then one at whose end the bot sleeps.
+    fn once_asleep(step: Step) -> u128 {
+        let mut stopwatch = stopwatch(1);
+        stopwatch.add(after(&stopwatch.latest, step), PLANNED);
+        stopwatch.add(after(&stopwatch.latest, Step { waiting: 30, ..Step::default() }), PLANNED);
+        stopwatch.own_time().as_millis()
+    }
+
+    #[test]
+    fn sleep_between_bursts_of_work_counts_once_all_waits_are_known() {
+        let busy = Step { cpu: 20, waiting: 10, runnable_threads: 1, ..Step::default() };
+        assert_eq!(once_asleep(busy), 200 - 10 - 30);
+        assert_eq!(once_asleep(Step { cpu_of_ended_threads: 5, ..busy }), 20 + 100 - 30);
     }
 
     #[test]

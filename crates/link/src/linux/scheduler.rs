@@ -87,7 +87,7 @@ fn add_thread(activity: &mut Activity, id: u32, thread: &Path) -> bool {
     if state == Some(RUNNABLE) {
         activity.runnable_threads += 1;
     }
-    activity.waits.insert(id, times_of(thread).waiting);
+    activity.threads.insert(id, times_of(thread));
     state.is_some_and(|state| state != ZOMBIE)
 }
 
