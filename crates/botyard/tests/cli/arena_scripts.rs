@@ -56,6 +56,36 @@ fn the_example_in_the_docs_ranks_by_its_own_score() {
 }
 
 #[test]
+fn a_round_that_a_script_ends_for_all_is_ranked_by_the_last_scores() {
+    for ending in ["eliminatePlayer(id)", "Players[id] = nil"] {
+        let dir = dir_with_arena(&format!(
+            "function playerInitState() return {{ score = '3' }} end
+            Handlers.add('Finish', function(msg)
+              Players[msg.From].score = 100
+              for id in pairs(Players) do {ending} end
+            end)"
+        ));
+        write_bot(&dir, "Send({ Target = Game, Action = 'Finish' })");
+        let result = play_bot(&dir);
+        assert_eq!(result["players"].column("score"), [100, 3], "{ending}");
+        assert_eq!(result["players"].column("rank"), [1, 2], "{ending}");
+    }
+}
+
+#[test]
+fn a_likely_mistake_in_a_script_is_named_once() {
+    let cases = [
+        ("function OnTick() end", "OnTick never runs"),
+        ("function playerInitState() end", "playerInitState returns no state"),
+        ("function onTick() eliminatePlayer({}) end", "eliminatePlayer takes a player's id"),
+    ];
+    for (script, warning) in cases {
+        let output = dir_with_arena(script).run(&format!("play ao-effect random idle {SHORT}"));
+        assert_eq!(output.succeeded().stderr.matches(warning).count(), 1, "{script}");
+    }
+}
+
+#[test]
 fn a_script_reads_and_writes_the_balances() {
     let dir = dir_with_arena(
         "Handlers.add('Rob', function(msg)

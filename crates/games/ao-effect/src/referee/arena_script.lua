@@ -2,6 +2,7 @@
 
 -- A script may use any of these names for something of its own.
 local ipairs, next, pairs, tonumber, tostring, type = ipairs, next, pairs, tonumber, tostring, type
+local error, pcall = error, pcall
 local encode, decode = require("json").encode, require("json").decode
 local floor, max, min = math.floor, math.max, math.min
 local handlers, own_id, send = Handlers, ao.id, ao.send
@@ -17,11 +18,18 @@ end
 
 -- Kept apart from the outbox, which an error would drop while the victim stayed gone.
 local eliminations = {}
+-- Each player's latest state, from which its last score is read once it is gone.
+local states = {}
+-- What the script has done that is probably a mistake.
+local warnings = {}
 
 ---@param victim string
 ---@param killer? string
 function eliminatePlayer(victim, killer)
-  Players[victim] = nil
+  if type(victim) ~= "string" then
+    warnings[#warnings + 1] = "eliminatePlayer takes a player's id, and was given a " .. type(victim)
+  end
+  states[victim], Players[victim] = Players[victim] or states[victim], nil
   eliminations[#eliminations + 1] = { tostring(victim), tostring(killer) }
 end
 
@@ -66,13 +74,15 @@ end
 ---@param usual_players string the round's usual `Players`, as JSON
 function arena.start(now, balances, usual_players)
   for id in pairs(token_balances) do Balances[id] = nil end
-  token_balances = {}
+  token_balances, states = {}, {}
   update_balances(balances)
   players = decode(usual_players)
   Players, GameMode, Now, LastTick = players, "Playing", now, nil
   local new_state = playerInitState or PlayerInitState
   for id in pairs(Players) do
-    if new_state then Players[id] = new_state() or Players[id] end
+    local state = new_state and new_state()
+    if new_state and not state then warnings[#warnings + 1] = "playerInitState returns no state" end
+    Players[id] = state or Players[id]
   end
 end
 
@@ -124,10 +134,32 @@ local function damage_dealt()
   return floor(min(1e9, damage))
 end
 
+---@return string[][] pairs of the id of a player that has just gone, and its score
+local function last_scores()
+  local scores, now = {}, type(Players) == "table" and Players or {}
+  for id, state in pairs(states) do
+    local score = not now[id] and type(state) == "table" and state.score
+    if score then scores[#scores + 1] = { tostring(id), tostring(score) } end
+  end
+  states = {}
+  for id, state in pairs(now) do states[id] = state end
+  return scores
+end
+
+---@param report table
+local function send_report(report)
+  report.warnings, warnings = warnings, {}
+  local is_json, json = pcall(encode, report)
+  -- The place of this call would mean nothing to the script's author.
+  if not is_json then error(json, 0) end
+  send({ Target = own_id, Data = json })
+end
+
 function arena.report_loading()
+  if _ENV.OnTick and not onTick then warnings[#warnings + 1] = "OnTick never runs, as the name is onTick" end
   local names = {}
   for index, handler in ipairs(handlers.list) do names[index] = tostring(handler.name) end
-  send({ Target = own_id, Data = encode({ taken_over = taken_over(), handlers = names }) })
+  send_report({ taken_over = taken_over(), handlers = names })
 end
 
 function arena.report()
@@ -135,7 +167,8 @@ function arena.report()
   if not report.taken_over then
     report.players, report.eliminations = Players, eliminations
     report.balances, report.damage = changed_balances(), damage_dealt()
+    report.last_scores = last_scores()
   end
   players, eliminations, health_before = Players, {}, {}
-  send({ Target = own_id, Data = encode(report) })
+  send_report(report)
 end

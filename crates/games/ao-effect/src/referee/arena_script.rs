@@ -1,11 +1,11 @@
 //! Runs an arena script. What it does goes into the replay, so verifying one runs no Lua.
 
-use std::collections::BTreeMap;
-use std::sync::Once;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Mutex;
 
 use botyard_aos::{Child, Content, EPOCH, Id, Message, VmConfig, VmInput, VmOutput, VmOutputs};
 use botyard_core::text::without_colours;
-use botyard_core::{ActionRefusal, Rng, Seed};
+use botyard_core::{ActionRefusal, Rng, Seed, lock};
 use botyard_link::Log;
 use botyard_referee::MatchError;
 
@@ -65,7 +65,7 @@ impl ArenaScript {
             return Err(ScriptProblem::Threw(error));
         }
         let report = ScriptReport::read(outputs.pop().unwrap_or_default())?;
-        warn_of_unused_handlers(&self.file, report.handlers);
+        warn_of_mistakes(&self.file, &report);
         Ok(())
     }
 
@@ -121,6 +121,7 @@ impl ArenaScript {
             }
         }
         let report = ScriptReport::read(last_output)?;
+        warn_of_mistakes(&self.file, &report);
         for (id, balance) in report.balances()? {
             effects.push(ScriptEffect::Balance(id, balance));
             // The script is told it again, in the token's own spelling.
@@ -131,6 +132,7 @@ impl ArenaScript {
         {
             effects.push(ScriptEffect::Damage(request.from, report.damage));
         }
+        effects.extend(report.last_scores());
         effects.extend(report.eliminations());
         let output = ScriptOutput { players: report.changed_players(world)?, effects };
 
@@ -190,14 +192,22 @@ impl ArenaScript {
     }
 }
 
+fn warn_of_mistakes(file: &str, report: &ScriptReport) {
+    for warning in &report.warnings {
+        warn_once(format!("in {file}, {warning}"));
+    }
+    let handlers = report.handlers.iter().map(String::as_str);
+    let unused = Vec::from_iter(handlers.filter(|name| is_roster_action(name)));
+    if !unused.is_empty() {
+        let actions = unused.join(", ");
+        warn_once(format!("the lobby answers {actions} itself, so {file} never gets those"));
+    }
+}
+
 /// Warns once for the whole program, as a tournament loads the same script for every match.
-fn warn_of_unused_handlers(file: &str, mut handlers: Vec<String>) {
-    static WARNING: Once = Once::new();
-    handlers.retain(|name| is_roster_action(name));
-    if !handlers.is_empty() {
-        let actions = handlers.join(", ");
-        WARNING.call_once(|| {
-            tracing::warn!("the lobby answers {actions} itself, so {file} never gets those");
-        });
+fn warn_once(warning: String) {
+    static GIVEN: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+    if lock(&GIVEN).insert(warning.clone()) {
+        tracing::warn!("{warning}");
     }
 }

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::script_error::{MAX_STATE_DEPTH, ScriptProblem};
-use crate::rules::{ScriptEffect, World};
+use crate::rules::{ScriptEffect, World, read_score};
 
 /// What a script has done in one call, apart from sending messages.
 #[derive(Default, Deserialize)]
@@ -16,7 +16,11 @@ pub struct ScriptReport {
     taken_over: Option<String>,
     /// The names of its handlers. Only the report on its loading has them.
     pub handlers: Vec<String>,
+    /// What it has done that is probably a mistake.
+    pub warnings: Vec<String>,
     players: Value,
+    /// Each player that has just gone from `Players`, with its score.
+    last_scores: Vec<[String; 2]>,
     /// Each victim with its killer.
     eliminations: Vec<[String; 2]>,
     /// The entries of `Balances` that it has changed.
@@ -47,6 +51,12 @@ impl ScriptReport {
             None => Err(ScriptProblem::BadBalance(excerpt(text.as_bytes()))),
         };
         self.balances.iter().map(read).collect()
+    }
+
+    pub fn last_scores(&self) -> impl Iterator<Item = ScriptEffect> {
+        self.last_scores.iter().filter_map(|[id, score]| {
+            Some(ScriptEffect::Score(id.parse().ok()?, read_score(&score.as_str().into())?))
+        })
     }
 
     pub fn eliminations(&self) -> impl Iterator<Item = ScriptEffect> {

@@ -107,6 +107,8 @@ pub enum ScriptEffect {
     Balance(Id, u64),
     /// It took this much health from the other players, on a player's message.
     Damage(Id, u32),
+    /// It gave a player this score as it took the player out of `Players`.
+    Score(Id, i64),
 }
 
 /// How things stood in a persistent arena as a round began.

@@ -23,4 +23,5 @@ pub use legality::MAX_ACCOUNTS;
 pub use network::ARENA;
 pub use roster::{Roster, is_roster_action};
 pub use round::{Blast, Fighter, Round};
+pub use script_effects::read_score;
 pub use world::{Awaited, ScriptCall, World, minutes_and_seconds};

@@ -173,7 +173,7 @@ impl Round {
         let mut ranking = Ranking::new(fighters.clone().map(score))
             .by_survival(fighters.map(|fighter| fighter.out_at));
         if has_scores {
-            ranking = ranking.by("score", self.measure(score));
+            ranking = ranking.by_score("score");
         }
         ranking = ranking.by("kills", self.measure(kills));
         if rules_version > 1 {

@@ -19,6 +19,7 @@ impl World {
                 }
                 ScriptEffect::Balance(id, balance) => self.set_balance(*id, *balance),
                 ScriptEffect::Damage(id, damage) => self.add_damage(*id, *damage),
+                ScriptEffect::Score(id, score) => self.set_score(*id, *score),
             }
         }
         for (key, state) in &output.players {
@@ -48,6 +49,12 @@ impl World {
         }
     }
 
+    fn set_score(&mut self, id: Id, score: i64) {
+        if let Some(seat) = self.round.seat_if_standing(id) {
+            self.round.fighters[seat].score = Some(score);
+        }
+    }
+
     fn eliminate_if_standing(&mut self, id: Id, killer: Option<Id>) {
         if let Some(seat) = self.round.seat_if_standing(id) {
             self.eliminate(seat, killer);
@@ -73,9 +80,7 @@ impl World {
             fighter.y = number("y");
             fighter.health = number("health");
             fighter.energy = number("energy");
-            if let Some(score) = state["score"].as_f64() {
-                fighter.score = Some(score.floor() as i64);
-            }
+            fighter.score = read_score(&state["score"]).or(fighter.score);
         }
         self.round.scripted.insert(key.to_owned(), state.clone());
     }
@@ -88,6 +93,12 @@ impl World {
             self.record_action(seat, request, refusal_among(effects, request.from));
         }
     }
+}
+
+/// A script's score, rounded down. It may be text, as balances are.
+pub fn read_score(value: &Value) -> Option<i64> {
+    let number = value.as_f64().or_else(|| value.as_str()?.trim().parse().ok())?;
+    if number.is_finite() { Some(number.floor() as i64) } else { None }
 }
 
 /// The refusal among an arena script's answers to a player, if there is one.
