@@ -1,11 +1,14 @@
 //! Whose each row of the standings is. `docs/hosting.md` states the rules.
 
 use std::collections::BTreeMap;
+use std::mem;
 use std::net::{IpAddr, SocketAddr};
 
 use botyard_core::text::{clean_name, unique_name};
 
 use crate::{HostedMatch, Identity};
+
+const MOST_EARLIER_CLAIMS: usize = 16;
 
 /// All that a registration at a table says about who has made it.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -19,7 +22,7 @@ pub struct Claim {
 /// The row that a claim leads to.
 #[derive(Debug, PartialEq, Eq)]
 pub enum Found {
-    /// This row last played from the same place.
+    /// This row has had the same registration.
     Own(String),
     /// Only this row has had the name on that machine, so the bot is a restart or a namesake.
     Elsewhere(String),
@@ -36,6 +39,28 @@ pub struct Roster {
 struct Row {
     owner: Owner,
     has_played: bool,
+    /// The registrations that had the row before its owner's, the latest last.
+    earlier_claims: Vec<Claim>,
+}
+
+impl Row {
+    fn new(owner: Owner, has_played: bool) -> Self {
+        Self { owner, has_played, earlier_claims: Vec::new() }
+    }
+
+    /// A bot that is back at its earlier port was never restarted, so those after it were others.
+    fn pass_to(&mut self, owner: Owner) {
+        let Owner::Listener(before) = mem::replace(&mut self.owner, owner) else { return };
+        self.earlier_claims.push(before);
+        if let Owner::Listener(claim) = &self.owner
+            && let Some(index) = self.earlier_claims.iter().position(|earlier| earlier == claim)
+        {
+            self.earlier_claims.truncate(index);
+        }
+        if self.earlier_claims.len() > MOST_EARLIER_CLAIMS {
+            self.earlier_claims.remove(0);
+        }
+    }
 }
 
 enum Owner {
@@ -75,8 +100,10 @@ impl Roster {
                 }
             };
             // A name that a bot of the host's own has had is never given to another.
-            if !matches!(self.owner_of(&player.name), Some(Owner::Host)) {
-                self.rows.insert(player.name.clone(), Row { owner, has_played: true });
+            match self.rows.get_mut(&player.name) {
+                Some(Row { owner: Owner::Host, .. }) => {}
+                Some(row) => row.pass_to(owner),
+                None => drop(self.rows.insert(player.name.clone(), Row::new(owner, true))),
             }
         }
     }
@@ -101,7 +128,7 @@ impl Roster {
                 let is_others = row != name && names.iter().any(|other| other == row);
                 is_students || is_others || rows.iter().any(|other| other == row)
             });
-            self.rows.insert(row.clone(), Row { owner: Owner::Host, has_played: true });
+            self.rows.insert(row.clone(), Row::new(Owner::Host, true));
             rows.push(row);
         }
         rows
@@ -119,6 +146,10 @@ impl Roster {
                 }
                 _ => {}
             }
+        }
+        let had_it = |name: &&&String| self.rows[**name].earlier_claims.contains(claim);
+        if let Some(name) = namesakes.iter().find(had_it) {
+            return Found::Own((*name).clone());
         }
         let old_rows = self.old_rows(&claim.name, claim.address.ip());
         if let Some((name, _)) = old_rows.iter().find(|(_, address)| *address == claim.address) {
@@ -189,7 +220,7 @@ impl Roster {
 
     fn add_row(&mut self, wanted: &str, owner: Owner) -> String {
         let name = unique_name(wanted, |name| self.rows.contains_key(name));
-        self.rows.insert(name.clone(), Row { owner, has_played: false });
+        self.rows.insert(name.clone(), Row::new(owner, false));
         name
     }
 
@@ -199,7 +230,7 @@ impl Roster {
 
     fn set_owner(&mut self, row: &str, owner: Owner) {
         if let Some(row) = self.rows.get_mut(row) {
-            row.owner = owner;
+            row.pass_to(owner);
         }
     }
 }
@@ -224,6 +255,17 @@ mod tests {
         assert_eq!(roster.find(&claim("192.0.2.1:2", "hive")), Found::Own("hive-3".into()));
         assert_eq!(roster.find(&claim("192.0.2.1:9", "hive")), Found::Nothing);
         assert_eq!(roster.find(&claim("192.0.2.1:2", "hive-3")), Found::Nothing);
+    }
+
+    #[test]
+    fn a_row_goes_back_to_a_bot_whose_namesake_was_taken_for_its_restart() {
+        let [ada, namesake] = ["192.0.2.1:1", "192.0.2.1:2"].map(|address| claim(address, "Ada"));
+        let mut roster = Roster::default();
+        roster.add(&ada);
+        roster.update("Ada", &namesake);
+        assert_eq!(roster.find(&ada), Found::Own("Ada".into()));
+        roster.update("Ada", &ada);
+        assert_eq!(roster.find(&namesake), Found::Elsewhere("Ada".into()));
     }
 
     #[test]

@@ -72,8 +72,13 @@ impl WaitingQueue {
     /// Gives a bot that has been sent nothing its place back. It plays again after `pause`.
     pub fn take_back(&self, bot: RemoteBot, pause: Duration) {
         let state = &mut *self.state.borrow_mut();
+        // Its row may have gone back to a namesake meanwhile, so its address counts first.
         let ticket = state.holder_of(&bot.name);
-        if let Some(entry) = ticket.and_then(|ticket| state.entries.get_mut(&ticket)) {
+        let at_address = state
+            .entries
+            .iter_mut()
+            .filter(|(_, entry)| entry.claim.address == bot.address && entry.transport.is_none());
+        if let Some((_, entry)) = at_address.max_by_key(|(own, _)| Some(**own) == ticket) {
             entry.stage = Stage::Waiting;
             entry.transport = Some(bot.transport);
             entry.paused_until = Instant::now() + pause;
