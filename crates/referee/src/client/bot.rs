@@ -73,6 +73,8 @@ impl<C: ClientCodec> ClientBot<C> {
     pub fn respond(&mut self, request: &[u8]) -> Result<Response, RequestError> {
         let response = self.codec.respond(request, &mut self.policy)?;
         if let Response::MatchOver(_) = response {
+            // With one seed, a bot that rejoins would have the same luck in every match.
+            self.policy.seed = self.policy.seed.for_map(1);
             self.policy.restart();
         }
         Ok(response)

@@ -23,6 +23,8 @@ pub enum ClientError {
     /// `doing` says what failed: `cannot join 10.0.0.1:61112`.
     #[error("{doing}: {failure}")]
     Join { doing: String, failure: NoReply },
+    #[error("cannot join {host}: {reason}")]
+    JoinRefused { host: String, reason: String },
     #[error("the discovery service answered the registration with ERROR; its log says why")]
     RegistrationRefused,
     #[error(transparent)]

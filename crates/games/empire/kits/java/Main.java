@@ -39,17 +39,18 @@ public final class Main {
         byte[] bytes = exchange.getRequestBody().readAllBytes();
         Json request = Json.read(new String(bytes, StandardCharsets.UTF_8));
         boolean isOver = "gameover".equals(request.value());
+        int port = exchange.getLocalAddress().getPort();
         try (exchange) {
             byte[] body = Json.write(isOver ? Map.of() : answer(request))
                     .getBytes(StandardCharsets.UTF_8);
             exchange.sendResponseHeaders(200, body.length);
             exchange.getResponseBody().write(body);
-        } catch (RuntimeException error) {
+        } catch (IOException | RuntimeException error) {
             // The server would swallow it.
             error.printStackTrace();
         }
         if (isOver) {
-            join(exchange.getLocalAddress().getPort());
+            join(port);
         }
     }
 

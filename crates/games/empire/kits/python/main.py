@@ -9,6 +9,7 @@ import json
 import os
 import socket
 import sys
+from contextlib import suppress
 from http import HTTPStatus
 from http.client import HTTPConnection
 from http.server import BaseHTTPRequestHandler, HTTPServer
@@ -50,7 +51,9 @@ class Handler(BaseHTTPRequestHandler):
     def do_POST(self) -> None:
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         if request == "gameover":
-            self.answer({})
+            # The referee has stopped waiting if this bot was suspended.
+            with suppress(ConnectionError):
+                self.answer({})
             join(self.connection.getsockname()[1])
         elif "yourid" in request:
             Handler.empire = Empire(request)

@@ -4,6 +4,7 @@ use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::num::NonZero;
 
 use botyard_core::Level;
+use botyard_core::text::printable;
 use botyard_link::http::{Client, Url};
 use botyard_link::{NoReply, Request, block_on};
 use botyard_referee::bot_variables;
@@ -76,9 +77,22 @@ async fn join_host(host: &str, call: &Join) -> Result<(), ClientError> {
     let url: Url = format!("http://{host}{JOIN_PATH}").parse()?;
     let request = Request::new(serde_json::to_string(call).expect("a call to join is JSON"));
     let in_time = timeout(PATIENCE, Client::new(url).send(&request)).await;
-    if let Err(failure) = in_time.unwrap_or(Err(NoReply::Late(PATIENCE))) {
-        return Err(ClientError::Join { doing: format!("cannot join {host}"), failure });
-    }
+    let answer =
+        in_time.unwrap_or(Err(NoReply::Late(PATIENCE))).map_err(|failure| {
+            match failure.bytes().and_then(|body| text_in(body, "error")) {
+                Some(reason) => ClientError::JoinRefused { host: host.to_owned(), reason },
+                None => ClientError::Join { doing: format!("cannot join {host}"), failure },
+            }
+        })?;
     tracing::info!("joined {host}; waiting for a match");
+    if let Some(notice) = text_in(&answer, "notice") {
+        tracing::info!("{notice}");
+    }
     Ok(())
+}
+
+/// A field of a host's answer, made safe for a terminal.
+fn text_in(answer: &[u8], field: &str) -> Option<String> {
+    let answer: serde_json::Value = serde_json::from_slice(answer).ok()?;
+    Some(printable(answer[field].as_str()?).into_owned())
 }
