@@ -16,6 +16,9 @@ impl OutFolder {
     /// `label` goes into the name of a kept run. A run that cannot be kept is played all the same.
     pub fn choose(out: Option<&Path>, keep: bool, label: &str) -> Result<Self, InputError> {
         if let Some(path) = out {
+            if NewRun::is_removed(path) {
+                tracing::warn!("{} is no longer kept, so this run starts afresh", path.display());
+            }
             return Ok(Self::Named(path.to_owned()));
         }
         if !keep {

@@ -10,6 +10,8 @@ use super::{RunInUse, RunLimits, files};
 use crate::layout::JOURNAL;
 use crate::{WriteError, data_folder};
 
+const RUNS_FOLDER: &str = "runs";
+
 /// A new folder among the kept runs. It is removed again if no match gets into it.
 pub struct NewRun {
     path: PathBuf,
@@ -23,7 +25,7 @@ impl NewRun {
             let source = io::Error::other("there is no home folder");
             return Err(WriteError::Folder { path: "~/.local/share".into(), source });
         };
-        let root = data.join("runs");
+        let root = data.join(RUNS_FOLDER);
         let created = Self::create_in(&root, label, limits);
         created.map_err(|source| WriteError::Folder { path: root, source })
     }
@@ -39,6 +41,12 @@ impl NewRun {
         File::create(folder.path().join(botyard_bots::RESULTS_MARKER))?;
         File::create(folder.path().join(JOURNAL))?.try_lock()?;
         Ok(Self { path: folder.keep(), _in_use: in_use })
+    }
+
+    /// Whether the path is among the kept runs, and has no run.
+    pub fn is_removed(path: &Path) -> bool {
+        let is_among_runs = |data: PathBuf| path.starts_with(data.join(RUNS_FOLDER));
+        data_folder().is_some_and(is_among_runs) && !path.join(JOURNAL).exists()
     }
 
     pub fn path(&self) -> &Path {

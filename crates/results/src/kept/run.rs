@@ -14,6 +14,8 @@ use super::files::{self, SIZE_NOTE};
 use super::{RunInUse, RunLimits};
 use crate::WriteError;
 
+const WITHOUT_LIMITS: &str = "--out with a folder of your own, or this one renamed, has no limits";
+
 /// A kept run that is being played. Nobody asked for its files, so a failure to write them only
 /// ends the keeping.
 pub struct KeptRun {
@@ -74,8 +76,7 @@ impl KeptRun {
             if !std::mem::replace(&mut self.has_dropped_replays, true) {
                 let limit = Size(self.limits.replay_bytes);
                 tracing::warn!(
-                    "this run keeps only its latest {limit} of replays; a folder of your own, \
-                     named with --out, keeps all"
+                    "this run keeps only its latest {limit} of replays; {WITHOUT_LIMITS}"
                 );
             }
         }
@@ -96,6 +97,9 @@ impl KeptRun {
 
 impl Drop for KeptRun {
     fn drop(&mut self) {
+        if self.has_stopped() {
+            tracing::warn!("the kept run has only its first matches; {WITHOUT_LIMITS}");
+        }
         // Without the note, the run is measured when it is needed.
         let _ = fs::write(self.folder.join(SIZE_NOTE), files::measure(&self.folder).to_string());
     }

@@ -20,6 +20,8 @@ pub fn trim(root: &Path, limits: RunLimits) -> io::Result<()> {
         // What cannot be removed now is tried again next time.
         if fits || marker.try_lock().is_err() || files::remove(&folder).is_err() {
             kept_runs += 1;
+        } else {
+            tracing::info!("removed the old run {} to make room", folder.display());
         }
         // This counts a run that was removed too, so that no older run outlives it.
         kept_bytes += bytes;
