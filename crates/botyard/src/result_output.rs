@@ -77,7 +77,7 @@ fn cells_of(player: &PlayerResult) -> Vec<String> {
 }
 
 fn describe_tie_break(TieBreak { by, value }: &TieBreak) -> String {
-    if by == Criterion::SURVIVAL { format!("outlasted {value}") } else { format!("{by} {value}") }
+    if by == Criterion::SURVIVAL { by.clone() } else { format!("{by} {value}") }
 }
 
 fn circumstances(result: &MatchResult) -> String {

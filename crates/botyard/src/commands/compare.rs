@@ -118,6 +118,9 @@ fn to_lines(findings: &Findings, comparison: &Comparison, args: &Args) -> Vec<St
     if findings.only_repeats_are_left() && comparison.spec.map.is_some() {
         lines.push("Leave out --map to compare them on many maps.".to_owned());
     }
+    if findings.pairs.are_all_even() && !args.against.is_empty() {
+        lines.push("The opponents may be too weak or too strong to tell them apart.".to_owned());
+    }
     for (name, faults) in [new, old].iter().zip(findings.faults) {
         if faults > 0 {
             lines.push(format!("{name} was removed for a fault in {faults} of its matches"));
@@ -147,8 +150,8 @@ fn verdict_line(findings: &Findings, bounds: Bounds, new: &str, old: &str) -> St
         }
         Verdict::NotBetter => format!("{new} is not better than {old}, or by too little to tell"),
         Verdict::Undecided if findings.only_repeats_are_left() => format!(
-            "undecided: the same {} matches are played over and over, and they are too few to \
-             tell {new} from {old}",
+            "undecided: the same {} matches are played over and over, and they are too few for \
+             the test to end, whichever of {new} and {old} leads in them",
             findings.different_matches()
         ),
         Verdict::Undecided => format!("undecided: these pairs do not tell {new} from {old}"),

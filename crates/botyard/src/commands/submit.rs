@@ -55,7 +55,7 @@ pub fn run(Args { game, bot, server, no_wait, json }: Args) -> anyhow::Result<()
             bail!("{title} is entered, and plays once the server has checked it")
         }
         CheckStatus::Failed => {
-            bail!("{title} did not pass, so it does not play; an earlier version that did plays on")
+            bail!("{title} did not pass, so it does not play; any earlier one that passed plays on")
         }
     }
     Ok(())

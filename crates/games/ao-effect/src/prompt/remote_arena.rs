@@ -138,7 +138,11 @@ impl HostRelay {
             }
             self.mailbox.notify(self.id, 0, "The connection is lost; trying to get it back.");
             socket = self.reconnect().await;
-            self.mailbox.notify(self.id, 0, "Connected again.");
+            self.mailbox.notify(
+                self.id,
+                0,
+                "Connected again. If the host has restarted, register and ask for tokens anew.",
+            );
         }
     }
 
