@@ -73,6 +73,13 @@ fn a_round_that_a_script_ends_for_all_is_ranked_by_the_last_scores() {
 }
 
 #[test]
+fn a_state_that_is_no_json_is_not_blamed_on_a_line_of_botyards_own() {
+    let dir = dir_with_arena("function playerInitState() return { score = 1 / 0 } end");
+    let reason = failure(&dir, "play ao-effect idle idle", 1);
+    assert_contains(&reason, "that JSON can hold: unexpected number value 'inf'");
+}
+
+#[test]
 fn a_likely_mistake_in_a_script_is_named_once() {
     let cases = [
         ("function OnTick() end", "OnTick never runs"),

@@ -151,7 +151,7 @@ local function send_report(report)
   report.warnings, warnings = warnings, {}
   local is_json, json = pcall(encode, report)
   -- The place of this call would mean nothing to the script's author.
-  if not is_json then error(json, 0) end
+  if not is_json then error((tostring(json):gsub("^%[arena%]:%d+: ", "")), 0) end
   send({ Target = own_id, Data = json })
 end
 
