@@ -31,7 +31,12 @@ fn the_order_of_the_arguments_changes_no_match() {
         let other = dir.json(&format!(
             "tournament empire greedy random c=idle b=idle a=idle {flags} --out other"
         ));
-        assert_eq!(digests(&dir, "one"), digests(&dir, "other"), "{format}");
+        let sorted_digests = |folder| {
+            let mut digests = Vec::from_iter(digests(&dir, folder).into_values());
+            digests.sort();
+            digests
+        };
+        assert_eq!(sorted_digests("one"), sorted_digests("other"), "{format}");
         for row in one["standings"].items() {
             assert!(other["standings"].items().contains(row), "{format}: {one} {other}");
         }

@@ -69,7 +69,10 @@ impl Round {
             (0..bots.len()).map(|turn| [&bots[turn..], &bots[..turn]].concat()).collect()
         } else {
             let mut rng = Rng::new(self.seed, &format!("round {}, table {table}", self.number));
-            seatings(bots, Seed(rng.below(usize::MAX) as u64), map)
+            let mut drawn = seatings(bots, Seed(rng.below(usize::MAX) as u64), map);
+            // Only their numbers follow the order named, so that users can find a match.
+            drawn.sort();
+            drawn
         };
         all.into_iter().map(|bots| Seating { table, map, bots }).collect()
     }

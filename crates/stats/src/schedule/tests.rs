@@ -124,10 +124,20 @@ fn the_order_in_which_the_bots_are_named_changes_no_match() {
         reordered.names[usize::from(format == Format::Gauntlet)..].reverse();
         let [one, other] = [plan, reordered].map(|plan| {
             let played = Played::with_ties(plan);
-            let names = played.seatings().concat().into_iter().map(|bot| played.plan.names[bot]);
-            (names.collect_vec(), played.maps())
+            let names =
+                |bots: Vec<usize>| Vec::from_iter(bots.iter().map(|&bot| played.plan.names[bot]));
+            let matches = played.seatings().into_iter().map(names).zip(played.maps());
+            matches.sorted().collect_vec()
         });
         assert_eq!(one, other, "{format:?}, {bots} bots, {seats} seats");
+    }
+}
+
+#[test]
+fn the_first_match_of_two_bots_has_them_in_the_order_named() {
+    for seed in (0..20).map(Seed) {
+        let played = Played::with_ties(Plan { seed, ..plan(Format::RoundRobin, Draw::ByLot, 2) });
+        assert_eq!(played.seatings()[..2], [[0, 1], [1, 0]]);
     }
 }
 
