@@ -2,7 +2,7 @@
 
 -- A script may use any of these names for something of its own.
 local ipairs, next, pairs, tonumber, tostring, type = ipairs, next, pairs, tonumber, tostring, type
-local error, pcall = error, pcall
+local pcall = pcall
 local encode, decode = require("json").encode, require("json").decode
 local floor, max, min = math.floor, math.max, math.min
 local handlers, own_id, send = Handlers, ao.id, ao.send
@@ -150,8 +150,8 @@ end
 local function send_report(report)
   report.warnings, warnings = warnings, {}
   local is_json, json = pcall(encode, report)
-  -- The place of this call would mean nothing to the script's author.
-  if not is_json then error((tostring(json):gsub("^%[arena%]:%d+: ", "")), 0) end
+  -- An error would name a line of this file, which means nothing to the script's author.
+  if not is_json then json = encode({ bad_players = tostring(json) }) end
   send({ Target = own_id, Data = json })
 end
 

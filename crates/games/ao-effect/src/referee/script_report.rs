@@ -14,6 +14,8 @@ use crate::rules::{ScriptEffect, World, read_score};
 pub struct ScriptReport {
     /// The name of something that the lobby relies on, if the script has changed it.
     taken_over: Option<String>,
+    /// Why `Players` cannot be written as JSON, if it cannot.
+    bad_players: Option<String>,
     /// The names of its handlers. Only the report on its loading has them.
     pub handlers: Vec<String>,
     /// What it has done that is probably a mistake.
@@ -38,6 +40,9 @@ impl ScriptReport {
         };
         let mut report: Self = serde_json::from_str(json)
             .map_err(|error| ScriptProblem::BadPlayers(error.to_string()))?;
+        if let Some(cause) = report.bad_players.take() {
+            return Err(ScriptProblem::BadPlayers(cause));
+        }
         match report.taken_over.take() {
             Some(name) => Err(ScriptProblem::TookOver(name)),
             None => Ok(report),
