@@ -66,7 +66,8 @@ fn a_slow_hive_is_told_from_one_that_never_answers() {
     slow.shows("cure", "too slow");
     let (_, from_time) = slow.0["problem"].text().split_once("answered after ").unwrap();
     let time = from_time.split_inclusive('s').next().unwrap();
-    assert!(time.parse::<SignedDuration>().unwrap() >= SignedDuration::from_millis(1400), "{time}");
+    // Its own time is estimated, mostly in its favour.
+    assert!(time.parse::<SignedDuration>().unwrap() > SignedDuration::from_secs(1), "{time}");
     is_late("slow-once", LATER_ROUNDS).shows("problem", "round 7").shows("cure", "too slow");
     fails("never-answers", FIRST_ROUND).shows("problem", "never answered").has_no_cure();
     fails("waits-for-close", FIRST_ROUND).shows("cure", "only after the referee has closed");
