@@ -37,3 +37,6 @@ ALTER TABLE matches ADD COLUMN ranked_by TEXT NOT NULL DEFAULT '[]';
 UPDATE series SET terms = json_set(terms, '$.rules', 2)
 WHERE kind = 'ladder' AND game = 'ao-effect' AND terms ->> 'rules' = 1
     AND terms ->> 'seats' = 2 AND terms ->> '$.settings.arena' IS NULL;
+
+-- The deadline that the organiser has set on the page, and the one in contest.toml that it replaces.
+CREATE TABLE moved_deadline (deadline TEXT, in_file TEXT) STRICT;

@@ -53,7 +53,7 @@ impl Contest {
     fn enter(&self, add_version: impl FnOnce(Db) -> Result<Version>) -> Result<Version> {
         let version = self.store.write(|db| {
             // This is inside the transaction, so that the final cannot begin before the entry.
-            if self.config.is_closed() {
+            if self.deadline.has_passed() {
                 return Err(ApiError::forbidden("the deadline has passed").into());
             }
             add_version(db)

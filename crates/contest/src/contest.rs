@@ -8,9 +8,11 @@ use botyard_bots::Bot;
 use botyard_bots::bundle::{BotCache, BotRef};
 use botyard_link::Network;
 use botyard_referee::StopToken;
+use jiff::Timestamp;
 
 use crate::api_error::ApiError;
 use crate::config::{Config, GameConfig};
+use crate::deadline::Deadline;
 use crate::error::Result;
 use crate::metrics::Metrics;
 use crate::quotas::Quotas;
@@ -21,6 +23,7 @@ use crate::store::{Db, SeriesKind, Store, Version, VersionKind};
 /// A running contest.
 pub struct Contest {
     pub config: Config,
+    pub deadline: Deadline,
     pub store: Store,
     pub metrics: Metrics,
     pub quotas: Quotas,
@@ -40,12 +43,14 @@ pub struct CurrentSeries {
 impl Contest {
     /// Brings the database into line with the configuration, which may have changed.
     pub fn open(store: Store, config: Config, stop: StopToken) -> Result<Self> {
+        let deadline = store.write(|db| db.settle_deadline(config.deadline_in_file))?;
         let mut series_by_game = BTreeMap::new();
         for game_config in &config.games {
-            let series = store.write(|db| GameSeries::open(db, game_config, config.deadline))?;
+            let series = store.write(|db| GameSeries::open(db, game_config, deadline))?;
             series_by_game.insert(game_config.name(), series);
         }
         let contest = Self {
+            deadline: Deadline::new(deadline, config.upload_grace),
             metrics: Metrics::new(),
             quotas: Quotas::new(config.uploads_per_hour),
             stalled_checks: StalledChecks::default(),
@@ -59,10 +64,30 @@ impl Contest {
         Ok(contest)
     }
 
-    fn drop_what_is_outdated(&self, db: Db) -> Result<()> {
+    /// Sets another deadline, or none. A final that is being played is given up.
+    pub fn move_deadline(&self, deadline: Option<Timestamp>) -> Result<()> {
+        let mut earlier = None;
+        let outcome = self.store.write(|db| {
+            // This is inside the transaction, so that no final begins for the earlier deadline.
+            earlier = Some(self.deadline.get());
+            self.deadline.set(deadline);
+            db.set_moved_deadline(deadline, self.config.deadline_in_file)?;
+            self.drop_fixtures_of_other_series(db)
+        });
+        if let (Err(_), Some(earlier)) = (&outcome, earlier) {
+            self.deadline.set(earlier);
+        }
+        outcome
+    }
+
+    fn drop_fixtures_of_other_series(&self, db: Db) -> Result<()> {
         let game_names = Vec::from_iter(self.series_by_game.keys().copied());
         let series_ids = Vec::from_iter(self.current_series(db)?.iter().map(|series| series.id));
-        db.drop_fixtures_outside(&game_names, &series_ids)?;
+        db.drop_fixtures_outside(&game_names, &series_ids)
+    }
+
+    fn drop_what_is_outdated(&self, db: Db) -> Result<()> {
+        self.drop_fixtures_of_other_series(db)?;
         db.drop_fixtures_of_retired_versions()?;
         db.make_fixtures_due()?;
         db.prune_replays(self.config.replay_space.0)
@@ -83,13 +108,13 @@ impl Contest {
         self.series_by_game[game_config.name()].rules_version
     }
 
-    pub fn final_terms(&self, game_config: &GameConfig) -> &str {
-        &self.series_by_game[game_config.name()].final_terms
+    pub fn final_terms(&self, game_config: &GameConfig) -> String {
+        self.series_by_game[game_config.name()].final_terms(self.deadline.get())
     }
 
     /// The id of a game's final, once that has begun.
     pub fn final_of(&self, db: Db, game_config: &GameConfig) -> Result<Option<u64>> {
-        let begun = db.final_at(game_config.name(), self.config.deadline)?;
+        let begun = db.final_at(game_config.name(), self.deadline.get())?;
         Ok(begun.map(|series| series.id))
     }
 

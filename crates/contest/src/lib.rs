@@ -9,6 +9,7 @@ mod backup;
 mod client;
 mod config;
 mod contest;
+mod deadline;
 mod error;
 mod metrics;
 mod quotas;

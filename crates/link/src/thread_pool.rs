@@ -9,7 +9,7 @@ use std::time::Duration;
 use botyard_core::lock;
 use tokio::sync::oneshot;
 
-use crate::OwnCore;
+use crate::{OwnCore, platform};
 
 /// How soon a task that could not start is asked again.
 const RETRY_AFTER: Duration = Duration::from_millis(5);
@@ -58,13 +58,22 @@ pub struct TaskLost;
 pub struct ThreadPool<T: Task = BoxedTask> {
     queue: Arc<TaskQueue<T>>,
     size: usize,
+    has_low_priority: bool,
     /// The threads so far. Each of the first tasks starts one, so an idle pool costs nothing.
     threads: Mutex<Vec<JoinHandle<()>>>,
 }
 
 impl<T: Task + 'static> ThreadPool<T> {
     pub fn start(size: usize) -> Self {
-        Self { queue: Arc::new(TaskQueue::new()), size, threads: Mutex::default() }
+        let queue = Arc::new(TaskQueue::new());
+        Self { queue, size, has_low_priority: false, threads: Mutex::default() }
+    }
+
+    /// A pool for heavy work that should not keep other threads from the processor.
+    pub fn start_with_low_priority(size: usize) -> Self {
+        let mut pool = Self::start(size);
+        pool.has_low_priority = true;
+        pool
     }
 
     pub fn size(&self) -> usize {
@@ -77,7 +86,13 @@ impl<T: Task + 'static> ThreadPool<T> {
         if threads.len() < self.size {
             let queue = self.queue.clone();
             let thread = PoolThread { index: threads.len(), pool_size: self.size };
-            threads.push(thread::spawn(move || queue.serve(thread)));
+            let has_low_priority = self.has_low_priority;
+            threads.push(thread::spawn(move || {
+                if has_low_priority {
+                    platform::lower_thread_priority();
+                }
+                queue.serve(thread);
+            }));
         }
     }
 
@@ -222,6 +237,15 @@ mod tests {
         let next = pool.run(|_| 7);
         assert!(block_on(lost).unwrap().is_err());
         assert_eq!(block_on(next).unwrap().unwrap(), 7);
+    }
+
+    #[test]
+    fn only_the_threads_of_a_pool_with_low_priority_are_nicer() {
+        let niceness = || rustix::process::nice(0).unwrap();
+        let before = niceness();
+        let pool = ThreadPool::start_with_low_priority(1);
+        assert!(block_on(pool.run(move |_| niceness())).unwrap().unwrap() > before);
+        assert_eq!(niceness(), before);
     }
 
     /// A task that reports its name, and cannot start until `may_start` is set.

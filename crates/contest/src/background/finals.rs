@@ -21,7 +21,9 @@ pub fn begin_finals(contest: &Contest) -> Result<bool> {
             continue;
         }
         has_begun_any |= contest.store.write(|db| {
-            if is_waiting_for_checks(contest, db, game_config.name())? {
+            if !contest.deadline.are_all_entries_in()
+                || is_waiting_for_checks(contest, db, game_config.name())?
+            {
                 return Ok(false);
             }
             begin_final(contest, db, game_config)?;
@@ -36,7 +38,7 @@ fn is_waiting_for_checks(contest: &Contest, db: Db, game_name: &str) -> Result<b
     let playing = db.playing_versions(game_name)?;
     let is_replaced =
         |old: &Version| playing.iter().any(|new| new.team == old.team && new.id > old.id);
-    let deadline = contest.config.deadline.unwrap_or_default();
+    let deadline = contest.deadline.get().unwrap_or_default();
     let is_wait_over = Timestamp::now().duration_since(deadline) > WAIT_FOR_STALLED_CHECKS;
     for version in db.unchecked_versions()? {
         let is_given_up = is_wait_over && contest.stalled_checks.contains(version.id);
@@ -50,7 +52,7 @@ fn is_waiting_for_checks(contest: &Contest, db: Db, game_name: &str) -> Result<b
 /// Adds all fixtures of a round robin of the teams' playing versions, all on the same maps.
 fn begin_final(contest: &Contest, db: Db, game_config: &GameConfig) -> Result<()> {
     let game_name = game_config.name();
-    let series = db.add_series(game_name, SeriesKind::Final, contest.final_terms(game_config))?;
+    let series = db.add_series(game_name, SeriesKind::Final, &contest.final_terms(game_config))?;
     let mut entrants = db.playing_versions(game_name)?;
     entrants.retain(|version| version.team.is_some());
     for entrant in &entrants {

@@ -71,7 +71,7 @@ impl Matchmaker {
         if self.next_refresh <= Instant::now() {
             self.ladders.clear();
             self.next_refresh = Instant::now() + REFRESH_INTERVAL;
-            if contest.config.is_closed() {
+            if contest.deadline.has_passed() {
                 return begin_finals(contest);
             }
             self.ladders = read_ladders(contest)?;

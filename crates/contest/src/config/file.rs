@@ -8,7 +8,7 @@ use std::path::Path;
 
 use botyard_bots::files::{read_script_file, read_text_file};
 use botyard_core::InputError;
-use botyard_core::settings::{self, Override, whole};
+use botyard_core::settings::{self, DurationSetting, Override, whole};
 use botyard_core::text::line_at;
 use botyard_link::CommandLine;
 use botyard_link::sandbox::Size;
@@ -27,6 +27,7 @@ pub const FILE_NAME: &str = "contest.toml";
 /// Each map is played from every seat, so more seats also mean more matches.
 const MAX_SEATS: u32 = 8;
 const DEFAULT_REPLAY_SPACE: Size = Size(2 << 30);
+const DEFAULT_UPLOAD_GRACE: DurationSetting = DurationSetting::seconds(120);
 
 /// A TOML table whose keys know their place in the file.
 type SpannedTable<T> = BTreeMap<Spanned<String>, T>;
@@ -37,6 +38,7 @@ type SpannedTable<T> = BTreeMap<Spanned<String>, T>;
 struct ConfigFile {
     name: Option<String>,
     deadline: Option<Spanned<toml::Value>>,
+    upload_grace: Option<DurationSetting>,
     #[serde(default)]
     allowed_addresses: Vec<Spanned<String>>,
     #[serde(default = "constant::<10>", deserialize_with = "whole::<_, 1, 1000>")]
@@ -118,7 +120,8 @@ impl ConfigReader<'_> {
         Ok(Config {
             registry: self.games,
             name: file.name.unwrap_or_else(|| "Botyard contest".to_owned()),
-            deadline,
+            deadline_in_file: deadline,
+            upload_grace: file.upload_grace.unwrap_or(DEFAULT_UPLOAD_GRACE).0,
             allowed_addresses,
             final_games: file.final_games,
             matches_per_bot: file.matches_per_bot,
@@ -231,10 +234,10 @@ mod tests {
             ["2030-06-30T18:00:00+02:00", "2030-06-30 16:00:00Z", "'2030-06-30 18:00+02:00'"];
         for spelling in spellings {
             let config = parse(&format!("deadline = {spelling}\n[games.ants]")).unwrap();
-            assert_eq!(config.deadline.unwrap().to_string(), "2030-06-30T16:00:00Z");
+            assert_eq!(config.deadline_in_file.unwrap().to_string(), "2030-06-30T16:00:00Z");
         }
         let local = parse("deadline = '2030-06-30 18:00'\n[games.ants]").unwrap();
-        assert!(local.deadline.is_some());
+        assert!(local.deadline_in_file.is_some());
     }
 
     #[test]
@@ -262,7 +265,8 @@ mod tests {
         assert_eq!(config.uploads_per_hour.get(), 20);
         assert_eq!(config.replay_space.0, 2 << 30);
         assert_eq!(config.games[0].seats, 2);
-        assert!(!config.is_closed());
+        assert_eq!(config.deadline_in_file, None);
+        assert_eq!(config.upload_grace.as_secs(), 120);
     }
 
     #[test]

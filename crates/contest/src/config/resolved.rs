@@ -1,6 +1,7 @@
 //! The configuration as the server uses it: checked, and with every default filled in.
 
 use std::num::NonZero;
+use std::time::Duration;
 
 use botyard_bots::Bot;
 use botyard_core::{InputError, Seed};
@@ -14,7 +15,9 @@ use serde_json::Value;
 /// What the organiser has chosen for the contest. `docs/contest.md` explains each key.
 pub struct Config {
     pub name: String,
-    pub deadline: Option<Timestamp>,
+    /// The organiser's page can replace it, so the one that holds is `Contest::deadline`.
+    pub deadline_in_file: Option<Timestamp>,
+    pub upload_grace: Duration,
     pub allowed_addresses: Vec<IpNet>,
     pub final_games: u32,
     pub matches_per_bot: u32,
@@ -41,11 +44,6 @@ impl Config {
         let found = self.games.iter().find(|game_config| game_config.name() == name);
         let names = self.games.iter().map(GameConfig::name);
         found.ok_or_else(|| InputError::unknown("game", name, names))
-    }
-
-    /// Whether the deadline has passed.
-    pub fn is_closed(&self) -> bool {
-        self.deadline.is_some_and(|deadline| deadline <= Timestamp::now())
     }
 }
 

@@ -16,8 +16,6 @@ const ORIGIN_RATING: f64 = 1600.0;
 pub struct GameSeries {
     /// The id of the game's ladder.
     pub ladder: u64,
-    /// The terms that the game's final has, or gets when it begins.
-    pub final_terms: String,
     /// The version of the rules that its matches are played under.
     pub rules_version: u32,
 }
@@ -33,10 +31,10 @@ impl GameSeries {
             Some(ladder) => ladder,
             None => db.add_series(game_name, SeriesKind::Ladder, &terms)?,
         };
-        let final_terms = json!({"deadline": deadline, "ladder": ladder}).to_string();
+        let series = Self { ladder, rules_version };
         // A final that is over stands, whatever has changed since.
         if let Some(begun) = db.final_at(game_name, deadline)?
-            && begun.terms != final_terms
+            && begun.terms != series.final_terms(deadline)
             && db.fixture_count_of_series(begun.id)? > 0
         {
             let cause = format!(
@@ -45,7 +43,12 @@ impl GameSeries {
             );
             return Err(InputError::new(cause).into());
         }
-        Ok(Self { ladder, final_terms, rules_version })
+        Ok(series)
+    }
+
+    /// The terms that the game's final for this deadline has, or gets when it begins.
+    pub fn final_terms(&self, deadline: Option<Timestamp>) -> String {
+        json!({"deadline": deadline, "ladder": self.ladder}).to_string()
     }
 }
 

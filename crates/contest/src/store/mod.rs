@@ -2,6 +2,7 @@
 
 mod connections;
 mod db;
+mod deadline;
 mod fixtures;
 mod matches;
 mod series;

@@ -56,7 +56,8 @@ pub async fn contest(caller: Caller) -> Json<ContestSummary> {
         seats: game_config.seats,
         settings: game_config.settings.clone(),
     }));
-    Json(ContestSummary { name: config.name.clone(), deadline: config.deadline, games })
+    let deadline = caller.contest.deadline.get();
+    Json(ContestSummary { name: config.name.clone(), deadline, games })
 }
 
 /// Each team's playing version, and the built-in bots.

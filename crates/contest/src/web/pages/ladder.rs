@@ -20,7 +20,7 @@ pub async fn front_page(caller: Caller) -> PageResult {
     let content = caller.read(|db| {
         Ok(html! {
             h1 { (config.name) }
-            (widgets::deadline(config))
+            (widgets::deadline(&caller.contest.deadline))
             #games data-live {
                 @for game_config in &config.games { (leaders_section(&caller, db, game_config)?) }
             }
@@ -61,7 +61,7 @@ pub async fn page(caller: Caller, Path(game_name): Path<String>) -> PageResult {
         Ok(html! {
             h1 { (game_name) }
             (game_summary(game_config))
-            (widgets::deadline(&caller.contest.config))
+            (widgets::deadline(&caller.contest.deadline))
             #results data-live {
                 @if let Some(series) = final_series {
                     (final_section(&caller, db, &game_name, series)?)

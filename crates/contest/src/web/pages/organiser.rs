@@ -38,7 +38,7 @@ pub async fn page(ByOrganiser(caller): ByOrganiser) -> PageResult {
         let team_rows = html! { @for team in db.teams()? { (team_row(&team)) } };
         Ok(html! {
             h1 { "Organiser" }
-            (widgets::deadline(&caller.contest.config))
+            (widgets::deadline(&caller.contest.deadline))
             (server_section(&caller.contest, db)?)
             section {
                 h2 { "Add teams" }

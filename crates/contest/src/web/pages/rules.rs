@@ -8,7 +8,8 @@ use serde_json::Value;
 
 use super::layout::{PageResult, full_page};
 use super::widgets;
-use crate::config::{Config, GameConfig};
+use crate::config::GameConfig;
+use crate::contest::Contest;
 use crate::web::caller::Caller;
 
 pub async fn page(caller: Caller, Path(game_name): Path<String>) -> PageResult {
@@ -16,7 +17,7 @@ pub async fn page(caller: Caller, Path(game_name): Path<String>) -> PageResult {
     let title = format!("Rules of {game_name}");
     let content = html! {
         h1 { (title) }
-        (contest_section(&caller.contest.config, game_config))
+        (contest_section(&caller.contest, game_config))
         @for markdown in game_config.game.info.manual {
             section.prose { (render_manual(markdown)) }
         }
@@ -24,7 +25,8 @@ pub async fn page(caller: Caller, Path(game_name): Path<String>) -> PageResult {
     Ok(full_page(&caller, &title, content))
 }
 
-fn contest_section(config: &Config, game_config: &GameConfig) -> Markup {
+fn contest_section(contest: &Contest, game_config: &GameConfig) -> Markup {
+    let config = &contest.config;
     let limits = &config.sandbox;
     html! {
         section {
@@ -33,8 +35,8 @@ fn contest_section(config: &Config, game_config: &GameConfig) -> Markup {
                 "A match has " (game_config.seats) " seats. "
                 "Your latest version that has passed its check plays for you."
             }
-            (widgets::deadline(config))
-            @if config.deadline.is_some() {
+            (widgets::deadline(&contest.deadline))
+            @if contest.deadline.get().is_some() {
                 p {
                     "Then all teams meet in a final, on " (config.final_games)
                     " fresh maps for each table. It alone decides."

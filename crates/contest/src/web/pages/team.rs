@@ -18,7 +18,7 @@ pub async fn page(caller: Caller, Path(id): Path<u64>) -> PageResult {
         Ok(html! {
             h1 { (team.name) }
             @if team.is_withdrawn { p.bad { "The organiser has withdrawn this team." } }
-            @if caller.is_team(Some(id)) { (widgets::deadline(config)) }
+            @if caller.is_team(Some(id)) { (widgets::deadline(&caller.contest.deadline)) }
             @for game_config in &config.games { (game_section(&caller, db, game_config, id)?) }
             (challenges_section(db, id)?)
         })
@@ -37,7 +37,7 @@ fn game_section(caller: &Caller, db: Db, game_config: &GameConfig, team: u64) ->
         section id=(game_name) {
             h2 { a href={ "/ladders/" (game_name) } { (game_name) } }
             div id={ (game_name) "-versions" } data-live { (versions_table(&versions, &standings)) }
-            @if is_own_page && !config.is_closed() {
+            @if is_own_page && !caller.contest.deadline.has_passed() {
                 (team_forms::entry_forms(config, game_config))
             }
             @if is_own_page && !versions.is_empty() {

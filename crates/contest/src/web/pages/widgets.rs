@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use maud::{Markup, html};
 
-use crate::config::Config;
+use crate::deadline::Deadline;
 use crate::store::{CheckStatus, Match, MatchSeat, VersionStanding};
 use crate::web::caller::Caller;
 
@@ -17,10 +17,10 @@ pub fn local_time(moment: Timestamp) -> Markup {
     html! { time datetime=(moment) { (zoned.strftime("%Y-%m-%d %H:%M %Z")) } }
 }
 
-pub fn deadline(config: &Config) -> Markup {
-    let lead = if config.is_closed() { "Uploads closed at " } else { "Uploads close at " };
+pub fn deadline(deadline: &Deadline) -> Markup {
+    let lead = if deadline.has_passed() { "Uploads closed at " } else { "Uploads close at " };
     html! {
-        @if let Some(deadline) = config.deadline {
+        @if let Some(deadline) = deadline.get() {
             p { (lead) (local_time(deadline)) "." }
         }
     }
