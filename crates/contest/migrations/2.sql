@@ -21,13 +21,32 @@ CREATE UNIQUE INDEX built_in_versions ON versions (game, source, number) WHERE k
 -- A version of a built-in bot is retired when Botyard no longer has its code.
 ALTER TABLE versions ADD COLUMN is_retired INTEGER NOT NULL DEFAULT 0;
 
--- The built-in bots that are not retired, and each team's latest version that has passed its check.
+-- A team's version comes before all its others when it is entered, and again when it is chosen.
+ALTER TABLE versions ADD COLUMN precedence INTEGER NOT NULL DEFAULT 0;
+UPDATE versions SET precedence = number WHERE team NOT NULL;
+CREATE INDEX passed_versions ON versions (team, game, precedence) WHERE status = 'ready';
+
+-- Of a team's versions that have passed, the one with the highest precedence plays. One that it
+-- has overtaken before its check is superseded.
 DROP VIEW playing_versions;
-CREATE VIEW playing_versions AS
-SELECT game, max(versions.id) AS id
-FROM versions LEFT JOIN teams ON teams.id = team
-WHERE status = 'ready' AND NOT is_retired AND NOT coalesce(is_withdrawn, 0)
-GROUP BY game, coalesce(team, source);
+DROP VIEW named_versions;
+CREATE VIEW named_versions AS
+SELECT versions.id, game, team, coalesce(teams.name, source) AS name, number, kind, source,
+    created, output, is_retired, precedence,
+    iif(status = 'checking' AND EXISTS (
+        SELECT 1 FROM versions AS passed
+        WHERE passed.team = versions.team AND passed.game = versions.game
+            AND passed.status = 'ready' AND passed.precedence > versions.precedence
+    ), 'superseded', status) AS status,
+    iif(team IS NULL, NOT is_retired, NOT is_withdrawn AND versions.id IS (
+        SELECT passed.id FROM versions AS passed
+        WHERE passed.team = versions.team AND passed.game = versions.game
+            AND passed.status = 'ready'
+        ORDER BY passed.precedence DESC, passed.id DESC LIMIT 1
+    )) AS is_playing,
+    kind != 'upload' OR EXISTS (SELECT 1 FROM parcels WHERE hash = source) AS has_code
+FROM versions LEFT JOIN teams ON teams.id = team;
+CREATE VIEW playing_versions AS SELECT game, id FROM named_versions WHERE is_playing;
 
 -- The criteria that a match's players were ranked by, as JSON. The first release kept none.
 ALTER TABLE matches ADD COLUMN ranked_by TEXT NOT NULL DEFAULT '[]';

@@ -33,6 +33,12 @@ pub struct Receipt {
     /// The version's number among the team's versions for this game.
     pub number: u32,
     pub status: CheckStatus,
+    /// The number of the version that plays for the team. It comes only with a refresh.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub playing_number: Option<u32>,
+    /// Whether the organiser has withdrawn the team. It comes only with a refresh.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_withdrawn: bool,
     /// The output of the build and the check.
     #[serde(default)]
     pub output: String,

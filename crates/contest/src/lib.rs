@@ -6,6 +6,7 @@ mod actions;
 mod api_error;
 mod background;
 mod backup;
+mod choice;
 mod client;
 mod config;
 mod contest;

@@ -48,17 +48,37 @@ pub fn run(Args { game, bot, server, no_wait, json }: Args) -> anyhow::Result<()
             print(printable(line))?;
         }
     }
-    match receipt.status {
-        CheckStatus::Ready => tracing::info!("{} now plays for you", printable(&title)),
-        CheckStatus::Checking if no_wait => {}
-        CheckStatus::Checking => {
-            bail!("{title} is entered, and plays once the server has checked it")
-        }
-        CheckStatus::Failed => {
-            bail!("{title} did not pass, so it does not play; any earlier one that passed plays on")
-        }
+    if no_wait {
+        return Ok(());
     }
+    let verdict = printable(&describe_verdict(&title, &receipt)).to_string();
+    if receipt.status != CheckStatus::Ready {
+        bail!(verdict);
+    }
+    tracing::info!("{verdict}");
     Ok(())
+}
+
+/// Says how a version's check went, and which version plays for the team now.
+fn describe_verdict(title: &str, receipt: &Receipt) -> String {
+    if receipt.playing_number == Some(receipt.number) {
+        return format!("{title} now plays for you");
+    }
+    let outcome = match receipt.status {
+        CheckStatus::Ready => "passed its check",
+        CheckStatus::Checking => "is entered, but the server has not checked it yet",
+        CheckStatus::Failed => "did not pass, so it does not play",
+        CheckStatus::Superseded => "was superseded before it was checked",
+    };
+    let who_plays = match receipt.playing_number {
+        Some(number) => format!("v{number} plays for you"),
+        None if receipt.is_withdrawn => {
+            "the organiser has withdrawn your team, so no version plays for you".to_owned()
+        }
+        None if receipt.status == CheckStatus::Ready => return format!("{title} {outcome}"),
+        None => "no version plays for you yet".to_owned(),
+    };
+    format!("{title} {outcome}; {who_plays}")
 }
 
 fn wait_for_check(client: &ContestClient, mut receipt: Receipt) -> anyhow::Result<Receipt> {

@@ -8,7 +8,7 @@ use jiff::{SignedDuration, Timestamp};
 use crate::config::GameConfig;
 use crate::contest::Contest;
 use crate::error::Result;
-use crate::store::{Db, PairingKind, SeriesKind, Version, VersionKind, VersionStats};
+use crate::store::{Db, PairingKind, SeriesKind, VersionKind, VersionStats};
 
 /// How long after the deadline a final waits for a version that this server cannot check.
 const WAIT_FOR_STALLED_CHECKS: SignedDuration = SignedDuration::from_hours(1);
@@ -35,14 +35,12 @@ pub fn begin_finals(contest: &Contest) -> Result<bool> {
 
 /// Whether a version that was entered in time may still pass its check and play in the final.
 fn is_waiting_for_checks(contest: &Contest, db: Db, game_name: &str) -> Result<bool> {
-    let playing = db.playing_versions(game_name)?;
-    let is_replaced =
-        |old: &Version| playing.iter().any(|new| new.team == old.team && new.id > old.id);
+    let withdrawn = db.withdrawn_versions()?;
     let deadline = contest.deadline.get().unwrap_or_default();
     let is_wait_over = Timestamp::now().duration_since(deadline) > WAIT_FOR_STALLED_CHECKS;
     for version in db.unchecked_versions()? {
         let is_given_up = is_wait_over && contest.stalled_checks.contains(version.id);
-        if version.game == game_name && !is_replaced(&version) && !is_given_up {
+        if version.game == game_name && !withdrawn.contains(&version.id) && !is_given_up {
             return Ok(true);
         }
     }
@@ -168,6 +166,28 @@ mod tests {
         test.add_version(ada.id, CheckStatus::Checking);
         test.add_version(ada.id, CheckStatus::Ready);
         assert!(begin(&test));
+    }
+
+    #[test]
+    fn a_final_does_not_wait_for_a_withdrawn_team() {
+        let test = TestContest::new(&closed(""));
+        let ada = test.add_team("Ada");
+        test.add_version(ada.id, CheckStatus::Checking);
+        test.write(|db| db.set_withdrawn(ada.id, true));
+        assert!(begin(&test));
+    }
+
+    #[test]
+    fn a_final_takes_the_version_that_a_team_has_chosen() {
+        let test = TestContest::new("[games.ants]");
+        let [ada, ben] = ["Ada", "Ben"].map(|name| test.add_team(name));
+        test.add_version(ada.id, CheckStatus::Ready);
+        test.add_version(ada.id, CheckStatus::Checking);
+        test.contest.choose_version(ada.id, ada.version).unwrap();
+
+        let test = test.restart(&closed("")).unwrap();
+        assert!(begin(&test));
+        assert!(test.seatings().contains(&vec![ada.version, ben.version]));
     }
 
     #[test]

@@ -119,11 +119,11 @@ impl Db<'_> {
         self.all(sql, [series, version])
     }
 
-    /// The histories of a team's versions, one after the other.
+    /// The histories of a team's versions, in the order of time.
     pub fn history_of_team(self, series: u64, team: u64) -> Result<Vec<RatingPoint>> {
         let sql = "SELECT time, rating, low, high FROM history
             WHERE series = ? AND version IN (SELECT id FROM versions WHERE team = ?)
-            ORDER BY version, step";
+            ORDER BY time, version, step";
         self.all(sql, [series, team])
     }
 }

@@ -12,7 +12,8 @@ use crate::api_error::ApiError;
 use crate::error::{ContestError, Result};
 
 const SELECT_VERSIONS: &str = "
-    SELECT id, game, team, name, number, kind, status, created, source, is_retired
+    SELECT id, game, team, name, number, kind, status, created, source, is_retired, is_playing,
+        has_code
     FROM named_versions";
 
 // One version of a team's bot, or of a built-in bot.
@@ -28,6 +29,10 @@ pub struct Version {
     pub number: u32,
     pub kind: VersionKind,
     pub status: CheckStatus,
+    /// Whether it is the version that plays for its team. A withdrawn team has none.
+    pub is_playing: bool,
+    /// It is false once an upload's code has been deleted to make room.
+    pub has_code: bool,
     #[serde(deserialize_with = "from_seconds")]
     #[schema(value_type = String, format = DateTime)]
     pub created: Timestamp,
@@ -59,6 +64,8 @@ pub enum CheckStatus {
     Checking,
     Ready,
     Failed,
+    // It was not checked, as a version that was entered or chosen after it has passed.
+    Superseded,
 }
 
 impl Version {
@@ -69,6 +76,11 @@ impl Version {
         } else {
             self.name.clone()
         }
+    }
+
+    /// Whether its team could have it play, or be checked in order to play.
+    pub fn can_be_chosen(&self) -> bool {
+        self.status != CheckStatus::Failed && self.has_code
     }
 }
 
@@ -83,18 +95,29 @@ impl Db<'_> {
         self.all(&format!("{SELECT_VERSIONS} WHERE team = ? ORDER BY id DESC"), [team])
     }
 
-    /// The built-in bots, and then each team's latest version that has passed its check.
+    /// The built-in bots, and then the version that plays for each team.
     pub fn playing_versions(self, game_name: &str) -> Result<Vec<Version>> {
-        let sql = format!(
-            "{SELECT_VERSIONS} WHERE id IN (SELECT id FROM playing_versions WHERE game = ?)
-            ORDER BY team NOT NULL, name"
-        );
+        let sql =
+            format!("{SELECT_VERSIONS} WHERE game = ? AND is_playing ORDER BY team NOT NULL, name");
         self.all(&sql, [game_name])
     }
 
-    /// The versions whose check is still to come or under way, the earliest first.
+    /// The version that plays for a team: of those that have passed, the one that was entered or
+    /// chosen last. A withdrawn team has none.
+    pub fn playing_version(self, game_name: &str, team: u64) -> Result<Option<Version>> {
+        let sql = format!("{SELECT_VERSIONS} WHERE game = ? AND team = ? AND is_playing");
+        self.first(&sql, params![game_name, team])
+    }
+
+    /// The versions that may yet come to play, but whose check is still to come or under way. Of
+    /// a team's versions for one game, the one that was entered or chosen last comes first.
     pub fn unchecked_versions(self) -> Result<Vec<Version>> {
-        self.all(&format!("{SELECT_VERSIONS} WHERE status = 'checking' ORDER BY id"), [])
+        // The inner query uses an index, and the outer condition leaves out the superseded.
+        let sql = format!(
+            "{SELECT_VERSIONS} WHERE id IN (SELECT id FROM versions WHERE status = 'checking')
+            AND status = 'checking' ORDER BY precedence DESC"
+        );
+        self.all(&sql, [])
     }
 
     /// The ids of all versions of withdrawn teams.
@@ -106,7 +129,8 @@ impl Db<'_> {
 
     /// The output of a version's build and check.
     pub fn check_output(self, version: u64) -> Result<String> {
-        self.one("SELECT output FROM versions WHERE id = ?", [version])
+        let sql = "SELECT iif(status = 'superseded', '', output) FROM named_versions WHERE id = ?";
+        self.one(sql, [version])
     }
 
     pub fn uploaded_zip(self, hash: &str) -> Result<Vec<u8>> {
@@ -156,11 +180,19 @@ impl Db<'_> {
         kind: VersionKind,
         source: &str,
     ) -> Result<Version> {
-        let sql = "INSERT INTO versions (game, team, number, kind, source, status)
-            SELECT ?1, ?2, count(*) + 1, ?3, ?4, 'checking'
+        let sql = "INSERT INTO versions (game, team, number, kind, source, status, precedence)
+            SELECT ?1, ?2, count(*) + 1, ?3, ?4, 'checking', coalesce(max(precedence), 0) + 1
             FROM versions WHERE team = ?2 AND game = ?1";
         let id = self.insert(sql, params![game_name, team, variant_name(kind), source])?;
         self.version(id)
+    }
+
+    /// Puts a version before all others of its team, as if it had just been entered.
+    pub fn give_precedence(self, version: &Version) -> Result<()> {
+        let sql = "UPDATE versions
+            SET precedence = (SELECT max(precedence) + 1 FROM versions WHERE team = ? AND game = ?)
+            WHERE id = ?";
+        self.execute(sql, params![version.team, version.game, version.id])
     }
 
     /// Stores how a check went. A version that has passed or failed before stays as it is.

@@ -14,6 +14,10 @@ use crate::store::{RatingPoint, Version, VersionKind};
 pub struct VersionDetails {
     #[serde(flatten)]
     pub version: Version,
+    /// The number of the version that plays this game for its team now, if one does.
+    pub playing_number: Option<u32>,
+    /// Whether the organiser has withdrawn its team.
+    pub is_withdrawn: bool,
     /// Of its build and its check. Like `url`, it is only for its team and the organiser.
     pub output: Option<String>,
     pub url: Option<String>,
@@ -33,8 +37,20 @@ impl VersionDetails {
     pub fn read(caller: &Caller, id: u64) -> ApiResult<Self> {
         caller.read(|db| {
             let version = db.version(id)?;
-            let mut details =
-                Self { version, output: None, url: None, standing: None, history: Vec::new() };
+            let mut details = Self {
+                version,
+                playing_number: None,
+                is_withdrawn: false,
+                output: None,
+                url: None,
+                standing: None,
+                history: Vec::new(),
+            };
+            if let Some(team) = details.version.team {
+                let playing = db.playing_version(&details.version.game, team)?;
+                details.playing_number = playing.map(|playing| playing.number);
+                details.is_withdrawn = db.team(team)?.is_withdrawn;
+            }
             // The organiser may have taken the version's game out of the contest.
             if let Ok(game_config) = caller.contest.game(&details.version.game) {
                 let ladder = caller.contest.ladder_of(game_config);

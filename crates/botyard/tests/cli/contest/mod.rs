@@ -7,3 +7,4 @@ mod durability;
 mod play;
 pub mod server;
 mod uploads;
+mod verdicts;

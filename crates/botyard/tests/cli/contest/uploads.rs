@@ -196,7 +196,7 @@ fn an_upload_that_the_server_cannot_check_waits_until_it_can() {
     dir.write("hive.py", STDIO_HIVE);
     let output = server.submit(&dir, &token, "ants hive.py");
     assert_contains(&output.stdout, "not the bot's fault");
-    assert_contains(&output.stderr, "ada v1 is entered, and plays once the server has checked it");
+    assert_contains(&output.stderr, "ada v1 is entered, but the server has not checked it yet");
     let status = || server.json("/api/me", &token)["versions"][0]["status"].clone();
     assert_eq!(status(), "checking");
 

@@ -39,6 +39,7 @@ pub fn router() -> Router<Arc<Contest>> {
         .routes(routes!(versions::upload).layer(DefaultBodyLimit::max(upload::MAX_BYTES)))
         .routes(routes!(versions::enter_url))
         .routes(routes!(versions::version))
+        .routes(routes!(versions::play))
         .routes(routes!(versions::matches))
         .routes(routes!(downloads::code))
         .routes(routes!(challenges::challenge))

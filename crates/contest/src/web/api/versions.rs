@@ -73,6 +73,19 @@ pub async fn version(caller: Caller, Path(id): Path<u64>) -> ApiResult<Json<Vers
     VersionDetails::read(&caller, id).map(Json)
 }
 
+/// For a team: have this version play. A superseded version is checked first.
+#[utoipa::path(
+    post, path = "/api/versions/{id}/play", security(("token" = [])),
+    responses((status = 200, body = VersionDetails), (status = "4XX", body = ErrorBody)),
+)]
+pub async fn play(
+    ByTeam { caller, team }: ByTeam,
+    Path(id): Path<u64>,
+) -> ApiResult<Json<VersionDetails>> {
+    caller.contest.choose_version(team, id)?;
+    VersionDetails::read(&caller, id).map(Json)
+}
+
 /// A version's matches, the latest 50 first.
 #[utoipa::path(
     get, path = "/api/versions/{id}/matches", security((), ("token" = [])),

@@ -33,7 +33,8 @@ fn contest_section(contest: &Contest, game_config: &GameConfig) -> Markup {
             h2 { "In this contest" }
             p {
                 "A match has " (game_config.seats) " seats. "
-                "Your latest version that has passed its check plays for you."
+                "Your latest version that has passed its check plays for you, unless you have "
+                "chosen another since."
             }
             (widgets::deadline(&contest.deadline))
             @if contest.deadline.get().is_some() {

@@ -47,18 +47,13 @@ fn game_section(caller: &Caller, db: Db, game_config: &GameConfig, team: u64) ->
     })
 }
 
-/// The id of the version that plays for a team. Its versions come with the latest first.
-fn playing_version(own_versions: &[Version]) -> Option<u64> {
-    let latest_ready = own_versions.iter().find(|version| version.status == CheckStatus::Ready);
-    latest_ready.map(|version| version.id)
-}
-
 /// The versions that play for others, and the team's own earlier ones.
 fn possible_opponents(db: Db, game_name: &str, own_versions: &[Version]) -> Result<Vec<Version>> {
     let mut opponents = db.playing_versions(game_name)?;
-    opponents.extend_from_slice(own_versions);
-    let playing = playing_version(own_versions);
-    opponents.retain(|version| version.status == CheckStatus::Ready && Some(version.id) != playing);
+    opponents.retain(|version| own_versions.iter().all(|own| own.id != version.id));
+    let is_earlier =
+        |own: &&Version| own.status == CheckStatus::Ready && own.has_code && !own.is_playing;
+    opponents.extend(own_versions.iter().filter(is_earlier).cloned());
     Ok(opponents)
 }
 
@@ -66,11 +61,10 @@ fn versions_table(versions: &[Version], standings: &[VersionStanding]) -> Markup
     if versions.is_empty() {
         return html! { p.quiet { "No bot yet." } };
     }
-    let playing = playing_version(versions);
     let rows = html! {
         @for version in versions {
             @let standing = standings.iter().find(|row| row.details.version == version.id);
-            (version_row(version, standing, playing == Some(version.id)))
+            (version_row(version, standing, version.is_playing))
         }
     };
     table(&["<Version", "<Status", "Rating", "Matches", "Entered"], rows)

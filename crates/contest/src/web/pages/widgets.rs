@@ -31,6 +31,7 @@ pub fn check_status(status: CheckStatus) -> Markup {
         CheckStatus::Checking => html! { span.quiet { "being built and checked" } },
         CheckStatus::Ready => html! { span.good { "passed its check" } },
         CheckStatus::Failed => html! { span.bad { "failed its check" } },
+        CheckStatus::Superseded => html! { span.quiet { "superseded before its check" } },
     }
 }
 
