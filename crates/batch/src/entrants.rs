@@ -9,7 +9,9 @@ use botyard_link::thread_pool::map_on_threads;
 use botyard_referee::{MatchError, MatchSpec, RunContext, StopToken};
 
 use crate::versions::as_built_in;
-use crate::{BatchError, BotFailure, MachineFaults, UnpreparedBot, UrlClaim};
+use crate::{
+    BatchError, BotFailure, MachineFaults, UnpreparedBot, UrlClaim, wait_until_failure_stands,
+};
 
 /// The wait before a second try at what this machine has failed to do.
 const RETRY_AFTER: Duration = Duration::from_millis(500);
@@ -50,6 +52,9 @@ pub fn prepare_entrants(
             Err(error) if error.is_the_games_fault() => return Err(BatchError::Game(error)),
             Err(cause) => unprepared.push(UnpreparedBot { spec: spec.to_string(), cause }),
         }
+    }
+    if entrants.iter().any(|entrant| entrant.bot.is_err()) {
+        wait_until_failure_stands(stop).map_err(|_| BatchError::Interrupted)?;
     }
     if stop.is_cancelled() {
         return Err(BatchError::Interrupted);

@@ -1,7 +1,7 @@
 //! One match of many, and what is kept of it.
 
 use botyard_core::MatchResult;
-use botyard_referee::{MatchError, MatchSpec, RunContext, StopToken, play};
+use botyard_referee::{MatchError, MatchSpec, RunContext, StopToken, play_once};
 use serde::{Deserialize, Serialize};
 
 use crate::error::with_causes;
@@ -51,6 +51,13 @@ pub struct PlayedMatch {
     pub replay: Vec<u8>,
 }
 
+impl PlayedMatch {
+    /// Whether a bot was removed for a fault.
+    pub(crate) fn has_fault(&self) -> bool {
+        self.result.players.iter().any(|player| player.status.is_fault())
+    }
+}
+
 /// How long a bot took to answer.
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
 pub struct ReplyTimes {
@@ -81,10 +88,10 @@ impl ReplyTimes {
 }
 
 impl MatchJob {
-    /// Plays the match on this thread.
+    /// Plays the match on this thread. If it is void, trying again is left to the pool.
     pub(crate) fn play(&self, stop: &StopToken) -> Result<PlayedMatch, MatchError> {
         let context = RunContext { stop: stop.clone(), events: None };
-        let replay = play(&self.spec, &context)?;
+        let replay = play_once(&self.spec, &context)?;
         let bytes = if self.wants_replay { replay.to_bytes() } else { Vec::new() };
         let replies = replay.seats.iter().map(|seat| ReplyTimes::of(&seat.reply_micros)).collect();
         Ok(PlayedMatch { result: replay.result, replies, replay: bytes })

@@ -7,6 +7,7 @@ mod error;
 #[cfg(test)]
 mod examples;
 pub mod fleet;
+mod hold;
 mod job;
 mod local;
 mod pool;
@@ -16,6 +17,7 @@ mod urls;
 mod versions;
 
 pub use error::{BatchError, BotFailure, ForeignMatch, MachineFaults, UnpreparedBot, with_causes};
+pub use hold::wait_until_failure_stands;
 pub use job::{FinishedJob, JobFailure, MatchJob, PlayedMatch, ReplyTimes};
 pub use pool::Pool;
 pub use resources::Resources;

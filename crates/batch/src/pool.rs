@@ -11,8 +11,9 @@ use botyard_core::text::printable;
 use botyard_referee::{MatchError, StopToken};
 
 use crate::fleet::Fleet;
+use crate::hold::HeldJobs;
 use crate::local::LocalThreads;
-use crate::{BatchError, FinishedJob, JobFailure, MatchJob, Resources};
+use crate::{BatchError, FinishedJob, JobFailure, MatchJob, PlayedMatch, Resources};
 
 /// A job that a machine fails to play is tried this many times in all.
 const MOST_ATTEMPTS: u32 = 3;
@@ -26,6 +27,8 @@ pub struct Pool {
     fleet: Option<Fleet>,
     finished: Receiver<FinishedJob>,
     pending: HashMap<u64, PendingJob>,
+    /// The pending jobs that have ended badly on this machine, which a shutdown may have caused.
+    held: HeldJobs,
     /// How many of the pending jobs are with the fleet.
     remote_jobs: usize,
     stop: StopToken,
@@ -48,13 +51,20 @@ impl Pool {
         let (sender, finished) = mpsc::channel();
         let fleet = Fleet::join(&resources.nats, identity, sender.clone())?;
         let local = LocalThreads::start(resources.cores(), stop, sender);
-        let stop = stop.clone();
-        Ok(Self { local, fleet, finished, pending: HashMap::new(), remote_jobs: 0, stop })
+        Ok(Self {
+            local,
+            fleet,
+            finished,
+            pending: HashMap::new(),
+            held: HeldJobs::default(),
+            remote_jobs: 0,
+            stop: stop.clone(),
+        })
     }
 
     /// How many jobs it takes to keep the pool busy.
     pub fn width(&self) -> usize {
-        self.fleet.as_ref().map_or(self.local.count() + 1, Fleet::window)
+        self.fleet.as_ref().map_or(self.local.count() + 1, Fleet::window) + self.held.count()
     }
 
     pub fn submit(&mut self, job: MatchJob) {
@@ -63,11 +73,11 @@ impl Pool {
 
     /// Gives the next job that comes back, or `None` if none does within a moment.
     pub fn poll(&mut self) -> Result<Option<FinishedJob>, BatchError> {
-        let received = self.finished.recv_timeout(POLL_TIMEOUT);
+        let received = self.held.take_due().or_else(|| self.receive());
         if self.stop.is_cancelled() {
             return Err(BatchError::Interrupted);
         }
-        let Ok(finished) = received else { return Ok(None) };
+        let Some(finished) = received else { return Ok(None) };
         let PendingJob { job, attempt } =
             self.pending.remove(&finished.id).expect("a job comes back once");
         if self.fleet_for(&job).is_some() {
@@ -82,6 +92,17 @@ impl Pool {
             tracing::error!("match {} could not be played: {}", job.id, printable(cause));
         }
         Ok(Some(finished))
+    }
+
+    /// Waits a moment for a job to end, and gives it unless it is held. Workers hold their own.
+    fn receive(&mut self) -> Option<FinishedJob> {
+        let finished = self.finished.recv_timeout(POLL_TIMEOUT).ok()?;
+        let is_local = self.fleet_for(&self.pending[&finished.id].job).is_none();
+        if is_local && finished.outcome.as_ref().map_or(true, PlayedMatch::has_fault) {
+            self.held.add(finished);
+            return None;
+        }
+        Some(finished)
     }
 
     /// Plays the jobs as there is room for them, until `take` has had them all or breaks off.
@@ -125,7 +146,7 @@ impl Pool {
     }
 
     fn has_room(&self) -> bool {
-        let local_jobs = self.pending.len() - self.remote_jobs;
+        let local_jobs = self.pending.len() - self.remote_jobs - self.held.count();
         !self.local.is_full(local_jobs)
             && self.fleet.as_ref().is_none_or(|fleet| self.remote_jobs < fleet.window())
     }
@@ -152,6 +173,8 @@ impl Pool {
 mod tests {
     use std::sync::mpsc::Sender;
 
+    use botyard_core::Status;
+
     use super::*;
     use crate::examples::{brief_job, played_match, pool};
 
@@ -168,13 +191,40 @@ mod tests {
         FinishedJob { id, outcome: Err(JobFailure::Machine("the disk is full".to_owned())) }
     }
 
+    /// Polls until the job that was just finished is held no longer.
+    fn poll_past_hold(pool: &mut Pool) -> Option<FinishedJob> {
+        loop {
+            let polled = pool.poll().unwrap();
+            if pool.held.count() == 0 {
+                return polled;
+            }
+        }
+    }
+
+    #[test]
+    fn a_match_with_a_crash_is_held_while_others_pass_and_never_given_after_a_stop() {
+        let (mut pool, finished) = pool_played_by_hand();
+        let mut crashed = played_match(&[1, 2]);
+        crashed.result.players[1].status = Status::Crashed;
+        for (id, played) in [(1, crashed), (2, played_match(&[1, 2]))] {
+            pool.submit(brief_job(id));
+            finished.send(FinishedJob { id, outcome: Ok(played) }).unwrap();
+        }
+        let width = pool.width();
+        assert!(pool.poll().unwrap().is_none());
+        assert_eq!(pool.width(), width + 1);
+        assert_eq!(pool.receive().unwrap().id, 2);
+        pool.stop.cancel();
+        assert!(pool.poll().is_err());
+    }
+
     #[test]
     fn a_job_that_fails_twice_and_is_then_played_comes_back_once() {
         let (mut pool, finished) = pool_played_by_hand();
         pool.submit(brief_job(7));
         for _ in 0..2 {
             finished.send(failed(7)).unwrap();
-            assert!(pool.poll().unwrap().is_none());
+            assert!(poll_past_hold(&mut pool).is_none());
         }
         finished.send(FinishedJob { id: 7, outcome: Ok(played_match(&[1, 2])) }).unwrap();
         assert!(pool.poll().unwrap().unwrap().outcome.is_ok());
@@ -187,7 +237,7 @@ mod tests {
         pool.submit(brief_job(7));
         let mut attempt = || {
             finished.send(failed(7)).unwrap();
-            pool.poll().unwrap()
+            poll_past_hold(&mut pool)
         };
         assert!(attempt().is_none());
         assert!(attempt().is_none());

@@ -24,6 +24,7 @@ mod program;
 mod runtime;
 pub mod sandbox;
 mod start_failure;
+mod stop_signals;
 pub mod thread_pool;
 pub mod toolchain;
 mod transport;
@@ -48,6 +49,7 @@ pub use port::ReservedPort;
 pub use process::Process;
 pub use program::Program;
 pub use runtime::block_on;
+pub use stop_signals::failure_stands_at;
 pub use transport::{FRAMING_VERSION, PendingReply, Request, Route, Transport};
 
 #[cfg(not(target_os = "linux"))]

@@ -19,7 +19,7 @@ use tokio::net::unix::pipe;
 use crate::pauser::Pauser;
 use crate::piped_log::PipedLog;
 use crate::platform::{self, Opened, ProcessTree};
-use crate::{Clock, CommandLine, Lines, Network, Program, Starved, Timer};
+use crate::{Clock, CommandLine, Lines, Network, Program, Starved, Timer, stop_signals};
 
 /// How long [`Process::stop`] waits for the reaper to kill a program and its descendants.
 const KILL_TIMEOUT: Duration = Duration::from_secs(1);
@@ -194,6 +194,12 @@ impl Process {
 
     /// Waits until the program and all that it started have ended. Can be cancelled and repeated.
     pub async fn ended(&mut self) -> ExitStatus {
+        let exit_status = self.read_exit_report().await;
+        stop_signals::note_end(&exit_status);
+        exit_status
+    }
+
+    async fn read_exit_report(&mut self) -> ExitStatus {
         while let Ok(1..) = self.socket.read_buf(&mut self.exit_report).await {}
         // A sandbox's init process sends a line end before it starts the program.
         if self.exit_report.is_empty() && matches!(self.network, Network::Sandbox(_)) {
@@ -235,7 +241,7 @@ impl Process {
         if exit_status.is_none() {
             // Waiting here spares other seats a blocking drop, which still covers any failure.
             let _ = self.socket.shutdown().await;
-            let _ = tokio::time::timeout(KILL_TIMEOUT, self.ended()).await;
+            let _ = tokio::time::timeout(KILL_TIMEOUT, self.read_exit_report()).await;
         }
         (self.log.take_entries(), exit_status)
     }

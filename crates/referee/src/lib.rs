@@ -53,7 +53,7 @@ pub use lobby::{
     AddressTaken, Lobby, Registration, Registrations, ServeLobby, accept_each,
     accept_each_noting_errors,
 };
-pub use play::{collect_reports, play, play_with_remote_bots};
+pub use play::{collect_reports, play, play_once, play_with_remote_bots};
 pub use presence::{Presence, SeatLease};
 pub use referee::Referee;
 pub use remote_bot::RemoteBot;

@@ -19,14 +19,18 @@ const REPLAYS_OF_VOID_MATCH: u32 = 2;
 
 /// Plays one match on this thread. A match that is void is played again, up to twice.
 pub fn play(spec: &MatchSpec, context: &RunContext) -> Result<Replay, MatchError> {
-    let attempt = || run_on_this_thread(play_with_remote_bots(spec, &mut Vec::new(), context));
     for _ in 0..REPLAYS_OF_VOID_MATCH {
-        match attempt() {
+        match play_once(spec, context) {
             Err(error @ MatchError::Void(_)) => tracing::warn!("{error}; playing it again"),
             outcome => return outcome,
         }
     }
-    attempt()
+    play_once(spec, context)
+}
+
+/// Plays one match on this thread, for a caller that tries a void match again itself.
+pub fn play_once(spec: &MatchSpec, context: &RunContext) -> Result<Replay, MatchError> {
+    run_on_this_thread(play_with_remote_bots(spec, &mut Vec::new(), context))
 }
 
 /// Plays one match, in which the remote bots take the seats after the spec's own. If it is

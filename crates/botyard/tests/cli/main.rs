@@ -28,6 +28,7 @@ mod replays;
 mod rerun;
 mod sandbox;
 mod schedule;
+mod stopping;
 mod stored;
 mod tournament;
 mod verdicts;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
 
-use botyard_batch::{UrlClaim, with_causes};
+use botyard_batch::{UrlClaim, wait_until_failure_stands, with_causes};
 use botyard_bots::{MachineFault, PrepareError};
 use botyard_core::Seed;
 use botyard_core::text::printable;
@@ -71,7 +71,7 @@ impl Checker {
         self.busy_teams.insert(version.team);
         let sender = self.sender.clone();
         self.threads.submit(Box::new(move |_| {
-            let outcome = catch_unwind(AssertUnwindSafe(|| build_and_check(&contest, &version)));
+            let outcome = catch_unwind(AssertUnwindSafe(|| check_and_confirm(&contest, &version)));
             // Nobody listens once the server stops, and the next start checks the version again.
             let _ = sender.send(FinishedCheck { version, outcome });
         }));
@@ -128,6 +128,15 @@ fn postpone(contest: &Contest, version: &Version, error: &ContestError) -> Resul
          trying. Tell the organiser if this lasts."
     );
     contest.store.write(|db| db.record_check(version.id, CheckStatus::Checking, &output))
+}
+
+/// Gives a failure only once it is clear that no shutdown has caused it.
+fn check_and_confirm(contest: &Contest, version: &Version) -> Result<CheckOutcome> {
+    let outcome = build_and_check(contest, version);
+    if !outcome.as_ref().is_ok_and(|outcome| outcome.status == CheckStatus::Ready) {
+        wait_until_failure_stands(&contest.stop)?;
+    }
+    outcome
 }
 
 fn build_and_check(contest: &Contest, version: &Version) -> Result<CheckOutcome> {
