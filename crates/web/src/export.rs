@@ -22,7 +22,7 @@ pub fn export(game: &Game, replay: &Replay) -> Result<String, PlaybackError> {
     }
     playback.close();
     let answers = all_answers(&mut playback);
-    Ok(page::viewer(game, html! { @for answer in answers { (answer) } }))
+    Ok(page::viewer(game, None, html! { @for answer in answers { (answer) } }))
 }
 
 fn all_answers(playback: &mut Playback) -> Vec<Markup> {

@@ -12,6 +12,11 @@ pub trait MatchSource: Clone + Send + Sync + 'static {
     /// Why a match cannot be shown. The visitor is given its text.
     type Error: Display;
 
+    /// The name of the site at `/`, if the viewer is to have a link back to it.
+    fn home_name(&self) -> Option<&str> {
+        None
+    }
+
     /// The game of a match.
     fn game(&self, number: u64) -> Result<&'static Game, Self::Error>;
 

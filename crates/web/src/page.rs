@@ -21,9 +21,15 @@ pub fn document(title: &str, body: Markup) -> String {
     page(title, head, body)
 }
 
-/// The viewer's page. `answers` is empty unless the page has no server to ask.
-pub(crate) fn viewer(game: &Game, answers: Markup) -> String {
-    let body = html! { (PreEscaped(include_str!("../assets/viewer.html"))) (answers) };
+/// The viewer's page, with a link to `/` if that has a name. `answers` is empty unless the page has
+/// no server to ask.
+pub(crate) fn viewer(game: &Game, home_name: Option<&str>, answers: Markup) -> String {
+    let home_link = html! {
+        @if let Some(name) = home_name { a #home href="/" { "← " bdi { (name) } } }
+    };
+    let viewer = include_str!("../assets/viewer.html");
+    let viewer = viewer.replacen("<!-- home link -->", &home_link.into_string(), 1);
+    let body = html! { (PreEscaped(viewer)) (answers) };
     application(game, "main.js", body)
 }
 

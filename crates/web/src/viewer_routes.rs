@@ -30,7 +30,7 @@ async fn viewer_page<Source: MatchSource>(
 ) -> Response {
     respond_blocking(move || -> Result<_, Source::Error> {
         let game = source.game(number)?;
-        Ok(Html(page::viewer(game, html! {})))
+        Ok(Html(page::viewer(game, source.home_name(), html! {})))
     })
     .await
 }

@@ -11,6 +11,7 @@ use axum_extra::extract::cookie::Cookie;
 use botyard_core::Replay;
 
 use super::error_response::ApiResult;
+use super::server_url::server_url;
 use crate::api_error::ApiError;
 use crate::contest::Contest;
 use crate::error::Result;
@@ -23,6 +24,8 @@ pub struct Caller {
     pub contest: Arc<Contest>,
     /// Whose token came with the request. It is `None` for the public.
     pub principal: Option<Principal>,
+    /// The address at which the caller has reached this server, such as `https://example.org`.
+    pub server_url: String,
 }
 
 /// A caller that is a team. Anyone else is refused before the request's body is read.
@@ -43,7 +46,7 @@ impl Caller {
             Some(token) => contest.store.read(|db| db.principal_of(token))?,
             None => None,
         };
-        Ok(Self { contest: contest.clone(), principal })
+        Ok(Self { contest: contest.clone(), principal, server_url: server_url(headers) })
     }
 
     pub fn read<T>(&self, work: impl FnOnce(Db) -> Result<T>) -> ApiResult<T> {

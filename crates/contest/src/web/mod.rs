@@ -5,6 +5,7 @@ mod caller;
 mod error_response;
 mod pages;
 mod routes;
+mod server_url;
 mod standing_body;
 #[cfg(test)]
 mod tests;

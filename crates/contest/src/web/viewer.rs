@@ -34,6 +34,10 @@ impl ContestMatches {
 impl MatchSource for ContestMatches {
     type Error = ApiError;
 
+    fn home_name(&self) -> Option<&str> {
+        Some(&self.contest.config.name)
+    }
+
     fn game(&self, match_id: u64) -> ApiResult<&'static Game> {
         let played = self.contest.store.read(|db| {
             let played = db.played_match(match_id)?;

@@ -27,7 +27,6 @@ pub async fn page(caller: Caller, Path(id): Path<u64>) -> PageResult {
 }
 
 fn game_section(caller: &Caller, db: Db, game_config: &GameConfig, team: u64) -> Result<Markup> {
-    let config = &caller.contest.config;
     let game_name = game_config.name();
     let is_own_page = caller.is_team(Some(team));
     let mut versions = db.versions_of_team(team)?;
@@ -38,7 +37,7 @@ fn game_section(caller: &Caller, db: Db, game_config: &GameConfig, team: u64) ->
             h2 { a href={ "/ladders/" (game_name) } { (game_name) } }
             div id={ (game_name) "-versions" } data-live { (versions_table(&versions, &standings)) }
             @if is_own_page && !caller.contest.deadline.has_passed() {
-                (team_forms::entry_forms(config, game_config))
+                (team_forms::entry_forms(caller, game_config))
             }
             @if is_own_page && !versions.is_empty() {
                 (team_forms::challenge_form(&possible_opponents(db, game_name, &versions)?))

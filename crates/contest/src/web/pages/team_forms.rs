@@ -9,10 +9,11 @@ use botyard_bots::TargetGame;
 use maud::{Markup, html};
 use serde::Deserialize;
 
-use crate::config::{Config, GameConfig};
+use super::widgets;
+use crate::config::GameConfig;
 use crate::store::Version;
 use crate::upload::not_received;
-use crate::web::caller::ByTeam;
+use crate::web::caller::{ByTeam, Caller};
 use crate::web::error_response::ApiResult;
 
 /// The form that enters a bot by its URL.
@@ -27,7 +28,8 @@ pub struct ChallengeForm {
     opponent: u64,
 }
 
-pub fn entry_forms(config: &Config, game_config: &GameConfig) -> Markup {
+pub fn entry_forms(caller: &Caller, game_config: &GameConfig) -> Markup {
+    let config = &caller.contest.config;
     let game_name = game_config.name();
     let takes_urls = game_config.game.takes_urls() && !config.allowed_addresses.is_empty();
     let upload_path = format!("/games/{game_name}/uploads");
@@ -47,7 +49,7 @@ pub fn entry_forms(config: &Config, game_config: &GameConfig) -> Markup {
         }
         p.quiet {
             "From a terminal, with your token in BOTYARD_TOKEN: "
-            code { "botyard submit " (game_name) " FOLDER --server URL" }
+            code { (widgets::submit_command(caller, game_name)) }
         }
     }
 }

@@ -26,6 +26,14 @@ pub fn deadline(deadline: &Deadline) -> Markup {
     }
 }
 
+/// The command that uploads a bot to this very server.
+pub fn submit_command(caller: &Caller, game_name: &str) -> Markup {
+    html! {
+        "botyard submit " (game_name) " my-bot --server "
+        span data-server-url { (caller.server_url) }
+    }
+}
+
 pub fn check_status(status: CheckStatus) -> Markup {
     match status {
         CheckStatus::Checking => html! { span.quiet { "being built and checked" } },
