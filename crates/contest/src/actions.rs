@@ -6,12 +6,12 @@ use botyard_core::InputError;
 use botyard_link::http::Url;
 use botyard_link::sandbox;
 use itertools::Itertools;
-use tokio::task::block_in_place;
 
 use crate::api_error::ApiError;
 use crate::contest::Contest;
-use crate::error::Result;
-use crate::store::{CheckStatus, Db, Version, VersionKind};
+use crate::deadline::Arrival;
+use crate::error::{ContestError, Result};
+use crate::store::{CheckStatus, Version, VersionKind};
 use crate::upload::Upload;
 
 impl Contest {
@@ -19,24 +19,33 @@ impl Contest {
     pub fn upload(
         &self,
         team: u64,
+        arrival: &Arrival,
         game_name: &str,
         file_name: &str,
         bytes: &[u8],
     ) -> Result<Version> {
         let game_config = self.game(game_name)?;
-        self.quotas.count_upload(team)?;
-        let upload = block_in_place(|| Upload::read(file_name, bytes, game_config))?;
-        if upload.is_program
-            && let Err(unavailable) = sandbox::check_available()
-        {
-            let message = format!("this server takes no programs, as {unavailable}");
-            return Err(ApiError::new(StatusCode::SERVICE_UNAVAILABLE, message).into());
-        }
-        self.enter(|db| db.add_upload(game_name, team, &upload.zip))
+        self.enter(team, arrival, || {
+            let upload = Upload::read(file_name, bytes, game_config)?;
+            if upload.is_program
+                && let Err(unavailable) = sandbox::check_available()
+            {
+                let message = format!("this server takes no programs, as {unavailable}");
+                return Err(ApiError::new(StatusCode::SERVICE_UNAVAILABLE, message).into());
+            }
+            self.store
+                .write(|db| db.date(db.add_upload(game_name, team, &upload.zip)?, arrival.began))
+        })
     }
 
     /// Enters a bot that runs at a URL as the team's next version.
-    pub fn enter_url(&self, team: u64, game_name: &str, url: &str) -> Result<Version> {
+    pub fn enter_url(
+        &self,
+        team: u64,
+        arrival: &Arrival,
+        game_name: &str,
+        url: &str,
+    ) -> Result<Version> {
         let game_config = self.game(game_name)?;
         if !game_config.game.takes_urls() {
             return Err(InputError::new(format!("{game_name} bots have no URL")).into());
@@ -45,18 +54,25 @@ impl Contest {
             let message = "the organiser has allowed no addresses for bots at a URL";
             return Err(ApiError::forbidden(message).into());
         }
-        let url: Url = url.trim().parse()?;
-        self.quotas.count_upload(team)?;
-        self.enter(|db| db.add_url(game_name, team, &url.to_string()))
+        let url = url.trim().parse::<Url>()?.to_string();
+        self.enter(team, arrival, || {
+            self.store.write(|db| db.date(db.add_url(game_name, team, &url)?, arrival.began))
+        })
     }
 
-    fn enter(&self, add_version: impl FnOnce(Db) -> Result<Version>) -> Result<Version> {
-        let version = self.store.write(|db| {
-            // This is inside the transaction, so that the final cannot begin before the entry.
-            if self.deadline.has_passed() {
-                return Err(ApiError::forbidden("the deadline has passed").into());
+    fn enter(
+        &self,
+        team: u64,
+        arrival: &Arrival,
+        add_version: impl FnOnce() -> Result<Version>,
+    ) -> Result<Version> {
+        self.deadline.check(arrival)?;
+        self.quotas.uploads.count(team)?;
+        let version = add_version().inspect_err(|error| {
+            // A fault of the server costs the team none of its uploads.
+            if !matches!(error, ContestError::Input(_) | ContestError::Refused(_)) {
+                self.quotas.uploads.refund(&team);
             }
-            add_version(db)
         })?;
         tracing::info!(version = version.id, game = version.game, team = version.name, "entered");
         Ok(version)
@@ -84,7 +100,7 @@ impl Contest {
                 table.push(db.version(opponent)?);
             }
             check_table(&table, &game_name)?;
-            self.quotas.count_challenge(team)?;
+            self.quotas.challenges.count(team)?;
             let ids = Vec::from_iter(table.iter().map(|version| version.id));
             db.add_challenge(&game_name, team, &ids)
         })
@@ -122,7 +138,17 @@ mod tests {
     const URL: &str = "http://127.0.0.1:9000/";
 
     fn upload_lua(test: &TestContest, team: u64) -> Result<Version> {
-        test.contest.upload(team, "ao-effect", "bot.lua", b"print()")
+        test.contest.upload(
+            team,
+            &test.contest.deadline.arrival(),
+            "ao-effect",
+            "bot.lua",
+            b"print()",
+        )
+    }
+
+    fn enter_url(test: &TestContest, team: u64, game_name: &str) -> Result<Version> {
+        test.contest.enter_url(team, &test.contest.deadline.arrival(), game_name, URL)
     }
 
     #[test]
@@ -142,17 +168,17 @@ mod tests {
         let ada = test.add_team("Ada");
         let expected = "the deadline has passed";
         assert_eq!(error_of(upload_lua(&test, ada.id)), expected);
-        assert_eq!(error_of(test.contest.enter_url(ada.id, "empire", URL)), expected);
+        assert_eq!(error_of(enter_url(&test, ada.id, "empire")), expected);
     }
 
     #[test]
     fn a_url_needs_a_game_that_takes_urls_and_an_organiser_who_allows_them() {
         let test = TestContest::new(WITH_URLS);
         let ada = test.add_team("Ada");
-        assert_eq!(error_of(test.contest.enter_url(ada.id, "ants", URL)), "ants bots have no URL");
+        assert_eq!(error_of(enter_url(&test, ada.id, "ants")), "ants bots have no URL");
 
         let test = test.restart("[games.empire]").unwrap();
-        let error = error_of(test.contest.enter_url(ada.id, "empire", URL));
+        let error = error_of(enter_url(&test, ada.id, "empire"));
         assert_eq!(error, "the organiser has allowed no addresses for bots at a URL");
     }
 
@@ -161,12 +187,12 @@ mod tests {
         let test = TestContest::new(WITH_URLS);
         let ada = test.add_team("Ada");
         let ben = test.add_team("Ben");
-        let version = test.contest.enter_url(ada.id, "empire", URL).unwrap();
-        let error = error_of(test.contest.enter_url(ben.id, "empire", URL));
+        let version = enter_url(&test, ada.id, "empire").unwrap();
+        let error = error_of(enter_url(&test, ben.id, "empire"));
         assert_eq!(error, "another team has entered this URL");
 
         test.write(|db| db.record_check(version.id, CheckStatus::Failed, ""));
-        test.contest.enter_url(ben.id, "empire", URL).unwrap();
+        enter_url(&test, ben.id, "empire").unwrap();
     }
 
     #[test]
@@ -203,8 +229,8 @@ mod tests {
     fn two_versions_at_one_url_cannot_meet() {
         let test = TestContest::new(WITH_URLS);
         let ada = test.add_team("Ada");
-        let older = test.contest.enter_url(ada.id, "empire", URL).unwrap();
-        let newer = test.contest.enter_url(ada.id, "empire", URL).unwrap();
+        let older = enter_url(&test, ada.id, "empire").unwrap();
+        let newer = enter_url(&test, ada.id, "empire").unwrap();
         for version in [&older, &newer] {
             test.write(|db| db.record_check(version.id, CheckStatus::Ready, ""));
         }

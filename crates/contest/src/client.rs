@@ -118,7 +118,8 @@ impl ContestClient {
             .http_status_as_error(false)
             .max_redirects(0)
             .timeout_connect(Some(Duration::from_secs(10)))
-            .timeout_recv_response(Some(Duration::from_mins(2)))
+            // At a deadline, an upload waits behind those of all other teams.
+            .timeout_recv_response(Some(Duration::from_mins(11)))
             .build();
         Ok(Self {
             agent: config.into(),
@@ -131,9 +132,7 @@ impl ContestClient {
     pub fn submit(&self, game_name: &str, submission: &Submission) -> Result<Receipt, SubmitError> {
         let post = |collection: &str| {
             let url = format!("{}/api/games/{game_name}/{collection}", self.server);
-            let request = self.agent.post(url).header("Authorization", &self.authorization);
-            // A wrong token is then refused before the whole file has been sent.
-            request.header("Expect", "100-continue")
+            self.agent.post(url).header("Authorization", &self.authorization)
         };
         let response = match submission {
             Submission::File { name, bytes } => post("uploads").query("file", name).send(bytes),

@@ -19,12 +19,14 @@ use crate::quotas::Quotas;
 use crate::series::GameSeries;
 use crate::stalled_checks::StalledChecks;
 use crate::store::{Db, SeriesKind, Store, Version, VersionKind};
+use crate::upload::Intake;
 
 /// A running contest.
 pub struct Contest {
     pub config: Config,
     pub deadline: Deadline,
     pub store: Store,
+    pub intake: Intake,
     pub metrics: Metrics,
     pub quotas: Quotas,
     pub stalled_checks: StalledChecks,
@@ -51,6 +53,7 @@ impl Contest {
         }
         let contest = Self {
             deadline: Deadline::new(deadline, config.upload_grace),
+            intake: Intake::new(store.folder()),
             metrics: Metrics::new(),
             quotas: Quotas::new(config.uploads_per_hour),
             stalled_checks: StalledChecks::default(),
@@ -141,7 +144,7 @@ impl Contest {
             }
             VersionKind::Upload => self.prepare_upload(version)?,
         };
-        Ok(bot.named(&version.title()))
+        Ok(bot.named(&version.short_title()))
     }
 
     fn prepare_upload(&self, version: &Version) -> Result<Bot> {

@@ -1,6 +1,6 @@
 //! Why something in the contest has failed, and whose fault that is.
 
-use std::io;
+use std::io::{self, ErrorKind};
 use std::net::SocketAddr;
 use std::path::PathBuf;
 
@@ -72,14 +72,21 @@ pub enum ContestError {
 /// The server's own errors go only to its log, as they may name its files.
 impl From<ContestError> for ApiError {
     fn from(error: ContestError) -> Self {
-        let database_code = match error {
+        let is_disk_full = match error {
             ContestError::Input(error) => return error.into(),
             ContestError::Refused(error) => return error,
-            ContestError::Database(ref error) => error.sqlite_error_code(),
-            _ => None,
+            ContestError::Database(ref error) => matches!(
+                error.sqlite_error_code(),
+                Some(ErrorCode::DiskFull | ErrorCode::SystemIoFailure)
+            ),
+            ContestError::System(ref error) => matches!(
+                error.kind(),
+                ErrorKind::StorageFull | ErrorKind::QuotaExceeded | ErrorKind::FileTooLarge
+            ),
+            _ => false,
         };
         tracing::error!(error = with_causes(&error), "a request failed");
-        if matches!(database_code, Some(ErrorCode::DiskFull | ErrorCode::SystemIoFailure)) {
+        if is_disk_full {
             let message =
                 "nothing was stored, as the server's disk is full or failing; tell the organiser";
             return Self::new(StatusCode::INSUFFICIENT_STORAGE, message);

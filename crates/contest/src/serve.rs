@@ -1,18 +1,17 @@
 //! Starting the server's parts, and stopping them.
 
 use std::fs::File;
-use std::io;
 use std::net::{SocketAddr, TcpListener};
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use axum::serve::ListenerExt;
 use botyard_batch::{Pool, Resources};
 use botyard_core::InputError;
 use botyard_link::sandbox;
 use botyard_referee::{Registry, StopToken};
 use botyard_results::write_atomically;
+use tokio::runtime;
 
 use crate::background::BackgroundThreads;
 use crate::config::{self, Config};
@@ -23,6 +22,8 @@ use crate::web;
 
 /// How long requests and background work may go on after the server is told to stop.
 const GRACE_PERIOD: Duration = Duration::from_secs(5);
+/// This bounds the requests that use the database at once, each with a connection of its own.
+const MOST_BLOCKING_THREADS: usize = 16;
 
 /// A contest server that has its data folder and its port, and is ready to run.
 pub struct ContestServer {
@@ -61,7 +62,7 @@ impl ContestServer {
         if let Err(unavailable) = sandbox::check_available() {
             tracing::warn!(reason = %unavailable, "uploads of programs will be refused");
         }
-        let listener = TcpListener::bind(address)
+        let listener = web::listen(address)
             .map_err(|source| ContestError::CannotListen { address, source })?;
         let pool = Pool::start(resources, &format!("{contest_id} {real_folder:?}"), &stop)?;
         let contest = Arc::new(Contest::open(store, config, stop)?);
@@ -70,10 +71,16 @@ impl ContestServer {
 
     /// Serves until it is stopped. The matches in play are played again at the next start.
     pub fn run(self) -> Result<()> {
-        let runtime = tokio::runtime::Runtime::new()?;
+        let handlers = runtime::Builder::new_multi_thread()
+            .max_blocking_threads(MOST_BLOCKING_THREADS)
+            .enable_all()
+            .build()?;
         let background = BackgroundThreads::start(&self.contest, self.pool);
-        runtime.block_on(serve_http(self.listener, self.contest))?;
-        runtime.shutdown_background();
+        let router = web::router(self.contest.clone());
+        let handle = handlers.handle().clone();
+        let serving = web::serve(self.listener, self.contest, router, handle, GRACE_PERIOD);
+        botyard_link::block_on(serving)??;
+        handlers.shutdown_background();
         background.finish(GRACE_PERIOD)?;
         tracing::info!("stopped");
         Ok(())
@@ -94,24 +101,4 @@ fn read_or_create_config(folder: &Path, games: Registry) -> Result<Config> {
         write_atomically(&path, |file| file.write_all(config::example(games).as_bytes()))?;
     }
     Ok(config::read(&path, games)?)
-}
-
-async fn serve_http(listener: TcpListener, contest: Arc<Contest>) -> io::Result<()> {
-    listener.set_nonblocking(true)?;
-    let listener = tokio::net::TcpListener::from_std(listener)?.tap_io(|stream| {
-        // A connection that cannot take the option fails by itself.
-        let _ = stream.set_nodelay(true);
-    });
-    let stop = contest.stop.clone();
-    let service = web::router(contest).into_make_service_with_connect_info::<SocketAddr>();
-    let serving =
-        axum::serve(listener, service).with_graceful_shutdown(stop.clone().cancelled_owned());
-    let grace_period_over = async {
-        stop.cancelled().await;
-        tokio::time::sleep(GRACE_PERIOD).await;
-    };
-    tokio::select! {
-        outcome = serving => outcome,
-        () = grace_period_over => Ok(()),
-    }
 }

@@ -19,6 +19,9 @@ use crate::snapshot::LONG_AGO;
 /// The comment that marks a zip file of format 2. Format 1 has no comment,
 /// and its files have no times.
 const FORMAT_COMMENT: &str = "botyard 2";
+/// A larger file is data, on which the usual level spends seconds for little gain.
+const LARGE_FILE_BYTES: usize = 256 << 10;
+const QUICKEST_LEVEL: i64 = 1;
 
 impl Archive {
     /// Unpacks a zip file, and refuses one that holds too much or would write outside its folder.
@@ -101,7 +104,8 @@ impl Archive {
                     let time = to_zip_time(*LONG_AGO + Duration::from_secs(2 * rank));
                     let mode = if *is_executable { 0o755 } else { 0o644 };
                     let options = options.unix_permissions(mode).last_modified_time(time);
-                    zip.start_file(path, options)?;
+                    let level = (bytes.len() > LARGE_FILE_BYTES).then_some(QUICKEST_LEVEL);
+                    zip.start_file(path, options.compression_level(level))?;
                     zip.write_all(bytes)?;
                 }
             }

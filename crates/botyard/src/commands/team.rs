@@ -27,6 +27,13 @@ pub enum Args {
         #[command(flatten)]
         data: DataFlag,
     },
+    /// Give a team another name
+    Rename {
+        name: String,
+        new_name: String,
+        #[command(flatten)]
+        data: DataFlag,
+    },
     /// List the teams
     List(TeamFlags),
 }
@@ -56,6 +63,11 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         Args::Revoke { name, data } => {
             let store = Store::open(&data.folder)?;
             store.write(|db| db.revoke_team_token(db.team_named(&name)?.id))?;
+            Ok(())
+        }
+        Args::Rename { name, new_name, data } => {
+            let store = Store::open(&data.folder)?;
+            store.write(|db| db.rename_team(db.team_named(&name)?.id, &new_name))?;
             Ok(())
         }
         Args::List(flags) => {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
-use std::net::IpAddr;
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 use std::num::NonZero;
 use std::path::Path;
 
@@ -28,6 +28,10 @@ pub const FILE_NAME: &str = "contest.toml";
 const MAX_SEATS: u32 = 8;
 const DEFAULT_REPLAY_SPACE: Size = Size(2 << 30);
 const DEFAULT_UPLOAD_GRACE: DurationSetting = DurationSetting::seconds(120);
+const LOOPBACK: [IpNet; 2] = [
+    IpNet::new_assert(IpAddr::V4(Ipv4Addr::LOCALHOST), 32),
+    IpNet::new_assert(IpAddr::V6(Ipv6Addr::LOCALHOST), 128),
+];
 
 /// A TOML table whose keys know their place in the file.
 type SpannedTable<T> = BTreeMap<Spanned<String>, T>;
@@ -41,6 +45,7 @@ struct ConfigFile {
     upload_grace: Option<DurationSetting>,
     #[serde(default)]
     allowed_addresses: Vec<Spanned<String>>,
+    trusted_proxies: Option<Vec<Spanned<String>>>,
     #[serde(default = "constant::<10>", deserialize_with = "whole::<_, 1, 1000>")]
     final_games: u32,
     #[serde(default = "constant::<500>", deserialize_with = "whole::<_, 1, 1_000_000_000>")]
@@ -106,10 +111,11 @@ impl ConfigReader<'_> {
             return Err(InputError::new(cause).within(self.path.display()));
         }
         let deadline = file.deadline.map(|value| self.deadline(&value)).transpose()?;
-        let mut allowed_addresses = Vec::new();
-        for range in &file.allowed_addresses {
-            allowed_addresses.push(self.address_range(range)?);
-        }
+        let allowed_addresses = self.address_ranges(&file.allowed_addresses)?;
+        let trusted_proxies = match &file.trusted_proxies {
+            Some(ranges) => self.address_ranges(ranges)?,
+            None => LOOPBACK.to_vec(),
+        };
         let sandbox = settings::resolve(&self.overrides(&file.sandbox, &[])?)?;
         let mut sections = Vec::from_iter(file.games);
         sections.sort_by_key(|(name, _)| name.span().start);
@@ -123,6 +129,7 @@ impl ConfigReader<'_> {
             deadline_in_file: deadline,
             upload_grace: file.upload_grace.unwrap_or(DEFAULT_UPLOAD_GRACE).0,
             allowed_addresses,
+            trusted_proxies,
             final_games: file.final_games,
             matches_per_bot: file.matches_per_bot,
             uploads_per_hour: NonZero::new(file.uploads_per_hour).expect("it is at least 1"),
@@ -180,6 +187,10 @@ impl ConfigReader<'_> {
         }
         let cause = "expected a date with a time, such as 2030-06-30T18:00:00+02:00";
         parse_local_time(&text).ok_or_else(|| self.error_at(value, cause))
+    }
+
+    fn address_ranges(&self, values: &[Spanned<String>]) -> Result<Vec<IpNet>, InputError> {
+        values.iter().map(|value| self.address_range(value)).collect()
     }
 
     fn address_range(&self, value: &Spanned<String>) -> Result<IpNet, InputError> {

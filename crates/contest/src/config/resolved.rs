@@ -19,6 +19,7 @@ pub struct Config {
     pub deadline_in_file: Option<Timestamp>,
     pub upload_grace: Duration,
     pub allowed_addresses: Vec<IpNet>,
+    pub trusted_proxies: Vec<IpNet>,
     pub final_games: u32,
     pub matches_per_bot: u32,
     pub uploads_per_hour: NonZero<u32>,

@@ -60,6 +60,11 @@ impl Store {
         })
     }
 
+    /// The data folder.
+    pub fn folder(&self) -> &Path {
+        self.path.parent().expect("the database lies in a folder")
+    }
+
     /// Runs `work` on the state of one moment. It waits for no writer.
     pub fn read<T>(&self, work: impl FnOnce(Db) -> Result<T>) -> Result<T> {
         block_in_place(|| {

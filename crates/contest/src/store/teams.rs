@@ -11,7 +11,7 @@ use super::db::Db;
 use crate::api_error::ApiError;
 use crate::error::Result;
 
-const MAX_NAME_CHARS: usize = 30;
+const MAX_NAME_CHARS: usize = 100;
 const MAX_TEAMS_AT_ONCE: usize = 1000;
 const SELECT_TEAMS: &str = "
     SELECT id, name, is_withdrawn, id IN (SELECT team FROM tokens WHERE team NOT NULL) AS has_token
@@ -39,7 +39,7 @@ pub struct Credentials {
 }
 
 /// Whom a token belongs to.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Principal {
     Organiser,
     Team(u64),
@@ -80,22 +80,37 @@ impl Db<'_> {
         if !(1..=MAX_TEAMS_AT_ONCE).contains(&names.len()) {
             return Err(InputError::new(format!("give 1 to {MAX_TEAMS_AT_ONCE} names")).into());
         }
-        names.iter().map(|name| self.add_team(&normalise_name(name.as_ref()))).collect()
+        let names = Vec::from_iter(names.iter().map(|name| normalise_name(name.as_ref())));
+        if let Some(name) = names.iter().duplicates_by(|name| name.to_lowercase()).next() {
+            return Err(no_team_added(name, "it is in the list twice").into());
+        }
+        names.iter().map(|name| self.add_team(name)).collect()
     }
 
     fn add_team(self, name: &str) -> Result<Credentials> {
-        if let Some(problem) = self.problem_with_name(name)? {
-            let name = excerpt(name.as_bytes());
-            let cause = format!("`{name}`: {problem}, so no team was added");
-            return Err(InputError::new(cause).into());
+        if let Some(problem) = self.problem_with_name(name, None)? {
+            return Err(no_team_added(name, &problem).into());
         }
         let sql = "INSERT INTO teams (name, lowercase_name) VALUES (?, ?)";
         let id = self.insert(sql, [name, &name.to_lowercase()])?;
         self.new_credentials(id)
     }
 
-    /// Why a new team cannot have this name, if it cannot.
-    fn problem_with_name(self, name: &str) -> Result<Option<String>> {
+    /// Gives a team another name, and returns the team.
+    pub fn rename_team(self, id: u64, name: &str) -> Result<Team> {
+        let team = self.team(id)?;
+        let name = normalise_name(name);
+        if let Some(problem) = self.problem_with_name(&name, Some(team.id))? {
+            return Err(InputError::new(problem).into());
+        }
+        let sql = "UPDATE teams SET name = ?, lowercase_name = ? WHERE id = ?";
+        self.execute(sql, params![name, name.to_lowercase(), team.id])?;
+        Ok(Team { name, ..team })
+    }
+
+    /// Why a team cannot have this name, if it cannot. A new team has no id.
+    fn problem_with_name(self, name: &str, id: Option<u64>) -> Result<Option<String>> {
+        let count_others = "SELECT count(*) FROM teams WHERE lowercase_name = ? AND id IS NOT ?";
         let lowercase = name.to_lowercase();
         let problem = if !(1..=MAX_NAME_CHARS).contains(&name.chars().count()) {
             format!("a name has 1 to {MAX_NAME_CHARS} characters")
@@ -103,7 +118,7 @@ impl Db<'_> {
             "a name has no control characters".to_owned()
         } else if lowercase.parse::<Level>().is_ok() {
             "a built-in bot has this name".to_owned()
-        } else if self.one("SELECT count(*) FROM teams WHERE lowercase_name = ?", [&lowercase])? {
+        } else if self.one(count_others, params![lowercase, id])? {
             "another team has this name".to_owned()
         } else {
             return Ok(None);
@@ -149,6 +164,10 @@ impl Db<'_> {
         let row = self.first("SELECT team FROM tokens WHERE hash = ?", [hash(token)])?;
         Ok(row.map(|team: Option<u64>| team.map_or(Principal::Organiser, Principal::Team)))
     }
+}
+
+fn no_team_added(name: &str, problem: &str) -> InputError {
+    InputError::new(format!("`{}`: {problem}, so no team was added", excerpt(name.as_bytes())))
 }
 
 /// A token is too random to be guessed, so a quick hash is enough.

@@ -2,6 +2,7 @@
 
 use botyard_bots::bundle;
 use botyard_core::BuiltInBot;
+use botyard_core::text::NAME_CHARS;
 use jiff::Timestamp;
 use rusqlite::params;
 use serde::{Deserialize, Serialize};
@@ -81,6 +82,17 @@ impl Version {
     /// Whether its team could have it play, or be checked in order to play.
     pub fn can_be_chosen(&self) -> bool {
         self.status != CheckStatus::Failed && self.has_code
+    }
+
+    /// Its title, within the length of a bot's name. A long one loses its middle, as its end tells
+    /// similar teams and their versions apart.
+    pub fn short_title(&self) -> String {
+        let title = Vec::from_iter(self.title().chars());
+        if title.len() <= NAME_CHARS {
+            return String::from_iter(title);
+        }
+        let (start, end) = (&title[..NAME_CHARS / 2 - 1], &title[title.len() - NAME_CHARS / 2..]);
+        String::from_iter(start.iter().chain(&['…']).chain(end))
     }
 }
 
@@ -193,6 +205,13 @@ impl Db<'_> {
             SET precedence = (SELECT max(precedence) + 1 FROM versions WHERE team = ? AND game = ?)
             WHERE id = ?";
         self.execute(sql, params![version.team, version.game, version.id])
+    }
+
+    /// Dates a version at the time when it began to arrive.
+    pub fn date(self, version: Version, began: Timestamp) -> Result<Version> {
+        let sql = "UPDATE versions SET created = ? WHERE id = ?";
+        self.execute(sql, params![began.as_second(), version.id])?;
+        self.version(version.id)
     }
 
     /// Stores how a check went. A version that has passed or failed before stays as it is.

@@ -1,19 +1,21 @@
 //! Who has sent a request, and what they may see. Every access rule is here.
 
-use std::net::SocketAddr;
+use std::convert::Infallible;
 use std::sync::Arc;
 
-use axum::extract::{ConnectInfo, FromRequestParts};
+use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, StatusCode, header};
 use axum_extra::extract::CookieJar;
 use axum_extra::extract::cookie::Cookie;
 use botyard_core::Replay;
 
+use super::client_address::ClientAddress;
 use super::error_response::ApiResult;
 use super::server_url::server_url;
 use crate::api_error::ApiError;
 use crate::contest::Contest;
+use crate::deadline::Arrival;
 use crate::error::Result;
 use crate::store::{Db, Match, Principal};
 
@@ -119,8 +121,9 @@ impl FromRequestParts<Arc<Contest>> for Caller {
         let caller = Self::identify(contest, &parts.headers)?;
         // A revoked token in a cookie is no error: it only signs its browser out.
         let has_wrong_token = caller.principal.is_none() && bearer_token(&parts.headers).is_some();
-        if has_wrong_token && let Some(from) = parts.extensions.get::<ConnectInfo<SocketAddr>>() {
-            return Err(contest.quotas.refuse_token(from.ip()));
+        if has_wrong_token {
+            let Ok(ClientAddress(from)) = ClientAddress::from_request_parts(parts, contest).await;
+            return Err(contest.quotas.refuse_token(from));
         }
         Ok(caller)
     }
@@ -147,5 +150,16 @@ impl FromRequestParts<Arc<Contest>> for ByOrganiser {
             Some(Principal::Organiser) => Ok(Self(caller)),
             _ => Err(caller.access_denied("the organiser")),
         }
+    }
+}
+
+impl FromRequestParts<Arc<Contest>> for Arrival {
+    type Rejection = Infallible;
+
+    async fn from_request_parts(
+        parts: &mut Parts,
+        contest: &Arc<Contest>,
+    ) -> Result<Self, Infallible> {
+        Ok(parts.extensions.remove().unwrap_or_else(|| contest.deadline.arrival()))
     }
 }

@@ -2,8 +2,11 @@
 
 mod api;
 mod caller;
+mod client_address;
+mod connections;
 mod error_response;
 mod pages;
+mod request_body;
 mod routes;
 mod server_url;
 mod standing_body;
@@ -12,4 +15,5 @@ mod tests;
 mod version_details;
 mod viewer;
 
+pub use connections::{listen, serve};
 pub use routes::router;

@@ -10,11 +10,12 @@ use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use tower_http::csrf::CsrfLayer;
-use tower_http::timeout::TimeoutLayer;
+use tower_http::timeout::{RequestBodyTimeoutLayer, TimeoutLayer};
 
+use super::connections::SILENCE_LIMIT;
 use super::error_response::ApiResult;
 use super::viewer::ContestMatches;
-use super::{api, pages};
+use super::{api, pages, request_body};
 use crate::api_error::ApiError;
 use crate::contest::Contest;
 
@@ -36,6 +37,8 @@ pub fn router(contest: Arc<Contest>) -> Router {
         .with_state(contest.clone())
         .merge(botyard_web::viewer_routes(ContestMatches::new(contest.clone())))
         .layer(CsrfLayer::new())
+        .layer(middleware::from_fn(request_body::read_to_end))
+        .layer(RequestBodyTimeoutLayer::new(SILENCE_LIMIT))
         .layer(TimeoutLayer::with_status_code(StatusCode::REQUEST_TIMEOUT, REQUEST_TIMEOUT))
         .layer(middleware::map_response(add_security_headers))
         .layer(middleware::from_fn_with_state(contest, count_and_log))

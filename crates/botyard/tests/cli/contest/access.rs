@@ -39,6 +39,8 @@ const ROUTES: &[(&str, OpenTo)] = &[
     ("POST /api/teams/{id}/token", ORGANISER),
     ("DELETE /api/teams/{id}/token", ORGANISER),
     ("PUT /api/teams/{id}/withdrawn", ORGANISER),
+    ("PUT /api/teams/{id}/name", ORGANISER),
+    ("PUT /api/deadline", ORGANISER),
     ("GET /api/openapi.json", ANYONE),
     ("GET /healthz", ANYONE),
     ("GET /metrics", ANYONE),

@@ -3,6 +3,8 @@
 //! Lua bots need no sandbox, so most tests use them.
 
 mod access;
+mod connections;
+mod deadline;
 mod durability;
 mod play;
 pub mod server;

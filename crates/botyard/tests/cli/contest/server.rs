@@ -1,9 +1,11 @@
 //! A running contest server, and a client for its API.
 
+use std::net::TcpStream;
+
 use ureq::http::{HeaderMap, Request};
 
 use crate::harness::{
-    CommandOutput, Json, RunningCommand, TestDir, eventually, run_to_end, wait_for_some,
+    CommandOutput, Json, LONG_WAIT, RunningCommand, TestDir, eventually, run_to_end, wait_for_some,
 };
 
 /// The `contest.toml` of a contest with short `ao-effect` matches.
@@ -100,6 +102,13 @@ impl RunningContest {
         let mut process = RunningCommand::new(command);
         let url = format!("http://{}", process.address());
         Self { process, url }
+    }
+
+    /// Opens a plain connection to the server.
+    pub fn connect(&self) -> TcpStream {
+        let stream = TcpStream::connect(self.url.trim_start_matches("http://")).unwrap();
+        stream.set_read_timeout(Some(LONG_WAIT)).unwrap();
+        stream
     }
 
     pub fn send(&self, line: &str, headers: &[(&str, &str)], body: &[u8]) -> HttpReply {

@@ -5,6 +5,7 @@
 //! such a type is therefore in a plain comment.
 
 mod challenges;
+mod deadline;
 mod downloads;
 mod results;
 mod routes;

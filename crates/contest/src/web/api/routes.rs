@@ -2,17 +2,15 @@
 
 use std::sync::Arc;
 
-use axum::extract::DefaultBodyLimit;
 use axum::routing::get;
 use axum::{Json, Router};
 use utoipa::OpenApi;
 use utoipa::openapi::security::{Http, HttpAuthScheme, SecurityScheme};
-use utoipa_axum::router::{OpenApiRouter, UtoipaMethodRouterExt};
+use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use super::{challenges, downloads, results, teams, versions};
+use super::{challenges, deadline, downloads, results, teams, versions};
 use crate::contest::Contest;
-use crate::upload;
 
 /// The head of the OpenAPI document.
 #[derive(OpenApi)]
@@ -25,6 +23,7 @@ struct ApiInfo;
 pub fn router() -> Router<Arc<Contest>> {
     let (router, mut document) = OpenApiRouter::with_openapi(ApiInfo::openapi())
         .routes(routes!(results::contest))
+        .routes(routes!(deadline::set_deadline))
         .routes(routes!(results::ladder))
         .routes(routes!(results::final_result))
         .routes(routes!(downloads::final_standings))
@@ -36,7 +35,8 @@ pub fn router() -> Router<Arc<Contest>> {
         .routes(routes!(teams::me))
         .routes(routes!(teams::new_token, teams::revoke))
         .routes(routes!(teams::set_withdrawn))
-        .routes(routes!(versions::upload).layer(DefaultBodyLimit::max(upload::MAX_BYTES)))
+        .routes(routes!(teams::rename))
+        .routes(routes!(versions::upload))
         .routes(routes!(versions::enter_url))
         .routes(routes!(versions::version))
         .routes(routes!(versions::play))

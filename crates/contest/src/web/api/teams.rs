@@ -105,3 +105,18 @@ pub async fn set_withdrawn(
     caller.write(|db| db.set_withdrawn(id, is_withdrawn))?;
     Ok(StatusCode::NO_CONTENT)
 }
+
+/// For the organiser: give a team another name. Replays keep the name that it had.
+#[utoipa::path(
+    put, path = "/api/teams/{id}/name", security(("token" = [])),
+    request_body(content = String, content_type = "application/json"),
+    responses((status = 204), (status = "4XX", body = ErrorBody)),
+)]
+pub async fn rename(
+    ByOrganiser(caller): ByOrganiser,
+    Path(id): Path<u64>,
+    Json(name): Json<String>,
+) -> ApiResult<StatusCode> {
+    caller.write(|db| db.rename_team(id, &name))?;
+    Ok(StatusCode::NO_CONTENT)
+}

@@ -1,13 +1,14 @@
 //! The API for entering bots and looking at them.
 
 use axum::Json;
-use axum::body::Bytes;
-use axum::extract::rejection::BytesRejection;
+use axum::body::Body;
 use axum::extract::{Path, Query};
 use axum::http::StatusCode;
+use futures_util::TryStreamExt;
 use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
 
+use crate::deadline::Arrival;
 use crate::store::{Match, Version};
 use crate::upload::not_received;
 use crate::web::caller::{ByTeam, Caller};
@@ -41,11 +42,14 @@ pub async fn upload(
     ByTeam { caller, team }: ByTeam,
     Path(game_name): Path<String>,
     Query(query): Query<UploadQuery>,
-    bytes: Result<Bytes, BytesRejection>,
+    arrival: Arrival,
+    body: Body,
 ) -> ApiResult<(StatusCode, Json<Version>)> {
-    let bytes = bytes.map_err(|error| not_received(error.status()))?;
+    caller.contest.game(&game_name)?;
+    let chunks = body.into_data_stream().map_err(|_| not_received(StatusCode::BAD_REQUEST));
     let file_name = query.file.unwrap_or_default();
-    let version = caller.contest.upload(team, &game_name, &file_name, &bytes)?;
+    let file = caller.contest.receive_file(team, arrival, file_name, chunks).await?;
+    let version = caller.contest.enter_file(&game_name, file).await?;
     Ok((StatusCode::CREATED, Json(version)))
 }
 
@@ -58,9 +62,10 @@ pub async fn upload(
 pub async fn enter_url(
     ByTeam { caller, team }: ByTeam,
     Path(game_name): Path<String>,
+    arrival: Arrival,
     Json(body): Json<UrlBody>,
 ) -> ApiResult<(StatusCode, Json<Version>)> {
-    let version = caller.contest.enter_url(team, &game_name, &body.url)?;
+    let version = caller.contest.enter_url(team, &arrival, &game_name, &body.url)?;
     Ok((StatusCode::CREATED, Json(version)))
 }
 

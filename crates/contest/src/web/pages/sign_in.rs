@@ -1,9 +1,6 @@
 //! Signing in and out. The cookie holds the token, so revoking that signs every browser out.
 
-use std::net::SocketAddr;
-
 use axum::Form;
-use axum::extract::ConnectInfo;
 use axum::http::{HeaderMap, header};
 use axum::response::{Html, Redirect};
 use axum_extra::extract::CookieJar;
@@ -13,6 +10,7 @@ use serde::Deserialize;
 
 use super::layout::{full_page, home_path};
 use crate::web::caller::{Caller, TOKEN_COOKIE};
+use crate::web::client_address::ClientAddress;
 use crate::web::error_response::ApiResult;
 
 /// The form with which a team or the organiser signs in.
@@ -40,12 +38,12 @@ pub async fn page(caller: Caller) -> Html<String> {
 
 pub async fn sign_in(
     caller: Caller,
-    ConnectInfo(from): ConnectInfo<SocketAddr>,
+    ClientAddress(from): ClientAddress,
     headers: HeaderMap,
     Form(SignInForm { token }): Form<SignInForm>,
 ) -> ApiResult<(CookieJar, Redirect)> {
     let Some(principal) = caller.read(|db| db.principal_of(&token))? else {
-        return Err(caller.contest.quotas.refuse_token(from.ip()));
+        return Err(caller.contest.quotas.refuse_token(from));
     };
     // The browser itself says whether it uses HTTPS, whatever a proxy in between passes on.
     let origin = headers.get(header::ORIGIN);

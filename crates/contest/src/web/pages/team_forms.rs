@@ -6,14 +6,15 @@ use axum::extract::{Multipart, Path};
 use axum::http::StatusCode;
 use axum::response::Redirect;
 use botyard_bots::TargetGame;
+use futures_util::TryStreamExt;
 use maud::{Markup, html};
 use serde::Deserialize;
 
-use super::widgets;
-use crate::config::GameConfig;
+use crate::config::{Config, GameConfig};
+use crate::deadline::Arrival;
 use crate::store::Version;
 use crate::upload::not_received;
-use crate::web::caller::{ByTeam, Caller};
+use crate::web::caller::ByTeam;
 use crate::web::error_response::ApiResult;
 
 /// The form that enters a bot by its URL.
@@ -28,8 +29,7 @@ pub struct ChallengeForm {
     opponent: u64,
 }
 
-pub fn entry_forms(caller: &Caller, game_config: &GameConfig) -> Markup {
-    let config = &caller.contest.config;
+pub fn entry_forms(config: &Config, game_config: &GameConfig) -> Markup {
     let game_name = game_config.name();
     let takes_urls = game_config.game.takes_urls() && !config.allowed_addresses.is_empty();
     let upload_path = format!("/games/{game_name}/uploads");
@@ -49,7 +49,7 @@ pub fn entry_forms(caller: &Caller, game_config: &GameConfig) -> Markup {
         }
         p.quiet {
             "From a terminal, with your token in BOTYARD_TOKEN: "
-            code { (widgets::submit_command(caller, game_name)) }
+            code { "botyard submit " (game_name) " FOLDER --server URL" }
         }
     }
 }
@@ -71,6 +71,7 @@ pub fn challenge_form(opponents: &[Version]) -> Markup {
 pub async fn upload(
     ByTeam { caller, team }: ByTeam,
     Path(game_name): Path<String>,
+    arrival: Arrival,
     mut form: Multipart,
 ) -> ApiResult<Redirect> {
     let unreadable = |error: MultipartError| not_received(error.status());
@@ -78,17 +79,19 @@ pub async fn upload(
         return Err(not_received(StatusCode::BAD_REQUEST));
     };
     let file_name = file.file_name().unwrap_or_default().to_owned();
-    let bytes = file.bytes().await.map_err(unreadable)?;
-    let version = caller.contest.upload(team, &game_name, &file_name, &bytes)?;
+    let chunks = file.map_err(unreadable);
+    let file = caller.contest.receive_file(team, arrival, file_name, chunks).await?;
+    let version = caller.contest.enter_file(&game_name, file).await?;
     Ok(redirect_to(&version))
 }
 
 pub async fn enter_url(
     ByTeam { caller, team }: ByTeam,
     Path(game_name): Path<String>,
+    arrival: Arrival,
     Form(form): Form<UrlForm>,
 ) -> ApiResult<Redirect> {
-    let version = caller.contest.enter_url(team, &game_name, &form.url)?;
+    let version = caller.contest.enter_url(team, &arrival, &game_name, &form.url)?;
     Ok(redirect_to(&version))
 }
 

@@ -2,17 +2,13 @@
 
 use std::path::Path;
 
-use axum::http::StatusCode;
 use botyard_bots::archive::{Archive, Capacity, Entry};
 use botyard_bots::{Layout, MANIFEST, MOST_ZIP_LEVELS};
 use botyard_core::InputError;
 use botyard_core::text::excerpt;
 
-use crate::api_error::ApiError;
 use crate::config::GameConfig;
 
-/// The largest file that a team may send.
-pub const MAX_BYTES: usize = 32 << 20;
 const MAX_UNPACKED: Capacity = Capacity { entries: 10_000, bytes: 128 << 20 };
 
 /// An uploaded bot, as it is stored.
@@ -96,19 +92,6 @@ fn refuse_links(archive: &mut Archive) -> Result<(), InputError> {
         }
     }
     Ok(())
-}
-
-pub fn too_large_message() -> String {
-    format!("an upload may have up to {} MiB", MAX_BYTES >> 20)
-}
-
-/// The answer to a request whose body could not be read, for which axum has chosen `status`.
-pub fn not_received(status: StatusCode) -> ApiError {
-    if status == StatusCode::PAYLOAD_TOO_LARGE {
-        ApiError::new(status, too_large_message())
-    } else {
-        ApiError::new(status, "no whole file has arrived")
-    }
 }
 
 #[cfg(test)]

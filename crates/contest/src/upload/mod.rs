@@ -1,0 +1,7 @@
+//! An upload on its way from the network into the database.
+
+mod contents;
+mod receiving;
+
+pub use contents::Upload;
+pub use receiving::{Intake, MAX_BYTES, not_received, too_large_message};

@@ -1,0 +1,130 @@
+//! Receiving uploads. Each waits on the disk for its turn to be unpacked, so that the rush
+//! before a deadline takes little memory.
+
+use std::collections::HashMap;
+use std::fs::File;
+use std::io::{self, Read, Seek};
+use std::path::{Path, PathBuf};
+use std::pin::pin;
+use std::sync::{Arc, Mutex};
+
+use axum::body::Bytes;
+use axum::http::StatusCode;
+use botyard_core::lock;
+use futures_util::{Stream, StreamExt};
+use tokio::io::AsyncWriteExt;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+use tokio::task::block_in_place;
+
+use crate::api_error::ApiError;
+use crate::contest::Contest;
+use crate::deadline::Arrival;
+use crate::error::Result;
+use crate::store::Version;
+
+/// The largest file that a team may send.
+pub const MAX_BYTES: usize = 32 << 20;
+/// Each is held in memory while it is unpacked and stored.
+const MOST_UNPACKED_AT_ONCE: usize = 2;
+/// More would let one team fill the disk, and keep the others waiting.
+const MOST_AT_ONCE_FOR_A_TEAM: usize = 6;
+
+/// The uploads that are arriving, or that wait to be unpacked.
+pub struct Intake {
+    /// Where they wait. The system's temporary folder may lie in memory.
+    folder: PathBuf,
+    unpacking: Semaphore,
+    places_by_team: Mutex<HashMap<u64, Arc<Semaphore>>>,
+}
+
+/// A team's file that has arrived whole and in time.
+pub struct ReceivedFile {
+    pub name: String,
+    pub hash: blake3::Hash,
+    team: u64,
+    arrival: Arrival,
+    /// It has no name on the disk, so nothing is left of it after a crash.
+    file: File,
+    _place: OwnedSemaphorePermit,
+}
+
+impl Intake {
+    pub fn new(folder: &Path) -> Self {
+        Self {
+            folder: folder.to_owned(),
+            unpacking: Semaphore::new(MOST_UNPACKED_AT_ONCE),
+            places_by_team: Mutex::default(),
+        }
+    }
+
+    fn take_place(&self, team: u64) -> Result<OwnedSemaphorePermit, ApiError> {
+        let mut places_by_team = lock(&self.places_by_team);
+        let new_places = || Arc::new(Semaphore::new(MOST_AT_ONCE_FOR_A_TEAM));
+        let places = places_by_team.entry(team).or_insert_with(new_places);
+        places.clone().try_acquire_owned().map_err(|_| {
+            let message = format!(
+                "{MOST_AT_ONCE_FOR_A_TEAM} uploads of your team are under way; wait for one of them"
+            );
+            ApiError::new(StatusCode::TOO_MANY_REQUESTS, message)
+        })
+    }
+}
+
+impl Contest {
+    /// Writes a team's file to the disk as it arrives.
+    pub async fn receive_file(
+        &self,
+        team: u64,
+        arrival: Arrival,
+        name: String,
+        chunks: impl Stream<Item = Result<Bytes, ApiError>>,
+    ) -> Result<ReceivedFile> {
+        self.deadline.check(&arrival)?;
+        let place = self.intake.take_place(team)?;
+        let mut file = tokio::fs::File::from_std(tempfile::tempfile_in(&self.intake.folder)?);
+        let mut hasher = blake3::Hasher::new();
+        let mut chunks = pin!(chunks);
+        while let Some(chunk) = chunks.next().await {
+            let chunk = chunk?;
+            self.deadline.check_grace()?;
+            if hasher.update(&chunk).count() > MAX_BYTES as u64 {
+                return Err(not_received(StatusCode::PAYLOAD_TOO_LARGE).into());
+            }
+            file.write_all(&chunk).await?;
+        }
+        file.flush().await?;
+        let file = file.into_std().await;
+        Ok(ReceivedFile { name, hash: hasher.finalize(), team, arrival, file, _place: place })
+    }
+
+    /// Enters a received file as its team's next version, once it is its turn.
+    pub async fn enter_file(&self, game_name: &str, mut received: ReceivedFile) -> Result<Version> {
+        let _turn = self.intake.unpacking.acquire().await;
+        block_in_place(|| {
+            let bytes = received.read()?;
+            self.upload(received.team, &received.arrival, game_name, &received.name, &bytes)
+        })
+    }
+}
+
+impl ReceivedFile {
+    fn read(&mut self) -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        self.file.rewind()?;
+        self.file.read_to_end(&mut bytes)?;
+        Ok(bytes)
+    }
+}
+
+pub fn too_large_message() -> String {
+    format!("an upload may have up to {} MiB", MAX_BYTES >> 20)
+}
+
+/// The answer to a request whose body could not be read, for which axum has chosen `status`.
+pub fn not_received(status: StatusCode) -> ApiError {
+    if status == StatusCode::PAYLOAD_TOO_LARGE {
+        ApiError::new(status, too_large_message())
+    } else {
+        ApiError::new(StatusCode::BAD_REQUEST, "no whole file has arrived")
+    }
+}
