@@ -89,10 +89,8 @@ impl Contest {
         if opponents.len() >= seats {
             return Err(InputError::new(format!("a table has {seats} seats")).into());
         }
-        game_config.game.info.check_players(opponents.len() + 1)?;
         self.store.write(|db| {
-            let playing = db.playing_versions(&game_name)?;
-            let Some(own) = playing.into_iter().find(|version| version.team == Some(team)) else {
+            let Some(own) = db.playing_version(&game_name, team)? else {
                 return Err(InputError::new("you have no bot that plays this game").into());
             };
             let mut table = vec![own];
@@ -100,10 +98,23 @@ impl Contest {
                 table.push(db.version(opponent)?);
             }
             check_table(&table, &game_name)?;
+            fill_table(&mut table, seats, db.playing_versions(&game_name)?);
+            game_config.game.info.check_players(table.len())?;
             self.quotas.challenges.count(team)?;
             let ids = Vec::from_iter(table.iter().map(|version| version.id));
             db.add_challenge(&game_name, team, &ids)
         })
+    }
+}
+
+/// Gives the free seats to other bots, so that a challenge is like a match of the ladder.
+fn fill_table(table: &mut Vec<Version>, seats: usize, candidates: Vec<Version>) {
+    for candidate in candidates {
+        let is_seated = table.iter().any(|version| version.id == candidate.id);
+        // A bot at a URL may have a seat already, as another version.
+        if table.len() < seats && !is_seated && candidate.kind != VersionKind::Url {
+            table.push(candidate);
+        }
     }
 }
 
@@ -239,8 +250,23 @@ mod tests {
     }
 
     #[test]
+    fn the_free_seats_of_a_challenge_go_to_built_in_bots() {
+        let test = TestContest::new("[games.ants]\nseats = 4");
+        let [ada, ben, cy] = ["Ada", "Ben", "Cy"].map(|name| test.add_team(name));
+        test.contest.challenge(ada.id, &[ben.version]).unwrap();
+        for seating in test.seatings() {
+            assert_eq!(seating.iter().unique().count(), 4);
+            assert!(seating.contains(&ben.version) && !seating.contains(&cy.version));
+        }
+        assert_eq!(test.fixtures().len(), 4);
+    }
+
+    #[test]
     fn a_challenge_needs_as_many_players_as_its_game() {
-        let games = ants_with(|game| game.info.players = 3..=4);
+        let games = ants_with(|game| {
+            game.info.players = 3..=4;
+            game.info.bots = &[];
+        });
         let test = TestContest::with_games(games, "[games.ants]");
         let [ada, ben] = ["Ada", "Ben"].map(|name| test.add_team(name));
         let error = error_of(test.contest.challenge(ada.id, &[ben.version]));

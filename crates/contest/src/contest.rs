@@ -16,6 +16,7 @@ use crate::deadline::Deadline;
 use crate::error::Result;
 use crate::metrics::Metrics;
 use crate::quotas::Quotas;
+use crate::sent_forms::SentForms;
 use crate::series::GameSeries;
 use crate::stalled_checks::StalledChecks;
 use crate::store::{Db, SeriesKind, Store, Version, VersionKind};
@@ -29,6 +30,7 @@ pub struct Contest {
     pub intake: Intake,
     pub metrics: Metrics,
     pub quotas: Quotas,
+    pub sent_forms: SentForms,
     pub stalled_checks: StalledChecks,
     pub stop: StopToken,
     series_by_game: BTreeMap<&'static str, GameSeries>,
@@ -55,6 +57,7 @@ impl Contest {
             deadline: Deadline::new(deadline, config.upload_grace),
             intake: Intake::new(store.folder()),
             metrics: Metrics::new(),
+            sent_forms: SentForms::default(),
             quotas: Quotas::new(config.uploads_per_hour),
             stalled_checks: StalledChecks::default(),
             bot_cache: BotCache::default(),

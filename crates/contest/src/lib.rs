@@ -14,6 +14,7 @@ mod deadline;
 mod error;
 mod metrics;
 mod quotas;
+mod sent_forms;
 mod series;
 mod serve;
 mod stalled_checks;

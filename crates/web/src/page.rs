@@ -15,6 +15,8 @@ pub fn document(title: &str, body: Markup) -> String {
     let head = |nonce: &str| {
         html! {
             style nonce=(nonce) { (PreEscaped(include_str!("../assets/site.css"))) }
+            style nonce=(nonce) { (PreEscaped(include_str!("../assets/forms.css"))) }
+            script type="module" nonce=(nonce) { (PreEscaped(include_str!("../assets/forms.js"))) }
             script type="module" nonce=(nonce) { (PreEscaped(include_str!("../assets/live.js"))) }
         }
     };

@@ -66,6 +66,12 @@ fn a_tournament_and_a_contest_work_in_a_browser() {
 }
 
 #[test]
+#[ignore = "needs Chromium, Caddy, OpenSSL, and `npm install`"]
+fn a_contests_forms_work_in_a_browser_behind_a_proxy() {
+    run_in_browser("forms.test.mjs");
+}
+
+#[test]
 fn the_demo_prints_its_result_and_its_address_and_ends_on_ctrl_c() {
     let dir = TestDir::new();
     let (mut demo, address) = start_viewer(&dir, "demo");

@@ -182,11 +182,8 @@ impl ConfigReader<'_> {
             toml::Value::Datetime(time) => time.to_string(),
             other => other.as_str().unwrap_or_default().trim().to_owned(),
         };
-        if let Ok(with_offset) = text.parse() {
-            return Ok(with_offset);
-        }
         let cause = "expected a date with a time, such as 2030-06-30T18:00:00+02:00";
-        parse_local_time(&text).ok_or_else(|| self.error_at(value, cause))
+        parse_time(&text).ok_or_else(|| self.error_at(value, cause))
     }
 
     fn address_ranges(&self, values: &[Spanned<String>]) -> Result<Vec<IpNet>, InputError> {
@@ -211,8 +208,11 @@ impl ConfigReader<'_> {
     }
 }
 
-/// Reads a date with a time of day, in this machine's time zone.
-fn parse_local_time(text: &str) -> Option<Timestamp> {
+/// Reads a date with a time of day. Without an offset, it is in this machine's time zone.
+pub fn parse_time(text: &str) -> Option<Timestamp> {
+    if let Ok(with_offset) = text.parse() {
+        return Some(with_offset);
+    }
     // A date alone would be read as the midnight before that day.
     if !text.contains(':') {
         return None;

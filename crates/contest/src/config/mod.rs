@@ -3,5 +3,5 @@
 mod file;
 mod resolved;
 
-pub use file::{FILE_NAME, example, read};
+pub use file::{FILE_NAME, example, parse_time, read};
 pub use resolved::{Config, GameConfig};

@@ -132,6 +132,12 @@ impl Db<'_> {
         self.all(&sql, [])
     }
 
+    /// Each team's latest version for a game.
+    pub fn latest_versions(self, game_name: &str) -> Result<Vec<Version>> {
+        let latest = "SELECT max(id) FROM versions WHERE game = ? AND team NOT NULL GROUP BY team";
+        self.all(&format!("{SELECT_VERSIONS} WHERE id IN ({latest})"), [game_name])
+    }
+
     /// The ids of all versions of withdrawn teams.
     pub fn withdrawn_versions(self) -> Result<Vec<u64>> {
         let sql = "SELECT id FROM versions

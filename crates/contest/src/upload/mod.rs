@@ -4,4 +4,4 @@ mod contents;
 mod receiving;
 
 pub use contents::Upload;
-pub use receiving::{Intake, MAX_BYTES, not_received, too_large_message};
+pub use receiving::{Intake, MAX_BYTES, ReceivedFile, not_received, too_large_message};

@@ -3,12 +3,13 @@
 use std::convert::Infallible;
 use std::sync::Arc;
 
-use axum::extract::FromRequestParts;
+use axum::extract::{FromRequestParts, Query};
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, StatusCode, header};
 use axum_extra::extract::CookieJar;
 use axum_extra::extract::cookie::Cookie;
 use botyard_core::Replay;
+use serde::Deserialize;
 
 use super::client_address::ClientAddress;
 use super::error_response::ApiResult;
@@ -17,6 +18,7 @@ use crate::api_error::ApiError;
 use crate::contest::Contest;
 use crate::deadline::Arrival;
 use crate::error::Result;
+use crate::sent_forms::SentForm;
 use crate::store::{Db, Match, Principal};
 
 pub const TOKEN_COOKIE: &str = "botyard_token";
@@ -28,6 +30,8 @@ pub struct Caller {
     pub principal: Option<Principal>,
     /// The address at which the caller has reached this server, such as `https://example.org`.
     pub server_url: String,
+    /// The caller's own form that has led to this page.
+    pub sent_form: Option<Arc<SentForm>>,
 }
 
 /// A caller that is a team. Anyone else is refused before the request's body is read.
@@ -39,6 +43,12 @@ pub struct ByTeam {
 /// A caller that is the organiser. Anyone else is refused before the request's body is read.
 pub struct ByOrganiser(pub Caller);
 
+/// The query string of the page that a form has led to.
+#[derive(Deserialize)]
+struct SentQuery {
+    sent: String,
+}
+
 impl Caller {
     /// Looks up the token in the `Authorization` header, or else the one in the cookie.
     pub fn identify(contest: &Arc<Contest>, headers: &HeaderMap) -> Result<Self> {
@@ -48,7 +58,8 @@ impl Caller {
             Some(token) => contest.store.read(|db| db.principal_of(token))?,
             None => None,
         };
-        Ok(Self { contest: contest.clone(), principal, server_url: server_url(headers) })
+        let server_url = server_url(headers);
+        Ok(Self { contest: contest.clone(), principal, server_url, sent_form: None })
     }
 
     pub fn read<T>(&self, work: impl FnOnce(Db) -> Result<T>) -> ApiResult<T> {
@@ -118,12 +129,17 @@ impl FromRequestParts<Arc<Contest>> for Caller {
     type Rejection = ApiError;
 
     async fn from_request_parts(parts: &mut Parts, contest: &Arc<Contest>) -> ApiResult<Self> {
-        let caller = Self::identify(contest, &parts.headers)?;
+        let mut caller = Self::identify(contest, &parts.headers)?;
         // A revoked token in a cookie is no error: it only signs its browser out.
         let has_wrong_token = caller.principal.is_none() && bearer_token(&parts.headers).is_some();
         if has_wrong_token {
             let Ok(ClientAddress(from)) = ClientAddress::from_request_parts(parts, contest).await;
             return Err(contest.quotas.refuse_token(from));
+        }
+        if let Some(principal) = caller.principal
+            && let Ok(Query(SentQuery { sent })) = Query::try_from_uri(&parts.uri)
+        {
+            caller.sent_form = contest.sent_forms.get(principal, &sent);
         }
         Ok(caller)
     }

@@ -6,6 +6,7 @@ mod access;
 mod connections;
 mod deadline;
 mod durability;
+mod forms;
 mod play;
 pub mod server;
 mod uploads;

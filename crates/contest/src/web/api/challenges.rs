@@ -13,7 +13,7 @@ use crate::web::error_response::{ApiResult, ErrorBody};
 // The body of a request for a challenge.
 #[derive(Deserialize, ToSchema)]
 pub struct Opponents {
-    /// The ids of versions.
+    /// The ids of versions. Any seats that are left go to built-in bots, then to other teams.
     opponents: Vec<u64>,
 }
 

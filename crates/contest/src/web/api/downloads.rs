@@ -106,7 +106,7 @@ pub async fn final_matches(caller: Caller, Path(game_name): Path<String>) -> Api
     Ok(csv_attachment(&format!("{game_name}-matches.csv"), rows))
 }
 
-fn csv_attachment(file_name: &str, rows: Vec<impl Serialize>) -> Response {
+pub fn csv_attachment(file_name: &str, rows: Vec<impl Serialize>) -> Response {
     let mut bytes = Vec::new();
     spreadsheet::write(&mut bytes, rows).expect("memory can be written to");
     attachment(file_name, "text/csv; charset=utf-8", bytes)

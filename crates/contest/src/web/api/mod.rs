@@ -12,4 +12,5 @@ mod routes;
 mod teams;
 mod versions;
 
+pub use downloads::csv_attachment;
 pub use routes::router;

@@ -3,6 +3,7 @@
 use axum::response::Html;
 use maud::{Markup, html};
 
+use super::forms;
 use crate::store::Principal;
 use crate::web::caller::Caller;
 use crate::web::error_response::ApiResult;
@@ -22,7 +23,7 @@ pub fn full_page(caller: &Caller, title: &str, content: Markup) -> Html<String> 
             }
             (account_links(caller.principal))
         }
-        main { (content) }
+        main { (forms::notice(caller)) (content) }
     };
     Html(botyard_web::page::document(title, body))
 }

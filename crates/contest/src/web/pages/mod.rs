@@ -1,6 +1,7 @@
 //! The HTML pages, and the forms on them.
 
 mod chart;
+mod forms;
 mod ladder;
 mod layout;
 mod organiser;

@@ -18,9 +18,12 @@ use crate::web::caller::Caller;
 
 /// The most that a multipart form adds to the size of its file.
 const FORM_OVERHEAD_BYTES: usize = 4096;
+/// What a team types into a form is kept in memory for a while.
+const SHORT_FORM_BYTES: usize = 4096;
 
 pub fn router(contest: &Arc<Contest>) -> Router<Arc<Contest>> {
     let upload_limit = DefaultBodyLimit::max(upload::MAX_BYTES + FORM_OVERHEAD_BYTES);
+    let short_form_limit = DefaultBodyLimit::max(SHORT_FORM_BYTES);
     Router::new()
         .route("/", get(ladder::front_page))
         .route("/ladders/{game}", get(ladder::page))
@@ -30,11 +33,10 @@ pub fn router(contest: &Arc<Contest>) -> Router<Arc<Contest>> {
         .route("/sign-in", get(sign_in::page).post(sign_in::sign_in))
         .route("/sign-out", post(sign_in::sign_out))
         .route("/games/{game}/uploads", post(team_forms::upload).layer(upload_limit))
-        .route("/games/{game}/urls", post(team_forms::enter_url))
-        .route("/challenges", post(team_forms::challenge))
-        .route("/organiser", get(organiser::page))
-        .route("/organiser/teams", post(organiser::add_teams))
-        .route("/organiser/teams/{id}", post(organiser::change_team))
+        .route("/games/{game}/urls", post(team_forms::enter_url).layer(short_form_limit))
+        .route("/games/{game}/challenges", post(team_forms::challenge).layer(short_form_limit))
+        .route("/versions/{id}/play", post(team_forms::choose))
+        .merge(organiser::router())
         .fallback(async || ApiError::not_found("such page"))
         .layer(middleware::from_fn_with_state(contest.clone(), show_errors_as_pages))
 }

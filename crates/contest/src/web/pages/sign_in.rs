@@ -2,12 +2,13 @@
 
 use axum::Form;
 use axum::http::{HeaderMap, header};
-use axum::response::{Html, Redirect};
+use axum::response::{Html, IntoResponse, Redirect, Response};
 use axum_extra::extract::CookieJar;
 use axum_extra::extract::cookie::{Cookie, SameSite};
-use maud::html;
+use maud::{Markup, html};
 use serde::Deserialize;
 
+use super::forms;
 use super::layout::{full_page, home_path};
 use crate::web::caller::{Caller, TOKEN_COOKIE};
 use crate::web::client_address::ClientAddress;
@@ -20,11 +21,19 @@ pub struct SignInForm {
 }
 
 pub async fn page(caller: Caller) -> Html<String> {
+    form_page(&caller, "", html! {})
+}
+
+fn form_page(caller: &Caller, typed: &str, notice: Markup) -> Html<String> {
     let content = html! {
+        (notice)
         h1 { "Sign in" }
         section {
             form method="post" action="/sign-in" {
-                label { "Token" input type="password" name="token" size="52" required autofocus; }
+                label.wide {
+                    "Token"
+                    input type="password" name="token" value=(typed) required autofocus;
+                }
                 button { "Sign in" }
             }
             p.quiet {
@@ -33,7 +42,7 @@ pub async fn page(caller: Caller) -> Html<String> {
             }
         }
     };
-    full_page(&caller, "Sign in", content)
+    full_page(caller, "Sign in", content)
 }
 
 pub async fn sign_in(
@@ -41,9 +50,11 @@ pub async fn sign_in(
     ClientAddress(from): ClientAddress,
     headers: HeaderMap,
     Form(SignInForm { token }): Form<SignInForm>,
-) -> ApiResult<(CookieJar, Redirect)> {
+) -> ApiResult<Response> {
     let Some(principal) = caller.read(|db| db.principal_of(&token))? else {
-        return Err(caller.contest.quotas.refuse_token(from));
+        let refusal = caller.contest.quotas.refuse_token(from);
+        let page = form_page(&caller, &token, forms::error_notice(&refusal.message));
+        return Ok((refusal.status, page).into_response());
     };
     // The browser itself says whether it uses HTTPS, whatever a proxy in between passes on.
     let origin = headers.get(header::ORIGIN);
@@ -53,7 +64,7 @@ pub async fn sign_in(
         .http_only(true)
         .same_site(SameSite::Lax)
         .secure(is_https);
-    Ok((CookieJar::new().add(cookie), Redirect::to(&home_path(principal))))
+    Ok((CookieJar::new().add(cookie), Redirect::to(&home_path(principal))).into_response())
 }
 
 pub async fn sign_out(cookies: CookieJar) -> (CookieJar, Redirect) {

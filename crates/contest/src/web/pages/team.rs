@@ -35,12 +35,15 @@ fn game_section(caller: &Caller, db: Db, game_config: &GameConfig, team: u64) ->
     Ok(html! {
         section id=(game_name) {
             h2 { a href={ "/ladders/" (game_name) } { (game_name) } }
-            div id={ (game_name) "-versions" } data-live { (versions_table(&versions, &standings)) }
+            div id={ (game_name) "-versions" } data-live {
+                (versions_table(caller, &versions, &standings))
+            }
             @if is_own_page && !caller.contest.deadline.has_passed() {
                 (team_forms::entry_forms(caller, game_config))
             }
             @if is_own_page && !versions.is_empty() {
-                (team_forms::challenge_form(&possible_opponents(db, game_name, &versions)?))
+                @let opponents = possible_opponents(db, game_name, &versions)?;
+                (team_forms::challenge_form(caller, game_config, &opponents))
             }
         }
     })
@@ -56,28 +59,29 @@ fn possible_opponents(db: Db, game_name: &str, own_versions: &[Version]) -> Resu
     Ok(opponents)
 }
 
-fn versions_table(versions: &[Version], standings: &[VersionStanding]) -> Markup {
+fn versions_table(caller: &Caller, versions: &[Version], standings: &[VersionStanding]) -> Markup {
     if versions.is_empty() {
         return html! { p.quiet { "No bot yet." } };
     }
     let rows = html! {
         @for version in versions {
             @let standing = standings.iter().find(|row| row.details.version == version.id);
-            (version_row(version, standing, version.is_playing))
+            (version_row(caller, version, standing))
         }
     };
     table(&["<Version", "<Status", "Rating", "Matches", "Entered"], rows)
 }
 
-fn version_row(version: &Version, standing: Option<&VersionStanding>, is_playing: bool) -> Markup {
+fn version_row(caller: &Caller, version: &Version, standing: Option<&VersionStanding>) -> Markup {
     html! {
-        tr.own[is_playing] {
+        tr.own[version.is_playing] {
             td.text { a href={ "/versions/" (version.id) } { "v" (version.number) } }
             td.text {
-                @if is_playing {
+                @if version.is_playing {
                     strong.good { "playing" }
                 } @else {
-                    (widgets::check_status(version.status))
+                    (widgets::check_status(version.status)) " "
+                    (team_forms::choice_button(caller, version))
                 }
             }
             td {
