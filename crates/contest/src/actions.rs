@@ -12,9 +12,16 @@ use crate::contest::Contest;
 use crate::deadline::Arrival;
 use crate::error::{ContestError, Result};
 use crate::store::{CheckStatus, Version, VersionKind};
-use crate::upload::Upload;
+use crate::upload::{ReceivedFile, Upload};
 
 impl Contest {
+    /// Enters a received file as its team's next version, once it is its turn.
+    pub async fn enter_file(&self, game_name: &str, file: ReceivedFile) -> Result<Version> {
+        let upload =
+            |bytes: &[u8]| self.upload(file.team, &file.arrival, game_name, &file.name, bytes);
+        self.intake.in_turn(&file, upload).await
+    }
+
     /// Enters a zip file or a source file as the team's next version.
     pub fn upload(
         &self,

@@ -5,6 +5,7 @@ mod batches;
 mod bots;
 mod busy;
 mod contest;
+mod deadline;
 mod games;
 mod measure;
 mod peers;
@@ -27,6 +28,7 @@ const PARTS: &[(&str, fn())] = &[
     ("busy", busy::run),
     ("fleet", batches::fleet),
     ("contest", contest::run),
+    ("deadline", deadline::run),
     ("viewer", viewer),
 ];
 

@@ -147,6 +147,13 @@ impl Service {
         std::thread::spawn(move || io::copy(&mut stderr, &mut io::sink()));
         Self { child, ready_line }
     }
+
+    /// The most memory that it has had so far, without its children.
+    pub fn peak_megabytes(&self) -> f64 {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", self.child.id())).unwrap();
+        let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap();
+        peak.trim_end_matches("kB").trim().parse::<f64>().unwrap() * 1024.0 / 1e6
+    }
 }
 
 impl Drop for Service {

@@ -28,13 +28,13 @@ fn a_pasted_name_is_tidied_and_found_in_any_case() {
 #[test]
 fn one_bad_name_adds_no_team() {
     let test = ants_contest();
-    let too_long = "x".repeat(31);
+    let too_long = "x".repeat(101);
     let cases = [
-        (" ", "a name has 1 to 30 characters"),
-        (&too_long, "a name has 1 to 30 characters"),
+        (" ", "a name has 1 to 100 characters"),
+        (&too_long, "a name has 1 to 100 characters"),
         ("bell\u{7}", "a name has no control characters"),
         ("Champion", "a built-in bot has this name"),
-        ("ADA", "another team has this name"),
+        ("ADA", "it is in the list twice"),
     ];
     for (name, problem) in cases {
         let error = error_of(test.contest.store.write(|db| db.add_teams(&["Ada", name])));

@@ -3,7 +3,7 @@
 
 use std::collections::HashMap;
 use std::fs::File;
-use std::io::{self, Read, Seek};
+use std::io::{Read, Seek};
 use std::path::{Path, PathBuf};
 use std::pin::pin;
 use std::sync::{Arc, Mutex};
@@ -17,10 +17,8 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::task::block_in_place;
 
 use crate::api_error::ApiError;
-use crate::contest::Contest;
-use crate::deadline::Arrival;
+use crate::deadline::{Arrival, Deadline};
 use crate::error::Result;
-use crate::store::Version;
 
 /// The largest file that a team may send.
 pub const MAX_BYTES: usize = 32 << 20;
@@ -41,8 +39,8 @@ pub struct Intake {
 pub struct ReceivedFile {
     pub name: String,
     pub hash: blake3::Hash,
-    team: u64,
-    arrival: Arrival,
+    pub team: u64,
+    pub arrival: Arrival,
     /// It has no name on the disk, so nothing is left of it after a crash.
     file: File,
     _place: OwnedSemaphorePermit,
@@ -68,25 +66,24 @@ impl Intake {
             ApiError::new(StatusCode::TOO_MANY_REQUESTS, message)
         })
     }
-}
 
-impl Contest {
     /// Writes a team's file to the disk as it arrives.
-    pub async fn receive_file(
+    pub async fn receive(
         &self,
+        deadline: &Deadline,
         team: u64,
         arrival: Arrival,
         name: String,
         chunks: impl Stream<Item = Result<Bytes, ApiError>>,
     ) -> Result<ReceivedFile> {
-        self.deadline.check(&arrival)?;
-        let place = self.intake.take_place(team)?;
-        let mut file = tokio::fs::File::from_std(tempfile::tempfile_in(&self.intake.folder)?);
+        deadline.check(&arrival)?;
+        let place = self.take_place(team)?;
+        let mut file = tokio::fs::File::from_std(tempfile::tempfile_in(&self.folder)?);
         let mut hasher = blake3::Hasher::new();
         let mut chunks = pin!(chunks);
         while let Some(chunk) = chunks.next().await {
             let chunk = chunk?;
-            self.deadline.check_grace()?;
+            deadline.check_grace()?;
             if hasher.update(&chunk).count() > MAX_BYTES as u64 {
                 return Err(not_received(StatusCode::PAYLOAD_TOO_LARGE).into());
             }
@@ -97,22 +94,20 @@ impl Contest {
         Ok(ReceivedFile { name, hash: hasher.finalize(), team, arrival, file, _place: place })
     }
 
-    /// Enters a received file as its team's next version, once it is its turn.
-    pub async fn enter_file(&self, game_name: &str, mut received: ReceivedFile) -> Result<Version> {
-        let _turn = self.intake.unpacking.acquire().await;
+    /// Waits for a file's turn, and then gives its contents to `work`, which may block.
+    pub async fn in_turn<T>(
+        &self,
+        received: &ReceivedFile,
+        work: impl FnOnce(&[u8]) -> Result<T>,
+    ) -> Result<T> {
+        let _turn = self.unpacking.acquire().await;
         block_in_place(|| {
-            let bytes = received.read()?;
-            self.upload(received.team, &received.arrival, game_name, &received.name, &bytes)
+            let mut file = &received.file;
+            let mut bytes = Vec::new();
+            file.rewind()?;
+            file.read_to_end(&mut bytes)?;
+            work(&bytes)
         })
-    }
-}
-
-impl ReceivedFile {
-    fn read(&mut self) -> io::Result<Vec<u8>> {
-        let mut bytes = Vec::new();
-        self.file.rewind()?;
-        self.file.read_to_end(&mut bytes)?;
-        Ok(bytes)
     }
 }
 

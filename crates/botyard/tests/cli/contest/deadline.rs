@@ -85,7 +85,8 @@ fn an_upload_that_outlasts_the_grace_is_refused_with_the_reason() {
     std::thread::sleep(Duration::from_millis(2));
 
     assert_contains(&slow.finish(), "the upload began in time, but was not whole");
-    assert!(entrants(&server).is_empty());
+    server.wait_for_status("/api/finals/ao-effect", 200);
+    assert_eq!(server.json("/api/me", &ada)["versions"], json!([]));
 }
 
 #[test]

@@ -48,8 +48,9 @@ pub async fn upload(
     caller.contest.game(&game_name)?;
     let chunks = body.into_data_stream().map_err(|_| not_received(StatusCode::BAD_REQUEST));
     let file_name = query.file.unwrap_or_default();
-    let file = caller.contest.receive_file(team, arrival, file_name, chunks).await?;
-    let version = caller.contest.enter_file(&game_name, file).await?;
+    let contest = &caller.contest;
+    let file = contest.intake.receive(&contest.deadline, team, arrival, file_name, chunks).await?;
+    let version = contest.enter_file(&game_name, file).await?;
     Ok((StatusCode::CREATED, Json(version)))
 }
 

@@ -128,7 +128,8 @@ async fn receive(
         return Err(not_received(StatusCode::BAD_REQUEST).into());
     };
     let file_name = file.file_name().unwrap_or_default().to_owned();
-    contest.receive_file(team, arrival, file_name, file.map_err(unreadable)).await
+    let chunks = file.map_err(unreadable);
+    contest.intake.receive(&contest.deadline, team, arrival, file_name, chunks).await
 }
 
 pub async fn enter_url(

@@ -69,7 +69,7 @@ fn time_form(caller: &Caller) -> Markup {
     let deadline = &caller.contest.deadline;
     let typed = forms::refused_input(caller, FORM_NAME);
     let zone = TimeZone::system();
-    let upcoming = deadline.get().filter(|_| typed.is_none() && !deadline.has_passed());
+    let upcoming = if typed.is_some() || deadline.has_passed() { None } else { deadline.get() };
     let local = upcoming.map(|time| zone.to_datetime(time).strftime("%FT%R").to_string());
     html! {
         form.deadline method="post" action=(forms::action(PATH)) {

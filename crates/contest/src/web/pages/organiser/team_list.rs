@@ -114,6 +114,10 @@ fn entry(version: Option<&Version>) -> Markup {
     };
     html! {
         a href={ "/versions/" (version.id) } { "v" (version.number) } " "
-        @if version.is_playing { span.good { "plays" } } @else { (widgets::check_status(version.status)) }
+        @if version.is_playing {
+            span.good { "plays" }
+        } @else {
+            (widgets::check_status(version.status))
+        }
     }
 }

@@ -94,7 +94,7 @@ pub async fn page(ByOrganiser(caller): ByOrganiser) -> PageResult {
         }
         section #tokens {
             @if replaced > 0 {
-                p.bad { "Left out, as replaced or revoked since: " (counted(replaced, "token")) "." }
+                p.bad { "Since replaced or revoked: " (counted(replaced, "token")) "." }
             }
             p.choices {
                 a href={ (PATH) ".csv?sent=" (sent.id) } { "Download as CSV" }
