@@ -271,12 +271,12 @@ mod tests {
     #[test]
     fn a_challenge_needs_as_many_players_as_its_game() {
         let games = ants_with(|game| {
-            game.info.players = 3..=4;
-            game.info.bots = &[];
+            game.info.players = 4..=4;
+            game.info.bots = &game.info.bots[..1];
         });
         let test = TestContest::with_games(games, "[games.ants]");
         let [ada, ben] = ["Ada", "Ben"].map(|name| test.add_team(name));
         let error = error_of(test.contest.challenge(ada.id, &[ben.version]));
-        assert_eq!(error, "ants takes 3 to 4 players, not 2");
+        assert_eq!(error, "ants takes 4 players, not 3");
     }
 }
