@@ -1,4 +1,4 @@
-//! Any replay is verified, transcribed and shown, or refused. The input is its JSON, unpacked.
+//! Any replay is verified, redacted, transcribed and shown, or refused. The input is its JSON.
 #![no_main]
 
 use std::sync::LazyLock;
@@ -14,6 +14,7 @@ libfuzzer_sys::fuzz_target!(|json: &[u8]| {
     let Ok(replay) = serde_json::from_slice::<Replay>(json) else { return };
     let Ok(game) = REGISTRY.find(&replay.result.game) else { return };
     let _ = game.verify(&replay);
+    let _ = replay.to_public(&*game.rules);
     let _ = transcribe(game, &replay, 0, &mut drop);
     // The viewer does not wait for the verdict, so the rules meet inputs that no referee wrote.
     let Ok(mut playback) = Playback::start(game, replay.header()) else { return };
@@ -25,7 +26,7 @@ libfuzzer_sys::fuzz_target!(|json: &[u8]| {
     playback.close();
     playback.timeline(TimelineCursor::default());
     for chunk in 0..playback.frame_count().div_ceil(CHUNK) {
-        playback.frames(chunk);
-        playback.exchanges(0, chunk);
+        playback.each_frame(chunk, drop);
+        playback.each_exchange(0, chunk, drop);
     }
 });

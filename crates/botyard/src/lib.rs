@@ -21,6 +21,7 @@ mod file_flags;
 mod match_flags;
 mod out_folder;
 mod output;
+mod privacy_flags;
 mod progress;
 mod registry;
 mod result_output;

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use axum::http::StatusCode;
 use botyard_batch::{BatchError, with_causes};
 use botyard_bots::PrepareError;
-use botyard_core::InputError;
+use botyard_core::{InputError, RedactError};
 use botyard_referee::MatchError;
 use botyard_results::WriteError;
 use rusqlite::ErrorCode;
@@ -35,9 +35,11 @@ pub enum ContestError {
     /// A row of the database does not have the expected columns.
     #[error(transparent)]
     UnreadableRow(#[from] serde_rusqlite::Error),
-    /// The JSON in a row or in a stored replay is not what was expected.
+    /// The JSON in a row is not what was expected.
     #[error(transparent)]
     UnreadableJson(#[from] serde_json::Error),
+    #[error("a stored replay is damaged")]
+    DamagedReplay(#[source] InputError),
     #[error("a row is missing")]
     MissingRow,
     #[error("an upload is missing")]
@@ -67,6 +69,15 @@ pub enum ContestError {
     NoRandomness(#[from] getrandom::Error),
     #[error("a part of the server panicked")]
     Panicked,
+}
+
+impl From<RedactError> for ContestError {
+    fn from(error: RedactError) -> Self {
+        match error {
+            RedactError::BadReplay(error) => Self::DamagedReplay(error),
+            RedactError::Io(error) => error.downcast().unwrap_or_else(Self::System),
+        }
+    }
 }
 
 /// The server's own errors go only to its log, as they may name its files.

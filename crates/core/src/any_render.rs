@@ -25,6 +25,9 @@ pub trait AnyRender {
 
     /// See [`Render::score_title`].
     fn title_of_scores(&self) -> &'static str;
+
+    /// See [`Render::memory_bytes`].
+    fn bytes_of_a_copy(&self) -> usize;
 }
 
 impl<R: Render> AnyRender for R {
@@ -54,5 +57,9 @@ impl<R: Render> AnyRender for R {
 
     fn title_of_scores(&self) -> &'static str {
         self.score_title()
+    }
+
+    fn bytes_of_a_copy(&self) -> usize {
+        self.memory_bytes()
     }
 }

@@ -1,12 +1,16 @@
 //! A game's rules without their types, so that all games fit one registry.
 
+use std::io::Read;
 use std::marker::PhantomData;
 
 use serde::Serialize;
 use serde_json::Value;
 
 use crate::settings::{self, Override, SettingHelp};
-use crate::{InputError, Map, MatchResult, Mismatch, Replay, Rules, Seed, verify};
+use crate::{
+    Audience, InputError, InputWriter, Map, MatchResult, Mismatch, RedactError, Replay, Rules,
+    Seed, redaction, verify,
+};
 
 /// What can be done with any game's [`Rules`]. Settings and maps are passed as JSON.
 pub trait AnyRules: Send + Sync {
@@ -28,6 +32,15 @@ pub trait AnyRules: Send + Sync {
 
     /// Plays a replay's inputs again, and checks each step and the result. See [`verify`].
     fn verify(&self, replay: &Replay) -> Result<MatchResult, Mismatch>;
+
+    /// Reads the bytes of a replay as Botyard has written them, and keeps what the audience may
+    /// see. The inputs go to `writer` as they are read, and the replay that it gives has the rest.
+    fn redact(
+        &self,
+        source: &mut dyn Read,
+        audience: &Audience,
+        writer: &mut dyn InputWriter,
+    ) -> Result<Replay, RedactError>;
 }
 
 /// A generated map in both of its forms.
@@ -74,6 +87,15 @@ impl<R: Rules> AnyRules for ErasedRules<R> {
 
     fn verify(&self, replay: &Replay) -> Result<MatchResult, Mismatch> {
         verify::<R>(replay, |_, _| ())
+    }
+
+    fn redact(
+        &self,
+        source: &mut dyn Read,
+        audience: &Audience,
+        writer: &mut dyn InputWriter,
+    ) -> Result<Replay, RedactError> {
+        redaction::redact::<R>(source, audience, writer)
     }
 }
 

@@ -162,6 +162,7 @@ impl<R: Rules> Recorder<R> {
             inputs: raw(self.inputs + "]"),
             checks: self.checks,
             checksum: String::new(),
+            original_digest: None,
             seats,
         };
         fit_notes(&mut replay.seats, room.saturating_sub(to_json(&replay.result).len()));

@@ -66,6 +66,12 @@ pub trait Render: Rules + Clone + Send + 'static {
         Vec::new()
     }
 
+    /// About how many bytes a copy of this state takes, if that may be far more than 10 kB. The
+    /// viewer keeps fewer copies of a large state.
+    fn memory_bytes(&self) -> usize {
+        10_000
+    }
+
     /// A measure of a seat's strength, to chart beside its score.
     fn secondary_metric(&self, _seat: usize) -> i64 {
         0

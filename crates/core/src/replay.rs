@@ -1,6 +1,6 @@
 //! The replay format: one JSON document, compressed with zstd. `docs/replays.md` describes it.
 
-use std::io::{self, Read, Write};
+use std::io::{self, BufWriter, Read, Write};
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -32,6 +32,10 @@ pub struct Replay {
     pub checks: Vec<u32>,
     /// Guards what the digest leaves out: the seed, the deadlines, and the names and statuses.
     pub checksum: String,
+    /// The digest that the match had before private parts of its inputs were removed. Without
+    /// those parts, nothing can check it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub original_digest: Option<String>,
     /// The notes on each seat. Neither the digest nor the checksum covers them, so they
     /// can be removed.
     #[serde(default)]
@@ -111,11 +115,7 @@ pub struct LogEntry {
 
 impl Replay {
     pub fn write(&self, destination: impl Write) -> io::Result<()> {
-        let mut encoder = zstd::Encoder::new(destination, zstd::DEFAULT_COMPRESSION_LEVEL)?;
-        encoder.include_checksum(true)?;
-        let mut buffered = io::BufWriter::new(encoder);
-        serde_json::to_writer(&mut buffered, self)?;
-        buffered.into_inner()?.finish()?.flush()
+        compress(destination, |json| Ok(serde_json::to_writer(json, self)?))
     }
 
     pub fn read(source: impl Read) -> Result<Self, InputError> {
@@ -127,23 +127,10 @@ impl Replay {
             format: u32,
         }
         let FormatField { format } = serde_json::from_slice(&json).map_err(malformed)?;
-        if !(1..=FORMAT).contains(&format) {
-            return Err(InputError::new(format!(
-                "the replay has format {format} and this Botyard reads formats 1 to {FORMAT}; \
-                 open it with a newer Botyard"
-            )));
-        }
+        check_format(format)?;
         let replay: Self = serde_json::from_slice(&json).map_err(malformed)?;
         check_setup_size(&replay.settings, &replay.map)?;
         Ok(replay)
-    }
-
-    /// Removes what a seat's bot printed and drew, also where its result quotes that.
-    pub fn redact_seat(&mut self, seat: usize) -> serde_json::Result<()> {
-        self.seats.retain(|notes| notes.seat != seat);
-        self.result.players[seat].detail = None;
-        self.checksum = self.expected_checksum()?;
-        Ok(())
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
@@ -168,6 +155,29 @@ impl Replay {
         }
         Ok(digester.close_link().to_hex().to_string())
     }
+}
+
+/// Compresses the JSON that `write_json` writes.
+pub(crate) fn compress<Destination: Write, Error: From<io::Error>>(
+    destination: Destination,
+    write_json: impl FnOnce(&mut BufWriter<zstd::Encoder<Destination>>) -> Result<(), Error>,
+) -> Result<(), Error> {
+    let mut encoder = zstd::Encoder::new(destination, zstd::DEFAULT_COMPRESSION_LEVEL)?;
+    encoder.include_checksum(true)?;
+    let mut buffered = BufWriter::new(encoder);
+    write_json(&mut buffered)?;
+    let encoder = buffered.into_inner().map_err(io::Error::from)?;
+    Ok(encoder.finish()?.flush()?)
+}
+
+pub(crate) fn check_format(format: u32) -> Result<(), InputError> {
+    if (1..=FORMAT).contains(&format) {
+        return Ok(());
+    }
+    Err(InputError::new(format!(
+        "the replay has format {format} and this Botyard reads formats 1 to {FORMAT}; \
+         open it with a newer Botyard"
+    )))
 }
 
 fn unpack(mut source: impl Read) -> Result<Vec<u8>, InputError> {

@@ -4,7 +4,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{Digester, End, InputError, Map, Placing, Ranking, Seed, Settings};
+use crate::{Audience, Digester, End, InputError, Map, Placing, Ranking, Seed, Settings};
 
 /// Everything that a match starts from.
 pub struct Setup<R: Rules> {
@@ -62,6 +62,11 @@ pub trait Rules: Sized {
 
     /// Feeds everything that inputs can change. Stored replays depend on this likewise.
     fn digest_state(&self, digester: &mut Digester);
+
+    /// An input that follows this state, without what is private to seats that the audience does
+    /// not own. It must change the state just as the whole input does. Build it from the parts that
+    /// are public; an input that holds only legal actions is public as it is.
+    fn redact(&self, input: Self::Input, audience: &Audience) -> Self::Input;
 
     /// The earliest replay format that can hold this input.
     fn replay_format(_input: &Self::Input) -> u32 {

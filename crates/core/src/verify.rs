@@ -108,7 +108,7 @@ impl<'de, R: Rules, Observer: FnMut(&R, &R::Input)> Visitor<'de>
     }
 }
 
-fn check_result(
+pub(crate) fn check_result(
     replay: &Replay,
     state: &impl Rules,
     chain: &Chain,

@@ -2,8 +2,8 @@
 
 use botyard_core::replay::{LogEntry, MAX_BYTES, SeatNotes};
 use botyard_core::{
-    Digester, End, IllegalInput, InputError, Mismatch, NoMap, Ranking, Recorder, Replay, Rules,
-    SeatReport, Seed, Settings, Setup, Status, verify,
+    Audience, Digester, End, IllegalInput, InputError, Mismatch, NoMap, Ranking, Recorder, Replay,
+    Rules, SeatReport, Seed, Settings, Setup, Status, verify,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -50,6 +50,8 @@ impl<const VERSION: u32> Rules for Versioned<VERSION> {
     fn ranking(&self) -> Ranking {
         Ranking::new([self.played_under.into()])
     }
+
+    fn redact(&self, (): (), _: &Audience) {}
 
     fn digest_settings(_: &NoSettings, _: &mut Digester) {}
 

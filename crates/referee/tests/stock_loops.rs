@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use botyard_bots::Bot;
 use botyard_core::{
-    AllAtOnce, BuiltInBot, DecisionOf, Digester, End, Env, IllegalInput, InputError, Level, NoMap,
-    Policy, Ranking, Render, Replay, Rules, Seed, Setup, TurnByTurn,
+    AllAtOnce, Audience, BuiltInBot, DecisionOf, Digester, End, Env, IllegalInput, InputError,
+    Level, NoMap, Policy, Ranking, Render, Replay, Rules, Seed, Setup, TurnByTurn,
 };
 use botyard_referee::{
     BadReply, Codec, Game, GameInfo, MatchError, MatchSpec, Registry, ReplyLimits, Request,
@@ -81,6 +81,8 @@ impl Rules for Counting {
         let players = if self.mistake == Some(Mistake::OnePlacing) { 1 } else { 2 };
         Ranking::new(vec![0; players])
     }
+
+    fn redact(&self, (): (), _: &Audience) {}
 
     fn digest_settings(_: &Settings, _: &mut Digester) {}
 

@@ -35,12 +35,7 @@ pub fn idle_replay(rounds: u32) -> Replay {
 
 /// The closed playback of a whole match of ants.
 pub fn whole_playback(replay: &Replay) -> Playback {
-    let mut playback = Playback::start(ants(), replay.header()).unwrap();
-    for event in replay.events() {
-        playback.push(event).unwrap();
-    }
-    playback.close();
-    playback
+    Playback::of_replay(ants(), replay).unwrap()
 }
 
 /// A tournament of ants for two seats, in which each table plays one map.

@@ -9,43 +9,39 @@ use botyard_referee::Game;
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use maud::{Markup, html};
-use serde::Serialize;
 
 use crate::page;
-use crate::playback::{CHUNK, Playback, PlaybackError, TimelineCursor};
+use crate::playback::{CHUNK, Playback, PlaybackError, Question, TimelineCursor};
 
 /// The viewer's page for one replay, which works without a server.
 pub fn export(game: &Game, replay: &Replay) -> Result<String, PlaybackError> {
-    let mut playback = Playback::start(game, replay.header())?;
-    for event in replay.events() {
-        playback.push(event)?;
-    }
-    playback.close();
-    let answers = all_answers(&mut playback);
+    let answers = all_answers(&mut Playback::of_replay(game, replay)?);
     Ok(page::viewer(game, None, html! { @for answer in answers { (answer) } }))
 }
 
 fn all_answers(playback: &mut Playback) -> Vec<Markup> {
-    let mut answers = vec![pack("header", playback.header())];
+    let mut answers = vec![pack(playback, "header", Question::Header)];
     let mut cursor = TimelineCursor::default();
     while cursor.frames < playback.frame_count() {
         let TimelineCursor { frames, rows, marks } = cursor;
-        let update = playback.timeline(cursor);
-        answers.push(pack(&format!("timeline?frames={frames}&rows={rows}&marks={marks}"), &update));
-        cursor.advance(&update);
+        let path = format!("timeline?frames={frames}&rows={rows}&marks={marks}");
+        answers.push(pack(playback, &path, Question::Timeline(cursor)));
+        cursor.advance(&playback.timeline(cursor));
     }
     for chunk in 0..playback.frame_count().div_ceil(CHUNK) {
-        answers.push(pack(&format!("scenes/{chunk}"), &playback.frames(chunk)));
+        answers.push(pack(playback, &format!("scenes/{chunk}"), Question::Frames { chunk }));
         for seat in 0..playback.names().len() {
-            answers.push(pack(&format!("seats/{seat}/{chunk}"), &playback.exchanges(seat, chunk)));
+            let path = format!("seats/{seat}/{chunk}");
+            answers.push(pack(playback, &path, Question::Exchanges { seat, chunk }));
         }
     }
     answers
 }
 
 /// An element that holds the answer to one path, as gzip in Base64. `source.js` unpacks it.
-fn pack(path: &str, message: &impl Serialize) -> Markup {
-    let json = serde_json::to_vec(message).expect("a message can be written as JSON");
+fn pack(playback: &mut Playback, path: &str, question: Question) -> Markup {
+    let mut json = Vec::new();
+    playback.write_answer(question, &mut json).expect("writing to memory cannot fail");
     let mut encoder = GzEncoder::new(Vec::new(), Compression::new(3));
     let written = encoder.write_all(&json).and_then(|()| encoder.finish());
     let packed = BASE64_STANDARD.encode(written.expect("writing to memory cannot fail"));

@@ -3,6 +3,7 @@
 //! A [`ViewerServer`] serves a [`Site`]. [`export`] and [`report`] make pages that need no server.
 //! Another server, such as a contest's, adds the viewer to its own routes with [`viewer_routes`].
 
+mod disclosure;
 #[cfg(test)]
 mod examples;
 mod export;
@@ -12,7 +13,7 @@ mod lobby_status;
 mod match_source;
 pub mod page;
 pub mod playback;
-mod playback_cache;
+mod replay_cache;
 mod report;
 mod responses;
 mod scripts;
@@ -21,15 +22,16 @@ mod shared_playback;
 mod site;
 #[cfg(test)]
 mod site_tests;
+mod tournament_matches;
 mod viewer_routes;
 
+pub use disclosure::Disclosure;
 pub use export::export;
 pub use live_matches::LiveMatches;
 pub use lobby_status::LobbyStatus;
 pub use match_source::MatchSource;
-pub use playback_cache::PlaybackCache;
+pub use replay_cache::{Answer, ReplayCache};
 pub use report::{Links, report};
 pub use server::{ViewerServer, ViewerServerError};
-pub use shared_playback::SharedPlayback;
 pub use site::{Landing, Site};
 pub use viewer_routes::viewer_routes;

@@ -7,14 +7,16 @@ use std::sync::{Arc, Mutex, mpsc};
 use std::thread;
 
 use axum::http::HeaderMap;
+use axum::response::{IntoResponse, Response};
 use botyard_core::live::MatchHeader;
 use botyard_core::{InputError, Replay, lock};
 use botyard_referee::{Game, HostEvent};
 
 use crate::MatchSource;
 use crate::lobby_status::{LobbyMatch, LobbyStanding, LobbyStatus};
-use crate::playback::Playback;
 use crate::playback::messages::MatchEnding;
+use crate::playback::{Playback, Question};
+use crate::responses::respond_blocking;
 use crate::shared_playback::{SharedPlayback, feed};
 
 /// A host goes on for hours, so older matches make room. Their replays are in its `--out` folder.
@@ -99,6 +101,12 @@ impl LiveMatches {
         Ok(playback)
     }
 
+    fn playback(&self, number: u64) -> Option<SharedPlayback> {
+        let state = lock(&self.state);
+        let found = state.matches.iter().find(|live| live.number == number);
+        found.map(|live| live.playback.clone())
+    }
+
     pub(crate) fn lobby_status(&self) -> LobbyStatus {
         let info = &self.game.info;
         let state = lock(&self.state);
@@ -125,14 +133,22 @@ impl LiveMatches {
 impl MatchSource for LiveMatches {
     type Error = Infallible;
 
-    fn game(&self, _: u64) -> Result<&'static Game, Infallible> {
+    async fn game(&self, _: u64) -> Result<&'static Game, Infallible> {
         Ok(self.game)
     }
 
-    fn playback(&self, number: u64, _: &HeaderMap) -> Result<Option<SharedPlayback>, Infallible> {
-        let state = lock(&self.state);
-        let found = state.matches.iter().find(|live| live.number == number);
-        Ok(found.map(|live| live.playback.clone()))
+    async fn answer(
+        &self,
+        number: u64,
+        question: Question,
+        _: &HeaderMap,
+    ) -> Result<Response, Infallible> {
+        let Some(playback) = self.playback(number) else { return Ok("null".into_response()) };
+        let response = respond_blocking(move || {
+            let mut json = Vec::new();
+            lock(&playback).write_answer(question, &mut json).map(|()| json)
+        });
+        Ok(response.await)
     }
 }
 
@@ -167,7 +183,7 @@ mod tests {
     }
 
     fn has_match(matches: &LiveMatches, number: u64) -> bool {
-        matches.playback(number, &HeaderMap::new()).unwrap().is_some()
+        matches.playback(number).is_some()
     }
 
     #[test]

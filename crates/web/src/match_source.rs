@@ -3,11 +3,12 @@
 use std::fmt::Display;
 
 use axum::http::HeaderMap;
+use axum::response::Response;
 use botyard_referee::Game;
 
-use crate::SharedPlayback;
+use crate::playback::Question;
 
-/// Gives the viewer matches by their numbers. Its methods may block.
+/// Gives the viewer matches by their numbers.
 pub trait MatchSource: Clone + Send + Sync + 'static {
     /// Why a match cannot be shown. The visitor is given its text.
     type Error: Display;
@@ -18,12 +19,14 @@ pub trait MatchSource: Clone + Send + Sync + 'static {
     }
 
     /// The game of a match.
-    fn game(&self, number: u64) -> Result<&'static Game, Self::Error>;
+    fn game(&self, number: u64) -> impl Future<Output = Result<&'static Game, Self::Error>> + Send;
 
-    /// The playback of a match, or `None` if it has not begun. The headers tell who is asking.
-    fn playback(
+    /// The response to a question about a match, whose body is `null` if the match has not begun.
+    /// The headers tell who is asking.
+    fn answer(
         &self,
         number: u64,
+        question: Question,
         headers: &HeaderMap,
-    ) -> Result<Option<SharedPlayback>, Self::Error>;
+    ) -> impl Future<Output = Result<Response, Self::Error>> + Send;
 }

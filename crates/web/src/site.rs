@@ -1,21 +1,17 @@
 //! What the viewer's server can show: live matches, or a tournament's folder.
 
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::Path;
 
-use axum::Router;
 use axum::extract::State;
-use axum::http::HeaderMap;
 use axum::response::{Html, Redirect, Response};
 use axum::routing::get;
-use botyard_batch::tournament;
+use axum::{Json, Router};
 use botyard_core::InputError;
-use botyard_referee::{Game, Registry};
+use botyard_referee::Registry;
 
-use crate::responses::{json, respond_blocking};
-use crate::{
-    Links, LiveMatches, MatchSource, PlaybackCache, SharedPlayback, page, report, viewer_routes,
-};
+use crate::responses::{as_json, respond_blocking};
+use crate::tournament_matches::TournamentMatches;
+use crate::{Disclosure, LiveMatches, page, viewer_routes};
 
 /// All the routes of one server.
 pub struct Site {
@@ -46,13 +42,12 @@ impl Site {
 
     /// A tournament's report, and the viewer of each of its matches. The report is made anew for
     /// each visit, so a tournament can be followed while it is played.
-    pub fn of_tournament(folder: &Path, games: Registry) -> Result<Self, InputError> {
-        let results = tournament::read(folder)?;
-        let matches = TournamentMatches {
-            game: games.find(&results.manifest.config.game)?,
-            folder: folder.to_owned(),
-            playbacks: Arc::default(),
-        };
+    pub fn of_tournament(
+        folder: &Path,
+        games: Registry,
+        disclosure: Disclosure,
+    ) -> Result<Self, InputError> {
+        let matches = TournamentMatches::open(folder, games, disclosure)?;
         let router = Router::new()
             .route("/", get(report_page))
             .with_state(matches.clone())
@@ -66,42 +61,9 @@ async fn lobby_page(State(matches): State<LiveMatches>) -> Html<String> {
 }
 
 async fn lobby_status(State(matches): State<LiveMatches>) -> Response {
-    json(&matches.lobby_status())
+    as_json(Json(matches.lobby_status()))
 }
 
 async fn report_page(State(matches): State<TournamentMatches>) -> Response {
-    respond_blocking(move || -> Result<_, InputError> {
-        let results = tournament::read(&matches.folder)?;
-        Ok(Html(report(&results, Links::Viewer)))
-    })
-    .await
-}
-
-/// The replays in a tournament's folder.
-#[derive(Clone)]
-struct TournamentMatches {
-    game: &'static Game,
-    folder: PathBuf,
-    playbacks: Arc<PlaybackCache<u64>>,
-}
-
-impl TournamentMatches {
-    fn load(&self, number: u64) -> Result<SharedPlayback, InputError> {
-        let path = self.folder.join(tournament::replay_name(number));
-        self.playbacks.get_or_load(number, self.game, || botyard_results::read_replay(&path))
-    }
-}
-
-impl MatchSource for TournamentMatches {
-    type Error = InputError;
-
-    fn game(&self, number: u64) -> Result<&'static Game, InputError> {
-        // The viewer's page is of no use if the replay cannot be read.
-        self.load(number)?;
-        Ok(self.game)
-    }
-
-    fn playback(&self, number: u64, _: &HeaderMap) -> Result<Option<SharedPlayback>, InputError> {
-        Ok(Some(self.load(number)?))
-    }
+    respond_blocking(move || matches.report().map(Html)).await
 }

@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use crate::examples::{ants, between, idle_replay, manifest, match_record, registry};
-use crate::{Landing, LiveMatches, Site, ViewerServer, ViewerServerError};
+use crate::{Disclosure, Landing, LiveMatches, Site, ViewerServer, ViewerServerError};
 
 /// A response as it came.
 struct HttpReply {
@@ -128,7 +128,8 @@ fn an_address_that_is_in_use_is_an_error() {
 #[test]
 fn a_tournament_can_be_followed_while_it_is_played() {
     let folder = tournament_folder();
-    let server = serve(Site::of_tournament(folder.path(), registry()).unwrap());
+    let server =
+        serve(Site::of_tournament(folder.path(), registry(), Disclosure::Everything).unwrap());
     assert!(get(&server, "/").body.contains("Matches still to play: 2"));
     let unplayed = get(&server, "/matches/1/");
     assert_eq!(unplayed.status, 404);
@@ -145,5 +146,5 @@ fn a_tournament_can_be_followed_while_it_is_played() {
 #[test]
 fn a_folder_without_a_tournament_is_refused() {
     let folder = TempDir::new().unwrap();
-    assert!(Site::of_tournament(folder.path(), registry()).is_err());
+    assert!(Site::of_tournament(folder.path(), registry(), Disclosure::Everything).is_err());
 }

@@ -5,12 +5,10 @@ use axum::extract::{Path, Query, State};
 use axum::http::HeaderMap;
 use axum::response::{Html, Response};
 use axum::routing::get;
-use botyard_core::lock;
 use maud::html;
-use serde::Serialize;
 
-use crate::playback::{Playback, TimelineCursor};
-use crate::responses::{json, respond_blocking};
+use crate::playback::{Question, TimelineCursor};
+use crate::responses::{as_json, respond};
 use crate::{MatchSource, page};
 
 /// The routes of the viewer's page, and of the messages that the page asks for.
@@ -28,11 +26,8 @@ async fn viewer_page<Source: MatchSource>(
     State(source): State<Source>,
     Path(number): Path<u64>,
 ) -> Response {
-    respond_blocking(move || -> Result<_, Source::Error> {
-        let game = source.game(number)?;
-        Ok(Html(page::viewer(game, source.home_name(), html! {})))
-    })
-    .await
+    let page_of = |game| Html(page::viewer(game, source.home_name(), html! {}));
+    respond(source.game(number).await.map(page_of))
 }
 
 async fn header<Source: MatchSource>(
@@ -40,7 +35,7 @@ async fn header<Source: MatchSource>(
     Path(number): Path<u64>,
     headers: HeaderMap,
 ) -> Response {
-    answer(source, number, headers, |playback| playback.header().clone()).await
+    answer(source, number, headers, Question::Header).await
 }
 
 async fn timeline<Source: MatchSource>(
@@ -49,7 +44,7 @@ async fn timeline<Source: MatchSource>(
     Path(number): Path<u64>,
     headers: HeaderMap,
 ) -> Response {
-    answer(source, number, headers, move |playback| playback.timeline(cursor)).await
+    answer(source, number, headers, Question::Timeline(cursor)).await
 }
 
 async fn frames<Source: MatchSource>(
@@ -57,7 +52,7 @@ async fn frames<Source: MatchSource>(
     Path((number, chunk)): Path<(u64, usize)>,
     headers: HeaderMap,
 ) -> Response {
-    answer(source, number, headers, move |playback| playback.frames(chunk)).await
+    answer(source, number, headers, Question::Frames { chunk }).await
 }
 
 async fn exchanges<Source: MatchSource>(
@@ -65,20 +60,14 @@ async fn exchanges<Source: MatchSource>(
     Path((number, seat, chunk)): Path<(u64, usize, usize)>,
     headers: HeaderMap,
 ) -> Response {
-    answer(source, number, headers, move |playback| playback.exchanges(seat, chunk)).await
+    answer(source, number, headers, Question::Exchanges { seat, chunk }).await
 }
 
-/// Responds with what `read` takes from a match's playback, or with `null` if it has not begun.
-async fn answer<Source: MatchSource, Message: Serialize>(
-    source: Source,
+async fn answer(
+    source: impl MatchSource,
     number: u64,
     headers: HeaderMap,
-    read: impl FnOnce(&mut Playback) -> Message + Send + 'static,
+    question: Question,
 ) -> Response {
-    respond_blocking(move || -> Result<_, Source::Error> {
-        let playback = source.playback(number, &headers)?;
-        let message = playback.map(|playback| read(&mut lock(&playback)));
-        Ok(json(&message))
-    })
-    .await
+    respond(source.answer(number, question, &headers).await.map(as_json))
 }

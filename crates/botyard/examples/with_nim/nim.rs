@@ -2,8 +2,8 @@
 
 use botyard_core::settings::DurationSetting;
 use botyard_core::{
-    BuiltInBot, Decision, DecisionOf, Digester, End, Env, IllegalInput, InputError, Level, NoMap,
-    Policy, Ranking, Render, Rng, Rules, Seed, Setup, TurnByTurn,
+    Audience, BuiltInBot, Decision, DecisionOf, Digester, End, Env, IllegalInput, InputError,
+    Level, NoMap, Policy, Ranking, Render, Rng, Rules, Seed, Setup, TurnByTurn,
 };
 use botyard_referee::{BadReply, Codec, Game, GameInfo, ReplyLimits, Request};
 use schemars::JsonSchema;
@@ -111,6 +111,11 @@ impl Rules for Nim {
         let score = |seat| self.winner.map_or(0, |winner| if winner == seat { 1 } else { -1 });
         let out_at = |seat| (score(seat) < 0 && self.sticks > 0).then_some(self.turns);
         Ranking::new([0, 1].map(score)).by_survival([0, 1].map(out_at)).by_score("score")
+    }
+
+    /// A move holds nothing private.
+    fn redact(&self, input: Self::Input, _: &Audience) -> Self::Input {
+        input
     }
 
     fn digest_settings(_: &Settings, _: &mut Digester) {}

@@ -3,8 +3,10 @@
 use std::path::PathBuf;
 
 use anyhow::Context;
+use botyard_core::text::printable;
+use serde::Serialize;
 
-use crate::output::print;
+use crate::output::{print, print_json};
 use crate::registry::read_replay_with_game;
 use crate::result_output::ResultOutput;
 
@@ -16,9 +18,26 @@ pub struct Args {
     json: bool,
 }
 
+/// What `--json` prints.
+#[derive(Serialize)]
+struct Verified<'a> {
+    #[serde(flatten)]
+    output: ResultOutput<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    original_digest: Option<String>,
+}
+
 pub fn run(Args { replay: path, json }: Args) -> anyhow::Result<()> {
     let (game, replay) = read_replay_with_game(&path)?;
     let result = game.verify(&replay).with_context(|| path.display().to_string())?;
-    ResultOutput { result: &result, replay: Some(path.display().to_string()) }.print(json)?;
-    if json { Ok(()) } else { print(format!("verified: digest {}", result.digest)) }
+    let output = ResultOutput { result: &result, replay: Some(path.display().to_string()) };
+    let original_digest = replay.original_digest;
+    if json {
+        return print_json(&Verified { output, original_digest });
+    }
+    print(output.to_text())?;
+    print(format!("verified: digest {}", result.digest))?;
+    let Some(digest) = original_digest else { return Ok(()) };
+    let digest = printable(&digest);
+    print(format!("private inputs were removed; it says that the match had the digest {digest}"))
 }

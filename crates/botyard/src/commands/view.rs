@@ -1,14 +1,17 @@
 //! `botyard view`: a replay or a tournament, in the browser.
 
+use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 use anyhow::Context;
+use botyard_core::InputError;
 use botyard_results::RunInUse;
-use botyard_web::{Landing, LiveMatches, Site, ViewerServer};
+use botyard_web::{Disclosure, Landing, LiveMatches, Site, ViewerServer};
 
 use crate::address::listen_address;
+use crate::privacy_flags::PrivacyFlags;
 use crate::registry::{read_replay_with_game, registry};
 use crate::signals::stop_on_signal;
 use crate::watching::{invite, keep_showing};
@@ -19,6 +22,8 @@ pub struct Args {
     replay: PathBuf,
     #[command(flatten)]
     viewer: ViewerFlags,
+    #[command(flatten)]
+    privacy: PrivacyFlags,
 }
 
 #[derive(clap::Args)]
@@ -34,26 +39,40 @@ pub struct ViewerFlags {
 
 impl ViewerFlags {
     pub fn open(&self, live_matches: LiveMatches) -> anyhow::Result<()> {
-        self.show(Site::of_live_matches(live_matches, Landing::FirstMatch))
+        self.show(Site::of_live_matches(live_matches, Landing::FirstMatch), self.address()?)
     }
 
-    fn show(&self, site: Site) -> anyhow::Result<()> {
-        let server = ViewerServer::start(site, listen_address(self.listen.as_deref(), 0)?)?;
+    fn address(&self) -> Result<SocketAddr, InputError> {
+        listen_address(self.listen.as_deref(), 0)
+    }
+
+    fn show(&self, site: Site, address: SocketAddr) -> anyhow::Result<()> {
+        let server = ViewerServer::start(site, address)?;
         tracing::info!("listening on {}", server.address);
         invite(&server, self.no_open);
         Ok(())
     }
 }
 
-pub fn run(Args { replay: path, viewer }: Args) -> anyhow::Result<()> {
+pub fn run(Args { replay: path, viewer, privacy }: Args) -> anyhow::Result<()> {
+    let address = viewer.address()?;
+    let is_local = address.ip().is_loopback();
+    let disclosure =
+        privacy.disclosure(if is_local { Disclosure::Everything } else { Disclosure::Public });
     if path.is_dir() {
         let _in_use = RunInUse::claim(&path);
         let stop = stop_on_signal()?;
-        viewer.show(Site::of_tournament(&path, registry())?)?;
+        viewer.show(Site::of_tournament(&path, registry(), disclosure)?, address)?;
         keep_showing(&stop);
         return Ok(());
     }
-    let (game, replay) = read_replay_with_game(&path)?;
+    let file = || path.display().to_string();
+    let (game, mut replay) = read_replay_with_game(&path)?;
+    if disclosure == Disclosure::Public {
+        // Redacting makes new checks, so the stored ones are compared first.
+        game.verify(&replay).with_context(file)?;
+        replay = replay.to_public(&*game.rules).with_context(file)?;
+    }
     let replay = Arc::new(replay);
     let stop = stop_on_signal()?;
     let (verdict, verified) = mpsc::channel();
@@ -63,12 +82,11 @@ pub fn run(Args { replay: path, viewer }: Args) -> anyhow::Result<()> {
     let shown = live_matches.add_replay(replay);
 
     // A long match is shown while it is still being checked.
-    let file = || path.display().to_string();
     if let Ok(early_verdict) = verified.recv_timeout(Duration::from_millis(300)) {
         early_verdict.with_context(file)?;
     }
     shown.with_context(file)?;
-    viewer.open(live_matches)?;
+    viewer.show(Site::of_live_matches(live_matches, Landing::FirstMatch), address)?;
     if let Ok(late_verdict) = verified.recv() {
         late_verdict.with_context(file)?;
     }

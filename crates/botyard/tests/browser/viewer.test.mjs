@@ -75,7 +75,7 @@ for (const [game, length] of Object.entries(SHORT_MATCH)) {
     const url = await startViewer("m.replay");
     await useViewer(`${url}matches/1/`, result, transcript);
 
-    run("export", "m.replay");
+    run("export", "m.replay", "--include-private");
     await useViewer(fileUrlOf("m.html"), result, transcript);
   });
 }
@@ -107,7 +107,7 @@ test("names, logs and drawings stay text", async () => {
   const log = `'${markup}' '@draw ${drawing}' '@draw ${markup}'`;
   writeFile("evil.sh", `read -r _; printf '%s\\n' ${log} >&2; echo '${markup}'`);
   run("play", "ants", "<b id>=stdio:sh evil.sh", "idle", "--replay", "e.replay");
-  run("export", "e.replay");
+  run("export", "e.replay", "--include-private");
   const page = await openPage(`${fileUrlOf("e.html")}#frame=0&seat=0`);
   await waitForFrame(page, 0);
   for (const part of ["#log", "#reply", "#problems"]) await waitForText(page, part, markup);

@@ -1,11 +1,8 @@
 //! The viewer's commands and its server. The pages themselves are tested in `../browser`.
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::net::TcpStream;
 
-use base64::Engine;
-use base64::prelude::BASE64_STANDARD;
-use flate2::read::GzDecoder;
 use rustix::process::Signal;
 use serde_json::json;
 
@@ -144,38 +141,8 @@ fn a_hosts_viewer_stays_on_loopback_and_answers_to_no_other_name() {
 }
 
 #[test]
-fn an_export_never_replaces_its_replay_and_can_leave_the_logs_out() {
+fn an_export_never_replaces_its_replay() {
     let dir = TestDir::new();
     dir.json("play ants champion idle --replay m.html");
     dir.assert_fails("export m.html", 2, "would replace the replay");
-    let size = |flags| {
-        dir.run(&format!("export m.html -o page.html {flags}")).succeeded();
-        dir.read("page.html").len()
-    };
-    assert!(size("--no-logs") < size(""));
-}
-
-/// All the data that is packed into an exported page, as one text.
-fn unpack(page: &str) -> String {
-    let mut text = String::new();
-    for element in page.split(r#"<script type="text/plain""#).skip(1) {
-        let encoded = element.split(['>', '<']).nth(1).unwrap();
-        let packed = BASE64_STANDARD.decode(encoded).unwrap();
-        text += &io::read_to_string(GzDecoder::new(packed.as_slice())).unwrap();
-    }
-    assert!(!text.is_empty(), "the page holds no data");
-    text
-}
-
-#[test]
-fn an_export_without_logs_does_not_quote_them_in_its_result() {
-    let dir = TestDir::new();
-    dir.write("bot.sh", "echo secret-$0; exit 1");
-    dir.json("play ants 'run:sh bot.sh' idle --set rounds=3 --replay m.replay");
-    let exported = |flags| {
-        dir.run(&format!("export m.replay -o m.html {flags}")).succeeded();
-        unpack(&dir.read("m.html"))
-    };
-    assert_contains(&exported(""), "secret-bot");
-    assert!(!exported("--no-logs").contains("secret-bot"));
 }

@@ -2,7 +2,8 @@
 
 use botyard_core::settings::{Override, SettingHelp};
 use botyard_core::{
-    AnyRules, BuiltInBot, GeneratedMap, InputError, Level, MatchResult, Mismatch, Replay, Seed,
+    AnyRules, Audience, BuiltInBot, GeneratedMap, InputError, InputWriter, Level, MatchResult,
+    Mismatch, RedactError, Replay, Seed,
 };
 use botyard_referee::Registry;
 use serde_json::Value;
@@ -80,6 +81,15 @@ impl AnyRules for NextRules {
 
     fn verify(&self, replay: &Replay) -> Result<MatchResult, Mismatch> {
         self.0.verify(replay)
+    }
+
+    fn redact(
+        &self,
+        source: &mut dyn std::io::Read,
+        audience: &Audience,
+        writer: &mut dyn InputWriter,
+    ) -> Result<Replay, RedactError> {
+        self.0.redact(source, audience, writer)
     }
 }
 

@@ -1,7 +1,7 @@
 //! One transaction, and the few ways in which this folder runs SQL on it.
 
 use jiff::Timestamp;
-use rusqlite::{Connection, OptionalExtension, Params};
+use rusqlite::{Connection, MAIN_DB, OptionalExtension, Params};
 use serde::de::DeserializeOwned;
 use serde::{Deserializer, Serialize};
 
@@ -44,6 +44,18 @@ impl<'a> Db<'a> {
 
     pub(super) fn blob(self, sql: &str, params: impl Params) -> Result<Option<Vec<u8>>> {
         Ok(self.connection.query_row(sql, params, |row| row.get(0)).optional()?)
+    }
+
+    /// Fills `buffer` from a position in a row's `bytes`, and returns how many bytes there were.
+    pub(super) fn read_blob_at(
+        self,
+        table: &str,
+        row: u64,
+        position: usize,
+        buffer: &mut [u8],
+    ) -> Result<usize> {
+        let blob = self.connection.blob_open(MAIN_DB, table, "bytes", row as i64, true)?;
+        Ok(blob.read_at(buffer, position)?)
     }
 
     pub(super) fn execute(self, sql: &str, params: impl Params) -> Result<()> {

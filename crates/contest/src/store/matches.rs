@@ -104,6 +104,11 @@ pub struct RatedSeat {
     pub status: Status,
 }
 
+/// The error for a replay that has been pruned.
+pub fn replay_is_gone() -> ApiError {
+    ApiError::new(StatusCode::GONE, "this replay has made room for newer ones")
+}
+
 impl Db<'_> {
     /// Turns a fixture into a match. It does nothing if the fixture has been recorded before.
     pub fn record_match(
@@ -161,10 +166,17 @@ impl Db<'_> {
         self.one("SELECT replay_bytes FROM contest", [])
     }
 
-    pub fn replay(self, match_id: u64) -> Result<Vec<u8>> {
-        let bytes = self.blob("SELECT bytes FROM replays WHERE match = ?", [match_id])?;
-        let message = "this replay has made room for newer ones";
-        bytes.ok_or_else(|| ApiError::new(StatusCode::GONE, message).into())
+    /// Fills `buffer` from a position in a match's replay, and returns how many bytes there were.
+    pub fn read_replay_at(
+        self,
+        match_id: u64,
+        position: usize,
+        buffer: &mut [u8],
+    ) -> Result<usize> {
+        if !self.one("SELECT EXISTS (SELECT 1 FROM replays WHERE match = ?)", [match_id])? {
+            return Err(replay_is_gone().into());
+        }
+        self.read_blob_at("replays", match_id, position, buffer)
     }
 
     pub fn played_match(self, id: u64) -> Result<Match> {

@@ -8,7 +8,7 @@ use axum::http::request::Parts;
 use axum::http::{HeaderMap, StatusCode, header};
 use axum_extra::extract::CookieJar;
 use axum_extra::extract::cookie::Cookie;
-use botyard_core::Replay;
+use botyard_core::Audience;
 use serde::Deserialize;
 
 use super::client_address::ClientAddress;
@@ -19,7 +19,7 @@ use crate::contest::Contest;
 use crate::deadline::Arrival;
 use crate::error::Result;
 use crate::sent_forms::SentForm;
-use crate::store::{Db, Match, Principal};
+use crate::store::{Db, Match, MatchSeat, Principal};
 
 pub const TOKEN_COOKIE: &str = "botyard_token";
 
@@ -89,33 +89,54 @@ impl Caller {
         ApiError::new(StatusCode::UNAUTHORIZED, message)
     }
 
-    /// Removes the wording of other teams' faults, which may quote their logs.
-    pub fn redact(&self, mut played: Match) -> Match {
-        for player in &mut played.players {
-            if !self.may_see_secrets_of(player.team) {
-                player.detail = None;
-            }
+    /// A match with only what the caller may see of each seat.
+    pub fn redact(&self, played: Match) -> Match {
+        let players = played.players.into_iter().map(|player| self.redact_seat(player)).collect();
+        Match { players, ..played }
+    }
+
+    /// It names every field, so that whoever adds one has to say who may see it.
+    fn redact_seat(&self, player: MatchSeat) -> MatchSeat {
+        let MatchSeat {
+            seat,
+            version,
+            team,
+            name,
+            number,
+            rank,
+            score,
+            tie_break,
+            status,
+            errors,
+            detail,
+        } = player;
+        // The wording of a fault may quote the bot's log.
+        let detail = if self.may_see_secrets_of(team) { detail } else { None };
+        MatchSeat {
+            seat,
+            version,
+            team,
+            name,
+            number,
+            rank,
+            score,
+            tie_break,
+            status,
+            errors,
+            detail,
         }
-        played
     }
 
     pub fn redact_all(&self, matches: Vec<Match>) -> Vec<Match> {
         matches.into_iter().map(|played| self.redact(played)).collect()
     }
 
-    /// The seats whose logs and drawings the caller may not see.
-    pub fn hidden_seats(&self, played: &Match) -> Vec<usize> {
-        let hidden = played.players.iter().filter(|player| !self.may_see_secrets_of(player.team));
-        hidden.map(|player| player.seat).collect()
-    }
-
-    pub fn redacted_replay(&self, db: Db, played: &Match) -> Result<Replay> {
-        let bytes = db.replay(played.id)?;
-        let mut replay = Replay::read(bytes.as_slice())?;
-        for seat in self.hidden_seats(played) {
-            replay.redact_seat(seat)?;
-        }
-        Ok(replay)
+    /// The seats of a replay that the caller sees whole. Only the organiser sees a built-in bot's,
+    /// as its log may quote what a team's bot has sent it.
+    pub fn audience(&self, played: &Match) -> Audience {
+        let is_organiser = self.principal == Some(Principal::Organiser);
+        let own = played.players.iter().filter(|player| is_organiser || self.is_team(player.team));
+        Audience::owning(own.map(|player| player.seat))
     }
 }
 

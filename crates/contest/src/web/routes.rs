@@ -3,12 +3,12 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use axum::Router;
 use axum::extract::{MatchedPath, Request, State};
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
+use axum::{Extension, Router};
 use tower_http::csrf::CsrfLayer;
 use tower_http::timeout::{RequestBodyTimeoutLayer, TimeoutLayer};
 
@@ -29,13 +29,14 @@ const SECURITY_HEADERS: [(header::HeaderName, &str); 4] = [
 ];
 
 pub fn router(contest: Arc<Contest>) -> Router {
+    let matches = ContestMatches::new(contest.clone());
     Router::new()
         .route("/healthz", get(health))
         .route("/metrics", get(metrics))
-        .merge(api::router())
+        .merge(api::router().layer(Extension(matches.clone())))
         .merge(pages::router(&contest))
         .with_state(contest.clone())
-        .merge(botyard_web::viewer_routes(ContestMatches::new(contest.clone())))
+        .merge(botyard_web::viewer_routes(matches))
         .layer(CsrfLayer::new())
         .layer(middleware::from_fn(request_body::read_to_end))
         .layer(RequestBodyTimeoutLayer::new(SILENCE_LIMIT))

@@ -115,6 +115,11 @@ impl Render for World {
         marks
     }
 
+    fn memory_bytes(&self) -> usize {
+        let ants = self.colonies().iter().map(|colony| size_of_val(colony.ants.as_slice()));
+        size_of::<Self>() + self.board().size() + ants.sum::<usize>()
+    }
+
     fn secondary_metric(&self, seat: usize) -> i64 {
         self.colonies()[seat].ants.len() as i64
     }

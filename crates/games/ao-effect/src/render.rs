@@ -124,6 +124,10 @@ impl Render for World {
         marks
     }
 
+    fn memory_bytes(&self) -> usize {
+        self.size()
+    }
+
     fn secondary_metric(&self, seat: usize) -> i64 {
         let fighter = &self.round().fighters[seat];
         if fighter.is_standing() { fighter.health.into() } else { 0 }

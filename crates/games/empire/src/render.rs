@@ -197,6 +197,13 @@ impl Render for World {
         marks
     }
 
+    fn memory_bytes(&self) -> usize {
+        let position = self.position();
+        let units = position.players.iter().map(|player| size_of_val(player.units.as_slice()));
+        let towns = position.graph.nodes().count() * size_of::<Option<usize>>();
+        size_of::<Self>() + towns + units.sum::<usize>()
+    }
+
     fn secondary_metric(&self, seat: usize) -> i64 {
         self.position().players[seat].units.len() as i64
     }

@@ -6,6 +6,7 @@ use botyard_referee::{Game, ReplayStart, Replayer};
 
 use super::checkpoints::Checkpoints;
 use super::error::PlaybackError;
+use super::inputs::Inputs;
 use super::messages::{Frame, FrameExchange, MatchEnding, PlaybackHeader, TimelineUpdate};
 use super::notes::FrameNotes;
 use super::timeline::{Timeline, TimelineCursor};
@@ -18,9 +19,8 @@ pub struct Playback {
     header: PlaybackHeader,
     names: Vec<String>,
     latest: Box<dyn Replayer>,
-    /// The inputs as JSON, which is far smaller than their typed form.
-    inputs: Vec<Box<str>>,
-    checkpoints: Checkpoints<Box<dyn Replayer>>,
+    inputs: Inputs,
+    checkpoints: Checkpoints,
     /// Each seat's notes.
     notes: Vec<FrameNotes>,
     timeline: Timeline,
@@ -45,7 +45,7 @@ impl Playback {
                 static_scene,
             },
             names: header.names,
-            inputs: Vec::new(),
+            inputs: Inputs::default(),
             checkpoints: Checkpoints::new(replayer.clone(), CHUNK),
             notes: (0..players).map(|_| FrameNotes::default()).collect(),
             timeline: Timeline::new(replayer.state(), players),
@@ -56,7 +56,7 @@ impl Playback {
     }
 
     fn play(&mut self, json: String) -> Result<(), PlaybackError> {
-        let frame = self.inputs.len();
+        let frame = self.inputs.count();
         let number = frame + 1;
         let read = self.latest.read_input(&json);
         read.map_err(|cause| PlaybackError::UnreadableInput { number, cause })?;
@@ -67,26 +67,34 @@ impl Playback {
             }
         }
         self.latest.apply_input().map_err(|cause| PlaybackError::IllegalInput { number, cause })?;
-        self.inputs.push(json.into());
+        self.inputs.push(&json);
         self.timeline.add_frame(self.latest.state(), screen_time, &self.notes);
-        self.checkpoints.offer(frame + 1, &self.latest);
+        self.checkpoints.offer(frame + 1, &*self.latest);
         Ok(())
     }
 
     /// Calls `visit` with each frame of a chunk: its number, and its state with the input after it.
-    fn visit_chunk(&mut self, chunk: usize, mut visit: impl FnMut(&Self, usize, &dyn Replayer)) {
+    fn visit_chunk(
+        &mut self,
+        chunk: usize,
+        mut visit: impl FnMut(&[FrameNotes], usize, &dyn Replayer),
+    ) {
         let first = chunk.saturating_mul(CHUNK);
         let end = first.saturating_add(CHUNK).min(self.frame_count());
-        let Some((start, mut replayer)) = self.checkpoints.nearest(first) else { return };
+        if first >= end {
+            return;
+        }
+        let (start, mut replayer) = self.checkpoints.nearest(first);
+        let mut inputs = self.inputs.starting_at(start);
         for frame in start..end {
             if frame == first {
-                self.checkpoints.bookmark(frame, replayer.clone());
+                self.checkpoints.bookmark(frame, &*replayer);
             }
-            if let Some(json) = self.inputs.get(frame) {
-                replayer.read_input(json).expect("the input was read before");
+            if let Some(json) = inputs.next() {
+                replayer.read_input(&json).expect("the input was read before");
             }
             if frame >= first {
-                visit(self, frame, &*replayer);
+                visit(&self.notes, frame, &*replayer);
             }
             replayer.apply_input().expect("the input was played before");
         }
@@ -113,11 +121,20 @@ impl Playback {
 
     /// Says that no more events will come, whether or not the match has ended.
     pub fn close(&mut self) {
+        self.inputs.compress_tail();
         self.is_closed = true;
     }
 
+    /// About how many bytes it takes.
+    pub fn memory_bytes(&self) -> usize {
+        let notes: usize = self.notes.iter().map(FrameNotes::memory_bytes).sum();
+        let states = self.checkpoints.memory_bytes() + self.latest.state().bytes_of_a_copy();
+        let header = self.header.static_scene.get().len();
+        header + states + notes + self.inputs.memory_bytes() + self.timeline.memory_bytes()
+    }
+
     pub fn frame_count(&self) -> usize {
-        self.inputs.len() + 1
+        self.inputs.count() + 1
     }
 
     /// Each seat's name.
@@ -138,31 +155,49 @@ impl Playback {
         update
     }
 
-    /// The frames of a chunk, as far as they have been played.
-    pub fn frames(&mut self, chunk: usize) -> Vec<Frame> {
-        let mut frames = Vec::new();
+    /// Gives `take` the frames of a chunk, as far as they have been played.
+    pub fn each_frame(&mut self, chunk: usize, mut take: impl FnMut(Frame)) {
         self.visit_chunk(chunk, |_, _, replayer| {
             let ranking = replayer.state().current_ranking();
-            frames.push(Frame {
+            take(Frame {
                 ranks: ranking.ranks(),
                 scores: ranking.scores,
                 scene: replayer.state().scene_json(),
             });
         });
+    }
+
+    /// Gives `take` what one seat was sent, replied, logged and drew in the frames of a chunk.
+    pub fn each_exchange(
+        &mut self,
+        seat: usize,
+        chunk: usize,
+        mut take: impl FnMut(FrameExchange),
+    ) {
+        if seat >= self.notes.len() {
+            return;
+        }
+        let last_frame = self.inputs.count();
+        self.visit_chunk(chunk, |notes, frame, replayer| {
+            let exchange = replayer.exchange(seat);
+            if let Some(described) = notes[seat].describe(frame, exchange, frame == last_frame) {
+                take(described);
+            }
+        });
+    }
+}
+
+#[cfg(test)]
+impl Playback {
+    pub fn frames(&mut self, chunk: usize) -> Vec<Frame> {
+        let mut frames = Vec::new();
+        self.each_frame(chunk, |frame| frames.push(frame));
         frames
     }
 
-    /// What one seat was sent, replied, logged and drew in the frames of a chunk.
     pub fn exchanges(&mut self, seat: usize, chunk: usize) -> Vec<FrameExchange> {
         let mut exchanges = Vec::new();
-        if seat >= self.notes.len() {
-            return exchanges;
-        }
-        self.visit_chunk(chunk, |playback, frame, replayer| {
-            let exchange = replayer.exchange(seat);
-            let is_last = frame == playback.inputs.len();
-            exchanges.extend(playback.notes[seat].describe(frame, exchange, is_last));
-        });
+        self.each_exchange(seat, chunk, |exchange| exchanges.push(exchange));
         exchanges
     }
 }

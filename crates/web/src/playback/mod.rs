@@ -4,12 +4,16 @@
 mod checkpoints;
 mod error;
 mod game_playback;
+mod inputs;
+mod loading;
 pub mod messages;
 mod notes;
+mod question;
 #[cfg(test)]
 mod tests;
 mod timeline;
 
 pub use error::PlaybackError;
 pub use game_playback::{CHUNK, Playback};
+pub use question::Question;
 pub use timeline::TimelineCursor;

@@ -24,6 +24,19 @@ impl FrameNotes {
         self.notes.log.extend(more.log);
     }
 
+    pub fn memory_bytes(&self) -> usize {
+        let SeatNotes { reply_micros, reply_errors, log, .. } = &self.notes;
+        let texts = log.iter().map(|entry| entry.text.len());
+        let quotes = reply_errors
+            .iter()
+            .map(|error| error.problem.len() + error.reply.as_ref().map_or(0, String::len));
+        let lists = allocated_bytes(reply_micros)
+            + allocated_bytes(reply_errors)
+            + allocated_bytes(log)
+            + allocated_bytes(&self.request_frames);
+        lists + texts.chain(quotes).sum::<usize>()
+    }
+
     /// Records that the seat was sent something in this frame, so the next reply time is its own.
     pub fn record_request(&mut self, frame: usize) {
         self.request_frames.push(frame);
@@ -72,6 +85,11 @@ impl FrameNotes {
         }
         Some(described)
     }
+}
+
+/// The bytes that a list has taken for its items, without what they point to.
+pub fn allocated_bytes<T>(list: &Vec<T>) -> usize {
+    list.capacity() * size_of::<T>()
 }
 
 /// The items that belong to these inputs, from a list that is sorted by input.

@@ -108,6 +108,13 @@ fn a_long_timeline_comes_in_parts_and_only_the_last_has_the_ending() {
 }
 
 #[test]
+fn no_cursor_gets_more_than_one_part() {
+    let playback = whole_playback(&idle_replay(20_004));
+    let update = playback.timeline(TimelineCursor { frames: usize::MAX, rows: 0, marks: 0 });
+    assert_eq!(update.rows.len(), 20_000);
+}
+
+#[test]
 fn the_ending_lists_the_winner_first_and_says_why_it_won() {
     let playback = whole_playback(&ants_replay([Level::Idle, Level::Greedy], 100));
     let ending = timeline(&playback).ending.unwrap();

@@ -5,13 +5,13 @@ use botyard_core::{AnyRender, MarkKind};
 use serde::Deserialize;
 
 use super::messages::{ChartRow, FrameTime, TimelineMark, TimelineUpdate};
-use super::notes::FrameNotes;
+use super::notes::{FrameNotes, allocated_bytes};
 
 /// An update is cut off here, so that the first frames of a long match do not wait for the rest.
 const MAX_FRAMES_PER_UPDATE: usize = 20_000;
 
 /// How many items of each of a timeline's lists the viewer already has.
-#[derive(Debug, Clone, Copy, Default, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Deserialize)]
 #[serde(default)]
 pub struct TimelineCursor {
     pub frames: usize,
@@ -31,17 +31,28 @@ impl TimelineCursor {
 /// The times of all frames so far, the rows of the charts, and the marks on the scrub bar.
 pub struct Timeline {
     frames: Vec<FrameTime>,
-    rows: Vec<ChartRow>,
+    /// The frame of each row of the charts.
+    row_frames: Vec<usize>,
+    /// For each row, a cell for each seat. As one list, a long match's take a third of the room.
+    cells: Vec<ChartCell>,
     marks: Vec<TimelineMark>,
     /// The time of each seat's slowest reply since the latest row.
     slowest_micros: Vec<Option<u32>>,
+}
+
+/// What the charts show for one seat at the end of one step.
+struct ChartCell {
+    score: i64,
+    secondary_metric: i64,
+    reply_micros: Option<u32>,
 }
 
 impl Timeline {
     pub fn new(start: &dyn AnyRender, seats: usize) -> Self {
         let mut timeline = Self {
             frames: vec![FrameTime(0, 0)],
-            rows: Vec::new(),
+            row_frames: Vec::new(),
+            cells: Vec::new(),
             marks: Vec::new(),
             slowest_micros: vec![None; seats],
         };
@@ -75,23 +86,45 @@ impl Timeline {
     }
 
     fn add_row(&mut self, state: &dyn AnyRender) {
-        let seats = 0..self.slowest_micros.len();
-        self.rows.push(ChartRow {
-            frame: self.frames.len() - 1,
-            scores: state.current_ranking().scores,
-            secondary_metrics: seats.map(|seat| state.secondary_metric_of(seat)).collect(),
-            reply_micros: self.slowest_micros.iter_mut().map(Option::take).collect(),
-        });
+        self.row_frames.push(self.frames.len() - 1);
+        let scores = state.current_ranking().scores;
+        for (seat, slowest_micros) in self.slowest_micros.iter_mut().enumerate() {
+            self.cells.push(ChartCell {
+                score: scores.get(seat).copied().unwrap_or_default(),
+                secondary_metric: state.secondary_metric_of(seat),
+                reply_micros: slowest_micros.take(),
+            });
+        }
+    }
+
+    fn row(&self, index: usize) -> ChartRow {
+        let seats = self.slowest_micros.len();
+        let cells = self.cells[index * seats..][..seats].iter();
+        ChartRow {
+            frame: self.row_frames[index],
+            scores: cells.clone().map(|cell| cell.score).collect(),
+            secondary_metrics: cells.clone().map(|cell| cell.secondary_metric).collect(),
+            reply_micros: cells.map(|cell| cell.reply_micros).collect(),
+        }
+    }
+
+    pub fn memory_bytes(&self) -> usize {
+        let rows = allocated_bytes(&self.row_frames) + allocated_bytes(&self.cells);
+        rows + allocated_bytes(&self.frames) + allocated_bytes(&self.marks)
     }
 
     /// What comes after the cursor. The caller adds the ending.
     pub fn since(&self, cursor: TimelineCursor, names: &[String]) -> TimelineUpdate {
-        let end = cursor.frames.saturating_add(MAX_FRAMES_PER_UPDATE).min(self.frames.len());
-        let rows = self.rows.iter().skip(cursor.rows);
+        // A client may send any cursor, so the list that is furthest behind sets the end.
+        let next_row = self.row_frames.get(cursor.rows).copied();
+        let next_mark = self.marks.get(cursor.marks).map(|&TimelineMark(frame, ..)| frame);
+        let start = next_row.into_iter().chain(next_mark).fold(cursor.frames, usize::min);
+        let end = start.saturating_add(MAX_FRAMES_PER_UPDATE).min(self.frames.len());
+        let rows = cursor.rows..self.row_frames.partition_point(|&frame| frame < end);
         let marks = self.marks.iter().skip(cursor.marks);
         TimelineUpdate {
             frames: self.frames.get(cursor.frames..end).unwrap_or_default().to_vec(),
-            rows: rows.take_while(|row| row.frame < end).cloned().collect(),
+            rows: rows.map(|index| self.row(index)).collect(),
             marks: marks.take_while(|TimelineMark(frame, ..)| *frame < end).copied().collect(),
             has_more: end < self.frames.len(),
             names: names.to_vec(),

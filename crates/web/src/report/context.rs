@@ -4,6 +4,8 @@ use botyard_batch::tournament::{EntrantStanding, EntrantTotals, Results, replay_
 use botyard_stats::Tally;
 use maud::{Markup, html};
 
+use crate::Disclosure;
+
 /// Where a report's links to matches lead.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Links {
@@ -17,12 +19,20 @@ pub enum Links {
 pub struct ReportContext<'a> {
     pub results: &'a Results,
     pub standings: Vec<EntrantStanding>,
+    /// The name to show for each bot.
+    pub names: Vec<String>,
     pub links: Links,
+    pub disclosure: Disclosure,
 }
 
 impl ReportContext<'_> {
     pub fn name(&self, bot: usize) -> &str {
-        &self.results.manifest.entrants[bot].name
+        &self.names[bot]
+    }
+
+    /// Gives a private part only if the report is to have those.
+    pub fn private<T>(&self, part: T) -> Option<T> {
+        (self.disclosure == Disclosure::Everything).then_some(part)
     }
 
     pub fn totals(&self, bot: usize) -> &EntrantTotals {

@@ -22,7 +22,7 @@ pub fn standings(context: &ReportContext, notes: &[String]) -> Markup {
                 tbody {
                     @for standing in &context.standings { tr {
                         td { (standing.rank) }
-                        td.text title=(standing.details.bot) { (standing.name) }
+                        td.text title=[context.private(&standing.details.bot)] { (standing.name) }
                         (figures::rating_cells(standing.estimate(), &span))
                         td { (standing.tally.wins) }
                         td { (standing.tally.draws) }
@@ -34,7 +34,7 @@ pub fn standings(context: &ReportContext, notes: &[String]) -> Markup {
             @for standing in &context.standings {
                 @if let Some(reason) = &standing.details.withdrawn {
                     h3.bad { (standing.name) " could not play" }
-                    pre { (reason) }
+                    @if let Some(reason) = context.private(reason) { pre { (reason) } }
                 }
             }
         }
@@ -75,21 +75,25 @@ pub fn faults_and_times(context: &ReportContext) -> Markup {
             td.text { (context.name(bot)) }
             td.bad[totals.tally.faults > 0] { (totals.tally.faults) }
             td.bad[totals.errors > 0] { (totals.errors) }
-            td { (milliseconds(totals.replies.mean_micros())) }
-            td { (milliseconds(totals.replies.slowest_micros)) }
+            @if let Some(replies) = context.private(&totals.replies) {
+                td { (milliseconds(replies.mean_micros())) }
+                td { (milliseconds(replies.slowest_micros)) }
+            }
         } }
     };
+    let mut headers = vec!["<Bot", "Removed", "Errors"];
+    headers.extend(context.private(["Mean reply", "Slowest reply"]).into_iter().flatten());
     html! {
         section #conduct {
-            h2 { "Faults and reply times" }
-            (table(&["<Bot", "Removed", "Errors", "Mean reply", "Slowest reply"], rows))
+            h2 { "Faults" (context.private(" and reply times").unwrap_or_default()) }
+            (table(&headers, rows))
             @for bot in context.players() { (first_problems(context, bot)) }
         }
     }
 }
 
 fn first_problems(context: &ReportContext, bot: usize) -> Markup {
-    let problems = &context.totals(bot).problems;
+    let Some(problems) = context.private(&context.totals(bot).problems) else { return html! {} };
     html! {
         @if !problems.is_empty() { h3 { "What first went wrong for " (context.name(bot)) } }
         @for (&number, problem) in problems { p { (context.match_link(number)) ": " (problem) } }

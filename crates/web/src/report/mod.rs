@@ -2,6 +2,7 @@
 
 mod context;
 mod entrants;
+mod names;
 mod pairs;
 mod rounds;
 #[cfg(test)]
@@ -12,15 +13,19 @@ use botyard_core::text::counted;
 pub use context::Links;
 use context::ReportContext;
 use maud::html;
+pub(crate) use names::entrant_names;
+use names::rename;
 
-use crate::page;
+use crate::{Disclosure, page};
 
 /// The page that reports a tournament's results so far.
-pub fn report(results: &Results, links: Links) -> String {
-    let summary = results.summary();
+pub fn report(results: &Results, links: Links, disclosure: Disclosure) -> String {
+    let names = entrant_names(&results.manifest, disclosure);
+    let mut summary = results.summary();
+    rename(&mut summary, &results.manifest, &names);
     let config = &results.manifest.config;
     let notes = summary.notes();
-    let context = ReportContext { results, standings: summary.standings, links };
+    let context = ReportContext { results, standings: summary.standings, names, links, disclosure };
     let title = format!("{} tournament", config.game);
     let body = html! {
         header { span.brand { "Botyard" } }

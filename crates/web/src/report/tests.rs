@@ -4,6 +4,7 @@ use botyard_batch::tournament::{MatchRecord, Results};
 use botyard_core::Status;
 
 use super::{Links, report};
+use crate::Disclosure;
 use crate::examples::{between, manifest, match_record};
 
 fn results(format: &str, names: &[&str], records: &[MatchRecord]) -> Results {
@@ -38,7 +39,7 @@ fn rows(page: &str, id: &str) -> Vec<String> {
 
 #[test]
 fn the_crosstable_has_each_rows_share_of_the_points_and_leads_to_the_pair() {
-    let page = report(&ben_beats_ada("round-robin"), Links::Viewer);
+    let page = report(&ben_beats_ada("round-robin"), Links::Viewer, Disclosure::Everything);
     assert_eq!(rows(&page, "crosstable"), ["1 Ben 75", "2 Ada 25"]);
     let cell = r##"<td class="heat-3"><a href="#pair-0-1" title="1–1–0 against Ada">"##;
     assert!(section(&page, "crosstable").contains(cell));
@@ -46,7 +47,7 @@ fn the_crosstable_has_each_rows_share_of_the_points_and_leads_to_the_pair() {
 
 #[test]
 fn a_pairs_matches_are_told_from_the_first_entrants_side() {
-    let page = report(&ben_beats_ada("round-robin"), Links::Viewer);
+    let page = report(&ben_beats_ada("round-robin"), Links::Viewer, Disclosure::Everything);
     assert_eq!(text(between(section(&page, "pair-0-1"), "<h2>", "</h2>")), "Ada and Ben 0–1–1");
     let expected = ["match 1 Ben 2 : 5 1 and 0 food 2 : 5", "match 2 draw 3 : 3 0 and 1"];
     assert_eq!(rows(&page, "pair-0-1"), expected);
@@ -54,7 +55,7 @@ fn a_pairs_matches_are_told_from_the_first_entrants_side() {
 
 #[test]
 fn results_are_counted_by_seat() {
-    let page = report(&ben_beats_ada("round-robin"), Links::Viewer);
+    let page = report(&ben_beats_ada("round-robin"), Links::Viewer, Disclosure::Everything);
     let expected = ["All 1–1–0 0–1–1", "Ben 1–0–0 0–1–0", "Ada 0–1–0 0–0–1"];
     assert_eq!(rows(&page, "seats"), expected);
 }
@@ -62,26 +63,35 @@ fn results_are_counted_by_seat() {
 #[test]
 fn a_match_links_to_the_viewer_or_to_its_file() {
     let results = ben_beats_ada("round-robin");
-    assert!(report(&results, Links::Viewer).contains(r#"href="matches/2/""#));
-    assert!(report(&results, Links::Files).contains(r#"href="replays/match-000002.replay""#));
+    assert!(
+        report(&results, Links::Viewer, Disclosure::Everything).contains(r#"href="matches/2/""#)
+    );
+    assert!(
+        report(&results, Links::Files, Disclosure::Everything)
+            .contains(r#"href="replays/match-000002.replay""#)
+    );
 }
 
 #[test]
 fn a_knockout_has_a_bracket_with_its_winners_and_a_round_robin_has_none() {
-    let page = report(&ben_beats_ada("knockout"), Links::Viewer);
+    let page = report(&ben_beats_ada("knockout"), Links::Viewer, Disclosure::Everything);
     let bracket = section(&page, "bracket");
     assert_eq!(text(bracket), "Bracket points Round 1 Ada 0.5 Ben 1.5");
     assert!(bracket.contains(r#"<span class="won">Ben<"#));
     assert!(!bracket.contains(r#"<span class="won">Ada<"#));
 
-    let page = report(&ben_beats_ada("round-robin"), Links::Viewer);
+    let page = report(&ben_beats_ada("round-robin"), Links::Viewer, Disclosure::Everything);
     assert!(!page.contains(r#"id="bracket""#));
 }
 
 #[test]
 fn a_knockouts_tie_says_what_has_decided_it() {
     let records = [match_record(1, [0, 1], [3, 2]), match_record(2, [1, 0], [9, 1])];
-    let page = report(&results("knockout", &["Ada", "Ben"], &records), Links::Viewer);
+    let page = report(
+        &results("knockout", &["Ada", "Ben"], &records),
+        Links::Viewer,
+        Disclosure::Everything,
+    );
     assert!(text(section(&page, "bracket")).ends_with("Ada 1 Ben 1 won by total score"));
     let note = "In round 1, Ben was level with Ada on points, and won by total score, 11 to 4.";
     assert!(text(section(&page, "standings")).ends_with(note));
@@ -90,14 +100,17 @@ fn a_knockouts_tie_says_what_has_decided_it() {
 #[test]
 fn an_unfinished_tournament_says_how_many_matches_are_left() {
     let results = results("round-robin", &["Ada", "Ben", "Cy"], &[match_record(1, [0, 1], [1, 0])]);
-    assert!(report(&results, Links::Viewer).contains("Matches still to play: 5"));
+    assert!(
+        report(&results, Links::Viewer, Disclosure::Everything)
+            .contains("Matches still to play: 5")
+    );
 }
 
 #[test]
 fn a_bot_that_could_not_play_has_its_reason_and_no_row_in_the_crosstable() {
     let mut manifest = manifest("round-robin", &["Ada", "Ben", "Cy"]);
     manifest.entrants[2].withdrawn = Some("it does not compile".to_owned());
-    let page = report(&Results::new(manifest), Links::Viewer);
+    let page = report(&Results::new(manifest), Links::Viewer, Disclosure::Everything);
     assert!(text(section(&page, "standings")).ends_with("Cy could not play it does not compile"));
     assert_eq!(rows(&page, "crosstable"), ["1 Ada", "2 Ben"]);
 }
@@ -107,7 +120,11 @@ fn names_and_problems_stay_text() {
     let mut record = match_record(1, [0, 1], [0, 1]);
     record.result.players[0].status = Status::Crashed;
     record.result.players[0].detail = Some("<img> crashed".to_owned());
-    let page = report(&results("knockout", &["<img>", "Ben"], &[record]), Links::Viewer);
+    let page = report(
+        &results("knockout", &["<img>", "Ben"], &[record]),
+        Links::Viewer,
+        Disclosure::Everything,
+    );
     assert!(!page.contains("<img>"));
     let problem = "What first went wrong for &lt;img&gt; match 1 : &lt;img&gt; crashed";
     assert!(text(section(&page, "conduct")).ends_with(problem));

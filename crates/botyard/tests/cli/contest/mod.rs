@@ -8,6 +8,8 @@ mod deadline;
 mod durability;
 mod forms;
 mod play;
+mod privacy;
 pub mod server;
+mod spectators;
 mod uploads;
 mod verdicts;

@@ -9,6 +9,7 @@ mod network;
 mod paths;
 mod process;
 mod results;
+mod secrets;
 mod test_dir;
 mod waiting;
 
@@ -21,5 +22,9 @@ pub use network::{ClosedPort, assert_never_dialled, exchange};
 pub use paths::{BOTYARD, repository, shared};
 pub use process::{CommandOutput, RunningCommand, run_to_end};
 pub use results::{digests, joined_text, recorded_matches};
+pub use secrets::{
+    TELLTALE_HIVE, TELLTALE_LUA, TELLTALE_PLAYER, assert_has_secrets, assert_no_secrets,
+    secrets_in, unpack_export,
+};
 pub use test_dir::TestDir;
 pub use waiting::{LONG_WAIT, NO_HURRY, SHORT_TIMEOUT, eventually, wait_for_some};

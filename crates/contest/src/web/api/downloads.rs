@@ -1,7 +1,8 @@
 //! The parts of the API that give files.
 
+use axum::Extension;
 use axum::extract::Path;
-use axum::http::header;
+use axum::http::{HeaderMap, header};
 use axum::response::{IntoResponse, Response};
 use botyard_core::Status;
 use botyard_results::spreadsheet;
@@ -12,6 +13,7 @@ use crate::api_error::ApiError;
 use crate::store::{Match, MatchSeat, VersionKind};
 use crate::web::caller::Caller;
 use crate::web::error_response::{ApiResult, ErrorBody};
+use crate::web::viewer::ContestMatches;
 
 /// One seat of one match, as a row of `matches.csv`.
 #[derive(Serialize)]
@@ -42,7 +44,7 @@ impl FinalSeatRow {
     }
 }
 
-/// A match's replay, without the logs and drawings of other teams.
+/// A match's replay, without what is private to other teams.
 #[utoipa::path(
     get, path = "/api/matches/{id}/replay", security((), ("token" = [])),
     responses(
@@ -50,12 +52,15 @@ impl FinalSeatRow {
         (status = 410, body = ErrorBody, description = "It was pruned"),
     ),
 )]
-pub async fn replay(caller: Caller, Path(id): Path<u64>) -> ApiResult<Response> {
-    let bytes = caller.read(|db| {
-        let played = db.played_match(id)?;
-        Ok(caller.redacted_replay(db, &played)?.to_bytes())
-    })?;
-    Ok(attachment(&format!("match-{id}.replay"), "application/zstd", bytes))
+pub async fn replay(
+    // It refuses a wrong token, which would otherwise get the public's replay.
+    _: Caller,
+    headers: HeaderMap,
+    Extension(matches): Extension<ContestMatches>,
+    Path(id): Path<u64>,
+) -> ApiResult<Response> {
+    let file = matches.download(id, &headers).await?;
+    Ok(attachment(&format!("match-{id}.replay"), "application/zstd", file))
 }
 
 /// What was uploaded, for its team and the organiser.
@@ -112,9 +117,9 @@ pub fn csv_attachment(file_name: &str, rows: Vec<impl Serialize>) -> Response {
     attachment(file_name, "text/csv; charset=utf-8", bytes)
 }
 
-fn attachment(file_name: &str, content_type: &str, bytes: Vec<u8>) -> Response {
+fn attachment(file_name: &str, content_type: &str, body: impl IntoResponse) -> Response {
     let disposition = format!("attachment; filename=\"{file_name}\"");
     let headers =
         [(header::CONTENT_TYPE, content_type), (header::CONTENT_DISPOSITION, &disposition)];
-    (headers, bytes).into_response()
+    (headers, body).into_response()
 }

@@ -58,6 +58,12 @@ impl Board {
         self.cells_with_food.iter().map(|&cell| (cell, self.cells[cell].food))
     }
 
+    /// About how many bytes it takes.
+    pub fn size(&self) -> usize {
+        self.cells.area() * size_of::<CellContents>()
+            + self.cells_with_food.len() * 4 * size_of::<Cell>()
+    }
+
     pub fn add_food(&mut self, cell: Cell, amount: u32) {
         self.cells[cell].food += amount;
         self.cells_with_food.insert(cell);

@@ -11,7 +11,9 @@ mod tests;
 mod world;
 
 use board::Board;
-use botyard_core::{Digester, End, IllegalInput, InputError, Map as _, Ranking, Rules, Setup};
+use botyard_core::{
+    Audience, Digester, End, IllegalInput, InputError, Map as _, Ranking, Rules, Setup,
+};
 pub use colony::{Ant, Colony, ColonyStatus};
 pub use orders::{Order, Orders};
 pub use world::World;
@@ -103,6 +105,11 @@ impl Rules for World {
         let removals =
             colonies.map(|colony| (colony.status == ColonyStatus::Removed).then_some(()));
         Ranking::new(scores).by_survival(removals).by_score("food")
+    }
+
+    /// Orders hold only moves that were carried out.
+    fn redact(&self, orders: Orders, _: &Audience) -> Orders {
+        orders
     }
 
     fn digest_settings(settings: &Settings, digester: &mut Digester) {

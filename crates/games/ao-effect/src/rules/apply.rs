@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use botyard_aos::Id;
-use botyard_core::{Digester, End, IllegalInput, InputError, Map as _, Ranking, Rng, Rules, Setup};
+use botyard_core::{
+    Audience, Digester, End, IllegalInput, InputError, Map as _, Ranking, Rng, Rules, Setup,
+};
 
 use super::account::Account;
 use super::input::{Addressee, Input, RoundStart, Sent, TimeSlice};
@@ -93,6 +95,10 @@ impl Rules for World {
 
     fn ranking(&self) -> Ranking {
         self.round.ranking(self.rules_version)
+    }
+
+    fn redact(&self, input: Input, audience: &Audience) -> Input {
+        self.redact_input(input, audience)
     }
 
     /// What an arena script does is in the inputs, so its text need not be in the digest.

@@ -9,6 +9,7 @@ mod input;
 mod interruptions;
 mod legality;
 mod network;
+mod redaction;
 mod roster;
 mod round;
 mod script_effects;

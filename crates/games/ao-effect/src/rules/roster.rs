@@ -37,6 +37,12 @@ pub fn is_token_action(action: &str) -> bool {
     matches!(action, "RequestTokens" | "Transfer" | "Balance")
 }
 
+/// The `Quantity` of a `Transfer`, if it is a whole number above 0.
+pub fn transfer_quantity(request: &Content) -> Option<u64> {
+    let digits = request.tag("Quantity")?.trim().trim_end_matches(".0");
+    digits.parse().ok().filter(|&quantity| quantity > 0)
+}
+
 /// Pays tokens from the arena, and tells the process why.
 pub fn credit(network: &mut ArenaNetwork, account: &mut Account, quantity: u64, reason: &str) {
     account.deposit(quantity);
@@ -156,10 +162,8 @@ impl Roster {
     /// Fails with the `Error` tag of the answer. A recipient that is no id stands for the arena.
     fn read_transfer(&self, sender: usize, request: &Content) -> Result<Transfer, &'static str> {
         let recipient = request.tag("Recipient").ok_or("Recipient is required.")?;
-        let digits = request.tag("Quantity").unwrap_or_default().trim().trim_end_matches(".0");
-        let Ok(quantity @ 1..) = digits.parse::<u64>() else {
-            return Err("Quantity must be a whole number above 0.");
-        };
+        let quantity =
+            transfer_quantity(request).ok_or("Quantity must be a whole number above 0.")?;
         if quantity > self.accounts[sender].balance {
             return Err("Insufficient Balance!");
         }

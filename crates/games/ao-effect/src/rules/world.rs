@@ -155,6 +155,19 @@ impl World {
         }
     }
 
+    /// About how many bytes it takes, with the messages on their way and a script's `Players`.
+    pub fn size(&self) -> usize {
+        /// Text takes more room in a tree of values, and a message has its ids besides.
+        const OVERHEAD: usize = 4;
+        let fighters = &self.round.fighters;
+        let queued = fighters.iter().flat_map(|fighter| &fighter.queued);
+        let in_flight = self.network.to_processes.in_flight();
+        let messages = in_flight.chain(self.network.to_arena.in_flight()).chain(queued);
+        let contents: usize = messages.map(|message| message.content.size()).sum();
+        let pairs = self.roster.accounts.len().pow(2) * size_of::<[Id; 2]>();
+        size_of::<Self>() + OVERHEAD * (contents + self.round.players_to_json().len() + pairs)
+    }
+
     /// Whether an arena script replaces the field.
     pub fn has_script(&self) -> bool {
         self.settings.arena.is_some()

@@ -18,7 +18,9 @@ mod world;
 use std::sync::Arc;
 
 pub use action::{Action, Phase};
-use botyard_core::{Digester, End, IllegalInput, InputError, Map as _, Ranking, Rng, Rules, Setup};
+use botyard_core::{
+    Audience, Digester, End, IllegalInput, InputError, Map as _, Ranking, Rng, Rules, Setup,
+};
 pub use input::Input;
 #[cfg(feature = "wire")]
 pub(crate) use play::MISSES_TO_LOSE;
@@ -126,6 +128,15 @@ impl Rules for World {
 
     fn digest_state(&self, digester: &mut Digester) {
         digest::state(self, digester);
+    }
+
+    fn redact(&self, input: Input, audience: &Audience) -> Input {
+        match input {
+            _ if audience.owns(self.turn.seat) => input,
+            // A refusal quotes the command, and tells what the bot was planning.
+            Input::Refused(_) => Input::Refused(Refusal::Private),
+            Input::Named | Input::Missed | Input::CutOff | Input::Removed | Input::Did(_) => input,
+        }
     }
 
     fn replay_format(input: &Input) -> u32 {

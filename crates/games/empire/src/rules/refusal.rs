@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Phase, Position};
 
-/// Why a reply changed nothing. Text that the bot sent is quoted briefly, as all can read a replay.
+/// Why a reply changed nothing. Text that the bot sent is quoted briefly, to keep a replay small.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Refusal {
@@ -72,6 +72,8 @@ pub enum Refusal {
         price: u32,
         money: u32,
     },
+    /// It stands for any refusal in a redacted replay.
+    Private,
     /// The sentence that the bot was told, which is all that a replay of format 1 holds.
     #[serde(untagged)]
     Sentence(String),
@@ -165,6 +167,7 @@ impl Refusal {
             Self::TooDear { item, price, money } => {
                 format!("{item} costs {price}, and you have only {money} money")
             }
+            Self::Private => "the reason is private".to_owned(),
             Self::Sentence(sentence) => sentence.clone(),
         }
     }

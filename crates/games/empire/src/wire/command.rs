@@ -139,7 +139,7 @@ fn find_own_unit<'a>(position: &'a Position, seat: usize, id: &str) -> Result<&'
     }
 }
 
-/// Quotes only a little of what a bot sent, as the refusal goes into the replay for all to read.
+/// Quotes only a little of what a bot sent, as the refusal goes into the replay.
 fn quote(text: &str) -> String {
     shorten(&excerpt(text.as_bytes()), 32)
 }
