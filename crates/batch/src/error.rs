@@ -36,6 +36,9 @@ pub enum BatchError {
     /// A comparison needs all of its bots.
     #[error("{name} cannot play")]
     BotCannotPlay { name: String, source: Box<BotFailure> },
+    /// A comparison's fleet has no room for one of its bots, as the text says.
+    #[error("{0}")]
+    BotRefused(String),
     #[error("none of the bots can play")]
     NoBotCanPlay,
     #[error("the bot that is to run the gauntlet cannot play")]

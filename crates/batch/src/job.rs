@@ -31,6 +31,9 @@ pub enum JobFailure {
     /// The game or its script has failed, and would fail again.
     #[error("{0}")]
     Game(String),
+    /// The fleet has no room for the bot in this seat. Other bots' matches can still be played.
+    #[error("{cause}")]
+    BotRefused { seat: usize, cause: String },
 }
 
 impl From<MatchError> for JobFailure {

@@ -83,13 +83,16 @@ impl Pool {
         if self.fleet_for(&job).is_some() {
             self.remote_jobs -= 1;
         }
-        if let Err(JobFailure::Machine(cause)) = &finished.outcome {
-            if attempt < MOST_ATTEMPTS {
+        match &finished.outcome {
+            Err(JobFailure::Machine(cause)) if attempt < MOST_ATTEMPTS => {
                 tracing::warn!("playing match {} again: {}", job.id, printable(cause));
                 self.dispatch(job, attempt + 1);
                 return Ok(None);
             }
-            tracing::error!("match {} could not be played: {}", job.id, printable(cause));
+            Err(JobFailure::Machine(cause) | JobFailure::BotRefused { cause, .. }) => {
+                tracing::error!("match {} could not be played: {}", job.id, printable(cause));
+            }
+            Ok(_) | Err(JobFailure::Game(_)) => {}
         }
         Ok(Some(finished))
     }
@@ -122,10 +125,14 @@ impl Pool {
                 return Ok(());
             }
             let Some(finished) = self.poll()? else { continue };
-            if let Err(failure @ JobFailure::Game(_)) = finished.outcome {
-                return Err(BatchError::Game(MatchError::game(failure)));
+            match finished.outcome {
+                Ok(_) => unplayed_in_a_row = 0,
+                Err(JobFailure::Machine(_)) => unplayed_in_a_row += 1,
+                Err(JobFailure::BotRefused { .. }) => {}
+                Err(failure @ JobFailure::Game(_)) => {
+                    return Err(BatchError::Game(MatchError::game(failure)));
+                }
             }
-            unplayed_in_a_row = if finished.outcome.is_ok() { 0 } else { unplayed_in_a_row + 1 };
             if unplayed_in_a_row >= MOST_UNPLAYED_IN_A_ROW {
                 return Err(BatchError::UnplayedInARow(unplayed_in_a_row));
             }

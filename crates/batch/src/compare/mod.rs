@@ -12,7 +12,7 @@ pub use findings::{Findings, WorstMap};
 use pairing::{PairQueue, Pairing};
 
 use crate::entrants::{PreparedEntrant, prepare_entrants};
-use crate::{BatchError, MatchJob, Pool, Resources};
+use crate::{BatchError, JobFailure, MatchJob, Pool, Resources};
 
 /// A comparison of two bots, as the user has asked for it.
 pub struct Comparison<'a> {
@@ -43,6 +43,9 @@ impl Comparison<'_> {
         let most_matches = self.max_pairs.saturating_mul(pairing.matches_in_a_pair());
         let jobs = (0..most_matches).map(|id| self.job(id, pairing, &bots));
         let played = pool.play_all(jobs, |finished| {
+            if let Err(JobFailure::BotRefused { cause, .. }) = finished.outcome {
+                return Err(BatchError::BotRefused(cause));
+            }
             queue.insert(finished.id, finished.outcome.ok().map(|played| played.result));
             while let Some(pair) = queue.next_pair() {
                 findings.add(&pair, self.bounds);

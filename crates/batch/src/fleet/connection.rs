@@ -1,139 +1,201 @@
-//! Reaching NATS, with its own credentials and TLS.
+//! Reaching NATS, and hearing what it refuses.
 
-use std::path::PathBuf;
+use std::pin::pin;
+use std::sync::Mutex;
 use std::time::Duration;
 
-use async_nats::{ConnectOptions, Event, ServerAddr, jetstream};
-use botyard_core::InputError;
+use async_nats::jetstream::context::{Context, ContextBuilder};
+use async_nats::{
+    Client, ClientError, ConnectError, ConnectErrorKind, ConnectOptions, Event, ServerAddr,
+    ServerError,
+};
+use botyard_core::lock;
 use itertools::Itertools;
-use percent_encoding::percent_decode_str;
+use tokio::sync::watch;
+use tokio::time::timeout;
 
-use super::FleetError;
+use super::connect_problem::ConnectProblem;
+use super::flags::{Secret, TlsPolicy, is_loopback};
+use super::retry::patiently;
+use super::warnings::RecentWarnings;
+use super::{FleetError, NatsFlags};
 
-/// The flags that name a NATS server and say how to log in to it.
-#[derive(Debug, Clone, Default, clap::Args)]
-#[command(next_help_heading = "Fleet")]
-pub struct NatsFlags {
-    /// The NATS server, or several with commas between: nats://HOST:PORT or tls://HOST:PORT
-    #[arg(long, value_name = "URL")]
-    nats: Option<String>,
-    /// USER:PASSWORD or a token, unless the URL has one before an @
-    #[arg(long, value_name = "SECRET", env = "BOTYARD_NATS_AUTH", hide_env_values = true)]
-    nats_auth: Option<String>,
-    /// A NATS credentials file
-    #[arg(long, value_name = "FILE", env = "NATS_CREDS")]
-    nats_creds: Option<PathBuf>,
-    /// The certificate that the server's own is signed with, if the system does not trust it
-    #[arg(long, value_name = "FILE", env = "NATS_CA")]
-    nats_ca: Option<PathBuf>,
-    /// A client certificate
-    #[arg(long, value_name = "FILE", env = "NATS_CERT", requires = "nats_key")]
-    nats_cert: Option<PathBuf>,
-    /// Its key
-    #[arg(long, value_name = "FILE", env = "NATS_KEY", requires = "nats_cert")]
-    nats_key: Option<PathBuf>,
-}
+/// A server that has not greeted by then may be waiting for a TLS handshake.
+const GREETING_WITHIN: Duration = Duration::from_secs(1);
+/// With less than this as `max_payload`, not even a failure could be reported.
+const SMALLEST_MAX_PAYLOAD: usize = 1024;
+/// The words of the errors with which a server turns down a message or a subscription.
+const SIGNS_OF_REFUSAL: [&str; 2] = ["violation", "maximum subscriptions"];
 
 /// An open connection to NATS.
+#[derive(Clone)]
 pub struct NatsConnection {
-    pub jetstream: jetstream::Context,
+    pub jetstream: Context,
     /// The servers' addresses without their secrets, for messages.
     pub address: String,
+    /// The latest error with which the server has turned something down.
+    refusal: watch::Sender<String>,
 }
 
-impl NatsFlags {
-    pub fn is_given(&self) -> bool {
-        self.nats.is_some()
-    }
-
-    /// The servers of `--nats`, or `None` without that flag.
-    pub(super) fn servers(&self) -> Result<Option<Vec<ServerAddr>>, InputError> {
-        let Some(urls) = &self.nats else { return Ok(None) };
-        match urls.split(',').map(|url| url.trim().parse()).try_collect() {
-            Ok(servers) => Ok(Some(servers)),
-            // The text may hold a password, so the error does not quote it.
-            Err(_) => Err(InputError::new("expected nats://HOST:PORT").within("--nats")),
-        }
-    }
-
-    pub(super) async fn connect(
-        &self,
-        servers: Vec<ServerAddr>,
-    ) -> Result<NatsConnection, FleetError> {
+impl NatsConnection {
+    pub async fn open(flags: &NatsFlags, servers: Vec<ServerAddr>) -> Result<Self, FleetError> {
         let without_secret = |server: &ServerAddr| format!("{}:{}", server.host(), server.port());
         let address = servers.iter().map(without_secret).join(", ");
-        let options = self.options(&servers[0]).await?;
-        match options.connect(servers).await {
-            Ok(client) => Ok(NatsConnection { jetstream: jetstream::new(client), address }),
-            Err(cause) => Err(FleetError::Unreachable { address, cause }),
+        let tls_policy = flags.tls_policy(&servers);
+        let refusal = watch::Sender::default();
+        let usual = options(flags, &servers, refusal.clone()).await?;
+        let tls_first = options(flags, &servers, refusal.clone()).await?.tls_first();
+        let client = connect_either_way(usual, tls_first, &servers).await.map_err(|error| {
+            let secret = flags.secret(&servers[0]);
+            let has_file = flags.nats_creds.is_some();
+            let cause = ConnectProblem::explain(error, tls_policy, secret.as_ref(), has_file);
+            FleetError::Unreachable { address: address.clone(), cause }
+        })?;
+        if tls_policy == TlsPolicy::LoopbackOnly {
+            add_announced_loopback_servers(&client, servers).await?;
+        }
+        // The receipts of an attempt that was given up must not take up the client's room for long.
+        let jetstream = ContextBuilder::new().ack_timeout(Duration::from_secs(5)).build(client);
+        Ok(Self { jetstream, address, refusal })
+    }
+
+    /// Runs `work`, unless NATS turns something down meanwhile. It answers no request that lacks a
+    /// permission, and only sends an error apart from it.
+    pub async fn unless_refused<T>(
+        &self,
+        work: impl Future<Output = Result<T, FleetError>>,
+    ) -> Result<T, FleetError> {
+        let mut refusal = self.refusal.subscribe();
+        tokio::select! {
+            biased;
+            _ = refusal.changed() => Err(FleetError::Refused(refusal.borrow().clone())),
+            outcome = work => outcome,
         }
     }
 
-    async fn options(&self, first_server: &ServerAddr) -> Result<ConnectOptions, FleetError> {
-        let mut options = ConnectOptions::new()
-            .name("botyard")
-            .connection_timeout(Duration::from_secs(4))
-            .ping_interval(Duration::from_secs(5))
-            .event_callback(|event| async move {
-                if event == Event::Disconnected {
-                    tracing::warn!("NATS cannot be reached; waiting for it to come back");
-                }
-            });
-        if let Some(secret) = self.secret(first_server) {
-            options = match secret.split_once(':') {
-                Some((user, password)) => options.user_and_password(user.into(), password.into()),
-                None => options.token(secret),
-            };
+    /// Makes the first use of JetStream, and explains why that has failed.
+    pub async fn set_up<T, Attempt>(&self, attempt: impl Fn() -> Attempt) -> Result<T, FleetError>
+    where
+        Attempt: Future<Output = Result<T, FleetError>>,
+    {
+        let client = self.jetstream.client();
+        let address = self.address.clone();
+        let server = client.server_info();
+        if server.max_payload < SMALLEST_MAX_PAYLOAD {
+            let cause =
+                FleetError::TooLarge { bytes: SMALLEST_MAX_PAYLOAD, most: server.max_payload };
+            return Err(FleetError::Unusable { address, cause: cause.into() });
         }
-        if let Some(path) = self.nats_creds.clone() {
-            let read = options.credentials_file(&path).await;
-            options = read.map_err(|source| FleetError::Credentials { path, source })?;
-        }
-        if let Some(path) = self.nats_ca.clone() {
-            options = options.add_root_certificates(path).require_tls(true);
-        }
-        if let Some(certificate) = self.nats_cert.clone()
-            && let Some(key) = self.nats_key.clone()
-        {
-            options = options.add_client_certificate(certificate, key).require_tls(true);
-        }
-        Ok(options)
-    }
-
-    /// `USER:PASSWORD` or a token, from the server's URL or else from `--nats-auth`.
-    fn secret(&self, server: &ServerAddr) -> Option<String> {
-        let in_url = server.username().into_iter().chain(server.password()).join(":");
-        if in_url.is_empty() {
-            return self.nats_auth.clone();
-        }
-        Some(percent_decode_str(&in_url).decode_utf8_lossy().into_owned())
+        // A server without JetStream may still pass requests on to one that has it.
+        let outcome = if server.jetstream {
+            self.unless_refused(patiently(attempt)).await
+        } else {
+            self.unless_refused(attempt()).await
+        };
+        outcome.map_err(|error| {
+            if server.jetstream || error.is_refusal() {
+                FleetError::Unusable { address, cause: error.into() }
+            } else {
+                FleetError::NoJetStream { address, source: error.into() }
+            }
+        })
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn flags(url: &str) -> NatsFlags {
-        let nats_auth = Some("token".to_owned());
-        NatsFlags { nats: Some(url.to_owned()), nats_auth, ..NatsFlags::default() }
+/// A server with `handshake_first` sends no greeting until the client has begun TLS.
+async fn connect_either_way(
+    usual: ConnectOptions,
+    tls_first: ConnectOptions,
+    servers: &[ServerAddr],
+) -> Result<Client, ConnectError> {
+    let mut usual = pin!(usual.connect(servers));
+    if let Ok(outcome) = timeout(GREETING_WITHIN, &mut usual).await {
+        return outcome;
     }
+    let mut tls_first = pin!(tls_first.connect(servers));
+    let (usual_error, tls_first_outcome) = tokio::select! {
+        outcome = &mut usual => match outcome {
+            Ok(client) => return Ok(client),
+            Err(error) => (error, tls_first.await),
+        },
+        outcome = &mut tls_first => match outcome {
+            Ok(client) => return Ok(client),
+            Err(tls_first_error) => match usual.await {
+                Ok(client) => return Ok(client),
+                Err(error) => (error, Err(tls_first_error)),
+            },
+        },
+    };
+    let was_never_greeted = usual_error.kind() == ConnectErrorKind::TimedOut;
+    tls_first_outcome.map_err(|error| if was_never_greeted { error } else { usual_error })
+}
 
-    fn secret_for(url: &str) -> String {
-        let flags = flags(url);
-        let servers = flags.servers().unwrap().unwrap();
-        flags.secret(&servers[0]).unwrap()
+async fn options(
+    flags: &NatsFlags,
+    servers: &[ServerAddr],
+    refusal: watch::Sender<String>,
+) -> Result<ConnectOptions, FleetError> {
+    let warnings = Mutex::new(RecentWarnings::default());
+    let mut options = ConnectOptions::new()
+        .name("botyard")
+        .connection_timeout(Duration::from_secs(4))
+        .ping_interval(Duration::from_secs(5))
+        .event_callback(move |event| {
+            note_event(event, &refusal, &mut lock(&warnings));
+            std::future::ready(())
+        });
+    options = match flags.tls_policy(servers) {
+        // This holds for the servers that a cluster announces too.
+        TlsPolicy::Requested | TlsPolicy::ForNetwork => options.require_tls(true),
+        TlsPolicy::LoopbackOnly => options.ignore_discovered_servers(),
+        TlsPolicy::Optional => options,
+    };
+    options = match flags.secret(&servers[0]) {
+        Some(Secret::Password { user, password }) => options.user_and_password(user, password),
+        Some(Secret::Token(token)) => options.token(token),
+        None => options,
+    };
+    if let Some(path) = flags.nats_creds.clone() {
+        let read = options.credentials_file(&path).await;
+        options = read.map_err(|source| FleetError::Credentials { path, source })?;
     }
-
-    #[test]
-    fn a_secret_in_the_url_comes_before_the_flag() {
-        assert_eq!(secret_for("nats://ada:s3cr%40t@127.0.0.1:4222"), "ada:s3cr@t");
-        assert_eq!(secret_for("nats://127.0.0.1:4222"), "token");
+    if let Some(path) = flags.nats_ca.clone() {
+        options = options.add_root_certificates(path);
     }
+    if let Some((certificate, key)) = flags.nats_cert.clone().zip(flags.nats_key.clone()) {
+        options = options.add_client_certificate(certificate, key);
+    }
+    Ok(options)
+}
 
-    #[test]
-    fn a_malformed_url_is_not_quoted() {
-        let error = flags("nats://ada:s3cret@127.0.0.1:port").servers().unwrap_err();
-        assert_eq!(error.to_string(), "--nats: expected nats://HOST:PORT");
+/// Lets the client move to those of a cluster's other servers that are on this machine too.
+async fn add_announced_loopback_servers(
+    client: &Client,
+    mut servers: Vec<ServerAddr>,
+) -> Result<(), FleetError> {
+    let announced = client.server_info().connect_urls;
+    servers.extend(announced.iter().filter_map(|url| url.parse().ok()).filter(is_loopback));
+    Ok(client.set_server_pool(servers).await?)
+}
+
+fn note_event(event: Event, refusal: &watch::Sender<String>, warnings: &mut RecentWarnings) {
+    match event {
+        Event::Disconnected => {
+            tracing::warn!("NATS cannot be reached; waiting for it to come back")
+        }
+        Event::ServerError(ServerError::Other(error)) => {
+            if SIGNS_OF_REFUSAL.iter().any(|sign| error.to_lowercase().contains(sign)) {
+                refusal.send_replace(error);
+            } else {
+                warnings.warn(format!("NATS says: {error}"));
+            }
+        }
+        Event::ClientError(ClientError::Other(error)) => {
+            let lasting = [ConnectErrorKind::AuthorizationViolation, ConnectErrorKind::Tls];
+            if lasting.iter().any(|kind| error.starts_with(&kind.to_string())) {
+                warnings.warn(format!("cannot connect to NATS again: {error}"));
+            }
+        }
+        _ => {}
     }
 }

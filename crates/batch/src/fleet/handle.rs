@@ -9,6 +9,7 @@ use botyard_referee::StopToken;
 use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
 
 use super::NatsFlags;
+use super::connection::NatsConnection;
 use super::coordinator::Coordinator;
 use crate::{BatchError, FinishedJob, MatchJob};
 
@@ -29,11 +30,11 @@ impl Fleet {
     ) -> Result<Option<Self>, BatchError> {
         let Some(servers) = flags.servers()? else { return Ok(None) };
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-        let connection = runtime.block_on(flags.connect(servers))?;
+        let connection = runtime.block_on(NatsConnection::open(flags, servers))?;
         let (jobs, incoming) = unbounded_channel();
         let start = Coordinator::start(connection, identity, incoming, finished);
         let coordinator = runtime.block_on(start)?;
-        let window = coordinator.window.clone();
+        let window = coordinator.census.window.clone();
         let closing = StopToken::new();
         let serve = coordinator.serve(closing.clone());
         let thread = thread::spawn(move || runtime.block_on(serve));

@@ -5,16 +5,21 @@ use std::time::{Duration, SystemTime};
 
 use async_nats::jetstream::Context;
 use async_nats::jetstream::consumer::{PullConsumer, pull};
-use async_nats::jetstream::object_store::{self, ObjectStore};
 use async_nats::jetstream::stream::{self, RetentionPolicy};
 use futures_util::TryStreamExt;
-use tokio::io::AsyncReadExt;
 
 use super::FleetError;
-use super::wire::{JOBS_SUBJECT, JobOutcome, JobReport, open_queue};
+use super::bucket::Bucket;
+use super::connection::NatsConnection;
+use super::queue::OrderQueue;
+use super::streams::{StorageShare, add_replicas, open_consumer, open_stream, warn_of_one_replica};
+use super::wire::{ACK_WAIT, JOBS_SUBJECT, JobOutcome, JobReport};
 
 const RESULTS_PREFIX: &str = "BOTYARD_RESULTS_";
-const DOWNLOAD_TIMEOUT: Duration = Duration::from_mins(5);
+/// How many reports are asked for at once, unless the server allows fewer.
+const MOST_REPORTS_A_PULL: usize = 200;
+/// A pull that a lost node has taken with it is noticed after two of these.
+const HEARTBEAT: Duration = Duration::from_secs(3);
 /// After this long unused, NATS drops a run's consumer, which marks the run as abandoned.
 const ABANDONED_AFTER: Duration = Duration::from_hours(24);
 
@@ -24,7 +29,7 @@ pub struct FleetRun<'a> {
     pub name: &'a str,
 }
 
-impl FleetRun<'_> {
+impl<'a> FleetRun<'a> {
     pub fn jobs_subject(&self) -> String {
         format!("{JOBS_SUBJECT}.{}", self.name)
     }
@@ -37,12 +42,27 @@ impl FleetRun<'_> {
         format!("{RESULTS_PREFIX}{}", self.name)
     }
 
-    fn bucket_name(&self) -> String {
-        format!("botyard-{}", self.name)
+    pub fn bucket(&self) -> Bucket<'a> {
+        Bucket { nats: self.nats, name: format!("botyard-{}", self.name) }
+    }
+
+    /// Fails if these bytes do not fit into one message.
+    pub fn check_size(&self, message: &[u8]) -> Result<(), FleetError> {
+        let most = self.nats.client().max_payload();
+        if message.len() > most {
+            return Err(FleetError::TooLarge { bytes: message.len(), most });
+        }
+        Ok(())
+    }
+
+    /// Fails with a missing stream if the run is over.
+    pub async fn check_exists(&self) -> Result<(), FleetError> {
+        self.nats.get_stream(self.results_stream()).await?;
+        Ok(())
     }
 
     /// Makes what is missing, and gives the consumer of the results.
-    pub async fn open(&self) -> Result<PullConsumer, FleetError> {
+    async fn open(&self) -> Result<PullConsumer, FleetError> {
         let results = stream::Config {
             name: self.results_stream(),
             subjects: vec![self.results_subject()],
@@ -50,61 +70,49 @@ impl FleetRun<'_> {
             ..Default::default()
         };
         let reader = pull::Config {
-            durable_name: Some("coordinator".into()),
+            ack_wait: ACK_WAIT,
             inactive_threshold: ABANDONED_AFTER,
             ..Default::default()
         };
-        let results = self.nats.get_or_create_stream(results).await?;
-        let reader = results.get_or_create_consumer("coordinator", reader).await?;
-        if self.bucket().await.is_err() {
-            let bucket = object_store::Config { bucket: self.bucket_name(), ..Default::default() };
-            self.nats.create_object_store(bucket).await?;
-        }
+        let results = open_stream(self.nats, results, StorageShare::Results).await?;
+        let reader = open_consumer(&results, "coordinator", reader).await?;
+        self.bucket().open().await?;
         Ok(reader)
     }
 
-    /// Takes the matches that were played while the run had no coordinator, by their orders' keys.
-    pub async fn take_earlier_reports(&self) -> Result<HashMap<String, JobReport>, FleetError> {
+    /// Makes what is missing, and gives the workers' reports as they come.
+    pub async fn follow_reports(&self) -> Result<pull::Stream, FleetError> {
         let results = self.open().await?;
-        let count = results.cached_info().num_pending as usize;
+        let batch = MOST_REPORTS_A_PULL.min(most_a_pull(&results));
+        let pulls = results.stream().max_messages_per_batch(batch);
+        Ok(pulls.heartbeat(HEARTBEAT).messages().await?)
+    }
+
+    /// Sets the run up. Takes the matches that were played while it had no coordinator, by their
+    /// orders' keys.
+    pub async fn begin(&self) -> Result<HashMap<String, JobReport>, FleetError> {
+        self.withdraw_jobs().await?;
+        let results = self.open().await?;
+        let count = (results.cached_info().num_pending as usize).min(most_a_pull(&results));
         let mut reports = HashMap::new();
         if count == 0 {
             return Ok(reports);
         }
         let batch = results.batch().max_messages(count).expires(Duration::from_secs(2));
         let mut messages = batch.messages().await?;
-        while let Some(message) = messages.try_next().await? {
+        while let Some(message) = messages.try_next().await.map_err(FleetError::Request)? {
             if let Ok(report) = JobReport::from_bytes(&message.payload)
                 && matches!(report.outcome, JobOutcome::Played(_))
             {
                 reports.insert(report.key.clone(), report);
             }
-            message.ack().await?;
+            message.ack().await.map_err(FleetError::Request)?;
         }
         Ok(reports)
     }
 
-    pub async fn bucket(&self) -> Result<ObjectStore, FleetError> {
-        Ok(self.nats.get_object_store(self.bucket_name()).await?)
-    }
-
-    pub async fn get(&self, object: &str) -> Result<Vec<u8>, FleetError> {
-        let download = async {
-            let mut object = self.bucket().await?.get(object).await?;
-            let mut bytes = Vec::new();
-            object.read_to_end(&mut bytes).await?;
-            Ok(bytes)
-        };
-        tokio::time::timeout(DOWNLOAD_TIMEOUT, download).await?
-    }
-
-    pub async fn put(&self, object: &str, mut bytes: &[u8]) -> Result<(), FleetError> {
-        self.bucket().await?.put(object, &mut bytes).await?;
-        Ok(())
-    }
-
     pub async fn withdraw_jobs(&self) -> Result<(), FleetError> {
-        let queue = open_queue(self.nats).await?;
+        let queue = OrderQueue::open(self.nats).await?;
         queue.stream.purge().filter(self.jobs_subject()).await?;
         Ok(())
     }
@@ -112,16 +120,40 @@ impl FleetRun<'_> {
     /// The results go last, as they are how an abandoned run is found.
     pub async fn remove(&self) -> Result<(), FleetError> {
         self.withdraw_jobs().await?;
-        if self.bucket().await.is_ok() {
-            self.nats.delete_object_store(self.bucket_name()).await?;
+        if let Err(error) = self.nats.delete_stream(self.bucket().stream_name()).await {
+            let error = FleetError::from(error);
+            if !error.is_missing_stream() {
+                return Err(error);
+            }
         }
         self.nats.delete_stream(self.results_stream()).await?;
         Ok(())
     }
 }
 
+/// The most messages that the server lets one pull ask for.
+fn most_a_pull(consumer: &PullConsumer) -> usize {
+    match consumer.cached_info().config.max_batch {
+        most @ 1.. => most as usize,
+        _ => usize::MAX,
+    }
+}
+
+/// Looks after what all runs share. A run can do without that, so a failure is only logged.
+pub async fn tidy_up(nats: &NatsConnection) {
+    let jetstream = &nats.jetstream;
+    if let Err(error) = nats.unless_refused(remove_abandoned_runs(jetstream)).await {
+        tracing::warn!("cannot remove abandoned runs: {error}");
+    }
+    if let Ok(queue) = OrderQueue::open(jetstream).await
+        && let Err(error) = nats.unless_refused(add_replicas(jetstream, &queue.stream)).await
+    {
+        warn_of_one_replica(&queue.stream, &error);
+    }
+}
+
 /// Removes the runs whose coordinators were killed and never came back.
-pub async fn remove_abandoned_runs(nats: &Context) -> Result<(), FleetError> {
+async fn remove_abandoned_runs(nats: &Context) -> Result<(), FleetError> {
     for stream in nats.streams().try_collect::<Vec<_>>().await? {
         let age = SystemTime::from(stream.created).elapsed().unwrap_or_default();
         if let Some(name) = stream.config.name.strip_prefix(RESULTS_PREFIX)

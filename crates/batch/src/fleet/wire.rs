@@ -1,14 +1,10 @@
-//! What coordinators and workers agree on: the queue, and the messages.
+//! What coordinators and workers agree on: the subjects, and the messages.
 
 use std::time::Duration;
 
-use async_nats::jetstream::Context;
-use async_nats::jetstream::consumer::{PullConsumer, pull};
-use async_nats::jetstream::stream::{self, RetentionPolicy, Stream};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use super::FleetError;
 use crate::PlayedMatch;
 
 /// A worker that is silent about its job for this long is taken for dead.
@@ -30,6 +26,8 @@ pub struct JobOrder {
     /// The coordinator's [`own_protocol`].
     #[serde(rename = "rules")]
     pub protocol: String,
+    /// The subject at which the coordinator takes a report that NATS cannot store.
+    pub inbox: Option<String>,
     /// A `PortableJob`, which only a worker with the same protocol reads.
     pub job: Box<RawValue>,
 }
@@ -67,6 +65,17 @@ pub enum JobOutcome {
     Refused(String),
 }
 
+impl JobOutcome {
+    /// Whether a signal that has reached the bots before the worker could have caused it.
+    pub fn may_be_due_to_a_stop(&self) -> bool {
+        match self {
+            Self::Played(played) => played.has_fault(),
+            Self::Failed(_) | Self::GameFailed(_) => true,
+            Self::Refused(_) => false,
+        }
+    }
+}
+
 impl JobReport {
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut bytes = serde_json::to_vec(self).expect("a report is JSON");
@@ -90,33 +99,6 @@ impl JobReport {
 /// Names this release of Botyard and the way it writes a job. Both ends must have the same.
 pub fn own_protocol() -> String {
     format!("{}/{JOB_FORMAT}", env!("CARGO_PKG_VERSION"))
-}
-
-/// The queue of orders that all runs and all workers share.
-pub struct OrderQueue {
-    pub stream: Stream,
-    /// The consumer from which every worker pulls.
-    pub consumer: PullConsumer,
-}
-
-/// Opens the queue. Whoever comes first makes it.
-pub async fn open_queue(nats: &Context) -> Result<OrderQueue, FleetError> {
-    let stream = stream::Config {
-        name: "BOTYARD_JOBS".into(),
-        subjects: vec![format!("{JOBS_SUBJECT}.*")],
-        retention: RetentionPolicy::WorkQueue,
-        ..Default::default()
-    };
-    let consumer = pull::Config {
-        durable_name: Some("workers".into()),
-        ack_wait: ACK_WAIT,
-        max_ack_pending: 100_000,
-        max_waiting: 100_000,
-        ..Default::default()
-    };
-    let stream = nats.get_or_create_stream(stream).await?;
-    let consumer = stream.get_or_create_consumer("workers", consumer).await?;
-    Ok(OrderQueue { stream, consumer })
 }
 
 #[cfg(test)]

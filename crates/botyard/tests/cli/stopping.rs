@@ -1,6 +1,7 @@
 //! Stopping Botyard records no loss, even if the signal reaches its bots first.
 
 use std::fs;
+use std::path::Path;
 use std::thread::sleep;
 use std::time::Duration;
 
@@ -8,7 +9,8 @@ use rustix::process::{Pid, Signal, kill_process};
 
 use crate::contest::server::{RunningContest, add_team};
 use crate::harness::{
-    Gate, NO_HURRY, RunningCommand, TestDir, eventually, recorded_matches, wait_for_some,
+    BOTYARD, Gate, NO_HURRY, NatsServer, RunningCommand, TestDir, eventually, recorded_matches,
+    repository, wait_for_some,
 };
 
 /// How much later than its bots Botyard gets its signal. That is enough to record their crashes.
@@ -111,6 +113,32 @@ fn a_bot_that_signals_itself_and_its_reaper_loses() {
     }
 }
 
+#[test]
+#[ignore = "needs NATS and bubblewrap"]
+fn a_worker_reports_no_crash_of_a_bot_that_was_signalled_first() {
+    let dir = TestDir::new();
+    dir.write("mine/bot.toml", "run = 'test_hive'");
+    // On the first worker the hive passes its brief test, and then hangs in its match.
+    let real_hive = Path::new(BOTYARD).with_file_name("examples/test_hive");
+    fs::copy(real_hive, dir.path("mine/real_hive")).unwrap();
+    let stuck = "#!/bin/sh
+        case $BOTYARD_SETTINGS in *'\"rounds\":77'*) exec sleep 600;; esac
+        exec ./real_hive";
+    dir.write_executable("stuck/test_hive", stuck);
+    let stuck_path = format!("{}:/usr/bin:/bin", dir.path("stuck").display());
+    let nats = NatsServer::start("");
+    let stopped = nats.worker_with(&[("PATH", &stuck_path)]);
+    let flags = format!("--games 1 --set rounds=77 {NO_HURRY} --json --nats {}", nats.url);
+    let coordinator = dir.start(&format!("botyard tournament ants mine greedy {flags}"));
+    stop_from_below(&stopped.process, "sleep 600", Signal::TERM);
+    stopped.process.finish().succeeded();
+
+    let _next_worker = nats.worker();
+    let result = coordinator.finish().json();
+    assert_eq!(result["matches"], 2);
+    assert_eq!(result["standings"].column("faults"), [0, 0]);
+}
+
 /// The one number that a query gives from the database of a contest.
 fn count(dir: &TestDir, query: &str) -> u64 {
     let database = rusqlite::Connection::open(dir.path("data/contest.db")).unwrap();
@@ -154,4 +182,16 @@ fn a_server_records_no_crash_of_a_lua_bot_that_was_signalled_first() {
         let crashes = "SELECT count(*) FROM seats WHERE status = 'crashed'";
         assert_eq!(count(&dir, crashes), 0, "{signal:?}");
     }
+}
+
+#[test]
+#[ignore = "needs systemd"]
+fn the_unit_in_the_docs_is_valid() {
+    let docs = fs::read_to_string(repository().join("docs/contest.md")).unwrap();
+    let (_, from_unit) = docs.split_once("```ini\n").unwrap();
+    let (unit, _) = from_unit.split_once("```").unwrap();
+    let dir = TestDir::new();
+    dir.write("botyard.service", unit.replace("/usr/local/bin/botyard", BOTYARD));
+    let verified = dir.start("systemd-analyze verify ./botyard.service").finish().succeeded();
+    assert!(!verified.stderr.contains("botyard.service"), "{verified:?}");
 }

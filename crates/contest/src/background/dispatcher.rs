@@ -99,8 +99,12 @@ impl Dispatcher {
         let message = "a match could not be played, and is not rated";
         tracing::error!(game = fixture.game_name, cause, "{message}");
         contest.metrics.count_unplayed_match();
-        if let JobFailure::Game(_) = failure {
-            self.matchmaker.game_failures.count(&fixture.versions()?);
+        match *failure {
+            JobFailure::Game(_) => self.matchmaker.game_failures.count(&fixture.versions()?),
+            JobFailure::BotRefused { seat, .. } => {
+                self.matchmaker.suspend(fixture.versions()?[seat])
+            }
+            JobFailure::Machine(_) => {}
         }
         self.matchmaker.pause();
         contest.store.write(|db| db.record_failure(fixture, failure))

@@ -102,7 +102,7 @@ impl Db<'_> {
         if fixture.is_final {
             let sql = "UPDATE fixtures SET failure = ?, not_before = unixepoch() + ? WHERE id = ?";
             let wait = match failure {
-                JobFailure::Machine(_) => RETRY_SECONDS,
+                JobFailure::Machine(_) | JobFailure::BotRefused { .. } => RETRY_SECONDS,
                 JobFailure::Game(_) => u32::MAX,
             };
             self.execute(sql, params![failure.to_string(), wait, fixture.id])

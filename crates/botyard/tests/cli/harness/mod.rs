@@ -5,6 +5,7 @@ mod bots;
 mod gate;
 mod json;
 mod nats;
+mod nats_cluster;
 mod network;
 mod paths;
 mod process;
@@ -18,6 +19,7 @@ pub use bots::{EMPIRE_ROAD, ENTER_ROUND, ZAP_ARENA, add_prying_hive, script_bot}
 pub use gate::Gate;
 pub use json::Json;
 pub use nats::NatsServer;
+pub use nats_cluster::NatsCluster;
 pub use network::{ClosedPort, assert_never_dialled, exchange};
 pub use paths::{BOTYARD, repository, shared};
 pub use process::{CommandOutput, RunningCommand, run_to_end};

@@ -24,17 +24,37 @@ pub struct WorkerProcess {
 
 impl NatsServer {
     pub fn start(flags: &str) -> Self {
+        Self::start_command(&format!("nats-server -js -a 127.0.0.1 -p -1 -sd store {flags}"))
+    }
+
+    /// Starts a server with this text as its configuration file.
+    pub fn with_config(config: &str) -> Self {
         let dir = TestDir::new();
-        let mut process =
-            dir.start(&format!("nats-server -js -a 127.0.0.1 -p -1 -sd store {flags}"));
+        dir.write("nats.conf", config);
+        Self::start(&format!("-c {}", dir.quoted_path("nats.conf")))
+    }
+
+    pub(super) fn start_command(command: &str) -> Self {
+        let dir = TestDir::new();
+        let mut process = dir.start(command);
         let address = process.wait_for("Listening for client connections on");
         process.wait_for("Server is ready");
         Self { process, url: format!("nats://{address}"), dir }
     }
 
+    pub fn kill(&self) {
+        self.process.signal(Signal::KILL);
+    }
+
+    /// Kills the server, and gives all that it has logged.
+    pub fn kill_for_log(self) -> String {
+        self.kill();
+        self.process.finish().stderr
+    }
+
     /// Kills the server, and starts another on the same port.
     pub fn restart(&mut self, keeps_store: bool) {
-        self.process.signal(Signal::KILL);
+        self.kill();
         self.process.child.wait().unwrap();
         if !keeps_store {
             fs::remove_dir_all(self.dir.path("store")).unwrap();

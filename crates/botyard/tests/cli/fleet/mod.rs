@@ -1,5 +1,9 @@
 //! `--nats` and `botyard worker`, with a real NATS server.
 
+mod cluster;
+mod limits;
+mod security;
+
 use std::fs;
 
 use async_nats::jetstream::Context;
@@ -209,39 +213,6 @@ fn a_worker_refuses_other_rules() {
         sent.await.unwrap()
     });
     assert_contains(&worker.process.wait_for("refused match 7"), "it has other rules for ants");
-}
-
-#[test]
-#[ignore = "needs NATS"]
-fn a_password_is_used_and_never_shown() {
-    let dir = TestDir::new();
-    let nats = NatsServer::start("--user ada --pass s3cr@t");
-    let address = nats.url.replace("nats://", "");
-    let refused = dir.run(&format!("worker --nats nats://ada:wr0ng@{address}"));
-    assert_eq!(refused.code, Some(1), "{refused:?}");
-    assert!(!refused.stderr.contains("wr0ng"), "{refused:?}");
-
-    let _worker = nats.worker_with(&[("BOTYARD_NATS_AUTH", "ada:s3cr@t")]);
-    let url = format!("nats://ada:s3cr%40t@{address}");
-    let output = dir.run(&format!("tournament ants idle random --games 1 --nats {url}"));
-    assert!(!output.succeeded().stderr.contains("s3cr"));
-}
-
-#[test]
-#[ignore = "needs NATS"]
-fn tls_is_checked() {
-    let dir = TestDir::new();
-    let self_signed = rcgen::generate_simple_self_signed(["127.0.0.1".into()]).unwrap();
-    dir.write("cert.pem", self_signed.cert.pem());
-    dir.write("key.pem", self_signed.signing_key.serialize_pem());
-    let certificate = dir.path("cert.pem").display().to_string();
-    let key = dir.quoted_path("key.pem");
-    let nats = NatsServer::start(&format!("--tls --tlscert '{certificate}' --tlskey {key}"));
-    dir.assert_fails(&format!("worker --nats {}", nats.url), 1, "certificate");
-
-    let _worker = nats.worker_with(&[("NATS_CA", &certificate)]);
-    let flags = format!("--games 1 --nats {} --nats-ca cert.pem", nats.url);
-    dir.json(&format!("tournament ants idle random {flags}"));
 }
 
 #[test]
