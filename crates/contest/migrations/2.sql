@@ -59,3 +59,34 @@ WHERE kind = 'ladder' AND game = 'ao-effect' AND terms ->> 'rules' = 1
 
 -- The deadline that the organiser has set on the page, and the one in contest.toml that it replaces.
 CREATE TABLE moved_deadline (deadline TEXT, in_file TEXT) STRICT;
+
+-- A final's matches, played or not. Every page shows its progress, and counting them is too slow.
+ALTER TABLE series ADD COLUMN final_matches INTEGER NOT NULL DEFAULT 0;
+UPDATE series SET final_matches = (SELECT count(*) FROM matches WHERE series = series.id)
+    + (SELECT count(*) FROM fixtures WHERE series = series.id)
+WHERE kind = 'final';
+CREATE TRIGGER final_fixture_added AFTER INSERT ON fixtures BEGIN
+    UPDATE series SET final_matches = final_matches + 1 WHERE id = new.series AND kind = 'final';
+END;
+CREATE TRIGGER final_fixture_removed AFTER DELETE ON fixtures BEGIN
+    UPDATE series SET final_matches = final_matches - 1 WHERE id = old.series AND kind = 'final';
+END;
+CREATE TRIGGER final_match_added AFTER INSERT ON matches BEGIN
+    UPDATE series SET final_matches = final_matches + 1 WHERE id = new.series AND kind = 'final';
+END;
+
+-- The versions at the table of each challenge, so that a challenged team finds it too.
+CREATE TABLE challenge_seats (
+    version INTEGER NOT NULL REFERENCES versions,
+    pairing INTEGER NOT NULL REFERENCES pairings,
+    PRIMARY KEY (version, pairing)
+) STRICT, WITHOUT ROWID;
+INSERT INTO challenge_seats
+SELECT version, pairing FROM matches CROSS JOIN seats ON match = matches.id WHERE series IS NULL
+UNION SELECT value, pairing FROM fixtures, json_each(versions) WHERE series IS NULL;
+CREATE TRIGGER challenge_added AFTER INSERT ON fixtures WHEN new.series IS NULL BEGIN
+    INSERT OR IGNORE INTO challenge_seats SELECT value, new.pairing FROM json_each(new.versions);
+END;
+
+-- For the list of all matches with faults.
+CREATE INDEX troubles ON seats (match) WHERE is_trouble;

@@ -15,11 +15,13 @@ use crate::config::{Config, GameConfig};
 use crate::deadline::Deadline;
 use crate::error::Result;
 use crate::metrics::Metrics;
+use crate::page_cache::PageCache;
 use crate::quotas::Quotas;
 use crate::sent_forms::SentForms;
 use crate::series::GameSeries;
 use crate::stalled_checks::StalledChecks;
 use crate::store::{Db, SeriesKind, Store, Version, VersionKind};
+use crate::toolchains::Toolchains;
 use crate::upload::Intake;
 
 /// A running contest.
@@ -32,6 +34,8 @@ pub struct Contest {
     pub quotas: Quotas,
     pub sent_forms: SentForms,
     pub stalled_checks: StalledChecks,
+    pub page_cache: PageCache,
+    pub toolchains: Toolchains,
     pub stop: StopToken,
     series_by_game: BTreeMap<&'static str, GameSeries>,
     bot_cache: BotCache,
@@ -60,6 +64,8 @@ impl Contest {
             sent_forms: SentForms::default(),
             quotas: Quotas::new(config.uploads_per_hour),
             stalled_checks: StalledChecks::default(),
+            page_cache: PageCache::default(),
+            toolchains: Toolchains::default(),
             bot_cache: BotCache::default(),
             config,
             store,
@@ -135,6 +141,21 @@ impl Contest {
             }
         }
         Ok(current)
+    }
+
+    /// The current series, and the finals of earlier deadlines. Their last matches may not be rated
+    /// yet, and a withdrawal takes a team's matches out of them too.
+    pub fn rated_series(&self, db: Db) -> Result<Vec<CurrentSeries>> {
+        let mut rated = self.current_series(db)?;
+        for begun in db.finals()? {
+            if let Ok(game) = self.config.registry.find(&begun.game)
+                && rated.iter().all(|series| series.id != begun.id)
+            {
+                let game_name = game.info.name;
+                rated.push(CurrentSeries { id: begun.id, kind: SeriesKind::Final, game_name });
+            }
+        }
+        Ok(rated)
     }
 
     /// Makes a version ready to play. An upload is built unless its build is in the cache.

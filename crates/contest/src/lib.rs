@@ -12,7 +12,9 @@ mod config;
 mod contest;
 mod deadline;
 mod error;
+mod final_status;
 mod metrics;
+mod page_cache;
 mod quotas;
 mod sent_forms;
 mod series;
@@ -21,6 +23,7 @@ mod stalled_checks;
 mod store;
 #[cfg(test)]
 mod testing;
+mod toolchains;
 mod upload;
 mod web;
 

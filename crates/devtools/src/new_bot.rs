@@ -9,7 +9,7 @@ use botyard_core::text::NAME_CHARS;
 use botyard_referee::{Game, Kit};
 
 /// What the kits call their bot.
-const PLACEHOLDER: &str = "my-bot";
+pub const DEFAULT_NAME: &str = "my-bot";
 
 /// Why a kit was not written.
 #[derive(Debug, thiserror::Error)]
@@ -83,16 +83,16 @@ fn name_after(folder: &Path) -> String {
     let is_separator = |character: char| !character.is_alphanumeric() && character != '_';
     let words = Vec::from_iter(name.split(is_separator).filter(|word| !word.is_empty()));
     let name = String::from_iter(words.join("-").chars().take(NAME_CHARS));
-    if name.is_empty() { PLACEHOLDER.to_owned() } else { name }
+    if name.is_empty() { DEFAULT_NAME.to_owned() } else { name }
 }
 
-/// Each file of the new bot, with its text.
-fn kit_files(game: &Game, kit: &Kit, name: &str) -> Vec<(&'static str, String)> {
+/// Each file of a new bot of this name, with its text.
+pub fn kit_files(game: &Game, kit: &Kit, name: &str) -> Vec<(&'static str, String)> {
     let game_name = game.info.name;
-    let manifest = format!("name = \"{PLACEHOLDER}\"\ngame = \"{game_name}\"\n{}\n", kit.commands);
+    let manifest = format!("name = \"{DEFAULT_NAME}\"\ngame = \"{game_name}\"\n{}\n", kit.commands);
     let sources = kit.files.iter().chain(kit.support).map(|&(path, text)| (path, text.to_owned()));
     let all = sources.chain([("bot.toml", manifest), ("README.md", readme(game, kit))]);
-    all.map(|(path, text)| (path, text.replace(PLACEHOLDER, name))).collect()
+    all.map(|(path, text)| (path, text.replace(DEFAULT_NAME, name))).collect()
 }
 
 fn readme(game: &Game, kit: &Kit) -> String {
@@ -102,7 +102,7 @@ fn readme(game: &Game, kit: &Kit) -> String {
     let commands = first_commands(game, ".");
     let join = kit.join;
     format!(
-        "# {PLACEHOLDER}\n\n\
+        "# {DEFAULT_NAME}\n\n\
          A bot for Botyard's `{game_name}`. \
          Your ideas go into `{strategy}`, and `{protocol}` speaks the protocol.\n\n\
          In this folder, check it, watch it play, and try a stronger opponent:\n\n\

@@ -10,14 +10,24 @@ const ICON: &str = "data:image/svg+xml,\
     %3Ccircle cx='.6' cy='.6' r='.6' fill='%232f7fe0'/%3E\
     %3Cpath d='M1 1h1v1H1z' fill='%23e8710a'/%3E%3C/svg%3E";
 
+/// What every page of text has in its head.
+const STYLES: [&str; 3] = [
+    include_str!("../assets/site.css"),
+    include_str!("../assets/contest.css"),
+    include_str!("../assets/forms.css"),
+];
+const SCRIPTS: [&str; 3] = [
+    include_str!("../assets/forms.js"),
+    include_str!("../assets/live.js"),
+    include_str!("../assets/reader.js"),
+];
+
 /// A page of text, tables and forms. Its elements with `data-live` and an id refresh themselves.
 pub fn document(title: &str, body: Markup) -> String {
     let head = |nonce: &str| {
         html! {
-            style nonce=(nonce) { (PreEscaped(include_str!("../assets/site.css"))) }
-            style nonce=(nonce) { (PreEscaped(include_str!("../assets/forms.css"))) }
-            script type="module" nonce=(nonce) { (PreEscaped(include_str!("../assets/forms.js"))) }
-            script type="module" nonce=(nonce) { (PreEscaped(include_str!("../assets/live.js"))) }
+            @for style in STYLES { style nonce=(nonce) { (PreEscaped(style)) } }
+            @for script in SCRIPTS { script type="module" nonce=(nonce) { (PreEscaped(script)) } }
         }
     };
     page(title, head, body)
@@ -62,7 +72,8 @@ fn page(title: &str, head: impl FnOnce(&str) -> Markup, body: Markup) -> String 
     let nonce = format!("{:x}{:x}", fresh_seed().0, fresh_seed().0);
     let policy = format!(
         "default-src 'none'; script-src 'nonce-{nonce}'; style-src 'nonce-{nonce}'; \
-         img-src data:; connect-src 'self'; frame-src 'self'; base-uri 'none'; form-action 'self'"
+         img-src 'self' data:; connect-src 'self'; frame-src 'self'; base-uri 'none'; \
+         form-action 'self'"
     );
     let page = html! {
         (DOCTYPE)

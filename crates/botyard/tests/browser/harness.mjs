@@ -15,7 +15,10 @@ const folder = mkdtempSync(join(tmpdir(), "botyard "));
 // Without a display, Botyard opens no browser of its own.
 const noDisplay = { DISPLAY: "", WAYLAND_DISPLAY: "" };
 const ownHome = { XDG_CACHE_HOME: join(folder, ".cache"), XDG_DATA_HOME: join(folder, ".data") };
-const processOptions = { cwd: folder, env: { ...process.env, ...noDisplay, ...ownHome } };
+// A contest asks pip whether it has a package index. Only this folder is one.
+const ownPackages = { PIP_NO_INDEX: "1", PIP_FIND_LINKS: pathToFileURL(folder).href };
+const env = { ...process.env, ...noDisplay, ...ownHome, ...ownPackages };
+const processOptions = { cwd: folder, env };
 const children = [];
 
 const browser = await chromium.launch({
@@ -59,7 +62,13 @@ export function start(...args) {
     }
   }
 
-  return { stdin: child.stdin, waitFor };
+  async function stop() {
+    const exit = once(child, "exit");
+    child.kill("SIGKILL");
+    await exit;
+  }
+
+  return { stdin: child.stdin, waitFor, stop };
 }
 
 /** Starts `botyard view`, and gives its URL. */

@@ -69,6 +69,18 @@ fn a_contests_forms_work_in_a_browser_behind_a_proxy() {
 }
 
 #[test]
+#[ignore = "needs Chromium, bubblewrap, Python, zip, and `npm install`"]
+fn a_contests_site_works_in_a_browser() {
+    run_in_browser("site.test.mjs");
+}
+
+#[test]
+#[ignore = "needs Chromium, and `npm install`"]
+fn a_contests_pages_refresh_themselves_in_a_browser() {
+    run_in_browser("live.test.mjs");
+}
+
+#[test]
 fn the_demo_prints_its_result_and_its_address_and_ends_on_ctrl_c() {
     let dir = TestDir::new();
     let (mut demo, address) = start_viewer(&dir, "demo");

@@ -10,5 +10,7 @@ mod sleep;
 mod threads;
 
 #[cfg(test)]
+pub use finals::begin_finals;
+#[cfg(test)]
 pub use rater::Rater;
 pub use threads::BackgroundThreads;

@@ -152,11 +152,6 @@ impl Db<'_> {
         count.ok_or_else(|| ApiError::not_found(format!("challenge {id}")).into())
     }
 
-    /// The ids of a team's latest challenges.
-    pub fn challenges_by(self, team: u64) -> Result<Vec<u64>> {
-        self.all("SELECT id FROM pairings WHERE challenger = ? ORDER BY id DESC LIMIT 10", [team])
-    }
-
     /// Why matches of the finals could not be played, for the organiser.
     pub fn fixture_failures(self) -> Result<Vec<String>> {
         self.all("SELECT DISTINCT failure FROM fixtures WHERE failure NOT NULL LIMIT 20", [])

@@ -3,8 +3,11 @@
 mod connections;
 mod db;
 mod deadline;
+mod finals;
 mod fixtures;
+mod match_search;
 mod matches;
+mod open_challenges;
 mod replay_reader;
 mod series;
 mod standings;
@@ -15,8 +18,11 @@ mod versions;
 
 pub use connections::{FILE_NAME, Store};
 pub use db::Db;
+pub use finals::{Final, FinalState};
 pub use fixtures::{Fixture, PairingKind};
+pub use match_search::{FoundMatches, MatchFilter, MatchKind, Outcome};
 pub use matches::{MATCHES_PER_PAGE, Match, MatchSeat, RatedSeat, replay_is_gone};
+pub use open_challenges::OpenChallenge;
 pub use series::SeriesKind;
 pub use standings::{RatingPoint, VersionStanding, VersionStats};
 pub use teams::{Credentials, Principal, Team};

@@ -72,11 +72,4 @@ impl Db<'_> {
     pub fn set_repeated_matches(self, series: u64, matches: u64) -> Result<()> {
         self.execute("UPDATE series SET repeated_matches = ? WHERE id = ?", [matches, series])
     }
-
-    /// How many matches of a series are not in its standings yet, played or not.
-    pub fn unrated_matches(self, series: u64) -> Result<u64> {
-        let played: u64 = self.one("SELECT count(*) FROM matches WHERE series = ?", [series])?;
-        let unplayed = self.fixture_count_of_series(series)?;
-        Ok(played + unplayed - self.rated_matches(series)?)
-    }
 }

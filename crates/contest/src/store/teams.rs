@@ -46,7 +46,7 @@ pub enum Principal {
 }
 
 impl Principal {
-    fn team(self) -> Option<u64> {
+    pub fn team(self) -> Option<u64> {
         match self {
             Self::Organiser => None,
             Self::Team(id) => Some(id),

@@ -9,7 +9,7 @@ use botyard_core::text::excerpt;
 
 use crate::config::GameConfig;
 
-const MAX_UNPACKED: Capacity = Capacity { entries: 10_000, bytes: 128 << 20 };
+pub const MAX_UNPACKED: Capacity = Capacity { entries: 10_000, bytes: 128 << 20 };
 
 /// An uploaded bot, as it is stored.
 pub struct Upload {

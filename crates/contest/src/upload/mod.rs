@@ -3,5 +3,5 @@
 mod contents;
 mod receiving;
 
-pub use contents::Upload;
+pub use contents::{MAX_UNPACKED, Upload};
 pub use receiving::{Intake, MAX_BYTES, ReceivedFile, not_received, too_large_message};

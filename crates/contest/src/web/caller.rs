@@ -58,8 +58,17 @@ impl Caller {
             Some(token) => contest.store.read(|db| db.principal_of(token))?,
             None => None,
         };
-        let server_url = server_url(headers);
-        Ok(Self { contest: contest.clone(), principal, server_url, sent_form: None })
+        Ok(Self { principal, ..Self::public(contest, headers) })
+    }
+
+    /// The sender of these headers, taken for someone without a token.
+    pub fn public(contest: &Arc<Contest>, headers: &HeaderMap) -> Self {
+        Self {
+            contest: contest.clone(),
+            principal: None,
+            server_url: server_url(headers),
+            sent_form: None,
+        }
     }
 
     pub fn read<T>(&self, work: impl FnOnce(Db) -> Result<T>) -> ApiResult<T> {
@@ -68,6 +77,11 @@ impl Caller {
 
     pub fn write<T>(&self, work: impl FnOnce(Db) -> Result<T>) -> ApiResult<T> {
         Ok(self.contest.store.write(work)?)
+    }
+
+    /// The id of the caller's team, if it is one.
+    pub fn team(&self) -> Option<u64> {
+        self.principal?.team()
     }
 
     pub fn is_team(&self, team: Option<u64>) -> bool {

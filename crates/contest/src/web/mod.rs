@@ -5,10 +5,13 @@ mod caller;
 mod client_address;
 mod connections;
 mod error_response;
+mod errors;
 mod pages;
 mod request_body;
 mod routes;
 mod server_url;
+#[cfg(test)]
+mod site_tests;
 mod standing_body;
 #[cfg(test)]
 mod tests;

@@ -14,6 +14,7 @@ use tower_http::timeout::{RequestBodyTimeoutLayer, TimeoutLayer};
 
 use super::connections::SILENCE_LIMIT;
 use super::error_response::ApiResult;
+use super::errors::explain_errors;
 use super::viewer::ContestMatches;
 use super::{api, pages, request_body};
 use crate::api_error::ApiError;
@@ -34,13 +35,14 @@ pub fn router(contest: Arc<Contest>) -> Router {
         .route("/healthz", get(health))
         .route("/metrics", get(metrics))
         .merge(api::router().layer(Extension(matches.clone())))
-        .merge(pages::router(&contest))
+        .merge(pages::router())
         .with_state(contest.clone())
         .merge(botyard_web::viewer_routes(matches))
         .layer(CsrfLayer::new())
         .layer(middleware::from_fn(request_body::read_to_end))
         .layer(RequestBodyTimeoutLayer::new(SILENCE_LIMIT))
         .layer(TimeoutLayer::with_status_code(StatusCode::REQUEST_TIMEOUT, REQUEST_TIMEOUT))
+        .layer(middleware::from_fn_with_state(contest.clone(), explain_errors))
         .layer(middleware::map_response(add_security_headers))
         .layer(middleware::from_fn_with_state(contest, count_and_log))
 }
@@ -62,7 +64,7 @@ async fn metrics(State(contest): State<Arc<Contest>>) -> ApiResult<impl IntoResp
 
 async fn add_security_headers(mut response: Response) -> Response {
     for (name, value) in SECURITY_HEADERS {
-        response.headers_mut().insert(name, HeaderValue::from_static(value));
+        response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
     }
     response
 }

@@ -16,32 +16,34 @@ use crate::testing::{TestContest, result_of};
 use crate::upload;
 
 /// A response with its whole body.
-struct TestResponse {
-    status: u16,
-    bytes: Vec<u8>,
+pub(super) struct TestResponse {
+    pub status: u16,
+    pub headers: header::HeaderMap,
+    pub bytes: Vec<u8>,
 }
 
 impl TestResponse {
-    fn text(&self) -> String {
+    pub fn text(&self) -> String {
         String::from_utf8_lossy(&self.bytes).into_owned()
     }
 
     #[track_caller]
-    fn json(&self) -> Value {
+    pub fn json(&self) -> Value {
         assert_eq!(self.status, 200, "{}", self.text());
         serde_json::from_slice(&self.bytes).unwrap()
     }
 }
 
-fn send(test: &TestContest, request: Builder, body: impl Into<Body>) -> TestResponse {
+pub(super) fn send(test: &TestContest, request: Builder, body: impl Into<Body>) -> TestResponse {
     let from = ConnectInfo(SocketAddr::from(([127, 0, 0, 1], 50_000)));
     let request = request.extension(from).body(body.into()).unwrap();
     let runtime = tokio::runtime::Runtime::new().unwrap();
     runtime.block_on(async {
         let response = router(test.contest.clone()).oneshot(request).await.unwrap();
         let status = response.status().as_u16();
+        let headers = response.headers().clone();
         let bytes = to_bytes(response.into_body(), usize::MAX).await.unwrap();
-        TestResponse { status, bytes: bytes.into() }
+        TestResponse { status, headers, bytes: bytes.into() }
     })
 }
 
@@ -53,11 +55,11 @@ fn with_token(request: Builder, token: &str) -> Builder {
     request.header(header::AUTHORIZATION, format!("Bearer {token}"))
 }
 
-fn get(test: &TestContest, path: &str, token: &str) -> TestResponse {
+pub(super) fn get(test: &TestContest, path: &str, token: &str) -> TestResponse {
     send(test, with_token(Request::get(path), token), "")
 }
 
-fn organiser_token(test: &TestContest) -> String {
+pub(super) fn organiser_token(test: &TestContest) -> String {
     test.write(|db| db.new_token(Principal::Organiser))
 }
 
@@ -216,5 +218,5 @@ fn a_negative_score_reaches_the_api_and_the_pages() {
     test.pair(&[ada.version, ben.version]);
     test.play_fixtures_with(|_, player| player.score = -7);
     assert_eq!(get(&test, "/api/matches/1", "").json()["players"][0]["score"], -7);
-    assert!(get(&test, "/ladders/ants", "").text().contains("</a> -7"));
+    assert!(get(&test, "/ladders/ants", "").text().contains(r#""score">-7<"#));
 }

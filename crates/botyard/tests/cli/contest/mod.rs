@@ -7,6 +7,7 @@ mod connections;
 mod deadline;
 mod durability;
 mod forms;
+mod kits;
 mod play;
 mod privacy;
 pub mod server;

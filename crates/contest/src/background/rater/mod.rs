@@ -52,7 +52,7 @@ impl Rater {
     pub fn update_standings(&mut self, contest: &Contest) -> Result<()> {
         // One transaction, so that no match up to `latest_match` is of a final that is not listed.
         let (current_series, latest_match) = contest.store.read(|db| {
-            let current_series = contest.current_series(db)?;
+            let current_series = contest.rated_series(db)?;
             self.prepare_totals(db, &current_series)?;
             Ok((current_series, db.latest_match()?))
         })?;

@@ -132,6 +132,6 @@ fn a_withdrawn_teams_matches_count_in_no_final_until_it_is_readmitted() {
         let leader = test.read(|db| db.final_standings(series)).remove(0);
         assert_eq!(leader.name, "Ada");
         assert_eq!(leader.tally.wins, expected_wins);
-        assert_eq!(test.read(|db| db.unrated_matches(series)), 0);
+        assert_eq!(test.read(|db| db.final_with_id(series)).unplayed, 0);
     }
 }

@@ -7,10 +7,11 @@
 mod challenges;
 mod deadline;
 mod downloads;
+mod finals;
 mod results;
 mod routes;
 mod teams;
 mod versions;
 
-pub use downloads::csv_attachment;
+pub use downloads::{attachment, csv_attachment};
 pub use routes::router;

@@ -9,7 +9,7 @@ use utoipa::openapi::security::{Http, HttpAuthScheme, SecurityScheme};
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use super::{challenges, deadline, downloads, results, teams, versions};
+use super::{challenges, deadline, downloads, finals, results, teams, versions};
 use crate::contest::Contest;
 
 /// The head of the OpenAPI document.
@@ -25,9 +25,10 @@ pub fn router() -> Router<Arc<Contest>> {
         .routes(routes!(results::contest))
         .routes(routes!(deadline::set_deadline))
         .routes(routes!(results::ladder))
-        .routes(routes!(results::final_result))
-        .routes(routes!(downloads::final_standings))
-        .routes(routes!(downloads::final_matches))
+        .routes(routes!(finals::finals))
+        .routes(routes!(finals::final_result))
+        .routes(routes!(finals::final_standings))
+        .routes(routes!(finals::final_matches))
         .routes(routes!(results::played_match))
         .routes(routes!(downloads::replay))
         .routes(routes!(teams::list, teams::add))

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use jiff::Timestamp;
 use maud::{Markup, html};
 
-use super::widgets::local_time;
+use super::widgets::{local_time, name};
 use crate::store::RatingPoint;
 
 /// The style sheet has this many colours for lines.
@@ -89,7 +89,7 @@ pub fn rating_chart(lines: &[ChartLine]) -> Markup {
         }
         p.quiet {
             @for (index, line) in lines.iter().enumerate() {
-                strong class={ "series-" (index) } { (line.name) } " · "
+                strong class={ "series-" (index) } { (name(&line.name)) } " · "
             }
             (local_time(first)) " to " (local_time(last))
         }

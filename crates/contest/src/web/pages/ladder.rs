@@ -1,88 +1,69 @@
-//! The front page, and each game's page with its ladder and its final.
+//! A game's page, with its ladder and its finals.
 
 use axum::extract::Path;
 use botyard_web::figures;
 use maud::{Markup, html};
 
 use super::chart::{self, ChartLine};
-use super::layout::{PageResult, full_page};
-use super::widgets;
-use crate::config::GameConfig;
+use super::layout::{GameTab, PageResult, full_page, game_heading};
+use super::{finals, match_table, standings, widgets};
 use crate::error::Result;
+use crate::final_status::CurrentFinal;
 use crate::store::{Db, VersionStanding};
 use crate::web::caller::Caller;
-
-const LEADERS_ON_FRONT_PAGE: usize = 8;
-const LATEST_MATCHES: u32 = 15;
-
-pub async fn front_page(caller: Caller) -> PageResult {
-    let config = &caller.contest.config;
-    let content = caller.read(|db| {
-        Ok(html! {
-            h1 { (config.name) }
-            (widgets::deadline(&caller.contest.deadline))
-            #games data-live {
-                @for game_config in &config.games { (leaders_section(&caller, db, game_config)?) }
-            }
-        })
-    })?;
-    Ok(full_page(&caller, &config.name, content))
-}
-
-/// The top of a game's final, or of its ladder until the final has begun.
-fn leaders_section(caller: &Caller, db: Db, game_config: &GameConfig) -> Result<Markup> {
-    let game_name = game_config.name();
-    let ladder = caller.contest.ladder_of(game_config);
-    let (kind, standings) = match caller.contest.final_of(db, game_config)? {
-        Some(series) => ("final", db.final_standings(series)?),
-        None => ("ladder", db.ladder_standings(ladder, game_name)?),
-    };
-    let leaders = &standings[..standings.len().min(LEADERS_ON_FRONT_PAGE)];
-    Ok(html! {
-        section {
-            h2 { a href={ "/ladders/" (game_name) } { (game_name) " " (kind) } }
-            (game_summary(game_config))
-            (widgets::standings_table(caller, leaders))
-            @if standings.len() > leaders.len() {
-                a href={ "/ladders/" (game_name) } { "All " (standings.len()) }
-            }
-        }
-    })
-}
 
 pub async fn page(caller: Caller, Path(game_name): Path<String>) -> PageResult {
     let game_config = caller.contest.game(&game_name)?;
     let ladder = caller.contest.ladder_of(game_config);
+    let cache = &caller.contest.page_cache;
     let content = caller.read(|db| {
-        let standings = db.ladder_standings(ladder, &game_name)?;
-        let final_series = caller.contest.final_of(db, game_config)?;
-        let latest_matches =
-            db.matches_of_series(final_series.unwrap_or(ladder), LATEST_MATCHES)?;
+        let rows = cache.ladder(db, ladder, &game_name)?;
+        let current = CurrentFinal::read(&caller.contest, db, game_config)?;
+        let final_id = current.begun().map(|begun| begun.id);
+        let mut earlier_finals = db.finals()?;
+        earlier_finals.retain(|begun| begun.game == game_name && Some(begun.id) != final_id);
+        let played_final = current.begun().filter(|begun| begun.matches > 0);
+        let latest_series = played_final.map_or(ladder, |begun| begun.id);
         Ok(html! {
-            h1 { (game_name) }
-            (game_summary(game_config))
-            (widgets::deadline(&caller.contest.deadline))
+            (game_heading(game_config, GameTab::Ladder))
             #results data-live {
-                @if let Some(series) = final_series {
-                    (final_section(&caller, db, &game_name, series)?)
-                }
-                section #ladder {
-                    h2 { "Ladder " span.quiet { "rated matches: " (db.rated_matches(ladder)?) } }
-                    (widgets::standings_table(&caller, &standings))
-                    (figures::repeats_note(db.repeated_matches(ladder)?))
-                }
-                section {
+                (widgets::deadline(&caller.contest.deadline))
+                (finals::waiting_note(&current))
+                @if let Some(begun) = current.begun() { (finals::section(&caller, db, begun)?) }
+                (finals::list(&caller, db, "Earlier finals", &earlier_finals, caller.team())?)
+                (ladder_section(&caller, db, ladder, &rows)?)
+                section #history {
                     h2 { "The leaders over time" }
-                    (leaders_chart(db, ladder, &standings)?)
+                    (cache.charts.get(ladder, || leaders_chart(db, ladder, &rows))?)
                 }
                 section #matches {
                     h2 { "Latest matches" }
-                    (widgets::matches_table(&latest_matches))
+                    (match_table::latest_of_series(&caller, db, latest_series)?)
+                    p.actions { a.button href={ "/matches?game=" (game_name) } { "All matches" } }
                 }
             }
         })
     })?;
     Ok(full_page(&caller, &game_name, content))
+}
+
+fn ladder_section(
+    caller: &Caller,
+    db: Db,
+    ladder: u64,
+    rows: &[VersionStanding],
+) -> Result<Markup> {
+    Ok(html! {
+        section #ladder {
+            h2 { "Ladder " span.quiet { "rated matches: " (db.rated_matches(ladder)?) } }
+            (standings::table(caller, "ladder", rows, usize::MAX))
+            (figures::repeats_note(db.repeated_matches(ladder)?))
+            p.quiet {
+                "A bot's true strength lies within ± of its rating, 19 times out of 20. "
+                a href="/manual/ratings" { "How ratings work" }
+            }
+        }
+    })
 }
 
 fn leaders_chart(db: Db, ladder: u64, standings: &[VersionStanding]) -> Result<Markup> {
@@ -96,32 +77,4 @@ fn leaders_chart(db: Db, ladder: u64, standings: &[VersionStanding]) -> Result<M
         }
     }
     Ok(chart::rating_chart(&lines))
-}
-
-fn game_summary(game_config: &GameConfig) -> Markup {
-    html! {
-        p.quiet {
-            (game_config.game.info.summary) " "
-            a href={ "/rules/" (game_config.name()) } { "Rules" }
-        }
-    }
-}
-
-fn final_section(caller: &Caller, db: Db, game_name: &str, series: u64) -> Result<Markup> {
-    let progress = match db.unrated_matches(series)? {
-        0 => "complete".to_owned(),
-        unrated => format!("matches still to play: {unrated}"),
-    };
-    let api_path = format!("/api/finals/{game_name}");
-    Ok(html! {
-        section #final {
-            h2 { "Final " span.quiet { (progress) } }
-            (widgets::standings_table(caller, &db.final_standings(series)?))
-            (figures::repeats_note(db.repeated_matches(series)?))
-            p {
-                "Download the " a href={ (api_path) "/standings.csv" } { "standings" }
-                " or the " a href={ (api_path) "/matches.csv" } { "matches" } " as CSV."
-            }
-        }
-    })
 }

@@ -2,11 +2,11 @@
 
 use axum::extract::Path;
 use botyard_web::figures::table;
-use maud::{Markup, PreEscaped, html};
-use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+use maud::{Markup, html};
 use serde_json::Value;
 
-use super::layout::{PageResult, full_page};
+use super::layout::{GameTab, PageResult, full_page, game_heading};
+use super::manual::Document;
 use super::widgets;
 use crate::config::GameConfig;
 use crate::contest::Contest;
@@ -14,20 +14,16 @@ use crate::web::caller::Caller;
 
 pub async fn page(caller: Caller, Path(game_name): Path<String>) -> PageResult {
     let game_config = caller.contest.game(&game_name)?;
-    let title = format!("Rules of {game_name}");
+    let manual = Document::new(game_config.game.info.manual);
     let content = html! {
-        h1 { (title) }
-        (contest_section(&caller.contest, game_config))
-        @for markdown in game_config.game.info.manual {
-            section.prose { (render_manual(markdown)) }
-        }
+        (game_heading(game_config, GameTab::Rules))
+        (manual.render(contest_section(&caller.contest, game_config)))
     };
-    Ok(full_page(&caller, &title, content))
+    Ok(full_page(&caller, &format!("Rules of {game_name}"), content))
 }
 
 fn contest_section(contest: &Contest, game_config: &GameConfig) -> Markup {
     let config = &contest.config;
-    let limits = &config.sandbox;
     html! {
         section {
             h2 { "In this contest" }
@@ -43,18 +39,15 @@ fn contest_section(contest: &Contest, game_config: &GameConfig) -> Markup {
                     " fresh maps for each table. It alone decides."
                 }
             }
-            p {
-                "A program has no network, "
-                (limits.max_memory) " of memory, "
-                (limits.max_processes) " threads, "
-                (limits.max_disk) " of disk and "
-                (limits.max_cpu_time) " of processor time in a match."
-            }
             @if let Some(run) = &game_config.run {
                 p { "An upload without a bot.toml is started with " code { (run) } "." }
             }
-            p { "To get a first bot: " code { "botyard new " (game_config.name()) " my-bot" } }
-            (settings_table(game_config))
+            p {
+                "The page for " a href={ "/start/" (game_config.name()) } { "your first bot" }
+                " has the starter kits, and this server's languages and limits."
+            }
+            p { "These settings take the place of the defaults that the rules name." }
+            .scrolls { (settings_table(game_config)) }
         }
     }
 }
@@ -84,14 +77,4 @@ fn setting_value(value: &Value) -> Markup {
             }
         },
     }
-}
-
-/// Renders a page of the manual without its links, which lead to pages that are not served.
-fn render_manual(markdown: &str) -> Markup {
-    let is_link =
-        |event: &Event| matches!(event, Event::Start(Tag::Link { .. }) | Event::End(TagEnd::Link));
-    let events = Parser::new_ext(markdown, Options::ENABLE_TABLES).filter(|event| !is_link(event));
-    let mut rendered = String::new();
-    pulldown_cmark::html::push_html(&mut rendered, events);
-    PreEscaped(rendered)
 }

@@ -1,48 +1,86 @@
-//! A team's page, with its versions and its challenges.
+//! A team's page, with its places, its versions, its challenges and its matches.
 
 use axum::extract::Path;
 use botyard_web::figures::table;
 use maud::{Markup, html};
 
 use super::layout::{PageResult, full_page};
-use super::{team_forms, widgets};
+use super::{finals, standings, team_forms, team_matches, widgets};
 use crate::config::GameConfig;
 use crate::error::Result;
-use crate::store::{CheckStatus, Db, Version, VersionStanding};
+use crate::final_status::CurrentFinal;
+use crate::store::{CheckStatus, Db, Team, Version, VersionStanding};
 use crate::web::caller::Caller;
 
+/// A team's earlier versions are folded away, apart from the one that plays.
+const LATEST_VERSIONS: usize = 5;
+
 pub async fn page(caller: Caller, Path(id): Path<u64>) -> PageResult {
-    let config = &caller.contest.config;
+    let contest = &caller.contest;
     let team = caller.read(|db| db.team(id))?;
     let content = caller.read(|db| {
+        let versions = db.versions_of_team(id)?;
         Ok(html! {
-            h1 { (team.name) }
-            @if team.is_withdrawn { p.bad { "The organiser has withdrawn this team." } }
-            @if caller.is_team(Some(id)) { (widgets::deadline(&caller.contest.deadline)) }
-            @for game_config in &config.games { (game_section(&caller, db, game_config, id)?) }
-            (challenges_section(db, id)?)
+            #overview data-live {
+                h1 { (widgets::name(&team.name)) }
+                @if team.is_withdrawn {
+                    p.callout.alarm {
+                        "The organiser has withdrawn this team. None of its bots is on a ladder "
+                        "or in a final."
+                    }
+                } @else if caller.is_team(Some(id)) {
+                    (widgets::deadline(&contest.deadline))
+                }
+                (finals::list(&caller, db, "Finals", &db.finals()?, Some(id))?)
+            }
+            @for game_config in &contest.config.games {
+                (game_section(&caller, db, game_config, &team, &versions)?)
+            }
+            (team_matches::sections(db, id, &versions)?)
         })
     })?;
     Ok(full_page(&caller, &team.name, content))
 }
 
-fn game_section(caller: &Caller, db: Db, game_config: &GameConfig, team: u64) -> Result<Markup> {
+fn game_section(
+    caller: &Caller,
+    db: Db,
+    game_config: &GameConfig,
+    team: &Team,
+    all_versions: &[Version],
+) -> Result<Markup> {
     let game_name = game_config.name();
-    let is_own_page = caller.is_team(Some(team));
-    let mut versions = db.versions_of_team(team)?;
+    let is_own_page = caller.is_team(Some(team.id));
+    let can_upload = is_own_page && !caller.contest.deadline.has_passed();
+    let mut versions = all_versions.to_vec();
     versions.retain(|version| version.game == game_name);
-    let standings = db.standings_of_team(caller.contest.ladder_of(game_config), team)?;
+    let ladder = caller.contest.ladder_of(game_config);
+    let rows = caller.contest.page_cache.ladder(db, ladder, game_name)?;
+    let place = standings::place_of(team.id, &rows);
     Ok(html! {
         section id=(game_name) {
-            h2 { a href={ "/ladders/" (game_name) } { (game_name) } }
             div id={ (game_name) "-versions" } data-live {
-                (versions_table(caller, &versions, &standings))
+                h2 {
+                    a href={ "/ladders/" (game_name) } { (game_name) }
+                    @if let Some(place) = place { " " span.quiet { (place) " on the ladder" } }
+                }
+                (finals::waiting_note(&CurrentFinal::read(&caller.contest, db, game_config)?))
+                @if !versions.is_empty() {
+                    (versions_tables(caller, &versions, &db.standings_of_team(ladder, team.id)?))
+                } @else if can_upload {
+                    p.callout.calm {
+                        "No bot yet. "
+                        a href={ "/start/" (game_name) } { "Download a starter kit" }
+                        ", and upload it here as it is."
+                    }
+                } @else {
+                    p.quiet { "No bot." }
+                }
             }
-            @if is_own_page && !caller.contest.deadline.has_passed() {
-                (team_forms::entry_forms(caller, game_config))
-            }
-            @if is_own_page && !versions.is_empty() {
-                @let opponents = possible_opponents(db, game_name, &versions)?;
+            @if can_upload { (team_forms::entry_forms(caller, game_config)) }
+            @if is_own_page && !team.is_withdrawn && !versions.is_empty() {
+                @let playing = caller.contest.page_cache.playing_versions(db, game_name)?;
+                @let opponents = possible_opponents(&playing, &versions);
                 (team_forms::challenge_form(caller, game_config, &opponents))
             }
         }
@@ -50,37 +88,52 @@ fn game_section(caller: &Caller, db: Db, game_config: &GameConfig, team: u64) ->
 }
 
 /// The versions that play for others, and the team's own earlier ones.
-fn possible_opponents(db: Db, game_name: &str, own_versions: &[Version]) -> Result<Vec<Version>> {
-    let mut opponents = db.playing_versions(game_name)?;
+fn possible_opponents(playing: &[Version], own_versions: &[Version]) -> Vec<Version> {
+    let mut opponents = playing.to_vec();
     opponents.retain(|version| own_versions.iter().all(|own| own.id != version.id));
     let is_earlier =
         |own: &&Version| own.status == CheckStatus::Ready && own.has_code && !own.is_playing;
     opponents.extend(own_versions.iter().filter(is_earlier).cloned());
-    Ok(opponents)
+    opponents
 }
 
-fn versions_table(caller: &Caller, versions: &[Version], standings: &[VersionStanding]) -> Markup {
-    if versions.is_empty() {
-        return html! { p.quiet { "No bot yet." } };
+fn versions_tables(caller: &Caller, versions: &[Version], standings: &[VersionStanding]) -> Markup {
+    let (latest, earlier) = versions.split_at(versions.len().min(LATEST_VERSIONS));
+    let (playing, folded): (Vec<_>, Vec<_>) = earlier.iter().partition(|old| old.is_playing);
+    let shown = Vec::from_iter(latest.iter().chain(playing));
+    html! {
+        (versions_table(caller, &shown, standings))
+        @if !folded.is_empty() {
+            details {
+                summary { "Earlier versions: " (folded.len()) }
+                (versions_table(caller, &folded, standings))
+            }
+        }
     }
+}
+
+fn versions_table(caller: &Caller, versions: &[&Version], standings: &[VersionStanding]) -> Markup {
     let rows = html! {
         @for version in versions {
             @let standing = standings.iter().find(|row| row.details.version == version.id);
             (version_row(caller, version, standing))
         }
     };
-    table(&["<Version", "<Status", "Rating", "Matches", "Entered"], rows)
+    let headers = ["<Version", "<Status", "Rating", "Matches", "Entered"];
+    html! { .scrolls.versions { (table(&headers, rows)) } }
 }
 
 fn version_row(caller: &Caller, version: &Version, standing: Option<&VersionStanding>) -> Markup {
+    let matches = standing.map_or(0, |standing| standing.tally.matches());
     html! {
-        tr.own[version.is_playing] {
+        tr.own[version.is_playing] id={ "version-" (version.id) } {
             td.text { a href={ "/versions/" (version.id) } { "v" (version.number) } }
             td.text {
                 @if version.is_playing {
-                    strong.good { "playing" }
+                    span.badge.won { "playing" }
                 } @else {
                     (widgets::check_status(version.status)) " "
+                    @if !version.has_code { span.quiet { "code deleted" } }
                     (team_forms::choice_button(caller, version))
                 }
             }
@@ -89,26 +142,8 @@ fn version_row(caller: &Caller, version: &Version, standing: Option<&VersionStan
                     (format!("{:.0} ± {:.0}", rating.value, rating.margin()))
                 }
             }
-            td { (standing.map_or(0, |standing| standing.tally.matches())) }
+            td { @if matches > 0 { a href={ "/matches?version=" (version.id) } { (matches) } } }
             td.quiet { (widgets::local_time(version.created)) }
         }
     }
-}
-
-fn challenges_section(db: Db, team: u64) -> Result<Markup> {
-    let mut matches = Vec::new();
-    let mut unplayed = 0;
-    for challenge in db.challenges_by(team)? {
-        matches.extend(db.matches_of_pairing(challenge)?);
-        unplayed += db.fixture_count_of_challenge(challenge)?;
-    }
-    Ok(html! {
-        section #challenges data-live {
-            h2 {
-                "Challenges "
-                @if unplayed > 0 { span.quiet { "matches still to play: " (unplayed) } }
-            }
-            (widgets::matches_table(&matches))
-        }
-    })
 }

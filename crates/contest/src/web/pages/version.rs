@@ -5,11 +5,13 @@ use maud::{Markup, html};
 
 use super::chart::{ChartLine, rating_chart};
 use super::layout::{PageResult, full_page};
-use super::widgets;
-use crate::store::{CheckStatus, MATCHES_PER_PAGE, Match, MatchSeat, VersionKind};
+use super::{match_table, widgets};
+use crate::store::{CheckStatus, FoundMatches, Match, MatchFilter, MatchSeat, VersionKind};
 use crate::web::caller::Caller;
 use crate::web::standing_body::StandingBody;
 use crate::web::version_details::{PageQuery, VersionDetails};
+
+const LATEST_MATCHES: usize = 15;
 
 pub async fn page(
     caller: Caller,
@@ -17,13 +19,14 @@ pub async fn page(
     Query(page): Query<PageQuery>,
 ) -> PageResult {
     let details = VersionDetails::read(&caller, id)?;
-    let matches = caller.read(|db| db.matches_of_version(id, page.before))?;
+    let own_matches = MatchFilter { side: Some(vec![id]), ..MatchFilter::default() };
+    let found = caller.read(|db| db.find_matches(&own_matches, page.before, LATEST_MATCHES))?;
     let matches_with_faults = caller.read(|db| db.matches_with_faults(id))?;
-    let title = details.version.title();
     let content = html! {
-        h1 { (title) }
         #version data-live {
+            h1 { (widgets::title_of(&details.version)) }
             (summary_line(&caller, &details))
+            @if details.version.team.is_some() { (status_note(&details)) }
             @if let Some(output) = details.output.as_ref().filter(|output| !output.is_empty()) {
                 section #check {
                     h2 { "Build and check" }
@@ -33,27 +36,55 @@ pub async fn page(
             @if details.version.status == CheckStatus::Ready {
                 (rating_section(&details))
                 (faults_section(id, &caller.redact_all(matches_with_faults)))
-                (matches_section(&matches))
+                (matches_section(id, &found))
             }
         }
     };
-    Ok(full_page(&caller, &title, content))
+    Ok(full_page(&caller, &details.version.title(), content))
 }
 
 fn summary_line(caller: &Caller, details: &VersionDetails) -> Markup {
     let version = &details.version;
     html! {
         p {
-            a href={ "/ladders/" (version.game) } { (version.game) }
+            // The organiser may have taken the version's game out of the contest.
+            @if caller.contest.game(&version.game).is_ok() {
+                a href={ "/ladders/" (version.game) } { (version.game) }
+            } @else {
+                (version.game)
+            }
             @if let Some(team) = version.team {
-                " · " a href={ "/teams/" (team) } { (version.name) }
+                " · " (widgets::team_link(team, &version.name))
                 " · " (widgets::local_time(version.created))
                 " · " (widgets::check_status(version.status))
+            } @else {
+                " · built in"
             }
             @if let Some(url) = &details.url { " · " code { (url) } }
             @if version.kind == VersionKind::Upload && caller.may_see_secrets_of(version.team) {
-                " · " a href={ "/api/versions/" (version.id) "/code" } { "its code" }
+                @if version.has_code {
+                    " · " a href={ "/api/versions/" (version.id) "/code" } { "download its code" }
+                } @else {
+                    " · " span.quiet { "its code was deleted to make room" }
+                }
             }
+        }
+    }
+}
+
+/// Says whether this version plays for its team, or which one does.
+fn status_note(details: &VersionDetails) -> Markup {
+    html! {
+        @if details.is_withdrawn {
+            p.callout.alarm {
+                "The organiser has withdrawn this team, so none of its bots is on a ladder."
+            }
+        } @else if details.version.is_playing {
+            p.callout.good-news { "This version plays for its team." }
+        } @else if let Some(number) = details.playing_number {
+            p.callout.calm { "At present, v" (number) " plays for this team." }
+        } @else {
+            p.callout.calm { "No version of this team is on the ladder yet." }
         }
     }
 }
@@ -63,25 +94,24 @@ fn rating_section(details: &VersionDetails) -> Markup {
     html! {
         section #rating {
             h2 { "Rating" }
-            @if let Some(standing) = &details.standing { (rating_line(standing)) }
+            @if let Some(standing) = &details.standing { (record(standing)) }
             @if details.version.team.is_some() { (rating_chart(&[line])) }
         }
     }
 }
 
-fn rating_line(standing: &StandingBody) -> Markup {
-    let StandingBody { rating: Some(rating), low: Some(low), high: Some(high), .. } = standing
-    else {
-        return html! {};
-    };
+fn record(standing: &StandingBody) -> Markup {
+    let StandingBody { rating, low, high, .. } = standing;
     html! {
-        p {
-            strong { (format!("{rating:.0}")) }
-            (format!(" ({low:.0} to {high:.0})"))
-            " · won " (standing.wins)
-            ", drawn " (standing.draws)
-            ", lost " (standing.losses)
-            " · removed from " (standing.faults)
+        dl.facts {
+            @if let (Some(rating), Some(low), Some(high)) = (rating, low, high) {
+                (widgets::fact("Rating", format!("{rating:.0}")))
+                (widgets::fact("95% interval", format!("{low:.0} to {high:.0}")))
+            }
+            (widgets::fact("Won", standing.wins))
+            (widgets::fact("Drawn", standing.draws))
+            (widgets::fact("Lost", standing.losses))
+            (widgets::fact("Removed from", standing.faults))
         }
     }
 }
@@ -93,7 +123,9 @@ fn faults_section(version: u64, matches: &[Match]) -> Markup {
             @if matches.is_empty() { p.quiet { "None." } }
             @for played in matches {
                 @for player in played.players.iter().filter(|player| player.version == version) {
-                    p { (widgets::match_link(played)) ": " (describe_fault(player)) }
+                    p id={ "fault-" (played.id) } {
+                        (match_table::link(played)) ": " (describe_fault(player))
+                    }
                 }
             }
         }
@@ -107,13 +139,18 @@ fn describe_fault(player: &MatchSeat) -> Markup {
     }
 }
 
-fn matches_section(matches: &[Match]) -> Markup {
+fn matches_section(version: u64, found: &FoundMatches) -> Markup {
+    let all = format!("/matches?version={version}");
     html! {
         section #matches {
             h2 { "Matches" }
-            (widgets::matches_table(matches))
-            @if let Some(last_of_full_page) = matches.get(MATCHES_PER_PAGE - 1) {
-                a href={ "?before=" (last_of_full_page.id) } { "Earlier ones" }
+            (match_table::table("match", &found.matches, Some(&[version])))
+            p.actions {
+                @if let Some(before) = found.next_before {
+                    a.button href={ (all) "&before=" (before) } { "Earlier matches" }
+                }
+                a.button href={ (all) "&outcome=lost" } { "Lost" }
+                a.button href={ (all) "&faults=true" } { "With faults" }
             }
         }
     }

@@ -6,6 +6,7 @@ use maud::html;
 use super::team_list::{self, TeamFilter};
 use super::{deadline, server_state, tokens};
 use crate::web::caller::ByOrganiser;
+use crate::web::pages::finals;
 use crate::web::pages::layout::{PageResult, full_page};
 
 pub async fn page(
@@ -17,6 +18,7 @@ pub async fn page(
             h1 { "Organiser" }
             (server_state::section(&caller.contest, db)?)
             (deadline::section(&caller))
+            #results data-live { (finals::list(&caller, db, "Finals", &db.finals()?, None)?) }
             (tokens::add_teams_section(&caller))
             (team_list::section(&caller.contest, db, &filter)?)
         })
