@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use botyard_core::text::printable;
 use botyard_link::Program;
+use tokio_util::sync::CancellationToken;
 
 use crate::error::{BuildFailed, BuildFailureKind, Result};
 use crate::run::{FinishedRun, run_to_end};
@@ -18,12 +19,13 @@ pub const TIME_LIMIT: Duration = Duration::from_mins(20);
 pub fn run(
     shown: &str,
     program: &Program,
+    stop: &CancellationToken,
     collect: impl FnOnce(&Path) -> Result<()>,
 ) -> Result<String> {
     let bot = printable(shown).into_owned();
     let command = program.command.to_string();
     tracing::info!("building {bot}: {}", printable(&command));
-    let finished = run_to_end(program, TIME_LIMIT)?;
+    let finished = run_to_end(program, TIME_LIMIT, stop)?;
     if finished.has_succeeded() {
         if let Some(sandbox) = &finished.sandbox {
             collect(&sandbox.folder())?;

@@ -6,6 +6,7 @@ use std::time::Duration;
 use botyard_link::sandbox::{Files, Sandbox};
 use botyard_link::{CommandLine, ExitStatus, Program, toolchain};
 use regex_lite::Regex;
+use tokio_util::sync::CancellationToken;
 
 use crate::pattern::pattern;
 use crate::run::run_to_end;
@@ -99,7 +100,7 @@ fn check_toolchain(program: &Program) -> Result<(), MachineFault> {
         test.sandbox = Some(Sandbox { limits: sandbox.limits.clone(), files: Files::Script });
     }
 
-    let finished = run_to_end(&test, TOOLCHAIN_TIME_LIMIT)?;
+    let finished = run_to_end(&test, TOOLCHAIN_TIME_LIMIT, &CancellationToken::new())?;
     let Some(exit_status) = finished.exit_status else { return Ok(()) };
     match exit_status {
         ExitStatus::Exited(1..) | ExitStatus::Killed(_) | ExitStatus::NotStarted(_) => {

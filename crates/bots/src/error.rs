@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::io::{self, ErrorKind};
+use std::path::PathBuf;
 
 use botyard_core::{ExitStatus, InputError};
 use botyard_link::sandbox::Unavailable;
@@ -57,6 +58,11 @@ pub enum MachineFault {
     NoSandbox(#[from] Unavailable),
     #[error("the bot's copy in Botyard's cache was deleted")]
     CacheLost,
+    /// The cache in this folder cannot be written or read, most often because its disk is full.
+    #[error("cannot use the cache {} (XDG_CACHE_HOME moves it): {cause}", folder.display())]
+    CacheUnusable { folder: PathBuf, cause: String },
+    #[error("the bot's preparation was called off")]
+    CalledOff,
     /// The file at this path changed between two reads.
     #[error("{0} changed while Botyard was using it")]
     Changed(String),

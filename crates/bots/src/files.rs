@@ -78,6 +78,15 @@ pub fn read_text_file(path: &Path) -> Result<String, InputError> {
     to_text(&bytes).map_err(|error| error.within(path.display()))
 }
 
+/// With less free space than this, a disk counts as full.
+pub const MIN_FREE_BYTES: u64 = 1 << 20;
+
+/// Gives how much can still be written to the disk that `path` lies on.
+pub fn free_bytes(path: &Path) -> io::Result<u64> {
+    let disk = rustix::fs::statvfs(path)?;
+    Ok(disk.f_bavail.saturating_mul(disk.f_frsize))
+}
+
 pub(crate) fn hash(path: &Path) -> io::Result<String> {
     let mut hasher = blake3::Hasher::new();
     hasher.update_reader(File::open(path)?)?;

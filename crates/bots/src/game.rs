@@ -1,11 +1,12 @@
 //! What preparing a bot needs to know of its game.
 
-use std::time::Duration;
 use std::{fmt, io};
 
 use botyard_core::Level;
 use botyard_link::Program;
 use serde::{Deserialize, Serialize};
+
+use crate::PrepareOptions;
 
 /// The game that a bot is prepared for.
 pub trait TargetGame: Sync {
@@ -20,8 +21,12 @@ pub trait TargetGame: Sync {
     /// Whether its bots can be Lua files.
     fn takes_scripts(&self) -> bool;
 
-    /// Starts the program, and watches which protocol it takes up within `startup`.
-    fn try_protocol(&self, program: &Program, startup: Duration) -> io::Result<ProtocolGuess>;
+    /// Starts the program, and watches which protocol it takes up within its time to start.
+    fn try_protocol(
+        &self,
+        program: &Program,
+        options: &PrepareOptions,
+    ) -> io::Result<ProtocolGuess>;
 }
 
 /// How a program gets its requests.

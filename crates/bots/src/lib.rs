@@ -36,6 +36,7 @@ mod spec;
 mod startable;
 
 pub use bot::{Bot, BotKind, Executable};
+pub use cache::is_disk_full as is_cache_disk_full;
 pub use error::{BuildFailed, MachineFault, PrepareError};
 pub use folder::read_lua;
 pub use game::{Protocol, ProtocolGuess, TargetGame};

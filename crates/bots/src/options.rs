@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use botyard_link::CommandLine;
 use botyard_link::sandbox::{self, Files, Limits, Sandbox, Unavailable};
+use tokio_util::sync::CancellationToken;
 
 use crate::snapshot::LinkPolicy;
 
@@ -20,6 +21,8 @@ pub struct PrepareOptions {
     pub run: Option<CommandLine>,
     /// How long a bot may take to show which protocol it speaks.
     pub startup: Duration,
+    /// Calls off the preparation, with any build that is under way.
+    pub stop: CancellationToken,
 }
 
 /// Which bots run in the sandbox.
@@ -41,6 +44,7 @@ impl Default for PrepareOptions {
             copies: false,
             run: None,
             startup: Duration::from_secs(20),
+            stop: CancellationToken::new(),
         }
     }
 }

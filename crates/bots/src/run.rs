@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use botyard_link::sandbox::Opened;
 use botyard_link::{ExitStatus, Process, Program, block_on};
+use tokio_util::sync::CancellationToken;
 
 use crate::MachineFault;
 
@@ -24,11 +25,18 @@ impl FinishedRun {
     }
 }
 
-/// Runs a program until it ends or passes `limit`. It must not be called inside a runtime.
-pub fn run_to_end(program: &Program, limit: Duration) -> Result<FinishedRun, MachineFault> {
+/// Runs a program until it ends, passes `limit` or is stopped. It must not be called inside a
+/// runtime.
+pub fn run_to_end(
+    program: &Program,
+    limit: Duration,
+    stop: &CancellationToken,
+) -> Result<FinishedRun, MachineFault> {
     let doing = format!("cannot run `{}`", program.command.program());
-    let outcome = block_on(start_and_wait(program, limit)).flatten();
-    let finished = outcome.map_err(|error| MachineFault::system(&doing, error))?;
+    let cannot_run = |error| MachineFault::system(&doing, error);
+    let outcome = block_on(stop.run_until_cancelled(start_and_wait(program, limit)));
+    let outcome = outcome.map_err(cannot_run)?.ok_or(MachineFault::CalledOff)?;
+    let finished = outcome.map_err(cannot_run)?;
     if let Some(exit_status) = &finished.exit_status
         && matches!(exit_status, ExitStatus::MachineFailed(_) | ExitStatus::Lost)
     {

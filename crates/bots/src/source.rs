@@ -61,6 +61,13 @@ impl Source {
         matches!(self, Self::Zip(_) | Self::NestedZip { .. } | Self::Bundle(_))
     }
 
+    /// Notes an entry of the cache that is made from a bundle, so that it can go with the bundle.
+    pub fn note_derived_entry(&self, entry: &str) {
+        if let Self::Bundle(bundle) = self {
+            cache::note_derived(bundle, entry);
+        }
+    }
+
     /// Unpacks the files or checks them out, if they do not lie on the disk yet.
     pub fn open(&self, links: LinkPolicy) -> Result<OpenedSource> {
         let opened = match self {

@@ -91,7 +91,7 @@ impl SettingFlags {
         let run = run.map_err(|error| error.within("--run"))?;
         let startup = game.referee.reply_limits(&settings).startup;
         let spec = MatchSpec { settings, ..MatchSpec::new(game, Vec::new(), fresh_seed()) };
-        Ok((spec, PrepareOptions { sandboxed, limits, run, copies: false, startup }))
+        Ok((spec, PrepareOptions { sandboxed, limits, run, startup, ..PrepareOptions::default() }))
     }
 
     /// The flags as words of a command line.

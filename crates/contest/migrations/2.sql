@@ -90,3 +90,17 @@ END;
 
 -- For the list of all matches with faults.
 CREATE INDEX troubles ON seats (match) WHERE is_trouble;
+
+-- Whether a version's check has seen it do more than a bot that idles.
+ALTER TABLE versions ADD COLUMN is_known_to_act INTEGER NOT NULL DEFAULT 0;
+
+-- The first release kept the code of every upload, so none up to this version is ever pruned.
+ALTER TABLE contest ADD COLUMN last_version_kept_whole INTEGER NOT NULL DEFAULT 0;
+UPDATE contest SET last_version_kept_whole = (SELECT coalesce(max(id), 0) FROM versions);
+CREATE INDEX versions_by_source ON versions (source);
+
+-- The file that the latest server was given with --config, which a backup needs.
+ALTER TABLE contest ADD COLUMN config_path BLOB;
+
+-- After a write has failed, a row is put here for a moment to see whether there is room again.
+CREATE TABLE trial_writes (bytes BLOB NOT NULL) STRICT;

@@ -6,21 +6,32 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
 use botyard_core::InputError;
+use botyard_referee::Registry;
 
+use crate::config;
 use crate::error::{ContestError, Result};
-use crate::store::{self, Store};
+use crate::store;
 
-/// Makes `copy` a data folder with the contents of `folder`. It appears whole, or not at all.
-pub fn back_up(folder: &Path, copy: &Path) -> Result<()> {
-    let store = Store::open(folder)?;
+/// Makes `copy` a data folder from which the contest in `folder` can be served. It appears whole,
+/// or not at all. `config_path` replaces the configuration that the contest was last served with.
+pub fn back_up(
+    folder: &Path,
+    config_path: Option<&Path>,
+    copy: &Path,
+    games: Registry,
+) -> Result<()> {
+    if !folder.join(store::FILE_NAME).exists() {
+        return Err(InputError::new("it holds no contest").within(folder.display()).into());
+    }
     let target = std::path::absolute(copy)?;
     if target.exists() && !is_empty_folder(&target) {
         let error = InputError::new("it exists already; name a new folder");
         return Err(error.within(copy.display()).into());
     }
-    write_copy(&store, folder, &target).map_err(|error| ContestError::CannotBackUp {
-        path: copy.to_owned(),
-        source: Box::new(error),
+    let fill = |temp_dir: &Path| copy_contest(folder, config_path, temp_dir, games);
+    write_whole(&target, fill).map_err(|error| match error {
+        ContestError::Input(_) => error,
+        _ => ContestError::CannotBackUp { path: copy.to_owned(), source: Box::new(error) },
     })
 }
 
@@ -28,49 +39,54 @@ fn is_empty_folder(path: &Path) -> bool {
     fs::read_dir(path).is_ok_and(|mut entries| entries.next().is_none())
 }
 
-fn write_copy(store: &Store, folder: &Path, target: &Path) -> Result<()> {
+fn write_whole(target: &Path, fill: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
     let parent = target.parent().ok_or_else(|| io::Error::other("it has no folder above it"))?;
     fs::create_dir_all(parent)?;
     let temp_dir = tempfile::Builder::new()
         .prefix(".botyard-")
         .permissions(Permissions::from_mode(0o700))
         .tempdir_in(parent)?;
-    store.copy_to(&temp_dir.path().join(store::FILE_NAME))?;
-    for entry in fs::read_dir(folder)? {
-        let entry = entry?;
-        let name = entry.file_name();
-        let belongs_to_database = name.to_string_lossy().starts_with(store::FILE_NAME);
-        if entry.path().is_file() && !belongs_to_database {
-            fs::copy(entry.path(), temp_dir.path().join(name))?;
-        }
-    }
-    for entry in fs::read_dir(temp_dir.path())? {
-        File::open(entry?.path())?.sync_all()?;
-    }
+    fill(temp_dir.path())?;
+    sync(temp_dir.path())?;
     fs::rename(temp_dir.path(), target)?;
     File::open(parent)?.sync_all()?;
     Ok(())
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::testing::{TestContest, error_of};
+fn sync(path: &Path) -> io::Result<()> {
+    if path.is_dir() {
+        for entry in fs::read_dir(path)? {
+            sync(&entry?.path())?;
+        }
+    }
+    File::open(path)?.sync_all()
+}
 
-    #[test]
-    fn a_copy_has_the_database_and_the_files_beside_it_and_is_never_overwritten() {
-        let test = TestContest::new("[games.ants]");
-        test.add_team("Ada");
-        fs::write(test.folder.path().join("ring.lua"), "-- the ring").unwrap();
-        let elsewhere = tempfile::tempdir().unwrap();
-        let copy = elsewhere.path().join("copy");
-
-        back_up(test.folder.path(), &copy).unwrap();
-        assert_eq!(fs::read_to_string(copy.join("ring.lua")).unwrap(), "-- the ring");
-        let teams = Store::open(&copy).unwrap().read(|db| db.teams()).unwrap();
-        assert_eq!(teams[0].name, "Ada");
-
-        let error = error_of(back_up(test.folder.path(), &copy));
-        assert!(error.ends_with("it exists already; name a new folder"), "{error}");
+/// Of a subfolder only what the configuration names is copied, as it may be an earlier backup.
+fn copy_contest(
+    folder: &Path,
+    config_path: Option<&Path>,
+    copy: &Path,
+    games: Registry,
+) -> Result<()> {
+    let origin =
+        store::copy_database(&folder.join(store::FILE_NAME), &copy.join(store::FILE_NAME))?;
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        let name = entry.file_name();
+        let belongs_to_database = name.to_string_lossy().starts_with(store::FILE_NAME);
+        if entry.path().is_file() && !belongs_to_database {
+            fs::copy(entry.path(), copy.join(name))?;
+        }
+    }
+    let own_config = folder.join(config::FILE_NAME);
+    match config_path.or(origin.path.as_deref()) {
+        Some(path) => config::copy_into(path, copy, games),
+        None if own_config.exists() => config::copy_into(&own_config, copy, games),
+        None if origin.has_been_served => {
+            let cause = "it has no contest.toml; name the contest's configuration with --config";
+            Err(InputError::new(cause).within(folder.display()).into())
+        }
+        None => Ok(()),
     }
 }

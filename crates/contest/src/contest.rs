@@ -3,24 +3,23 @@
 use std::collections::BTreeMap;
 
 use axum::http::StatusCode;
-use botyard_batch::with_causes;
-use botyard_bots::Bot;
-use botyard_bots::bundle::{BotCache, BotRef};
-use botyard_link::Network;
 use botyard_referee::StopToken;
 use jiff::Timestamp;
 
 use crate::api_error::ApiError;
+use crate::cached_uploads::CachedUploads;
 use crate::config::{Config, GameConfig};
 use crate::deadline::Deadline;
 use crate::error::Result;
+use crate::health::{Health, Problem};
 use crate::metrics::Metrics;
 use crate::page_cache::PageCache;
 use crate::quotas::Quotas;
+use crate::rebuilds::Rebuilds;
 use crate::sent_forms::SentForms;
 use crate::series::GameSeries;
 use crate::stalled_checks::StalledChecks;
-use crate::store::{Db, SeriesKind, Store, Version, VersionKind};
+use crate::store::{Db, SeriesKind, Store};
 use crate::toolchains::Toolchains;
 use crate::upload::Intake;
 
@@ -36,9 +35,11 @@ pub struct Contest {
     pub stalled_checks: StalledChecks,
     pub page_cache: PageCache,
     pub toolchains: Toolchains,
+    pub rebuilds: Rebuilds,
+    pub cached_uploads: CachedUploads,
     pub stop: StopToken,
+    health: Health,
     series_by_game: BTreeMap<&'static str, GameSeries>,
-    bot_cache: BotCache,
 }
 
 /// A ladder or a final that belongs to the current configuration.
@@ -66,7 +67,9 @@ impl Contest {
             stalled_checks: StalledChecks::default(),
             page_cache: PageCache::default(),
             toolchains: Toolchains::default(),
-            bot_cache: BotCache::default(),
+            rebuilds: Rebuilds::default(),
+            cached_uploads: CachedUploads::new(store.read(|db| db.upload_hashes())?),
+            health: Health::default(),
             config,
             store,
             stop,
@@ -103,6 +106,11 @@ impl Contest {
         db.drop_fixtures_of_retired_versions()?;
         db.make_fixtures_due()?;
         db.prune_replays(self.config.replay_space.0)
+    }
+
+    /// What keeps the server from storing or checking just now.
+    pub fn problems(&self) -> Vec<Problem> {
+        self.health.problems(&self.store, &self.stalled_checks)
     }
 
     /// The game that a request names.
@@ -156,30 +164,5 @@ impl Contest {
             }
         }
         Ok(rated)
-    }
-
-    /// Makes a version ready to play. An upload is built unless its build is in the cache.
-    pub fn prepare_bot(&self, version: &Version) -> Result<Bot> {
-        let bot = match version.kind {
-            VersionKind::BuiltIn => Bot::built_in(version.source.parse()?),
-            VersionKind::Url => {
-                let network = Network::AllowList(self.config.allowed_addresses.clone());
-                Bot::at(version.source.parse()?, network)
-            }
-            VersionKind::Upload => self.prepare_upload(version)?,
-        };
-        Ok(bot.named(&version.short_title()))
-    }
-
-    fn prepare_upload(&self, version: &Version) -> Result<Bot> {
-        let game_config = self.config.game(&version.game)?;
-        let startup = game_config.game.referee.reply_limits(&game_config.settings).startup;
-        let limits = self.config.sandbox.clone();
-        let hash = version.source.clone();
-        let reference = BotRef::for_zip(hash, "upload".to_owned(), limits, startup);
-        let fetch = |hash: &str| {
-            self.store.read(|db| db.uploaded_zip(hash)).map_err(|error| with_causes(&error))
-        };
-        Ok(self.bot_cache.bot(&reference, game_config.game, &fetch)?)
     }
 }

@@ -42,8 +42,6 @@ pub enum ContestError {
     DamagedReplay(#[source] InputError),
     #[error("a row is missing")]
     MissingRow,
-    #[error("an upload is missing")]
-    MissingUpload,
     #[error("cannot open {}", path.display())]
     CannotOpen { path: PathBuf, source: Box<Self> },
     #[error("cannot write {}", path.display())]

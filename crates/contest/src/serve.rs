@@ -17,7 +17,7 @@ use crate::background::BackgroundThreads;
 use crate::config::{self, Config};
 use crate::contest::Contest;
 use crate::error::{ContestError, Result};
-use crate::store::Store;
+use crate::store::{SERVER_LOCK, Store};
 use crate::web;
 
 /// How long requests and background work may go on after the server is told to stop.
@@ -59,6 +59,7 @@ impl ContestServer {
             Some(path) => config::read(path, games)?,
             None => read_or_create_config(folder, games)?,
         };
+        store.begin_serving(config_path)?;
         if let Err(unavailable) = sandbox::check_available() {
             tracing::warn!(reason = %unavailable, "uploads of programs will be refused");
         }
@@ -88,7 +89,7 @@ impl ContestServer {
 }
 
 fn lock_folder(folder: &Path) -> Result<File> {
-    let lock = File::create(folder.join("contest.db-server"))?;
+    let lock = File::create(folder.join(SERVER_LOCK))?;
     if lock.try_lock().is_err() {
         return Err(InputError::new("another server is using it").within(folder.display()).into());
     }

@@ -8,6 +8,8 @@ use botyard_core::lock;
 
 const FIRST_WAIT: Duration = Duration::from_secs(2);
 const LONGEST_WAIT: Duration = Duration::from_mins(2);
+/// The server reports itself as unhealthy until a try has shown that the cache has room again.
+const LONGEST_WAIT_FOR_CACHE: Duration = Duration::from_secs(10);
 
 /// When each version whose check has stalled is tried again.
 #[derive(Default)]
@@ -19,21 +21,43 @@ pub struct StalledChecks {
 struct Backoff {
     failed_at: Instant,
     wait: Duration,
+    /// Whether the try has failed because the cache could not be used.
+    is_for_the_cache: bool,
 }
 
 impl StalledChecks {
-    /// Each failure doubles the wait.
     pub fn note_failure(&self, version: u64) {
-        let mut by_version = lock(&self.by_version);
-        let wait = match by_version.get(&version) {
-            Some(earlier) => LONGEST_WAIT.min(2 * earlier.wait),
-            None => FIRST_WAIT,
-        };
-        by_version.insert(version, Backoff { failed_at: Instant::now(), wait });
+        self.back_off(version, false);
     }
 
-    pub fn remove(&self, version: u64) {
-        lock(&self.by_version).remove(&version);
+    pub fn note_cache_failure(&self, version: u64) {
+        self.back_off(version, true);
+    }
+
+    /// Each failure doubles the wait.
+    fn back_off(&self, version: u64, is_for_the_cache: bool) {
+        let longest = if is_for_the_cache { LONGEST_WAIT_FOR_CACHE } else { LONGEST_WAIT };
+        let mut by_version = lock(&self.by_version);
+        let wait = match by_version.get(&version) {
+            Some(earlier) => Duration::clamp(2 * earlier.wait, FIRST_WAIT, longest),
+            None => FIRST_WAIT,
+        };
+        by_version.insert(version, Backoff { failed_at: Instant::now(), wait, is_for_the_cache });
+    }
+
+    /// Forgets all other versions, which have been checked or need no check just now.
+    pub fn keep_only(&self, versions: &[u64]) {
+        lock(&self.by_version).retain(|version, _| versions.contains(version));
+    }
+
+    pub fn make_all_due(&self) {
+        for backoff in lock(&self.by_version).values_mut() {
+            backoff.wait = Duration::ZERO;
+        }
+    }
+
+    pub fn is_any_for_the_cache(&self) -> bool {
+        lock(&self.by_version).values().any(|backoff| backoff.is_for_the_cache)
     }
 
     pub fn contains(&self, version: u64) -> bool {

@@ -123,7 +123,7 @@ impl TestContest {
     }
 
     pub fn fixtures(&self) -> Vec<Fixture> {
-        self.read(|db| db.due_fixtures(10_000))
+        self.read(|db| db.due_fixtures(10_000, &[]))
     }
 
     /// The versions of each fixture, in seat order.
@@ -156,7 +156,7 @@ impl TestContest {
     pub fn play_fixtures_with(&self, adjust: impl Fn(u64, &mut PlayerResult)) {
         let replay = [0; REPLAY_BYTES as usize];
         self.write(|db| {
-            for fixture in db.due_fixtures(10_000)? {
+            for fixture in db.due_fixtures(10_000, &[])? {
                 db.record_match(&fixture, &result_of(&fixture, &adjust), &replay)?;
             }
             Ok(())

@@ -6,7 +6,7 @@ mod rerun;
 mod smoke_test;
 mod transcript;
 
-pub use check::{check, check_in_sandbox};
+pub use check::{check, check_in_sandbox, check_with_inaction};
 pub use rerun::{Difference, RerunPlan, RerunResult, rerun};
 pub use smoke_test::{SmokeTest, diagnose_match, smoke_test};
 pub use transcript::transcribe;

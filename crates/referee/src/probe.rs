@@ -4,7 +4,7 @@ use std::io;
 use std::net::{Ipv4Addr, Ipv6Addr};
 use std::time::Duration;
 
-use botyard_bots::{Protocol, ProtocolGuess, TargetGame};
+use botyard_bots::{PrepareOptions, Protocol, ProtocolGuess, TargetGame};
 use botyard_core::{ExitStatus, Level, Seed};
 use botyard_link::{Clock, Lines, Network, Process, Program, Request, Timer, block_on};
 use tokio::time::{sleep, timeout};
@@ -34,12 +34,17 @@ impl TargetGame for Game {
         matches!(self.wire.connect, ConnectMode::Lua)
     }
 
-    fn try_protocol(&self, program: &Program, startup: Duration) -> io::Result<ProtocolGuess> {
+    fn try_protocol(
+        &self,
+        program: &Program,
+        options: &PrepareOptions,
+    ) -> io::Result<ProtocolGuess> {
         if !self.wire.connect.uses_network() {
             return Ok(ProtocolGuess::Proven(Protocol::Stdio));
         }
         let request = first_request(self).map_err(io::Error::other)?;
-        block_on(offer_both_protocols(self, program, &request.body, startup))?
+        let trial = offer_both_protocols(self, program, &request.body, options.startup);
+        block_on(options.stop.run_until_cancelled(trial))?.ok_or(io::ErrorKind::Interrupted)?
     }
 }
 

@@ -1,12 +1,14 @@
 //! Packing a bot into a reference and a bundle, and preparing it from them again.
 
 use std::path::Path;
+use std::sync::Mutex;
 use std::time::Duration;
 
-use botyard_core::Level;
+use botyard_core::{Level, lock};
 use botyard_link::CommandLine;
 use botyard_link::sandbox::Limits;
 use serde::{Deserialize, Serialize};
+use tokio_util::sync::CancellationToken;
 
 use crate::archive::{self, Archive, Capacity};
 use crate::cache::{self, CacheEntry};
@@ -80,8 +82,33 @@ impl BotRef {
         Ok(bytes)
     }
 
+    /// Unpacks a bundle into the cache. The source that it gives lasts as long as the entry.
+    fn unpacked(&self, bundle: &str, fetch: Fetch) -> Result<(Source, CacheEntry)> {
+        let name = entry_name(bundle);
+        let entry = CacheEntry::get_or_make(&name, |folder| {
+            let zip = self.fetch(bundle, fetch)?;
+            unpack(&zip, folder)?;
+            Ok(String::new())
+        })?;
+        Ok((Source::Bundle(name), entry))
+    }
+
+    /// Whether the bot has a build or packages to install, either of which can take minutes.
+    pub fn needs_build(&self, game: &dyn TargetGame, fetch: Fetch) -> Result<bool> {
+        let BundleKind::Folder { bundle, run, .. } = &self.kind else { return Ok(false) };
+        let (source, _entry) = self.unpacked(bundle, fetch)?;
+        let sandboxed = Sandboxed::Folders;
+        let options = PrepareOptions { sandboxed, run: run.clone(), ..PrepareOptions::default() };
+        folder::needs_build(&source, &self.spec, game, &options)
+    }
+
     /// Builds the bot in the sandbox, unless the same sources have been built before.
-    pub(super) fn prepare(&self, game: &dyn TargetGame, fetch: Fetch) -> Result<Bot> {
+    pub(super) fn prepare(
+        &self,
+        game: &dyn TargetGame,
+        fetch: Fetch,
+        stop: CancellationToken,
+    ) -> Result<Bot> {
         let bot = match self.kind.clone() {
             BundleKind::BuiltIn(level) => Bot::built_in(level),
             BundleKind::Script { bundle } => {
@@ -91,15 +118,11 @@ impl BotRef {
                 Bot::new(BotKind::Script(script))
             }
             BundleKind::Folder { bundle, run, protocol, limits, startup } => {
-                let name = cache::name("bundle", &bundle);
-                let _unpacked = CacheEntry::get_or_make(&name, |folder| {
-                    let zip = self.fetch(&bundle, fetch)?;
-                    unpack(&zip, folder)?;
-                    Ok(String::new())
-                })?;
+                let (source, _entry) = self.unpacked(&bundle, fetch)?;
                 let sandboxed = Sandboxed::Folders;
-                let options = PrepareOptions { sandboxed, limits, copies: true, run, startup };
-                folder::prepare(&Source::Bundle(name), &self.spec, game, &options, protocol)?
+                let options =
+                    PrepareOptions { sandboxed, limits, copies: true, run, startup, stop };
+                folder::prepare(&source, &self.spec, game, &options, protocol)?
             }
         };
         let naming = Naming { from_user: self.name.clone(), spec: self.spec.clone(), ..bot.naming };
@@ -107,7 +130,15 @@ impl BotRef {
     }
 }
 
+/// Gives the name of the cache's entry that holds a bundle's files.
+pub(super) fn entry_name(bundle: &str) -> String {
+    cache::name("bundle", bundle)
+}
+
 fn unpack(zip: &[u8], folder: &Path) -> Result<()> {
+    // An archive is in memory as a whole, and may be many times as large as its zip file.
+    static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
+    let _turn = lock(&ONE_AT_A_TIME);
     let mut archive = Archive::from_zip(zip, Capacity::OF_A_FOLDER)?;
     // In format 1 this file had no meaning, and the bot was checked without its packages.
     if archive::is_format_1(zip) {

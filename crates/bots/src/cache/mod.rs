@@ -3,10 +3,12 @@
 //! ```text
 //! KIND-HASH/content   the files of an entry, which never change
 //! KIND-HASH/summary   written last. Its time is that of the last use
+//! KIND-HASH/derived   the names of the entries that were made from it, if it is a bundle
 //! notes/              small facts, such as the hashes of unchanged files
 //! users/ID/           one running Botyard: the entries that it uses, and its scratch folders
 //! ```
 
+mod derived;
 mod entry;
 mod lease;
 mod notes;
@@ -16,6 +18,7 @@ mod summary;
 mod trim;
 mod users;
 
+pub use derived::{note_derived, remove_with_derived};
 pub use entry::CacheEntry;
 pub use lease::scratch;
 pub use notes::{read_note, write_note};

@@ -6,10 +6,7 @@ use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
 use std::path::PathBuf;
 use std::{env, io};
 
-use crate::{MachineFault, PrepareError};
-
-/// With less free space than this, a disk counts as full.
-const MIN_FREE_BYTES: u64 = 1 << 20;
+use crate::{MachineFault, PrepareError, files};
 
 /// Gives the cache's folder, which may not exist yet.
 pub fn root() -> io::Result<PathBuf> {
@@ -39,9 +36,8 @@ pub fn make_root() -> io::Result<PathBuf> {
 
 /// Turns an error in using the cache into a fault of this machine's.
 pub fn fault(error: io::Error) -> PrepareError {
-    let root = root().unwrap_or_default();
-    let doing = format!("cannot use the cache {} (XDG_CACHE_HOME moves it)", root.display());
-    MachineFault::system(doing, error).into()
+    let folder = root().unwrap_or_default();
+    MachineFault::CacheUnusable { folder, cause: error.to_string() }.into()
 }
 
 /// Names an entry or a note by a hash of all that it depends on.
@@ -53,10 +49,11 @@ pub fn name(kind: &str, inputs: impl Debug) -> String {
     format!("{kind}-{}", &hash[..32])
 }
 
+/// Whether the disk that the cache lies on, or is to lie on, is full.
 pub fn is_disk_full() -> bool {
     let Ok(root) = root() else { return false };
-    let Ok(disk) = rustix::fs::statvfs(root) else { return false };
-    disk.f_bavail.saturating_mul(disk.f_frsize) < MIN_FREE_BYTES
+    let free_bytes = root.ancestors().find_map(|folder| files::free_bytes(folder).ok());
+    free_bytes.is_some_and(|free_bytes| free_bytes < files::MIN_FREE_BYTES)
 }
 
 #[cfg(test)]

@@ -105,13 +105,32 @@ fn remove_old_entries(root: &Path, limit: u64) -> io::Result<()> {
         if is_wanted || leased.contains(&name_of(&entry.path)) {
             continue;
         }
-        // Without its summary, an entry that is half removed is never used.
-        tree::remove(&entry.path.join(SUMMARY_FILE))?;
-        if tree::remove(&entry.path).is_ok() {
+        if remove_entry(&entry.path).is_ok() {
             total_bytes -= entry.bytes;
         }
     }
     Ok(())
+}
+
+/// Removes all of these entries, or none of them if one is in use. Says whether it has.
+pub fn remove_unless_leased(names: &[String]) -> io::Result<bool> {
+    let root = root()?;
+    let lock = open_lock()?;
+    lock.lock()?;
+    let leased = leased_entries(&root)?;
+    if names.iter().any(|name| leased.contains(name)) {
+        return Ok(false);
+    }
+    for name in names {
+        remove_entry(&root.join(name))?;
+    }
+    Ok(true)
+}
+
+fn remove_entry(path: &Path) -> io::Result<()> {
+    // Without its summary, an entry that is half removed is never used.
+    tree::remove(&path.join(SUMMARY_FILE))?;
+    tree::remove(path)
 }
 
 fn remove_old_notes(root: &Path) -> io::Result<()> {

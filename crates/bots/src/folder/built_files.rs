@@ -33,7 +33,9 @@ impl BuiltFiles {
     /// Installs the bot's packages and builds it, unless that has been done before.
     pub fn make(config: &FolderConfig, inspection: Inspection) -> Result<Self> {
         let libraries = match &config.requirements {
-            Some(requirements) => requirements.install(config.is_sandboxed())?,
+            Some(requirements) => {
+                requirements.stopped_by(&config.options.stop).install(config.is_sandboxed())?
+            }
             None => None,
         };
         let listing = inspection.listing;

@@ -63,6 +63,7 @@ impl CachedBuild {
         // The same files may build differently if their times are in another order.
         let order = if config.plan.build.is_some() { Some(order_of_times(snapshot)) } else { None };
         let name = cache::name("files", (snapshot.hash_up_to(ItemRole::Extra), order));
+        config.source.note_derived_entry(&name);
         let sources = CacheEntry::get_or_make(&name, |folder| {
             snapshot.copy_to(folder)?;
             Ok(String::new())
@@ -137,7 +138,9 @@ fn built_from(
     let files = (sources.folder(), libraries.map(|libraries| libraries.entry.folder()));
     let toolchain = toolchain_identity(step.command.program());
     let inputs = (files, &step.command, &config.plan.workdir, config.is_sandboxed(), toolchain);
-    CacheEntry::get_or_make(&cache::name("built", inputs), |folder| {
+    let name = cache::name("built", inputs);
+    config.source.note_derived_entry(&name);
+    CacheEntry::get_or_make(&name, |folder| {
         match build_into(folder, config, step, sources, libraries) {
             Err(_) if !sources.is_whole() => Err(MachineFault::CacheLost.into()),
             outcome => outcome,
@@ -159,12 +162,12 @@ fn build_into(
     if !config.is_sandboxed() {
         fill_from(&root)?;
         let program = config.program(step, folder, libraries);
-        return build::run(&config.shown, &program, |_| Ok(()));
+        return build::run(&config.shown, &program, &config.options.stop, |_| Ok(()));
     }
     let mut program = config.program(step, &root, libraries);
     let files = Files::View { root, bytes: sources.disk_bytes(), kind: ViewKind::Copy };
     program.sandbox = Some(config.options.sandbox(files)?);
-    build::run(&config.shown, &program, |view| {
+    build::run(&config.shown, &program, &config.options.stop, |view| {
         check_result(view)?;
         fill_from(view)
     })

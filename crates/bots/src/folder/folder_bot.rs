@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use botyard_core::lock;
 use botyard_link::sandbox::{Files, ViewKind};
+use tokio_util::sync::CancellationToken;
 
 use super::built_files::BuiltFiles;
 use super::cached_build::CachedBuild;
@@ -28,11 +29,15 @@ pub struct FolderBot {
     config: FolderConfig,
     /// The built files, which are replaced if the cache loses them.
     built: Mutex<Arc<BuiltFiles>>,
+    /// It is held while they are made again. `built` is not, so that a look at it never waits.
+    rebuilding: Mutex<()>,
 }
 
 impl FolderBot {
-    pub(super) fn new(config: FolderConfig, built: BuiltFiles) -> Self {
-        Self { config, built: Mutex::new(Arc::new(built)) }
+    pub(super) fn new(mut config: FolderConfig, built: BuiltFiles) -> Self {
+        // Whoever has prepared the bot has no say over a later rebuild.
+        config.options.stop = CancellationToken::new();
+        Self { config, built: Mutex::new(Arc::new(built)), rebuilding: Mutex::default() }
     }
 
     pub(crate) fn options(&self) -> &PrepareOptions {
@@ -88,7 +93,11 @@ impl FolderBot {
 
     /// Starts the program to see which protocol it speaks. The cache remembers only what was seen
     /// for certain.
-    pub(super) fn find_protocol(&self, game: &dyn TargetGame) -> Result<ProtocolGuess> {
+    pub(super) fn find_protocol(
+        &self,
+        game: &dyn TargetGame,
+        options: &PrepareOptions,
+    ) -> Result<ProtocolGuess> {
         let hash = lock(&self.built).hash_with_libraries.clone();
         let command = self.config.plan.run().map(|run| &run.command);
         let note_name = cache::name("protocol", (game.name(), hash, command));
@@ -97,7 +106,7 @@ impl FolderBot {
         }
         let instance = self.instance()?;
         let guess = game
-            .try_protocol(&instance.program, self.config.options.startup)
+            .try_protocol(&instance.program, options)
             .map_err(|error| MachineFault::system("cannot start the bot", error))?;
         if let ProtocolGuess::Proven(protocol) = guess {
             cache::write_note(&note_name, &protocol);
@@ -113,12 +122,14 @@ impl FolderBot {
 
     /// Gives the built files, and first makes them again if the cache has lost them.
     fn built_files(&self) -> Result<Arc<BuiltFiles>> {
-        let mut built = lock(&self.built);
-        if !built.is_present() {
-            let rebuilt = self.rebuild(&built.hash_with_libraries)?;
-            *built = Arc::new(rebuilt);
+        let _rebuilding = lock(&self.rebuilding);
+        let built = lock(&self.built).clone();
+        if built.is_present() {
+            return Ok(built);
         }
-        Ok(built.clone())
+        let rebuilt = Arc::new(self.rebuild(&built.hash_with_libraries)?);
+        *lock(&self.built) = rebuilt.clone();
+        Ok(rebuilt)
     }
 
     /// Builds the bot again, which only counts if its files still have the same hash.

@@ -65,7 +65,8 @@ impl InPlaceBuild<'_> {
 
         let began = SystemTime::now();
         let program = self.config.program(self.step, self.root, self.libraries);
-        let outcome = build::run(&self.config.shown, &program, |_| Ok(()));
+        let outcome =
+            build::run(&self.config.shown, &program, &self.config.options.stop, |_| Ok(()));
 
         let after = self.take_snapshot()?;
         let are_sources_unchanged = record_outputs(&mut record, &before, &after);

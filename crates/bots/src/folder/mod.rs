@@ -14,5 +14,5 @@ mod writable_copy;
 
 pub use folder_bot::FolderBot;
 pub use lua::read_lua;
-pub use prepare::prepare;
+pub use prepare::{needs_build, prepare};
 pub use workspace::Workspace;

@@ -35,6 +35,19 @@ pub fn prepare(
     run_steps().map_err(|error| error.within(shown))
 }
 
+/// Whether [`prepare`] has a build to run or packages to install, unless the cache has them.
+pub fn needs_build(
+    source: &Source,
+    shown: &str,
+    game: &dyn TargetGame,
+    options: &PrepareOptions,
+) -> Result<bool> {
+    let config = Inspection::of(source, shown, game, options)
+        .and_then(|inspection| FolderConfig::of(&inspection, shown, options))
+        .map_err(|error| error.within(shown))?;
+    Ok(config.plan.build.is_some() || config.requirements.is_some())
+}
+
 fn make_bot(
     config: FolderConfig,
     built: BuiltFiles,
@@ -55,10 +68,11 @@ fn make_bot(
         StartMethod::Program { run, protocol: written_protocol } => {
             let startable = config.check_startable(&run, &built.root());
             startable.map_err(|error| built.or_cache_lost(error))?;
+            let options = config.options.clone();
             let folder = FolderBot::new(config, built);
             let guess = match written_protocol.or(known_protocol) {
                 Some(protocol) => ProtocolGuess::Proven(protocol),
-                None => folder.find_protocol(game)?,
+                None => folder.find_protocol(game, &options)?,
             };
             if written_protocol.is_none()
                 && let ProtocolGuess::Proven(protocol) = guess

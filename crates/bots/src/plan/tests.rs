@@ -2,7 +2,6 @@
 
 use std::io;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use botyard_link::{CommandLine, Program};
 
@@ -31,7 +30,7 @@ impl TargetGame for Ants {
         false
     }
 
-    fn try_protocol(&self, _: &Program, _: Duration) -> io::Result<ProtocolGuess> {
+    fn try_protocol(&self, _: &Program, _: &crate::PrepareOptions) -> io::Result<ProtocolGuess> {
         Err(io::ErrorKind::Unsupported.into())
     }
 }

@@ -11,6 +11,7 @@ use std::path::Path;
 
 use botyard_core::text::printable;
 use botyard_link::{CommandLine, Program, toolchain, tree};
+use tokio_util::sync::CancellationToken;
 
 use crate::cache::{self, CacheEntry};
 use crate::error::Result;
@@ -33,6 +34,8 @@ pub struct Requirements {
     python: String,
     /// The path of the `requirements.txt`, as the user knows it.
     shown: String,
+    /// Calls off their installation.
+    stop: CancellationToken,
 }
 
 /// The packages that have been installed into the cache for a bot.
@@ -57,7 +60,11 @@ impl Requirements {
         if packages.is_empty() {
             return Ok(None);
         }
-        Ok(Some(Self { packages, python, shown }))
+        Ok(Some(Self { packages, python, shown, stop: CancellationToken::new() }))
+    }
+
+    pub fn stopped_by(&self, stop: &CancellationToken) -> Self {
+        Self { stop: stop.clone(), ..self.clone() }
     }
 
     /// Installs the packages into the cache, unless they are there. Gives `None` if they cannot be
@@ -139,7 +146,7 @@ impl Requirements {
         let mut words = vec![self.python.as_str()];
         words.extend(arguments);
         let program = Program::new(CommandLine::of(words), folder.to_owned());
-        Ok(run_to_end(&program, build::TIME_LIMIT)?)
+        Ok(run_to_end(&program, build::TIME_LIMIT, &self.stop)?)
     }
 }
 

@@ -3,11 +3,12 @@
 use std::collections::HashMap;
 
 use botyard_batch::{FinishedJob, JobFailure, MatchJob, PlayedMatch, Pool, with_causes};
+use botyard_bots::Bot;
 
 use super::matchmaker::Matchmaker;
 use crate::contest::Contest;
 use crate::error::{ContestError, Result};
-use crate::store::Fixture;
+use crate::store::{Fixture, Version};
 
 /// Keeps the pool busy with the contest's matches.
 pub struct Dispatcher {
@@ -43,7 +44,9 @@ impl Dispatcher {
             if room == 0 {
                 return Ok(());
             }
-            let mut due = contest.store.read(|db| db.due_fixtures(room + self.in_play.len()))?;
+            let unready = contest.rebuilds.pending_ids();
+            let limit = room + self.in_play.len();
+            let mut due = contest.store.read(|db| db.due_fixtures(limit, &unready))?;
             due.retain(|fixture| !self.in_play.contains_key(&fixture.id));
             if due.is_empty() {
                 let has_added = self.matchmaker.add_fixtures(contest)?;
@@ -59,7 +62,8 @@ impl Dispatcher {
 
     fn submit(&mut self, contest: &Contest, fixture: Fixture) -> Result<()> {
         match self.job_for(contest, &fixture) {
-            Ok(job) => {
+            Ok(None) => Ok(()),
+            Ok(Some(job)) => {
                 self.pool.submit(job);
                 self.in_play.insert(fixture.id, fixture);
                 Ok(())
@@ -70,11 +74,12 @@ impl Dispatcher {
         }
     }
 
-    fn job_for(&mut self, contest: &Contest, fixture: &Fixture) -> Result<MatchJob> {
+    /// Gives `None` if a bot must be built first. The fixture then waits, and others go ahead.
+    fn job_for(&mut self, contest: &Contest, fixture: &Fixture) -> Result<Option<MatchJob>> {
         let mut bots = Vec::new();
         for id in fixture.versions()? {
             let version = contest.store.read(|db| db.version(id))?;
-            match contest.prepare_bot(&version) {
+            match bot_or_request(contest, &version) {
                 Ok(bot) => bots.push(bot),
                 Err(error) => {
                     self.matchmaker.suspend(id);
@@ -83,10 +88,11 @@ impl Dispatcher {
                 }
             }
         }
+        let Some(bots) = bots.into_iter().collect() else { return Ok(None) };
         let game_config = contest.config.game(&fixture.game_name)?;
         let mut spec = game_config.match_spec(bots, fixture.seed);
         spec.rules_version = contest.rules_version(game_config);
-        Ok(MatchJob { id: fixture.id, spec, wants_replay: true })
+        Ok(Some(MatchJob { id: fixture.id, spec, wants_replay: true }))
     }
 
     fn record_failure(
@@ -102,13 +108,22 @@ impl Dispatcher {
         match *failure {
             JobFailure::Game(_) => self.matchmaker.game_failures.count(&fixture.versions()?),
             JobFailure::BotRefused { seat, .. } => {
-                self.matchmaker.suspend(fixture.versions()?[seat])
+                self.matchmaker.suspend(fixture.versions()?[seat]);
             }
             JobFailure::Machine(_) => {}
         }
         self.matchmaker.pause();
         contest.store.write(|db| db.record_failure(fixture, failure))
     }
+}
+
+/// Gives a version's bot, or else asks the checker to build it.
+fn bot_or_request(contest: &Contest, version: &Version) -> Result<Option<Bot>> {
+    let bot = contest.bot_without_building(version, &contest.stop)?;
+    if bot.is_none() {
+        contest.rebuilds.request(version)?;
+    }
+    Ok(bot)
 }
 
 fn record(contest: &Contest, fixture: &Fixture, played: &PlayedMatch) -> Result<()> {

@@ -83,10 +83,11 @@ impl Matchmaker {
     /// The games take turns.
     fn add_ladder_table(&mut self, contest: &Contest) -> Result<bool> {
         let enough_matches = contest.config.matches_per_bot.into();
+        let unready = contest.rebuilds.pending_ids();
         for _ in 0..self.ladders.len() {
             self.game_index = (self.game_index + 1) % self.ladders.len();
             let game_config = &contest.config.games[self.game_index];
-            if let Some(table) = self.choose_table(game_config, enough_matches) {
+            if let Some(table) = self.choose_table(game_config, enough_matches, &unready) {
                 let ladder = contest.ladder_of(game_config);
                 contest
                     .store
@@ -98,7 +99,13 @@ impl Matchmaker {
     }
 
     /// Chooses versions from the ladder whose turn it is, unless all have had enough matches.
-    fn choose_table(&mut self, game_config: &GameConfig, enough_matches: u64) -> Option<Vec<u64>> {
+    /// The versions in `unready` are being built, and get no seat.
+    fn choose_table(
+        &mut self,
+        game_config: &GameConfig,
+        enough_matches: u64,
+        unready: &[u64],
+    ) -> Option<Vec<u64>> {
         let ladder = &self.ladders[self.game_index];
         if ladder.iter().all(|standing| standing.details.team.is_none()) {
             return None;
@@ -106,7 +113,8 @@ impl Matchmaker {
         let mut contenders = Vec::new();
         for (index, standing) in ladder.iter().enumerate() {
             let version = standing.details.version;
-            if self.suspended_at.contains_key(&version) || self.game_failures.rules_out(version) {
+            let is_away = self.suspended_at.contains_key(&version) || unready.contains(&version);
+            if is_away || self.game_failures.rules_out(version) {
                 continue;
             }
             let estimate = standing.estimate();

@@ -1,9 +1,11 @@
 //! The server's background work: checking new versions, playing matches and rating them.
 
 mod checker;
+mod disk_watch;
 mod dispatcher;
 mod finals;
 mod game_failures;
+mod housekeeper;
 mod matchmaker;
 mod rater;
 mod sleep;

@@ -9,7 +9,9 @@ use std::time::{Duration, Instant};
 use botyard_batch::{Pool, with_causes};
 
 use super::checker::Checker;
+use super::disk_watch::DiskWatch;
 use super::dispatcher::Dispatcher;
+use super::housekeeper::Housekeeper;
 use super::rater::Rater;
 use super::sleep::sleep_unless_stopped;
 use crate::contest::Contest;
@@ -17,7 +19,7 @@ use crate::error::{ContestError, Result};
 
 const WAIT_AFTER_ERROR: Duration = Duration::from_secs(5);
 
-/// The running threads that check, play and rate.
+/// The running threads that check, play, rate and look after the disks.
 pub struct BackgroundThreads {
     contest: Arc<Contest>,
     threads: Vec<JoinHandle<()>>,
@@ -35,6 +37,10 @@ impl BackgroundThreads {
         background.spawn("rating", move |contest| rater.step(contest));
         let mut checker = Checker::new();
         background.spawn("checking", move |contest| checker.step(contest));
+        let mut housekeeper = Housekeeper::default();
+        background.spawn("making room", move |contest| housekeeper.step(contest));
+        let mut disk_watch = DiskWatch::default();
+        background.spawn("watching the disks", move |contest| disk_watch.step(contest));
         background
     }
 

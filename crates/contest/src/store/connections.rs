@@ -10,23 +10,21 @@ use std::time::Duration;
 
 use botyard_core::{InputError, lock};
 use rusqlite::{Connection, TransactionBehavior};
-use rusqlite_migration::{M, MigrationDefinitionError, Migrations};
 use tokio::task::block_in_place;
 
 use super::db::Db;
+use super::format::migrate_unless_served;
 use crate::error::{ContestError, Result};
 
 pub const FILE_NAME: &str = "contest.db";
-/// A migration that has been released is never changed.
-const MIGRATIONS: &[M] =
-    &[M::up(include_str!("../../migrations/1.sql")), M::up(include_str!("../../migrations/2.sql"))];
+pub(super) const BUSY_TIMEOUT: Duration = Duration::from_secs(30);
 
 /// A contest's database, with one connection that writes and any number that read.
 pub struct Store {
-    path: PathBuf,
-    writer: Mutex<Connection>,
+    pub(super) path: PathBuf,
+    pub(super) writer: Mutex<Connection>,
     idle_readers: Mutex<Vec<Connection>>,
-    has_latest_write_failed: AtomicBool,
+    pub(super) has_write_failed: AtomicBool,
 }
 
 impl Store {
@@ -42,7 +40,7 @@ impl Store {
         Self::open(folder)
     }
 
-    /// Opens the database of an existing contest, and migrates it if it is of an older format.
+    /// Opens the database of an existing contest. An older format is migrated unless it is served.
     pub fn open(folder: &Path) -> Result<Self> {
         let path = folder.join(FILE_NAME);
         if !path.exists() {
@@ -56,7 +54,7 @@ impl Store {
             path,
             writer: Mutex::new(writer),
             idle_readers: Mutex::default(),
-            has_latest_write_failed: AtomicBool::new(false),
+            has_write_failed: AtomicBool::new(false),
         })
     }
 
@@ -91,21 +89,10 @@ impl Store {
             transaction.commit()?;
             Ok(value)
         });
-        let has_failed = matches!(outcome, Err(ContestError::Database(_)));
-        self.has_latest_write_failed.store(has_failed, Ordering::Relaxed);
+        if let Err(ContestError::Database(_)) = outcome {
+            self.has_write_failed.store(true, Ordering::Relaxed);
+        }
         outcome
-    }
-
-    /// Whether the latest write ended with an error of the database, such as a full disk.
-    pub fn has_latest_write_failed(&self) -> bool {
-        self.has_latest_write_failed.load(Ordering::Relaxed)
-    }
-
-    /// Writes the state of one moment into a new file.
-    pub fn copy_to(&self, path: &Path) -> Result<()> {
-        let name = path.to_str().ok_or_else(|| io::Error::other("its path is not UTF-8"))?;
-        connect(&self.path)?.execute("VACUUM INTO ?", [name])?;
-        Ok(())
     }
 }
 
@@ -118,20 +105,14 @@ fn create_private_file(folder: &Path) -> io::Result<()> {
 
 fn connect_and_migrate(path: &Path) -> Result<Connection> {
     let mut connection = connect(path)?;
-    connection.pragma_update(None, "journal_mode", "WAL")?;
-    match Migrations::from_slice(MIGRATIONS).to_latest(&mut connection) {
-        Ok(()) => Ok(connection),
-        Err(rusqlite_migration::Error::MigrationDefinition(
-            MigrationDefinitionError::DatabaseTooFarAhead,
-        )) => Err(ContestError::NewerDatabase),
-        Err(error) => Err(error.into()),
-    }
+    migrate_unless_served(&mut connection, path)?;
+    Ok(connection)
 }
 
 fn connect(path: &Path) -> Result<Connection> {
     // SQLite would take a relative path that starts with `file:` for a URI.
     let connection = Connection::open(std::path::absolute(path)?)?;
-    connection.busy_timeout(Duration::from_secs(30))?;
+    connection.busy_timeout(BUSY_TIMEOUT)?;
     connection.set_prepared_statement_cache_capacity(64);
     connection.execute_batch(
         "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA journal_size_limit = 67108864",

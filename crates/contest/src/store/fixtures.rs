@@ -87,13 +87,17 @@ impl Db<'_> {
     }
 
     /// The fixtures to play next. Challenges come first, as someone is waiting for them.
-    pub fn due_fixtures(self, limit: usize) -> Result<Vec<Fixture>> {
+    /// Those of the versions in `unready` are passed over.
+    pub fn due_fixtures(self, limit: usize, unready: &[u64]) -> Result<Vec<Fixture>> {
         let sql = "SELECT fixtures.id, pairings.game AS game_name, seed, versions AS versions_json,
                 kind IS 'final' AS is_final
             FROM fixtures CROSS JOIN pairings ON pairings.id = pairing
             LEFT JOIN series ON series.id = fixtures.series
-            WHERE not_before <= unixepoch() ORDER BY fixtures.series, fixtures.id LIMIT ?";
-        self.all(sql, [limit])
+            WHERE not_before <= unixepoch() AND NOT EXISTS (
+                SELECT 1 FROM json_each(fixtures.versions)
+                WHERE value IN (SELECT value FROM json_each(?)))
+            ORDER BY fixtures.series, fixtures.id LIMIT ?";
+        self.all(sql, params![json!(unready), limit])
     }
 
     /// Handles a match that could not be played. Only a final needs that very match, so its

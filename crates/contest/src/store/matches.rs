@@ -1,5 +1,7 @@
 //! The results and the replays of the matches that have been played.
 
+use std::time::{Duration, Instant};
+
 use axum::http::StatusCode;
 use botyard_core::{Criterion, MatchResult, PlayerResult, Ranking, Status, TieBreak, Verdict};
 use jiff::Timestamp;
@@ -14,6 +16,7 @@ use crate::api_error::ApiError;
 use crate::error::Result;
 
 pub const MATCHES_PER_PAGE: usize = 50;
+const LONGEST_PRUNING: Duration = Duration::from_millis(100);
 
 // A match that has been played, with its result.
 #[derive(Debug, Serialize, Deserialize, ToSchema)]
@@ -149,13 +152,16 @@ impl Db<'_> {
         self.execute("INSERT INTO seats VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", values)
     }
 
-    /// Deletes the oldest replays until the rest fit. A final's replays are kept, and do not count.
+    /// Deletes the oldest replays until the rest fit, or until that has taken a moment. A final's
+    /// replays are kept, and do not count.
     pub fn prune_replays(self, max_bytes: u64) -> Result<()> {
         let delete_oldest = "DELETE FROM replays
             WHERE match = (SELECT min(match) FROM replays WHERE NOT is_kept)
             AND (SELECT replay_bytes FROM contest) > ?";
+        let began = Instant::now();
         loop {
-            if self.count_changes(delete_oldest, [max_bytes])? == 0 {
+            let has_deleted = self.count_changes(delete_oldest, [max_bytes])? > 0;
+            if !has_deleted || began.elapsed() > LONGEST_PRUNING {
                 return Ok(());
             }
         }

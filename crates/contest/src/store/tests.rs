@@ -41,7 +41,7 @@ fn one_bad_name_adds_no_team() {
         assert!(error.ends_with(&format!("{problem}, so no team was added")), "{error}");
     }
     assert!(test.read(|db| db.teams()).is_empty());
-    assert!(!test.contest.store.has_latest_write_failed());
+    assert!(!test.contest.store.has_write_failed());
 }
 
 #[test]

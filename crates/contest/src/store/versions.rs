@@ -1,5 +1,6 @@
 //! Bots as they were entered. A version's code never changes.
 
+use axum::http::StatusCode;
 use botyard_bots::bundle;
 use botyard_core::BuiltInBot;
 use botyard_core::text::NAME_CHARS;
@@ -10,7 +11,7 @@ use utoipa::ToSchema;
 
 use super::db::{Db, from_seconds, variant_name};
 use crate::api_error::ApiError;
-use crate::error::{ContestError, Result};
+use crate::error::Result;
 
 const SELECT_VERSIONS: &str = "
     SELECT id, game, team, name, number, kind, status, created, source, is_retired, is_playing,
@@ -153,7 +154,8 @@ impl Db<'_> {
 
     pub fn uploaded_zip(self, hash: &str) -> Result<Vec<u8>> {
         let zip = self.blob("SELECT zip FROM parcels WHERE hash = ?", [hash])?;
-        zip.ok_or(ContestError::MissingUpload)
+        let message = "this version's code was deleted to make room";
+        zip.ok_or_else(|| ApiError::new(StatusCode::GONE, message).into())
     }
 
     /// Makes `bots` the game's built-in bots that play. Every other built-in version is retired.
@@ -218,6 +220,18 @@ impl Db<'_> {
         let sql = "UPDATE versions SET created = ? WHERE id = ?";
         self.execute(sql, params![began.as_second(), version.id])?;
         self.version(version.id)
+    }
+
+    /// Notes that a version's check has seen it do more than a bot that idles.
+    pub fn note_that_it_acts(self, version: u64) -> Result<()> {
+        self.execute("UPDATE versions SET is_known_to_act = 1 WHERE id = ?", [version])
+    }
+
+    /// The number of the version that this one would replace, if that is known to act.
+    pub fn acting_rival(self, version: &Version) -> Result<Option<u32>> {
+        let sql = "SELECT iif(is_known_to_act, number, NULL) FROM versions
+            WHERE team = ? AND game = ? AND status = 'ready' ORDER BY precedence DESC LIMIT 1";
+        Ok(self.first(sql, params![version.team, version.game])?.flatten())
     }
 
     /// Stores how a check went. A version that has passed or failed before stays as it is.

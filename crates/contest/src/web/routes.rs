@@ -9,6 +9,7 @@ use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use axum::{Extension, Router};
+use itertools::Itertools;
 use tower_http::csrf::CsrfLayer;
 use tower_http::timeout::{RequestBodyTimeoutLayer, TimeoutLayer};
 
@@ -49,9 +50,9 @@ pub fn router(contest: Arc<Contest>) -> Router {
 
 async fn health(State(contest): State<Arc<Contest>>) -> ApiResult<&'static str> {
     contest.store.read(|db| db.contest_id())?;
-    if contest.store.has_latest_write_failed() {
-        let message = "the database cannot be written to";
-        return Err(ApiError::new(StatusCode::SERVICE_UNAVAILABLE, message));
+    let problems = contest.problems();
+    if !problems.is_empty() {
+        return Err(ApiError::new(StatusCode::SERVICE_UNAVAILABLE, problems.iter().join("; ")));
     }
     Ok("ok\n")
 }

@@ -13,4 +13,4 @@ mod stdio;
 mod steps;
 
 pub use sandbox::check_in_sandbox;
-pub use steps::check;
+pub use steps::{check, check_with_inaction};

@@ -2,7 +2,7 @@
 
 use botyard_core::Symptom;
 use botyard_referee::check::{
-    AnswerSteps, CheckMatch, CheckReport, CheckRunner, Finding, Severity, TranscriptEntry,
+    AnswerSteps, CheckMatch, CheckReport, CheckRunner, Finding, Inaction, Severity, TranscriptEntry,
 };
 use botyard_referee::{MatchError, MatchSpec, RunContext};
 use serde_json::Value;
@@ -13,10 +13,19 @@ use super::protocol::{ProtocolClue, protocol_clue};
 
 /// Checks the spec's one bot. An error is never the bot's fault.
 pub fn check(spec: &MatchSpec, context: &RunContext) -> Result<CheckReport, MatchError> {
+    Ok(check_with_inaction(spec, context)?.0)
+}
+
+/// Checks the bot as [`check`] does, and also says how it has done nothing, if it has.
+pub fn check_with_inaction(
+    spec: &MatchSpec,
+    context: &RunContext,
+) -> Result<(CheckReport, Option<Inaction>), MatchError> {
     let runner = BotUnderCheck { spec, context };
     let settings = spec.game.dev_tools.check.settings(&spec.settings);
     let played = runner.play(&settings)?;
     let clue = protocol_clue(&runner, &played, &settings)?;
+    let inaction = spec.game.dev_tools.check.inaction(&played, &settings);
 
     let mut report = CheckReport::default();
     FirstMatch { runner: &runner, settings, played, clue }.add_steps(&mut report)?;
@@ -26,7 +35,7 @@ pub fn check(spec: &MatchSpec, context: &RunContext) -> Result<CheckReport, Matc
     {
         failure.set_hint(hint);
     }
-    Ok(report)
+    Ok((report, inaction))
 }
 
 /// The first match of a check, from which most steps are read.

@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
-use botyard_core::settings::{DurationSetting, changed};
+use botyard_core::settings::{DurationSetting, changed, typed};
 use botyard_core::text::counted;
 use botyard_core::{ActionRefusal, Idleness, Level, RefusedAction, Script, Status, Symptom};
 use botyard_referee::MatchError;
 use botyard_referee::check::{
-    AnswerSteps, CheckMatch, CheckReport, CheckRunner, Finding, GameCheck, Severity,
+    AnswerSteps, CheckMatch, CheckReport, CheckRunner, Finding, GameCheck, Inaction, Severity,
 };
 use serde_json::Value;
 
@@ -84,6 +84,19 @@ impl GameCheck for AoCheck {
             check_delivery(played, report);
         }
         Ok(())
+    }
+
+    fn inaction(&self, played: &CheckMatch, settings: &Value) -> Option<Inaction> {
+        let evidence = played.evidence();
+        if let Some(Idleness::Silent(silence)) = &evidence.idleness
+            && silence.last_action.is_none()
+        {
+            return Some(Inaction::Absent("it sent the game nothing during the whole round"));
+        }
+        // An arena script may have actions of its own, which are neither moves nor attacks.
+        let has_script = typed::<Settings>(settings).arena.is_some();
+        let is_idle = !has_script && !evidence.actions.has_succeeded;
+        is_idle.then_some(Inaction::Idle("it made no move or attack that the game carried out"))
     }
 }
 

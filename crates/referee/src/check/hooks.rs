@@ -63,6 +63,19 @@ pub trait GameCheck: Sync {
     ) -> Result<(), MatchError> {
         Ok(())
     }
+
+    /// How a bot has done nothing in the check's first match, if it has. Only a contest asks.
+    fn inaction(&self, _played: &CheckMatch, _settings: &Value) -> Option<Inaction> {
+        None
+    }
+}
+
+/// How a bot has done nothing in a match. The text says what was seen.
+pub enum Inaction {
+    /// It took no part at all, as an empty file does.
+    Absent(&'static str),
+    /// It took part, but did no more than the built-in bot `idle`.
+    Idle(&'static str),
 }
 
 /// The check of a game that adds nothing of its own.

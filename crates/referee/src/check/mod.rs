@@ -12,6 +12,6 @@ pub use clues::{
     is_json_message, is_printed_value, shows_cut_off_json, shows_missing_field,
     starts_with_json_message,
 };
-pub use hooks::{AnswerSteps, CheckRunner, GameCheck, StockCheck};
+pub use hooks::{AnswerSteps, CheckRunner, GameCheck, Inaction, StockCheck};
 pub use report::{CheckReport, CheckStep, Finding, Severity};
 pub use transcript_entry::TranscriptEntry;

@@ -15,6 +15,7 @@ type OpenTo = [bool; 4];
 const ANYONE: OpenTo = [true; 4];
 const TEAMS: OpenTo = [false, true, true, false];
 const OWNER: OpenTo = [false, true, false, true];
+const OWNING_TEAM: OpenTo = [false, true, false, false];
 const ORGANISER: OpenTo = [false, false, false, true];
 
 const ROUTES: &[(&str, OpenTo)] = &[
@@ -32,6 +33,7 @@ const ROUTES: &[(&str, OpenTo)] = &[
     ("GET /api/versions/{id}/matches", ANYONE),
     ("GET /api/versions/{id}/code", OWNER),
     ("GET /api/challenges/{id}", ANYONE),
+    ("POST /api/versions/{id}/play", OWNING_TEAM),
     ("POST /api/challenges", TEAMS),
     ("POST /api/games/{game}/uploads", TEAMS),
     ("POST /api/games/{game}/urls", TEAMS),

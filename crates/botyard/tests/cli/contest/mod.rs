@@ -3,6 +3,7 @@
 //! Lua bots need no sandbox, so most tests use them.
 
 mod access;
+mod backups;
 mod connections;
 mod deadline;
 mod durability;
@@ -10,7 +11,9 @@ mod forms;
 mod kits;
 mod play;
 mod privacy;
+mod queue;
 pub mod server;
+mod space;
 mod spectators;
 mod uploads;
 mod verdicts;

@@ -26,9 +26,10 @@ pub fn organiser_token(dir: &TestDir) -> String {
     dir.json("admin token --data data")["token"].text().to_owned()
 }
 
-/// A Lua bot that only prints this text, for which the check gives a warning.
+/// A Lua bot that prints this text and moves once, for which the check gives a warning.
 pub fn lua_printing(text: &str) -> String {
-    format!("Handlers.add('Tick', function() print('{text}') end)")
+    let walk = "Send({ Target = Game, Action = 'PlayerMove', Direction = 'Left' })";
+    format!("Handlers.add('Tick', function() print('{text}') {walk} end)")
 }
 
 /// What the server answered to one request.

@@ -42,3 +42,62 @@ fn submit_names_no_playing_version_where_there_is_none() {
     let expected = "ada v3 passed its check; the organiser has withdrawn your team, so no version";
     assert_contains(&withdrawn.stderr, expected);
 }
+
+#[test]
+fn a_lua_bot_that_never_acts_does_not_replace_one_that_does() {
+    let dir = TestDir::new();
+    let (server, ada) = contest_with_a_kit(&dir);
+    let empty = server.enter_lua(&ada, "");
+    assert_eq!(empty["status"], "failed");
+    assert_contains(empty["output"].text(), "it sent the game nothing during the whole round");
+
+    server.submit(&dir, &ada, "ao-effect good").succeeded();
+    let onlooker = "Handlers.add('Look', function() return true end, function()
+        Send({ Target = Game, Action = 'GetGameState' })
+    end)";
+    for code in ["-- to do", "Handlers.add('Tick', function() print(1) end)", onlooker] {
+        let version = server.enter_lua(&ada, code);
+        assert_contains(version["output"].text(), "FAILED   acts");
+        assert_eq!(version["playing_number"], 2);
+    }
+}
+
+#[test]
+fn a_bot_that_errs_during_the_wait_and_then_plays_is_accepted() {
+    let dir = TestDir::new();
+    let (server, ada) = contest_with_a_kit(&dir);
+    let code = "Handlers.add('Announcement', function() print(Seen.Players) end)
+        Handlers.add('Tick', function()
+            Seen = {}
+            Send({ Target = Game, Action = 'PlayerMove', Direction = 'Down' })
+            Send({ Target = ao.id, Action = 'Tick' })
+        end)";
+    let version = server.enter_lua(&ada, code);
+    assert_contains(version["output"].text(), "warning  handles its messages without errors");
+    assert_eq!(version["is_playing"], true);
+}
+
+#[test]
+#[ignore = "needs bubblewrap and Python"]
+fn a_program_that_only_idles_may_be_a_first_bot_but_replaces_none_that_acts() {
+    let dir = TestDir::new();
+    let server = RunningContest::start(&dir, "matches_per_bot = 1\n[games.ants]\n[games.empire]");
+    let ada = add_team(&dir, "ada");
+    let holds = "['H'] * len(request.get('ants', []))";
+    let passes = "{'name': 'Idle'} if number == 0 else {'type': 'pass'}";
+    for (game, reply) in [("ants", holds), ("empire", passes)] {
+        let idle = format!(
+            "import json, sys\nfor number, request in enumerate(map(json.loads, sys.stdin)):
+            print(json.dumps({reply}), flush=True)"
+        );
+        dir.write("idle.py", idle);
+        let submit = |bot: &str| server.submit(&dir, &ada, &format!("{game} {bot}"));
+        assert_contains(&submit("idle.py").succeeded().stdout, "warning  acts");
+        dir.run(&format!("new {game} {game}-kit --lang python")).succeeded();
+        submit(&format!("{game}-kit")).succeeded();
+
+        let refused = submit("idle.py");
+        assert_contains(&refused.stdout, "A bot that never acts does not replace v2");
+        assert_contains(&refused.stderr, "v3 did not pass, so it does not play; v2 plays for you");
+    }
+}

@@ -35,7 +35,11 @@ pub async fn replay(
 /// What was uploaded, for its team and the organiser.
 #[utoipa::path(
     get, path = "/api/versions/{id}/code", security(("token" = [])),
-    responses((status = 200, content_type = "application/zip"), (status = "4XX", body = ErrorBody)),
+    responses(
+        (status = 200, content_type = "application/zip"),
+        (status = 410, body = ErrorBody, description = "It was pruned"),
+        (status = "4XX", body = ErrorBody),
+    ),
 )]
 pub async fn code(caller: Caller, Path(id): Path<u64>) -> ApiResult<Response> {
     let version = caller.read(|db| db.version(id))?;

@@ -6,7 +6,7 @@ use botyard_core::ExitStatus;
 use botyard_core::settings::{changed, typed};
 use botyard_referee::MatchError;
 use botyard_referee::check::{
-    AnswerSteps, CheckMatch, CheckReport, CheckRunner, Finding, GameCheck, Severity,
+    AnswerSteps, CheckMatch, CheckReport, CheckRunner, Finding, GameCheck, Inaction, Severity,
     TranscriptEntry,
 };
 use serde_json::Value;
@@ -58,6 +58,13 @@ impl GameCheck for HiveCheck {
             check_refusal(&runner.play_with_refused_registration()?, report);
         }
         Ok(())
+    }
+
+    fn inaction(&self, played: &CheckMatch, _: &Value) -> Option<Inaction> {
+        let accepted = played.requests().filter(|entry| entry.was_accepted());
+        let mut replies = accepted.filter_map(|entry| entry.reply.as_deref());
+        let has_moved = replies.any(|reply| reply.contains(['N', 'E', 'S', 'W']));
+        (!has_moved).then_some(Inaction::Idle("all its ants held in every round"))
     }
 }
 

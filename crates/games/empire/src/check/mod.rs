@@ -6,7 +6,7 @@ use botyard_core::settings::changed;
 use botyard_core::{ExitStatus, Level, Symptom};
 use botyard_referee::MatchError;
 use botyard_referee::check::{
-    AnswerSteps, CheckMatch, CheckReport, CheckRunner, Finding, GameCheck, Severity,
+    AnswerSteps, CheckMatch, CheckReport, CheckRunner, Finding, GameCheck, Inaction, Severity,
     TranscriptEntry,
 };
 use serde_json::Value;
@@ -66,6 +66,14 @@ impl GameCheck for EmpireCheck {
         check_commands(played, &turns, severity, report);
         check_gameover(played, report);
         Ok(())
+    }
+
+    fn inaction(&self, played: &CheckMatch, _: &Value) -> Option<Inaction> {
+        let accepted = played.requests().filter(|entry| entry.was_accepted());
+        let replies = accepted.filter_map(|entry| entry.reply.as_deref());
+        let mut commands = replies.filter_map(|reply| Command::parse(reply.as_bytes()).ok());
+        let has_acted = commands.any(|command| !matches!(command, Command::Pass));
+        (!has_acted).then_some(Inaction::Idle("the only legal command that it gave was pass"))
     }
 }
 

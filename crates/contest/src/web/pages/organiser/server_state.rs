@@ -14,9 +14,7 @@ pub fn section(contest: &Contest, db: Db) -> Result<Markup> {
             @if let Err(unavailable) = sandbox::check_available() {
                 p.bad { "Programs are refused, as " (unavailable) }
             }
-            @if contest.store.has_latest_write_failed() {
-                p.bad { "The database cannot be written to. Is the disk full?" }
-            }
+            @for problem in contest.problems() { p.bad { "Look at the disk: " (problem) "." } }
             @for failure in db.fixture_failures()? {
                 p.bad { "A final's match cannot be played: " (failure) }
             }

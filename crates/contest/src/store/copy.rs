@@ -1,0 +1,54 @@
+//! Copying the database without changing it, whichever Botyard serves it.
+
+use std::ffi::OsString;
+use std::io;
+use std::os::unix::ffi::{OsStrExt, OsStringExt};
+use std::path::{Path, PathBuf};
+
+use botyard_core::lock;
+use rusqlite::{Connection, OpenFlags};
+
+use super::connections::{BUSY_TIMEOUT, Store};
+use super::format::{format_of, migrate};
+use crate::error::Result;
+
+/// What a database says about the configuration that it goes with.
+pub struct ConfigOrigin {
+    pub has_been_served: bool,
+    /// The file that the latest server was given with `--config`. The first release kept none.
+    pub path: Option<PathBuf>,
+}
+
+impl Store {
+    /// Makes the database ready for the server that has just locked its folder.
+    pub fn begin_serving(&self, config_path: Option<&Path>) -> Result<()> {
+        // An older server may have had the folder until a moment ago.
+        migrate(&mut lock(&self.writer))?;
+        let path = config_path.map(std::path::absolute).transpose()?;
+        let bytes = path.as_ref().map(|path| path.as_os_str().as_bytes());
+        let sql = "UPDATE contest SET config_path = ?1 WHERE config_path IS NOT ?1";
+        self.write(|db| db.execute(sql, [bytes]))
+    }
+}
+
+/// Writes the state of one moment into a new file of the same format.
+pub fn copy_database(from: &Path, to: &Path) -> Result<ConfigOrigin> {
+    let flags = OpenFlags::SQLITE_OPEN_READ_ONLY;
+    let original = Connection::open_with_flags(std::path::absolute(from)?, flags)?;
+    original.busy_timeout(BUSY_TIMEOUT)?;
+    format_of(&original)?;
+    let name = to.to_str().ok_or_else(|| io::Error::other("its path is not UTF-8"))?;
+    original.execute("VACUUM INTO ?", [name])?;
+
+    let copy = Connection::open(to)?;
+    let has_been_served = copy.query_row("SELECT count(*) FROM series", [], |row| row.get(0))?;
+    let mut path = None;
+    if format_of(&copy)? > 1 {
+        let bytes: Option<Vec<u8>> =
+            copy.query_row("SELECT config_path FROM contest", [], |row| row.get(0))?;
+        path = bytes.map(|bytes| OsString::from_vec(bytes).into());
+        // The copy gets a configuration of its own.
+        copy.execute("UPDATE contest SET config_path = NULL", [])?;
+    }
+    Ok(ConfigOrigin { has_been_served, path })
+}
