@@ -22,13 +22,16 @@ replay_space = '1MB'
 [games.ao-effect]
 settings = { duration = '60s' }";
 
-const PAGES: [&str; 7] = [
+const PAGES: [&str; 9] = [
     "/",
     "/ladders/ao-effect",
     "/api/ladders/ao-effect",
     "/teams/1",
     "/versions/1000",
     "/versions/3",
+    "/matches",
+    // No match fits, so the search tests as many as it may.
+    "/matches?team=1&outcome=drawn",
     "/organiser",
 ];
 

@@ -156,7 +156,7 @@ fn no_page_of_a_withdrawn_team_says_that_a_version_plays() {
     ];
     let says_so = |path: &String| {
         let text = get(&test, path, &ada.token).text();
-        text.contains(">playing<") || text.contains(" plays for ")
+        [">playing<", " plays for ", "Play this version"].iter().any(|claim| text.contains(claim))
     };
     assert!(paths.iter().all(says_so));
     test.write(|db| db.set_withdrawn(ada.id, true));

@@ -13,10 +13,8 @@ use crate::store::RatingPoint;
 
 /// The style sheet has this many colours for lines.
 pub const MAX_LINES: usize = 6;
-const WIDTH: f64 = 1000.0;
-const HEIGHT: f64 = 220.0;
-/// The room for the labels of the ratings.
-const LEFT_MARGIN: f64 = 44.0;
+/// The width and the height of the lines' own picture, which is stretched to fit the page.
+const SIZE: f64 = 1000.0;
 
 /// The ratings of one team or one version.
 pub struct ChartLine {
@@ -50,13 +48,13 @@ impl ChartAxes {
 
     fn x(&self, time: Timestamp) -> f64 {
         let share = fraction(time.as_second() as f64, &self.seconds);
-        f64::round(LEFT_MARGIN + (WIDTH - LEFT_MARGIN) * share)
+        f64::round(SIZE * share)
     }
 
     fn y(&self, rating: f64) -> f64 {
         let bottom = self.rating_of(*self.grid_lines.start());
         let top = self.rating_of(*self.grid_lines.end());
-        f64::round(HEIGHT * (1.0 - fraction(rating, &(bottom..top))))
+        f64::round(SIZE * (1.0 - fraction(rating, &(bottom..top))))
     }
 
     fn coordinates(&self, time: Timestamp, rating: f64) -> String {
@@ -79,30 +77,34 @@ pub fn rating_chart(lines: &[ChartLine]) -> Markup {
         }
     });
     let axes = ChartAxes::new(first, last, span(drawn_ratings));
-    let view_box = format!("0 -10 {} {}", WIDTH + 6.0, HEIGHT + 20.0);
     html! {
-        svg.history role="img" aria-label="Ratings over time" viewBox=(view_box) {
+        svg.history role="img" aria-label="Ratings over time" {
             (draw_grid(&axes))
             @for (index, line) in lines.iter().enumerate() {
                 g class={ "series-" (index) } { (draw_line(&axes, &line.points, has_band)) }
             }
         }
-        p.quiet {
+        p.quiet.legend {
             @for (index, line) in lines.iter().enumerate() {
-                strong class={ "series-" (index) } { (name(&line.name)) } " · "
+                strong class={ "series-" (index) } { (name(&line.name)) } " "
             }
-            (local_time(first)) " to " (local_time(last))
         }
+        p.quiet { (local_time(first)) " to " (local_time(last)) }
     }
+}
+
+/// A coordinate for labels and dots, which must keep their shapes however the lines are stretched.
+fn percent(coordinate: f64) -> String {
+    format!("{:.1}%", 100.0 * coordinate / SIZE)
 }
 
 fn draw_grid(axes: &ChartAxes) -> Markup {
     html! {
         @for grid_line in axes.grid_lines.clone() {
             @let rating = axes.rating_of(grid_line);
-            @let y = axes.y(rating);
-            line x1=(LEFT_MARGIN) x2=(WIDTH) y1=(y) y2=(y) {}
-            text x="0" y=(y + 4.0) { (rating) }
+            @let y = percent(axes.y(rating));
+            line x1="0" x2="100%" y1=(y) y2=(y) {}
+            text x="-8" y=(y) { (rating) }
         }
     }
 }
@@ -115,12 +117,14 @@ fn draw_line(axes: &ChartAxes, points: &[RatingPoint], has_band: bool) -> Markup
     let upper_edge = points.iter().map(|point| axes.coordinates(point.time, point.high));
     let lower_edge = points.iter().map(|point| axes.coordinates(point.time, point.low));
     html! {
-        @if has_band {
-            polygon points=(upper_edge.chain(lower_edge.rev()).join(" ")) {}
+        svg viewBox={ "0 0 " (SIZE) " " (SIZE) } preserveAspectRatio="none" {
+            @if has_band {
+                polygon points=(upper_edge.chain(lower_edge.rev()).join(" ")) {}
+            }
+            polyline points=(middle) {}
         }
-        polyline points=(middle) {}
         @if let Some(end) = points.last() {
-            circle cx=(axes.x(end.time)) cy=(axes.y(end.rating)) r="3.5" {}
+            circle cx=(percent(axes.x(end.time))) cy=(percent(axes.y(end.rating))) r="3.5" {}
         }
     }
 }

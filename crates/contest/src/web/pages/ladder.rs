@@ -59,7 +59,7 @@ fn ladder_section(
             (standings::table(caller, "ladder", rows, usize::MAX))
             (figures::repeats_note(db.repeated_matches(ladder)?))
             p.quiet {
-                "A bot's true strength lies within ± of its rating, 19 times out of 20. "
+                "The figure under ± says how far off a rating may be, 19 times out of 20. "
                 a href="/manual/ratings" { "How ratings work" }
             }
         }

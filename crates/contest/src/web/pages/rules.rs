@@ -47,7 +47,7 @@ fn contest_section(contest: &Contest, game_config: &GameConfig) -> Markup {
                 " has the starter kits, and this server's languages and limits."
             }
             p { "These settings take the place of the defaults that the rules name." }
-            .scrolls { (settings_table(game_config)) }
+            .scrolls.settings { (settings_table(game_config)) }
         }
     }
 }

@@ -66,7 +66,8 @@ fn game_section(
                 }
                 (finals::waiting_note(&CurrentFinal::read(&caller.contest, db, game_config)?))
                 @if !versions.is_empty() {
-                    (versions_tables(caller, &versions, &db.standings_of_team(ladder, team.id)?))
+                    @let own_rows = db.standings_of_team(ladder, team.id)?;
+                    (VersionList { caller, team, standings: &own_rows }.tables(&versions))
                 } @else if can_upload {
                     p.callout.calm {
                         "No bot yet. "
@@ -97,53 +98,57 @@ fn possible_opponents(playing: &[Version], own_versions: &[Version]) -> Vec<Vers
     opponents
 }
 
-fn versions_tables(caller: &Caller, versions: &[Version], standings: &[VersionStanding]) -> Markup {
-    let (latest, earlier) = versions.split_at(versions.len().min(LATEST_VERSIONS));
-    let (playing, folded): (Vec<_>, Vec<_>) = earlier.iter().partition(|old| old.is_playing);
-    let shown = Vec::from_iter(latest.iter().chain(playing));
-    html! {
-        (versions_table(caller, &shown, standings))
-        @if !folded.is_empty() {
-            details {
-                summary { "Earlier versions: " (folded.len()) }
-                (versions_table(caller, &folded, standings))
+/// What a list of a team's versions for one game is made from.
+struct VersionList<'a> {
+    caller: &'a Caller,
+    team: &'a Team,
+    standings: &'a [VersionStanding],
+}
+
+impl VersionList<'_> {
+    fn tables(&self, versions: &[Version]) -> Markup {
+        let (latest, earlier) = versions.split_at(versions.len().min(LATEST_VERSIONS));
+        let (playing, folded): (Vec<_>, Vec<_>) = earlier.iter().partition(|old| old.is_playing);
+        html! {
+            (self.table(&Vec::from_iter(latest.iter().chain(playing))))
+            @if !folded.is_empty() {
+                details { summary { "Earlier versions: " (folded.len()) } (self.table(&folded)) }
             }
         }
     }
-}
 
-fn versions_table(caller: &Caller, versions: &[&Version], standings: &[VersionStanding]) -> Markup {
-    let rows = html! {
-        @for version in versions {
-            @let standing = standings.iter().find(|row| row.details.version == version.id);
-            (version_row(caller, version, standing))
+    fn table(&self, versions: &[&Version]) -> Markup {
+        let headers = ["<Version", "<Status", "Rating", "Matches", "Entered"];
+        let rows = html! { @for version in versions { (self.row(version)) } };
+        html! { .scrolls.versions { (table(&headers, rows)) } }
+    }
+
+    fn row(&self, version: &Version) -> Markup {
+        let standing = self.standings.iter().find(|row| row.details.version == version.id);
+        let matches = standing.map_or(0, |standing| standing.tally.matches());
+        html! {
+            tr.own[version.is_playing] id={ "version-" (version.id) } {
+                td.text { a href={ "/versions/" (version.id) } { "v" (version.number) } }
+                td.text { (self.status(version)) }
+                td {
+                    @if let Some(rating) = standing.and_then(VersionStanding::estimate) {
+                        (format!("{:.0} ± {:.0}", rating.value, rating.margin()))
+                    }
+                }
+                td { @if matches > 0 { a href={ "/matches?version=" (version.id) } { (matches) } } }
+                td.quiet { (widgets::local_time(version.created)) }
+            }
         }
-    };
-    let headers = ["<Version", "<Status", "Rating", "Matches", "Entered"];
-    html! { .scrolls.versions { (table(&headers, rows)) } }
-}
+    }
 
-fn version_row(caller: &Caller, version: &Version, standing: Option<&VersionStanding>) -> Markup {
-    let matches = standing.map_or(0, |standing| standing.tally.matches());
-    html! {
-        tr.own[version.is_playing] id={ "version-" (version.id) } {
-            td.text { a href={ "/versions/" (version.id) } { "v" (version.number) } }
-            td.text {
-                @if version.is_playing {
-                    span.badge.won { "playing" }
-                } @else {
-                    (widgets::check_status(version.status)) " "
-                    @if !version.has_code { span.quiet { "code deleted" } }
-                    (team_forms::choice_button(caller, version))
-                }
-            }
-            td {
-                @if let Some(rating) = standing.and_then(VersionStanding::estimate) {
-                    (format!("{:.0} ± {:.0}", rating.value, rating.margin()))
-                }
-            }
-            td { @if matches > 0 { a href={ "/matches?version=" (version.id) } { (matches) } } }
-            td.quiet { (widgets::local_time(version.created)) }
+    fn status(&self, version: &Version) -> Markup {
+        if version.is_playing {
+            return html! { span.badge.won { "playing" } };
+        }
+        html! {
+            (widgets::check_status(version.status)) " "
+            @if !version.has_code { span.quiet { "code deleted" } }
+            @if !self.team.is_withdrawn { (team_forms::choice_button(self.caller, version)) }
         }
     }
 }

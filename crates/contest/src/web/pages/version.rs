@@ -5,7 +5,7 @@ use maud::{Markup, html};
 
 use super::chart::{ChartLine, rating_chart};
 use super::layout::{PageResult, full_page};
-use super::{match_table, widgets};
+use super::{match_table, team_forms, widgets};
 use crate::store::{CheckStatus, FoundMatches, Match, MatchFilter, MatchSeat, VersionKind};
 use crate::web::caller::Caller;
 use crate::web::standing_body::StandingBody;
@@ -26,7 +26,7 @@ pub async fn page(
         #version data-live {
             h1 { (widgets::title_of(&details.version)) }
             (summary_line(&caller, &details))
-            @if details.version.team.is_some() { (status_note(&details)) }
+            @if details.version.team.is_some() { (status_note(&caller, &details)) }
             @if let Some(output) = details.output.as_ref().filter(|output| !output.is_empty()) {
                 section #check {
                     h2 { "Build and check" }
@@ -73,7 +73,7 @@ fn summary_line(caller: &Caller, details: &VersionDetails) -> Markup {
 }
 
 /// Says whether this version plays for its team, or which one does.
-fn status_note(details: &VersionDetails) -> Markup {
+fn status_note(caller: &Caller, details: &VersionDetails) -> Markup {
     html! {
         @if details.is_withdrawn {
             p.callout.alarm {
@@ -82,7 +82,10 @@ fn status_note(details: &VersionDetails) -> Markup {
         } @else if details.version.is_playing {
             p.callout.good-news { "This version plays for its team." }
         } @else if let Some(number) = details.playing_number {
-            p.callout.calm { "At present, v" (number) " plays for this team." }
+            .callout.calm {
+                "At present, v" (number) " plays for this team. "
+                (team_forms::choice_button(caller, &details.version))
+            }
         } @else {
             p.callout.calm { "No version of this team is on the ladder yet." }
         }
