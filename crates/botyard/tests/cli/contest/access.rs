@@ -21,6 +21,7 @@ const ORGANISER: OpenTo = [false, false, false, true];
 const ROUTES: &[(&str, OpenTo)] = &[
     ("GET /api/contest", ANYONE),
     ("GET /api/ladders/{game}", ANYONE),
+    ("GET /api/finals", ANYONE),
     ("GET /api/finals/{game}", ANYONE),
     ("GET /api/finals/{game}/standings.csv", ANYONE),
     ("GET /api/finals/{game}/matches.csv", ANYONE),
