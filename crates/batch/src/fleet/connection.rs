@@ -181,7 +181,7 @@ async fn add_announced_loopback_servers(
 fn note_event(event: Event, refusal: &watch::Sender<String>, warnings: &mut RecentWarnings) {
     match event {
         Event::Disconnected => {
-            tracing::warn!("NATS cannot be reached; waiting for it to come back")
+            tracing::warn!("NATS cannot be reached; waiting for it to come back");
         }
         Event::ServerError(ServerError::Other(error)) => {
             if SIGNS_OF_REFUSAL.iter().any(|sign| error.to_lowercase().contains(sign)) {
