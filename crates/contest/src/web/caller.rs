@@ -103,41 +103,38 @@ impl Caller {
         ApiError::new(StatusCode::UNAUTHORIZED, message)
     }
 
-    /// A match with only what the caller may see of each seat.
-    pub fn redact(&self, played: Match) -> Match {
-        let players = played.players.into_iter().map(|player| self.redact_seat(player)).collect();
-        Match { players, ..played }
+    /// A match with only what the caller may see. It names every field, so that whoever adds one
+    /// has to say who may see it.
+    pub fn redact(&self, whole: Match) -> Match {
+        Match {
+            id: whole.id,
+            game: whole.game,
+            kind: whole.kind,
+            seed: whole.seed,
+            steps: whole.steps,
+            end: whole.end,
+            digest: whole.digest,
+            played: whole.played,
+            has_replay: whole.has_replay,
+            players: whole.players.into_iter().map(|player| self.redact_seat(player)).collect(),
+            reason: whole.reason,
+        }
     }
 
-    /// It names every field, so that whoever adds one has to say who may see it.
-    fn redact_seat(&self, player: MatchSeat) -> MatchSeat {
-        let MatchSeat {
-            seat,
-            version,
-            team,
-            name,
-            number,
-            rank,
-            score,
-            tie_break,
-            status,
-            errors,
-            detail,
-        } = player;
-        // The wording of a fault may quote the bot's log.
-        let detail = if self.may_see_secrets_of(team) { detail } else { None };
+    fn redact_seat(&self, whole: MatchSeat) -> MatchSeat {
         MatchSeat {
-            seat,
-            version,
-            team,
-            name,
-            number,
-            rank,
-            score,
-            tie_break,
-            status,
-            errors,
-            detail,
+            seat: whole.seat,
+            version: whole.version,
+            team: whole.team,
+            name: whole.name,
+            number: whole.number,
+            rank: whole.rank,
+            score: whole.score,
+            tie_break: whole.tie_break,
+            status: whole.status,
+            errors: whole.errors,
+            // The wording of a fault may quote the bot's log.
+            detail: if self.may_see_secrets_of(whole.team) { whole.detail } else { None },
         }
     }
 

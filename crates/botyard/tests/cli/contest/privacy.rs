@@ -37,7 +37,7 @@ fn all_of_version(dir: &TestDir, server: &RunningContest, version: &Json, token:
     let id = version["id"].count();
     let first_match = wait_for_some("the version has played", || {
         let matches = server.json(&format!("/api/versions/{id}/matches"), token);
-        let has_played = matches.to_string() != "[]";
+        let has_played = matches != Json::parse("[]");
         has_played.then(|| matches.items().last().unwrap()["id"].count())
     });
     let mut shown = all_of_match(dir, server, first_match, token);
