@@ -11,7 +11,6 @@ use botyard_core::InputError;
 use botyard_link::sandbox;
 use botyard_referee::{Registry, StopToken};
 use botyard_results::write_atomically;
-use tokio::runtime;
 
 use crate::background::BackgroundThreads;
 use crate::config::{self, Config};
@@ -22,8 +21,6 @@ use crate::web;
 
 /// How long requests and background work may go on after the server is told to stop.
 const GRACE_PERIOD: Duration = Duration::from_secs(5);
-/// This bounds the requests that use the database at once, each with a connection of its own.
-const MOST_BLOCKING_THREADS: usize = 16;
 
 /// A contest server that has its data folder and its port, and is ready to run.
 pub struct ContestServer {
@@ -72,16 +69,9 @@ impl ContestServer {
 
     /// Serves until it is stopped. The matches in play are played again at the next start.
     pub fn run(self) -> Result<()> {
-        let handlers = runtime::Builder::new_multi_thread()
-            .max_blocking_threads(MOST_BLOCKING_THREADS)
-            .enable_all()
-            .build()?;
         let background = BackgroundThreads::start(&self.contest, self.pool);
         let router = web::router(self.contest.clone());
-        let handle = handlers.handle().clone();
-        let serving = web::serve(self.listener, self.contest, router, handle, GRACE_PERIOD);
-        botyard_link::block_on(serving)??;
-        handlers.shutdown_background();
+        web::serve(self.listener, self.contest, router, GRACE_PERIOD)?;
         background.finish(GRACE_PERIOD)?;
         tracing::info!("stopped");
         Ok(())

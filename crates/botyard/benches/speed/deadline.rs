@@ -1,11 +1,11 @@
 //! A contest's last seconds: 200 teams upload while 200 spectators open its largest replays.
 
 use std::io::{Cursor, Write};
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::{self, sleep};
 use std::time::{Duration, Instant};
 
 use botyard_core::{Rng, Seed};
+use botyard_referee::StopToken;
 use jiff::Timestamp;
 use rusqlite::Connection;
 use serde_json::{Value, json};
@@ -67,7 +67,6 @@ pub fn run() {
     let deadline = Instant::now() + 2 * LAST_SECONDS;
     client.set_deadline(&organiser, Timestamp::now() + 2 * LAST_SECONDS);
     with_audience(&client, &replays, || {
-        sleep(LAST_SECONDS);
         let matches = upload_all(&client, &tokens, &zips, deadline);
         let figures = format!("{matches} and {quiet_matches}");
         report("matches in the last five seconds, and in five quiet ones", figures);
@@ -80,15 +79,17 @@ pub fn run() {
 
 /// Has visitors and spectators come for as long as `work` takes, and reports how they were served.
 fn with_audience(client: &Client, replays: &[u64], work: impl FnOnce()) {
-    let is_over = &AtomicBool::new(false);
+    let is_over = &StopToken::new();
     thread::scope(|scope| {
         let visitors = PAGES.map(|page| scope.spawn(move || visit(client, page, is_over)));
         let spectators = Vec::from_iter((0..SPECTATORS).map(|index| {
             scope.spawn(move || watch(client, replays[index % replays.len()], index))
         }));
+        // The visitors must also leave after a failure, or the benchmark would never end.
+        let _end_visits = is_over.drop_guard_ref();
         work();
         let watched = Vec::from_iter(spectators.into_iter().map(|one| one.join().unwrap()));
-        is_over.store(true, Ordering::Relaxed);
+        is_over.cancel();
         let visits = visitors.into_iter().flat_map(|one| one.join().unwrap());
         report_times("a page is answered", visits);
         report_times("a spectator has the viewer's page", watched.iter().map(|times| times[0]));
@@ -99,11 +100,13 @@ fn with_audience(client: &Client, replays: &[u64], work: impl FnOnce()) {
 /// Spreads the uploads over the last seconds. Gives the number of matches in those.
 fn upload_all(client: &Client, tokens: &[String], zips: &[Vec<u8>], deadline: Instant) -> u64 {
     let upload = |team: usize| {
-        sleep(LAST_SECONDS.mul_f64(0.95 * team as f64 / TEAMS as f64));
+        let early = LAST_SECONDS.mul_f64(1.0 - 0.95 * team as f64 / TEAMS as f64);
+        sleep(deadline - early - Instant::now());
         time(|| client.upload("ants", "bot.zip", &tokens[team], &zips[team]))
     };
     thread::scope(|scope| {
         let teams = Vec::from_iter((0..TEAMS).map(|team| scope.spawn(move || upload(team))));
+        sleep(deadline - LAST_SECONDS - Instant::now());
         let matches = client.count_matches(|| sleep(deadline - Instant::now()));
         let times = teams.into_iter().map(|team| team.join().unwrap());
         report_times("an upload is acknowledged", times);
@@ -135,7 +138,7 @@ fn zips() -> Vec<Vec<u8>> {
     (0..TEAMS).map(zip_of).collect()
 }
 
-/// Has one team's talkative bots play, and gives the ids of their longest matches.
+/// Has one team's talkative bots play, and gives the ids of their largest replays.
 fn play_large_matches(client: &Client, token: &str, hive: &[u8]) -> Vec<u64> {
     let fighter = output(&mut command("botyard bot ao-effect champion")) + NOTES;
     let versions = [
@@ -143,25 +146,25 @@ fn play_large_matches(client: &Client, token: &str, hive: &[u8]) -> Vec<u64> {
         client.upload("ao-effect", "bot.lua", token, fighter.as_bytes()),
     ];
     let db = Connection::open(scratch("data/contest.db")).unwrap();
-    let sql =
-        "SELECT id FROM seats JOIN matches ON id = match WHERE version = ? ORDER BY steps DESC";
+    let sql = "SELECT match FROM seats JOIN replays USING (match) WHERE version = ?
+        ORDER BY length(bytes) DESC";
     let mut query = db.prepare(sql).unwrap();
-    let mut longest = Vec::new();
+    let mut largest = Vec::new();
     for version in versions {
         let mut ids: Vec<u64> = Vec::new();
         while ids.len() < 2 * REPLAYS_PER_GAME {
             sleep(Duration::from_secs(1));
             ids = query.query_map([version], |row| row.get(0)).unwrap().flatten().collect();
         }
-        longest.extend(&ids[..REPLAYS_PER_GAME]);
+        largest.extend(&ids[..REPLAYS_PER_GAME]);
     }
-    longest
+    largest
 }
 
 /// Asks for a page ten times a second, and gives the time of each answer.
-fn visit(client: &Client, page: &str, is_over: &AtomicBool) -> Vec<Duration> {
+fn visit(client: &Client, page: &str, is_over: &StopToken) -> Vec<Duration> {
     let mut times = Vec::new();
-    while !is_over.load(Ordering::Relaxed) {
+    while !is_over.is_cancelled() {
         times.push(time(|| client.get(page)));
         sleep(Duration::from_millis(100));
     }

@@ -1,6 +1,9 @@
 //! The server's connections: how many there may be, and when a silent one is closed.
 
+mod accepting;
 mod activity;
 mod serving;
+mod threads;
 
-pub use serving::{SILENCE_LIMIT, listen, serve};
+pub use accepting::{SILENCE_LIMIT, listen};
+pub use threads::serve;
