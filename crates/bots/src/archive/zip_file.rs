@@ -1,16 +1,18 @@
 //! Reading and writing zip files. One that is read may be a stranger's.
 
 use std::collections::BTreeMap;
-use std::io::{Cursor, Read, Write};
+use std::io::{self, Cursor, Read, Write};
 use std::time::{Duration, SystemTime};
 
 use botyard_core::InputError;
 use botyard_core::text::excerpt;
+use flate2::Compression;
+use flate2::bufread::DeflateEncoder;
 use itertools::Itertools;
 use jiff::tz::TimeZone;
 use zip::result::ZipResult;
 use zip::write::SimpleFileOptions;
-use zip::{ZipArchive, ZipWriter};
+use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
 use super::contents::{Archive, Capacity, Entry};
 use super::paths::{inside_path, link_target};
@@ -21,7 +23,6 @@ use crate::snapshot::LONG_AGO;
 const FORMAT_COMMENT: &str = "botyard 2";
 /// A larger file is data, on which the usual level spends seconds for little gain.
 const LARGE_FILE_BYTES: usize = 256 << 10;
-const QUICKEST_LEVEL: i64 = 1;
 
 impl Archive {
     /// Unpacks a zip file, and refuses one that holds too much or would write outside its folder.
@@ -104,14 +105,27 @@ impl Archive {
                     let time = to_zip_time(*LONG_AGO + Duration::from_secs(2 * rank));
                     let mode = if *is_executable { 0o755 } else { 0o644 };
                     let options = options.unix_permissions(mode).last_modified_time(time);
-                    let level = (bytes.len() > LARGE_FILE_BYTES).then_some(QUICKEST_LEVEL);
-                    zip.start_file(path, options.compression_level(level))?;
+                    zip.start_file(path, with_compression_for(bytes, options)?)?;
                     zip.write_all(bytes)?;
                 }
             }
         }
         Ok(zip.finish()?.into_inner())
     }
+}
+
+/// Chooses how a file is compressed. Of a large one a sample is tried, as it may be packed already.
+fn with_compression_for(bytes: &[u8], options: SimpleFileOptions) -> io::Result<SimpleFileOptions> {
+    if bytes.len() <= LARGE_FILE_BYTES {
+        return Ok(options);
+    }
+    let sample = Vec::from_iter(bytes.chunks(4096).step_by(32)).concat();
+    let mut encoder = DeflateEncoder::new(sample.as_slice(), Compression::fast());
+    let compressed_bytes = io::copy(&mut encoder, &mut io::sink())?;
+    if compressed_bytes as f64 > 0.95 * sample.len() as f64 {
+        return Ok(options.compression_method(CompressionMethod::Stored));
+    }
+    Ok(options.compression_level(Some(Compression::fast().level().into())))
 }
 
 /// Whether a zip file that Botyard has stored is of format 1.
@@ -160,6 +174,16 @@ mod tests {
         Archive::from_zip(&zip, SMALL).unwrap().write_to(folder.path()).unwrap();
         assert_eq!(Archive::of_sources(folder.path()).unwrap().to_zip(), zip);
         assert!(!is_format_1(&zip));
+    }
+
+    #[test]
+    fn a_large_file_is_compressed_only_if_that_makes_it_smaller() {
+        let mut noise = vec![0; 400_000];
+        blake3::Hasher::new().finalize_xof().fill(&mut noise);
+        let zip = zip_of([("noise", Entry::file(noise)), ("zeros", Entry::file(vec![0; 400_000]))]);
+        let mut zip = ZipArchive::new(Cursor::new(zip)).unwrap();
+        let methods = ["noise", "zeros"].map(|name| zip.by_name(name).unwrap().compression());
+        assert_eq!(methods, [CompressionMethod::Stored, CompressionMethod::Deflated]);
     }
 
     #[test]

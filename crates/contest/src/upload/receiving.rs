@@ -22,8 +22,6 @@ use crate::error::Result;
 
 /// The largest file that a team may send.
 pub const MAX_BYTES: usize = 32 << 20;
-/// Each is held in memory while it is unpacked and stored.
-const MOST_UNPACKED_AT_ONCE: usize = 2;
 /// More would let one team fill the disk, and keep the others waiting.
 const MOST_AT_ONCE_FOR_A_TEAM: usize = 6;
 
@@ -31,7 +29,9 @@ const MOST_AT_ONCE_FOR_A_TEAM: usize = 6;
 pub struct Intake {
     /// Where they wait. The system's temporary folder may lie in memory.
     folder: PathBuf,
-    unpacking: Semaphore,
+    /// One upload at a time is unpacked and stored. A second would keep the database busy without
+    /// a break, and no match could be recorded.
+    unpacking: tokio::sync::Mutex<()>,
     places_by_team: Mutex<HashMap<u64, Arc<Semaphore>>>,
 }
 
@@ -50,7 +50,7 @@ impl Intake {
     pub fn new(folder: &Path) -> Self {
         Self {
             folder: folder.to_owned(),
-            unpacking: Semaphore::new(MOST_UNPACKED_AT_ONCE),
+            unpacking: tokio::sync::Mutex::default(),
             places_by_team: Mutex::default(),
         }
     }
@@ -100,7 +100,7 @@ impl Intake {
         received: &ReceivedFile,
         work: impl FnOnce(&[u8]) -> Result<T>,
     ) -> Result<T> {
-        let _turn = self.unpacking.acquire().await;
+        let _turn = self.unpacking.lock().await;
         block_in_place(|| {
             let mut file = &received.file;
             let mut bytes = Vec::new();

@@ -16,7 +16,10 @@ struct SlowUpload(TcpStream);
 impl SlowUpload {
     /// Returns once the server is reading the body.
     fn begin(server: &RunningContest, token: &str, code: &str) -> Self {
-        let mut stream = server.connect();
+        Self::begin_on(server.connect(), token, code)
+    }
+
+    fn begin_on(mut stream: TcpStream, token: &str, code: &str) -> Self {
         let head = format!(
             "POST /api/games/ao-effect/uploads?file=bot.lua HTTP/1.1\r\nHost: localhost\r\n\
              Authorization: Bearer {token}\r\nConnection: close\r\nExpect: 100-continue\r\n\
@@ -58,10 +61,12 @@ fn an_upload_counts_from_when_it_began_and_the_final_waits_for_it() {
     let (organiser, code) = (organiser_token(&dir), greedy(&dir));
     server.enter_lua(&ada, &code);
     let [slow, mut impatient] = [&ben, &di].map(|token| SlowUpload::begin(&server, token, &code));
+    let opened_in_time = server.connect();
     let deadline = Timestamp::now();
     set_deadline(&server, &organiser, Some(deadline));
 
-    assert_contains(&server.upload_lua(&cy, &code).text(), "the deadline has passed");
+    let late = SlowUpload::begin_on(opened_in_time, &cy, &code);
+    assert_contains(&late.finish(), "the deadline has passed");
     // The server looks twice a second whether the final can begin.
     std::thread::sleep(Duration::from_millis(1500));
     assert_eq!(server.get("/api/finals/ao-effect", PUBLIC).status, 404);

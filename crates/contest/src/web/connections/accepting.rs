@@ -56,8 +56,9 @@ async fn hand_over(
     connection: Arc<Connection>,
 ) -> io::Result<()> {
     stream.set_nodelay(true)?;
-    let first_byte = timeout(SILENCE_LIMIT, stream.readable());
-    if let Some(Ok(Ok(()))) = connection.eviction.run_until_cancelled(first_byte).await {
+    let mut byte = [0];
+    let first_byte = timeout(SILENCE_LIMIT, stream.peek(&mut byte));
+    if let Some(Ok(Ok(1))) = connection.eviction.run_until_cancelled(first_byte).await {
         let first_arrival = server.contest.deadline.arrival();
         server.serve(stream.into_std()?, peer, connection, first_arrival);
     }
