@@ -8,7 +8,7 @@ use jiff::Timestamp;
 
 use crate::api_error::ApiError;
 use crate::cached_uploads::CachedUploads;
-use crate::config::{Config, GameConfig};
+use crate::config::{self, Config, GameConfig};
 use crate::deadline::Deadline;
 use crate::error::Result;
 use crate::health::{Health, Problem};
@@ -81,12 +81,15 @@ impl Contest {
 
     /// Sets another deadline, or none. A final that is being played is given up.
     pub fn move_deadline(&self, deadline: Option<Timestamp>) -> Result<()> {
+        // An edit to the file that has not taken effect yet is older than this change.
+        let on_disk = config::read(&self.config.path, self.config.registry);
+        let in_file = on_disk.as_ref().unwrap_or(&self.config).deadline_in_file;
         let mut earlier = None;
         let outcome = self.store.write(|db| {
             // This is inside the transaction, so that no final begins for the earlier deadline.
             earlier = Some(self.deadline.get());
             self.deadline.set(deadline);
-            db.set_moved_deadline(deadline, self.config.deadline_in_file)?;
+            db.set_moved_deadline(deadline, in_file)?;
             self.drop_fixtures_of_other_series(db)
         });
         if let (Err(_), Some(earlier)) = (&outcome, earlier) {

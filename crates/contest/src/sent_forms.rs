@@ -47,6 +47,7 @@ pub struct FormInput {
 pub struct Done {
     /// The page that shows it.
     pub page: String,
+    /// It tells of the past, as a browser can go back to it when it no longer holds.
     pub message: String,
     pub new_tokens: Vec<Credentials>,
 }

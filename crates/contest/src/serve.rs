@@ -44,6 +44,7 @@ impl ContestServer {
         games: Registry,
         stop: StopToken,
     ) -> Result<Self> {
+        botyard_link::return_large_blocks_at_once();
         let store = Store::create(folder)?;
         let contest_id = store.read(|db| db.contest_id())?;
         let real_folder = folder.canonicalize()?;
@@ -52,11 +53,8 @@ impl ContestServer {
             return Err(InputError::new(cause).within(folder.display()).into());
         }
         let lock = lock_folder(folder)?;
-        let config = match config_path {
-            Some(path) => config::read(path, games)?,
-            None => read_or_create_config(folder, games)?,
-        };
-        store.begin_serving(config_path)?;
+        store.begin_serving()?;
+        let config = read_config(&store, config_path, games)?;
         if let Err(unavailable) = sandbox::check_available() {
             tracing::warn!(reason = %unavailable, "uploads of programs will be refused");
         }
@@ -69,6 +67,9 @@ impl ContestServer {
 
     /// Serves until it is stopped. The matches in play are played again at the next start.
     pub fn run(self) -> Result<()> {
+        if let Some(deadline) = self.contest.deadline.get() {
+            tracing::info!(%deadline, "uploads close at the deadline");
+        }
         let background = BackgroundThreads::start(&self.contest, self.pool);
         let router = web::router(self.contest.clone());
         web::serve(self.listener, self.contest, router, GRACE_PERIOD)?;
@@ -86,10 +87,23 @@ fn lock_folder(folder: &Path) -> Result<File> {
     Ok(lock)
 }
 
-fn read_or_create_config(folder: &Path, games: Registry) -> Result<Config> {
-    let path = folder.join(config::FILE_NAME);
-    if !path.exists() {
-        write_atomically(&path, |file| file.write_all(config::example(games).as_bytes()))?;
+/// Reads the file that `--config` has named, or the folder's own, which is made if it is missing.
+fn read_config(store: &Store, named: Option<&Path>, games: Registry) -> Result<Config> {
+    let own = store.folder().join(config::FILE_NAME);
+    // Another configuration could open a closed contest, and give up its final.
+    if let (None, Some(last)) = (named, store.config_path()?) {
+        let cause = format!(
+            "it was last served with --config {}; name that again, or {} to change to it",
+            last.display(),
+            own.display()
+        );
+        return Err(InputError::new(cause).within(store.folder().display()).into());
     }
-    Ok(config::read(&path, games)?)
+    if named.is_none() && !own.exists() {
+        write_atomically(&own, |file| file.write_all(config::example(games).as_bytes()))?;
+    }
+    let config = config::read(named.unwrap_or(&own), games)?;
+    let is_own = config.path.canonicalize().ok() == own.canonicalize().ok();
+    store.set_config_path(if is_own { None } else { named })?;
+    Ok(config)
 }

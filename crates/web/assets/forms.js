@@ -130,6 +130,11 @@ function offerCopy(button) {
 
 document.addEventListener("click", ignoreSecondClick);
 document.addEventListener("submit", submitOnce);
+// A notice stays in sight only until its reader scrolls on.
+for (const type of ["wheel", "touchmove"]) {
+  const release = () => document.getElementById("notice")?.classList.add("seen");
+  document.addEventListener(type, release, { once: true, passive: true });
+}
 for (const form of document.querySelectorAll("form.deadline")) useOwnTimeZone(form);
 // A page without TLS has no clipboard. A click still selects a whole token there.
 if (isSecureContext) {

@@ -99,8 +99,8 @@ fn print_teams(teams: &[Team], json: bool) -> anyhow::Result<()> {
     }
     let rows = teams.iter().map(|team| {
         let token = if team.has_token { "valid" } else { "revoked" };
-        let plays = if team.is_withdrawn { "no" } else { "yes" };
-        [team.name.as_str(), token, plays]
+        let status = if team.is_withdrawn { "withdrawn" } else { "admitted" };
+        [team.name.as_str(), token, status]
     });
-    print(table(["team", "token", "plays"], rows))
+    print(table(["team", "token", "status"], rows))
 }

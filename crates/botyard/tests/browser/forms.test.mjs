@@ -107,7 +107,7 @@ for (const javaScriptEnabled of [true, false]) {
     assert.deepEqual(await withdrawn(), []);
 
     await doubleClick(button(page, "Withdraw"));
-    await waitForText(page, "#notice", "is withdrawn.");
+    await waitForText(page, "#notice", "You have withdrawn");
     await waitForText(page, "tr:target", names[25]);
     assert.deepEqual(
       (await withdrawn()).map((team) => team.name),
@@ -164,7 +164,7 @@ test("a form that is refused comes back with its input", async () => {
   assert.equal(await page.getByLabel("New name").inputValue(), "Idle");
   await page.getByLabel("New name").fill("Misspelt");
   await page.keyboard.press("Enter");
-  await waitForText(page, "#notice", "is now called");
+  await waitForText(page, "#notice", "You have renamed");
   assert.equal((await api("me", team.token)).name, "Misspelt");
   await closePage(page);
 });
@@ -197,7 +197,7 @@ test("a team goes back to an earlier version, and challenges a whole table", asy
     await page.goto(`${url}/teams/${team.id}`);
   }
   await doubleClick(button(page, "Play this version"));
-  await waitForText(page, "#notice", "Your v1 plays for you now.");
+  await waitForText(page, "#notice", "You have chosen v1 to play.");
   const { versions } = await api("me", team.token);
   assert.deepEqual(
     versions.map((version) => version.is_playing),
@@ -262,19 +262,19 @@ test("the organiser sets the deadline in the browser's time zone, and closes upl
 
   await time.fill("2090-06-30T18:00");
   await doubleClick(button(page, "Set the deadline"));
-  await waitForText(page, "#notice", "The deadline is set.");
+  await waitForText(page, "#notice", "You have set the deadline.");
   assert.equal((await api("contest")).deadline, "2090-06-30T20:30:00Z");
   assert.equal(await time.inputValue(), "2090-06-30T18:00");
 
   await doubleClick(button(page, "Close uploads now"));
   await doubleClick(button(page, "Close uploads"));
-  await waitForText(page, "#notice", "Uploads are closed.");
+  await waitForText(page, "#notice", "You have closed uploads.");
   while ((await api("finals/ao-effect")).unplayed !== 0) await page.reload();
 
   await time.fill("2091-01-31T18:00");
   await page.getByLabel(/Uploads open again/).check();
   await button(page, "Set the deadline").click();
-  await waitForText(page, "#notice", "The deadline is set.");
+  await waitForText(page, "#notice", "You have set the deadline.");
   assert.equal((await api("contest")).deadline, "2091-01-31T21:30:00Z");
   await closePage(page);
 });

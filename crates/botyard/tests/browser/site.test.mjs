@@ -178,11 +178,11 @@ test("a final is marked until it is over, and stays when the deadline goes", asy
   running = await running.restart(withDeadline(2001, 1000));
   await expectOnStandings(running, team, "these standings are not the result");
   running = await running.restart(withDeadline(2002, 1));
-  await expectOnStandings(running, team, /You came (1st|2nd) of 2/);
+  await expectOnStandings(running, team, /You came (joint 1st|1st|2nd) of 2/);
 
   running = await running.restart(open);
   const page = await running.open(`/teams/${team.id}`);
-  await waitForText(page, "#finals tr", /finished\s*(1st|2nd) of 2/);
+  await waitForText(page, "#finals tr", /finished\s*(joint 1st|1st|2nd) of 2/);
   await link(page, "ao-effect final").click();
   const download = page.waitForEvent("download");
   await link(page, "Standings as CSV").click();

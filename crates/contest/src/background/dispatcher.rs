@@ -102,7 +102,11 @@ impl Dispatcher {
         failure: &JobFailure,
     ) -> Result<()> {
         let cause = failure.to_string();
-        let message = "a match could not be played, and is not rated";
+        let message = if fixture.is_final {
+            "a match of a final could not be played, and the final waits for it"
+        } else {
+            "a match could not be played, and is not rated"
+        };
         tracing::error!(game = fixture.game_name, cause, "{message}");
         contest.metrics.count_unplayed_match();
         match *failure {

@@ -124,6 +124,7 @@ impl ConfigReader<'_> {
             games.push(self.game_config(&name, section)?);
         }
         Ok(Config {
+            path: self.path.to_owned(),
             registry: self.games,
             name: file.name.unwrap_or_else(|| "Botyard contest".to_owned()),
             deadline_in_file: deadline,
@@ -182,8 +183,7 @@ impl ConfigReader<'_> {
             toml::Value::Datetime(time) => time.to_string(),
             other => other.as_str().unwrap_or_default().trim().to_owned(),
         };
-        let cause = "expected a date with a time, such as 2030-06-30T18:00:00+02:00";
-        parse_time(&text).ok_or_else(|| self.error_at(value, cause))
+        parse_time(&text).map_err(|error| self.error_at(value, error))
     }
 
     fn address_ranges(&self, values: &[Spanned<String>]) -> Result<Vec<IpNet>, InputError> {
@@ -209,10 +209,12 @@ impl ConfigReader<'_> {
 }
 
 /// Reads a date with a time of day. Without an offset, it is in this machine's time zone.
-pub fn parse_time(text: &str) -> Option<Timestamp> {
-    if let Ok(with_offset) = text.parse() {
-        return Some(with_offset);
-    }
+pub fn parse_time(text: &str) -> Result<Timestamp, InputError> {
+    let cause = "expected a date with a time, such as 2030-06-30T18:00:00+02:00";
+    text.parse().ok().or_else(|| parse_local_time(text)).ok_or_else(|| InputError::new(cause))
+}
+
+fn parse_local_time(text: &str) -> Option<Timestamp> {
     // A date alone would be read as the midnight before that day.
     if !text.contains(':') {
         return None;

@@ -1,6 +1,7 @@
 //! The configuration as the server uses it: checked, and with every default filled in.
 
 use std::num::NonZero;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use botyard_bots::Bot;
@@ -14,6 +15,8 @@ use serde_json::Value;
 
 /// What the organiser has chosen for the contest. `docs/contest.md` explains each key.
 pub struct Config {
+    /// The file that it was read from.
+    pub path: PathBuf,
     pub name: String,
     /// The organiser's page can replace it, so the one that holds is `Contest::deadline`.
     pub deadline_in_file: Option<Timestamp>,

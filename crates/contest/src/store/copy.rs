@@ -21,9 +21,17 @@ pub struct ConfigOrigin {
 
 impl Store {
     /// Makes the database ready for the server that has just locked its folder.
-    pub fn begin_serving(&self, config_path: Option<&Path>) -> Result<()> {
+    pub fn begin_serving(&self) -> Result<()> {
         // An older server may have had the folder until a moment ago.
-        migrate(&mut lock(&self.writer))?;
+        migrate(&mut lock(&self.writer))
+    }
+
+    /// The file that the latest server was given with `--config`.
+    pub fn config_path(&self) -> Result<Option<PathBuf>> {
+        read_config_path(&lock(&self.writer))
+    }
+
+    pub fn set_config_path(&self, config_path: Option<&Path>) -> Result<()> {
         let path = config_path.map(std::path::absolute).transpose()?;
         let bytes = path.as_ref().map(|path| path.as_os_str().as_bytes());
         let sql = "UPDATE contest SET config_path = ?1 WHERE config_path IS NOT ?1";
@@ -44,11 +52,15 @@ pub fn copy_database(from: &Path, to: &Path) -> Result<ConfigOrigin> {
     let has_been_served = copy.query_row("SELECT count(*) FROM series", [], |row| row.get(0))?;
     let mut path = None;
     if format_of(&copy)? > 1 {
-        let bytes: Option<Vec<u8>> =
-            copy.query_row("SELECT config_path FROM contest", [], |row| row.get(0))?;
-        path = bytes.map(|bytes| OsString::from_vec(bytes).into());
+        path = read_config_path(&copy)?;
         // The copy gets a configuration of its own.
         copy.execute("UPDATE contest SET config_path = NULL", [])?;
     }
     Ok(ConfigOrigin { has_been_served, path })
+}
+
+fn read_config_path(connection: &Connection) -> Result<Option<PathBuf>> {
+    let bytes: Option<Vec<u8>> =
+        connection.query_row("SELECT config_path FROM contest", [], |row| row.get(0))?;
+    Ok(bytes.map(|bytes| OsString::from_vec(bytes).into()))
 }

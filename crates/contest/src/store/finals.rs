@@ -76,6 +76,13 @@ impl Db<'_> {
         found.ok_or_else(|| ApiError::not_found(format!("final {id}")).into())
     }
 
+    /// How many of a final's entrants are withdrawn.
+    pub fn withdrawn_entrants(self, series: u64) -> Result<usize> {
+        let sql = "SELECT count(*) FROM teams CROSS JOIN versions ON team = teams.id
+            CROSS JOIN standings ON series = ? AND version = versions.id WHERE is_withdrawn";
+        self.one(sql, [series])
+    }
+
     /// The seats of a final's matches in the order of play, without the tables of withdrawn teams.
     pub fn final_seats(self, series: u64) -> Result<Vec<FinalSeat>> {
         let sql = "SELECT match, seed, seat, name, rank, score, seats.status, errors

@@ -13,6 +13,7 @@ use crate::error::Result;
 
 const MAX_NAME_CHARS: usize = 100;
 const MAX_TEAMS_AT_ONCE: usize = 1000;
+const MOST_PROBLEMS_NAMED: usize = 5;
 const SELECT_TEAMS: &str = "
     SELECT id, name, is_withdrawn, id IN (SELECT team FROM tokens WHERE team NOT NULL) AS has_token
     FROM teams";
@@ -81,16 +82,19 @@ impl Db<'_> {
             return Err(InputError::new(format!("give 1 to {MAX_TEAMS_AT_ONCE} names")).into());
         }
         let names = Vec::from_iter(names.iter().map(|name| normalise_name(name.as_ref())));
-        if let Some(name) = names.iter().duplicates_by(|name| name.to_lowercase()).next() {
-            return Err(no_team_added(name, "it is in the list twice").into());
+        let repeated = names.iter().duplicates_by(|name| name.to_lowercase());
+        let mut problems =
+            Vec::from_iter(repeated.map(|name| (name, "it is in the list twice".to_owned())));
+        for name in &names {
+            problems.extend(self.problem_with_name(name, None)?.map(|problem| (name, problem)));
+        }
+        if !problems.is_empty() {
+            return Err(no_team_added(&problems).into());
         }
         names.iter().map(|name| self.add_team(name)).collect()
     }
 
     fn add_team(self, name: &str) -> Result<Credentials> {
-        if let Some(problem) = self.problem_with_name(name, None)? {
-            return Err(no_team_added(name, &problem).into());
-        }
         let sql = "INSERT INTO teams (name, lowercase_name) VALUES (?, ?)";
         let id = self.insert(sql, [name, &name.to_lowercase()])?;
         self.new_credentials(id)
@@ -128,6 +132,14 @@ impl Db<'_> {
 
     pub fn set_withdrawn(self, id: u64, is_withdrawn: bool) -> Result<()> {
         let team = self.team(id)?;
+        if team.is_withdrawn == is_withdrawn {
+            return Ok(());
+        }
+        // The team's finals count as unfinished until they have been rated anew.
+        let sql = "UPDATE series SET rated_matches = 0
+            WHERE kind = 'final' AND terms ->> 'deadline' NOT NULL AND id IN (
+                SELECT series FROM standings JOIN versions ON id = version WHERE team = ?)";
+        self.execute(sql, [team.id])?;
         let sql = "UPDATE teams SET is_withdrawn = ? WHERE id = ?";
         self.execute(sql, params![is_withdrawn, team.id])
     }
@@ -166,8 +178,15 @@ impl Db<'_> {
     }
 }
 
-fn no_team_added(name: &str, problem: &str) -> InputError {
-    InputError::new(format!("`{}`: {problem}, so no team was added", excerpt(name.as_bytes())))
+fn no_team_added(problems: &[(&String, String)]) -> InputError {
+    let named = problems.iter().take(MOST_PROBLEMS_NAMED);
+    let mut list = named
+        .map(|(name, problem)| format!("`{}`: {problem}", excerpt(name.as_bytes())))
+        .join("; ");
+    if problems.len() > MOST_PROBLEMS_NAMED {
+        list += &format!("; and {} more", problems.len() - MOST_PROBLEMS_NAMED);
+    }
+    InputError::new(format!("{list}, so no team was added"))
 }
 
 /// A token is too random to be guessed, so a quick hash is enough.

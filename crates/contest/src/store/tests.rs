@@ -40,6 +40,8 @@ fn one_bad_name_adds_no_team() {
         let error = error_of(test.contest.store.write(|db| db.add_teams(&["Ada", name])));
         assert!(error.ends_with(&format!("{problem}, so no team was added")), "{error}");
     }
+    let error = error_of(test.contest.store.write(|db| db.add_teams(&["idle", "Bo", "bo"])));
+    assert!(error.contains("`idle`") && error.contains("`bo`"), "{error}");
     assert!(test.read(|db| db.teams()).is_empty());
     assert!(!test.contest.store.has_write_failed());
 }

@@ -209,17 +209,26 @@ impl Db<'_> {
 
     /// Puts a version before all others of its team, as if it had just been entered.
     pub fn give_precedence(self, version: &Version) -> Result<()> {
-        let sql = "UPDATE versions
-            SET precedence = (SELECT max(precedence) + 1 FROM versions WHERE team = ? AND game = ?)
-            WHERE id = ?";
-        self.execute(sql, params![version.team, version.game, version.id])
+        self.set_precedence(version, Timestamp::now())
     }
 
-    /// Dates a version at the time when it began to arrive.
+    /// Dates a version at the time when it began to arrive. A slow upload thus does not take over
+    /// from one that was begun after it.
     pub fn date(self, version: Version, began: Timestamp) -> Result<Version> {
         let sql = "UPDATE versions SET created = ? WHERE id = ?";
         self.execute(sql, params![began.as_second(), version.id])?;
+        self.set_precedence(&version, began)?;
         self.version(version.id)
+    }
+
+    /// A precedence is a time in microseconds, unless the clock has been set back.
+    fn set_precedence(self, version: &Version, time: Timestamp) -> Result<()> {
+        let sql = "UPDATE versions SET precedence = (
+                SELECT iif(max(precedence) < ?, ?, max(precedence) + 1)
+                FROM versions WHERE team = ? AND game = ?
+            ) WHERE id = ?";
+        let [now, time] = [Timestamp::now(), time].map(Timestamp::as_microsecond);
+        self.execute(sql, params![now, time, version.team, version.game, version.id])
     }
 
     /// Notes that a version's check has seen it do more than a bot that idles.

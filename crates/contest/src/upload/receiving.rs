@@ -3,7 +3,7 @@
 
 use std::collections::HashMap;
 use std::fs::File;
-use std::io::{Read, Seek};
+use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::pin::pin;
 use std::sync::{Arc, Mutex};
@@ -11,8 +11,8 @@ use std::sync::{Arc, Mutex};
 use axum::body::Bytes;
 use axum::http::StatusCode;
 use botyard_core::lock;
+use botyard_link::thread_pool::ThreadPool;
 use futures_util::{Stream, StreamExt};
-use tokio::io::AsyncWriteExt;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::task::block_in_place;
 
@@ -24,14 +24,19 @@ use crate::error::Result;
 pub const MAX_BYTES: usize = 32 << 20;
 /// More would let one team fill the disk, and keep the others waiting.
 const MOST_AT_ONCE_FOR_A_TEAM: usize = 6;
+const UPLOADS_IN_A_RUSH: usize = 10;
 
 /// The uploads that are arriving, or that wait to be unpacked.
 pub struct Intake {
     /// Where they wait. The system's temporary folder may lie in memory.
     folder: PathBuf,
+    /// One thread writes for all of them, so that a rush leaves the processor to the pages.
+    writer: ThreadPool,
     /// One upload at a time is unpacked and stored. A second would keep the database busy without
     /// a break, and no match could be recorded.
     unpacking: tokio::sync::Mutex<()>,
+    /// Each upload that waits for its turn holds a clone of this.
+    waiting: Arc<()>,
     places_by_team: Mutex<HashMap<u64, Arc<Semaphore>>>,
 }
 
@@ -46,11 +51,31 @@ pub struct ReceivedFile {
     _place: OwnedSemaphorePermit,
 }
 
+/// A file as far as it has arrived.
+struct Spool {
+    file: File,
+    hasher: blake3::Hasher,
+}
+
+impl Spool {
+    fn new(folder: &Path) -> io::Result<Self> {
+        Ok(Self { file: tempfile::tempfile_in(folder)?, hasher: blake3::Hasher::new() })
+    }
+
+    fn append(mut self, chunk: &[u8]) -> io::Result<Self> {
+        self.file.write_all(chunk)?;
+        self.hasher.update(chunk);
+        Ok(self)
+    }
+}
+
 impl Intake {
     pub fn new(folder: &Path) -> Self {
         Self {
             folder: folder.to_owned(),
+            writer: ThreadPool::start_with_low_priority(1),
             unpacking: tokio::sync::Mutex::default(),
+            waiting: Arc::default(),
             places_by_team: Mutex::default(),
         }
     }
@@ -78,20 +103,31 @@ impl Intake {
     ) -> Result<ReceivedFile> {
         deadline.check(&arrival)?;
         let place = self.take_place(team)?;
-        let mut file = tokio::fs::File::from_std(tempfile::tempfile_in(&self.folder)?);
-        let mut hasher = blake3::Hasher::new();
+        let folder = self.folder.clone();
+        let mut spool = self.on_writer(move || Spool::new(&folder)).await?;
         let mut chunks = pin!(chunks);
         while let Some(chunk) = chunks.next().await {
             let chunk = chunk?;
             deadline.check_grace()?;
-            if hasher.update(&chunk).count() > MAX_BYTES as u64 {
+            if spool.hasher.count() + chunk.len() as u64 > MAX_BYTES as u64 {
                 return Err(not_received(StatusCode::PAYLOAD_TOO_LARGE).into());
             }
-            file.write_all(&chunk).await?;
+            spool = self.on_writer(move || spool.append(&chunk)).await?;
         }
-        file.flush().await?;
-        let file = file.into_std().await;
+        let Spool { file, hasher } = spool;
         Ok(ReceivedFile { name, hash: hasher.finalize(), team, arrival, file, _place: place })
+    }
+
+    async fn on_writer(
+        &self,
+        write: impl FnOnce() -> io::Result<Spool> + Send + 'static,
+    ) -> io::Result<Spool> {
+        self.writer.run(|_| write()).await.map_err(io::Error::other)?
+    }
+
+    /// Whether so many whole uploads wait to be stored that checks should let them go first.
+    pub fn is_rushed(&self) -> bool {
+        Arc::strong_count(&self.waiting) > UPLOADS_IN_A_RUSH
     }
 
     /// Waits for a file's turn, and then gives its contents to `work`, which may block.
@@ -100,6 +136,7 @@ impl Intake {
         received: &ReceivedFile,
         work: impl FnOnce(&[u8]) -> Result<T>,
     ) -> Result<T> {
+        let _waiting = self.waiting.clone();
         let _turn = self.unpacking.lock().await;
         block_in_place(|| {
             let mut file = &received.file;

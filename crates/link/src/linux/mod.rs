@@ -4,6 +4,7 @@
 
 mod affinity;
 mod bubblewrap;
+mod heap;
 mod keepalive;
 mod launch;
 mod listeners;
@@ -24,6 +25,7 @@ mod usage;
 mod view;
 
 pub use affinity::{allowed_cores, pin_to_cores};
+pub use heap::return_large_blocks_at_once;
 pub use keepalive::notice_vanished_peer;
 pub use launch::{command, process_tree, run_as_helper_if_asked};
 pub use listeners::listener_at;

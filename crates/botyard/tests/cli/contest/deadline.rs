@@ -95,6 +95,30 @@ fn an_upload_that_outlasts_the_grace_is_refused_with_the_reason() {
 }
 
 #[test]
+fn a_slow_upload_does_not_take_over_from_one_that_was_begun_after_it() {
+    let dir = TestDir::new();
+    let server = RunningContest::start(&dir, SHORT_MATCHES);
+    let (ada, code) = (add_team(&dir, "ada"), greedy(&dir));
+    let slow = SlowUpload::begin(&server, &ada, &code);
+    server.enter_lua(&ada, &code);
+    assert_contains(&slow.finish(), r#""status":"superseded""#);
+}
+
+#[test]
+fn a_forgotten_config_does_not_open_a_closed_contest() {
+    let dir = TestDir::new();
+    dir.write("closed.toml", format!("deadline = 2000-01-01T00:00:00Z\n{SHORT_MATCHES}"));
+    drop(RunningContest::start_with(&dir, "", "--config closed.toml"));
+    dir.run("serve --data data --listen 0").assert_failed(2, "it was last served with --config");
+
+    dir.write("data/contest.toml", SHORT_MATCHES);
+    drop(RunningContest::start_with(&dir, "", "--config data/contest.toml"));
+    assert!(
+        RunningContest::start_with(&dir, "", "").json("/api/contest", PUBLIC)["deadline"].is_null()
+    );
+}
+
+#[test]
 fn a_team_has_only_so_many_uploads_under_way() {
     let dir = TestDir::new();
     let server = RunningContest::start(&dir, SHORT_MATCHES);
@@ -122,6 +146,12 @@ fn the_deadline_that_was_changed_last_holds_after_a_restart() {
     }
     assert_eq!(deadline_with(2091), "2091-01-01T00:00:00Z");
     assert_eq!(deadline_with(2090), "2090-01-01T00:00:00Z");
+
+    let server = RunningContest::start(&dir, &with_year(2090));
+    dir.write("data/contest.toml", with_year(2092));
+    set_deadline(&server, &organiser, None);
+    drop(server);
+    assert!(deadline_with(2092).is_null());
 }
 
 #[test]

@@ -43,7 +43,7 @@ fn the_organisers_forms_act_once_and_only_the_organiser_sees_their_tokens() {
     let csv = server.get(&renewed.replace('?', ".csv?"), &organiser).page();
     let token = csv.split(',').find(|cell| cell.starts_with("by_")).unwrap();
     assert_eq!(server.json("/api/me", token)["name"], "a");
-    assert_contains(&server.get(&added, &organiser).page(), "replaced or revoked: 1 token");
+    assert_contains(&server.get(&added, &organiser).page(), "<bdi>a</bdi> has been replaced");
 
     drop(server);
     let server = RunningContest::start(&dir, SHORT_MATCHES);

@@ -58,8 +58,10 @@ impl Checker {
         let mut wanted = versions_to_check(contest)?;
         wanted.extend(contest.rebuilds.pending());
         self.keep_only(wanted);
-        for (lane, places) in self.lanes {
-            self.fill(contest, lane, places);
+        if !contest.intake.is_rushed() {
+            for (lane, places) in self.lanes {
+                self.fill(contest, lane, places);
+            }
         }
         for id in self.wait_for_ends() {
             self.finish_attempt(contest, id)?;

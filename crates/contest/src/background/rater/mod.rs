@@ -68,7 +68,7 @@ impl Rater {
             let has_grown = contest.store.read(|db| db.rated_matches(series.id))? != totals.matches;
             // A withdrawal or a new Botyard changes the standings, but not the number of matches.
             if has_grown || !totals.is_published {
-                totals.publish(contest, series)?;
+                totals.publish(contest, series, &self.withdrawn_versions)?;
             }
         }
         Ok(())
@@ -141,7 +141,12 @@ impl SeriesTotals {
     }
 
     /// Fits the ratings, and writes the standings. A final has no origin and no history.
-    fn publish(&mut self, contest: &Contest, series: &CurrentSeries) -> Result<()> {
+    fn publish(
+        &mut self,
+        contest: &Contest,
+        series: &CurrentSeries,
+        withdrawn_versions: &[u64],
+    ) -> Result<()> {
         let mut built_in = Vec::new();
         let mut playing = Vec::new();
         if series.kind == SeriesKind::Ladder {
@@ -157,6 +162,10 @@ impl SeriesTotals {
             self.stats_by_version.entry(version.id).or_default();
         }
         contest.store.write(|db| {
+            // The next step starts again, and these totals must not pass for the result until then.
+            if db.withdrawn_versions()? != withdrawn_versions {
+                return Ok(());
+            }
             for (&version, stats) in &self.stats_by_version {
                 let rating = ratings.get(&(version as usize)).copied();
                 db.set_stats(series.id, version, &VersionStats { rating, ..*stats })?;

@@ -128,6 +128,7 @@ fn a_withdrawn_teams_matches_count_in_no_final_until_it_is_readmitted() {
     let mut rater = Rater::default();
     for (is_withdrawn, expected_wins) in [(false, 2), (true, 0), (false, 2)] {
         test.write(|db| db.set_withdrawn(ben.id, is_withdrawn));
+        assert_eq!(test.read(|db| db.final_with_id(series)).unplayed, 2);
         rate(&mut rater, &test);
         let leader = test.read(|db| db.final_standings(series)).remove(0);
         assert_eq!(leader.name, "Ada");

@@ -2,8 +2,8 @@
 
 use axum::Json;
 use axum::http::StatusCode;
-use jiff::Timestamp;
 
+use crate::config::parse_time;
 use crate::web::caller::ByOrganiser;
 use crate::web::error_response::{ApiResult, ErrorBody};
 
@@ -18,8 +18,8 @@ use crate::web::error_response::{ApiResult, ErrorBody};
 )]
 pub async fn set_deadline(
     ByOrganiser(caller): ByOrganiser,
-    Json(deadline): Json<Option<Timestamp>>,
+    Json(deadline): Json<Option<String>>,
 ) -> ApiResult<StatusCode> {
-    caller.contest.move_deadline(deadline)?;
+    caller.contest.move_deadline(deadline.as_deref().map(parse_time).transpose()?)?;
     Ok(StatusCode::NO_CONTENT)
 }

@@ -65,6 +65,7 @@ pub fn standings_with_notes(caller: &Caller, db: Db, begun: &Final, rows: usize)
     if begun.matches == 0 && begun.state() == FinalState::Finished {
         return Ok(too_few_teams_note(caller, begun, &entrants));
     }
+    let withdrawn = db.withdrawn_entrants(begun.id)?;
     let own_place = caller.team().and_then(|team| standings::place_of(team, &entrants));
     Ok(html! {
         @match begun.state() {
@@ -76,8 +77,11 @@ pub fn standings_with_notes(caller: &Caller, db: Db, begun: &Final, rows: usize)
             },
             FinalState::Waiting | FinalState::Playing => (progress_note(begun)),
         }
-        @if entrants.len() < 2 {
-            p.callout { "The organiser has withdrawn so many teams that none can be ranked." }
+        @if withdrawn > 0 {
+            p.callout {
+                "The organiser has withdrawn " (counted(withdrawn, "team")) " from this final. "
+                "No match at a table with a withdrawn team counts."
+            }
         }
         (standings::table(caller, &format!("final-{}", begun.id), &entrants, rows))
     })
@@ -181,17 +185,17 @@ fn list_row(caller: &Caller, db: Db, begun: &Final, team: Option<u64>) -> Result
                     @if let Some(place) = standings::place_of(team, &entrants) {
                         strong { (place) } @if !is_finished { " so far" }
                     } @else if entrants.iter().any(|entrant| entrant.details.team == Some(team)) {
-                        span.quiet { "not ranked" }
+                        span.quiet { "has no place" }
                     } @else {
-                        span.quiet { "not in it" }
+                        span.quiet { "did not take part" }
                     }
                 }
             }
             td.text {
                 @if !is_finished {
-                    span.quiet { "not decided yet" }
+                    span.quiet { "no winner yet" }
                 } @else if begun.matches == 0 {
-                    span.quiet { "too few teams" }
+                    span.quiet { "too few teams for a match" }
                 } @else {
                     @for (index, winner) in winners.enumerate() {
                         @if index > 0 { ", " }

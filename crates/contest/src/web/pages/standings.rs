@@ -68,7 +68,9 @@ fn row(caller: &Caller, id: &str, standing: &VersionStanding, rating_range: &Ran
 pub fn place_of(team: u64, standings: &[VersionStanding]) -> Option<String> {
     let own = standings.iter().find(|standing| standing.details.team == Some(team))?;
     own.rating?;
-    Some(format!("{} of {}", ordinal(own.rank), standings.len()))
+    let is_shared = standings.iter().filter(|standing| standing.rank == own.rank).count() > 1;
+    let joint = if is_shared { "joint " } else { "" };
+    Some(format!("{joint}{} of {}", ordinal(own.rank), standings.len()))
 }
 
 fn ordinal(number: usize) -> String {

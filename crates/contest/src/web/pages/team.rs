@@ -79,7 +79,7 @@ fn game_section(
                 }
             }
             @if can_upload { (team_forms::entry_forms(caller, game_config)) }
-            @if is_own_page && !team.is_withdrawn && !versions.is_empty() {
+            @if is_own_page && !team.is_withdrawn && versions.iter().any(Version::can_be_chosen) {
                 @let playing = caller.contest.page_cache.playing_versions(db, game_name)?;
                 @let opponents = possible_opponents(&playing, &versions);
                 (team_forms::challenge_form(caller, game_config, &opponents))

@@ -159,8 +159,8 @@ pub async fn choose(
     let sending = query.sending("choice", &id.to_string(), &page);
     let choose = async {
         let version = caller.contest.choose_version(team, id)?;
-        let when = if version.is_playing { "now" } else { "once it has passed its check" };
-        Ok(Done::new(page, format!("Your v{} plays for you {when}.", version.number)))
+        let when = if version.is_playing { "" } else { " once it has passed its check" };
+        Ok(Done::new(page, format!("You have chosen v{} to play{when}.", version.number)))
     };
     Ok(sending.once(&caller, choose).await)
 }

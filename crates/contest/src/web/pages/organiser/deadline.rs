@@ -42,6 +42,7 @@ pub enum DeadlineChange {
 
 pub fn section(caller: &Caller) -> Markup {
     let deadline = &caller.contest.deadline;
+    let in_file = caller.contest.config.deadline_in_file;
     html! {
         section #deadline {
             h2 { "Deadline" }
@@ -49,6 +50,9 @@ pub fn section(caller: &Caller) -> Markup {
                 p { "There is none, so the ladder goes on and no final is played." }
             }
             (widgets::deadline(deadline))
+            @if in_file.is_some() && in_file != deadline.get() {
+                p.quiet { "The deadline in contest.toml is overruled, until you change it there." }
+            }
             (time_form(caller))
             form method="get" action=(PATH) {
                 @if !deadline.has_passed() {
@@ -57,9 +61,6 @@ pub fn section(caller: &Caller) -> Markup {
                 @if deadline.get().is_some() {
                     button.secondary name="change" value="remove" { "Remove the deadline" }
                 }
-            }
-            @if deadline.get() != caller.contest.config.deadline_in_file {
-                p.quiet { "This replaces the deadline in contest.toml, until you change that." }
             }
         }
     }
@@ -133,14 +134,14 @@ fn apply(contest: &Contest, change: &DeadlineChange) -> Result<&'static str> {
             return Err(InputError::new(cause).into());
         }
         DeadlineChange::Set { time, offset, .. } => {
-            (Some(parse_future_time(&format!("{time}{offset}"))?), "The deadline is set.")
+            (Some(parse_future_time(&format!("{time}{offset}"))?), "You have set the deadline.")
         }
         // A second deadline would give up the final of the first.
         DeadlineChange::CloseNow if contest.deadline.has_passed() => {
             return Ok("Uploads were closed already.");
         }
-        DeadlineChange::CloseNow => (Some(Timestamp::now()), "Uploads are closed."),
-        DeadlineChange::Remove => (None, "The deadline is removed."),
+        DeadlineChange::CloseNow => (Some(Timestamp::now()), "You have closed uploads."),
+        DeadlineChange::Remove => (None, "You have removed the deadline."),
     };
     contest.move_deadline(deadline)?;
     Ok(message)
@@ -148,9 +149,9 @@ fn apply(contest: &Contest, change: &DeadlineChange) -> Result<&'static str> {
 
 /// A mistyped year must not begin the final.
 fn parse_future_time(text: &str) -> Result<Timestamp, InputError> {
-    match parse_time(text) {
-        Some(time) if time > Timestamp::now() => Ok(time),
-        Some(_) => Err(InputError::new("that time has passed, so the deadline stays as it was")),
-        None => Err(InputError::new("give a date with a time, such as 2030-06-30 18:00")),
+    let time = parse_time(text)?;
+    if time <= Timestamp::now() {
+        return Err(InputError::new("that time has passed, so the deadline stays as it was"));
     }
+    Ok(time)
 }

@@ -19,7 +19,7 @@ pub async fn page(
             (server_state::section(&caller.contest, db)?)
             (deadline::section(&caller))
             #results data-live { (finals::list(&caller, db, "Finals", &db.finals()?, None)?) }
-            (tokens::add_teams_section(&caller))
+            (tokens::add_teams_section(&caller, db)?)
             (team_list::section(&caller.contest, db, &filter)?)
         })
     })?;

@@ -22,11 +22,11 @@ pub fn section(contest: &Contest, db: Db) -> Result<Markup> {
                 "Matches played: " (db.latest_match()?)
                 " · waiting or in play: " (db.fixture_count()?)
                 " · versions to check: " (db.unchecked_versions()?.len())
-                " · replays: " (Size(db.replay_bytes()?)) " of " (contest.config.replay_space)
+                " · replays, without the finals': " (Size(db.replay_bytes()?))
+                " of " (contest.config.replay_space)
             }
             p.quiet {
-                "The games and their settings are in contest.toml, "
-                "in the data folder."
+                "The games and their settings are in " code { (contest.config.path.display()) } "."
             }
         }
     })

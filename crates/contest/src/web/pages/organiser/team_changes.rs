@@ -70,7 +70,8 @@ impl TeamChange {
             Self::NewToken => "Its present token stops working, and its browsers are signed out.",
             Self::Revoke => "It can no longer sign in or upload. Its bots play on.",
             Self::Withdraw => {
-                "Its bots leave the ladders, and its matches count in no final. You can readmit it."
+                "Its bots leave the ladders and the finals, with all matches at their tables. That \
+                 changes the result of a finished final too. Readmitting it undoes this."
             }
             Self::Readmit => "Its bots return to the ladders, and to any final that they were in.",
         }
@@ -139,23 +140,26 @@ fn apply(contest: &Contest, id: u64, form: &TeamChangeForm) -> Result<Done> {
         let name = isolated(&db.team(id)?.name);
         let message = match form.change {
             TeamChange::NewToken => {
-                let message = format!("{name} has a new token.");
+                let message = format!("You have made a new token for {name}.");
                 return Ok(tokens::made(vec![db.new_credentials(id)?], message));
             }
             TeamChange::Rename => {
-                format!("{name} is now called {}.", isolated(&db.rename_team(id, &form.name)?.name))
+                format!(
+                    "You have renamed {name} to {}.",
+                    isolated(&db.rename_team(id, &form.name)?.name)
+                )
             }
             TeamChange::Revoke => {
                 db.revoke_team_token(id)?;
-                format!("The token of {name} is revoked.")
+                format!("You have revoked the token of {name}.")
             }
             TeamChange::Withdraw => {
                 db.set_withdrawn(id, true)?;
-                format!("{name} is withdrawn.")
+                format!("You have withdrawn {name}.")
             }
             TeamChange::Readmit => {
                 db.set_withdrawn(id, false)?;
-                format!("{name} is readmitted.")
+                format!("You have readmitted {name}.")
             }
         };
         Ok(Done::new(row_of(id), message))

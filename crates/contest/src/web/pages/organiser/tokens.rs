@@ -9,8 +9,9 @@ use maud::{Markup, html};
 use serde::Deserialize;
 
 use crate::api_error::ApiError;
+use crate::error::Result;
 use crate::sent_forms::{Done, SentForm};
-use crate::store::{Credentials, Principal};
+use crate::store::{Credentials, Db, Principal};
 use crate::web::api::csv_attachment;
 use crate::web::caller::{ByOrganiser, Caller};
 use crate::web::error_response::ApiResult;
@@ -28,11 +29,47 @@ pub struct AddTeamsForm {
     names: String,
 }
 
-pub fn add_teams_section(caller: &Caller) -> Markup {
+/// What has become of the tokens that one form has made.
+struct TokenBatch<'a> {
+    sent: &'a SentForm,
+    /// Those that still work, with their teams' present names.
+    valid: Vec<Credentials>,
+    /// The teams whose tokens have been replaced or revoked since.
+    outdated: Vec<String>,
+}
+
+impl<'a> TokenBatch<'a> {
+    fn read(db: Db, sent: &'a SentForm) -> Result<Self> {
+        let mut batch = Self { sent, valid: Vec::new(), outdated: Vec::new() };
+        for Credentials { id, token, .. } in sent.new_tokens() {
+            let team = db.team(*id)?.name;
+            if db.principal_of(token)?.is_some() {
+                batch.valid.push(Credentials { team, token: token.clone(), id: *id });
+            } else {
+                batch.outdated.push(team);
+            }
+        }
+        Ok(batch)
+    }
+
+    /// The batch of the form that has led to this page.
+    fn of_page(caller: &'a Caller) -> ApiResult<Self> {
+        let batch = caller.sent_form.as_ref().map(|sent| caller.read(|db| Self::read(db, sent)));
+        let message = "these tokens can no longer be shown; give a team a new one if it needs it";
+        let usable = batch.transpose()?.filter(|batch| !batch.valid.is_empty());
+        usable.ok_or_else(|| ApiError::new(StatusCode::GONE, message))
+    }
+}
+
+pub fn add_teams_section(caller: &Caller, db: Db) -> Result<Markup> {
     let typed = forms::refused_input(caller, FORM_NAME).unwrap_or_default();
-    let mut with_tokens = caller.contest.sent_forms.all_of(Principal::Organiser);
-    with_tokens.retain(|sent| !sent.new_tokens().is_empty());
-    html! {
+    let sent_forms = caller.contest.sent_forms.all_of(Principal::Organiser);
+    let mut batches = Vec::new();
+    for sent in &sent_forms {
+        batches.push(TokenBatch::read(db, sent)?);
+    }
+    batches.retain(|batch| !batch.valid.is_empty());
+    Ok(html! {
         section #add-teams {
             h2 { "Add teams" }
             form method="post" action=(forms::action("/organiser/teams")) {
@@ -42,16 +79,15 @@ pub fn add_teams_section(caller: &Caller) -> Markup {
                 }
                 button { "Add teams" }
             }
-            @if !with_tokens.is_empty() {
+            @if !batches.is_empty() {
                 h3 { "The tokens of the last hour" }
-                ul #recent-tokens { @for sent in &with_tokens { (link_to_tokens(sent)) } }
+                ul #recent-tokens { @for batch in &batches { (link_to_tokens(batch)) } }
             }
         }
-    }
+    })
 }
 
-fn link_to_tokens(sent: &SentForm) -> Markup {
-    let tokens = sent.new_tokens();
+fn link_to_tokens(TokenBatch { sent, valid: tokens, .. }: &TokenBatch) -> Markup {
     html! {
         li {
             a href={ (PATH) "?sent=" (sent.id) } {
@@ -83,9 +119,8 @@ pub fn made(new_tokens: Vec<Credentials>, message: String) -> Done {
 }
 
 pub async fn page(ByOrganiser(caller): ByOrganiser) -> PageResult {
-    let (sent, tokens) = valid_tokens(&caller)?;
-    let replaced = sent.new_tokens().len() - tokens.len();
-    let lines = tokens.iter().map(|one| format!("{}\t{}\n", one.token, one.team));
+    let TokenBatch { sent, valid: tokens, outdated } = TokenBatch::of_page(&caller)?;
+    let lines = tokens.iter().map(|one| format!("{}\t{}\n", one.team, one.token));
     let content = html! {
         h1 { "Tokens" }
         p {
@@ -93,14 +128,14 @@ pub async fn page(ByOrganiser(caller): ByOrganiser) -> PageResult {
             "until the server stops. After that, a lost token can only be replaced."
         }
         section #tokens {
-            @if replaced > 0 {
-                p.bad { "Since replaced or revoked: " (counted(replaced, "token")) "." }
+            @for team in &outdated {
+                p.bad { "The token of " bdi { (team) } " has been replaced or revoked since." }
             }
             p.choices {
                 a href={ (PATH) ".csv?sent=" (sent.id) } { "Download as CSV" }
                 button.plain data-copy=(String::from_iter(lines)) hidden { "Copy all" }
             }
-            table.teams { tbody { @for credentials in tokens { (token_row(credentials)) } } }
+            table.teams { tbody { @for credentials in &tokens { (token_row(credentials)) } } }
         }
         p { a href="/organiser#teams" { "Back to the teams" } }
     };
@@ -118,23 +153,5 @@ fn token_row(credentials: &Credentials) -> Markup {
 }
 
 pub async fn spreadsheet(ByOrganiser(caller): ByOrganiser) -> ApiResult<Response> {
-    let (_, tokens) = valid_tokens(&caller)?;
-    Ok(csv_attachment("tokens.csv", tokens))
-}
-
-/// The form that has led here, and those of its tokens that still work.
-fn valid_tokens(caller: &Caller) -> ApiResult<(&SentForm, Vec<&Credentials>)> {
-    let Some(sent) = &caller.sent_form else {
-        let message = "these tokens can no longer be shown; give a team a new one if it needs it";
-        return Err(ApiError::new(StatusCode::GONE, message));
-    };
-    caller.read(|db| {
-        let mut valid = Vec::new();
-        for credentials in sent.new_tokens() {
-            if db.principal_of(&credentials.token)?.is_some() {
-                valid.push(credentials);
-            }
-        }
-        Ok((&**sent, valid))
-    })
+    Ok(csv_attachment("tokens.csv", TokenBatch::of_page(&caller)?.valid))
 }
