@@ -156,9 +156,17 @@ fn play_large_matches(client: &Client, token: &str, hive: &[u8]) -> Vec<u64> {
             sleep(Duration::from_secs(1));
             ids = query.query_map([version], |row| row.get(0)).unwrap().flatten().collect();
         }
+        report_unpacked_size(&db, ids[0]);
         largest.extend(&ids[..REPLAYS_PER_GAME]);
     }
     largest
+}
+
+fn report_unpacked_size(db: &Connection, id: u64) {
+    let sql = "SELECT bytes FROM replays WHERE match = ?";
+    let stored: Vec<u8> = db.query_row(sql, [id], |row| row.get(0)).unwrap();
+    let megabytes = zstd::decode_all(stored.as_slice()).unwrap().len() as f64 / 1e6;
+    report("a game's largest replay, unpacked", format!("{megabytes:.1} MB"));
 }
 
 /// Asks for a page ten times a second, and gives the time of each answer.
