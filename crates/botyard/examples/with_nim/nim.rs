@@ -75,7 +75,6 @@ impl Pile {
 impl Rules for Nim {
     const VERSION: u32 = 1;
     const STEP_NAME: &str = "turn";
-
     type Settings = Settings;
     type Map = NoMap;
     /// A move, or `None` for a player that gave none, and so loses.
@@ -155,10 +154,8 @@ impl TurnByTurn for Nim {
 
 impl Codec for Nim {
     fn reply_limits(settings: &Settings) -> ReplyLimits {
-        ReplyLimits {
-            misses_to_remove: 1,
-            ..ReplyLimits::new(settings.timeout.0, settings.startup.0)
-        }
+        let usual = ReplyLimits::new(settings.timeout.0, settings.startup.0);
+        ReplyLimits { misses_to_remove: 1, ..usual }
     }
 
     fn write_request(pile: &Pile) -> Request {
