@@ -8,7 +8,7 @@ use async_nats::jetstream::consumer::pull::BatchConfig;
 use botyard_core::{Rng, Seed};
 use rustix::process::Signal;
 
-use crate::contest::server::{RunningContest, SHORT_MATCHES, add_team};
+use crate::contest::server::{RunningContest, SHORT_MATCHES, add_team, lua_printing};
 use crate::harness::{
     Json, LONG_WAIT, NatsServer, TestDir, ZAP_ARENA, assert_contains, digests, eventually,
     repository,
@@ -39,7 +39,7 @@ fn server_denying(action: &str, subject: &str) -> NatsServer {
 fn lua_of(kibibytes: usize, seed: u64) -> String {
     let mut rng = Rng::new(Seed(seed), "padding");
     let padding = (0..kibibytes << 10).map(|_| char::from(b'a' + rng.below(26) as u8));
-    format!("-- {}\nHandlers.add('Tick', function() end)", String::from_iter(padding))
+    format!("-- {}\n{}", String::from_iter(padding), lua_printing(""))
 }
 
 #[test]
