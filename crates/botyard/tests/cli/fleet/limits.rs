@@ -80,10 +80,10 @@ fn a_contest_plays_on_beside_a_bot_that_is_too_large_and_drops_old_bots_for_new(
     server.enter_lua(&add_team(&dir, "large"), &lua_of(900, 0));
     server.process.wait_for("NATS has no room for");
 
-    // The store holds no more than two of these versions.
+    // An upload is sent at twice its size, so the store holds no more than two of these.
     let token = add_team(&dir, "ada");
     for seed in 1..=4 {
-        let version = server.enter_lua(&token, &lua_of(220, seed))["id"].count();
+        let version = server.enter_lua(&token, &lua_of(110, seed))["id"].count();
         eventually("the version has played", || {
             let row = server.ladder_row("ao-effect", "ada");
             row["version"] == version && !row["rating"].is_null()
