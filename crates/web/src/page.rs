@@ -42,23 +42,24 @@ pub(crate) fn viewer(game: &Game, home_name: Option<&str>, answers: Markup) -> S
     let viewer = include_str!("../assets/viewer.html");
     let viewer = viewer.replacen("<!-- home link -->", &home_link.into_string(), 1);
     let body = html! { (PreEscaped(viewer)) (answers) };
-    application(game, "main.js", body)
+    application(game, "main.js", &[], body)
 }
 
 /// A host's lobby page.
 pub(crate) fn lobby(game: &Game) -> String {
     let body = html! { (PreEscaped(include_str!("../assets/lobby.html"))) };
-    application(game, "lobby.js", body)
+    application(game, "lobby.js", &[include_str!("../assets/lobby.css")], body)
 }
 
-/// A page that is run by one of the viewer's modules.
-fn application(game: &Game, entry_module: &str, body: Markup) -> String {
+/// A page that is run by one of the viewer's modules. Its own `styles` follow the viewer's.
+fn application(game: &Game, entry_module: &str, styles: &[&str], body: Markup) -> String {
     let import_map = serde_json::to_string(&ImportMap::new(game.viewer.painter));
     let import_map = import_map.expect("an import map can be written as JSON");
     let start = format!("import 'botyard/{entry_module}';");
     let head = |nonce: &str| {
         html! {
             style nonce=(nonce) { (PreEscaped(include_str!("../assets/style.css"))) }
+            @for style in styles { style nonce=(nonce) { (PreEscaped(style)) } }
             script type="importmap" nonce=(nonce) { (PreEscaped(import_map)) }
             script type="module" nonce=(nonce) { (PreEscaped(start)) }
         }
