@@ -3,6 +3,7 @@
 import { find, setText, sleep } from "botyard/dom.js";
 import { handleKey } from "botyard/keyboard.js";
 import { Playback } from "botyard/playback.js";
+import { isProjected, project } from "botyard/projected.js";
 import { loadHeader } from "botyard/source.js";
 import { followTheme } from "botyard/theme.js";
 import { Viewer } from "botyard/viewer.js";
@@ -44,7 +45,8 @@ async function start() {
   addEventListener("keydown", (event) => handleKey(viewer, event));
   // By the time of the event, the viewer may have written its own position over the address.
   addEventListener("hashchange", (event) => viewer.followLink(event.newURL));
-  await Promise.all([viewer.followLink(location.href), playback.follow()]);
+  const opening = isProjected ? project(viewer) : viewer.followLink(location.href);
+  await Promise.all([opening, playback.follow()]);
 }
 
 start().catch((/** @type {Error} */ error) => {

@@ -42,7 +42,7 @@ pub(crate) fn viewer(game: &Game, home_name: Option<&str>, answers: Markup) -> S
     let viewer = include_str!("../assets/viewer.html");
     let viewer = viewer.replacen("<!-- home link -->", &home_link.into_string(), 1);
     let body = html! { (PreEscaped(viewer)) (answers) };
-    application(game, "main.js", &[], body)
+    application(game, "main.js", &[include_str!("../assets/projected.css")], body)
 }
 
 /// A host's lobby page.

@@ -34,6 +34,7 @@ const MODULES: &[(&str, &str)] = assets![
     "pen.js",
     "playback.js",
     "players.js",
+    "projected.js",
     "scoreboard.js",
     "scrub-bar.js",
     "source.js",
