@@ -104,13 +104,23 @@ fn a_bot_that_signals_itself_and_its_reaper_loses() {
     let dir = TestDir::new();
     let answer_once = r#"read -r _; echo '["H","H","H"]'; read -r _"#;
     dir.write("itself.sh", format!("{answer_once}; kill -TERM $$"));
-    dir.write("reaper.sh", format!("{answer_once}; kill -TERM $PPID; sleep 600"));
+    dir.write("reaper.sh", format!("{answer_once}; sleep 600 & kill -TERM $PPID; wait"));
     for bot in ["itself.sh", "reaper.sh"] {
         let flags = format!("--games 1 --set rounds=3 {NO_HURRY}");
         let result = dir.json(&format!("tournament ants 'stdio:sh {bot}' idle {flags}"));
         assert_eq!(result["standings"].column("faults"), [0, 2]);
         assert_eq!(result["standings"].column("losses"), [0, 2]);
     }
+}
+
+#[test]
+fn a_bot_that_kills_its_reaper_has_crashed_even_if_an_orphan_holds_its_pipes() {
+    let dir = TestDir::new();
+    let answer_once = r#"read -r _; echo '["H","H","H"]'; read -r _"#;
+    let orphan = "exec 3<&0; cat 4>&1 <&3 >/dev/null &";
+    dir.write("bot.sh", format!("{answer_once}; {orphan} kill -KILL $PPID; wait"));
+    let result = dir.json("play ants 'stdio:sh bot.sh' idle --set rounds=3 --set startup=180s");
+    assert_eq!(result["players"].column("status"), ["crashed", "finished"]);
 }
 
 #[test]

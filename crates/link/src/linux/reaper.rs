@@ -3,7 +3,7 @@
 //! The reaper adopts every orphan below it, however it detached itself. When the program ends, or
 //! its socket to Botyard closes, it kills them all. The kernel closes that socket however Botyard
 //! dies, so nothing is left even after `kill -9`.
-#![allow(unsafe_code, reason = "handing a descriptor to a child has no safe form in std")]
+#![allow(unsafe_code, reason = "std can neither hand a descriptor to a child nor catch a signal")]
 
 use std::ffi::OsString;
 use std::io::{self, Write};
@@ -12,6 +12,7 @@ use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::Command;
+use std::sync::atomic::{AtomicI32, Ordering};
 use std::{env, thread};
 
 use botyard_core::ExitStatus;
@@ -76,6 +77,7 @@ pub fn wait_until_closed(mut socket: UnixStream) {
 fn supervise(socket: &UnixStream, words: &[OsString]) -> io::Result<ExitStatus> {
     fcntl_setfd(socket, FdFlags::CLOEXEC)?;
     os::set_child_subreaper(Some(os::getpid()))?;
+    close_on_stop_signals(socket);
     let socket = socket.try_clone()?;
 
     let mut command = Command::new(&words[0]);
@@ -93,6 +95,20 @@ fn supervise(socket: &UnixStream, words: &[OsString]) -> io::Result<ExitStatus> 
         kill(program);
     })?;
     wait_for(program)
+}
+
+/// Has a stop signal act as the closing of the socket. Dying of it would leave the orphans running.
+fn close_on_stop_signals(socket: &UnixStream) {
+    static SOCKET: AtomicI32 = AtomicI32::new(-1);
+    extern "C" fn stop_reading(_signal: libc::c_int) {
+        // SAFETY: a signal handler may call `shutdown`, and the socket is open until the exit.
+        unsafe { libc::shutdown(SOCKET.load(Ordering::Relaxed), libc::SHUT_RD) };
+    }
+    SOCKET.store(socket.as_raw_fd(), Ordering::Relaxed);
+    for signal in [libc::SIGHUP, libc::SIGINT, libc::SIGTERM] {
+        // SAFETY: the handler has the type that `signal` expects.
+        unsafe { libc::signal(signal, stop_reading as *const () as libc::sighandler_t) };
+    }
 }
 
 /// Waits for the program's end, and meanwhile reaps the orphans that end before it.

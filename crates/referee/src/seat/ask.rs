@@ -6,6 +6,7 @@ use std::time::Duration;
 use botyard_core::settings::DurationSetting;
 use botyard_core::{Decision, Fault, Status, Symptom};
 use botyard_link::{NoReply, Process, Request};
+use futures_util::FutureExt;
 
 use super::redial::explain_failure;
 use super::send::Sent;
@@ -155,13 +156,17 @@ impl Seat {
         (failure, symptom)
     }
 
-    /// The crash behind a dropped request, if the bot's process has ended.
+    /// The crash behind a missing reply, if the bot's process has ended.
     pub(crate) async fn crash_behind(&mut self, failure: &NoReply) -> Option<Fault> {
-        if !failure.may_be_a_crash() {
+        let process = self.process.as_mut()?;
+        if failure.may_be_a_crash() {
+            process.ended_within(TIME_TO_DIE).await.ok()??;
+        } else if matches!(failure, NoReply::Late(_)) {
+            // An orphan that has outlived the reaper keeps the dead bot's pipes open.
+            process.ended().now_or_never()?;
+        } else {
             return None;
         }
-        let process = self.process.as_mut()?;
-        process.ended_within(TIME_TO_DIE).await.ok()??;
         Some(process.wait_for_crash().await)
     }
 
