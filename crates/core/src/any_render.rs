@@ -6,9 +6,6 @@ use crate::{Mark, Ranking, Render};
 
 /// [`Render`] without its types. Each method stands for the one of the rules that it names.
 pub trait AnyRender {
-    /// See [`crate::Rules::steps`].
-    fn step_count(&self) -> u32;
-
     fn is_over(&self) -> bool;
 
     /// See [`crate::Rules::ranking`].
@@ -23,6 +20,12 @@ pub trait AnyRender {
     /// See [`Render::secondary_metric`].
     fn secondary_metric_of(&self, seat: usize) -> i64;
 
+    /// See [`Render::IS_REAL_TIME`].
+    fn is_real_time(&self) -> bool;
+
+    /// See [`Render::goal`].
+    fn goal_in_words(&self) -> &'static str;
+
     /// See [`Render::score_title`].
     fn title_of_scores(&self) -> &'static str;
 
@@ -31,10 +34,6 @@ pub trait AnyRender {
 }
 
 impl<R: Render> AnyRender for R {
-    fn step_count(&self) -> u32 {
-        self.steps()
-    }
-
     fn is_over(&self) -> bool {
         self.end().is_some()
     }
@@ -53,6 +52,14 @@ impl<R: Render> AnyRender for R {
 
     fn secondary_metric_of(&self, seat: usize) -> i64 {
         self.secondary_metric(seat)
+    }
+
+    fn is_real_time(&self) -> bool {
+        R::IS_REAL_TIME
+    }
+
+    fn goal_in_words(&self) -> &'static str {
+        self.goal()
     }
 
     fn title_of_scores(&self) -> &'static str {

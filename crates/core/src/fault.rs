@@ -7,6 +7,10 @@ use serde::{Deserialize, Serialize};
 use crate::Status;
 use crate::text::printable;
 
+/// What comes before the quoted output, and between its lines.
+const OUTPUT_START: &str = "; its output ends: ";
+const LINE_SEPARATOR: &str = " | ";
+
 /// Why a bot cannot play on. It shows as one line, with the end of the output.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Fault {
@@ -27,6 +31,14 @@ impl Fault {
     pub fn with_output(self, output: String) -> Self {
         Self { output, ..self }
     }
+
+    /// Takes apart a sentence that ends with a fault: its own words, and the lines that it quotes.
+    pub fn split_output(sentence: &str) -> (&str, Vec<&str>) {
+        match sentence.split_once(OUTPUT_START) {
+            Some((words, quote)) => (words, quote.split(LINE_SEPARATOR).collect()),
+            None => (sentence, Vec::new()),
+        }
+    }
 }
 
 impl fmt::Display for Fault {
@@ -39,11 +51,11 @@ impl fmt::Display for Fault {
         if lines.is_empty() {
             return Ok(());
         }
-        let joined = lines[lines.len().saturating_sub(LINES)..].join(" | ");
+        let joined = lines[lines.len().saturating_sub(LINES)..].join(LINE_SEPARATOR);
         let quote = printable(&joined);
         match quote.char_indices().nth_back(CHARS) {
-            Some((start, _)) => write!(f, "; its output ends: …{}", &quote[start..]),
-            None => write!(f, "; its output ends: {quote}"),
+            Some((start, _)) => write!(f, "{OUTPUT_START}…{}", &quote[start..]),
+            None => write!(f, "{OUTPUT_START}{quote}"),
         }
     }
 }

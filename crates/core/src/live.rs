@@ -24,9 +24,23 @@ pub enum MatchEvent {
     Input(String),
     /// More notes on a seat, to be added to those so far.
     Notes(Box<SeatNotes>),
+    /// How far a seat has got with its latest request. It replaces the one before.
+    Progress(Box<SeatProgress>),
     /// A seat, and the name that its bot has just given.
     Name(usize, String),
     End(Box<MatchResult>),
+}
+
+/// What is known of a seat's latest request before the notes have it.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct SeatProgress {
+    pub seat: usize,
+    /// The input that the request is for, counted from 1.
+    pub input: u32,
+    /// The request's body, until the bot has replied.
+    pub pending_request: Option<String>,
+    /// What the bot has printed for this input so far.
+    pub printed: String,
 }
 
 /// The channel through which a match is watched.

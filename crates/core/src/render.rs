@@ -45,13 +45,25 @@ pub trait Render: Rules + Clone + Send + 'static {
     /// The title of the chart of [`Render::secondary_metric`]. Without it there is no such chart.
     const SECONDARY_METRIC_TITLE: Option<&str> = None;
 
+    /// Whether the painter shows what a seat sees from its request. The viewer then also observes
+    /// states in which nothing has been sent, such as the last.
+    const HAS_FOG: bool = false;
+    /// Whether an input is a stretch of time. Its events are then marked at its end, and otherwise
+    /// where the replies were given that brought them about.
+    const IS_REAL_TIME: bool = false;
+
     /// The static scene of the match that begins in the state `start`.
     fn static_scene(map: &Self::Map, start: &Self) -> Self::StaticScene;
 
     /// The scene of this state, with what the latest input brought about.
     fn scene(&self) -> Self::Scene;
 
-    /// The title of the chart of scores, for the match that begins in this state.
+    /// A sentence that tells a newcomer how the match that begins in this state is won.
+    fn goal(&self) -> &'static str {
+        ""
+    }
+
+    /// What a score counts, in the match that begins in this state.
     fn score_title(&self) -> &'static str {
         "Score"
     }

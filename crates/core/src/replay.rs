@@ -17,6 +17,7 @@ pub const MAX_BYTES: usize = 512 << 20;
 pub(crate) const MAX_INPUT_BYTES: usize = 448 << 20;
 /// The most for the settings and for the map, which take more memory typed than as text.
 const MAX_PART_BYTES: usize = 4 << 20;
+const LOG_END: &str = "\n[the log ends here: ";
 const ZSTD_MAGIC: [u8; 4] = [0x28, 0xb5, 0x2f, 0xfd];
 
 /// A whole match: what it started from, its inputs, its result and the notes on its bots.
@@ -63,6 +64,9 @@ pub struct SeatNotes {
     #[serde(rename = "incidents")]
     pub reply_errors: Vec<ReplyError>,
     pub log: Vec<LogEntry>,
+    /// What its program has replied, in order. Replies past a limit are left out.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub replies: Vec<ExactReply>,
     /// How often a program that Botyard started registered.
     #[serde(default)]
     pub registrations: u32,
@@ -78,6 +82,32 @@ pub struct SeatNotes {
     #[serde(skip)]
     pub evidence: Box<Evidence>,
 }
+
+impl SeatNotes {
+    /// What the bot replied while this input was gathered, with a line for each reply.
+    pub fn exact_reply(&self, input: u32) -> Option<String> {
+        let later = &self.replies[self.replies.partition_point(|reply| reply.0 < input)..];
+        let own = later.iter().take_while(|reply| reply.0 == input);
+        let lines = Vec::from_iter(own.map(|reply| reply.1.as_str()));
+        (!lines.is_empty()).then(|| lines.join("\n"))
+    }
+
+    /// The input at which a limit has ended the log, and that limit in words.
+    pub fn log_end(&self) -> Option<(u32, &str)> {
+        let last = self.log.last()?;
+        let (_, limit) = last.text.strip_suffix("]\n")?.rsplit_once(LOG_END)?;
+        Some((last.input, limit))
+    }
+}
+
+/// The line with which a limit ends a log.
+pub fn log_end_line(limit: &str) -> String {
+    format!("{LOG_END}{limit}]\n")
+}
+
+/// An input's number, and a reply's body as it came. A match has thousands, so they are arrays.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ExactReply(pub u32, pub String);
 
 /// A reply that was missed or refused.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

@@ -3,21 +3,22 @@
 use std::mem;
 
 use crate::digest::to_json;
-use crate::replay::{LogEntry, ReplyError, SeatNotes};
+use crate::replay::{ExactReply, LogEntry, ReplyError, SeatNotes, log_end_line};
 use crate::text::json_size;
 
 /// The most that one of the `checks` or of the reply times takes, with its comma.
 pub(crate) const NUMBER_BYTES: usize = 11;
 /// What a log entry takes apart from its text.
 const ENTRY_BYTES: usize = 30;
-const CUT_NOTICE: &str = "\n[the log ends here: the replay has no room for more]\n";
+const REPLIES_KEY_BYTES: usize = r#""replies":[],"#.len();
+const NO_ROOM: &str = "the replay has no room for more";
 
 /// The bytes that each part of one seat's notes takes, at most.
 struct NoteSizes {
-    /// All but the three lists, and room for the notice that the log was cut.
+    /// All but the lists, and room for the notice that the log was cut.
     fixed: usize,
-    /// The reply times, the reply errors and the log.
-    lists: [usize; 3],
+    /// The reply times, the reply errors, the log and the exact replies.
+    lists: [usize; 4],
 }
 
 impl NoteSizes {
@@ -25,15 +26,19 @@ impl NoteSizes {
         let reply_micros = mem::take(&mut notes.reply_micros);
         let reply_errors = mem::take(&mut notes.reply_errors);
         let log = mem::take(&mut notes.log);
-        let fixed = to_json(notes).len() + 1 + ENTRY_BYTES + json_size(CUT_NOTICE);
+        let replies = mem::take(&mut notes.replies);
+        let optional = REPLIES_KEY_BYTES + ENTRY_BYTES + json_size(&log_end_line(NO_ROOM));
+        let fixed = to_json(notes).len() + 1 + optional;
         let lists = [
             reply_micros.iter().map(time_size).sum(),
             reply_errors.iter().map(error_size).sum(),
             log.iter().map(entry_size).sum(),
+            replies.iter().map(ExactReply::size).sum(),
         ];
         notes.reply_micros = reply_micros;
         notes.reply_errors = reply_errors;
         notes.log = log;
+        notes.replies = replies;
         Self { fixed, lists }
     }
 }
@@ -50,6 +55,13 @@ fn entry_size(entry: &LogEntry) -> usize {
     ENTRY_BYTES + json_size(&entry.text)
 }
 
+impl ExactReply {
+    /// The most bytes that it takes in a replay.
+    pub fn size(&self) -> usize {
+        NUMBER_BYTES + r#"[""],"#.len() + json_size(&self.1)
+    }
+}
+
 /// Cuts the ends off the largest notes until all fit into `room` bytes. Each seat has a right to
 /// an equal share, so no bot's notes can crowd out another's.
 pub(crate) fn fit_notes(seats: &mut [SeatNotes], room: usize) {
@@ -64,8 +76,9 @@ pub(crate) fn fit_notes(seats: &mut [SeatNotes], room: usize) {
         let list_share = fair_share(&sizes.lists, seat_share);
         cut(&mut notes.reply_micros, list_share, time_size);
         cut(&mut notes.reply_errors, list_share, error_size);
+        cut(&mut notes.replies, list_share, ExactReply::size);
         if let Some(first_cut) = cut(&mut notes.log, list_share, entry_size) {
-            notes.log.push(LogEntry { input: first_cut.input, text: CUT_NOTICE.to_owned() });
+            notes.log.push(LogEntry { input: first_cut.input, text: log_end_line(NO_ROOM) });
         }
     }
 }
@@ -113,6 +126,7 @@ mod tests {
         SeatNotes {
             reply_micros: inputs.clone().collect(),
             reply_errors: inputs.clone().map(error).collect(),
+            replies: inputs.clone().map(|input| ExactReply(input, text.clone())).collect(),
             log: inputs.map(|input| LogEntry { input, text: text.clone() }).collect(),
             ..SeatNotes::default()
         }
@@ -131,18 +145,18 @@ mod tests {
     #[test]
     fn a_flood_is_cut_and_says_so_and_the_others_keep_all() {
         let mut seats = [notes(1000), notes(20), notes(1000)];
-        fit_notes(&mut seats, 100_000);
+        fit_notes(&mut seats, 150_000);
         assert_eq!(seats[1], notes(20));
         assert_eq!(seats[0], seats[2]);
         assert_eq!(seats[0].log[..50], notes(1000).log[..50]);
-        assert_eq!(seats[0].log.last().unwrap().text, CUT_NOTICE);
+        assert_eq!(seats[0].log_end().unwrap().1, NO_ROOM);
         assert_eq!(seats[0].reply_micros.len(), 1000);
     }
 
     #[test]
     fn notes_that_fit_stay_as_they_are() {
         let mut seats = [notes(1000), notes(1)];
-        fit_notes(&mut seats, 1 << 20);
+        fit_notes(&mut seats, 2 << 20);
         assert_eq!(seats, [notes(1000), notes(1)]);
     }
 }

@@ -31,7 +31,7 @@ impl Verdict {
         let (firsts, others) = ranked.split_at(ranked.partition_point(|player| player.rank <= 1));
         let (headline, reason) = match firsts {
             [winner] => (format!("{} wins", winner.name), explain_win(winner, others, criteria)),
-            _ => (format!("{} draw", names(firsts)), explain_draw(firsts, criteria)),
+            _ => (format!("{} draw", names(firsts)), explain_draw(firsts, others, criteria)),
         };
         Self { headline, reason }
     }
@@ -62,18 +62,20 @@ fn explain_win(winner: &PlayerResult, others: &Players, criteria: &[Criterion]) 
     Some(reason)
 }
 
-fn explain_draw(firsts: &Players, criteria: &[Criterion]) -> Option<String> {
+fn explain_draw(firsts: &Players, others: &Players, criteria: &[Criterion]) -> Option<String> {
     let first = firsts.first()?;
     if criteria.is_empty() {
         return None;
     }
-    Some(match measures(criteria.iter(), first.seat) {
+    let mut reason = match measures(criteria.iter(), first.seat) {
         Some(equal) => format!("{} have equal {equal}.", names(firsts)),
         None if first.status == Status::Finished => {
             format!("{} are still in the match.", names(firsts))
         }
         None => format!("{} at the same time.", departures(firsts)),
-    })
+    };
+    reason.extend(explain_fallen_leaders(first, others, criteria));
+    Some(reason)
 }
 
 /// A further sentence on those who would be ahead of the winner by their score, but are out.
@@ -182,6 +184,10 @@ mod tests {
         let expected =
             "ada wins: ada is ahead of ben by food, 5 to 3. cy was removed with a higher score.";
         assert_eq!(words(ranking, &[Finished, Finished, Crashed]), expected);
+
+        let ranking = Ranking::new([0, 0, 31]).by_survival([None, None, Some(0)]).by_score("food");
+        let drawn = words(ranking, &[Finished, Finished, Crashed]);
+        assert!(drawn.ends_with("equal food (0). cy was removed with a higher score."), "{drawn}");
     }
 
     #[test]

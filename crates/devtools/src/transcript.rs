@@ -84,6 +84,7 @@ impl<'a> NotesReader<'a> {
             wire: self.on_the_wire(&exchange.request),
             request: Some(exchange.request.body),
             reply: errors.iter().find_map(|error| error.reply.clone()).or(exchange.reply),
+            exact_reply: self.notes.exact_reply(input),
             reply_micros: self.reply_micros.next().copied(),
             problem: (!problems.is_empty()).then(|| problems.join("\n")),
             error_kind: errors.first().map(|error| error.kind),

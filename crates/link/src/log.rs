@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::mem;
 
 use botyard_core::draw::is_drawing;
-use botyard_core::replay::LogEntry;
+use botyard_core::replay::{LogEntry, log_end_line};
 use botyard_core::text::{json_size, printable};
 
 /// The `tracing` target on which bots' lines are echoed, at debug level.
@@ -44,6 +44,11 @@ impl Log {
     /// Gives the complete entries, apart from the first `known` ones.
     pub fn entries_after(&self, known: usize) -> Vec<LogEntry> {
         self.entries.get(known..).unwrap_or_default().to_vec()
+    }
+
+    /// Gives the output since the last complete entry.
+    pub fn open_entry(&self) -> String {
+        String::from_utf8_lossy(&self.current).into_owned()
     }
 
     /// Hands over all entries, and starts afresh.
@@ -92,7 +97,7 @@ impl Log {
     }
 
     fn store_current(&mut self) {
-        let mut text = String::from_utf8_lossy(&self.current).into_owned();
+        let mut text = self.open_entry();
         if self.is_dropping_output() {
             let dropped = self.dropped_bytes;
             let limit = MAX_STEP_BYTES >> 10;
@@ -101,7 +106,7 @@ impl Log {
         self.stored_bytes += ENTRY_OVERHEAD_BYTES + json_size(&text);
         if self.stored_bytes >= MAX_TOTAL_BYTES {
             let limit = MAX_TOTAL_BYTES >> 20;
-            text += &format!("\n[the log ends here: a match keeps {limit} MiB]\n");
+            text += &log_end_line(&format!("a match keeps {limit} MiB"));
         }
         self.entries.push(LogEntry { input: self.input, text });
     }

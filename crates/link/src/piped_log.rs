@@ -82,6 +82,10 @@ impl PipedLog {
         self.reader.log.borrow().entries_after(known)
     }
 
+    pub fn open_entry(&self) -> String {
+        self.caught_up().open_entry()
+    }
+
     pub fn set_label(&self, label: &str) {
         self.caught_up().label = label.to_owned();
     }

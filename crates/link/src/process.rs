@@ -187,6 +187,11 @@ impl Process {
         self.log.entries_after(known)
     }
 
+    /// Gives what the program has printed since the log's last complete entry.
+    pub fn open_log_entry(&self) -> String {
+        self.log.open_entry()
+    }
+
     /// Hands over the log's entries, and starts an empty log.
     pub fn take_log(&self) -> Vec<LogEntry> {
         self.log.take_entries()

@@ -59,7 +59,7 @@ pub trait AnyMatch {
     /// See [`Recorder::watch`].
     fn watch(&mut self, events: EventSender, names: Vec<String>) -> MatchHeader;
 
-    /// See [`Referee::first_request`].
+    /// The request that the match opens with. See [`Referee::next_request`].
     fn first_request(&self) -> Option<Request>;
 
     /// See [`Referee::run`].
@@ -141,7 +141,7 @@ impl<R: Referee> AnyMatch for ErasedMatch<R> {
     }
 
     fn first_request(&self) -> Option<Request> {
-        R::first_request(self.0.state(), self.0.setup().players)
+        (0..self.0.setup().players).find_map(|seat| R::next_request(self.0.state(), seat))
     }
 
     fn run<'a>(&'a mut self, seats: &'a mut [Seat]) -> LocalBoxFuture<'a, Result<(), MatchError>> {

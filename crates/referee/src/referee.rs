@@ -22,9 +22,14 @@ pub trait Referee: 'static {
         seats: &mut [Seat],
     ) -> Result<(), MatchError>;
 
-    /// The request that a match opens with, by which Botyard tries whether a program is on stdio.
-    /// A game whose programs are always on stdio needs none.
-    fn first_request(_start: &Self::Rules, _players: usize) -> Option<Request> {
+    /// The step that the next input belongs to.
+    fn next_step(state: &Self::Rules) -> u32 {
+        state.steps()
+    }
+
+    /// What the seat is sent next, if that follows from the state alone. With a match's first
+    /// request, Botyard tries whether a program is on stdio.
+    fn next_request(_state: &Self::Rules, _seat: usize) -> Option<Request> {
         None
     }
 

@@ -11,6 +11,12 @@ use crate::{Exchange, Referee};
 pub trait Replayer: Send {
     fn state(&self) -> &dyn AnyRender;
 
+    /// The step that the state is shown under: that of the next input, or else the match's last.
+    fn step(&self) -> u32;
+
+    /// The request that shows what a seat sees in this state, if the game has a fog.
+    fn view(&self, seat: usize) -> Option<String>;
+
     /// Reads the input that follows the state, without applying it.
     fn read_input(&mut self, json: &str) -> serde_json::Result<()>;
 
@@ -65,6 +71,17 @@ struct TypedReplayer<R: Referee> {
 impl<R: Referee> Replayer for TypedReplayer<R> {
     fn state(&self) -> &dyn AnyRender {
         &self.state
+    }
+
+    fn step(&self) -> u32 {
+        if self.state.end().is_some() { self.state.steps() } else { R::next_step(&self.state) }
+    }
+
+    fn view(&self, seat: usize) -> Option<String> {
+        if !R::Rules::HAS_FOG {
+            return None;
+        }
+        Some(R::next_request(&self.state, seat)?.body)
     }
 
     fn read_input(&mut self, json: &str) -> serde_json::Result<()> {

@@ -57,7 +57,8 @@ export class Board {
   paint(moment, paintOverlay) {
     const { context, width, height } = resetCanvas(this.#canvas);
     this.camera.resize(width, height);
-    const { scale } = this.camera;
+    const { scale, isZoomedIn } = this.camera;
+    this.#canvas.classList.toggle("is-zoomed-in", isZoomedIn);
     if (!scale) return;
     const [x, y] = this.camera.toBoard([0, 0]);
     context.scale(scale, scale);

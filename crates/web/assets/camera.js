@@ -32,6 +32,10 @@ export class Camera {
     this.fit();
   }
 
+  get isZoomedIn() {
+    return this.#zoom > 1;
+  }
+
   /** Shows the whole board. */
   fit() {
     const { x, y, width, height } = this.#bounds;
@@ -71,9 +75,11 @@ export class Camera {
    */
   pan(right, down) {
     const { x, y, width, height } = this.#bounds;
+    // A board that fits stays put. A larger one can be pulled a little past its edges.
+    const inset = 1 / (2 * this.#zoom ** 2);
     this.#centre = [
-      clamp(this.#centre[0] - right / this.scale, x, x + width),
-      clamp(this.#centre[1] - down / this.scale, y, y + height),
+      clamp(this.#centre[0] - right / this.scale, x + inset * width, x + (1 - inset) * width),
+      clamp(this.#centre[1] - down / this.scale, y + inset * height, y + (1 - inset) * height),
     ];
     this.#onChange();
   }

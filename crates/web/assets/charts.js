@@ -25,7 +25,7 @@ import { themeColour } from "botyard/theme.js";
  * @property {number} high the value at the top
  */
 
-const LEFT_MARGIN = 44;
+const LEFT_MARGIN = 52;
 const RIGHT_MARGIN = 8;
 const VERTICAL_MARGIN = 7;
 
@@ -53,15 +53,17 @@ class Chart {
     this.#playback = playback;
     this.#metric = metric;
 
-    /** @param {PointerEvent} event */
+    /** @param {MouseEvent} event */
     function seekToPointer(event) {
-      if (!event.buttons) return;
       const plotWidth = canvas.clientWidth - LEFT_MARGIN - RIGHT_MARGIN;
       seek(playback.frameAt((playback.duration * (event.offsetX - LEFT_MARGIN)) / plotWidth));
     }
 
-    canvas.addEventListener("pointerdown", seekToPointer);
-    canvas.addEventListener("pointermove", seekToPointer);
+    // A finger that only scrolls the page makes no click.
+    canvas.addEventListener("click", seekToPointer);
+    canvas.addEventListener("pointermove", (event) => {
+      if (event.buttons && event.pointerType !== "touch") seekToPointer(event);
+    });
     find("charts").append(make("div", {}, make("h2", {}, metric.title), canvas));
   }
 

@@ -6,8 +6,9 @@ const MAX_CHUNKS = 60;
  * @template Item
  * @typedef {object} Chunk
  * @property {number} version how far the match had got when the chunk was last asked for
+ * @property {number} itemsVersion the same for the items that have arrived
  * @property {Item[]} [items] missing until they have arrived
- * @property {Promise<Item[] | undefined>} [pending] the request that is under way
+ * @property {Promise<Item[]>} [pending] the request that is under way
  */
 
 /**
@@ -28,10 +29,10 @@ export class ChunkCache {
    * The chunk as it is now. If it is older than `version`, loading it starts again.
    * @param {string} key
    * @param {number} version
-   * @param {() => Promise<Item[] | null>} load
+   * @param {() => Promise<Item[]>} load
    */
   get(key, version, load) {
-    const chunk = this.#chunks.get(key) ?? { version: -1 };
+    const chunk = this.#chunks.get(key) ?? { version: -1, itemsVersion: -1 };
     this.#chunks.delete(key);
     this.#chunks.set(key, chunk);
     if (chunk.version < version && !chunk.pending) {
@@ -47,12 +48,11 @@ export class ChunkCache {
 
   /**
    * @param {Chunk<Item>} chunk
-   * @param {() => Promise<Item[] | null>} load
+   * @param {() => Promise<Item[]>} load
    */
   async #fill(chunk, load) {
-    // With the server gone, what has arrived can still be watched.
-    const items = await load().catch(() => chunk.items);
-    chunk.items = items ?? undefined;
+    chunk.items = await load();
+    chunk.itemsVersion = chunk.version;
     chunk.pending = undefined;
     this.#onLoad();
     return chunk.items;

@@ -6,6 +6,9 @@ import { ScrubBar } from "botyard/scrub-bar.js";
 
 /** @import { Playback } from "botyard/playback.js" */
 
+/** A live match is being followed while no more than this is left to show, at normal speed. */
+const MAX_LIVE_LAG_MILLIS = 1500;
+
 /** The position in the match, and the controls below the board that change it. */
 export class PlaybackControls {
   frame = 0;
@@ -31,6 +34,8 @@ export class PlaybackControls {
       "to-end": () => this.seek(playback.lastFrame),
       back: () => this.step(-1),
       forward: () => this.step(1),
+      "previous-event": () => this.seekMark(-1),
+      "next-event": () => this.seekMark(1),
       play: () => this.togglePlaying(),
       live: () => this.seek(playback.lastFrame, { play: true }),
     };
@@ -71,7 +76,7 @@ export class PlaybackControls {
 
   /** @param {1 | -1} direction */
   seekMark(direction) {
-    const frames = this.#playback.marks.map(([frame]) => frame).sort((a, b) => a - b);
+    const frames = this.#playback.marks.map(([frame]) => frame);
     this.seek(nextIn(frames, this.frame, direction) ?? this.frame);
   }
 
@@ -100,18 +105,38 @@ export class PlaybackControls {
   }
 
   show() {
-    const playback = this.#playback;
-    const step = playback.stepOf(this.frame);
-    const lastStep = playback.stepOf(playback.lastFrame);
-    const position = `${playback.header.stepName} ${step} of ${lastStep}`;
-    setText(find("position"), position);
+    const { marks } = this.#playback;
+    const hasEarlierEvent = marks.length > 0 && marks[0][0] < this.frame;
+    const hasLaterEvent = marks.length > 0 && marks[marks.length - 1][0] > this.frame;
+    find("previous-event").setAttribute("aria-disabled", `${!hasEarlierEvent}`);
+    find("next-event").setAttribute("aria-disabled", `${!hasLaterEvent}`);
     find("play").setAttribute("aria-label", this.isPlaying ? "Pause" : "Play");
-    find("live").hidden = playback.ending !== null;
-    this.#scrubBar.show(this.frame, position);
+    this.#showLiveState();
+    this.#scrubBar.show(this.frame, this.position);
+  }
+
+  /** The position in words: `round 5 of 500`. */
+  get position() {
+    const playback = this.#playback;
+    const title = playback.titleOf(this.frame);
+    if (this.#isAtEnd) return title;
+    const lastStep = playback.stepOf(playback.lastFrame);
+    return `${title} of ${lastStep}${playback.ending ? "" : " so far"}`;
+  }
+
+  #showLiveState() {
+    const playback = this.#playback;
+    const button = find("live");
+    const lag = playback.duration - playback.timeOf(this.frame);
+    const isFollowing = this.isPlaying && lag <= MAX_LIVE_LAG_MILLIS;
+    const otherwise = this.isPlaying ? "Behind · go live" : "Paused · go live";
+    button.hidden = !playback.header.isLive || playback.ending !== null;
+    button.classList.toggle("is-following", isFollowing);
+    setText(button, isFollowing ? "● Live" : otherwise);
   }
 
   get #isAtEnd() {
-    return this.#playback.ending !== null && this.frame === this.#playback.lastFrame;
+    return this.#playback.isEnd(this.frame);
   }
 
   /** The screen time from this frame to the next. */

@@ -8,6 +8,36 @@
  */
 
 /**
+ * Why parts of a drawing do not show as the bot has meant them.
+ * @param {Painter<unknown>} painter
+ * @param {number} seat
+ * @param {Drawing} drawing
+ */
+export function drawingProblems(painter, seat, { line = [], cells = [], circle, at, color }) {
+  const { x, y, width, height } = painter.bounds;
+  const problems = [];
+  const points = [...line, ...cells, circle, at].filter(
+    (point) => point !== undefined && point !== null,
+  );
+  const places = points.map((point) => painter.locate(point, seat));
+  const unknown = points.find((_, index) => !places[index]);
+  /** @type {(place?: Point) => boolean} */
+  const isOnBoard = ([across, down] = [NaN, NaN]) =>
+    across >= x && across <= x + width && down >= y && down <= y + height;
+
+  if (unknown !== undefined) {
+    const hint = painter.pointHint ?? "a point is [x, y]";
+    problems.push(`[not drawn: there is no point ${JSON.stringify(unknown)}; ${hint}]`);
+  } else if (!places.some(isOnBoard)) {
+    problems.push(`[not in sight: ${JSON.stringify(points[0])} is off the board]`);
+  }
+  if (color && !CSS.supports("color", color)) {
+    problems.push(`[drawn in the player's colour: there is no colour ${JSON.stringify(color)}]`);
+  }
+  return problems;
+}
+
+/**
  * @param {Pen} pen
  * @param {Painter<unknown>} painter
  * @param {number} seat

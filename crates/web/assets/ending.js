@@ -14,8 +14,9 @@ function makeContents({ players, headline, reason }) {
   /** @type {HTMLElement[]} */
   const contents = [make("h2", {}, ...emblems, headline)];
   if (reason) contents.push(make("p", {}, reason));
-  for (const { detail } of players ?? []) {
+  for (const { detail, output } of players ?? []) {
     if (detail) contents.push(make("p", { class: "quiet" }, detail));
+    if (output.length > 0) contents.push(make("pre", { tabindex: "0" }, output.join("\n")));
   }
   return contents;
 }

@@ -1,10 +1,13 @@
 // The panel with what the chosen bot was sent, replied and logged.
 
 import { find, isChecked, setText } from "botyard/dom.js";
+import { drawingProblems } from "botyard/drawings.js";
 import { formatDuration } from "botyard/numbers.js";
 
 /**
- * @import { FrameExchange } from "botyard/messages.js"
+ * @import { FrameExchange, LogGap } from "botyard/messages.js"
+ * @import { Moment, Painter } from "botyard/painter.js"
+ * @import { Playback } from "botyard/playback.js"
  * @typedef {(message: unknown) => string | undefined} FormatMessage
  */
 
@@ -50,27 +53,98 @@ function formatBody(text, formatMessage) {
 function describeTime(exchange, frame) {
   const earlier = exchange.frame === frame ? "" : "earlier: ";
   const took = exchange.replyMicros ? ` · ${formatDuration(exchange.replyMicros)}` : "";
-  return earlier + (exchange.title ?? "its log") + took;
-}
-
-export function hideInspector() {
-  find("inspector").hidden = true;
+  return earlier + (exchange.title ?? "its log") + (exchange.isPending ? " · thinking…" : took);
 }
 
 /**
- * @param {string} name the bot's name
- * @param {number} frame the frame that is on screen
- * @param {FrameExchange | undefined} exchange the bot's latest exchange
- * @param {FormatMessage} formatMessage
+ * What an empty log says.
+ * @param {LogGap | null} gap
+ * @param {number} frame
  */
-export function showInspector(name, frame, exchange, formatMessage) {
-  const problems = exchange?.problems ?? [];
-  find("inspector").hidden = false;
-  setText(find("inspector-title"), name);
-  setText(find("inspector-when"), exchange ? describeTime(exchange, frame) : "not asked lately");
-  setText(find("problems"), problems.join("\n"));
-  find("problems").hidden = problems.length === 0;
-  setText(find("log"), exchange?.log.trimEnd() ?? "");
-  setText(find("request"), formatBody(exchange?.request ?? "", formatMessage));
-  setText(find("reply"), formatBody(exchange?.reply ?? "", formatMessage));
+function describeEmptyLog(gap, frame) {
+  if (!gap || frame < gap.firstFrame) return "Nothing was logged.";
+  return gap.limit ? `The log has ended earlier: ${gap.limit}.` : "Its log is private.";
+}
+
+/**
+ * What an empty reply says.
+ * @param {FrameExchange | undefined} exchange
+ */
+function describeEmptyReply(exchange) {
+  if (exchange?.isPending) return "The referee is waiting for it.";
+  return exchange?.problems.length ? "None was accepted." : "None is recorded.";
+}
+
+/**
+ * @param {string} id
+ * @param {string} text
+ * @param {string} whenEmpty
+ */
+function showPart(id, text, whenEmpty) {
+  setText(find(id), text);
+  find(id).dataset.whenEmpty = whenEmpty;
+}
+
+/** The panel of the chosen bot. */
+export class Inspector {
+  #playback;
+  #painter;
+
+  /**
+   * @param {Playback} playback
+   * @param {Painter<unknown>} painter
+   */
+  constructor(playback, painter) {
+    this.#playback = playback;
+    this.#painter = painter;
+  }
+
+  hide() {
+    find("inspector").hidden = true;
+  }
+
+  /**
+   * @param {number} seat
+   * @param {number} frame the frame that is on screen
+   * @param {Moment<unknown>} moment
+   * @param {FrameExchange | undefined} exchange the bot's latest exchange
+   */
+  show(seat, frame, { scene, names }, exchange) {
+    const problems = exchange?.problems ?? [];
+    find("inspector").hidden = false;
+    setText(find("inspector-title"), names[seat]);
+    setText(find("inspector-state"), this.#painter.describeSeat(scene, seat).text);
+    setText(find("inspector-when"), exchange ? describeTime(exchange, frame) : "not asked lately");
+    setText(find("problems"), problems.join("\n"));
+    find("problems").hidden = problems.length === 0;
+    this.#showLog(seat, exchange?.frame ?? frame, exchange);
+    this.#showMessages(exchange, (message) => this.#painter.formatMessage(message, scene, names));
+  }
+
+  /**
+   * @param {number} seat
+   * @param {number} frame
+   * @param {FrameExchange | undefined} exchange
+   */
+  #showLog(seat, frame, exchange) {
+    const drawings = exchange?.drawings ?? [];
+    const problems = drawings.flatMap((drawing) => drawingProblems(this.#painter, seat, drawing));
+    const log = (exchange?.log ?? "") + [...new Set(problems)].join("\n");
+    const gap = this.#playback.logGaps[seat];
+    const whenEmpty = drawings.length > 0 ? "It only drew." : describeEmptyLog(gap, frame);
+    showPart("log", log.trimEnd(), whenEmpty);
+  }
+
+  /**
+   * @param {FrameExchange | undefined} exchange
+   * @param {FormatMessage} formatMessage
+   */
+  #showMessages(exchange, formatMessage) {
+    const { request, reply, exactReply } = exchange ?? {};
+    const wantsExact = isChecked("show-exact");
+    const shownReply = (wantsExact ? (exactReply ?? reply) : (reply ?? exactReply)) ?? "";
+    showPart("request", formatBody(request ?? "", formatMessage), "Nothing is recorded.");
+    showPart("reply", formatBody(shownReply, formatMessage), describeEmptyReply(exchange));
+    find("rebuilt").hidden = !wantsExact || !reply || exactReply !== undefined;
+  }
 }

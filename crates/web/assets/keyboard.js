@@ -6,7 +6,10 @@ import { find } from "botyard/dom.js";
 /** @import { Viewer } from "botyard/viewer.js" */
 
 const PAN_PIXELS = 80;
-const FOCUSED_CONTROL = ":is(button, select, summary, [type=checkbox]):focus-visible";
+const TAKES_SPACE = "a, button, select, summary, [type=checkbox]";
+
+/** Whether the focus was last moved with a pointer. Space then plays, and presses no control. */
+let isFocusFromPointer = false;
 
 /**
  * What a key does, if anything.
@@ -29,6 +32,7 @@ function actionOf(viewer, key, hasShift) {
     end: () => controls.seek(playback.lastFrame),
     p: () => controls.seekMark(-1),
     n: () => controls.seekMark(1),
+    g: () => find("go-to-step").focus(),
     "[": () => controls.changeSpeed(-1),
     "]": () => controls.changeSpeed(1),
     "+": () => camera.zoomBy(ZOOM_STEP),
@@ -52,20 +56,29 @@ function actionOf(viewer, key, hasShift) {
 function isTaken({ key, target, metaKey, ctrlKey, altKey }) {
   // Ctrl with Alt is AltGr, with which some keyboards type brackets.
   const isShortcut = metaKey || ctrlKey !== altKey;
-  const pressesControl =
-    key === " " && target instanceof Element && target.matches(FOCUSED_CONTROL);
-  return isShortcut || pressesControl;
+  if (isShortcut || !(target instanceof Element)) return isShortcut;
+  const pressesControl = key === " " && !isFocusFromPointer && target.matches(TAKES_SPACE);
+  return pressesControl || target.id === "go-to-step";
 }
 
 /**
  * @param {Viewer} viewer
  * @param {KeyboardEvent} event
  */
-export function handleKey(viewer, event) {
+function handleKey(viewer, event) {
   const key = event.key.toLowerCase();
+  if (key === "tab") isFocusFromPointer = false;
   if (key === "escape") viewer.board.tooltip.unpin();
   const action = actionOf(viewer, key, event.shiftKey);
   if (!action || isTaken(event)) return;
   event.preventDefault();
+  // A control that kept the focus would be pressed when the key is let go.
+  if (isFocusFromPointer && event.target instanceof HTMLElement) event.target.blur();
   action();
+}
+
+/** @param {Viewer} viewer */
+export function listenToKeys(viewer) {
+  addEventListener("keydown", (event) => handleKey(viewer, event));
+  addEventListener("pointerdown", () => (isFocusFromPointer = true), { capture: true });
 }

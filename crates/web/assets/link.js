@@ -30,16 +30,30 @@ export function formatLink({ step, frame, seat }) {
 }
 
 /**
+ * The first frame of a step, or the first in which a seat was asked in that step.
+ * @param {Playback} playback
+ * @param {number} step
+ * @param {number | null} seat
+ */
+export async function frameOfStep(playback, step, seat) {
+  const first = playback.firstFrameOf(step);
+  if (seat === null) return first;
+  const next = playback.firstFrameOf(step + 1);
+  const own = await playback.nextExchangeFrame(seat, first - 1, 1, next);
+  return own >= first && playback.stepOf(own) === step && !playback.isEnd(own) ? own : first;
+}
+
+/**
  * The frame that a link leads to, as soon as the match has got that far.
  * @param {Playback} playback
  * @param {Link} link
  */
-export async function linkedFrame(playback, { step, frame }) {
+export async function linkedFrame(playback, { step, frame, seat }) {
   const hasFrame = () => playback.lastFrame >= (frame ?? 0);
   const hasStep = () => playback.stepOf(playback.lastFrame) >= (step ?? 0);
   while (!playback.ending && !(hasFrame() && hasStep())) await sleep(20);
   if (step === null) return Math.min(frame ?? 0, playback.lastFrame);
   // A step that was changed by hand wins over the frame beside it.
   const doesFrameAgree = frame !== null && hasFrame() && playback.stepOf(frame) === step;
-  return doesFrameAgree ? frame : playback.firstFrameOf(step);
+  return doesFrameAgree ? frame : frameOfStep(playback, step, seat);
 }

@@ -1,11 +1,13 @@
 // Starts the viewer's page: waits for the match, and connects the page's events to the viewer.
 
 import { find, setText, sleep } from "botyard/dom.js";
-import { handleKey } from "botyard/keyboard.js";
+import { listenToKeys } from "botyard/keyboard.js";
+import { showProblem, showWaiting } from "botyard/notice.js";
 import { Playback } from "botyard/playback.js";
 import { isProjected, project } from "botyard/projected.js";
 import { loadHeader } from "botyard/source.js";
 import { followTheme } from "botyard/theme.js";
+import { copyAddress } from "botyard/toolbar.js";
 import { Viewer } from "botyard/viewer.js";
 
 const POLL_MILLIS = 200;
@@ -14,7 +16,7 @@ async function waitForHeader() {
   for (;;) {
     const header = await loadHeader();
     if (header) return header;
-    setText(find("notice"), "Waiting for the match…");
+    showWaiting("Waiting for the match…");
     await sleep(POLL_MILLIS);
   }
 }
@@ -22,8 +24,20 @@ async function waitForHeader() {
 /** @param {Viewer} viewer */
 function copyLink(viewer) {
   viewer.updateAddress();
-  // If the browser refuses, the link is still in the address bar.
-  navigator.clipboard?.writeText(location.href).catch(() => {});
+  copyAddress();
+}
+
+/** @param {Viewer} viewer */
+function listenToStepField(viewer) {
+  const field = find("go-to-step", HTMLInputElement);
+  setText(find("go-to-label"), `Go to ${viewer.playback.header.stepName}`);
+  field.addEventListener("change", () => {
+    const [step] = field.value.match(/\d+/) ?? [];
+    if (step !== undefined) viewer.goToStep(Number(step));
+    field.value = "";
+    // The keys are the viewer's again.
+    field.blur();
+  });
 }
 
 async function start() {
@@ -36,20 +50,19 @@ async function start() {
   const viewer = new Viewer(playback);
   redraw = () => viewer.requestRedraw();
 
-  setText(find("game"), playback.header.game);
-  find("notice").hidden = true;
   find("theme").addEventListener("click", switchTheme);
   find("copy-link").addEventListener("click", () => copyLink(viewer));
   find("inspector").addEventListener("change", redraw);
   new ResizeObserver(redraw).observe(find("stage"));
-  addEventListener("keydown", (event) => handleKey(viewer, event));
+  listenToKeys(viewer);
+  listenToStepField(viewer);
   // By the time of the event, the viewer may have written its own position over the address.
   addEventListener("hashchange", (event) => viewer.followLink(event.newURL));
   const opening = isProjected ? project(viewer) : viewer.followLink(location.href);
   await Promise.all([opening, playback.follow()]);
 }
 
+find("reload").addEventListener("click", () => location.reload());
 start().catch((/** @type {Error} */ error) => {
-  find("notice").hidden = false;
-  setText(find("notice"), `Botyard has stopped showing this match: ${error.message}`);
+  showProblem(`Botyard has stopped showing this match: ${error.message}`);
 });

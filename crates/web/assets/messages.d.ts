@@ -47,8 +47,16 @@ export interface PlaybackHeader {
    * What the game calls one step, such as `round`.
    */
   stepName: string;
+  /**
+   * How the match is won, in a sentence. It may be empty.
+   */
+  goal: string;
   scoreTitle: string;
   secondaryMetricTitle: string | null;
+  /**
+   * Whether the match is shown as it is played.
+   */
+  isLive: boolean;
   /**
    * The number of frames in a chunk.
    */
@@ -74,6 +82,14 @@ export interface TimelineUpdate {
    */
   names: string[];
   /**
+   * For each seat, where its log is not known, if anywhere.
+   */
+  logGaps: (LogGap | null)[];
+  /**
+   * It grows whenever the latest frames may have changed.
+   */
+  revision: number;
+  /**
    * How the match ended. It comes only with the last update.
    */
   ending: MatchEnding | null;
@@ -89,6 +105,16 @@ export interface ChartRow {
    * The time of each seat's slowest reply in the step.
    */
   replyMicros: (number | null)[];
+}
+/**
+ * The frames for which a seat's log is not known.
+ */
+export interface LogGap {
+  firstFrame: number;
+  /**
+   * The limit that has ended the log. Without one, the whole log was left out as private.
+   */
+  limit: string | null;
 }
 /**
  * How a match ended.
@@ -119,6 +145,10 @@ export interface RankedPlayer {
    * Why the player left the match early.
    */
   detail: string | null;
+  /**
+   * The last lines that its program printed, where they may explain that.
+   */
+  output: string[];
 }
 /**
  * One state of a match.
@@ -147,7 +177,22 @@ export interface FrameExchange {
    */
   title: string | null;
   request: string | null;
+  /**
+   * In a frame without a request, the one that shows what the seat sees through the fog.
+   */
+  view?: string | null;
+  /**
+   * Whether the referee is still waiting for the reply.
+   */
+  isPending?: boolean;
+  /**
+   * The reply in its plainest spelling, or the start of a refused one.
+   */
   reply: string | null;
+  /**
+   * The reply as it came, if the replay has kept that.
+   */
+  exactReply?: string | null;
   replyMicros: number | null;
   /**
    * Why the reply was missed or refused.

@@ -7,7 +7,7 @@ import type { Pen } from "botyard/pen.js";
 /** What the chosen player knew. */
 export interface SeatView {
   seat: number;
-  /** What the player was sent in this frame. */
+  /** The request that shows what the player sees in this frame. */
   request: string | null;
   /** Its recent exchanges, the latest first. */
   exchanges: FrameExchange[];
@@ -22,6 +22,10 @@ export interface Moment<Scene> {
   blend: number;
   /** The scene of so many frames ago, if it has been loaded. */
   past: (frames: number) => Scene | undefined;
+  /** When it is, in the game's words: `round 5`, or `the end`. */
+  title: string;
+  /** How many frames follow. It is infinite while the match goes on. */
+  framesLeft: number;
   /** Each seat's name. */
   names: string[];
   /** What the chosen player knew, if the user wants to see that. */
@@ -39,8 +43,12 @@ export interface Painter<Scene> {
   paint(pen: Pen, moment: Moment<Scene>): void;
   /** Where a point of a bot's drawing lies on the board. */
   locate(point: Point | string, seat: number): Point | undefined;
-  /** The line in the corner of the board. */
-  caption(scene: Scene, names: string[]): string;
+  /** What a point is, for a bot that has given a wrong one. Without it, a point is `[x, y]`. */
+  pointHint?: string;
+  /** Sentences that tell a newcomer how to read the board. */
+  legend?: string[];
+  /** The line in the corner of the board. It tells of what is about to happen. */
+  caption(moment: Moment<Scene>): string;
   /** What the scoreboard says about a seat. */
   describeSeat(scene: Scene, seat: number): { text: string; isOut: boolean };
   /** The tooltip's lines for a place that has no hit area. */

@@ -19,6 +19,10 @@ import { isDark } from "botyard/theme.js";
 
 /** Text that is fewer pixels high than this is left out. */
 const MIN_TEXT_PIXELS = 6;
+const BOLD = 650;
+
+/** @type {(weight: number, pixels: number) => string} */
+const fontOf = (weight, pixels) => `${weight} ${Math.round(pixels)}px system-ui, sans-serif`;
 
 /** Paints the board once, and collects the hit areas of what it has painted. */
 export class Pen {
@@ -160,7 +164,7 @@ export class Pen {
    * @param {number} size
    * @param {{fill?: string, halo?: string | null, weight?: number}} [style]
    */
-  text(text, [x, y], size, { fill = this.foreground, halo = this.background, weight = 650 } = {}) {
+  text(text, [x, y], size, { fill = this.foreground, halo = this.background, weight = BOLD } = {}) {
     const { context } = this;
     const sizeInPixels = size / this.pixel;
     if (sizeInPixels < MIN_TEXT_PIXELS) return;
@@ -168,7 +172,7 @@ export class Pen {
     context.translate(x, y);
     // Browsers round font sizes, so the text is set in pixels.
     context.scale(this.pixel, this.pixel);
-    context.font = `${weight} ${Math.round(sizeInPixels)}px system-ui, sans-serif`;
+    context.font = fontOf(weight, sizeInPixels);
     context.textAlign = "center";
     context.textBaseline = "middle";
     if (halo) {
@@ -179,6 +183,17 @@ export class Pen {
     context.fillStyle = fill;
     context.fillText(text, 0, 0);
     context.restore();
+  }
+
+  /**
+   * How wide a line of text of the usual weight is.
+   * @param {string} text
+   * @param {number} size
+   */
+  textWidth(text, size) {
+    if (size / this.pixel < MIN_TEXT_PIXELS) return 0;
+    this.context.font = fontOf(BOLD, size / this.pixel);
+    return this.context.measureText(text).width * this.pixel;
   }
 
   /**

@@ -17,10 +17,15 @@ export class Playback {
   marks = [];
   /** @type {string[]} */
   names = [];
+  /** @type {(Messages.LogGap | null)[]} */
+  logGaps = [];
   /** @type {Messages.MatchEnding | null} */
   ending = null;
   /** @type {Messages.FrameTime[]} */
   #frameTimes = [];
+  #revision = 0;
+  /** @type {number[]} for each frame, the revision in which it came */
+  #frameRevisions = [];
   /** @type {ChunkCache<Messages.Frame>} */
   #frames;
   /** @type {ChunkCache<Messages.FrameExchange>} */
@@ -50,11 +55,15 @@ export class Playback {
   /** Fetches what is new, and says whether there is more to fetch at once. */
   async update() {
     const update = await loadTimeline(this.#frameTimes.length, this.rows.length, this.marks.length);
-    if (!update) throw new Error("the host no longer keeps this match");
-    for (const frameTime of update.frames) this.#frameTimes.push(frameTime);
+    for (const frameTime of update.frames) {
+      this.#frameTimes.push(frameTime);
+      this.#frameRevisions.push(update.revision);
+    }
     for (const row of update.rows) this.rows.push(row);
     for (const mark of update.marks) this.marks.push(mark);
     this.names = update.names;
+    this.logGaps = update.logGaps;
+    this.#revision = update.revision;
     this.ending = update.ending;
     this.#onChange();
     return update.hasMore;
@@ -79,6 +88,22 @@ export class Playback {
   /** @param {number} frame */
   stepOf(frame) {
     return this.#frameTimes[frame][1];
+  }
+
+  /**
+   * Whether a frame shows how the match has ended.
+   * @param {number} frame
+   */
+  isEnd(frame) {
+    return this.ending !== null && frame === this.lastFrame;
+  }
+
+  /**
+   * When a frame is, in the game's words: `round 5`.
+   * @param {number} frame
+   */
+  titleOf(frame) {
+    return this.isEnd(frame) ? "the end" : `${this.header.stepName} ${this.stepOf(frame)}`;
   }
 
   /**
@@ -122,10 +147,10 @@ export class Playback {
    */
   exchanges(seat, frame) {
     const number = this.#chunkNumber(frame);
-    const current = this.#exchangeChunk(seat, number).items;
+    const { items, itemsVersion } = this.#exchangeChunk(seat, number);
     const previous = number > 0 ? this.#exchangeChunk(seat, number - 1).items : [];
-    if (!current) return undefined;
-    const recent = [...(previous ?? []), ...current];
+    if (!items || !previous || itemsVersion < this.#frameRevisions[frame]) return undefined;
+    const recent = [...previous, ...items];
     return recent.filter((exchange) => exchange.frame <= frame).reverse();
   }
 
@@ -134,12 +159,13 @@ export class Playback {
    * @param {number} seat
    * @param {number} from
    * @param {1 | -1} direction
+   * @param {number} [lastFrame] no chunk after this frame's is searched
    */
-  async nextExchangeFrame(seat, from, direction) {
-    let number = this.#chunkNumber(from);
-    while (number >= 0 && number <= this.#chunkNumber(this.lastFrame)) {
+  async nextExchangeFrame(seat, from, direction, lastFrame = this.lastFrame) {
+    let number = this.#chunkNumber(Math.max(0, from));
+    while (number >= 0 && number <= this.#chunkNumber(lastFrame)) {
       const chunk = this.#exchangeChunk(seat, number);
-      const exchanges = chunk.items ?? (await chunk.pending) ?? [];
+      const exchanges = (await chunk.pending) ?? chunk.items ?? [];
       const frames = exchanges.map((exchange) => exchange.frame);
       const found = nextIn(frames, from, direction);
       if (found !== undefined) return found;
@@ -168,6 +194,6 @@ export class Playback {
    */
   #version(number) {
     if (this.ending) return Infinity;
-    return Math.min(this.#frameTimes.length, (number + 3) * this.header.chunkSize);
+    return this.#frameRevisions[(number + 3) * this.header.chunkSize] ?? this.#revision;
   }
 }

@@ -9,15 +9,20 @@ import { isDark } from "botyard/theme.js";
  * @import { Painter } from "botyard/painter.js"
  */
 
+/** With more players, each gets only a line, so that all are in sight. */
+const MAX_ROOMY_ROWS = 6;
+/** With more than these, the lines stand in two columns. */
+const MAX_ONE_COLUMN_ROWS = 10;
+
 /**
  * @param {number} seat
  * @param {(seat: number) => void} onClick
  */
 function addRow(seat, onClick) {
-  const name = make("span", { class: "name" });
+  const name = make("bdi", { class: "name" });
   const summary = make("span", { class: "quiet" });
   const score = make("span", { class: "score" });
-  const attributes = { type: "button", class: "player", title: `Seat ${seat}` };
+  const attributes = { type: "button", class: "player" };
   const button = make("button", attributes, makeEmblem(seat), name, summary, score);
   button.addEventListener("click", () => onClick(seat));
   find("scoreboard").append(button);
@@ -37,6 +42,8 @@ export class Scoreboard {
    */
   constructor(seats, painter, onClick) {
     this.#painter = painter;
+    find("scoreboard").classList.toggle("is-compact", seats > MAX_ROOMY_ROWS);
+    find("scoreboard").classList.toggle("has-columns", seats > MAX_ONE_COLUMN_ROWS);
     this.#rows = Array.from({ length: seats }, (_, seat) => addRow(seat, onClick));
   }
 
@@ -53,6 +60,7 @@ export class Scoreboard {
       setText(row.name, names[seat]);
       setText(row.summary, text);
       setText(row.score, `${scores[seat]}`);
+      row.button.title = `Seat ${seat}: ${names[seat]}\n${text}`;
       row.button.classList.toggle("leads", ranks[seat] === 1);
       row.button.classList.toggle("out", isOut);
       row.button.setAttribute("aria-pressed", `${seat === chosenSeat}`);

@@ -1,10 +1,12 @@
 // The bar that shows the position in the match, and where things happen.
 
 import { find, resetCanvas } from "botyard/dom.js";
+import { distance } from "botyard/geometry.js";
 import { colourOf } from "botyard/players.js";
 import { themeColour } from "botyard/theme.js";
 
 /**
+ * @import { Point } from "botyard/geometry.js"
  * @import { MarkKind, TimelineMark } from "botyard/messages.js"
  * @import { Playback } from "botyard/playback.js"
  */
@@ -13,13 +15,18 @@ import { themeColour } from "botyard/theme.js";
 const INSET = 8;
 /** Marks that are fewer pixels apart than this cannot be told apart. */
 const MARK_PIXELS = 4;
-const MAX_TOOLTIP_LINES = 6;
+/** A pointer that is no farther from a mark than this means that mark. */
+const REACH_PIXELS = 12;
+/** How far the track and the marks are from the top. The slider covers only the track. */
+const TRACK_Y = 31;
+const MARKS_Y = 11;
 /**
- * How each kind of mark looks. Later kinds are painted over earlier ones.
- * @type {Record<MarkKind, {path: Path2D, isFilled?: boolean}>}
+ * How each kind of mark looks, and how far it lies below the others. Later kinds are painted over
+ * earlier ones.
+ * @type {Record<MarkKind, {path: Path2D, isFilled?: boolean, drop?: number}>}
  */
 const MARK_SHAPES = {
-  fight: { path: new Path2D("M0 6v3") },
+  fight: { path: new Path2D("M0-2v4"), drop: 9 },
   capture: { path: new Path2D("M0-4l3.2 6.5h-6.4z"), isFilled: true },
   timeout: { path: new Path2D("M-3 1a3 3 0 1 0 6 0a3 3 0 1 0-6 0") },
   error: { path: new Path2D("M0-3l4 4-4 4-4-4z"), isFilled: true },
@@ -45,8 +52,13 @@ export class ScrubBar {
     this.#playback = playback;
     const slider = this.#slider;
     slider.addEventListener("input", () => seek(playback.frameAt(slider.valueAsNumber)));
-    slider.addEventListener("pointermove", (event) => {
-      slider.title = this.#describeMarksNear(event.offsetX);
+    this.#canvas.addEventListener("pointermove", (event) => {
+      const mark = this.#markAt(event);
+      this.#canvas.title = mark ? this.#describe(mark) : "";
+    });
+    this.#canvas.addEventListener("pointerdown", (event) => {
+      const progress = (event.offsetX - INSET) / (this.#width - 2 * INSET);
+      seek(this.#markAt(event)?.[0] ?? playback.frameAt(progress * playback.duration));
     });
   }
 
@@ -58,12 +70,11 @@ export class ScrubBar {
     this.#slider.max = `${this.#playback.duration}`;
     this.#slider.value = `${this.#playback.timeOf(frame)}`;
     this.#slider.setAttribute("aria-valuetext", position);
-    const { context, width, height } = resetCanvas(this.#canvas);
-    const y = height * 0.68;
+    const { context, width } = resetCanvas(this.#canvas);
     this.#width = width;
     this.#chooseMarks();
-    this.#paintTrack(context, this.#xOf(frame), y);
-    for (const mark of this.#shownMarks) this.#paintMark(context, mark, y - 17);
+    this.#paintTrack(context, this.#xOf(frame), TRACK_Y);
+    for (const mark of this.#shownMarks) this.#paintMark(context, mark);
   }
 
   /** @param {number} frame */
@@ -86,15 +97,28 @@ export class ScrubBar {
     this.#shownMarks = [...distinct.values()].sort((a, b) => layerOf(a) - layerOf(b));
   }
 
-  /** @param {number} x */
-  #describeMarksNear(x) {
-    const playback = this.#playback;
-    const near = this.#shownMarks.filter(([frame]) => Math.abs(this.#xOf(frame) - x) < MARK_PIXELS);
-    const lines = near.slice(-MAX_TOOLTIP_LINES).map(([frame, kind, seat]) => {
-      const step = `${playback.header.stepName} ${playback.stepOf(frame)}`;
-      return `${step}: ${kind}, ${playback.names[seat]}`;
-    });
-    return lines.join("\n");
+  /** @type {(mark: TimelineMark) => Point} */
+  #centreOf = ([frame, kind]) => [this.#xOf(frame), MARKS_Y + (MARK_SHAPES[kind].drop ?? 0)];
+
+  /**
+   * The mark that is nearest to the pointer. Of several as near, it is the topmost.
+   * @param {PointerEvent} event
+   */
+  #markAt({ offsetX, offsetY }) {
+    let nearest;
+    let nearestDistance = REACH_PIXELS;
+    for (const mark of this.#shownMarks) {
+      const markDistance = distance(this.#centreOf(mark), [offsetX, offsetY]);
+      if (markDistance > nearestDistance) continue;
+      nearest = mark;
+      nearestDistance = markDistance;
+    }
+    return nearest;
+  }
+
+  /** @param {TimelineMark} mark */
+  #describe([frame, kind, seat]) {
+    return `${this.#playback.titleOf(frame)}: ${kind}, ${this.#playback.names[seat]}`;
   }
 
   /**
@@ -116,12 +140,12 @@ export class ScrubBar {
   /**
    * @param {CanvasRenderingContext2D} context
    * @param {TimelineMark} mark
-   * @param {number} y
    */
-  #paintMark(context, [frame, kind, seat], y) {
+  #paintMark(context, mark) {
+    const [, kind, seat] = mark;
     const { path, isFilled } = MARK_SHAPES[kind];
     context.save();
-    context.translate(this.#xOf(frame), y);
+    context.translate(...this.#centreOf(mark));
     if (isFilled) {
       context.fillStyle = colourOf(seat);
       context.fill(path);

@@ -1,5 +1,7 @@
 // Where a page's data comes from: the server, or an exported page itself.
 
+import { fetchAnswer } from "botyard/connection.js";
+
 /** @import { Answers } from "botyard/messages.js" */
 
 const isExported = document.getElementById("header") !== null;
@@ -19,17 +21,20 @@ function unpack(path) {
  * @template {keyof Answers} Question
  * @param {Question} question the start of the path
  * @param {string} [rest] the rest of the path
- * @returns {Promise<Answers[Question] | null>} `null` for a match that is not there
+ * @returns {Promise<Answers[Question]>}
  */
 async function load(question, rest = "") {
   const path = question + rest;
-  const response = isExported ? unpack(path) : await fetch(path);
-  return response.json();
+  if (isExported) return unpack(path).json();
+  const answer = await fetchAnswer(path, { mayBeNull: question === "header" });
+  return /** @type {Answers[Question]} */ (answer);
 }
 
+/** @type {() => Promise<Answers["header"] | null>} `null` until the match has begun */
 export const loadHeader = () => load("header");
 
-export const loadLobby = () => load("lobby");
+/** @type {() => Promise<Answers["lobby"]>} */
+export const loadLobby = async () => (await fetch("lobby")).json();
 
 /**
  * The part of the timeline that comes after so many frames, rows and marks.

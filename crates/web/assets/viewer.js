@@ -6,10 +6,13 @@ import { PlaybackControls } from "botyard/controls.js";
 import { find, isChecked, setText } from "botyard/dom.js";
 import { paintDrawing } from "botyard/drawings.js";
 import { showEnding } from "botyard/ending.js";
-import { hideInspector, showInspector } from "botyard/inspector.js";
-import { formatLink, linkedFrame, parseLink } from "botyard/link.js";
+import { showGuide } from "botyard/guide.js";
+import { Inspector } from "botyard/inspector.js";
+import { formatLink, frameOfStep, linkedFrame, parseLink } from "botyard/link.js";
+import { showWaiting } from "botyard/notice.js";
 import makePainter from "botyard/painter/main.js";
 import { Scoreboard } from "botyard/scoreboard.js";
+import { showSubtitle } from "botyard/toolbar.js";
 
 /**
  * @import { FrameExchange } from "botyard/messages.js"
@@ -21,7 +24,6 @@ import { Scoreboard } from "botyard/scoreboard.js";
 const MAX_ADVANCE_MILLIS = 250;
 /** Browsers limit how often the address may change. */
 const ADDRESS_DELAY_MILLIS = 200;
-const MAX_SUBTITLE_NAMES = 8;
 
 const prefersReducedMotion = matchMedia("(prefers-reduced-motion: reduce)").matches;
 
@@ -35,6 +37,7 @@ export class Viewer {
   #addressTimer = 0;
   #painter;
   #scoreboard;
+  #inspector;
   #charts;
 
   /** @param {Playback} playback */
@@ -47,6 +50,8 @@ export class Viewer {
     this.#scoreboard = new Scoreboard(playback.names.length, this.#painter, (seat) => {
       this.chooseSeat(seat === this.#chosenSeat ? null : seat);
     });
+    this.#inspector = new Inspector(playback, this.#painter);
+    showGuide(playback.header, this.#painter);
     this.#charts = addCharts(playback, (frame) => this.controls.seek(frame));
   }
 
@@ -68,6 +73,11 @@ export class Viewer {
     else controls.seek(await playback.nextExchangeFrame(seat, controls.frame, direction));
   }
 
+  /** @param {number} step */
+  async goToStep(step) {
+    this.controls.seek(await frameOfStep(this.playback, step, this.#chosenSeat));
+  }
+
   /**
    * Goes where an address says. If it names no position, the match plays from the start.
    * @param {string} url
@@ -78,7 +88,7 @@ export class Viewer {
     if (link.step === null && link.frame === null) {
       this.controls.seek(0, { play: !prefersReducedMotion });
     } else {
-      this.controls.seek(await linkedFrame(this.playback, link));
+      this.controls.seek(await linkedFrame(this.playback, { ...link, seat: this.#chosenSeat }));
     }
   }
 
@@ -111,30 +121,30 @@ export class Viewer {
   }
 
   /**
-   * Shows a frame, or leaves the last one on screen if this one has not arrived.
+   * Shows a frame. Until all of it has arrived, the last one stays on screen under its own number.
    * @param {number} number
    */
   #showFrame(number) {
     const { playback } = this;
-    const { names, header } = playback;
     const seat = this.#chosenSeat;
     const frame = playback.frame(number);
+    const next = playback.frame(Math.min(number + 1, playback.lastFrame));
     const exchanges = seat === null ? [] : playback.exchanges(seat, number);
-    if (!frame || !exchanges) return;
-    const { scene } = frame;
-    this.#paintBoard(number, scene, exchanges);
-    this.#scoreboard.show(frame, names, seat);
-    if (seat === null) {
-      hideInspector();
-    } else {
-      showInspector(names[seat], number, exchanges[0], (message) =>
-        this.#painter.formatMessage(message, scene, names),
-      );
+    if (!frame || !next || !exchanges) {
+      showWaiting(`Loading ${playback.titleOf(number)}…`);
+      return;
     }
-    showEnding(number === playback.lastFrame ? playback.ending : null);
-    setText(find("caption"), this.#painter.caption(scene, names));
-    const players = names.slice(0, MAX_SUBTITLE_NAMES).join(" · ");
-    setText(find("subtitle"), `${players} — seed ${header.seed}`);
+    showWaiting(null);
+    const nextScene = number === playback.lastFrame ? frame.scene : next.scene;
+    const moment = this.#momentOf(number, frame.scene, nextScene, exchanges);
+    this.#paintBoard(number, moment, exchanges);
+    this.#scoreboard.show(frame, playback.names, seat);
+    if (seat === null) this.#inspector.hide();
+    else this.#inspector.show(seat, number, moment, exchanges[0]);
+    showEnding(playback.isEnd(number) ? playback.ending : null);
+    showSubtitle(playback.names, playback.header.seed);
+    setText(find("caption"), this.#painter.caption(moment));
+    setText(find("position"), this.controls.position);
     find("board").dataset.frame = `${number}`;
     if (!this.controls.isPlaying) this.#updateAddressSoon();
   }
@@ -142,22 +152,34 @@ export class Viewer {
   /**
    * @param {number} frame
    * @param {unknown} scene
+   * @param {unknown} next the scene after it, or the same if there is none
    * @param {FrameExchange[]} exchanges the chosen seat's, the latest first
+   * @returns {Moment<unknown>}
    */
-  #paintBoard(frame, scene, exchanges) {
+  #momentOf(frame, scene, next, exchanges) {
     const { playback } = this;
     const seat = this.#chosenSeat;
-    const next = playback.frame(frame + 1);
-    const request = exchanges[0]?.frame === frame ? exchanges[0].request : null;
-    /** @type {Moment<unknown>} */
-    const moment = {
+    const current = exchanges[0]?.frame === frame ? exchanges[0] : null;
+    const request = current?.view ?? current?.request ?? null;
+    return {
       scene,
-      next: next ? next.scene : scene,
-      blend: next && !prefersReducedMotion ? this.controls.blend : 0,
+      next,
+      blend: prefersReducedMotion ? 0 : this.controls.blend,
       past: (frames) => playback.frame(frame - frames)?.scene,
+      title: playback.titleOf(frame),
+      framesLeft: playback.ending ? playback.lastFrame - frame : Infinity,
       names: playback.names,
       seatView: seat !== null && isChecked("show-fog") ? { seat, request, exchanges } : null,
     };
+  }
+
+  /**
+   * @param {number} frame
+   * @param {Moment<unknown>} moment
+   * @param {FrameExchange[]} exchanges
+   */
+  #paintBoard(frame, moment, exchanges) {
+    const seat = this.#chosenSeat;
     this.board.paint(moment, (pen) => {
       if (seat === null || !isChecked("show-drawings")) return;
       for (const drawing of this.#currentDrawings(frame, exchanges)) {

@@ -79,6 +79,7 @@ impl LiveMatches {
             HostEvent::Waiting(names) => lock(&self.state).waiting = names,
             HostEvent::Begun(header, events) => match self.add(header) {
                 Ok(playback) => {
+                    lock(&playback).set_live();
                     thread::spawn(move || feed(&playback, events));
                 }
                 Err(error) => tracing::warn!("cannot show the match: {error}"),

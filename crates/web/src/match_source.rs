@@ -18,6 +18,11 @@ pub trait MatchSource: Clone + Send + Sync + 'static {
         None
     }
 
+    /// A word that changes if another match takes this number while the server runs.
+    fn edition(&self, _number: u64) -> String {
+        String::new()
+    }
+
     /// The game of a match.
     fn game(&self, number: u64) -> impl Future<Output = Result<&'static Game, Self::Error>> + Send;
 

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::UNIX_EPOCH;
 
 use axum::http::HeaderMap;
 use axum::response::Response;
@@ -19,7 +20,7 @@ use crate::{Disclosure, Links, MatchSource, ReplayCache, report};
 #[derive(Clone)]
 pub struct TournamentMatches {
     folder: Arc<TournamentFolder>,
-    cache: Arc<ReplayCache<u64>>,
+    cache: Arc<ReplayCache<(u64, String)>>,
 }
 
 struct TournamentFolder {
@@ -87,6 +88,12 @@ impl TournamentFolder {
 impl MatchSource for TournamentMatches {
     type Error = io::Error;
 
+    fn edition(&self, number: u64) -> String {
+        let file = self.folder.path.join(replay_name(number)).metadata();
+        let modified = file.and_then(|file| file.modified()).unwrap_or(UNIX_EPOCH);
+        modified.duration_since(UNIX_EPOCH).unwrap_or_default().as_nanos().to_string()
+    }
+
     async fn game(&self, number: u64) -> io::Result<&'static Game> {
         // The viewer's page is of no use without the replay.
         let name = replay_name(number);
@@ -104,7 +111,8 @@ impl MatchSource for TournamentMatches {
     ) -> io::Result<Response> {
         self.game(number).await?;
         let folder = self.folder.clone();
-        let answer = self.cache.answer(number, question, move || folder.load(number)).await?;
+        let key = (number, self.edition(number));
+        let answer = self.cache.answer(key, question, move || folder.load(number)).await?;
         Ok(answer.into_response(headers))
     }
 }

@@ -1,15 +1,23 @@
 //! The viewer's routes, under `/matches/NUMBER/`, for any source of matches.
 
+use std::sync::LazyLock;
+
 use axum::Router;
 use axum::extract::{Path, Query, State};
 use axum::http::HeaderMap;
 use axum::response::{Html, Response};
 use axum::routing::get;
+use botyard_referee::fresh_seed;
 use maud::html;
 
 use crate::playback::{Question, TimelineCursor};
 use crate::responses::{as_json, respond};
 use crate::{MatchSource, page};
+
+/// Each answer says which match it is about, so that an open page never mixes two. The same
+/// address may lead to another once a server has been started anew.
+const IDENTITY_HEADER: &str = "botyard-match";
+static SERVER_ID: LazyLock<u64> = LazyLock::new(|| fresh_seed().0);
 
 /// The routes of the viewer's page, and of the messages that the page asks for.
 pub fn viewer_routes<Source: MatchSource>(source: Source) -> Router {
@@ -69,5 +77,7 @@ async fn answer(
     headers: HeaderMap,
     question: Question,
 ) -> Response {
-    respond(source.answer(number, question, &headers).await.map(as_json))
+    let identity = [(IDENTITY_HEADER, format!("{}-{}", *SERVER_ID, source.edition(number)))];
+    let answer = source.answer(number, question, &headers).await;
+    respond(answer.map(|body| (identity, as_json(body))))
 }

@@ -34,12 +34,9 @@ pub fn run(Args { replay, seat, json }: Args) -> anyhow::Result<()> {
 fn to_text(entry: &TranscriptEntry) -> String {
     let time = entry.reply_micros.map(|micros| format!(" ({:.2} ms)", f64::from(micros) / 1000.0));
     let mut text = entry.title.clone() + &time.unwrap_or_default();
-    let parts = [
-        ("sent", &entry.request),
-        ("log", &entry.log),
-        ("reply", &entry.reply),
-        ("note", &entry.problem),
-    ];
+    let reply = if entry.exact_reply.is_some() { &entry.exact_reply } else { &entry.reply };
+    let parts =
+        [("sent", &entry.request), ("log", &entry.log), ("reply", reply), ("note", &entry.problem)];
     for (label, part) in parts {
         for line in part.iter().flat_map(|part| part.lines()) {
             text += &format!("\n  {label:<5}  {}", printable(line));

@@ -1,4 +1,5 @@
-// Runs Botyard in a temporary folder, and opens its pages in Chromium.
+// Runs Botyard in a temporary folder, and opens its pages in Chromium, or in Firefox if
+// `TEST_BROWSER` is `firefox`.
 
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
@@ -9,7 +10,7 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { pathToFileURL } from "node:url";
 
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 const folder = mkdtempSync(join(tmpdir(), "botyard "));
 // Without a display, Botyard opens no browser of its own.
@@ -21,10 +22,21 @@ const env = { ...process.env, ...noDisplay, ...ownHome, ...ownPackages };
 const processOptions = { cwd: folder, env };
 const children = [];
 
-const browser = await chromium.launch({
-  executablePath: execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim(),
-  args: ["--disable-background-networking", "--disable-component-update", "--disable-sync"],
-});
+const pathOfProgram = (name) =>
+  execFileSync("sh", ["-c", `command -v ${name}`], { encoding: "utf8" }).trim();
+
+const launchChromium = () =>
+  chromium.launch({
+    executablePath: pathOfProgram("chromium"),
+    args: ["--disable-background-networking", "--disable-component-update", "--disable-sync"],
+  });
+
+// The channel makes Playwright drive a stock Firefox, over WebDriver BiDi.
+const launchFirefox = () =>
+  firefox.launch({ channel: "moz-firefox", executablePath: pathOfProgram("firefox-esr") });
+
+export const isFirefox = process.env.TEST_BROWSER === "firefox";
+const browser = await (isFirefox ? launchFirefox() : launchChromium());
 
 /** Closes the browser, ends every command that was started, and removes the folder. */
 export async function cleanUp() {
@@ -76,7 +88,8 @@ export const startViewer = (name) => start("view", name).waitFor("watch at ");
 
 /** Opens a page. `page.problems` collects errors, and requests to any server but its own. */
 export async function openPage(url, settings = {}) {
-  const page = await browser.newPage({ viewport: { width: 1280, height: 720 }, ...settings });
+  const context = await browser.newContext({ viewport: { width: 1280, height: 720 }, ...settings });
+  const page = await context.newPage();
   page.problems = [];
   page.on("pageerror", (error) => page.problems.push(error.stack));
   page.on("console", (message) => {
@@ -94,7 +107,7 @@ export async function openPage(url, settings = {}) {
 /** Closes a page, and fails if it has had a problem. */
 export async function closePage(page) {
   assert.deepEqual(page.problems, []);
-  await page.close();
+  await page.context().close();
 }
 
 export function waitForText(page, selector, text) {

@@ -1,4 +1,4 @@
-// The viewer and the lobby, in Chromium.
+// The viewer and the lobby, from a server and from disk.
 
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
@@ -14,12 +14,11 @@ import {
   waitForText,
   writeFile,
 } from "./harness.mjs";
+import { waitForFrame } from "./viewing.mjs";
 
 after(cleanUp);
 
 const SHORT_MATCH = { ants: "rounds=200", empire: "rounds=60", "ao-effect": "duration=4min" };
-
-const waitForFrame = (page, frame) => page.locator(`#board[data-frame="${frame}"]`).waitFor();
 
 async function assertChangesBoard(page, action) {
   const before = await page.locator("#board").evaluate((canvas) => canvas.toDataURL());
@@ -39,7 +38,8 @@ async function useBoard(page, result) {
 async function useInspector(page, transcript) {
   await waitForText(page, "#position", "5 of");
   await page.getByLabel("Exact text").check();
-  await page.keyboard.press("Shift+ArrowRight");
+  await page.keyboard.press("f");
+  await page.keyboard.press("Shift+ArrowLeft");
   await waitForText(page, "#inspector-when", /^(round|\d)/);
   const shown = await page.locator("#request").textContent();
   const requests = transcript.map((entry) => entry.request);
@@ -50,7 +50,7 @@ async function useInspector(page, transcript) {
 
 async function playToEnd(page, result) {
   await page.getByRole("button", { name: "Play" }).click();
-  await page.locator("#position", { hasNotText: " 5 of" }).waitFor();
+  await page.locator("#position", { hasText: /(\d\d|[6-9]) of/ }).waitFor();
   await page.keyboard.press("End");
   const winner = result.players.find((player) => player.rank === 1);
   await waitForText(page, "#ending", `${winner.name} wins${winner.name} is ahead `);
@@ -90,7 +90,7 @@ test("a live match is followed, and can be scrubbed back while it waits for a bo
   const flags = ["--set", "rounds=9", "--no-timeout", "--watch"];
   const match = start("play", "ants", "stdio:sh bot.sh", "idle", ...flags);
   const page = await openPage(await match.waitFor("watch at "));
-  await waitForText(page, "#position", "round 5 of 5");
+  await waitForText(page, "#position", "round 6 of 6");
   await page.keyboard.press("1");
   await page.keyboard.press("ArrowLeft");
   await page.keyboard.press("ArrowLeft");

@@ -42,10 +42,14 @@ fn whole_timeline(address: &str) -> Json {
 }
 
 fn run_in_browser(script: &str) {
+    run_in("chromium", script);
+}
+
+fn run_in(browser: &str, script: &str) {
     let dir = TestDir::new();
     let mut node = dir.command("node --test");
     node.arg(repository().join("crates/botyard/tests/browser").join(script));
-    node.env("BOTYARD", BOTYARD);
+    node.env("BOTYARD", BOTYARD).env("TEST_BROWSER", browser);
     let output = run_to_end(node);
     assert_eq!(output.code, Some(0), "{}{}", output.stdout, output.stderr);
 }
@@ -54,6 +58,26 @@ fn run_in_browser(script: &str) {
 #[ignore = "needs Chromium, and `npm install`"]
 fn the_pages_work_in_a_browser() {
     run_in_browser("viewer.test.mjs");
+}
+
+#[test]
+#[ignore = "needs Chromium, and `npm install`"]
+fn the_viewer_shows_what_the_transcript_says() {
+    run_in_browser("moments.test.mjs");
+}
+
+#[test]
+#[ignore = "needs Chromium, and `npm install`"]
+fn the_viewers_controls_suit_a_newcomer() {
+    run_in_browser("controls.test.mjs");
+}
+
+#[test]
+#[ignore = "needs Firefox, and `npm install`"]
+fn the_viewer_works_in_firefox() {
+    for script in ["viewer.test.mjs", "moments.test.mjs", "controls.test.mjs"] {
+        run_in("firefox", script);
+    }
 }
 
 #[test]

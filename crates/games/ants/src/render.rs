@@ -76,6 +76,7 @@ impl Render for World {
         PainterModule { name: "terrain.js", code: include_str!("painter/terrain.js") },
     ];
     const SECONDARY_METRIC_TITLE: Option<&str> = Some("Ants");
+    const HAS_FOG: bool = true;
 
     fn static_scene(map: &Map, start: &Self) -> AntsStaticScene {
         let hills = start.colonies().iter().map(|colony| (colony.hill.x, colony.hill.y));
@@ -122,6 +123,10 @@ impl Render for World {
 
     fn secondary_metric(&self, seat: usize) -> i64 {
         self.colonies()[seat].ants.len() as i64
+    }
+
+    fn goal(&self) -> &'static str {
+        "The hive that carries the most food to its hill wins."
     }
 
     fn score_title(&self) -> &'static str {

@@ -67,8 +67,10 @@ impl Render for World {
         PainterModule { name: "fighters.js", code: include_str!("painter/fighters.js") },
         PainterModule { name: "main.js", code: include_str!("painter/main.js") },
         PainterModule { name: "request.js", code: include_str!("painter/request.js") },
+        PainterModule { name: "tags.js", code: include_str!("painter/tags.js") },
     ];
     const SECONDARY_METRIC_TITLE: Option<&str> = Some("Health");
+    const IS_REAL_TIME: bool = true;
 
     fn static_scene(_: &Map, _: &Self) -> AoEffectStaticScene {
         AoEffectStaticScene { size: SIZE }
@@ -131,6 +133,14 @@ impl Render for World {
     fn secondary_metric(&self, seat: usize) -> i64 {
         let fighter = &self.round().fighters[seat];
         if fighter.is_standing() { fighter.health.into() } else { 0 }
+    }
+
+    fn goal(&self) -> &'static str {
+        if self.has_script() {
+            "Stay in longest. Among those left at the end, score and kills decide."
+        } else {
+            "Stay in longest. Among those left at the end, kills decide first."
+        }
     }
 
     fn score_title(&self) -> &'static str {

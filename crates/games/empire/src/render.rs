@@ -208,6 +208,10 @@ impl Render for World {
         self.position().players[seat].units.len() as i64
     }
 
+    fn goal(&self) -> &'static str {
+        "Take every rival's last town, or have the most towns at the end."
+    }
+
     fn score_title(&self) -> &'static str {
         "Towns"
     }

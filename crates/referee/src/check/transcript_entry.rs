@@ -17,6 +17,9 @@ pub struct TranscriptEntry {
     pub wire: Option<String>,
     /// An accepted reply in its plainest spelling, or the start of a refused one as it came.
     pub reply: Option<String>,
+    /// The reply's body as it came, if the replay has kept it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub exact_reply: Option<String>,
     pub reply_micros: Option<u32>,
     pub problem: Option<String>,
     #[serde(rename = "mishap")]

@@ -29,9 +29,12 @@ impl<L: StockLoop> Referee for L {
         <L as StockLoop>::run(recorder, seats).await
     }
 
-    fn first_request(start: &L::Env, players: usize) -> Option<Request> {
-        let seat = (0..players).find(|&seat| start.acts(seat))?;
-        Some(L::Env::write_request(&start.observe(seat)))
+    fn next_step(state: &L::Env) -> u32 {
+        state.next_step()
+    }
+
+    fn next_request(state: &L::Env, seat: usize) -> Option<Request> {
+        state.acts(seat).then(|| L::Env::write_request(&state.observe(seat)))
     }
 
     fn asks(state: &L::Env, _: &<L::Env as Rules>::Input, seat: usize) -> bool {

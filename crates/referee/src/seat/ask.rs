@@ -44,6 +44,7 @@ impl Seat {
                 // The first reply includes starting up, which has a time limit of its own.
                 let thinking_time = if is_first { Duration::ZERO } else { took };
                 *self.history.turn_time.get_or_insert_default() += thinking_time;
+                self.note_taker.note_reply(&reply);
                 self.note_if_repeated(label);
                 self.judge_reply(&reply, read_reply(&reply), label, is_first)
             }

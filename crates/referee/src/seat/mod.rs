@@ -4,6 +4,7 @@ mod ask;
 mod config;
 mod link;
 mod notes;
+mod progress;
 mod redial;
 mod send;
 mod shutdown;

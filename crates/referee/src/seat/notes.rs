@@ -4,12 +4,14 @@ use std::mem;
 use std::time::Duration;
 
 use botyard_core::Symptom;
-use botyard_core::live::{EventSender, MatchEvent};
-use botyard_core::replay::{LogEntry, ReplyError, ReplyErrorKind, SeatNotes};
+use botyard_core::live::{EventSender, MatchEvent, SeatProgress};
+use botyard_core::replay::{ExactReply, LogEntry, ReplyError, ReplyErrorKind, SeatNotes};
 
 /// Further errors are counted, and not kept.
 const MAX_REPLY_ERRORS: usize = 1000;
 const MAX_QUOTED_BYTES: usize = 512;
+/// The most that a seat's exact replies take up in a replay.
+const MAX_REPLIES_BYTES: usize = 4 << 20;
 
 /// The notes on a seat while its match is played.
 pub(super) struct NoteTaker {
@@ -18,6 +20,8 @@ pub(super) struct NoteTaker {
     pub input: u32,
     /// How many replies were missed or refused.
     pub errors: u32,
+    /// What its replies so far would take up in a replay.
+    replies_bytes: usize,
     watcher: Option<Watcher>,
 }
 
@@ -32,7 +36,7 @@ struct Watcher {
 
 impl NoteTaker {
     pub fn new(notes: SeatNotes) -> Self {
-        Self { notes, input: 0, errors: 0, watcher: None }
+        Self { notes, input: 0, errors: 0, replies_bytes: 0, watcher: None }
     }
 
     pub fn watch(&mut self, events: EventSender, seat: usize, awaits_name: bool) {
@@ -45,6 +49,24 @@ impl NoteTaker {
         if let Some(watcher) = &self.watcher {
             watcher.send(SeatNotes { reply_micros: vec![micros], ..SeatNotes::default() });
         }
+    }
+
+    /// Keeps a reply as it came, while there is room.
+    pub fn note_reply(&mut self, body: &[u8]) {
+        if self.replies_bytes > MAX_REPLIES_BYTES {
+            return;
+        }
+        let reply = ExactReply(self.input, String::from_utf8_lossy(body).into_owned());
+        self.replies_bytes += reply.size();
+        if self.replies_bytes > MAX_REPLIES_BYTES {
+            // An input's replies are kept all or none.
+            self.notes.replies.retain(|kept| kept.0 != reply.0);
+            return;
+        }
+        if let Some(watcher) = &self.watcher {
+            watcher.send(SeatNotes { replies: vec![reply.clone()], ..SeatNotes::default() });
+        }
+        self.notes.replies.push(reply);
     }
 
     pub fn note_error(
@@ -77,6 +99,18 @@ impl NoteTaker {
         }
     }
 
+    pub fn is_watched(&self) -> bool {
+        self.watcher.is_some()
+    }
+
+    pub fn send_progress(&self, pending_request: Option<&str>, printed: String) {
+        let Some(watcher) = &self.watcher else { return };
+        let pending_request = pending_request.map(str::to_owned);
+        let progress =
+            SeatProgress { seat: watcher.seat, input: self.input, pending_request, printed };
+        watcher.events.send(MatchEvent::Progress(Box::new(progress)));
+    }
+
     pub fn send_name(&mut self, name: &str) {
         if let Some(watcher) = &mut self.watcher
             && mem::take(&mut watcher.awaits_name)
@@ -94,11 +128,16 @@ impl NoteTaker {
     /// Hands over the notes with the whole log, and starts afresh for a bot that plays on.
     pub fn take(&mut self, log: Vec<LogEntry>) -> SeatNotes {
         self.send_log(|sent| log.get(sent..).unwrap_or_default().to_vec());
-        self.watcher = None;
+        if let Some(watcher) = self.watcher.take() {
+            let final_message = self.notes.final_message.clone();
+            watcher.send(SeatNotes { final_message, ..SeatNotes::default() });
+        }
         self.errors = 0;
+        self.replies_bytes = 0;
+        let replies = mem::take(&mut self.notes.replies);
         let reply_micros = mem::take(&mut self.notes.reply_micros);
         let reply_errors = mem::take(&mut self.notes.reply_errors);
-        SeatNotes { reply_micros, reply_errors, log, ..self.notes.clone() }
+        SeatNotes { reply_micros, reply_errors, log, replies, ..self.notes.clone() }
     }
 }
 

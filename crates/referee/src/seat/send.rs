@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use botyard_link::{Clock, NoReply, PAUSE_DELAY, Precision, Process, Request, Timed};
 
+use super::progress::report_progress;
 use super::redial::Redial;
 use super::{Link, ReplyLimits, Seat};
 use crate::{ConnectMode, MatchError, RulesMistake, VoidCause};
@@ -106,8 +107,9 @@ impl Seat {
         let Some(transport) = self.link.transport() else {
             return Err(RulesMistake::AskedAbsentBot { seat: self.note_taker.notes.seat }.into());
         };
+        let exchange = self.timer.time(limit, precision, transport.exchange(request));
         let Timed { output, took } =
-            self.timer.time(limit, precision, transport.exchange(request)).await?;
+            report_progress(exchange, request, self.process.as_ref(), &self.note_taker).await?;
         Ok(Sent { outcome: output.unwrap_or(Err(NoReply::Late(limit))), took })
     }
 

@@ -8,7 +8,7 @@ use super::checkpoints::Checkpoints;
 use super::error::PlaybackError;
 use super::inputs::Inputs;
 use super::messages::{Frame, FrameExchange, MatchEnding, PlaybackHeader, TimelineUpdate};
-use super::notes::FrameNotes;
+use super::notes::{FrameNotes, LastFrame};
 use super::timeline::{Timeline, TimelineCursor};
 
 /// Frames are fetched this many at a time.
@@ -26,6 +26,8 @@ pub struct Playback {
     timeline: Timeline,
     result: Option<MatchResult>,
     is_closed: bool,
+    /// How many events have come.
+    revision: usize,
 }
 
 impl Playback {
@@ -39,8 +41,10 @@ impl Playback {
                 game: game.info.name.to_owned(),
                 seed: header.seed.0.to_string(),
                 step_name: game.rules.step_name().to_owned(),
+                goal: replayer.state().goal_in_words().to_owned(),
                 score_title: replayer.state().title_of_scores().to_owned(),
                 secondary_metric_title: game.viewer.secondary_metric_title.map(str::to_owned),
+                is_live: false,
                 chunk_size: CHUNK,
                 static_scene,
             },
@@ -48,11 +52,17 @@ impl Playback {
             inputs: Inputs::default(),
             checkpoints: Checkpoints::new(replayer.clone(), CHUNK),
             notes: (0..players).map(|_| FrameNotes::default()).collect(),
-            timeline: Timeline::new(replayer.state(), players),
+            timeline: Timeline::new(&*replayer, players),
             latest: replayer,
             result: None,
             is_closed: false,
+            revision: 0,
         })
+    }
+
+    /// Says that the match is being played, and is no replay.
+    pub fn set_live(&mut self) {
+        self.header.is_live = true;
     }
 
     fn play(&mut self, json: String) -> Result<(), PlaybackError> {
@@ -68,7 +78,7 @@ impl Playback {
         }
         self.latest.apply_input().map_err(|cause| PlaybackError::IllegalInput { number, cause })?;
         self.inputs.push(&json);
-        self.timeline.add_frame(self.latest.state(), screen_time, &self.notes);
+        self.timeline.add_frame(&*self.latest, screen_time, &self.notes);
         self.checkpoints.offer(frame + 1, &*self.latest);
         Ok(())
     }
@@ -102,11 +112,16 @@ impl Playback {
 
     /// Adds the next event of the match.
     pub fn push(&mut self, event: MatchEvent) -> Result<(), PlaybackError> {
+        self.revision += 1;
         match event {
             MatchEvent::Input(json) => self.play(json)?,
             MatchEvent::Notes(more) => {
                 let notes = self.notes.get_mut(more.seat).ok_or(PlaybackError::UnknownSeat)?;
                 notes.add(*more);
+            }
+            MatchEvent::Progress(progress) => {
+                let notes = self.notes.get_mut(progress.seat).ok_or(PlaybackError::UnknownSeat)?;
+                notes.progress = *progress;
             }
             MatchEvent::Name(seat, name) => self.names[seat] = name,
             MatchEvent::End(mut result) => {
@@ -148,7 +163,13 @@ impl Playback {
 
     /// The part of the timeline that comes after the cursor.
     pub fn timeline(&self, cursor: TimelineCursor) -> TimelineUpdate {
-        let mut update = self.timeline.since(cursor, &self.names);
+        let log_gaps = self.notes.iter().map(|notes| notes.log_gap(self.header.is_live));
+        let mut update = TimelineUpdate {
+            names: self.names.clone(),
+            log_gaps: log_gaps.collect(),
+            revision: self.revision,
+            ..self.timeline.since(cursor)
+        };
         if self.is_closed && !update.has_more {
             update.ending = Some(MatchEnding::new(self.result.as_ref()));
         }
@@ -179,11 +200,26 @@ impl Playback {
         }
         let last_frame = self.inputs.count();
         self.visit_chunk(chunk, |notes, frame, replayer| {
-            let exchange = replayer.exchange(seat);
-            if let Some(described) = notes[seat].describe(frame, exchange, frame == last_frame) {
+            if frame < last_frame
+                && let Some(described) = notes[seat].describe(frame, replayer.exchange(seat))
+            {
                 take(described);
             }
         });
+        if chunk == last_frame / CHUNK
+            && let Some(described) = self.last_exchange(seat)
+        {
+            take(described);
+        }
+    }
+
+    /// What there is to show of a seat in the latest frame.
+    fn last_exchange(&self, seat: usize) -> Option<FrameExchange> {
+        let is_end = self.is_closed || self.latest.state().is_over();
+        let step = format!("{} {}", self.header.step_name, self.latest.step());
+        let title = if is_end { "end".to_owned() } else { step };
+        let last = LastFrame { title, view: self.latest.view(seat), is_end };
+        self.notes[seat].describe_last(self.inputs.count(), last)
     }
 }
 

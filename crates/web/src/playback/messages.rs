@@ -1,7 +1,7 @@
 //! What the viewer is sent about a match. Its TypeScript declarations are made from these types.
 
 use botyard_core::draw::Drawing;
-use botyard_core::{MarkKind, MatchResult, PlayerResult, Verdict};
+use botyard_core::{Fault, MarkKind, MatchResult, PlayerResult, Verdict};
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::value::RawValue;
@@ -15,8 +15,12 @@ pub struct PlaybackHeader {
     pub seed: String,
     /// What the game calls one step, such as `round`.
     pub step_name: String,
+    /// How the match is won, in a sentence. It may be empty.
+    pub goal: String,
     pub score_title: String,
     pub secondary_metric_title: Option<String>,
+    /// Whether the match is shown as it is played.
+    pub is_live: bool,
     /// The number of frames in a chunk.
     pub chunk_size: usize,
     /// The game's static scene. Only its painter knows the type.
@@ -37,14 +41,24 @@ pub struct Frame {
 }
 
 /// What one seat was sent, replied, logged and drew in one frame.
-#[derive(Debug, PartialEq, Serialize, JsonSchema)]
+#[derive(Debug, Default, PartialEq, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct FrameExchange {
     pub frame: usize,
     /// When the seat was asked, in the game's words, such as `round 5`.
     pub title: Option<String>,
     pub request: Option<String>,
+    /// In a frame without a request, the one that shows what the seat sees through the fog.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub view: Option<String>,
+    /// Whether the referee is still waiting for the reply.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_pending: bool,
+    /// The reply in its plainest spelling, or the start of a refused one.
     pub reply: Option<String>,
+    /// The reply as it came, if the replay has kept that.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub exact_reply: Option<String>,
     pub reply_micros: Option<u32>,
     /// Why the reply was missed or refused.
     pub problems: Vec<String>,
@@ -53,7 +67,7 @@ pub struct FrameExchange {
 }
 
 /// The part of a match's timeline that the viewer does not have yet.
-#[derive(Debug, PartialEq, Serialize, JsonSchema)]
+#[derive(Debug, Default, PartialEq, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct TimelineUpdate {
     pub frames: Vec<FrameTime>,
@@ -63,8 +77,21 @@ pub struct TimelineUpdate {
     pub has_more: bool,
     /// Each seat's name. A bot may give its name after the match has begun.
     pub names: Vec<String>,
+    /// For each seat, where its log is not known, if anywhere.
+    pub log_gaps: Vec<Option<LogGap>>,
+    /// It grows whenever the latest frames may have changed.
+    pub revision: usize,
     /// How the match ended. It comes only with the last update.
     pub ending: Option<MatchEnding>,
+}
+
+/// The frames for which a seat's log is not known.
+#[derive(Debug, PartialEq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct LogGap {
+    pub first_frame: usize,
+    /// The limit that has ended the log. Without one, the whole log was left out as private.
+    pub limit: Option<String>,
 }
 
 /// The millisecond at which a frame appears at normal speed, and the frame's step.
@@ -119,6 +146,8 @@ pub struct RankedPlayer {
     pub score: i64,
     /// Why the player left the match early.
     pub detail: Option<String>,
+    /// The last lines that its program printed, where they may explain that.
+    pub output: Vec<String>,
 }
 
 impl RankedPlayer {
@@ -131,12 +160,15 @@ impl RankedPlayer {
     }
 
     fn new(result: &MatchResult, player: &PlayerResult) -> Self {
+        let detail = result.detail_by_name(player);
+        let (words, output) = detail.as_deref().map(Fault::split_output).unzip();
         Self {
             seat: player.seat,
             name: player.name.clone(),
             rank: player.rank,
             score: player.score,
-            detail: result.detail_by_name(player),
+            detail: words.map(str::to_owned),
+            output: output.into_iter().flatten().map(str::to_owned).collect(),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! A match as the viewer gets it. Frame N is the state after N inputs, with what the bots were
-//! sent in that state. Frames are made when they are asked for, from states kept along the way.
+//! sent and replied in that state, and has the step of those requests. Frames are made when they
+//! are asked for, from states kept along the way.
 
 mod checkpoints;
 mod error;

@@ -1,6 +1,6 @@
 //! What a playback answers, for matches of ants.
 
-use botyard_core::live::MatchEvent;
+use botyard_core::live::{MatchEvent, SeatProgress};
 use botyard_core::replay::{LogEntry, ReplyError, ReplyErrorKind, SeatNotes};
 use botyard_core::{Level, MarkKind, Replay};
 use serde_json::Value;
@@ -71,7 +71,7 @@ fn a_growing_match_gives_only_what_is_new_since_the_cursor() {
     let mut playback = Playback::start(ants(), replay.header()).unwrap();
     let mut cursor = TimelineCursor::default();
     let start = playback.timeline(cursor);
-    assert_eq!(start.frames, [FrameTime(0, 0)]);
+    assert_eq!(start.frames, [FrameTime(0, 1)]);
     assert_eq!(rounds_in(&mut playback, 0), [0]);
     cursor.advance(&start);
 
@@ -79,7 +79,7 @@ fn a_growing_match_gives_only_what_is_new_since_the_cursor() {
         playback.push(input).unwrap();
     }
     let update = playback.timeline(cursor);
-    assert_eq!(update.frames, [FrameTime(130, 1), FrameTime(260, 2)]);
+    assert_eq!(update.frames, [FrameTime(130, 2), FrameTime(260, 2)]);
     assert_eq!(Vec::from_iter(update.rows.iter().map(|row| row.frame)), [1, 2]);
     assert_eq!(update.ending, None);
     assert_eq!(rounds_in(&mut playback, 0), [0, 1, 2]);
@@ -177,6 +177,30 @@ fn missed_and_refused_replies_are_marked_and_a_refused_one_is_shown() {
     let refused = &playback.exchanges(1, 0)[2];
     assert_eq!(refused.reply.as_deref(), Some("garbage\\u{1b}"));
     assert_eq!(refused.problems, ["it went wrong"]);
+}
+
+#[test]
+fn a_pending_request_is_shown_with_its_prints_until_the_notes_have_them() {
+    let replay = idle_replay(3);
+    let mut playback = Playback::start(ants(), replay.header()).unwrap();
+    let progress = |pending_request: Option<&str>| {
+        let pending_request = pending_request.map(str::to_owned);
+        let printed = "thinking\n".to_owned();
+        MatchEvent::Progress(Box::new(SeatProgress { seat: 1, input: 1, pending_request, printed }))
+    };
+    playback.push(progress(Some("request"))).unwrap();
+    let pending = playback.exchanges(1, 0).remove(0);
+    assert!(pending.is_pending && pending.view.is_some());
+    assert_eq!([pending.request.unwrap(), pending.log], ["request", "thinking\n"]);
+
+    playback.push(progress(None)).unwrap();
+    playback.push(inputs(&replay).next().unwrap()).unwrap();
+    let log = vec![LogEntry { input: 1, text: "thinking\ndone\n".to_owned() }];
+    let notes = SeatNotes { seat: 1, log, ..SeatNotes::default() };
+    playback.push(MatchEvent::Notes(Box::new(notes))).unwrap();
+    let exchanges = playback.exchanges(1, 0);
+    assert!(!exchanges.iter().any(|exchange| exchange.is_pending));
+    assert_eq!([&exchanges[0].log, &exchanges[1].log], ["thinking\ndone\n", ""]);
 }
 
 #[test]

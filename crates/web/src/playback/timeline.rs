@@ -2,6 +2,7 @@
 
 use botyard_core::replay::ReplyErrorKind;
 use botyard_core::{AnyRender, MarkKind};
+use botyard_referee::Replayer;
 use serde::Deserialize;
 
 use super::messages::{ChartRow, FrameTime, TimelineMark, TimelineUpdate};
@@ -48,28 +49,30 @@ struct ChartCell {
 }
 
 impl Timeline {
-    pub fn new(start: &dyn AnyRender, seats: usize) -> Self {
+    pub fn new(start: &dyn Replayer, seats: usize) -> Self {
         let mut timeline = Self {
-            frames: vec![FrameTime(0, 0)],
+            frames: vec![FrameTime(0, start.step())],
             row_frames: Vec::new(),
             cells: Vec::new(),
             marks: Vec::new(),
             slowest_micros: vec![None; seats],
         };
-        timeline.add_row(start);
+        timeline.add_row(start.state());
         timeline
     }
 
-    /// Adds the frame of `state`, which appears `screen_time` milliseconds after the one before.
-    pub fn add_frame(&mut self, state: &dyn AnyRender, screen_time: u32, notes: &[FrameNotes]) {
+    /// Adds the frame of `latest`, which appears `screen_time` milliseconds after the one before.
+    pub fn add_frame(&mut self, latest: &dyn Replayer, screen_time: u32, notes: &[FrameNotes]) {
+        let state = latest.state();
         let frame = self.frames.len();
         let FrameTime(previous_time, previous_step) = self.frames[frame - 1];
         self.add_replies(frame - 1, notes);
-        self.frames.push(FrameTime(previous_time + u64::from(screen_time), state.step_count()));
+        self.frames.push(FrameTime(previous_time + u64::from(screen_time), latest.step()));
+        let marked_frame = if state.is_real_time() { frame } else { frame - 1 };
         for mark in state.latest_marks() {
-            self.marks.push(TimelineMark(frame, mark.kind, mark.seat));
+            self.marks.push(TimelineMark(marked_frame, mark.kind, mark.seat));
         }
-        if state.step_count() != previous_step || state.is_over() {
+        if latest.step() != previous_step || state.is_over() {
             self.add_row(state);
         }
     }
@@ -113,8 +116,8 @@ impl Timeline {
         rows + allocated_bytes(&self.frames) + allocated_bytes(&self.marks)
     }
 
-    /// What comes after the cursor. The caller adds the ending.
-    pub fn since(&self, cursor: TimelineCursor, names: &[String]) -> TimelineUpdate {
+    /// What comes after the cursor. The caller adds what is not the timeline's own.
+    pub fn since(&self, cursor: TimelineCursor) -> TimelineUpdate {
         // A client may send any cursor, so the list that is furthest behind sets the end.
         let next_row = self.row_frames.get(cursor.rows).copied();
         let next_mark = self.marks.get(cursor.marks).map(|&TimelineMark(frame, ..)| frame);
@@ -127,8 +130,7 @@ impl Timeline {
             rows: rows.map(|index| self.row(index)).collect(),
             marks: marks.take_while(|TimelineMark(frame, ..)| *frame < end).copied().collect(),
             has_more: end < self.frames.len(),
-            names: names.to_vec(),
-            ending: None,
+            ..TimelineUpdate::default()
         }
     }
 }

@@ -131,6 +131,25 @@ export function paintColony(pen, terrain, moment, seat) {
 }
 
 /**
+ * Marks the ants that die in the round that is about to be played.
+ * @param {Pen} pen
+ * @param {Terrain} terrain
+ * @param {Moment<AntsScene>} moment
+ */
+export function paintComingDeaths(pen, terrain, { scene, next, blend }) {
+  if (next === scene || blend > 0) return;
+  const style = { stroke: pen.themed("#d63b2f", "#ff6b5e"), width: 0.12, dash: [0.2, 0.25] };
+  for (const seat of scene.colonies.keys()) {
+    // Each death's index counts without those that were taken out before it.
+    const ants = [...scene.colonies[seat].ants];
+    for (const death of next.deaths.filter((each) => each.seat === seat)) {
+      const [ant] = ants.splice(death.index, 1);
+      if (ant) pen.circle(terrain.flip(ant[0], ant[1]), 0.85, style);
+    }
+  }
+}
+
+/**
  * Marks where ants have died lately.
  * @param {Pen} pen
  * @param {Terrain} terrain

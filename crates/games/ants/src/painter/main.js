@@ -1,7 +1,7 @@
 // Paints the ant game. On the board a cell is 1 wide, and y grows to the south, as on any screen.
 
 import { counted } from "botyard/numbers.js";
-import { paintColony, paintDeaths } from "./colony.js";
+import { paintColony, paintComingDeaths, paintDeaths } from "./colony.js";
 import { formatMessage, paintSeatView } from "./request.js";
 import { paintHill, paintPile, Terrain } from "./terrain.js";
 
@@ -11,6 +11,18 @@ import { paintHill, paintPile, Terrain } from "./terrain.js";
  * @import { Pen } from "botyard/pen.js"
  * @import { AntsScene, AntsStaticScene } from "./scenes.js"
  */
+
+const LEGEND = [
+  "Ants carry green food to their hill, the ring in their colour.",
+  "A number counts the ants on one cell.",
+  "A dashed ring marks ants that die in this round, and a cross those that have died.",
+];
+
+/** @param {Moment<AntsScene>} moment */
+function caption({ title, scene, seatView }) {
+  const isBlind = seatView && scene.colonies[seatView.seat].ants.length === 0;
+  return isBlind ? `${title} · it has no ants, and sees nothing` : title;
+}
 
 /**
  * @param {Pen} pen
@@ -35,6 +47,7 @@ function paintEverything(pen, terrain, moment) {
   }
   paintDeaths(pen, terrain, moment);
   for (const seat of scene.colonies.keys()) paintColony(pen, terrain, moment, seat);
+  paintComingDeaths(pen, terrain, moment);
 }
 
 /**
@@ -74,7 +87,9 @@ export default function makePainter(staticScene) {
     maxDrawingAge: 0,
     locate: (point, seat) =>
       typeof point === "string" ? undefined : terrain.fromHill(seat, point),
-    caption: (scene) => `Round ${scene.round}`,
+    legend: LEGEND,
+    pointHint: "a point is [x, y], counted from the hill",
+    caption,
     describeSeat,
     describePlace: (place, moment) => describePlace(terrain, place, moment),
     formatMessage,

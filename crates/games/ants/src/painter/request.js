@@ -49,7 +49,7 @@ export function formatMessage(message) {
  */
 function seenCells(terrain, { seat, request }) {
   /** @type {AntView[]} */
-  const ants = request ? JSON.parse(request).ants : [];
+  const ants = JSON.parse(request ?? "{}").ants ?? [];
   /** @type {Map<string, SeenCell>} */
   const cells = new Map();
   for (const { xcoord, ycoord, area } of ants) {

@@ -1,6 +1,6 @@
 // What fades away: the fighters' trails, their attacks, and the damage that those did.
 
-import { isSamePoint } from "botyard/geometry.js";
+import { distance, isSamePoint } from "botyard/geometry.js";
 import { cellOf, isNear } from "./field.js";
 
 /**
@@ -77,17 +77,25 @@ export function paintTrailsAndBlasts(pen, scenes, names) {
 }
 
 /**
+ * Paints each attack's damage to its right, where no tag is. Of several near each other, the latest
+ * shows.
  * @param {Pen} pen
  * @param {FadingScene[]} scenes
  */
 export function paintDamage(pen, scenes) {
   const size = Math.max(1, 12 * pen.pixel);
   const style = { fill: pen.themed("#c62d1f", "#ff8a7e"), weight: 800 };
+  /** @type {SceneBlast[]} */
+  const painted = [];
   for (const { blasts, faded } of scenes) {
-    for (const { x, y, damage } of blasts) {
-      pen.withOpacity(2 * (1 - faded), () => {
-        pen.text(`−${damage}`, [x + 1.6, y - 1.6 - faded], size, style);
-      });
+    for (const blast of blasts) {
+      const { x, y, damage } = blast;
+      const isCovered = painted.some((other) => distance([x, y], cellOf(other)) < 2 * size);
+      if (damage === 0 || isCovered) continue;
+      painted.push(blast);
+      pen.withOpacity(2 * (1 - faded), () =>
+        pen.text(`−${damage}`, [x + 1.6 + size, y], size, style),
+      );
     }
   }
 }

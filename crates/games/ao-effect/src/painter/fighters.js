@@ -1,21 +1,20 @@
-// The fighters, with their health, their energy and their names.
+// The fighters on the field. Those that share a cell stand side by side.
 
-import { interpolate } from "botyard/geometry.js";
-import { clamp } from "botyard/numbers.js";
+import { interpolate, towards } from "botyard/geometry.js";
 import { cellOf, isNear } from "./field.js";
+import { paintTags } from "./tags.js";
 
 /**
- * @import { Point } from "botyard/geometry.js"
+ * @import { Point, Rectangle } from "botyard/geometry.js"
  * @import { Moment } from "botyard/painter.js"
  * @import { Pen } from "botyard/pen.js"
  * @import { AoEffectScene, SceneFighter } from "./scenes.js"
+ * @import { Body } from "./tags.js"
  */
 
-const BAR_WIDTH = 1.9;
-const LOW_HEALTH = 30;
-/** With more fighters than this, their names would hide the field. */
-const MAX_NAMED_FIGHTERS = 12;
-const MAX_NAME_CHARS = 18;
+const RADIUS = 0.66;
+/** How far from the middle of a shared cell its fighters stand. */
+const SPREAD = 0.5;
 
 /** @param {SceneFighter} fighter */
 export function describeFighter({ health, energy, isOut }) {
@@ -23,60 +22,47 @@ export function describeFighter({ health, energy, isOut }) {
 }
 
 /**
- * @param {Pen} pen
- * @param {Point} centre
- * @param {number} share how full the bar is, from 0 to 1
- * @param {string} fill
+ * Where each seat's fighter stands in its cell, and how large it is there.
+ * @param {AoEffectScene} scene
  */
-function paintBar(pen, [x, y], share, fill) {
-  const filled = BAR_WIDTH * clamp(share, 0, 1);
-  pen.box([x, y], [BAR_WIDTH, 0.26, 0.13], {
-    fill: pen.themed("#c9cbd0", "#363c49"),
-    stroke: pen.background,
-    width: 0.06,
+function placeFighters({ fighters }) {
+  /** @type {(fighter: SceneFighter) => string} */
+  const groupOf = ({ x, y, isOut }) => `${x} ${y} ${isOut}`;
+  const groups = Map.groupBy(fighters.keys(), (seat) => groupOf(fighters[seat]));
+  return fighters.map((fighter, seat) => {
+    const group = groups.get(groupOf(fighter)) ?? [];
+    if (group.length === 1) return { home: cellOf(fighter), radius: RADIUS };
+    const halfAngle = Math.PI / group.length;
+    const home = towards(cellOf(fighter), Math.PI + 2 * halfAngle * group.indexOf(seat), SPREAD);
+    return { home, radius: 0.85 * SPREAD * Math.sin(halfAngle) };
   });
-  if (filled > 0) pen.box([x - (BAR_WIDTH - filled) / 2, y], [filled, 0.26, 0.13], { fill });
 }
 
 /**
- * Fighters that stand together have their names one below the other.
- * @param {Pen} pen
  * @param {Moment<AoEffectScene>} moment
- * @param {number} seat
- * @param {Point} at
+ * @returns {Body[]}
  */
-function paintName(pen, { scene, names }, seat, at) {
-  const { x, y } = scene.fighters[seat];
-  const neighbours = scene.fighters
-    .slice(0, seat)
-    .filter((other) => !other.isOut && Math.abs(other.x - x) < 4 && Math.abs(other.y - y) < 2);
-  const lowestY = Math.max(y, ...neighbours.map((other) => other.y));
-  const size = Math.max(0.62, 10 * pen.pixel);
-  const drop = lowestY - y + 1.3 + 1.15 * size * neighbours.length;
-  const name = names[seat].slice(-MAX_NAME_CHARS);
-  pen.text(name, [at[0], at[1] + drop], size, { fill: pen.colourOf(seat) });
+function bodiesOf({ scene, next, blend }) {
+  const nextPlaces = placeFighters(next);
+  return placeFighters(scene).map(({ home, radius }, seat) => {
+    const fighter = scene.fighters[seat];
+    const to = nextPlaces[seat].home;
+    const at = isNear(home, to) ? interpolate(home, to, blend) : home;
+    return { seat, fighter, cell: cellOf(fighter), home, at, radius };
+  });
 }
 
 /**
+ * Paints the square that an attack would reach.
  * @param {Pen} pen
- * @param {Moment<AoEffectScene>} moment
- * @param {number} seat
- * @param {Point} at
+ * @param {Body} body
  */
-function paintStandingFighter(pen, moment, seat, at) {
-  const { fighters } = moment.scene;
-  const { health, energy } = fighters[seat];
-  const green = pen.themed("#2b9a4d", "#4fd67a");
-  const red = pen.themed("#d63b2f", "#ff6b5e");
-  const yellow = pen.themed("#dba400", "#ffd84d");
-  // The square shows how far an attack would reach.
-  pen.withOpacity(0.06 + energy / 600, () => {
-    pen.box(at, [3, 3, 0.35], { fill: pen.colourOf(seat) });
+function paintReach(pen, { seat, fighter, cell, home, at }) {
+  /** @type {Point} */
+  const centre = [cell[0] + at[0] - home[0], cell[1] + at[1] - home[1]];
+  pen.withOpacity(0.06 + fighter.energy / 600, () => {
+    pen.box(centre, [3, 3, 0.35], { fill: pen.colourOf(seat) });
   });
-  pen.emblem(seat, at, 0.66, { outline: pen.background });
-  paintBar(pen, [at[0], at[1] - 1.42], health / 100, health > LOW_HEALTH ? green : red);
-  paintBar(pen, [at[0], at[1] - 1.1], energy / 100, yellow);
-  if (fighters.length <= MAX_NAMED_FIGHTERS) paintName(pen, moment, seat, at);
 }
 
 /**
@@ -94,19 +80,22 @@ function tooltipLines(name, fighter) {
 /**
  * @param {Pen} pen
  * @param {Moment<AoEffectScene>} moment
+ * @param {Rectangle} bounds
  */
-export function paintFighters(pen, moment) {
-  const { scene, next, blend, names } = moment;
-  // Those who are out are painted first, so that they lie below the others.
-  const layerOf = (/** @type {number} */ seat) => (scene.fighters[seat].isOut ? 0 : 1);
-  const seats = [...scene.fighters.keys()].sort((a, b) => layerOf(a) - layerOf(b));
-  for (const seat of seats) {
-    const fighter = scene.fighters[seat];
-    const from = cellOf(fighter);
-    const to = cellOf(next.fighters[seat]);
-    const at = isNear(from, to) ? interpolate(from, to, blend) : from;
-    if (fighter.isOut) pen.withOpacity(0.6, () => pen.cross(at, 0.4, pen.colourOf(seat)));
-    else paintStandingFighter(pen, moment, seat, at);
-    pen.addHitArea(`fighter ${seat}`, at, 0.9, () => tooltipLines(names[seat], fighter));
+export function paintFighters(pen, moment, bounds) {
+  const bodies = bodiesOf(moment);
+  const fallen = bodies.filter(({ fighter }) => fighter.isOut);
+  const standing = bodies.filter(({ fighter }) => !fighter.isOut);
+  for (const { seat, at, radius } of fallen) {
+    pen.withOpacity(0.6, () => pen.cross(at, 0.6 * radius, pen.colourOf(seat)));
+  }
+  for (const body of standing) paintReach(pen, body);
+  paintTags(pen, standing, moment.names, bounds);
+  for (const { seat, at, radius } of standing) {
+    pen.emblem(seat, at, radius, { outline: pen.background });
+  }
+  for (const { seat, fighter, at, radius } of [...fallen, ...standing]) {
+    const describe = () => tooltipLines(moment.names[seat], fighter);
+    pen.addHitArea(`fighter ${seat}`, at, 1.15 * radius, describe);
   }
 }

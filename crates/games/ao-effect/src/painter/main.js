@@ -10,18 +10,27 @@ import { formatMessage, paintSeatView } from "./request.js";
  * @import { AoEffectScene, AoEffectStaticScene } from "./scenes.js"
  */
 
+const LEGEND = [
+  "Each fighter has a green bar for its health, and a yellow one for its energy.",
+  "An attack spends energy and hurts all others in the square around the attacker.",
+  "Fighters on one cell are drawn side by side. A cross is one that is out.",
+];
+
 /**
  * @param {AoEffectStaticScene} staticScene
  * @returns {Painter<AoEffectScene>}
  */
 export default function makePainter({ size }) {
   const field = new Field(size);
+  const bounds = { x: -1.5, y: -1.2, width: size + 4, height: size + 3.6 };
   return {
-    bounds: { x: -1.5, y: -1.2, width: size + 4, height: size + 3.6 },
+    bounds,
     cellSize: 1,
     maxDrawingAge: 1,
     locate: (point) => (typeof point === "string" ? undefined : point),
-    caption: (scene) => scene.clock,
+    legend: LEGEND,
+    caption: ({ title, scene, framesLeft }) =>
+      framesLeft ? scene.clock : `${title} · ${scene.clock}`,
     formatMessage,
 
     describeSeat(scene, seat) {
@@ -38,7 +47,7 @@ export default function makePainter({ size }) {
       field.paint(pen);
       paintTrailsAndBlasts(pen, scenes, moment.names);
       if (moment.seatView) paintSeatView(pen, moment.scene, moment.seatView);
-      paintFighters(pen, moment);
+      paintFighters(pen, moment, bounds);
       paintDamage(pen, scenes);
     },
   };

@@ -23,6 +23,9 @@ function shareOfWay(blend, isAttack) {
   return blend * blend * (3 - 2 * blend);
 }
 
+/** @param {UnitType} type */
+export const initialOf = ({ name }) => [...name][0] ?? "?";
+
 /** Paints the armies of a match. */
 export class Armies {
   #terrain;
@@ -86,10 +89,7 @@ export class Armies {
    */
   #labelText(pen, army) {
     if (pen.pixel >= 0.016) return `${army.length}`;
-    const parts = this.#countByType(army).map(({ type, count }) => {
-      const [initial = "?"] = type.name;
-      return `${count}${initial}`;
-    });
+    const parts = this.#countByType(army).map(({ type, count }) => `${count}${initialOf(type)}`);
     return parts.join(" ");
   }
 

@@ -1,4 +1,4 @@
-// The latest command: as a ring or an arrow on the board, and in words.
+// A command: as a ring or an arrow on the board, and in words.
 
 import { interpolate, towards } from "botyard/geometry.js";
 
@@ -79,8 +79,9 @@ export function upgradeName({ upgrades }, id) {
  * What a player does, to follow its name.
  * @param {EmpireStaticScene} staticScene
  * @param {SceneCommand} command
+ * @param {boolean} isDecided whether the outcome of an attack may be told yet
  */
-export function describeCommand(staticScene, { action, fight, hasTakenTown }) {
+export function describeCommand(staticScene, { action, fight, hasTakenTown }, isDecided) {
   const { nodeNames, unitTypes } = staticScene;
   if (action.kind === "buyUpgrade") return `buys ${upgradeName(staticScene, action.upgrade)}`;
   if (action.kind === "buyTown") return `builds a town on ${nodeNames[action.node]}`;
@@ -91,6 +92,6 @@ export function describeCommand(staticScene, { action, fight, hasTakenTown }) {
   const target = nodeNames[action.to];
   const capture = hasTakenTown ? ", taking the town" : "";
   if (!fight) return `moves from ${nodeNames[action.from]} to ${target}${capture}`;
-  const outcome = fight.won ? "wins" : "loses";
-  return `attacks ${target} at ${formatChance(fight)} and ${outcome}${capture}`;
+  const attack = `attacks ${target} at ${formatChance(fight)}`;
+  return isDecided ? `${attack} and ${fight.won ? "wins" : "loses"}${capture}` : attack;
 }
