@@ -1,19 +1,24 @@
 //! Opening the viewer, for a replay or for matches as they are played.
 
-use std::net::Ipv4Addr;
+use std::net::{Ipv4Addr, SocketAddr};
 use std::time::Duration;
 
+use botyard_host::{HostPlan, Output, StudentPages};
 use botyard_referee::{Game, RunContext, StopToken};
-use botyard_web::{Landing, LiveMatches, Site, ViewerServer};
+use botyard_web::{Classroom, Landing, LiveMatches, Site, ViewerServer, serve_passed_connections};
 
 use crate::signals::stop_on_signal;
 
+/// With the same port each time, an open projector page finds a host that is started again.
+const USUAL_PROJECTOR_PORT: u16 = 61110;
+
 #[derive(clap::Args)]
 pub struct WatchFlags {
-    /// Watch in the browser. The viewer shows every bot's log, so only this machine can open it
+    /// Watch in the browser. Only this machine can open the page. A host also shows students their
+    /// own matches, at the address at which they join
     #[arg(long)]
     pub watch: bool,
-    /// The viewer's port [default: any free one]
+    /// The viewer's port [default: any free one; a host tries 61110 first]
     #[arg(long, value_name = "N", requires = "watch")]
     watch_port: Option<u16>,
     /// Only print the viewer's address
@@ -26,11 +31,9 @@ impl WatchFlags {
         let mut context = RunContext::unwatched(stop_on_signal()?);
         if self.watch {
             let live_matches = LiveMatches::new(game);
-            let address = (Ipv4Addr::LOCALHOST, self.watch_port.unwrap_or(0));
             context.events = Some(live_matches.events());
-            let server =
-                ViewerServer::start(Site::of_live_matches(live_matches, landing), address.into())?;
-            // Under a host, `listening on` is where the bots join.
+            let site = Site::of_live_matches(live_matches, landing);
+            let server = ViewerServer::start(site, on_loopback(self.watch_port.unwrap_or(0)))?;
             if let Landing::FirstMatch = landing {
                 tracing::info!("listening on {}", server.address);
             }
@@ -38,6 +41,34 @@ impl WatchFlags {
         }
         Ok(context)
     }
+
+    /// The same for a host. It opens the projector's page, and adds the students' to the plan.
+    pub fn host_context(&self, plan: &mut HostPlan) -> anyhow::Result<RunContext> {
+        let mut context = RunContext::unwatched(stop_on_signal()?);
+        if !self.watch {
+            return Ok(context);
+        }
+        let folder = match &plan.output {
+            Output::Folder(path) => Some(path.as_path()),
+            Output::Nothing | Output::Replay(_) => None,
+        };
+        let classroom = Classroom::new(plan.spec.game, folder);
+        context.events = Some(classroom.events());
+        let browsers = serve_passed_connections(classroom.student_site())?;
+        plan.student_pages = Some(StudentPages { links: classroom.links(), browsers });
+
+        let start = |port| ViewerServer::start(classroom.projector_site(), on_loopback(port));
+        let server = match self.watch_port {
+            Some(port) => start(port)?,
+            None => start(USUAL_PROJECTOR_PORT).or_else(|_| start(0))?,
+        };
+        invite(&server, self.no_open);
+        Ok(context)
+    }
+}
+
+fn on_loopback(port: u16) -> SocketAddr {
+    (Ipv4Addr::LOCALHOST, port).into()
 }
 
 /// Prints the viewer's address, and opens it in a browser if there is a display.

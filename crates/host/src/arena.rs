@@ -1,11 +1,12 @@
 //! The host's side of a persistent arena, which the game runs itself.
 
-use std::net::SocketAddr;
+use std::net::{IpAddr, SocketAddr};
 use std::ops::ControlFlow;
 
 use botyard_core::{Replay, Seed, lock};
 use botyard_referee::{
-    Addresses, ArenaConfig, ArenaHooks, BotLauncher, MatchError, RunContext, Seat, StopToken,
+    Addresses, ArenaConfig, ArenaHooks, BotLauncher, HostEvent, MatchError, RunContext, Seat,
+    StopToken,
 };
 use botyard_results::WriteError;
 use futures_util::future::LocalBoxFuture;
@@ -57,6 +58,10 @@ impl ArenaHooks for StoreHooks<'_, '_> {
         lock(&self.store.roster).row_of_process(id, wanted, ip)
     }
 
+    fn link_of(&self, name: &str, machine: IpAddr) -> Option<String> {
+        lock(&self.store.roster).links.give(name, machine)
+    }
+
     fn release_name(&mut self, name: &str) {
         lock(&self.store.roster).release(name);
     }
@@ -65,8 +70,11 @@ impl ArenaHooks for StoreHooks<'_, '_> {
         Box::pin(self.launcher.launch(bot, bot))
     }
 
-    fn next_seed(&mut self) -> Seed {
-        self.slot.insert(self.store.next_slot()).seed
+    fn next_seed(&mut self, names: &[String]) -> Seed {
+        let slot = self.slot.insert(self.store.next_slot());
+        let started = || HostEvent::Started { number: slot.number, names: names.to_vec() };
+        self.store.context.publish(started);
+        slot.seed
     }
 
     fn store(&mut self, replay: Replay, addresses: Addresses) -> ControlFlow<()> {

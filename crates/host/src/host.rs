@@ -2,12 +2,13 @@
 
 use std::net::SocketAddr;
 
-use botyard_referee::{HostEvent, HostMode, Prompt, RunContext, run_on_this_thread};
+use botyard_referee::{Callers, HostEvent, HostMode, Prompt, RunContext, run_on_this_thread};
 use botyard_stats::RunningStandings;
 use tokio::net::TcpListener;
 
 use crate::arena::run_arena;
 use crate::result_store::ResultStore;
+use crate::shared_port::share;
 use crate::tables::run_tables;
 use crate::{HostError, HostPlan, HostedMatch};
 
@@ -27,21 +28,22 @@ pub fn host(
     let hosted = run_on_this_thread(async {
         match mode {
             HostMode::Tables(serve_lobby) => {
-                let listener = listen(address, context).await?;
+                let callers = listen(plan, address, context).await?;
                 on_listening();
-                run_tables(plan, &mut store, context, listener, serve_lobby).await
+                run_tables(plan, &mut store, context, callers, serve_lobby).await
             }
             HostMode::Arena(serve_arena) => {
                 run_arena(plan, &mut store, context, async |config| {
-                    let listener = listen(address, context).await?;
+                    let callers = listen(plan, address, context).await?;
                     on_listening();
-                    Ok(serve_arena(config, listener).await?)
+                    Ok(serve_arena(config, callers).await?)
                 })
                 .await
             }
         }
     });
     let finished = store.finish();
+    context.publish(|| HostEvent::Closed);
     hosted?;
     Ok(finished?)
 }
@@ -60,15 +62,29 @@ pub fn run_prompt(
     }))
 }
 
-async fn listen(wanted: SocketAddr, context: &RunContext) -> Result<TcpListener, HostError> {
+async fn listen(
+    plan: &HostPlan,
+    wanted: SocketAddr,
+    context: &RunContext,
+) -> Result<Callers, HostError> {
     let failed = |error| HostError::Listen { address: wanted, error };
     let listener = TcpListener::bind(wanted).await.map_err(failed)?;
     let address = listener.local_addr().map_err(failed)?;
+    let callers = match &plan.student_pages {
+        Some(pages) => {
+            pages.links.serve_at(address);
+            share(listener, pages.browsers.clone()).map_err(failed)?
+        }
+        None => Callers::Direct(listener),
+    };
     context.publish(|| HostEvent::Listening(address));
     tracing::info!("listening on {address}");
+    if plan.student_pages.is_some() {
+        tracing::info!("students watch their matches by opening that address in a browser");
+    }
     if address.ip().is_loopback() {
         let port = address.port();
         tracing::info!("only this machine can join; --listen 0.0.0.0:{port} opens it to the room");
     }
-    Ok(listener)
+    Ok(callers)
 }

@@ -8,12 +8,15 @@ mod error;
 mod host;
 mod matchmaker;
 mod plan;
+mod private_links;
 mod queue;
 mod result_store;
 mod roster;
+mod shared_port;
 mod table;
 mod tables;
 
 pub use error::HostError;
 pub use host::{host, run_prompt};
-pub use plan::{HostPlan, HostedMatch, Identity, Output};
+pub use plan::{HostPlan, HostedMatch, Identity, Output, StudentPages};
+pub use private_links::PrivateLinks;

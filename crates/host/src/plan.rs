@@ -3,8 +3,11 @@
 use std::path::PathBuf;
 
 use botyard_core::MatchResult;
-use botyard_referee::{Addresses, MatchSpec};
+use botyard_referee::{Addresses, FinishedMatch, MatchSpec, PassedConnection};
 use serde::{Deserialize, Serialize};
+use tokio::sync::mpsc;
+
+use crate::PrivateLinks;
 
 /// What a host is to play.
 pub struct HostPlan {
@@ -19,6 +22,14 @@ pub struct HostPlan {
     /// The most matches at once. A bot at a URL makes it one.
     pub tables: usize,
     pub output: Output,
+    pub student_pages: Option<StudentPages>,
+}
+
+/// A server of the pages on which students watch their matches. It shares the game's port.
+pub struct StudentPages {
+    pub links: PrivateLinks,
+    /// Takes the connections of browsers.
+    pub browsers: mpsc::Sender<PassedConnection>,
 }
 
 /// What a host stores.
@@ -44,6 +55,12 @@ pub struct HostedMatch {
     /// Who each seat's bot said it was; `None` for the host's own. Version 0.1.0 kept none.
     #[serde(default)]
     pub identities: Vec<Option<Identity>>,
+}
+
+impl From<HostedMatch> for FinishedMatch {
+    fn from(HostedMatch { number, result, addresses, .. }: HostedMatch) -> Self {
+        Self { number, result, addresses }
+    }
 }
 
 /// What a host knows a student's bot by, beside its address.

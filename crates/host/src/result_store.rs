@@ -20,7 +20,7 @@ const PAUSE_PER_FIT: u32 = 20;
 /// Numbers a host's matches, and counts and stores their results.
 pub struct ResultStore<'a> {
     plan: &'a HostPlan,
-    context: &'a RunContext,
+    pub context: &'a RunContext,
     on_finished: &'a mut dyn FnMut(&HostedMatch),
     folder: Option<ResultsFolder>,
     last_number: u64,
@@ -38,12 +38,17 @@ pub struct MatchSlot {
     pub number: u64,
     pub seed: Seed,
     replay_path: Option<PathBuf>,
+    is_in_folder: bool,
+    /// Whether the students' pages will show the match.
+    is_shown: bool,
 }
 
 /// A finished match. Its result counts even if its replay could not be saved.
 pub struct SavedMatch {
     record: HostedMatch,
     replay_saved: Result<(), WriteError>,
+    /// The bytes of a replay that is to be shown, and is not in the folder.
+    unsaved_replay: Option<Vec<u8>>,
 }
 
 impl<'a> ResultStore<'a> {
@@ -65,10 +70,14 @@ impl<'a> ResultStore<'a> {
             roster: Arc::default(),
             standings: RunningStandings::new(plan.spec.map.is_some()),
         };
+        if let Some(pages) = &plan.student_pages {
+            lock(&store.roster).links = pages.links.clone();
+        }
         if let Output::Folder(path) = &plan.output {
             store.folder = Some(store.resume(path)?);
             store.standings.fit_ratings();
             store.write_standings()?;
+            context.publish(|| HostEvent::Standings(store.standings.rows()));
         }
         store.name_own_bots();
         Ok(store)
@@ -94,6 +103,7 @@ impl<'a> ResultStore<'a> {
             self.standings.add(&record.result);
             self.last_number = self.last_number.max(record.number);
             lock(&self.roster).restore(&record);
+            self.context.publish(|| HostEvent::Earlier(record.into()));
             Ok(())
         })?;
         Ok(folder)
@@ -120,12 +130,14 @@ impl<'a> ResultStore<'a> {
         // Results show seeds, so the next one must not follow from the last unless that was asked.
         let counted = Seed(self.plan.spec.seed.0.wrapping_add(self.last_number - 1));
         let seed = if self.plan.seeded { counted } else { fresh_seed() };
-        MatchSlot { number: self.last_number, seed, replay_path }
+        let is_in_folder = self.folder.is_some() && replay_path.is_some();
+        let is_shown = self.plan.student_pages.is_some();
+        MatchSlot { number: self.last_number, seed, replay_path, is_in_folder, is_shown }
     }
 
     /// Counts the match and shows it, even if it cannot be stored.
     pub fn add(&mut self, saved: SavedMatch) -> Result<(), WriteError> {
-        let SavedMatch { mut record, replay_saved } = saved;
+        let SavedMatch { mut record, replay_saved, unsaved_replay } = saved;
         for player in &record.result.players {
             let mut roster = lock(&self.roster);
             roster.note_playing(&player.name);
@@ -137,9 +149,9 @@ impl<'a> ResultStore<'a> {
         let stored = self.store(&record, replay_saved);
         (self.on_finished)(&record);
         self.context.publish(|| HostEvent::Finished {
-            number: record.number,
-            result: record.result,
+            finished: record.into(),
             standings: self.standings.rows(),
+            unsaved_replay,
         });
         stored
     }
@@ -147,6 +159,7 @@ impl<'a> ResultStore<'a> {
     /// Gives the final standings, whose ratings follow from all matches.
     pub fn finish(mut self) -> Result<RunningStandings, WriteError> {
         if self.standings.fit_ratings() {
+            self.context.publish(|| HostEvent::Standings(self.standings.rows()));
             self.write_standings()?;
         }
         Ok(self.standings)
@@ -193,6 +206,8 @@ impl MatchSlot {
                 shown_path = Some(path.display().to_string());
             }
         }
+        let is_in_folder = self.is_in_folder && replay_saved.is_ok();
+        let unsaved_replay = (self.is_shown && !is_in_folder).then(|| replay.to_bytes());
         let record = HostedMatch {
             result: replay.result,
             replay: shown_path,
@@ -200,7 +215,7 @@ impl MatchSlot {
             addresses,
             identities: Vec::new(),
         };
-        SavedMatch { record, replay_saved }
+        SavedMatch { record, replay_saved, unsaved_replay }
     }
 }
 
@@ -232,6 +247,7 @@ mod tests {
             matches: None,
             tables: 1,
             output: Output::Folder(copy.path().to_owned()),
+            student_pages: None,
         };
         let context = RunContext::default();
         let mut ignore = |_: &HostedMatch| ();

@@ -6,7 +6,7 @@ use std::net::{IpAddr, SocketAddr};
 
 use botyard_core::text::{clean_name, unique_name};
 
-use crate::{HostedMatch, Identity};
+use crate::{HostedMatch, Identity, PrivateLinks};
 
 const MOST_EARLIER_CLAIMS: usize = 16;
 
@@ -34,6 +34,7 @@ pub enum Found {
 #[derive(Default)]
 pub struct Roster {
     rows: BTreeMap<String, Row>,
+    pub links: PrivateLinks,
 }
 
 struct Row {
@@ -215,6 +216,7 @@ impl Roster {
     pub fn release(&mut self, row: &str) {
         if self.rows.get(row).is_some_and(|row| !row.has_played) {
             self.rows.remove(row);
+            self.links.forget(row);
         }
     }
 

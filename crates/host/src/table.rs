@@ -25,7 +25,6 @@ pub enum TableOutcome {
     Finished(SavedMatch),
     /// The match counts for nobody. The `unseated` bots have been sent nothing.
     CalledOff {
-        number: u64,
         error: MatchError,
         unseated: Vec<RemoteBot>,
     },
@@ -42,7 +41,7 @@ impl Table {
                 name_after_rows(&mut replay, students, &mut lock(&roster));
                 TableOutcome::Finished(slot.save(replay, addresses))
             }
-            Err(error) => TableOutcome::CalledOff { number: slot.number, error, unseated: bots },
+            Err(error) => TableOutcome::CalledOff { error, unseated: bots },
         }
     }
 }

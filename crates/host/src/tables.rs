@@ -4,11 +4,12 @@ use std::pin::pin;
 use std::time::Duration;
 
 use botyard_link::thread_pool::{TaskLost, ThreadPool};
-use botyard_referee::{HostEvent, MatchError, MatchSpec, RemoteBot, RunContext, ServeLobby};
+use botyard_referee::{
+    Callers, HostEvent, MatchError, MatchSpec, RemoteBot, RunContext, ServeLobby, WaitingBot,
+};
 use futures_util::future::{BoxFuture, LocalBoxFuture};
 use futures_util::stream::FuturesUnordered;
 use futures_util::{FutureExt, StreamExt};
-use tokio::net::TcpListener;
 
 use crate::matchmaker::Matchmaker;
 use crate::queue::{Ticket, WaitingQueue};
@@ -22,18 +23,18 @@ const MOST_CHECKS_AT_ONCE: usize = 128;
 /// A fault that has kept a match from starting may well do so again.
 const PAUSE_AFTER_FAULT: Duration = Duration::from_secs(3);
 
-/// Seats the bots that register through `listener`, until the plan is done or the host is stopped.
+/// Seats the bots that call, until the plan is done or the host is stopped.
 pub async fn run_tables(
     plan: &HostPlan,
     store: &mut ResultStore<'_>,
     context: &RunContext,
-    listener: TcpListener,
+    callers: Callers,
     serve_lobby: ServeLobby,
 ) -> Result<(), HostError> {
     let spec = &plan.spec;
     let startup = spec.seat_config().limits.startup;
     let time_to_listen = if spec.no_timeout { Duration::MAX } else { startup };
-    let queue = WaitingQueue::new(store.roster.clone(), time_to_listen);
+    let queue = WaitingQueue::new(store.roster.clone(), time_to_listen, context.clone());
     let seats = plan.players - spec.bots.len();
     let has_url = spec.bots.iter().any(|bot| bot.url().is_some());
     let mut tables = Tables {
@@ -50,7 +51,7 @@ pub async fn run_tables(
     };
     let outcome = tokio::select! {
         outcome = tables.run() => outcome,
-        never = serve_lobby(listener, &queue) => match never {},
+        never = serve_lobby(callers, &queue) => match never {},
     };
     // The lobby is closed by now, so a bot that rejoins on its final message finds out at once.
     tables.context.stop.cancel();
@@ -58,6 +59,9 @@ pub async fn run_tables(
     dismiss_waiting_bots(plan, &queue).await;
     outcome.and(finished)
 }
+
+/// A match's number, and what came of it.
+type NumberedOutcome = (u64, Result<TableOutcome, TaskLost>);
 
 /// The matches that a host is playing.
 struct Tables<'a, 'b> {
@@ -74,7 +78,7 @@ struct Tables<'a, 'b> {
     /// The tables whose bots are being dialled.
     gathering: FuturesUnordered<LocalBoxFuture<'a, Option<Vec<Ticket>>>>,
     /// The matches in play.
-    running: FuturesUnordered<BoxFuture<'static, Result<TableOutcome, TaskLost>>>,
+    running: FuturesUnordered<BoxFuture<'static, NumberedOutcome>>,
     /// Who was last said to be waiting.
     announced: Vec<String>,
 }
@@ -133,7 +137,8 @@ impl Tables<'_, '_> {
                 tracing::info!("waiting ({count}): {shown}{more}; a match needs {missing} more");
             }
         }
-        self.context.publish(|| HostEvent::Waiting(names.clone()));
+        let waiting = |name| WaitingBot { name, is_own: false, has_paid: false };
+        self.context.publish(|| HostEvent::Waiting(names.iter().cloned().map(waiting).collect()));
         self.announced = names;
     }
 
@@ -145,16 +150,24 @@ impl Tables<'_, '_> {
         let spec = MatchSpec { seed: slot.seed, ..self.store.spec.clone() };
         let mut names = spec.names();
         names.extend(seating.into_iter().map(str::to_owned));
-        tracing::info!("match {} starts: {}", slot.number, names.join(", "));
+        let number = slot.number;
+        tracing::info!("match {number} starts: {}", names.join(", "));
+        self.context.publish(|| HostEvent::Started { number, names: joined });
         let roster = self.store.roster.clone();
-        let table = Table { slot, spec, bots, roster, context: self.context.clone() };
-        self.running.push(self.threads.run(move |_| table.play()).boxed());
+        // Nobody watches a table live, as that would show the room what the fog hides.
+        let context = RunContext::unwatched(self.context.stop.clone());
+        let table = Table { slot, spec, bots, roster, context };
+        let played = self.threads.run(move |_| table.play());
+        self.running.push(played.map(move |outcome| (number, outcome)).boxed());
     }
 
-    fn record(&mut self, outcome: Result<TableOutcome, TaskLost>) -> Result<(), HostError> {
+    fn record(&mut self, (number, outcome): NumberedOutcome) -> Result<(), HostError> {
+        if !matches!(outcome, Ok(TableOutcome::Finished(_))) {
+            self.context.publish(|| HostEvent::CalledOff(number));
+        }
         match outcome {
             Ok(TableOutcome::Finished(saved)) => self.store.add(saved)?,
-            Ok(TableOutcome::CalledOff { number, error, unseated }) => {
+            Ok(TableOutcome::CalledOff { error, unseated }) => {
                 if !matches!(error, MatchError::Interrupted) {
                     tracing::warn!("match {number} was called off and does not count: {error}");
                 }
@@ -164,7 +177,7 @@ impl Tables<'_, '_> {
                     self.queue.take_back(bot, pause);
                 }
             }
-            Err(lost) => tracing::warn!("a match was called off and does not count: {lost}"),
+            Err(lost) => tracing::warn!("match {number} was called off and does not count: {lost}"),
         }
         Ok(())
     }

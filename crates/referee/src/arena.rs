@@ -1,21 +1,17 @@
 //! A persistent arena, in which the same bots stay and play round after round.
 
-use std::net::SocketAddr;
+use std::net::{IpAddr, SocketAddr};
 use std::ops::ControlFlow;
 
 use botyard_core::{Replay, Seed};
 use futures_util::future::LocalBoxFuture;
 use serde_json::Value;
-use tokio::net::TcpListener;
 
-use crate::{MatchError, RunContext, Seat, SeatConfig};
+use crate::{Addresses, Callers, MatchError, RunContext, Seat, SeatConfig};
 
-/// Where each seat's bot joined from; `None` for one that did not come over the network.
-pub type Addresses = Vec<Option<SocketAddr>>;
-
-/// Runs a persistent arena for the bots that join through the listener, until it is stopped.
+/// Runs a persistent arena for the bots that call, until it is stopped.
 pub type RunArena =
-    for<'a> fn(ArenaConfig<'a>, TcpListener) -> LocalBoxFuture<'a, Result<(), MatchError>>;
+    for<'a> fn(ArenaConfig<'a>, Callers) -> LocalBoxFuture<'a, Result<(), MatchError>>;
 
 /// A command of a game's own, at which the user takes part in a persistent arena.
 pub struct Prompt {
@@ -51,14 +47,19 @@ pub trait ArenaHooks {
     /// Gives the name of the process with this id, which no other process has had at this host.
     fn name_process(&mut self, id: &str, wanted: &str, address: Option<SocketAddr>) -> String;
 
+    /// The link at which the owner of the process of this name opens its matches, if there is one.
+    fn link_of(&self, _name: &str, _machine: IpAddr) -> Option<String> {
+        None
+    }
+
     /// Notes that the process of this name has been dropped from the arena.
     fn release_name(&mut self, name: &str);
 
     /// Starts one of the host's own bots anew, by its index in [`ArenaConfig::bots`].
     fn launch_again(&self, bot: usize) -> LocalBoxFuture<'_, Result<Seat, MatchError>>;
 
-    /// Gives the seed of the round that is about to start.
-    fn next_seed(&mut self) -> Seed;
+    /// Gives the seed of the round that is about to start between the bots with these names.
+    fn next_seed(&mut self, names: &[String]) -> Seed;
 
     /// Stores a finished round, and says whether to play on.
     fn store(&mut self, replay: Replay, addresses: Addresses) -> ControlFlow<()>;

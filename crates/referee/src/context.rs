@@ -1,26 +1,14 @@
 //! How the caller stops what is running, and follows it.
 
-use std::net::SocketAddr;
+use std::net::IpAddr;
 use std::sync::mpsc;
 
-use botyard_core::MatchResult;
-use botyard_core::live::{EventSender, MatchEvent, MatchHeader};
-use botyard_stats::Standing;
+use botyard_core::live::{EventSender, MatchHeader};
+
+use crate::{HostEvent, JoinProblem};
 
 /// Cancelling it ends a match or a host early, with a final message to every bot.
 pub type StopToken = tokio_util::sync::CancellationToken;
-
-/// Something that a spectator of a match or a host is told.
-pub enum HostEvent {
-    /// Bots can join at this address.
-    Listening(SocketAddr),
-    /// These bots have joined, and are not playing.
-    Waiting(Vec<String>),
-    /// A match has begun, and its events will come through the channel.
-    Begun(MatchHeader, mpsc::Receiver<MatchEvent>),
-    /// A host has finished the match of this number.
-    Finished { number: u64, result: MatchResult, standings: Vec<Standing> },
-}
 
 /// The caller's hold on running matches: a way to stop them, and a way to watch them.
 #[derive(Clone, Default)]
@@ -41,6 +29,13 @@ impl RunContext {
             // The matches go on whether or not anyone still watches.
             let _ = events.send(event());
         }
+    }
+
+    /// Says in the log, and to whoever watches, why a host has turned someone away.
+    pub fn report_refusal(&self, from: IpAddr, reason: &str) {
+        tracing::warn!("refused a registration from {from}: {reason}");
+        let problem = || JoinProblem { from, name: None, reason: reason.to_owned() };
+        self.publish(|| HostEvent::CannotJoin(problem()));
     }
 
     /// Announces a match that is about to start, if someone watches. `watch` connects its recorder

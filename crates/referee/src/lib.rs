@@ -18,12 +18,14 @@
 mod any_referee;
 mod arena;
 pub mod bot_variables;
+mod callers;
 pub mod check;
 pub mod client;
 mod codec;
 mod context;
 mod error;
 mod game;
+mod host_event;
 mod kit;
 mod launch;
 mod lobby;
@@ -41,12 +43,14 @@ mod spec;
 mod wire;
 
 pub use any_referee::{AnyMatch, AnyReferee};
-pub use arena::{Addresses, ArenaConfig, ArenaHooks, Prompt, RunArena};
+pub use arena::{ArenaConfig, ArenaHooks, Prompt, RunArena};
 pub use botyard_link::{Clock, Precision, Request, Route};
+pub use callers::{Accept, Callers, PassedConnection};
 pub use codec::{BadReply, Codec};
-pub use context::{HostEvent, RunContext, StopToken};
+pub use context::{RunContext, StopToken};
 pub use error::{MatchError, RulesMistake, VoidCause};
 pub use game::{DevTools, FileFlag, Game, GameInfo, HostMode, Hosting, Registry, ViewerInfo};
+pub use host_event::{Addresses, Countdown, FinishedMatch, HostEvent, JoinProblem, WaitingBot};
 pub use kit::Kit;
 pub use launch::BotLauncher;
 pub use lobby::{

@@ -10,7 +10,9 @@ use botyard_link::{Network, Transport};
 use futures_util::StreamExt;
 use futures_util::future::LocalBoxFuture;
 use futures_util::stream::FuturesUnordered;
-use tokio::net::{TcpListener, TcpStream};
+use tokio::net::TcpStream;
+
+use crate::{Accept, Callers};
 
 /// A bot that has asked for a seat.
 pub struct Registration {
@@ -40,8 +42,8 @@ pub struct Registrations {
     pub last_rejection: Option<Rejection>,
 }
 
-/// A game's side of a lobby: it reads registrations from the listener, for as long as it is polled.
-pub type ServeLobby = for<'a> fn(TcpListener, &'a dyn Lobby) -> LocalBoxFuture<'a, Infallible>;
+/// A game's side of a lobby: it reads the callers' registrations, for as long as it is polled.
+pub type ServeLobby = for<'a> fn(Callers, &'a dyn Lobby) -> LocalBoxFuture<'a, Infallible>;
 
 /// Takes the registrations of bots, to seat them.
 pub trait Lobby {
@@ -75,7 +77,7 @@ pub trait Lobby {
 
 /// Serves connections side by side, so that a stalled one holds up no other.
 pub async fn accept_each(
-    listener: &TcpListener,
+    listener: &impl Accept,
     serve: impl AsyncFn(TcpStream, IpAddr),
 ) -> Infallible {
     accept_each_noting_errors(listener, serve, drop).await
@@ -83,7 +85,7 @@ pub async fn accept_each(
 
 /// Like [`accept_each`]. `on_error` hears of each connection that this machine failed to accept.
 pub async fn accept_each_noting_errors(
-    listener: &TcpListener,
+    listener: &impl Accept,
     serve: impl AsyncFn(TcpStream, IpAddr),
     on_error: impl Fn(io::Error),
 ) -> Infallible {

@@ -66,7 +66,7 @@ impl<Details> Standing<Details> {
 }
 
 /// How a [`Standing`] is printed and stored at a host. Scripts may rely on the columns' order.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct HostColumns {
     pub rank: usize,
     pub name: String,

@@ -1,88 +1,94 @@
-// A host's page, for a projector. It shows the newest match, and moves on when that has been seen.
+// A host's page, for a projector. It keeps asking the host for its status, and shows that.
 
 import { find, make, setText, sleep } from "botyard/dom.js";
-import { loadLobby } from "botyard/source.js";
+import { showInvitation, showProblems, showUnreachable } from "botyard/lobby-invitation.js";
+import { showRoster } from "botyard/lobby-roster.js";
+import { Screen } from "botyard/lobby-screen.js";
 import { followTheme } from "botyard/theme.js";
 
-/** @import { LobbyMatch, LobbyStanding, LobbyStatus, MatchEnding } from "botyard/messages.js" */
+/** @import { LobbyResult, LobbyStatus } from "botyard/messages.js" */
 
-const POLL_MILLIS = 500;
-/** A finished match stays for so many polls, so that people can read who won. */
-const POLLS_AFTER_ENDING = 10;
+const POLL_MILLIS = 400;
+const TIMEOUT_MILLIS = 5000;
+const MAX_RESULTS = 3;
+const MAX_PLAYERS_NAMED = 4;
 
-/** @param {LobbyStanding} standing */
-function describeRating({ rating, high }) {
-  if (rating === null || high === null) return "";
-  // The space does not break, so a row keeps to one line.
-  return `${rating.toFixed(0)}\u00a0±${(high - rating).toFixed(0)}`;
-}
-
-/** @param {LobbyStanding} standing */
-function makeStandingRow(standing) {
-  const { rank, name, wins, draws, losses, percent } = standing;
-  const record = `${wins}–${draws}–${losses}`;
-  const cells = [`${rank}`, name, describeRating(standing), record, percent.toFixed(0)];
-  return make("tr", {}, ...cells.map((cell) => make("td", {}, cell)));
-}
-
-/** @param {MatchEnding} ending */
-function makeResultItem({ players, reason }) {
-  const item = make("li", {});
-  for (const { name, rank, score } of players ?? []) {
-    if (item.hasChildNodes()) item.append(" · ");
-    item.append(make(rank === 1 ? "strong" : "span", {}, `${name} ${score}`));
+/** @param {LobbyResult} result */
+function makeResultItem({ number, ending }) {
+  const label = make("span", { class: "quiet" }, `Match ${number}: `);
+  const link = make("a", { href: `matches/${number}/`, target: "_blank" }, label);
+  link.title = ending.reason ?? "";
+  const players = (ending.players ?? []).slice(0, MAX_PLAYERS_NAMED);
+  for (const [index, { name, rank, score }] of players.entries()) {
+    if (index > 0) link.append(" · ");
+    link.append(make(rank === 1 ? "strong" : "span", {}, make("bdi", {}, name), ` ${score}`));
   }
-  if (reason) item.append(make("div", { class: "quiet" }, reason));
-  return item;
+  return make("li", { "data-match": `${number}` }, link);
 }
 
-/** @param {LobbyMatch} match */
-function makeMatchItem({ number, names }) {
-  const link = make("a", { href: `matches/${number}/`, target: "_blank" }, names.join(" · "));
-  return make("li", {}, link);
+let shownResults = "";
+
+/** @param {LobbyResult[]} results */
+function showResults(results) {
+  const shown = results.slice(0, MAX_RESULTS);
+  const numbers = shown.map((result) => result.number).join();
+  if (numbers === shownResults) return;
+  shownResults = numbers;
+  find("results-panel").hidden = shown.length === 0;
+  find("results").replaceChildren(...shown.map(makeResultItem));
 }
 
 /** @param {LobbyStatus} status */
-function showStatus({ game, invitation, addresses, waiting, matches, results, standings }) {
-  setText(find("game"), game);
-  setText(find("invitation"), invitation ?? "");
-  setText(find("addresses"), addresses.slice(0, 2).join(" or "));
-  setText(find("waiting-count"), `${waiting.length}`);
-  find("waiting").replaceChildren(...waiting.map((name) => make("li", {}, name)));
-  find("standings").replaceChildren(...standings.map(makeStandingRow));
-  find("results").replaceChildren(...results.map(makeResultItem));
-  find("matches").replaceChildren(...matches.map(makeMatchItem));
+function describeEmptyScreen({ isClosed, countdown, results }) {
+  if (isClosed) return "";
+  const which = results.length > 0 ? "next" : "first";
+  if (countdown) return `The ${which} round will be shown here.`;
+  return `The ${which} match will be shown here once it has been played.`;
 }
 
-async function followLobby() {
-  const viewer = find("match", HTMLIFrameElement);
-  let shownJson = "";
-  let shownMatch = 0;
-  let pollsSinceEnding = 0;
-  for (;;) {
-    const status = await loadLobby();
-    if (!status) throw new Error("the host has no lobby");
-    const json = JSON.stringify(status);
-    if (json !== shownJson) showStatus(status);
-    shownJson = json;
+/** @returns {Promise<LobbyStatus | null>} `null` if the host does not answer */
+async function loadStatus() {
+  try {
+    const response = await fetch("lobby", { signal: AbortSignal.timeout(TIMEOUT_MILLIS) });
+    return await response.json();
+  } catch {
+    return null;
+  }
+}
 
-    const hasEnded = viewer.contentDocument?.getElementById("ending")?.hidden === false;
-    pollsSinceEnding = hasEnded ? pollsSinceEnding + 1 : 0;
-    const newestMatch = status.matches[0]?.number ?? 0;
-    const isStillKept = status.matches.some((match) => match.number === shownMatch);
-    const hasBeenSeen = pollsSinceEnding > POLLS_AFTER_ENDING;
-    if (newestMatch > shownMatch && (hasBeenSeen || !isStillKept)) {
-      shownMatch = newestMatch;
-      viewer.src = `matches/${newestMatch}/`;
-      viewer.hidden = false;
-      find("notice").hidden = true;
+/**
+ * @param {LobbyStatus} status
+ * @param {Screen} screen
+ */
+function showStatus(status, screen) {
+  const { standings, results, heldBackFor } = screen.follow(status);
+  find("lobby").classList.toggle("at-prompt", !status.isProjector);
+  setText(find("notice"), describeEmptyScreen(status));
+  showInvitation(status);
+  showProblems(status.isClosed ? [] : status.problems);
+  showResults(results);
+  // It comes last, as it gets the room that the others leave.
+  showRoster(status, standings, heldBackFor);
+}
+
+async function followHost() {
+  const screen = new Screen();
+  let run = null;
+  for (;;) {
+    const status = await loadStatus();
+    run ??= status?.run;
+    if (!status) {
+      showUnreachable();
+    } else if (status.run === run) {
+      showStatus(status, screen);
+    } else {
+      // A host that was started again may have another game, and other matches with these numbers.
+      location.reload();
+      return;
     }
     await sleep(POLL_MILLIS);
   }
 }
 
 followTheme(() => {});
-followLobby().catch(() => {
-  setText(find("invitation"), "The host has closed.");
-  setText(find("addresses"), "");
-});
+followHost();

@@ -217,41 +217,112 @@ export interface Drawing {
   color?: string | null;
 }
 /**
- * All that a host's lobby page shows.
+ * All that the lobby page shows.
  */
 export interface LobbyStatus {
+  /**
+   * A word that changes when the host is started again.
+   */
+  run: string;
   game: string;
   /**
-   * The words that tell a room how to join, once the host is listening.
+   * Whether the page is for a room, and not for one user at a prompt.
    */
-  invitation: string | null;
+  isProjector: boolean;
   /**
-   * The addresses at which bots can join.
+   * How bots join, once the host is listening.
    */
-  addresses: string[];
+  invitation: Invitation | null;
   /**
-   * The names of the bots that are waiting for a match.
+   * Whether the host has played all its matches.
    */
-  waiting: string[];
+  isClosed: boolean;
+  waiting: LobbyWaiting[];
   /**
-   * The matches that can be watched, the newest first.
+   * The names of the bots that are in a match.
    */
-  matches: LobbyMatch[];
+  playing: string[];
   /**
-   * How each finished match ended, the newest match first.
+   * The names of the host's own bots.
    */
-  results: MatchEnding[];
+  ownBots: string[];
+  countdown: LobbyCountdown | null;
+  /**
+   * The latest reasons why a bot could not join, the newest first.
+   */
+  problems: LobbyProblem[];
+  featured: FeaturedMatch | null;
+  /**
+   * The latest finished matches, the newest first.
+   */
+  results: LobbyResult[];
   standings: LobbyStanding[];
 }
 /**
- * A match that can be watched.
+ * How bots join a host.
  */
-export interface LobbyMatch {
-  number: number;
-  names: string[];
+export interface Invitation {
+  /**
+   * The words that come before the address.
+   */
+  words: string;
+  addresses: string[];
+  /**
+   * Whether no other machine can reach the host.
+   */
+  isLoopback: boolean;
+  /**
+   * The commands with which a bot enters a round, if it has to.
+   */
+  roundEntry: string[];
 }
 /**
- * The columns of a bot's standing that the lobby page shows.
+ * A bot that has joined, and has no seat.
+ */
+export interface LobbyWaiting {
+  name: string;
+  /**
+   * Whether it has paid for the next round of a persistent arena.
+   */
+  hasPaid: boolean;
+}
+/**
+ * The clock of a persistent arena.
+ */
+export interface LobbyCountdown {
+  isRoundOn: boolean;
+  /**
+   * The seconds until the round ends, or else until the wait does.
+   */
+  seconds: number;
+  /**
+   * The fewest who must have paid for a round to start.
+   */
+  quorum: number;
+}
+/**
+ * Why a bot could not join.
+ */
+export interface LobbyProblem {
+  from: string;
+  /**
+   * The bot's name, if it has got so far.
+   */
+  name: string | null;
+  reason: string;
+}
+/**
+ * The match to show next: the round that is on, or else the one that finished last in this run.
+ */
+export interface FeaturedMatch {
+  number: number;
+  /**
+   * The standings without it, which do not give its end away.
+   */
+  standingsBefore: LobbyStanding[];
+}
+/**
+ * The columns of a bot's standing that the pages show.
  */
 export interface LobbyStanding {
   rank: number;
@@ -269,4 +340,11 @@ export interface LobbyStanding {
   rating: number | null;
   low: number | null;
   high: number | null;
+}
+/**
+ * How a finished match ended.
+ */
+export interface LobbyResult {
+  number: number;
+  ending: MatchEnding;
 }

@@ -1,5 +1,5 @@
 // The viewer inside a host's projector page, at `?projected`. It plays by itself, in a bounded
-// time, and tells that page how far it has got. projected.css hides what would give the end away.
+// time, and tells that page when it starts and ends. projected.css hides what gives it away.
 
 import { find, make, sleep } from "botyard/dom.js";
 
@@ -25,9 +25,10 @@ export async function project({ controls, playback }) {
   const isLive = playback.ending === null;
   let deadline = performance.now() + LONGEST_SHOW_MILLIS;
   controls.seek(isLive ? playback.lastFrame : 0, { play: true });
+  parent.postMessage("playing", location.origin);
 
-  const isAtEnd = () => playback.ending !== null && controls.frame === playback.lastFrame;
-  while (!isAtEnd() || !playback.frame(playback.lastFrame)) {
+  const isEndOnScreen = () => find("board").dataset.frame === `${playback.lastFrame}`;
+  while (playback.ending === null || !isEndOnScreen()) {
     const now = performance.now();
     if (playback.ending === null) deadline = now + LIVE_LAG_MILLIS;
     const remaining = playback.duration - playback.timeOf(controls.frame);
@@ -36,10 +37,7 @@ export async function project({ controls, playback }) {
     // On a slow machine, or in a hidden tab, no speed is enough.
     if (now > deadline + LIVE_LAG_MILLIS) controls.seek(playback.lastFrame);
     else if (!controls.isPlaying) controls.seek(controls.frame, { play: true });
-    parent.postMessage("playing", location.origin);
     await sleep(TICK_MILLIS);
   }
-  // The last frame is painted first.
-  await sleep(TICK_MILLIS);
   parent.postMessage("ended", location.origin);
 }

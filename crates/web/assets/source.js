@@ -33,9 +33,6 @@ async function load(question, rest = "") {
 /** @type {() => Promise<Answers["header"] | null>} `null` until the match has begun */
 export const loadHeader = () => load("header");
 
-/** @type {() => Promise<Answers["lobby"]>} */
-export const loadLobby = async () => (await fetch("lobby")).json();
-
 /**
  * The part of the timeline that comes after so many frames, rows and marks.
  * @param {number} frames

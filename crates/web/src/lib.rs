@@ -1,15 +1,16 @@
-//! What Botyard shows in a browser: the viewer, a host's lobby and a tournament's report.
+//! What Botyard shows in a browser: the viewer, a host's pages and a tournament's report.
 //!
 //! A [`ViewerServer`] serves a [`Site`]. [`export`] and [`report`] make pages that need no server.
 //! Another server, such as a contest's, adds the viewer to its own routes with [`viewer_routes`].
 
+mod classroom;
 mod disclosure;
 #[cfg(test)]
 mod examples;
 mod export;
 pub mod figures;
 mod live_matches;
-mod lobby_status;
+mod lobby;
 mod match_source;
 pub mod page;
 pub mod playback;
@@ -25,13 +26,14 @@ mod site_tests;
 mod tournament_matches;
 mod viewer_routes;
 
+pub use classroom::{Classroom, is_host_folder};
 pub use disclosure::Disclosure;
 pub use export::export;
 pub use live_matches::LiveMatches;
-pub use lobby_status::LobbyStatus;
+pub use lobby::LobbyStatus;
 pub use match_source::MatchSource;
 pub use replay_cache::{Answer, ReplayCache};
 pub use report::{Links, report};
-pub use server::{ViewerServer, ViewerServerError};
+pub use server::{ViewerServer, ViewerServerError, serve_passed_connections};
 pub use site::{Landing, Site};
 pub use viewer_routes::viewer_routes;

@@ -1,8 +1,7 @@
-//! The matches that this process plays or shows, and the state of a host's lobby.
+//! The matches that this process plays or shows, for one user who may see everything.
 
 use std::collections::VecDeque;
 use std::convert::Infallible;
-use std::net::SocketAddr;
 use std::sync::{Arc, Mutex, mpsc};
 use std::thread;
 
@@ -12,14 +11,12 @@ use botyard_core::live::MatchHeader;
 use botyard_core::{InputError, Replay, lock};
 use botyard_referee::{Game, HostEvent};
 
-use crate::MatchSource;
-use crate::lobby_status::{LobbyMatch, LobbyStanding, LobbyStatus};
-use crate::playback::messages::MatchEnding;
+use crate::lobby::{LobbyState, LobbyStatus};
 use crate::playback::{Playback, Question};
-use crate::responses::respond_blocking;
-use crate::shared_playback::{SharedPlayback, feed};
+use crate::shared_playback::{SharedPlayback, answer_from, feed};
+use crate::{Disclosure, MatchSource};
 
-/// A host goes on for hours, so older matches make room. Their replays are in its `--out` folder.
+/// A prompt's arena goes on for hours, so older matches make room.
 const MAX_MATCHES: usize = 40;
 
 /// The latest matches of one game, which can be watched while they are played. Clones share them.
@@ -30,17 +27,10 @@ pub struct LiveMatches {
 }
 
 /// All that the events have said so far.
-#[derive(Default)]
 struct LiveState {
     /// The matches that are kept, the newest first.
     matches: VecDeque<LiveMatch>,
-    /// The address at which the host listens for bots.
-    address: Option<SocketAddr>,
-    /// The names of the bots that are waiting for a match.
-    waiting: Vec<String>,
-    /// The players of each finished match, the newest match first.
-    results: VecDeque<MatchEnding>,
-    standings: Vec<LobbyStanding>,
+    lobby: LobbyState,
 }
 
 /// A match that can be watched. Matches are numbered from 1, in the order in which they began.
@@ -51,7 +41,8 @@ struct LiveMatch {
 
 impl LiveMatches {
     pub fn new(game: &'static Game) -> Self {
-        Self { game, state: Arc::default() }
+        let lobby = LobbyState::new(game, Disclosure::Everything);
+        Self { game, state: Arc::new(Mutex::new(LiveState { matches: VecDeque::new(), lobby })) }
     }
 
     /// Adds a stored match. Its first frames can be watched while the rest are being worked out.
@@ -61,7 +52,7 @@ impl LiveMatches {
         Ok(())
     }
 
-    /// A sender for a host's or a single match's events. All that is sent to it is shown.
+    /// A sender for a prompt's or a single match's events. All that is sent to it is shown.
     pub fn events(&self) -> mpsc::Sender<HostEvent> {
         let (sender, receiver) = mpsc::channel();
         let matches = self.clone();
@@ -74,22 +65,15 @@ impl LiveMatches {
     }
 
     fn handle(&self, event: HostEvent) {
-        match event {
-            HostEvent::Listening(address) => lock(&self.state).address = Some(address),
-            HostEvent::Waiting(names) => lock(&self.state).waiting = names,
-            HostEvent::Begun(header, events) => match self.add(header) {
-                Ok(playback) => {
-                    lock(&playback).set_live();
-                    thread::spawn(move || feed(&playback, events));
-                }
-                Err(error) => tracing::warn!("cannot show the match: {error}"),
-            },
-            HostEvent::Finished { result, standings, .. } => {
-                let mut state = lock(&self.state);
-                state.standings = standings.iter().map(LobbyStanding::new).collect();
-                state.results.push_front(MatchEnding::new(Some(&result)));
-                state.results.truncate(MAX_MATCHES);
+        // A page that is told of the match meanwhile waits for it.
+        lock(&self.state).lobby.handle(&event);
+        let HostEvent::Begun(header, events) = event else { return };
+        match self.add(header) {
+            Ok(playback) => {
+                lock(&playback).set_live();
+                thread::spawn(move || feed(&playback, events));
             }
+            Err(error) => tracing::warn!("cannot show the match: {error}"),
         }
     }
 
@@ -109,25 +93,7 @@ impl LiveMatches {
     }
 
     pub(crate) fn lobby_status(&self) -> LobbyStatus {
-        let info = &self.game.info;
-        let state = lock(&self.state);
-        let matches = state.matches.iter().map(|live| LobbyMatch {
-            number: live.number,
-            names: lock(&live.playback).names().to_vec(),
-        });
-        let invitation = match &self.game.hosting {
-            Some(hosting) if state.address.is_some() => Some(hosting.invitation),
-            _ => None,
-        };
-        LobbyStatus {
-            game: info.name.to_owned(),
-            invitation: invitation.map(str::to_owned),
-            addresses: state.address.map(reachable_addresses).unwrap_or_default(),
-            waiting: state.waiting.clone(),
-            matches: matches.collect(),
-            results: state.results.iter().cloned().collect(),
-            standings: state.standings.clone(),
-        }
+        lock(&self.state).lobby.status()
     }
 }
 
@@ -145,38 +111,16 @@ impl MatchSource for LiveMatches {
         _: &HeaderMap,
     ) -> Result<Response, Infallible> {
         let Some(playback) = self.playback(number) else { return Ok("null".into_response()) };
-        let response = respond_blocking(move || {
-            let mut json = Vec::new();
-            lock(&playback).write_answer(question, &mut json).map(|()| json)
-        });
-        Ok(response.await)
+        Ok(answer_from(playback, question).await)
     }
-}
-
-/// The addresses that others have to type. For `0.0.0.0` those are this machine's own.
-fn reachable_addresses(listening: SocketAddr) -> Vec<SocketAddr> {
-    let mut addresses = Vec::new();
-    if listening.ip().is_unspecified() {
-        for interface in if_addrs::get_if_addrs().unwrap_or_default() {
-            let ip = interface.ip();
-            if ip.is_ipv4() && !ip.is_loopback() {
-                addresses.push(SocketAddr::new(ip, listening.port()));
-            }
-        }
-    }
-    if addresses.is_empty() {
-        addresses.push(listening);
-    }
-    addresses
 }
 
 #[cfg(test)]
 mod tests {
-    use botyard_core::Level;
     use botyard_core::live::EventSender;
 
     use super::*;
-    use crate::examples::{ants, ants_replay, idle_replay};
+    use crate::examples::{ants, idle_replay};
 
     fn begin_match(matches: &LiveMatches) {
         let (_, events) = EventSender::open();
@@ -198,36 +142,6 @@ mod tests {
             begin_match(&matches);
         }
         assert!(!has_match(&matches, 1));
-        let listed = matches.lobby_status().matches;
-        let numbers = Vec::from_iter(listed.iter().map(|listed| listed.number));
-        assert_eq!(numbers, Vec::from_iter((2..=41).rev()));
-    }
-
-    #[test]
-    fn the_lobby_invites_bots_once_the_host_listens() {
-        let matches = LiveMatches::new(ants());
-        assert_eq!(matches.lobby_status().invitation, None);
-
-        let address = SocketAddr::from(([127, 0, 0, 1], 61111));
-        matches.handle(HostEvent::Listening(address));
-        matches.handle(HostEvent::Waiting(vec!["Ada".to_owned()]));
-        let status = matches.lobby_status();
-        assert!(status.invitation.is_some());
-        assert_eq!(status.addresses, [address]);
-        assert_eq!(status.waiting, ["Ada"]);
-    }
-
-    #[test]
-    fn the_lobby_lists_the_newest_result_first_with_its_winner_first() {
-        let matches = LiveMatches::new(ants());
-        let replays = [idle_replay(1), ants_replay([Level::Idle, Level::Greedy], 100)];
-        for (replay, number) in replays.into_iter().zip(1..) {
-            let result = replay.result;
-            matches.handle(HostEvent::Finished { number, result, standings: Vec::new() });
-        }
-        let results = matches.lobby_status().results;
-        let leaders =
-            Vec::from_iter(results.iter().map(|ending| &ending.players.as_ref().unwrap()[0].name));
-        assert_eq!(leaders, ["greedy", "idle"]);
+        assert!(has_match(&matches, 2) && has_match(&matches, 41));
     }
 }

@@ -1,14 +1,23 @@
 //! The viewer's HTTP server.
 
 use std::net::{IpAddr, SocketAddr, TcpListener};
+use std::sync::Arc;
+use std::time::Duration;
 use std::{io, thread};
 
+use axum::Router;
 use axum::extract::Request;
 use axum::http::uri::Authority;
-use axum::http::{StatusCode, header};
+use axum::http::{HeaderMap, StatusCode, header};
 use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
 use axum::serve::ListenerExt;
+use botyard_referee::PassedConnection;
+use hyper::server::conn::http1;
+use hyper::service::{Service, service_fn};
+use hyper_util::rt::TokioIo;
+use hyper_util::service::TowerToHyperService;
+use tokio::sync::{Semaphore, mpsc};
 
 use crate::Site;
 
@@ -59,14 +68,67 @@ impl ViewerServer {
     }
 }
 
+/// Where a request on a passed connection has come from.
+#[derive(Clone, Copy)]
+pub(crate) struct Connection {
+    pub machine: IpAddr,
+    pub is_from_this_machine: bool,
+}
+
+/// Serves a site to the connections that are sent to it, on a thread of its own. Their number and
+/// their time are limited, as the matches of the same process need file descriptors too.
+pub fn serve_passed_connections(site: Site) -> io::Result<mpsc::Sender<PassedConnection>> {
+    const MAX_OPEN: usize = 256;
+    const MAX_TIME: Duration = Duration::from_secs(60);
+    let (sender, mut connections) = mpsc::channel(MAX_OPEN);
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let serve_all = async move {
+        let room = Arc::new(Semaphore::new(MAX_OPEN));
+        while let Ok(permit) = room.clone().acquire_owned().await
+            && let Some(connection) = connections.recv().await
+        {
+            let serving = serve_one_request(site.router.clone(), connection);
+            tokio::spawn(async move {
+                // A browser that has gone or is too slow needs nothing more.
+                let _ = tokio::time::timeout(MAX_TIME, serving).await;
+                drop(permit);
+            });
+        }
+    };
+    thread::spawn(move || runtime.block_on(serve_all));
+    Ok(sender)
+}
+
+async fn serve_one_request(router: Router, (stream, peer): PassedConnection) -> io::Result<()> {
+    let machine = peer.ip().to_canonical();
+    let own_ip = stream.local_addr()?.ip().to_canonical();
+    let is_localhost = machine == IpAddr::from([127, 0, 0, 1]);
+    let connection =
+        Connection { machine, is_from_this_machine: is_localhost || machine == own_ip };
+    let routes = TowerToHyperService::new(router);
+    let service = service_fn(move |mut request| {
+        request.extensions_mut().insert(connection);
+        routes.call(request)
+    });
+    stream.set_nodelay(true)?;
+    let stream = TokioIo::new(tokio::net::TcpStream::from_std(stream)?);
+    let serving = http1::Builder::new().keep_alive(false).serve_connection(stream, service);
+    serving.await.map_err(io::Error::other)
+}
+
 /// A web page could otherwise read the logs, by pointing a name of its own at this machine.
 async fn refuse_other_host_names(request: Request, next: Next) -> Response {
-    let host_header = request.headers().get(header::HOST);
-    let authority = host_header.and_then(|value| Authority::try_from(value.as_bytes()).ok());
-    if authority.is_none_or(|authority| is_localhost_or_address(authority.host())) {
+    if names_no_other_host(request.headers()) {
         return next.run(request).await;
     }
     (StatusCode::FORBIDDEN, "open this viewer as localhost or by its address").into_response()
+}
+
+/// Whether a request calls this server `localhost`, or by an address, or nothing.
+pub(crate) fn names_no_other_host(headers: &HeaderMap) -> bool {
+    let host_header = headers.get(header::HOST);
+    let authority = host_header.and_then(|value| Authority::try_from(value.as_bytes()).ok());
+    authority.is_none_or(|authority| is_localhost_or_address(authority.host()))
 }
 
 fn is_localhost_or_address(host: &str) -> bool {

@@ -2,10 +2,12 @@
 
 use std::sync::{Arc, Mutex};
 
+use axum::response::Response;
 use botyard_core::live::MatchEvent;
 use botyard_core::lock;
 
-use crate::playback::Playback;
+use crate::playback::{Playback, Question};
+use crate::responses::respond_blocking;
 
 /// A playback that can be watched while it is still being fed.
 pub type SharedPlayback = Arc<Mutex<Playback>>;
@@ -19,6 +21,15 @@ pub(crate) fn feed(playback: &SharedPlayback, events: impl IntoIterator<Item = M
         }
     }
     lock(playback).close();
+}
+
+/// The response to a question about a playback, as far as it has been fed.
+pub(crate) async fn answer_from(playback: SharedPlayback, question: Question) -> Response {
+    let response = respond_blocking(move || {
+        let mut json = Vec::new();
+        lock(&playback).write_answer(question, &mut json).map(|()| json)
+    });
+    response.await
 }
 
 #[cfg(test)]

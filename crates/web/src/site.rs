@@ -7,11 +7,11 @@ use axum::response::{Html, Redirect, Response};
 use axum::routing::get;
 use axum::{Json, Router};
 use botyard_core::InputError;
-use botyard_referee::Registry;
+use botyard_referee::{Game, Registry};
 
 use crate::responses::{as_json, respond_blocking};
 use crate::tournament_matches::TournamentMatches;
-use crate::{Disclosure, LiveMatches, page, viewer_routes};
+use crate::{Disclosure, LiveMatches, LobbyStatus, page, viewer_routes};
 
 /// All the routes of one server.
 pub struct Site {
@@ -28,16 +28,16 @@ pub enum Landing {
 impl Site {
     /// The viewer of each of these matches, and the lobby.
     pub fn of_live_matches(matches: LiveMatches, landing: Landing) -> Self {
-        let landing_page = match landing {
-            Landing::FirstMatch => get(async || Redirect::temporary("/matches/1/")),
-            Landing::Lobby => get(lobby_page),
+        let landing_routes = match landing {
+            Landing::FirstMatch => {
+                Router::new().route("/", get(async || Redirect::temporary("/matches/1/")))
+            }
+            Landing::Lobby => {
+                let matches = matches.clone();
+                lobby_routes(matches.game, move || matches.lobby_status())
+            }
         };
-        let router = Router::new()
-            .route("/", landing_page)
-            .route("/lobby", get(lobby_status))
-            .with_state(matches.clone())
-            .merge(viewer_routes(matches));
-        Self { router }
+        Self { router: landing_routes.merge(viewer_routes(matches)) }
     }
 
     /// A tournament's report, and the viewer of each of its matches. The report is made anew for
@@ -56,12 +56,14 @@ impl Site {
     }
 }
 
-async fn lobby_page(State(matches): State<LiveMatches>) -> Html<String> {
-    Html(page::lobby(matches.game))
-}
-
-async fn lobby_status(State(matches): State<LiveMatches>) -> Response {
-    as_json(Json(matches.lobby_status()))
+/// The lobby page, and the status that it keeps asking for.
+pub(crate) fn lobby_routes(
+    game: &'static Game,
+    status: impl Fn() -> LobbyStatus + Clone + Send + Sync + 'static,
+) -> Router {
+    Router::new()
+        .route("/", get(async move || Html(page::lobby(game))))
+        .route("/lobby", get(move || std::future::ready(as_json(Json(status())))))
 }
 
 async fn report_page(State(matches): State<TournamentMatches>) -> Response {

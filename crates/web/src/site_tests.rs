@@ -96,7 +96,7 @@ fn the_landing_page_is_the_first_match_or_the_lobby() {
     assert!(get(&server, "/").head.contains("location: /matches/1/"));
 
     let server = serve(empty_site(Landing::Lobby));
-    assert!(get(&server, "/").body.contains(r#"class="lobby""#));
+    assert!(get(&server, "/").body.contains(r#"id="lobby""#));
     assert_eq!(get_json(&server, "/lobby")["game"], "ants");
 }
 

@@ -9,7 +9,6 @@ use botyard_core::text::counted;
 use botyard_host::{HostPlan, HostedMatch, Output, host};
 use botyard_referee::Game;
 use botyard_stats::{RunningStandings, Standing};
-use botyard_web::Landing;
 
 use crate::address::listen_address;
 use crate::match_flags::{BOT_HELP, MatchFlags};
@@ -65,7 +64,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let out =
         OutFolder::choose(args.out.as_deref(), keep, &format!("{}-host", args.game.info.name))?;
     plan.output = out.path().map(Path::to_owned).map_or(plan.output, Output::Folder);
-    let context = args.flags.watching.context(args.game, Landing::Lobby)?;
+    let context = args.flags.watching.host_context(&mut plan)?;
     let mut printed = Ok(());
     let standings =
         host(&plan, hosting.mode, address, &context, &|| out.announce(), &mut |record| {
@@ -102,7 +101,8 @@ fn plan(args: &Args) -> anyhow::Result<HostPlan> {
         None => Output::Nothing,
     };
     let mut spec = args.flags.spec(args.game, &args.bots, players, FolderMode::Copied)?;
-    spec.has_drawings |= args.out.is_some();
+    // The projector shows no drawings, so watching is no reason to make them.
+    spec.has_drawings = args.out.is_some() || args.flags.replay.is_some();
     Ok(HostPlan {
         spec,
         seeded: args.flags.seed.is_some(),
@@ -110,6 +110,7 @@ fn plan(args: &Args) -> anyhow::Result<HostPlan> {
         matches,
         tables: args.jobs.into(),
         output,
+        student_pages: None,
     })
 }
 

@@ -39,6 +39,7 @@ pub fn run(Args { game, prompt, matches, shared }: Args) -> anyhow::Result<()> {
         matches: None,
         tables: 1,
         output: flags.replay.map_or(Output::Nothing, Output::Replay),
+        student_pages: None,
     };
     let context = flags.watching.context(game, Landing::Lobby)?;
     Ok(run_prompt(&plan, prompt, matches, &context)?)

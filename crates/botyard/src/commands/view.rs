@@ -1,4 +1,4 @@
-//! `botyard view`: a replay or a tournament, in the browser.
+//! `botyard view`: a replay, a tournament or a host's matches, in the browser.
 
 use std::net::SocketAddr;
 use std::path::PathBuf;
@@ -8,7 +8,9 @@ use std::time::Duration;
 use anyhow::Context;
 use botyard_core::InputError;
 use botyard_results::RunInUse;
-use botyard_web::{Disclosure, Landing, LiveMatches, Site, ViewerServer};
+use botyard_web::{
+    Classroom, Disclosure, Landing, LiveMatches, Site, ViewerServer, is_host_folder,
+};
 
 use crate::address::listen_address;
 use crate::privacy_flags::PrivacyFlags;
@@ -18,7 +20,7 @@ use crate::watching::{invite, keep_showing};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A replay, or a tournament's folder
+    /// A replay, or the folder of a tournament or a host
     replay: PathBuf,
     #[command(flatten)]
     viewer: ViewerFlags,
@@ -62,7 +64,12 @@ pub fn run(Args { replay: path, viewer, privacy }: Args) -> anyhow::Result<()> {
     if path.is_dir() {
         let _in_use = RunInUse::claim(&path);
         let stop = stop_on_signal()?;
-        viewer.show(Site::of_tournament(&path, registry(), disclosure)?, address)?;
+        let site = if is_host_folder(&path) {
+            Classroom::of_folder(&path, registry(), disclosure)?.student_site()
+        } else {
+            Site::of_tournament(&path, registry(), disclosure)?
+        };
+        viewer.show(site, address)?;
         keep_showing(&stop);
         return Ok(());
     }

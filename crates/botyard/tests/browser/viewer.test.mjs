@@ -1,4 +1,4 @@
-// The viewer and the lobby, from a server and from disk.
+// The viewer, from a server and from disk.
 
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
@@ -133,24 +133,6 @@ test("every control has a name and works by keyboard, also on a phone in the dar
   await page.getByRole("button", { name: "Step forward" }).focus();
   await page.keyboard.press("Space");
   await waitForFrame(page, 4);
-  await closePage(page);
-});
-
-test("a host's lobby shows the address, who waits, the match and the results", async () => {
-  const host = start("host", "ants", "--listen", "0", "--set", "rounds=10", "--watch");
-  const url = await host.waitFor("watch at ");
-  const address = await host.waitFor("listening on ");
-  const page = await openPage(url);
-  await waitForText(page, "#addresses", address);
-  const join = (name) => start("bot", "ants", "greedy", "--discovery", address, "--name", name);
-  join("<i>Ada");
-  await waitForText(page, "#waiting", "<i>Ada");
-  join("Bob");
-  await waitForText(page.frameLocator("#match"), "#scoreboard", "<i>Ada");
-  await waitForText(page, "#results", "Bob");
-  assert.match(await page.locator("#results").innerText(), / is ahead | have equal /);
-  await waitForText(page, "#standings", "Bob");
-  await waitForText(page, "#standings", "±");
   await closePage(page);
 });
 

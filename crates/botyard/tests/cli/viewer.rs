@@ -105,6 +105,18 @@ fn a_contests_pages_refresh_themselves_in_a_browser() {
 }
 
 #[test]
+#[ignore = "needs Chromium, and `npm install`"]
+fn a_hosts_projector_page_works_in_a_browser() {
+    run_in_browser("projector.test.mjs");
+}
+
+#[test]
+#[ignore = "needs Chromium, and `npm install`"]
+fn students_watch_their_own_matches_in_a_browser() {
+    run_in_browser("students.test.mjs");
+}
+
+#[test]
 fn the_demo_prints_its_result_and_its_address_and_ends_on_ctrl_c() {
     let dir = TestDir::new();
     let (mut demo, address) = start_viewer(&dir, "demo");

@@ -42,6 +42,7 @@ pub fn game() -> Game {
         hosting: Some(Hosting {
             port: discovery::USUAL_PORT,
             invitation: "Register your hive with the discovery service at",
+            round_entry: &[],
             mode: HostMode::Tables(discovery::serve),
         }),
         dev_tools: DevTools {

@@ -70,7 +70,12 @@ pub fn game() -> Game {
         hosting: Some(Hosting {
             port: wire::DEFAULT_PORT,
             invitation: "Join with botyard aos NAME --connect",
-            mode: HostMode::Arena(|config, listener| Box::pin(host::run_arena(config, listener))),
+            round_entry: &[
+                r#"Send({Target=Game, Action="Register"})"#,
+                r#"Send({Target=Game, Action="RequestTokens"})"#,
+                r#"Send({Target=Game, Action="Transfer", Recipient=Game, Quantity="1000"})"#,
+            ],
+            mode: HostMode::Arena(|config, callers| Box::pin(host::run_arena(config, callers))),
         }),
         prompt: Some(Prompt {
             command: "aos",

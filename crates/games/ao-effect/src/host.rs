@@ -8,10 +8,10 @@ use std::time::Duration;
 use botyard_aos::{BadMessage, Id, Outgoing};
 use botyard_core::text::{clean_name, excerpt};
 use botyard_link::{MAX_MESSAGE_BYTES, notice_vanished_peer};
-use botyard_referee::{ArenaConfig, MatchError, accept_each};
+use botyard_referee::{ArenaConfig, Callers, MatchError, accept_each};
 use futures_util::{SinkExt, StreamExt};
 use serde_json::Value;
-use tokio::net::{TcpListener, TcpStream};
+use tokio::net::TcpStream;
 use tokio::sync::{Mutex, Notify};
 use tokio::time::{MissedTickBehavior, timeout};
 use tokio_tungstenite::WebSocketStream;
@@ -69,13 +69,14 @@ enum BadFrame {
     Message(#[from] BadMessage),
 }
 
-/// Runs an arena for the clients that join through the listener, until it is stopped.
-pub async fn run_arena(config: ArenaConfig<'_>, listener: TcpListener) -> Result<(), MatchError> {
+/// Runs an arena for the clients that call, until it is stopped.
+pub async fn run_arena(config: ArenaConfig<'_>, callers: Callers) -> Result<(), MatchError> {
+    let context = config.context.clone();
     let arena = Mutex::new(PersistentArena::open(config, 0).await?);
     let host = ArenaHost { arena, slice_played: Notify::new(), connections: RefCell::default() };
-    let serving = accept_each(&listener, async |stream, from| {
+    let serving = accept_each(&callers, async |stream, from| {
         if let Err(refusal) = host.serve_client(stream).await {
-            tracing::warn!("refused a registration from {from}: {refusal}");
+            context.report_refusal(from, &refusal.to_string());
         }
     });
     tokio::select! {
@@ -188,7 +189,9 @@ impl ArenaHost<'_> {
             tracing::info!("  It asked for the name {wanted_name}, but a row goes with its key");
         }
         self.connections.borrow_mut().insert(id, address);
-        let welcome = Welcome::Joined { id: id.to_string(), game: ARENA.to_string(), name, key };
+        let link = arena.link_of(&name, address);
+        let game = ARENA.to_string();
+        let welcome = Welcome::Joined { id: id.to_string(), game, name, key, link };
         Ok(AdmittedClient { id, address, mailbox, welcome })
     }
 

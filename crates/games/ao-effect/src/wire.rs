@@ -38,6 +38,9 @@ pub enum Welcome {
         name: String,
         /// For coming back as the same id.
         key: String,
+        /// Where the client's owner can watch its rounds, if the host has `--watch`.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        link: Option<String>,
     },
     Refused {
         error: String,

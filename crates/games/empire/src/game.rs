@@ -45,6 +45,7 @@ pub fn game() -> Game {
         hosting: Some(Hosting {
             port: lobby::USUAL_PORT,
             invitation: "POST {\"port\":N,\"name\":\"…\"} to /join at",
+            round_entry: &[],
             mode: HostMode::Tables(lobby::serve),
         }),
         dev_tools: DevTools {

@@ -5,7 +5,7 @@
 use std::time::{Duration, Instant};
 
 use botyard_link::NoReply;
-use botyard_referee::advice_on_dialling;
+use botyard_referee::{HostEvent, JoinProblem, advice_on_dialling};
 
 use super::entry::{NOTABLE_OUTAGE, Outage, Stage, Ticket};
 use super::state::{QueueState, WaitingQueue};
@@ -99,7 +99,15 @@ impl QueueState {
         let advice = advice_on_dialling(entry.claim.address.ip(), failure);
         let name = entry.label();
         // Whoever listens later at a port that two bots have claimed could be either.
-        if length >= limit || entry.is_doubted() {
+        let is_dropped = length >= limit || entry.is_doubted();
+        // A bot that has been reached before has most likely been stopped by its owner.
+        if (is_news || is_dropped) && entry.row.is_some() && !entry.has_been_reached() {
+            let from = entry.claim.address.ip();
+            let reason = format!("the host cannot reach it: {failure}{advice}");
+            let problem = JoinProblem { from, name: entry.row.clone(), reason };
+            self.context.publish(|| HostEvent::CannotJoin(problem));
+        }
+        if is_dropped {
             if entry.row.is_some() {
                 tracing::warn!("{name} has left the queue, without a loss: {failure}{advice}");
             }

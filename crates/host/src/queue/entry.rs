@@ -127,6 +127,11 @@ impl Entry {
         matches!(self.stage, Stage::Waiting | Stage::Checking) && self.outage.is_none()
     }
 
+    /// Whether it has taken a connection, or has come straight from a match.
+    pub fn has_been_reached(&self) -> bool {
+        self.presence.was_seen_after(self.joined) || !self.patience.is_zero()
+    }
+
     pub fn has_left(&self) -> bool {
         matches!(self.stage, Stage::Left { .. })
     }

@@ -53,6 +53,7 @@ impl WaitingQueue {
         let state = &mut *self.state.borrow_mut();
         let mut bots = Vec::new();
         for ticket in tickets {
+            let notice = state.notice_for(*ticket);
             let entry = state.entries.get_mut(ticket).expect("it is fit to play");
             let name = entry.label().to_owned();
             lock(&state.roster).note_playing(&name);
@@ -63,7 +64,7 @@ impl WaitingQueue {
                 transport: entry.transport.take().expect("only a table takes it"),
                 connections: self.connections.clone(),
                 lease: entry.presence.lease(),
-                notice: entry.notice.as_ref().map(ToString::to_string),
+                notice,
             });
         }
         Some(bots)

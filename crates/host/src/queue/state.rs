@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use botyard_core::lock;
 use botyard_link::{EarlyConnections, Network, Transport};
-use botyard_referee::{AddressTaken, Lobby, Registration};
+use botyard_referee::{AddressTaken, Lobby, Registration, RunContext};
 use tokio::sync::Notify;
 
 use super::entry::{Entry, NOTABLE_OUTAGE, Stage, Ticket};
@@ -31,13 +31,15 @@ pub struct WaitingQueue {
 pub(super) struct QueueState {
     pub entries: BTreeMap<Ticket, Entry>,
     pub roster: Arc<Mutex<Roster>>,
+    pub context: RunContext,
     last_ticket: Ticket,
 }
 
 impl WaitingQueue {
-    pub fn new(roster: Arc<Mutex<Roster>>, time_to_listen: Duration) -> Self {
+    pub fn new(roster: Arc<Mutex<Roster>>, time_to_listen: Duration, context: RunContext) -> Self {
+        let state = QueueState { entries: BTreeMap::new(), roster, context, last_ticket: 0 };
         Self {
-            state: RefCell::new(QueueState { entries: BTreeMap::new(), roster, last_ticket: 0 }),
+            state: RefCell::new(state),
             connections: Arc::default(),
             time_to_listen,
             changed: Notify::new(),
@@ -112,8 +114,16 @@ impl QueueState {
         self.entries.iter().find(|(_, entry)| is_there(entry)).map(|(&ticket, _)| ticket)
     }
 
-    fn notice_for(&self, ticket: Ticket) -> Option<String> {
-        self.entries.get(&ticket)?.notice.as_ref().map(ToString::to_string)
+    /// What a bot's owner is told about its row, and where to watch its matches.
+    pub fn notice_for(&self, ticket: Ticket) -> Option<String> {
+        let entry = self.entries.get(&ticket)?;
+        let mut sentences = Vec::from_iter(entry.notice.as_ref().map(ToString::to_string));
+        if let Some(row) = &entry.row
+            && let Some(link) = lock(&self.roster).links.give(row, entry.claim.address.ip())
+        {
+            sentences.push(format!("Watch your matches at {link}"));
+        }
+        (!sentences.is_empty()).then(|| sentences.join(". "))
     }
 }
 
@@ -143,7 +153,7 @@ impl Lobby for WaitingQueue {
     }
 
     fn refuse(&self, from: IpAddr, reason: &str) {
-        tracing::warn!("refused a registration from {from}: {reason}");
+        self.state.borrow().context.report_refusal(from, reason);
     }
 
     fn waiting(&self) -> Vec<SocketAddr> {

@@ -36,6 +36,8 @@ pub struct Hosting {
     pub port: u16,
     /// The words that tell a room how to join, before the host's address.
     pub invitation: &'static str,
+    /// The commands with which a bot that has joined enters a round, if it has to.
+    pub round_entry: &'static [&'static str],
     pub mode: HostMode,
 }
 

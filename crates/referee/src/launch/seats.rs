@@ -17,7 +17,7 @@ use super::ports::with_ports;
 use super::single_bot_lobby::SingleBotLobby;
 use crate::check::CheckMatch;
 use crate::{
-    ConnectMode, Link, MatchSpec, Purpose, Registration, Seat, SeatConfig, ServeLobby,
+    Callers, ConnectMode, Link, MatchSpec, Purpose, Registration, Seat, SeatConfig, ServeLobby,
     bot_variables,
 };
 
@@ -129,12 +129,13 @@ impl BotStart<'_> {
         ports.take_from_sandbox(process.wait_for_sandbox().await?);
         let address = ports.discovery_address.expect("a bot that registers is told where");
         let listener = ports.discovery.expect("a bot that registers has a listener");
+        let callers = Callers::Direct(listener);
 
         let is_open = self.spec.purpose != Purpose::RefusedRegistration;
         let lobby = Rc::new(SingleBotLobby::new(is_open, process.network.clone()));
         let served = Rc::clone(&lobby);
         // The lobby stays open for heartbeats until the match is over.
-        tokio::task::spawn_local(async move { serve_lobby(listener, &*served).await });
+        tokio::task::spawn_local(async move { serve_lobby(callers, &*served).await });
 
         let (registration, took) = self.await_registration(&lobby, &mut process, address).await?;
         let mut seat = match registration {

@@ -157,6 +157,15 @@ impl Playback {
         &self.names
     }
 
+    /// Shows the seats under other names.
+    pub fn rename(&mut self, names: Vec<String>) {
+        let players = self.result.iter_mut().flat_map(|result| &mut result.players);
+        for (player, name) in players.zip(&names) {
+            player.name.clone_from(name);
+        }
+        self.names = names;
+    }
+
     pub fn header(&self) -> &PlaybackHeader {
         &self.header
     }

@@ -6,13 +6,13 @@ use std::time::Duration;
 
 use botyard_core::text::excerpt;
 use botyard_link::NoReply;
-use botyard_referee::{AddressTaken, Lobby, Registration, accept_each_noting_errors};
+use botyard_referee::{AddressTaken, Callers, Lobby, Registration, accept_each_noting_errors};
 use futures_util::future::LocalBoxFuture;
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
-use tokio::net::{TcpListener, TcpStream};
+use tokio::net::TcpStream;
 
 use super::dialect::{Dialect, WireMessage, read_message};
 use super::endpoint::HiveEndpoint;
@@ -51,15 +51,15 @@ enum DiscoveryCall {
     Query { for_hives: bool },
 }
 
-/// Passes the registrations that come through `listener` to the lobby.
-pub fn serve(listener: TcpListener, lobby: &dyn Lobby) -> LocalBoxFuture<'_, Infallible> {
+/// Passes the callers' registrations to the lobby.
+pub fn serve(callers: Callers, lobby: &dyn Lobby) -> LocalBoxFuture<'_, Infallible> {
     let serve_one = async move |stream, from| {
         if tokio::time::timeout(PATIENCE, serve_caller(stream, from, lobby)).await.is_err() {
             lobby.refuse(from, &format!("no whole message came within {}s", PATIENCE.as_secs()));
         }
     };
     let note_error = |error| lobby.note_accept_error(error);
-    Box::pin(async move { accept_each_noting_errors(&listener, serve_one, note_error).await })
+    Box::pin(async move { accept_each_noting_errors(&callers, serve_one, note_error).await })
 }
 
 async fn serve_caller(mut stream: TcpStream, from: IpAddr, lobby: &dyn Lobby) {

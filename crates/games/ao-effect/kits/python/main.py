@@ -81,6 +81,8 @@ def play_at(host: str) -> None:
     if "error" in welcome:
         sys.exit(f"the host refused the bot: {welcome['error']}")
     log(f"joined as {welcome['name']}, with the id {welcome['id']}")
+    if "link" in welcome:
+        log(f"watch your rounds at {welcome['link']}")
     # After a restart, the bot may be in the middle of a round.
     socket.send(json.dumps([*ENTER, ASK_FOR_STATE]))
     while True:

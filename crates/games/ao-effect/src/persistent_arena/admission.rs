@@ -41,6 +41,11 @@ impl PersistentArena<'_> {
         Admission { name, mailbox }
     }
 
+    /// The link at which the owner of a remote process opens its rounds, if the host gives any.
+    pub fn link_of(&self, name: &str, address: SocketAddr) -> Option<String> {
+        self.hooks.link_of(name, address.ip().to_canonical())
+    }
+
     /// Says whether a process can join. If the arena is full, this drops a remote process that is
     /// away and is not playing.
     pub fn make_room_for(&mut self, id: Id, is_away: impl Fn(Id) -> bool) -> bool {

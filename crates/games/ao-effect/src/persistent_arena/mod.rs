@@ -1,6 +1,7 @@
 //! A persistent arena: the same world goes on from round to round, and each round is a match.
 
 mod admission;
+mod publishing;
 mod recovery;
 
 use std::collections::BTreeMap;
@@ -12,7 +13,8 @@ use botyard_core::{
     InputError, Map as _, MatchResult, Recorder, Rng, Rules, Seed, Setup, settings,
 };
 use botyard_referee::{
-    ArenaConfig, ArenaHooks, HostEvent, MatchError, RunContext, Seat, SeatConfig, collect_reports,
+    ArenaConfig, ArenaHooks, Countdown, MatchError, RunContext, Seat, SeatConfig, WaitingBot,
+    collect_reports,
 };
 
 pub use self::admission::Admission;
@@ -45,13 +47,6 @@ struct Profile {
     own_bot: Option<usize>,
 }
 
-/// A participant that has no seat in the current round.
-#[derive(PartialEq)]
-struct WaitingProcess {
-    id: Id,
-    has_paid: bool,
-}
-
 /// An arena that plays round after round, while processes come and go.
 pub struct PersistentArena<'a> {
     /// The world between the rounds. It is out of date while a round is being played.
@@ -64,8 +59,9 @@ pub struct PersistentArena<'a> {
     next_slice: TimeSlice,
     /// The end of the latest wait in which the local bots have entered.
     entered_for: u64,
-    /// The waiting list as the viewer was last sent it.
-    published_waiting: Vec<WaitingProcess>,
+    /// What a spectator was last told.
+    published_waiting: Vec<WaitingBot>,
+    published_countdown: Option<Countdown>,
     /// The map of every round; `None` for a generated one each round.
     map: Option<Map>,
     seed: Seed,
@@ -90,6 +86,7 @@ impl<'a> PersistentArena<'a> {
             next_slice: TimeSlice::default(),
             entered_for: 0,
             published_waiting: Vec::new(),
+            published_countdown: None,
             map,
             seed,
             seat_config,
@@ -159,7 +156,7 @@ impl<'a> PersistentArena<'a> {
         if self.recorder.is_none() {
             events.extend(self.drop_removed_bots().await);
         }
-        self.publish_waiting(&is_away);
+        self.publish_changes(&is_away);
         Ok(events)
     }
 
@@ -196,7 +193,7 @@ impl<'a> PersistentArena<'a> {
             }
         }
         let players = seats.len();
-        let seed = self.hooks.next_seed();
+        let seed = self.hooks.next_seed(&names);
         let map = self.map.clone().unwrap_or_else(|| Map::generate(players, seed));
         let settings = self.world().settings().clone();
         let mut recorder = Recorder::start(Setup { map, settings, players, seed })?;
@@ -244,26 +241,5 @@ impl<'a> PersistentArena<'a> {
             events.push(ArenaEvent::BotRemoved(sentence));
         }
         events
-    }
-
-    /// Tells the viewer who is there and has no seat, if that has changed.
-    fn publish_waiting(&mut self, is_away: impl Fn(Id) -> bool) {
-        let world = self.world();
-        let mut waiting = Vec::new();
-        for account in &world.roster().accounts {
-            if world.round().seat_of(account.id).is_none() && self.is_present(account.id, &is_away)
-            {
-                waiting.push(WaitingProcess { id: account.id, has_paid: account.stake.is_some() });
-            }
-        }
-        if waiting == self.published_waiting {
-            return;
-        }
-        let label = |process: &WaitingProcess| {
-            let name = &self.profiles.get(&process.id)?.name;
-            Some(if process.has_paid { format!("{name} (paid)") } else { name.clone() })
-        };
-        self.context.publish(|| HostEvent::Waiting(waiting.iter().filter_map(label).collect()));
-        self.published_waiting = waiting;
     }
 }

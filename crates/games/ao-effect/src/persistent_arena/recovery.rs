@@ -75,7 +75,7 @@ mod tests {
             Box::pin(async { Ok(self.own_seat()) })
         }
 
-        fn next_seed(&mut self) -> Seed {
+        fn next_seed(&mut self, _: &[String]) -> Seed {
             Seed(1)
         }
 

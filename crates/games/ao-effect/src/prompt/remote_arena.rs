@@ -117,10 +117,14 @@ impl HostRelay {
         socket.send(Frame::text(&self.hello)).await?;
         let frame = socket.next().await.ok_or(DialError::HungUp)??;
         match serde_json::from_slice(&frame.into_data())? {
-            Welcome::Joined { name, .. } => {
+            Welcome::Joined { name, link, .. } => {
                 if self.name.as_ref().is_some_and(|wanted| *wanted != name) {
                     let name = excerpt(name.as_bytes());
                     let text = format!("Your name is another player's, so you play as {name}.");
+                    self.mailbox.notify(self.id, 0, &text);
+                }
+                if let Some(link) = link {
+                    let text = format!("Watch your rounds at {}", excerpt(link.as_bytes()));
                     self.mailbox.notify(self.id, 0, &text);
                 }
                 Ok(socket)

@@ -98,7 +98,8 @@ impl World {
         }
     }
 
-    fn time_remaining(&self) -> u64 {
+    /// The milliseconds until the round ends, or else until the wait does.
+    pub fn time_remaining(&self) -> u64 {
         self.mode_ends().saturating_sub(self.network.clock)
     }
 

@@ -1,6 +1,7 @@
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.URLConnection;
@@ -72,7 +73,9 @@ public final class Main {
             call.setDoOutput(true);
             String body = Json.write(Map.of("port", port, "name", NAME));
             call.getOutputStream().write(body.getBytes(StandardCharsets.UTF_8));
-            call.getInputStream().close();
+            try (InputStream answer = call.getInputStream()) {
+                System.out.println(new String(answer.readAllBytes(), StandardCharsets.UTF_8));
+            }
         } catch (IOException error) {
             System.err.println("no host at " + host + ": " + error);
             Runtime.getRuntime().halt(1);

@@ -7,12 +7,11 @@ use std::num::NonZero;
 use botyard_core::text::excerpt;
 use botyard_link::Network;
 use botyard_link::http::{Client, HttpCall, HttpReply, serve_connection};
-use botyard_referee::{Lobby, Registration, accept_each};
+use botyard_referee::{Callers, Lobby, Registration, accept_each};
 use futures_util::future::LocalBoxFuture;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::json;
-use tokio::net::TcpListener;
+use serde_json::{Map, Value, json};
 
 pub const USUAL_PORT: u16 = 61112;
 pub const JOIN_PATH: &str = "/join";
@@ -29,12 +28,12 @@ pub struct Join {
     pub name: Option<String>,
 }
 
-/// Passes the calls to join that come through `listener` to the lobby.
-pub fn serve(listener: TcpListener, lobby: &dyn Lobby) -> LocalBoxFuture<'_, Infallible> {
+/// Passes the calls to join to the lobby.
+pub fn serve(callers: Callers, lobby: &dyn Lobby) -> LocalBoxFuture<'_, Infallible> {
     let serve_one = async move |stream, from| {
         serve_connection(stream, |call| answer(call, from, lobby)).await;
     };
-    Box::pin(async move { accept_each(&listener, serve_one).await })
+    Box::pin(async move { accept_each(&callers, serve_one).await })
 }
 
 fn answer(call: Result<HttpCall, String>, from: IpAddr, lobby: &dyn Lobby) -> HttpReply {
@@ -61,7 +60,8 @@ fn read_join(call: &HttpCall, from: IpAddr, network: Network) -> Result<Registra
         ));
     }
     let Join { port, path, name } = serde_json::from_slice(&call.body).map_err(|error| {
-        let cause = excerpt(error.to_string().as_bytes());
+        let cause =
+            wrong_field(&call.body).unwrap_or_else(|| excerpt(error.to_string().as_bytes()));
         format!(r#"expected a body such as {{"port":8000,"name":"Ada"}}: {cause}"#)
     })?;
     let address = SocketAddr::new(from, port.get());
@@ -73,4 +73,17 @@ fn read_join(call: &HttpCall, from: IpAddr, network: Network) -> Result<Registra
     let url = format!("http://{address}{path}").parse().map_err(|error| format!("{error}"))?;
     let path = (path != "/").then_some(path);
     Ok(Registration { address, path, name, transport: Box::new(Client::within(network, url)) })
+}
+
+/// Says which field of a call has the wrong type, which the parser's own error does not.
+fn wrong_field(body: &[u8]) -> Option<String> {
+    let fields: Map<String, Value> = serde_json::from_slice(body).ok()?;
+    fields.iter().find_map(|(key, value)| {
+        let expected = match key.as_str() {
+            "port" if NonZero::<u16>::deserialize(value).is_err() => "a number from 1 to 65535",
+            "name" | "path" if !value.is_string() && !value.is_null() => "a string",
+            _ => return None,
+        };
+        Some(format!("`{key}` must be {expected}, not {}", excerpt(value.to_string().as_bytes())))
+    })
 }
