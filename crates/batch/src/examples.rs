@@ -46,5 +46,6 @@ pub fn played_match(ranks: &[usize]) -> PlayedMatch {
         players: ranks.iter().enumerate().map(player).collect(),
         ranked_by: Vec::new(),
     };
-    PlayedMatch { result, replies: vec![ReplyTimes::default(); ranks.len()], replay: Vec::new() }
+    let replies = vec![ReplyTimes::default(); ranks.len()];
+    PlayedMatch { result, replies, problems: Vec::new(), replay: Vec::new() }
 }

@@ -4,6 +4,7 @@ use botyard_core::MatchResult;
 use botyard_referee::{MatchError, MatchSpec, RunContext, StopToken, play_once};
 use serde::{Deserialize, Serialize};
 
+use crate::Problem;
 use crate::error::with_causes;
 
 /// A match for a pool to play.
@@ -49,6 +50,9 @@ pub struct PlayedMatch {
     pub result: MatchResult,
     /// Each seat's reply times.
     pub replies: Vec<ReplyTimes>,
+    /// What went wrong with the bots, in seat order.
+    #[serde(default)]
+    pub problems: Vec<Problem>,
     /// The bytes of the replay's file. They are empty unless the job wanted them.
     #[serde(skip)]
     pub replay: Vec<u8>,
@@ -97,6 +101,7 @@ impl MatchJob {
         let replay = play_once(&self.spec, &context)?;
         let bytes = if self.wants_replay { replay.to_bytes() } else { Vec::new() };
         let replies = replay.seats.iter().map(|seat| ReplyTimes::of(&seat.reply_micros)).collect();
-        Ok(PlayedMatch { result: replay.result, replies, replay: bytes })
+        let problems = replay.seats.iter().flat_map(Problem::all_of).collect();
+        Ok(PlayedMatch { result: replay.result, replies, problems, replay: bytes })
     }
 }

@@ -11,6 +11,7 @@ mod hold;
 mod job;
 mod local;
 mod pool;
+mod problem;
 mod resources;
 pub mod tournament;
 mod urls;
@@ -20,5 +21,6 @@ pub use error::{BatchError, BotFailure, ForeignMatch, MachineFaults, UnpreparedB
 pub use hold::wait_until_failure_stands;
 pub use job::{FinishedJob, JobFailure, MatchJob, PlayedMatch, ReplyTimes};
 pub use pool::Pool;
+pub use problem::{Problem, ProblemKind};
 pub use resources::Resources;
 pub use urls::UrlClaim;

@@ -60,7 +60,7 @@ enum Command {
     Prompt(prompt::Args),
     /// Watch a replay, or a tournament, in the browser
     View(view::Args),
-    /// Make a replay into one HTML file that needs no server
+    /// Make a replay into one HTML file that needs no server, or a tournament into a folder of them
     Export(export::Args),
     /// Feed a bot what a seat of a replay was sent, with no deadline
     Rerun(rerun::Args),

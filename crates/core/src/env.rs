@@ -29,6 +29,11 @@ pub trait Env: Rules + 'static {
         self.steps() + 1
     }
 
+    /// If the action does nothing, a clause on a bot that never takes any other: `it only passed`.
+    fn inaction(_action: &Self::Action) -> Option<&'static str> {
+        None
+    }
+
     /// Why the rules have put the seat out of the match, if they have.
     fn elimination(&self, _seat: usize) -> Option<&'static str> {
         None

@@ -9,6 +9,10 @@ use crate::{ExitStatus, Fault};
 pub struct Evidence {
     /// Why the referee removed the bot.
     pub removal: Option<Fault>,
+    /// When that was, in the game's words: `in round 12`.
+    pub removal_time: String,
+    /// Whether it ever did anything but stand still.
+    pub activity: Activity,
     /// How its program ended, unless it had to be killed.
     pub exit_status: Option<ExitStatus>,
     /// Its latest registration that was refused.
@@ -40,6 +44,17 @@ impl Evidence {
             _ => None,
         }
     }
+}
+
+/// Whether a bot did anything in its match.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub enum Activity {
+    /// It was never asked, no reply of its own was accepted, or the game cannot tell.
+    #[default]
+    Unknown,
+    /// It did no more than the built-in bot `idle`. The clause says what was seen.
+    Idle(String),
+    Active,
 }
 
 /// A registration that was refused.

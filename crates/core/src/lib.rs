@@ -47,8 +47,8 @@ pub use digest::Digester;
 pub use env::{AllAtOnce, Decision, DecisionOf, Env, Policy, TurnByTurn};
 pub use error::InputError;
 pub use evidence::{
-    ActionRecord, ActionRefusal, Evidence, HandlerError, Idleness, RefusedAction, Rejection,
-    Silence, StdioEvidence, Symptom,
+    ActionRecord, ActionRefusal, Activity, Evidence, HandlerError, Idleness, RefusedAction,
+    Rejection, Silence, StdioEvidence, Symptom,
 };
 pub use fault::{ExitStatus, Fault};
 pub use level::{BuiltInBot, Level};

@@ -121,6 +121,9 @@ pub struct ReplyError {
     /// What exactly went wrong, for a check. No replay file keeps it.
     #[serde(skip)]
     pub symptom: Option<Symptom>,
+    /// The problem without its time, by which repeats are told. No replay file keeps it.
+    #[serde(skip)]
+    pub cause: String,
 }
 
 /// The way in which a reply was missed or refused.

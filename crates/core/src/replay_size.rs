@@ -121,6 +121,7 @@ mod tests {
             reply: Some(text.clone()),
             kind: ReplyErrorKind::Unreachable,
             symptom: None,
+            cause: String::new(),
         };
         let inputs = u32::MAX - count..u32::MAX;
         SeatNotes {

@@ -1,7 +1,9 @@
 //! The error of writing. A file that cannot be read is an [`botyard_core::InputError`].
 
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+
+use botyard_core::InputError;
 
 /// This machine could not store something.
 #[derive(Debug, thiserror::Error)]
@@ -12,4 +14,9 @@ pub enum WriteError {
     Folder { path: PathBuf, source: io::Error },
     #[error("cannot record a result in {}", path.display())]
     Journal { path: PathBuf, source: io::Error },
+}
+
+/// The error for a results folder, or a file in it, that cannot be opened or read.
+pub fn unusable(path: &Path, error: &io::Error) -> InputError {
+    InputError::new(format!("cannot use it: {error}")).within(path.display())
 }

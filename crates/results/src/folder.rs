@@ -10,9 +10,10 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::atomic::{Survives, replace_file};
+use crate::error::unusable;
 use crate::kept::KeptRun;
 use crate::layout::{FolderLayout, JOURNAL, TOURNAMENT_REPLAYS};
-use crate::{Journal, JournalError, JournalReader, RunInUse, WriteError, spreadsheet};
+use crate::{Journal, Records, RunInUse, WriteError, spreadsheet};
 
 /// A folder of results, replays and standings, which no other Botyard can write to meanwhile.
 /// Its journal, `results.jsonl`, has a record for each match, and all else follows from that.
@@ -39,9 +40,10 @@ impl ResultsFolder {
         &mut self,
         accept: impl FnMut(Record) -> Result<(), Cause>,
     ) -> Result<(), InputError> {
-        let path = self.path.join(JOURNAL);
-        let reader = read_journal(&path, accept)?;
-        self.journal.repair(reader).map_err(|error| unusable(&path, &error))
+        let mut records = Records::open(&self.path)?;
+        records.read_new(accept)?;
+        let repaired = self.journal.repair(records.into_reader());
+        repaired.map_err(|error| unusable(&self.path.join(JOURNAL), &error))
     }
 
     /// Shows `accept` each record of a folder that another Botyard may still be writing to.
@@ -49,8 +51,7 @@ impl ResultsFolder {
         path: &Path,
         accept: impl FnMut(Record) -> Result<(), Cause>,
     ) -> Result<(), InputError> {
-        read_journal(&path.join(JOURNAL), accept)?;
-        Ok(())
+        Records::open(path)?.read_new(accept)
     }
 
     pub fn replay_path(&self, number: u64) -> PathBuf {
@@ -154,33 +155,6 @@ fn lock_journal(folder: &Path) -> io::Result<Journal> {
         TryLockError::WouldBlock => io::Error::other("another Botyard is using it"),
         TryLockError::Error(error) => error,
     })
-}
-
-/// Shows `accept` each record, and gives the reader once that has reached the end.
-fn read_journal<Record: DeserializeOwned, Cause: Display>(
-    path: &Path,
-    mut accept: impl FnMut(Record) -> Result<(), Cause>,
-) -> Result<JournalReader, InputError> {
-    let file = File::open(path).map_err(|error| unusable(path, &error))?;
-    let mut reader = JournalReader::new(file);
-    let error_on = |line, cause| InputError::new(cause).on_line(line).within(path.display());
-    loop {
-        match reader.next_record() {
-            Ok(Some(record)) => {
-                accept(record).map_err(|cause| error_on(reader.line(), cause.to_string()))?;
-            }
-            Ok(None) => return Ok(reader),
-            Err(JournalError::Unreadable(error)) => return Err(unusable(path, &error)),
-            Err(JournalError::Damaged { line, cause }) => {
-                return Err(error_on(line, format!("this is not a match's result: {cause}")));
-            }
-        }
-    }
-}
-
-/// The error for a results folder, or a file in it, that cannot be opened or read.
-fn unusable(path: &Path, error: &io::Error) -> InputError {
-    InputError::new(format!("cannot use it: {error}")).within(path.display())
 }
 
 /// Only a new folder is marked as holding results. An old one may hold files that a bot needs.

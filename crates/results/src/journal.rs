@@ -2,9 +2,14 @@
 
 use std::fs::{File, TryLockError};
 use std::io::{self, BufRead, BufReader, Seek, SeekFrom, Write};
+use std::thread;
+use std::time::{Duration, Instant};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+
+/// For how long a writer waits for others who are only looking whether there is a writer.
+const LONGEST_LOOK: Duration = Duration::from_secs(5);
 
 /// An open journal. While it lives, no other Botyard can lock the same file.
 pub struct Journal {
@@ -24,8 +29,27 @@ pub enum JournalError {
 impl Journal {
     /// Takes a file that is open for writing. Call [`Self::repair`] before adding to an old one.
     pub fn lock(file: File) -> Result<Self, TryLockError> {
-        file.try_lock()?;
-        Ok(Self { file })
+        let give_up_at = Instant::now() + LONGEST_LOOK;
+        loop {
+            match file.try_lock() {
+                Ok(()) => return Ok(Self { file }),
+                // Whoever asks `is_locked` has a shared lock for a moment.
+                Err(TryLockError::WouldBlock)
+                    if !Self::is_locked(&file) && Instant::now() < give_up_at =>
+                {
+                    thread::sleep(Duration::from_millis(1));
+                }
+                Err(error) => return Err(error),
+            }
+        }
+    }
+
+    /// Whether another Botyard has this file open as its journal.
+    pub fn is_locked(file: &File) -> bool {
+        let locked = file.try_lock_shared();
+        // If this fails, closing the file ends the lock.
+        let _ = file.unlock();
+        matches!(locked, Err(TryLockError::WouldBlock))
     }
 
     /// Starts to read from the first record. The file must be open for reading too.
@@ -110,6 +134,16 @@ impl JournalReader {
         self.line
     }
 
+    /// Makes a reader that has reached the end go on to the records that have been added since.
+    pub fn catch_up(&mut self) -> io::Result<()> {
+        if self.last_line != LastLine::Whole {
+            self.last_line = LastLine::Whole;
+            self.line -= 1;
+        }
+        self.file.seek(SeekFrom::Start(self.whole_bytes))?;
+        Ok(())
+    }
+
     /// Gives the next record, or `None` at the end of the file.
     pub fn next_record<Record: DeserializeOwned>(
         &mut self,
@@ -177,12 +211,29 @@ mod tests {
     }
 
     #[test]
+    fn a_reader_catches_up_with_a_line_that_was_half_written() {
+        let mut file = tempfile::NamedTempFile::new().unwrap();
+        let mut reader = JournalReader::new(file.reopen().unwrap());
+        let mut records = Vec::new();
+        for piece in ["[1]\n[", "2]", "\n[3]\n"] {
+            file.write_all(piece.as_bytes()).unwrap();
+            reader.catch_up().unwrap();
+            while let Some([record]) = reader.next_record::<[usize; 1]>().unwrap() {
+                records.push((record, reader.line()));
+            }
+        }
+        assert_eq!(records, [(1, 1), (2, 2), (3, 3)]);
+    }
+
+    #[test]
     fn only_one_writer_has_a_journal_at_a_time() {
         let file = tempfile::NamedTempFile::new().unwrap();
         let lock = || Journal::lock(file.reopen().unwrap());
         let first = lock().unwrap();
         assert!(matches!(lock(), Err(TryLockError::WouldBlock)));
+        assert!(Journal::is_locked(file.as_file()));
         drop(first);
+        assert!(!Journal::is_locked(file.as_file()));
         assert!(lock().is_ok());
     }
 }

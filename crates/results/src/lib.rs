@@ -7,6 +7,7 @@ mod folder;
 mod journal;
 mod kept;
 mod layout;
+mod records;
 mod replay_file;
 pub mod spreadsheet;
 
@@ -16,5 +17,6 @@ pub use error::WriteError;
 pub use folder::ResultsFolder;
 pub use journal::{Journal, JournalError, JournalReader};
 pub use kept::{NewRun, RunInUse, RunLimits};
-pub use layout::FolderLayout;
+pub use layout::{FolderLayout, JOURNAL, TOURNAMENT_REPLAYS};
+pub use records::Records;
 pub use replay_file::{read_replay, write_replay};

@@ -11,6 +11,8 @@ const TIMEOUT_MILLIS = 30_000;
 
 const notice = document.createElement("p");
 let lastUpdate = new Date();
+/** The ETag of the response that the page shows, if the server gives one. */
+let shownVersion = "";
 
 /**
  * What tells a node from its siblings. Nodes with equal keys are paired in their order.
@@ -96,12 +98,16 @@ function showStale(reason) {
   if (notice.textContent !== text) notice.textContent = text;
 }
 
-/** Gives the page's body as the server has it now, or throws why it cannot. */
+/** Gives the server's response for this page, or throws why it cannot. */
 async function fetchFresh() {
   const signal = AbortSignal.timeout(TIMEOUT_MILLIS);
   const response = await fetch(location.href, { signal });
   if (!response.ok) throw new Error(`The server answers with error ${response.status}.`);
-  const html = await response.text();
+  return { version: response.headers.get("ETag") ?? "", html: await response.text() };
+}
+
+/** @param {string} html */
+function parse(html) {
   // The styles in the head have another nonce, which the browser would complain of.
   const body = html.slice(html.lastIndexOf("<body>"));
   const fresh = new DOMParser().parseFromString(body, "text/html");
@@ -109,10 +115,15 @@ async function fetchFresh() {
   return fresh;
 }
 
-async function refresh() {
-  const fresh = await fetchFresh();
+/**
+ * Updates the live parts, and says whether it could update them all.
+ * @param {Document} fresh
+ */
+function show(fresh) {
   // Other scripts change the fresh page as they have changed this one.
   document.dispatchEvent(new CustomEvent("fresh-page", { detail: fresh }));
+  const title = fresh.querySelector("[data-title]")?.getAttribute("data-title");
+  if (title) document.title = title;
   let isHeldBack = false;
   for (const part of document.querySelectorAll("[data-live]")) {
     const freshPart = fresh.getElementById(part.id);
@@ -120,8 +131,15 @@ async function refresh() {
     if (hasSelection(part)) isHeldBack = true;
     else update(part, freshPart);
   }
-  if (!isHeldBack) lastUpdate = new Date();
-  showStale(isHeldBack ? "Updates wait while you have text selected." : "");
+  return !isHeldBack;
+}
+
+async function refresh() {
+  const { version, html } = await fetchFresh();
+  const isCurrent = (version !== "" && version === shownVersion) || show(parse(html));
+  shownVersion = isCurrent ? version : "";
+  if (isCurrent) lastUpdate = new Date();
+  showStale(isCurrent ? "" : "Updates wait while you have text selected.");
 }
 
 /** Refreshes the page, and says whether that has worked. */

@@ -57,7 +57,16 @@ pub fn match_record(number: u64, bots: [usize; 2], scores: [i64; 2]) -> MatchRec
     }
     result.explain(Ranking::new(scores).by_score("food"));
     let replies = vec![Default::default(); 2];
-    MatchRecord { number, round: 1, map: 1, bots: bots.into(), result, replay: None, replies }
+    MatchRecord {
+        number,
+        round: 1,
+        map: 1,
+        bots: bots.into(),
+        result,
+        replay: None,
+        replies,
+        problems: Vec::new(),
+    }
 }
 
 /// The text between the first `start` and the next `end`.

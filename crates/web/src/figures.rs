@@ -1,5 +1,6 @@
 //! Ratings, times and tables, as they are shown in a tournament's report and in a contest.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 
 use botyard_stats::{Estimate, describe_repeats};
@@ -71,6 +72,33 @@ pub fn table(headers: &[&str], rows: Markup) -> Markup {
     }
 }
 
+/// One figure with its label, within a `dl.facts`.
+pub fn fact(label: &str, value: impl ToString) -> Markup {
+    html! { div { dt { (label) } dd { (value.to_string()) } } }
+}
+
+/// A sentence in which each of these names that may run from right to left is set apart, so that
+/// it reorders neither the numbers nor the names beside it.
+pub fn with_names_isolated<'a>(text: &str, names: impl IntoIterator<Item = &'a str>) -> Markup {
+    // Hebrew is the first script in Unicode that runs from right to left.
+    let may_reorder = |text: &&str| text.contains(|character| character >= '\u{590}');
+    if !may_reorder(&text) {
+        return html! { (text) };
+    }
+    let names = Vec::from_iter(names.into_iter().filter(may_reorder));
+    let mut pieces = Vec::new();
+    let mut rest = text;
+    loop {
+        let found = names.iter().filter_map(|name| Some((rest.find(name)?, *name)));
+        let Some((start, name)) = found.min_by_key(|&(start, name)| (start, Reverse(name.len())))
+        else {
+            return html! { @for (before, name) in pieces { (before) bdi { (name) } } (rest) };
+        };
+        pieces.push((&rest[..start], name));
+        rest = &rest[start + name.len()..];
+    }
+}
+
 /// A time in milliseconds, with its unit.
 pub fn milliseconds(micros: u64) -> String {
     format!("{:.2} ms", micros as f64 / 1000.0)
@@ -88,6 +116,13 @@ mod tests {
     fn a_span_holds_every_interval() {
         let estimates = [estimate(1400.0, 1500.0, 1600.0), estimate(1450.0, 1700.0, 1800.0)];
         assert_eq!(span(estimates), 1400.0..1800.0);
+    }
+
+    #[test]
+    fn only_names_that_may_run_from_right_to_left_are_set_apart_in_a_sentence() {
+        let sentence = with_names_isolated("אב 2 beat <a> and אב, 4 to 0", ["<a>", "אב", "אב 2"]);
+        let expected = "<bdi>אב 2</bdi> beat &lt;a&gt; and <bdi>אב</bdi>, 4 to 0";
+        assert_eq!(sentence.into_string(), expected);
     }
 
     #[test]

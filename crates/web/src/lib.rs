@@ -18,12 +18,14 @@ mod replay_cache;
 mod report;
 mod responses;
 mod scripts;
+mod served_report;
 mod server;
 mod shared_playback;
 mod site;
 #[cfg(test)]
 mod site_tests;
 mod tournament_matches;
+mod tournament_replays;
 mod viewer_routes;
 
 pub use classroom::{Classroom, is_host_folder};
@@ -33,7 +35,8 @@ pub use live_matches::LiveMatches;
 pub use lobby::LobbyStatus;
 pub use match_source::MatchSource;
 pub use replay_cache::{Answer, ReplayCache};
-pub use report::{Links, report};
+pub use report::{Links, Report, match_page_name, report};
 pub use server::{ViewerServer, ViewerServerError, serve_passed_connections};
 pub use site::{Landing, Site};
+pub use tournament_replays::TournamentReplays;
 pub use viewer_routes::viewer_routes;

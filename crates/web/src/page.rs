@@ -10,24 +10,31 @@ const ICON: &str = "data:image/svg+xml,\
     %3Ccircle cx='.6' cy='.6' r='.6' fill='%232f7fe0'/%3E\
     %3Cpath d='M1 1h1v1H1z' fill='%23e8710a'/%3E%3C/svg%3E";
 
-/// What every page of text has in its head.
-const STYLES: [&str; 3] = [
-    include_str!("../assets/site.css"),
-    include_str!("../assets/contest.css"),
-    include_str!("../assets/forms.css"),
-];
-const SCRIPTS: [&str; 3] = [
-    include_str!("../assets/forms.js"),
-    include_str!("../assets/live.js"),
-    include_str!("../assets/reader.js"),
-];
+const SITE_STYLE: &str = include_str!("../assets/site.css");
+/// Refreshes the elements that have `data-live` and an id.
+pub(crate) const LIVE_SCRIPT: &str = include_str!("../assets/live.js");
 
-/// A page of text, tables and forms. Its elements with `data-live` and an id refresh themselves.
+/// A contest's page of text, tables and forms. Its elements with `data-live` and an id refresh
+/// themselves.
 pub fn document(title: &str, body: Markup) -> String {
+    let styles = [include_str!("../assets/contest.css"), include_str!("../assets/forms.css")];
+    let scripts =
+        [include_str!("../assets/forms.js"), LIVE_SCRIPT, include_str!("../assets/reader.js")];
+    text_page(title, &styles, &scripts, body)
+}
+
+/// A page of a tournament's report.
+pub(crate) fn report(title: &str, scripts: &[&str], body: Markup) -> String {
+    text_page(title, &[include_str!("../assets/report.css")], scripts, body)
+}
+
+/// A page of text. Its own `styles` follow those that all such pages have.
+fn text_page(title: &str, styles: &[&str], scripts: &[&str], body: Markup) -> String {
     let head = |nonce: &str| {
         html! {
-            @for style in STYLES { style nonce=(nonce) { (PreEscaped(style)) } }
-            @for script in SCRIPTS { script type="module" nonce=(nonce) { (PreEscaped(script)) } }
+            style nonce=(nonce) { (PreEscaped(SITE_STYLE)) }
+            @for style in styles { style nonce=(nonce) { (PreEscaped(style)) } }
+            @for script in scripts { script type="module" nonce=(nonce) { (PreEscaped(script)) } }
         }
     };
     page(title, head, body)

@@ -9,7 +9,8 @@ use axum::{Json, Router};
 use botyard_core::InputError;
 use botyard_referee::{Game, Registry};
 
-use crate::responses::{as_json, respond_blocking};
+use crate::responses::as_json;
+use crate::served_report::{ServedReport, report_page};
 use crate::tournament_matches::TournamentMatches;
 use crate::{Disclosure, LiveMatches, LobbyStatus, page, viewer_routes};
 
@@ -40,17 +41,18 @@ impl Site {
         Self { router: landing_routes.merge(viewer_routes(matches)) }
     }
 
-    /// A tournament's report, and the viewer of each of its matches. The report is made anew for
-    /// each visit, so a tournament can be followed while it is played.
+    /// A tournament's report, and the viewer of each of its matches. Both follow the folder, so a
+    /// tournament can be watched while it is played.
     pub fn of_tournament(
         folder: &Path,
         games: Registry,
         disclosure: Disclosure,
     ) -> Result<Self, InputError> {
-        let matches = TournamentMatches::open(folder, games, disclosure)?;
+        let report = ServedReport::open(folder, disclosure)?;
+        let matches = TournamentMatches::new(folder, games, disclosure);
         let router = Router::new()
             .route("/", get(report_page))
-            .with_state(matches.clone())
+            .with_state(report)
             .merge(viewer_routes(matches));
         Ok(Self { router })
     }
@@ -64,8 +66,4 @@ pub(crate) fn lobby_routes(
     Router::new()
         .route("/", get(async move || Html(page::lobby(game))))
         .route("/lobby", get(move || std::future::ready(as_json(Json(status())))))
-}
-
-async fn report_page(State(matches): State<TournamentMatches>) -> Response {
-    respond_blocking(move || matches.report().map(Html)).await
 }

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use botyard_batch::tournament::replay_name;
+use botyard_results::{FolderLayout, ResultsFolder};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
@@ -130,7 +131,7 @@ fn a_tournament_can_be_followed_while_it_is_played() {
     let folder = tournament_folder();
     let server =
         serve(Site::of_tournament(folder.path(), registry(), Disclosure::Everything).unwrap());
-    assert!(get(&server, "/").body.contains("Matches still to play: 2"));
+    assert!(get(&server, "/").body.contains("Matches played: 0 of 2"));
     let unplayed = get(&server, "/matches/1/");
     assert_eq!(unplayed.status, 404);
     assert!(unplayed.body.contains("match-000001.replay"));
@@ -138,9 +139,40 @@ fn a_tournament_can_be_followed_while_it_is_played() {
     botyard_results::write_replay(&folder.path().join(replay_name(1)), &idle_replay(1)).unwrap();
     let record = serde_json::to_string(&match_record(1, [0, 1], [1, 0])).unwrap();
     fs::write(folder.path().join("results.jsonl"), record + "\n").unwrap();
-    assert!(get(&server, "/").body.contains("Matches still to play: 1"));
+    assert!(get(&server, "/").body.contains("Matches played: 1 of 2"));
     assert_eq!(get(&server, "/matches/1/").status, 200);
     wait_for_ending(&server);
+}
+
+#[test]
+fn visitors_share_a_report_until_its_folder_changes() {
+    let folder = tournament_folder();
+    let server = serve(Site::of_tournament(folder.path(), registry(), Disclosure::Public).unwrap());
+    let first = get(&server, "/");
+    assert_eq!(get(&server, "/").body, first.body);
+    let with_etag = format!("localhost\r\nIf-None-Match: {}", between(&first.head, "etag: ", "\r"));
+    assert_eq!(get_as(&server, &with_etag, "/").status, 304);
+
+    fs::write(folder.path().join("results.jsonl"), "damaged\n").unwrap();
+    let changed = get_as(&server, &with_etag, "/");
+    assert!(changed.body.contains("The report cannot be shown: cannot read the results<"));
+}
+
+#[test]
+fn a_report_says_whether_a_run_has_its_folder() {
+    let folder = TempDir::new().unwrap();
+    let run = ResultsFolder::lock(folder.path(), FolderLayout::Tournament).unwrap();
+    let server = serve(Site::of_tournament(folder.path(), registry(), Disclosure::Public).unwrap());
+    assert!(get(&server, "/").body.contains("getting the bots ready"));
+    let manifest = serde_json::to_vec(&manifest("swiss", &["Ada", "Ben"])).unwrap();
+    run.write_file("tournament.json", &manifest).unwrap();
+    assert!(get(&server, "/").body.contains("Running."));
+    drop(run);
+    // A child that another test is starting has the lock too, until it runs its program.
+    let deadline = Instant::now() + Duration::from_secs(60);
+    while !get(&server, "/").body.contains("Interrupted.") {
+        assert!(Instant::now() < deadline, "the report never noticed");
+    }
 }
 
 #[test]

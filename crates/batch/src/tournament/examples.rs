@@ -6,6 +6,7 @@ use serde_json::json;
 
 use super::manifest::FORMAT;
 use super::{Entrant, MatchRecord, Results, System, TournamentConfig, TournamentManifest};
+use crate::PlayedMatch;
 use crate::examples::played_match;
 
 /// Duels on one map for each table. Where bots are seeded, it is in the order named.
@@ -52,8 +53,8 @@ pub fn record(round: usize, fixture: Fixture, ranks: &[usize]) -> MatchRecord {
     let Fixture { number, map, bots } = fixture;
     let mut played = played_match(ranks);
     played.result.digest = number.to_string();
-    let replies = played.replies;
-    MatchRecord { number, round, map, bots, result: played.result, replay: None, replies }
+    let PlayedMatch { result, replies, problems, .. } = played;
+    MatchRecord { number, round, map, bots, result, replay: None, replies, problems }
 }
 
 /// Finishes the tournament so that a bot beats all that were named before it. Gives the records.

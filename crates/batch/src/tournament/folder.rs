@@ -10,7 +10,7 @@ use serde::Deserialize;
 use super::manifest::FORMAT;
 use super::{MatchRecord, Results, TournamentManifest};
 
-const MANIFEST: &str = "tournament.json";
+pub(super) const MANIFEST: &str = "tournament.json";
 
 /// The path of a match's replay within a tournament's folder.
 pub fn replay_name(number: u64) -> String {
@@ -19,16 +19,20 @@ pub fn replay_name(number: u64) -> String {
 
 /// Reads a tournament, also one that is still being played.
 pub fn read(folder: &Path) -> Result<Results, InputError> {
-    let Some(manifest) = read_manifest(folder)? else {
-        let cause = format!("it has no {MANIFEST}, so it is not a tournament's folder");
-        return Err(InputError::new(cause).within(folder.display()));
-    };
-    let mut results = Results::new(manifest);
+    let mut results = Results::new(read_manifest(folder)?);
     ResultsFolder::read_records(folder, |record| results.add(&record))?;
     Ok(results)
 }
 
-fn read_manifest(folder: &Path) -> Result<Option<TournamentManifest>, InputError> {
+/// Reads what a folder's tournament is, without its results.
+pub fn read_manifest(folder: &Path) -> Result<TournamentManifest, InputError> {
+    manifest_if_any(folder)?.ok_or_else(|| {
+        let cause = format!("it has no {MANIFEST}, so it is not a tournament's folder");
+        InputError::new(cause).within(folder.display())
+    })
+}
+
+fn manifest_if_any(folder: &Path) -> Result<Option<TournamentManifest>, InputError> {
     let path = folder.join(MANIFEST);
     if !path.exists() {
         return Ok(None);
@@ -63,7 +67,7 @@ impl TournamentFolder {
     /// Locks the folder, and also gives the tournament that it holds already, if any.
     pub fn open(path: &Path) -> Result<(Self, Option<Results>), InputError> {
         let mut folder = ResultsFolder::lock(path, FolderLayout::Tournament)?;
-        let mut earlier = read_manifest(path)?.map(Results::new);
+        let mut earlier = manifest_if_any(path)?.map(Results::new);
         // A line is parsed late, so that a host's folder is refused for lacking the manifest.
         folder.resume(|line: serde_json::Value| {
             let Some(results) = &mut earlier else {

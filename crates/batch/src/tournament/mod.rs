@@ -4,19 +4,25 @@ mod changes;
 #[cfg(test)]
 mod examples;
 mod folder;
+mod follower;
 mod manifest;
 mod open;
 mod play;
+mod record;
 mod results;
 mod standings;
 #[cfg(test)]
 mod stored_tests;
 mod ties;
+mod totals;
 
-pub use folder::{read, replay_name};
+pub use folder::{read, read_manifest, replay_name};
+pub use follower::{FolderState, Follower};
 pub use manifest::{Entrant, System, TournamentConfig, TournamentManifest};
 pub use open::Tournament;
 pub use play::OpenTournament;
-pub use results::{Duel, DuelMatch, EntrantTotals, MatchRecord, Results};
+pub use record::MatchRecord;
+pub use results::{Duel, DuelMatch, Results};
 pub use standings::{BotProblem, EntrantDetails, EntrantStanding, TournamentSummary};
 pub use ties::{Byes, KnockoutTie, Seeding};
+pub use totals::{EntrantTotals, LossReason, Losses, RepeatedProblem};

@@ -79,6 +79,7 @@ impl OpenTournament {
                 result: played.result,
                 replay: wants_replay.then(|| replay_name(number)),
                 replies: played.replies,
+                problems: played.problems,
             };
             if let Some(folder) = &mut self.folder {
                 folder.add(&record, &played.replay)?;

@@ -2,35 +2,16 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use botyard_core::{Criterion, MatchResult};
+use botyard_core::Criterion;
 use botyard_stats::schedule::{RoundTallies, Schedule};
 use botyard_stats::{Play, RatedMatch, RatingSamples, SeatResult, Tally};
 use itertools::Itertools;
-use serde::{Deserialize, Serialize};
 
-use super::TournamentManifest;
-use crate::{ForeignMatch, ReplyTimes};
+use super::{EntrantTotals, MatchRecord, TournamentManifest};
+use crate::ForeignMatch;
 
 /// A report lists about this many matches, shared out among the pairs of bots.
 const LISTED_MATCHES: usize = 20_000;
-/// A report lists this many problems for each bot.
-const LISTED_PROBLEMS: usize = 10;
-
-/// One match of a tournament, as a line of `results.jsonl`.
-#[derive(Debug, Serialize, Deserialize)]
-pub struct MatchRecord {
-    #[serde(rename = "match")]
-    pub number: u64,
-    pub round: usize,
-    /// The map's number. Each table of the round plays it once from every seat.
-    pub map: u64,
-    /// Each seat's index among the entrants.
-    pub bots: Vec<usize>,
-    #[serde(flatten)]
-    pub result: MatchResult,
-    pub replay: Option<String>,
-    pub replies: Vec<ReplyTimes>,
-}
 
 /// A tournament with the totals of the matches that it has played so far.
 pub struct Results {
@@ -43,18 +24,6 @@ pub struct Results {
     /// The numbers of the matches that have been counted.
     played: HashSet<u64>,
     rounds: RoundTallies,
-}
-
-/// What is counted of one entrant over the whole tournament.
-#[derive(Debug, Clone, Default)]
-pub struct EntrantTotals {
-    pub tally: Tally,
-    pub by_seat: BTreeMap<usize, Tally>,
-    /// The number of missed and refused replies.
-    pub errors: u64,
-    pub replies: ReplyTimes,
-    /// What went wrong in the first matches where something did, by their numbers.
-    pub problems: BTreeMap<u64, String>,
 }
 
 /// Two bots' matches with each other, counted as if nobody else had played in them.
@@ -71,6 +40,9 @@ pub struct Duel {
 /// How two bots did in one match.
 #[derive(Debug)]
 pub struct DuelMatch {
+    pub round: usize,
+    /// The number of bots in the match.
+    pub players: usize,
     pub seats: [SeatResult; 2],
     /// The criterion that put one ahead of the other, with only their two values.
     pub decided_by: Option<Criterion>,
@@ -131,7 +103,9 @@ impl Results {
             return Ok(());
         }
         let ranks = Vec::from_iter(players.iter().map(|player| player.rank));
-        self.add_to_entrants(record, &ranks);
+        for (seat, &bot) in bots.iter().enumerate() {
+            self.bots[bot].add(record, seat, &ranks);
+        }
         let seats = Vec::from_iter(players.iter().map(SeatResult::from));
         self.rounds.add(record.round, bots, &seats);
         let seats_by_entrant = (0..bots.len()).sorted_by_key(|&seat| bots[seat]);
@@ -142,20 +116,6 @@ impl Results {
         let play = Some(Play::of(&record.result, is_map_fixed));
         self.samples.add_match(record.map, RatedMatch { bots: bots.clone(), ranks, play });
         Ok(())
-    }
-
-    fn add_to_entrants(&mut self, record: &MatchRecord, ranks: &[usize]) {
-        for (seat, player) in record.result.players.iter().enumerate() {
-            let totals = &mut self.bots[record.bots[seat]];
-            totals.tally.add(player.into(), ranks);
-            totals.by_seat.entry(seat).or_default().add(player.into(), ranks);
-            totals.errors += u64::from(player.errors);
-            totals.replies.add(record.replies[seat]);
-            if player.status.is_fault() || player.errors > 0 {
-                let detail = player.detail.clone().unwrap_or_default();
-                keep_first(&mut totals.problems, record.number, detail, LISTED_PROBLEMS);
-            }
-        }
     }
 
     fn add_to_duel(&mut self, record: &MatchRecord, seats: [usize; 2]) {
@@ -171,16 +131,12 @@ impl Results {
             by: criterion.by.clone(),
             values: vec![criterion.value(first.seat), criterion.value(second.seat)],
         });
-        let listed = DuelMatch { seats: [first, second], decided_by };
-        keep_first(&mut duel.matches, record.number, listed, most_listed);
-    }
-}
-
-/// Adds an item, and keeps only the `most` items with the lowest numbers.
-fn keep_first<T>(kept: &mut BTreeMap<u64, T>, number: u64, item: T, most: usize) {
-    kept.insert(number, item);
-    if kept.len() > most {
-        kept.pop_last();
+        let players = record.bots.len();
+        let listed = DuelMatch { round: record.round, players, seats: [first, second], decided_by };
+        duel.matches.insert(record.number, listed);
+        if duel.matches.len() > most_listed {
+            duel.matches.pop_last();
+        }
     }
 }
 

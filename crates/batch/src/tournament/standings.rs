@@ -141,9 +141,9 @@ impl Results {
     fn first_problems(&self) -> Vec<BotProblem> {
         let mut problems = Vec::new();
         for (entrant, totals) in self.manifest.entrants.iter().zip(&self.bots) {
-            if let Some((&number, detail)) = totals.problems.first_key_value() {
+            if let Some((number, detail)) = totals.first_problem.clone() {
                 let name = entrant.name.clone();
-                problems.push(BotProblem { name, number, detail: detail.clone() });
+                problems.push(BotProblem { name, number, detail });
             }
         }
         problems

@@ -6,13 +6,16 @@ use anyhow::Context;
 use botyard_core::InputError;
 use botyard_web::Disclosure;
 
+use super::export_tournament;
 use crate::privacy_flags::PrivacyFlags;
 use crate::registry::read_replay_with_game;
 
 #[derive(clap::Args)]
 pub struct Args {
+    /// A replay, or a tournament's folder
     replay: PathBuf,
-    /// The page to write [default: the replay's name with .html]
+    /// The page to write, or a folder for a tournament's pages [default: the replay's name with
+    /// .html, or the folder's with -pages]
     #[arg(short, long, value_name = "FILE.html")]
     output: Option<PathBuf>,
     #[command(flatten)]
@@ -20,6 +23,9 @@ pub struct Args {
 }
 
 pub fn run(Args { replay: path, output, privacy }: Args) -> anyhow::Result<()> {
+    if path.is_dir() {
+        return export_tournament::run(&path, output, privacy.disclosure(Disclosure::Public));
+    }
     let (game, mut replay) = read_replay_with_game(&path)?;
     let output = output.unwrap_or_else(|| path.with_extension("html"));
     if output.canonicalize().ok() == path.canonicalize().ok() {

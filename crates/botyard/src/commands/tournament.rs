@@ -11,7 +11,7 @@ use botyard_core::text::{counted, printable};
 use botyard_core::{InputError, Seed};
 use botyard_referee::Game;
 use botyard_results::{WriteError, write_atomically};
-use botyard_web::{Disclosure, Links, report};
+use botyard_web::{Disclosure, Links, Report, report};
 use clap::value_parser;
 
 use crate::match_flags::BOT_HELP;
@@ -106,7 +106,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 
 fn write_report(out: &OutFolder, results: &Results) -> Result<(), WriteError> {
     let Some(folder) = out.path() else { return Ok(()) };
-    let page = report(results, Links::Files, Disclosure::Everything);
+    let Report { page, .. } = report(results, folder, Links::Commands, Disclosure::Everything);
     let path = folder.join("report.html");
     let written = write_atomically(&path, |file| file.write_all(page.as_bytes()));
     if let (Err(error), OutFolder::Kept(_)) = (&written, out) {

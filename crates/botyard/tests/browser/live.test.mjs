@@ -147,3 +147,22 @@ test("long names widen no page, and names from right to left reorder no numbers"
   assert.ok(edges[0] < edges[1] && edges[1] < edges[2], `${edges}`);
   await closePage(page);
 });
+
+test("a verdict keeps its order around a name from right to left", async () => {
+  const page = await contest.open("/matches?team=2");
+  const verdicts = await page.locator(".players p", { hasText: HEBREW }).all();
+  assert.ok(verdicts.length > 0);
+  for (const verdict of verdicts) {
+    assert.deepEqual(await verdict.locator("bdi").first().textContent(), HEBREW);
+  }
+  await closePage(page);
+});
+
+test("a team's name stays in sight when the standings are scrolled", async () => {
+  const page = await contest.open(LADDER, { viewport: { width: 320, height: 900 } });
+  const table = page.locator("#ladder-table");
+  await table.evaluate((box) => box.scrollBy(5000, 0));
+  const name = await table.getByRole("link", { name: "Ada" }).boundingBox();
+  assert.ok(name.x >= (await table.boundingBox()).x);
+  await closePage(page);
+});

@@ -104,5 +104,5 @@ fn a_tournament_that_others_can_open_shows_no_command_path_or_problem() {
     assert_has_secrets(&viewed(&dir, "SECRETFOLDER"), "PATH REASON ERROR LOG NOTE");
     let public = viewed(&dir, "SECRETFOLDER --listen 0.0.0.0");
     assert_no_secrets(&public);
-    assert_contains(&public, "broken.lua could not play");
+    assert_contains(&public, "broken.lua</bdi> could not play");
 }

@@ -112,8 +112,26 @@ fn a_hosts_projector_page_works_in_a_browser() {
 
 #[test]
 #[ignore = "needs Chromium, and `npm install`"]
+fn a_report_follows_its_folder_and_leads_to_its_matches_in_a_browser() {
+    run_in_browser("report-live.test.mjs");
+}
+
+#[test]
+#[ignore = "needs Chromium, and `npm install`"]
 fn students_watch_their_own_matches_in_a_browser() {
     run_in_browser("students.test.mjs");
+}
+
+#[test]
+#[ignore = "needs Chromium, and `npm install`"]
+fn a_reports_brackets_and_tables_agree_with_the_results_in_a_browser() {
+    run_in_browser("report-tables.test.mjs");
+}
+
+#[test]
+#[ignore = "needs Chromium, and `npm install`"]
+fn a_report_says_why_a_bot_did_badly_in_a_browser() {
+    run_in_browser("report-bots.test.mjs");
 }
 
 #[test]

@@ -32,6 +32,10 @@ impl Env for World {
         bots::built_in(level, settings, seed)
     }
 
+    fn inaction(moves: &Vec<Move>) -> Option<&'static str> {
+        moves.iter().all(|&step| step == Move::H).then_some("all its ants held in every round")
+    }
+
     fn elimination(&self, seat: usize) -> Option<&'static str> {
         let is_out = self.colonies()[seat].status == ColonyStatus::Out;
         is_out.then_some("no ants left, and too little food to hatch one")

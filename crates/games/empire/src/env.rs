@@ -34,6 +34,10 @@ impl Env for World {
         self.steps()
     }
 
+    fn inaction(action: &Action) -> Option<&'static str> {
+        (*action == Action::Pass).then_some("it gave no legal command other than pass")
+    }
+
     fn elimination(&self, seat: usize) -> Option<&'static str> {
         self.is_out(seat).then_some("its last town was taken")
     }

@@ -4,7 +4,7 @@ use std::fmt;
 use std::time::Instant;
 
 use botyard_core::draw::Drawing;
-use botyard_core::{Decision, DecisionOf, Env, Policy, Recorder};
+use botyard_core::{Activity, Decision, DecisionOf, Env, Policy, Recorder};
 use futures_util::future::try_join_all;
 
 use crate::{Answer, Codec, Link, MatchError, RulesMistake, Seat};
@@ -72,7 +72,20 @@ impl<'a, E: Codec> Actor<'a, E> {
             let drawings = policy.drawings(&observation);
             self.seat.log(&String::from_iter(drawings.iter().map(Drawing::to_string)));
         }
+        self.note_activity(&action);
         Some(Decision::Acted(action))
+    }
+
+    fn note_activity(&mut self, action: &E::Action) {
+        let activity = &mut self.seat.evidence_mut().activity;
+        if *activity == Activity::Active {
+            return;
+        }
+        match E::inaction(action) {
+            None => *activity = Activity::Active,
+            Some(seen) if *activity == Activity::Unknown => *activity = Activity::Idle(seen.into()),
+            Some(_) => {}
+        }
     }
 
     async fn ask_program(&mut self, state: &E) -> Result<DecisionOf<E>, MatchError> {
@@ -90,6 +103,9 @@ impl<'a, E: Codec> Actor<'a, E> {
         }
         if given_name.is_some() {
             self.seat.given_name = given_name;
+        }
+        if let Ok(Decision::Acted(action)) = &decision {
+            self.note_activity(action);
         }
         Ok(decision.unwrap_or_else(|fault| {
             let status = fault.status;

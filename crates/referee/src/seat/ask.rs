@@ -63,8 +63,14 @@ impl Seat {
     /// Counts the error of a bot that has answered a request only when it was sent again.
     fn note_if_repeated(&mut self, label: &dyn Display) {
         if self.link.transport().is_some_and(|transport| transport.was_request_repeated()) {
-            let note = format!("{label}: {}, so the request was sent again", NoReply::Closed);
-            self.note_taker.note_error(note, None, NoReply::Closed.kind(), Symptom::Repeated);
+            let cause = format!("{}, so the request was sent again", NoReply::Closed);
+            self.note_taker.note_error(
+                label,
+                cause,
+                None,
+                NoReply::Closed.kind(),
+                Symptom::Repeated,
+            );
         }
     }
 
@@ -82,7 +88,7 @@ impl Seat {
             }
             Err(bad_reply) => bad_reply,
         };
-        self.note_error(format!("{label}: {problem}"), Some(reply), symptom);
+        self.note_error(label, problem.clone(), Some(reply), symptom);
         let limits = self.config.limits;
         if limits.forgives != Forgives::Everything {
             return Err(Fault::new(Status::Invalid, problem));
@@ -105,8 +111,13 @@ impl Seat {
         }
         let (failure, symptom) = self.examine_failure(request, failure, is_first).await;
         let problem = explain_failure(self, &failure);
-        let note = format!("{label}: {problem}");
-        self.note_taker.note_error(note, failure.bytes(), failure.kind(), symptom);
+        self.note_taker.note_error(
+            label,
+            problem.clone(),
+            failure.bytes(),
+            failure.kind(),
+            symptom,
+        );
 
         if let Some(crash) = self.crash_behind(&failure).await {
             return Err(crash);
@@ -131,8 +142,8 @@ impl Seat {
         }
         let setting = turn_limit.setting;
         let time = DurationSetting(turn_limit.time);
-        let note = format!("{label}: the turn took longer than {setting} ({time})");
-        self.note_taker.note_error(note, None, failure.kind(), Symptom::TurnTooLong);
+        let cause = format!("the turn took longer than {setting} ({time})");
+        self.note_taker.note_error(label, cause, None, failure.kind(), Symptom::TurnTooLong);
         true
     }
 

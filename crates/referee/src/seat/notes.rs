@@ -1,5 +1,6 @@
 //! Taking the notes on a seat, and passing them to whoever is watching.
 
+use std::fmt::Display;
 use std::mem;
 use std::time::Duration;
 
@@ -71,7 +72,8 @@ impl NoteTaker {
 
     pub fn note_error(
         &mut self,
-        problem: String,
+        when: &dyn Display,
+        cause: String,
         reply: Option<&[u8]>,
         kind: ReplyErrorKind,
         symptom: Symptom,
@@ -82,7 +84,9 @@ impl NoteTaker {
         }
         let start = reply.map(|bytes| &bytes[..bytes.len().min(MAX_QUOTED_BYTES)]);
         let reply = start.map(|bytes| String::from_utf8_lossy(bytes).into_owned());
-        let error = ReplyError { input: self.input, problem, reply, kind, symptom: Some(symptom) };
+        let problem = format!("{when}: {cause}");
+        let symptom = Some(symptom);
+        let error = ReplyError { input: self.input, problem, reply, kind, symptom, cause };
         if let Some(watcher) = &self.watcher {
             watcher.send(SeatNotes { reply_errors: vec![error.clone()], ..SeatNotes::default() });
         }

@@ -1,6 +1,7 @@
 //! A seat: the link to its bot, the bot's process, and what has become of it.
 
 use std::cell::RefCell;
+use std::fmt::Display;
 use std::mem;
 use std::rc::Rc;
 use std::time::Duration;
@@ -149,9 +150,15 @@ impl Seat {
         self.note_taker.note_reply_time(took);
     }
 
-    /// Counts a reply that was refused. `problem` says when and what: `round 3: expected…`.
-    pub fn note_error(&mut self, problem: String, reply: Option<&[u8]>, symptom: Symptom) {
-        self.note_taker.note_error(problem, reply, ReplyErrorKind::Refused, symptom);
+    /// Counts a reply that was refused. `when` starts the note on it, as in `round 3`.
+    pub fn note_error(
+        &mut self,
+        when: &dyn Display,
+        cause: String,
+        reply: Option<&[u8]>,
+        symptom: Symptom,
+    ) {
+        self.note_taker.note_error(when, cause, reply, ReplyErrorKind::Refused, symptom);
     }
 
     /// The evidence for a check, to which a game's own loop may add what only it can see.
@@ -165,6 +172,7 @@ impl Seat {
         self.dismiss(&reason);
         self.departure = Some(Departure { status: fault.status, reason, eliminator: None });
         self.evidence_mut().removal = Some(fault);
+        self.evidence_mut().removal_time = when.to_owned();
     }
 
     /// Dismisses a bot that the rules have put out.

@@ -65,6 +65,20 @@ impl Schedule<'_> {
         Advance::over(winner.expect("no table is empty"), on_score, tie_break)
     }
 
+    /// The tables of each round after the first, which are known before any result. They hold
+    /// indices into the [advances](Self::advances) of the round before, in place of bots.
+    pub fn later_knockout_rounds(&self, first: &Round) -> Vec<Vec<Table>> {
+        let mut rounds: Vec<Vec<Table>> = Vec::new();
+        let mut tables = first.tables.len();
+        while tables > 1 {
+            let advances = Vec::from_iter(0..tables.max(self.plan.sizes.fewest));
+            let round = bracket_after(&advances, self.plan.sizes);
+            tables = round.len();
+            rounds.push(round);
+        }
+        rounds
+    }
+
     pub(super) fn knockout_tables_after(&self, last: &Round) -> Option<Vec<Table>> {
         if last.tables.len() < 2 {
             return None;

@@ -36,7 +36,14 @@ fn playback_with(notes: SeatNotes) -> Playback {
 
 fn reply_error(input: u32, kind: ReplyErrorKind, reply: Option<&str>) -> ReplyError {
     let reply = reply.map(str::to_owned);
-    ReplyError { input, problem: "it went wrong".to_owned(), reply, kind, symptom: None }
+    ReplyError {
+        input,
+        problem: "it went wrong".to_owned(),
+        reply,
+        kind,
+        symptom: None,
+        cause: String::new(),
+    }
 }
 
 #[test]

@@ -45,7 +45,7 @@ impl Answer {
     }
 
     /// The bytes that `write` writes, compressed for as long as they are kept.
-    pub(super) fn gzipped(
+    pub(crate) fn gzipped(
         folder: &Path,
         write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> io::Result<Self> {

@@ -1,93 +1,112 @@
-//! The crosstable, and the lists of matches that its cells lead to.
+//! The list of two bots' matches with each other.
 
-use std::cmp::Ordering;
-
-use botyard_batch::tournament::{Duel, DuelMatch};
-use botyard_core::Criterion;
+use botyard_batch::tournament::DuelMatch;
+use botyard_stats::SeatResult;
 use maud::{Markup, html};
 
-use super::context::{ReportContext, pair_id, wins_draws_losses};
-use crate::figures::table;
+use super::context::{ReportContext, count_matches, pair_id};
 
-pub fn crosstable(context: &ReportContext) -> Markup {
-    html! {
-        section #crosstable {
-            h2 { "Crosstable " span.quiet { "the row's share of the points, in percent" } }
-            table.cross {
-                thead { tr {
-                    td {}
-                    @for (bot, place) in context.players().zip(1..) {
-                        th scope="col" title=(context.name(bot)) { (place) }
-                    }
-                } }
-                tbody {
-                    @for (bot, place) in context.players().zip(1..) { tr {
-                        th.text scope="row" { span.quiet { (place) } " " (context.name(bot)) }
-                        @for opponent in context.players() { (cell(context, bot, opponent)) }
-                    } }
-                }
-            }
-        }
-    }
-}
+/// A file lists about this many matches, shared out among the pairs of bots.
+const MAX_MATCHES_IN_FILE: usize = 20_000;
 
-fn cell(context: &ReportContext, bot: usize, opponent: usize) -> Markup {
-    let Some(tally) = context.results.head_to_head(bot, opponent) else { return html! { td {} } };
-    let tooltip = format!("{} against {}", wins_draws_losses(tally), context.name(opponent));
-    let heat = f64::round(4.0 * tally.share());
-    let percent = f64::round(100.0 * tally.share());
-    html! {
-        td class={ "heat-" (heat) } {
-            a href={ "#" (pair_id(bot, opponent)) } title=(tooltip) { (percent) }
-        }
-    }
+/// How one of the two bots did in a match.
+#[derive(Clone, Copy)]
+struct Side {
+    bot: usize,
+    result: SeatResult,
+    /// Its value in the criterion that has put one of the two ahead.
+    deciding_value: Option<i64>,
 }
 
 /// A section for each pair of bots that have met. It is hidden until a link leads to it.
-pub fn match_lists(context: &ReportContext) -> Markup {
+pub fn all_match_lists(context: &ReportContext) -> Markup {
+    let duels = &context.results.duels;
+    let most_matches = MAX_MATCHES_IN_FILE / duels.len().max(1);
     html! {
-        @for (&(first_bot, second_bot), duel) in &context.results.duels {
-            (match_list(context, first_bot, second_bot, duel))
+        @for &(first, second) in duels.keys() {
+            @if let Some(list) = match_list(context, [first, second], most_matches) {
+                section.on-demand id=(pair_id(first, second)) { (list) }
+            }
         }
     }
 }
 
-fn match_list(context: &ReportContext, first_bot: usize, second_bot: usize, duel: &Duel) -> Markup {
-    let first_name = context.name(first_bot);
-    let second_name = context.name(second_bot);
-    let rows = html! {
-        @for (&number, DuelMatch { seats: [first, second], decided_by }) in &duel.matches { tr {
-            td.text { (context.match_link(number)) }
-            td.text {
-                @match first.rank.cmp(&second.rank) {
-                    Ordering::Less => (first_name),
-                    Ordering::Equal => "draw",
-                    Ordering::Greater => (second_name),
+/// Lists the first matches of two bots, or gives `None` if they have not met.
+pub fn match_list(context: &ReportContext, bots: [usize; 2], most: usize) -> Option<Markup> {
+    let [first, second] = bots;
+    let tally = context.results.head_to_head(first, second)?;
+    let duel = &context.results.duels[&(first.min(second), first.max(second))];
+    let unlisted = tally.matches() - duel.matches.len().min(most) as u64;
+    let has_rounds = context.system().has_rounds();
+    Some(html! {
+        h2 { (context.name(first)) " and " (context.name(second)) }
+        p.tally {
+            (context.name(first)) " was ahead in " (count_matches(tally.wins)) ", and "
+            (context.name(second)) " in " (tally.losses) "."
+            @if tally.draws > 0 { " They were level in " (tally.draws) "." }
+        }
+        .scrolls.names-first { table.pair {
+            thead { tr {
+                th.text scope="col" { "Match" }
+                @if has_rounds { th scope="col" { "Round" } }
+                @for bot in bots { th.text scope="col" { "Score of " (context.name(bot)) } }
+                th.text scope="col" { "Outcome" }
+            } }
+            tbody {
+                @for (&number, played) in duel.matches.iter().take(most) { tr {
+                    @let sides = sides(played, bots);
+                    td.text { (context.match_link(number)) }
+                    @if has_rounds { td { (played.round) } }
+                    @for side in sides { td.text { (score(played, side.result)) } }
+                    td.text { (outcome(context, played, sides)) }
+                } }
+            }
+        } }
+        @if unlisted > 0 { p.quiet { "results.jsonl lists the other " (unlisted) "." } }
+    })
+}
+
+/// The sides in the order of `bots`. A match keeps them in the order of the entrants.
+fn sides(played: &DuelMatch, bots: [usize; 2]) -> [Side; 2] {
+    bots.map(|bot| {
+        let index = usize::from(bot != bots[0].min(bots[1]));
+        let deciding_value = played.decided_by.as_ref().and_then(|by| by.value(index));
+        Side { bot, result: played.seats[index], deciding_value }
+    })
+}
+
+fn score(played: &DuelMatch, result: SeatResult) -> Markup {
+    html! {
+        b { (result.score) } " "
+        span.quiet {
+            "seat " (result.seat)
+            @if played.players > 2 { ", rank " (result.rank) " of " (played.players) }
+        }
+        @if result.is_fault { " " span.bad { "removed" } }
+    }
+}
+
+/// Who is ahead, and by what. The value of the one that is ahead comes first.
+fn outcome(context: &ReportContext, played: &DuelMatch, mut sides: [Side; 2]) -> Markup {
+    sides.sort_by_key(|side| side.result.rank);
+    let [ahead, behind] = sides;
+    if ahead.result.rank == behind.result.rank {
+        return html! { "Level" };
+    }
+    html! {
+        (context.name(ahead.bot)) " is ahead"
+        @match &played.decided_by {
+            None => {}
+            Some(criterion) if criterion.is_survival() => {
+                " because " (context.name(behind.bot))
+                @if behind.result.is_fault { " was removed" } @else { " was eliminated" }
+            }
+            Some(criterion) => {
+                " by " (criterion.by)
+                @if let Some((own, other)) = ahead.deciding_value.zip(behind.deciding_value) {
+                    ", " (own) " to " (other)
                 }
             }
-            td { (first.score) " : " (second.score) }
-            td { (first.seat) " and " (second.seat) }
-            td.text { @if let Some(criterion) = decided_by { (values_in(criterion)) } }
-        } }
-    };
-    let unlisted = duel.tally.matches() - duel.matches.len() as u64;
-    html! {
-        section.on-demand id=(pair_id(first_bot, second_bot)) {
-            h2 {
-                (first_name) " and " (second_name) " "
-                span.quiet { (wins_draws_losses(duel.tally)) }
-            }
-            (table(&["<Match", "<Ahead", "Scores", "Seats", "<Decided by"], rows))
-            @if unlisted > 0 { p.quiet { "results.jsonl lists the other " (unlisted) "." } }
-        }
-    }
-}
-
-fn values_in(criterion: &Criterion) -> Markup {
-    html! {
-        (criterion.by)
-        @if let [Some(first), Some(second)] = criterion.values[..] && !criterion.is_survival() {
-            " " (first) " : " (second)
         }
     }
 }

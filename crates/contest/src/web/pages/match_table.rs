@@ -69,7 +69,9 @@ fn row(id: &str, played: &Match, side: Option<&[u64]>) -> Markup {
             }
             td.text.players {
                 ul { @for player in players { (name_and_score(player)) } }
-                @if let Some(reason) = &played.reason { p.quiet { (reason) } }
+                @if let Some(reason) = &played.reason {
+                    p.quiet { (widgets::sentence_about(played, reason)) }
+                }
             }
             td.when.quiet {
                 (widgets::local_time(played.played)) " "

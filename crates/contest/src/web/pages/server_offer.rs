@@ -2,9 +2,9 @@
 
 use botyard_bots::TargetGame;
 use botyard_link::sandbox::Size;
+use botyard_web::figures::fact;
 use maud::{Markup, html};
 
-use super::widgets::fact;
 use crate::config::{Config, GameConfig};
 use crate::toolchains::{PackageIndex, Survey};
 use crate::upload;

@@ -1,6 +1,7 @@
 //! The page of one version of a bot: its check, its rating, its faults and its matches.
 
 use axum::extract::{Path, Query};
+use botyard_web::figures::fact;
 use maud::{Markup, html};
 
 use super::chart::{ChartLine, rating_chart};
@@ -108,13 +109,13 @@ fn record(standing: &StandingBody) -> Markup {
     html! {
         dl.facts {
             @if let (Some(rating), Some(low), Some(high)) = (rating, low, high) {
-                (widgets::fact("Rating", format!("{rating:.0}")))
-                (widgets::fact("95% interval", format!("{low:.0} to {high:.0}")))
+                (fact("Rating", format!("{rating:.0}")))
+                (fact("95% interval", format!("{low:.0} to {high:.0}")))
             }
-            (widgets::fact("Won", standing.wins))
-            (widgets::fact("Drawn", standing.draws))
-            (widgets::fact("Lost", standing.losses))
-            (widgets::fact("Removed from", standing.faults))
+            (fact("Won", standing.wins))
+            (fact("Drawn", standing.draws))
+            (fact("Lost", standing.losses))
+            (fact("Removed from", standing.faults))
         }
     }
 }
@@ -127,7 +128,7 @@ fn faults_section(version: u64, matches: &[Match]) -> Markup {
             @for played in matches {
                 @for player in played.players.iter().filter(|player| player.version == version) {
                     p id={ "fault-" (played.id) } {
-                        (match_table::link(played)) ": " (describe_fault(player))
+                        (match_table::link(played)) ": " (describe_fault(played, player))
                     }
                 }
             }
@@ -135,9 +136,9 @@ fn faults_section(version: u64, matches: &[Match]) -> Markup {
     }
 }
 
-fn describe_fault(player: &MatchSeat) -> Markup {
+fn describe_fault(played: &Match, player: &MatchSeat) -> Markup {
     match &player.detail {
-        Some(detail) => html! { (detail) },
+        Some(detail) => widgets::sentence_about(played, detail),
         None => html! { (player.status) ", errors: " (player.errors) },
     }
 }

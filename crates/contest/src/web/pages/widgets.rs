@@ -1,11 +1,12 @@
 //! The small pieces of HTML that several pages show.
 
+use botyard_web::figures::with_names_isolated;
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use maud::{Markup, html};
 
 use crate::deadline::Deadline;
-use crate::store::{CheckStatus, Version};
+use crate::store::{CheckStatus, Match, Version};
 use crate::web::caller::Caller;
 
 /// A table may cut a longer name short.
@@ -36,6 +37,11 @@ pub fn deadline(deadline: &Deadline) -> Markup {
 pub fn name(name: &str) -> Markup {
     let tooltip = (name.chars().count() > NAME_CHARS_THAT_FIT).then_some(name);
     html! { bdi title=[tooltip] { (name) } }
+}
+
+/// A sentence that may name the players of a match.
+pub fn sentence_about(played: &Match, text: &str) -> Markup {
+    with_names_isolated(text, played.players.iter().map(|player| player.name.as_str()))
 }
 
 pub fn team_link(team: u64, team_name: &str) -> Markup {
@@ -69,9 +75,4 @@ pub fn check_status(status: CheckStatus) -> Markup {
         CheckStatus::Failed => html! { span.bad { "failed its check" } },
         CheckStatus::Superseded => html! { span.quiet { "superseded before its check" } },
     }
-}
-
-/// One figure with its label, within a `dl.facts`.
-pub fn fact(label: &str, value: impl ToString) -> Markup {
-    html! { div { dt { (label) } dd { (value.to_string()) } } }
 }

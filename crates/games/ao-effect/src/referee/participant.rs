@@ -158,7 +158,7 @@ impl<S: BorrowMut<Seat>> Participant<S> {
         self.note_prints(&output);
         if let Some(error) = &output.error {
             let error = printable(error);
-            self.note_error(turn, format!("loading: {error}"), &error);
+            self.note_error(turn, "loading", &error);
             fault.get_or_insert(Fault::new(Status::Invalid, format!("it did not load: {error}")));
         }
         if fault.is_none() {
@@ -227,18 +227,19 @@ impl<S: BorrowMut<Seat>> Participant<S> {
 
     fn note_handler_error(&mut self, turn: &SliceTurn, message: &Message, error: &str) {
         let action = message.content.describe();
-        let problem = format!("its handler for {action} {}: {error}", when(turn.world, message.at));
+        let place = format!("its handler for {action} {}", when(turn.world, message.at));
+        let problem = format!("{place}: {error}");
         self.seat().log(&format!("error in {problem}\n"));
         // Few bots expect to be missing from the state, and by then it no longer matters.
         if !self.seat().is_out() && turn.world.round().ended.is_none() {
-            self.monitor.note_error(message.at, problem.clone());
-            self.note_error(turn, problem, error);
+            self.monitor.note_error(message.at, problem);
+            self.note_error(turn, &place, error);
         }
     }
 
-    /// Counts an error. `problem` is Botyard's sentence about it, and `error` is Lua's own text.
-    fn note_error(&mut self, turn: &SliceTurn, problem: String, error: &str) {
-        self.seat().note_error(problem, None, Symptom::HandlerError);
+    /// Counts an error. `place` says where and when it came, and `error` is Lua's own text.
+    fn note_error(&mut self, turn: &SliceTurn, place: &str, error: &str) {
+        self.seat().note_error(&place, error.to_owned(), None, Symptom::HandlerError);
         // A check shows the errors of one input, which is the first that had any.
         let first_failed_input = *self.first_failed_input.get_or_insert(turn.input_number);
         let evidence = self.seat().evidence_mut();

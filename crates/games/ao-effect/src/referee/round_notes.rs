@@ -2,11 +2,13 @@
 
 use std::time::Duration;
 
-use botyard_core::{Idleness, Silence};
+use botyard_core::{Activity, Idleness, RefusedAction, Silence};
 use botyard_referee::{Link, Seat};
 
 use super::send_monitor::SendMonitor;
-use crate::rules::{Fighter, World, minutes_and_seconds};
+use crate::rules::{Fighter, World, minutes_and_seconds, reason_for};
+
+const SENT_NOTHING: &str = "it sent the game nothing during the round";
 
 /// Notes how a bot took part in a round that `ended` for it at this time.
 pub fn note_round(
@@ -21,6 +23,7 @@ pub fn note_round(
     let evidence = seat.evidence_mut();
     evidence.has_acted = monitor.has_acted();
     evidence.actions = fighter.actions.clone();
+    evidence.activity = activity(world, fighter, monitor);
     evidence.time_in_play = Duration::from_millis(ended.saturating_sub(started));
     if !matches!(seat.link, Link::BuiltIn(_) | Link::Closed) {
         let idleness = monitor.idleness(world, ended);
@@ -35,6 +38,30 @@ pub fn note_round(
         }
         seat.note_elimination(reason, killer);
     }
+}
+
+fn activity(world: &World, fighter: &Fighter, monitor: &SendMonitor) -> Activity {
+    if fighter.actions.has_succeeded {
+        return Activity::Active;
+    }
+    // An arena script may have actions of its own, which are neither moves nor attacks.
+    if world.has_script() {
+        return Activity::Unknown;
+    }
+    if let Some(RefusedAction { message, refusal }) = &fighter.actions.first_refusal {
+        let reason = reason_for(refusal);
+        return Activity::Idle(format!(
+            "the game refused all its moves and attacks. To {message} it answered: {reason}"
+        ));
+    }
+    // A move may have been on its way when the round ended.
+    if monitor.has_acted() {
+        return Activity::Unknown;
+    }
+    Activity::Idle(match monitor.last_action_in_round(world) {
+        Some(action) => format!("it sent the game {action}, but no PlayerMove or PlayerAttack"),
+        None => SENT_NOTHING.to_owned(),
+    })
 }
 
 /// Says when something happened: `at 3:07`, or `during the wait`.
@@ -56,7 +83,7 @@ fn describe_silence(silence: &Silence) -> String {
     let since = minutes_and_seconds(silence.since.as_millis() as u64);
     let last_message = match &silence.last_action {
         Some(action) => format!("the last thing that it sent to the game was {action}"),
-        None => "it sent the game nothing during the round".to_owned(),
+        None => SENT_NOTHING.to_owned(),
     };
     let error = match &silence.error {
         None => String::new(),

@@ -86,6 +86,12 @@ impl SendMonitor {
         self.has_acted
     }
 
+    /// The action of its latest message to the arena, if it has sent one since the round started.
+    pub fn last_action_in_round(&self, world: &World) -> Option<&str> {
+        let action = self.last_action.as_ref()?;
+        (action.at >= world.round().started?).then_some(&action.what)
+    }
+
     /// How the participant had stopped playing by the time that its round `ended`, if it had.
     pub fn idleness(&self, world: &World, ended: u64) -> Option<Idleness> {
         let started = world.round().started?;
