@@ -50,11 +50,6 @@ impl Db<'_> {
         self.one("SELECT is_of_first_release FROM series WHERE id = ?", [series])
     }
 
-    /// The id of the first match of a series.
-    pub fn first_match_of(self, series: u64) -> Result<Option<u64>> {
-        self.one("SELECT min(id) FROM matches WHERE series = ?", [series])
-    }
-
     /// How many matches the standings of a series are made of.
     pub fn rated_matches(self, series: u64) -> Result<u64> {
         self.one("SELECT rated_matches FROM series WHERE id = ?", [series])

@@ -77,14 +77,7 @@ impl Rater {
     /// Makes totals for each series. All start again when a team is withdrawn or readmitted.
     fn prepare_totals(&mut self, db: Db, current_series: &[CurrentSeries]) -> Result<()> {
         let withdrawn_versions = db.withdrawn_versions()?;
-        let mut has_missed_matches = false;
-        for series in current_series {
-            // A final comes back with its deadline.
-            let is_new = !self.totals_by_series.contains_key(&series.id);
-            has_missed_matches |=
-                is_new && db.first_match_of(series.id)?.is_some_and(|id| id <= self.latest_match);
-        }
-        if has_missed_matches || withdrawn_versions != self.withdrawn_versions {
+        if withdrawn_versions != self.withdrawn_versions {
             *self = Self { withdrawn_versions, ..Self::default() };
         }
         for series in current_series {
