@@ -4,7 +4,6 @@
 use std::io;
 use std::net::{SocketAddr, TcpListener};
 use std::sync::Arc;
-use std::time::Duration;
 
 use axum::serve::Listener;
 use socket2::SockRef;
@@ -12,11 +11,9 @@ use tokio::net::TcpStream;
 use tokio::task::yield_now;
 use tokio::time::timeout;
 
-use super::activity::{Connection, OpenConnections};
+use super::activity::{Connection, OpenConnections, SILENCE_LIMIT};
 use super::serving::HttpServer;
 
-/// How long a client may be silent before its first request, or within a request's body.
-pub const SILENCE_LIMIT: Duration = Duration::from_secs(30);
 const MOST_CONNECTIONS: u64 = 4096;
 /// A connection may take a file for its upload too, and the matches need the rest.
 const OPEN_FILES_PER_CONNECTION: u64 = 3;

@@ -1,10 +1,13 @@
 //! What each open connection is doing, so that the least useful one can be closed.
 
 use std::sync::{Arc, Mutex, Weak};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use botyard_core::lock;
 use tokio_util::sync::CancellationToken;
+
+/// How long a client may be silent before its first request, or within a request's body.
+pub const SILENCE_LIMIT: Duration = Duration::from_secs(30);
 
 /// The connections that are open.
 pub struct OpenConnections {

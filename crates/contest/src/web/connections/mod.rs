@@ -5,5 +5,6 @@ mod activity;
 mod serving;
 mod threads;
 
-pub use accepting::{SILENCE_LIMIT, listen};
+pub use accepting::listen;
+pub use activity::SILENCE_LIMIT;
 pub use threads::serve;

@@ -22,15 +22,13 @@ use tokio_util::io::{InspectReader, InspectWriter};
 use tokio_util::task::{AbortOnDropHandle, TaskTracker};
 use tower::ServiceExt;
 
-use super::activity::Connection;
+use super::activity::{Connection, SILENCE_LIMIT};
 use crate::contest::Contest;
 use crate::deadline::Arrival;
 
 /// How long a client may be silent between requests. It is longer than proxies keep a connection,
 /// as a request is lost if a proxy sends it while this server closes.
 const IDLE_LIMIT: Duration = Duration::from_secs(150);
-/// How often a connection is looked at for silence, and the time for its first request's head.
-const WATCH_INTERVAL: Duration = Duration::from_secs(30);
 const BUFFER_BYTES: usize = 128 << 10;
 
 /// What all connections share.
@@ -120,7 +118,8 @@ impl HttpServer {
 /// Returns once a client has neither sent nor taken a byte for too long.
 async fn has_fallen_silent(connection: &Connection) {
     loop {
-        sleep(WATCH_INTERVAL).await;
+        // The first look is when the head of the first request is due.
+        sleep(SILENCE_LIMIT).await;
         let activity = connection.activity();
         let is_idle = !activity.is_being_answered && activity.latest.elapsed() >= IDLE_LIMIT;
         if is_idle || !activity.has_had_request {
