@@ -87,9 +87,9 @@ function post(form, onProgress) {
  * @param {XMLHttpRequest} request
  */
 function pageAfter(request) {
-  // The styles in the head have another nonce, which the browser would complain of.
-  const body = request.responseText.slice(request.responseText.lastIndexOf("<body"));
-  const page = new DOMParser().parseFromString(body, "text/html");
+  const template = document.createElement("template");
+  template.innerHTML = request.responseText;
+  const page = template.content;
   const isEntered = page.querySelector("#notice[role=status]") !== null;
   if (isEntered) return request.responseURL;
   const cause = page.querySelector("main [role=alert], #notice")?.textContent;

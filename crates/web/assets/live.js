@@ -108,22 +108,22 @@ async function fetchFresh() {
 
 /** @param {string} html */
 function parse(html) {
-  // The styles in the head have another nonce, which the browser would complain of.
-  const body = html.slice(html.lastIndexOf("<body>"));
-  const fresh = new DOMParser().parseFromString(body, "text/html");
+  // A parsed document would have the browser complain of its styles, which have another nonce.
+  const template = document.createElement("template");
+  template.innerHTML = html;
+  const fresh = template.content;
   if (!fresh.querySelector("main")) throw new Error("The server answers with another page.");
   return fresh;
 }
 
 /**
  * Updates the live parts, and says whether it could update them all.
- * @param {Document} fresh
+ * @param {DocumentFragment} fresh
  */
 function show(fresh) {
   // Other scripts change the fresh page as they have changed this one.
   document.dispatchEvent(new CustomEvent("fresh-page", { detail: fresh }));
-  const title = fresh.querySelector("[data-title]")?.getAttribute("data-title");
-  if (title) document.title = title;
+  document.title = fresh.querySelector("title")?.text ?? document.title;
   let isHeldBack = false;
   for (const part of document.querySelectorAll("[data-live]")) {
     const freshPart = fresh.getElementById(part.id);

@@ -53,7 +53,7 @@ function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
 
-/** @param {Document} page */
+/** @param {ParentNode} page */
 function showTimeLeft(page) {
   for (const element of page.querySelectorAll("[data-until]")) {
     const end = Date.parse(element.getAttribute("data-until") ?? "");
@@ -61,7 +61,7 @@ function showTimeLeft(page) {
   }
 }
 
-/** @param {Document} page */
+/** @param {ParentNode} page */
 function adapt(page) {
   for (const time of page.querySelectorAll("time")) {
     setText(time, format.format(new Date(time.dateTime)));

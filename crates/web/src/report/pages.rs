@@ -88,8 +88,7 @@ pub fn notice_page(notice: &str) -> String {
 
 fn document(title: &str, links: Links, content: Markup) -> String {
     let body = html! {
-        // A refresh reads only the body, and the folder may get a tournament of another game.
-        header data-title={ (title) " · Botyard" } { span.brand { "Botyard" } }
+        header { span.brand { "Botyard" } }
         main #report data-live[links == Links::Viewer] { (content) }
     };
     let scripts = match links {
