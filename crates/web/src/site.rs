@@ -2,8 +2,7 @@
 
 use std::path::Path;
 
-use axum::extract::State;
-use axum::response::{Html, Redirect, Response};
+use axum::response::{Html, Redirect};
 use axum::routing::get;
 use axum::{Json, Router};
 use botyard_core::InputError;
