@@ -31,12 +31,18 @@ function copyLink(viewer) {
 function listenToStepField(viewer) {
   const field = find("go-to-step", HTMLInputElement);
   setText(find("go-to-label"), `Go to ${viewer.playback.header.stepName}`);
-  field.addEventListener("change", () => {
+
+  function goToTypedStep() {
     const [step] = field.value.match(/\d+/) ?? [];
     if (step !== undefined) viewer.goToStep(Number(step));
     field.value = "";
-    // The keys are the viewer's again.
-    field.blur();
+  }
+
+  // A phone's number pad has no Enter key.
+  field.addEventListener("blur", goToTypedStep);
+  field.addEventListener("keydown", ({ key }) => {
+    if (key === "Escape") field.value = "";
+    if (key === "Enter" || key === "Escape") field.blur();
   });
 }
 

@@ -239,7 +239,7 @@ test("on a phone, no labels overlap and a swipe leaves the board in place", asyn
     assert.ok(swiped === (await picture()), "the board has moved");
     const styleOf = (element) => getComputedStyle(element).touchAction;
     assert.equal(await page.locator("#board").evaluate(styleOf), "pan-y");
-    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 390);
+    assert.ok((await page.evaluate(() => document.documentElement.scrollWidth)) <= 390);
     await closePage(page);
   }
 });

@@ -31,11 +31,12 @@ const launchChromium = () =>
     args: ["--disable-background-networking", "--disable-component-update", "--disable-sync"],
   });
 
-// The channel makes Playwright drive a stock Firefox, over WebDriver BiDi.
+// The channel makes Playwright drive a stock Firefox, over WebDriver BiDi. From version 1.65 on,
+// Playwright needs a command of that protocol which Firefox 153 lacks.
 const launchFirefox = () =>
   firefox.launch({ channel: "moz-firefox", executablePath: pathOfProgram("firefox-esr") });
 
-export const isFirefox = process.env.TEST_BROWSER === "firefox";
+const isFirefox = process.env.TEST_BROWSER === "firefox";
 const browser = await (isFirefox ? launchFirefox() : launchChromium());
 
 /** Closes the browser, ends every command that was started, and removes the folder. */

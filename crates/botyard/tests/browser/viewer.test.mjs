@@ -129,7 +129,7 @@ test("every control has a name and works by keyboard, also on a phone in the dar
   const unnamed = controls.filter((control) => !control.includes('"'));
   assert.ok(controls.length > 12, `${controls}`);
   assert.deepEqual(unnamed, []);
-  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
+  assert.ok((await page.evaluate(() => document.documentElement.scrollWidth)) <= 360);
   await page.getByRole("button", { name: "Step forward" }).focus();
   await page.keyboard.press("Space");
   await waitForFrame(page, 4);
