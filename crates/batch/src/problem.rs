@@ -2,7 +2,7 @@
 
 use botyard_core::replay::{ReplyError, ReplyErrorKind, SeatNotes};
 use botyard_core::text::{printable, shorten};
-use botyard_core::{Activity, Fault, Idleness, PlayerResult, Status, Symptom};
+use botyard_core::{Activity, Fault, Idleness, MatchResult, Status, Symptom};
 use serde::{Deserialize, Serialize};
 
 /// So many different problems of one kind are kept, of a match and of a tournament.
@@ -132,12 +132,17 @@ impl Problem {
     }
 
     /// The problem that a result tells of, for a match that was stored without its problems.
-    pub(crate) fn of_result(player: &PlayerResult) -> Option<Self> {
-        let is_remarked_on = player.status == Status::Finished && player.detail.is_some();
+    pub(crate) fn of_result(result: &MatchResult, seat: usize) -> Option<Self> {
+        let player = &result.players[seat];
+        let detail = result.detail_by_name(player).unwrap_or_default();
+        // The first release kept a remark only as a sentence, after any on an elimination.
+        let is_remarked_on = match player.status {
+            Status::Eliminated => result.rules_version == 1 && detail.contains(". It "),
+            _ => !detail.is_empty(),
+        };
         let other = (player.errors > 0 || is_remarked_on).then_some(ProblemKind::Other);
         let kind = ProblemKind::of_removal(player.status).or(other)?;
-        let detail = player.detail.as_deref().unwrap_or_default();
-        Some(Self::new(player.seat, kind, detail, detail))
+        Some(Self::new(seat, kind, &detail, &detail))
     }
 }
 

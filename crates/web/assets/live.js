@@ -8,11 +8,14 @@ const LONGEST_PAUSE_MILLIS = 15_000;
 /** A page says that it is out of date when a response takes longer than this. */
 const SLOW_MILLIS = 5000;
 const TIMEOUT_MILLIS = 30_000;
+/** After a refresh, a page rests for this many times as long as that has kept the browser busy. */
+const REST_FACTOR = 4;
 
 const notice = document.createElement("p");
 let lastUpdate = new Date();
 /** The ETag of the response that the page shows, if the server gives one. */
 let shownVersion = "";
+let busyMillis = 0;
 
 /**
  * What tells a node from its siblings. Nodes with equal keys are paired in their order.
@@ -136,7 +139,9 @@ function show(fresh) {
 
 async function refresh() {
   const { version, html } = await fetchFresh();
+  const began = performance.now();
   const isCurrent = (version !== "" && version === shownVersion) || show(parse(html));
+  busyMillis = performance.now() - began;
   shownVersion = isCurrent ? version : "";
   if (isCurrent) lastUpdate = new Date();
   showStale(isCurrent ? "" : "Updates wait while you have text selected.");
@@ -179,7 +184,8 @@ async function keepFresh() {
     await pause(pauseMillis);
     if (document.hidden) continue;
     const hasWorked = await tryRefresh();
-    pauseMillis = hasWorked ? PAUSE_MILLIS : Math.min(1.5 * pauseMillis, LONGEST_PAUSE_MILLIS);
+    const wanted = hasWorked ? Math.max(PAUSE_MILLIS, REST_FACTOR * busyMillis) : 1.5 * pauseMillis;
+    pauseMillis = Math.min(wanted, LONGEST_PAUSE_MILLIS);
   }
 }
 

@@ -29,7 +29,7 @@ impl MatchRecord {
         let stored = self.problems.iter().filter(|problem| problem.seat == seat);
         let mut problems = Vec::from_iter(stored.cloned());
         if problems.is_empty() {
-            problems.extend(Problem::of_result(&self.result.players[seat]));
+            problems.extend(Problem::of_result(&self.result, seat));
         }
         problems
     }

@@ -1,8 +1,9 @@
 // How a tournament's report follows its folder, and how it leads to the matches, in Chromium.
 
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { after, test } from "node:test";
+import { setTimeout } from "node:timers/promises";
 
 import {
   cleanUp,
@@ -41,10 +42,11 @@ test("an open page follows a run through an interruption to its end", async () =
   writeFile("hive.sh", GATED_HIVE);
   const bots = ["slow=stdio:sh hive.sh", "greedy"];
   const flags = "--games 2 --jobs 1 --set rounds=20 --no-timeout --out live".split(" ");
-  for (const name of ["go-1", "go-2"]) writeFile(name, "");
   const first = start("tournament", "ants", ...bots, ...flags);
-  await first.waitFor("playing 4 matches");
+  while (!existsSync(pathOf("starts"))) await setTimeout(20);
   const page = await openPage(await startViewer("live"));
+  await waitForText(page, "#progress", "Botyard is getting the bots ready.");
+  for (const name of ["go-1", "go-2"]) writeFile(name, "");
   await waitForText(page, "#progress", "Running. Matches played: 1 of 4.");
   writeFile("go-3", "");
   await waitForText(page, "#progress", "Running. Matches played: 2 of 4.");

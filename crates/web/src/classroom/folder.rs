@@ -37,7 +37,10 @@ struct StoredStandings {
 
 /// Whether a folder has results that are not a tournament's.
 pub fn is_host_folder(path: &Path) -> bool {
-    path.join(RESULTS).exists() && !path.join("tournament.json").exists()
+    let Ok(results) = path.join(RESULTS).metadata() else { return false };
+    // A tournament that is still getting its bots ready has only an empty file of results.
+    let has_begun = results.len() > 0 || path.join(STANDINGS).exists();
+    has_begun && !path.join("tournament.json").exists()
 }
 
 impl FollowedFolder {

@@ -45,7 +45,7 @@ pub fn match_list(context: &ReportContext, bots: [usize; 2], most: usize) -> Opt
             (context.name(second)) " in " (tally.losses) "."
             @if tally.draws > 0 { " They were level in " (tally.draws) "." }
         }
-        .scrolls.names-first { table.pair {
+        .scrolls { table.pair {
             thead { tr {
                 th.text scope="col" { "Match" }
                 @if has_rounds { th scope="col" { "Round" } }
