@@ -50,7 +50,7 @@ impl MatchFlags {
         game.info.check_players(players)?;
         let map = self.map.as_deref().map(|path| read_map(game, path, players)).transpose()?;
         if let Some(path) = &self.replay {
-            botyard_results::check_writable(path)?;
+            botyard_results::OutputFile::create(path, botyard_results::FileKind::REPLAY)?;
         }
         let spec = self.settings.spec(game, bots, folders)?;
         Ok(MatchSpec {

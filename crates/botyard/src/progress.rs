@@ -2,6 +2,8 @@
 
 use std::io::{self, Write};
 use std::sync::LazyLock;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
 use std::time::{Duration, Instant};
 
 use indicatif::{HumanDuration, MultiProgress, ProgressBar, ProgressStyle};
@@ -10,6 +12,8 @@ use indicatif::{HumanDuration, MultiProgress, ProgressBar, ProgressStyle};
 const BAR_INTERVAL: Duration = Duration::from_millis(100);
 /// The least time between two lines, where there is no terminal.
 const LINE_INTERVAL: Duration = Duration::from_secs(5);
+/// Work that ends sooner shows no status.
+const STATUS_DELAY: Duration = Duration::from_secs(1);
 
 static BARS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
 
@@ -25,6 +29,25 @@ impl Write for AboveTheBar {
     fn flush(&mut self) -> io::Result<()> {
         Ok(())
     }
+}
+
+/// Does some work, and shows its status now and then if it takes long.
+pub fn with_status<T>(status: impl Fn() -> String + Send, work: impl FnOnce() -> T) -> T {
+    thread::scope(|scope| {
+        let (_working, finished) = mpsc::channel::<()>();
+        scope.spawn(move || {
+            let goes_on_for = |time| finished.recv_timeout(time) == Err(RecvTimeoutError::Timeout);
+            if !goes_on_for(STATUS_DELAY) {
+                return;
+            }
+            let mut progress = Progress::open_ended();
+            progress.show_now(status());
+            while goes_on_for(BAR_INTERVAL) {
+                progress.show(&status);
+            }
+        });
+        work()
+    })
 }
 
 /// Shows the progress of one run, until it is dropped.
@@ -65,13 +88,16 @@ impl Progress {
 
     /// Shows a line of status, unless one was shown a moment ago.
     pub fn show(&mut self, status: impl FnOnce() -> String) {
-        if !self.is_due() {
-            return;
+        if self.is_due() {
+            self.show_now(status());
         }
+    }
+
+    fn show_now(&mut self, status: String) {
         if self.bar.is_hidden() {
-            tracing::info!("{}", status());
+            tracing::info!("{status}");
         } else {
-            self.bar.set_message(status());
+            self.bar.set_message(status);
         }
         self.last_shown = Instant::now();
     }

@@ -7,6 +7,8 @@ use botyard_core::{InputError, Replay};
 use botyard_referee::{Game, Registry};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
+use crate::progress::with_status;
+
 /// The games that come with Botyard. No other place outside a game's own folder names it.
 pub fn games() -> Vec<Game> {
     vec![botyard_ants::game(), botyard_empire::game(), botyard_ao_effect::game()]
@@ -27,6 +29,13 @@ pub(crate) fn registry() -> Registry {
 pub(crate) fn game_parser() -> impl TypedValueParser<Value = &'static Game> {
     let names = registry().games().iter().map(|game| game.info.name);
     PossibleValuesParser::new(names).try_map(|name| registry().find(&name))
+}
+
+/// The same as [`read_replay_with_game`], and says what it is doing if that takes long.
+pub(crate) fn read_replay_showing_progress(
+    path: &Path,
+) -> Result<(&'static Game, Replay), InputError> {
+    with_status(|| format!("reading {}", path.display()), || read_replay_with_game(path))
 }
 
 /// Reads a replay, and finds the game that it is of.

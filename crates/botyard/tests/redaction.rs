@@ -70,7 +70,7 @@ fn every_stored_replay_verifies_and_shows_the_same_once_redacted() {
 fn the_sentences_of_the_first_format_are_private() {
     let mut refusals = 0;
     for replay in stored_replays().iter().filter(|replay| replay.result.game == "empire") {
-        let public = replay.to_public(&*registry().find("empire").unwrap().rules).unwrap();
+        let public = redacted(registry().find("empire").unwrap(), replay, &Audience::PUBLIC, 0);
         let stored = replay.inputs.get().matches(r#"{"refused":"#).count();
         assert_eq!(public.inputs.get().matches(r#"{"refused":"private"}"#).count(), stored);
         refusals += stored;
@@ -109,5 +109,7 @@ fn a_replay_whose_result_was_altered_is_not_made_to_verify() {
     let game = registry().find("ants").unwrap();
     let mut replay = play(game, &["greedy", "idle"]);
     replay.result.players[1].score += 1;
-    assert!(replay.to_public(&*game.rules).is_err());
+    let stored = replay.to_bytes();
+    let sink = std::io::sink();
+    assert!(write_redacted(&*game.rules, &mut &*stored, &Audience::PUBLIC, 0, sink).is_err());
 }

@@ -1,7 +1,5 @@
 //! What the viewer reads from a state of any game.
 
-use serde_json::value::{RawValue, to_raw_value};
-
 use crate::{Mark, Ranking, Render};
 
 /// [`Render`] without its types. Each method stands for the one of the rules that it names.
@@ -11,8 +9,8 @@ pub trait AnyRender {
     /// See [`crate::Rules::ranking`].
     fn current_ranking(&self) -> Ranking;
 
-    /// See [`Render::scene`].
-    fn scene_json(&self) -> Box<RawValue>;
+    /// The ranking, unless the latest input cannot have changed it.
+    fn ranking_if_changed(&self) -> Option<Ranking>;
 
     /// See [`Render::marks`].
     fn latest_marks(&self) -> Vec<Mark>;
@@ -42,8 +40,8 @@ impl<R: Render> AnyRender for R {
         self.ranking()
     }
 
-    fn scene_json(&self) -> Box<RawValue> {
-        to_raw_value(&self.scene()).expect("a scene has a JSON form")
+    fn ranking_if_changed(&self) -> Option<Ranking> {
+        self.may_have_changed_ranking().then(|| self.ranking())
     }
 
     fn latest_marks(&self) -> Vec<Mark> {

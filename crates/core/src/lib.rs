@@ -33,6 +33,7 @@ mod render;
 pub mod replay;
 mod replay_size;
 mod rules;
+mod scene_changes;
 mod script;
 mod seed;
 pub mod settings;
@@ -60,6 +61,7 @@ pub use redaction::{Audience, InputWriter, NamedBot, RedactError, public_names, 
 pub use render::{Mark, MarkKind, PainterModule, Render};
 pub use replay::Replay;
 pub use rules::{IllegalInput, Rules, Setup};
+pub use scene_changes::SceneChanges;
 pub use script::Script;
 pub use seed::{Rng, Seed};
 pub use settings::Settings;

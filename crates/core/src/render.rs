@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::Rules;
+use crate::{Rules, SceneChanges};
 
 /// The kinds of event that the viewer marks on its scrub bar.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
@@ -37,7 +37,7 @@ pub trait Render: Rules + Clone + Send + 'static {
     /// What never changes in a match, such as the terrain. It may be `()`.
     type StaticScene: Serialize + JsonSchema;
     /// What the viewer shows of one state. It may be `()`.
-    type Scene: Serialize + JsonSchema;
+    type Scene: Serialize + JsonSchema + Send;
 
     /// The ES modules that paint the scenes. The default export of `main.js` makes a `Painter`
     /// from the static scene. If there are none, the viewer shows each scene as text.
@@ -57,6 +57,18 @@ pub trait Render: Rules + Clone + Send + 'static {
 
     /// The scene of this state, with what the latest input brought about.
     fn scene(&self) -> Self::Scene;
+
+    /// Turns the scene of the state before the latest input into this state's, and gives the
+    /// changes. Without them, the viewer is sent every scene whole.
+    fn update_scene(&self, _scene: &mut Self::Scene) -> Option<SceneChanges> {
+        None
+    }
+
+    /// Whether the latest input may have changed [`Rules::ranking`]. If not, the viewer is spared
+    /// working it out.
+    fn may_have_changed_ranking(&self) -> bool {
+        true
+    }
 
     /// A sentence that tells a newcomer how the match that begins in this state is won.
     fn goal(&self) -> &'static str {

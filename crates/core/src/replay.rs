@@ -166,6 +166,14 @@ impl Replay {
         Ok(replay)
     }
 
+    /// Whether these bytes start as a replay's do, which is with a compressed JSON object.
+    pub fn starts(source: impl Read) -> bool {
+        const ENOUGH_BYTES: u64 = 256;
+        let mut json = Vec::new();
+        let read = |decoder: zstd::Decoder<_>| decoder.take(ENOUGH_BYTES).read_to_end(&mut json);
+        zstd::Decoder::new(source).and_then(read).is_ok() && json.trim_ascii().starts_with(b"{")
+    }
+
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut bytes = Vec::new();
         self.write(&mut bytes).expect("memory can be written to");

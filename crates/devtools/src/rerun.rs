@@ -105,8 +105,16 @@ impl RerunListener for AnswerComparer<'_> {
         true
     }
 
-    fn compare(&mut self, input: u32, exchange: &Exchange, raw: &str, plain: Option<String>) {
-        let error = self.recorded_errors.iter().find(|error| error.input == input);
+    fn compare(
+        &mut self,
+        input: u32,
+        exchange: &Exchange,
+        request: &dyn Fn() -> String,
+        raw: &str,
+        plain: Option<String>,
+    ) {
+        let earlier = self.recorded_errors.partition_point(|error| error.input < input);
+        let error = self.recorded_errors.get(earlier).filter(|error| error.input == input);
         let refused = error.and_then(|error| error.reply.as_ref());
         // A missed reply has nothing to differ from, and a refused one is kept only in part.
         let recorded = match (refused, &exchange.reply) {
@@ -118,7 +126,7 @@ impl RerunListener for AnswerComparer<'_> {
         self.result.first_difference.get_or_insert_with(|| Difference {
             step: exchange.step,
             title: exchange.title.clone(),
-            request: exchange.request.body.clone(),
+            request: request(),
             recorded: recorded.clone(),
             answer: plain.unwrap_or_else(|| raw.to_owned()),
         });

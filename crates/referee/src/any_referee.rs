@@ -4,8 +4,8 @@ use std::marker::PhantomData;
 
 use botyard_core::live::{EventSender, MatchHeader};
 use botyard_core::{
-    Fault, InputError, Mismatch, Placing, Recorder, Replay, Rules, SeatReport, Seed, Setup,
-    settings, verify,
+    Audience, Fault, InputError, Mismatch, Placing, Recorder, Replay, Rules, SeatReport, Seed,
+    Setup, settings, verify,
 };
 use botyard_link::Request;
 use futures_util::future::LocalBoxFuture;
@@ -50,8 +50,13 @@ pub trait AnyReferee: Send + Sync {
         listener: &'a mut dyn RerunListener,
     ) -> LocalBoxFuture<'a, Result<Option<Fault>, MatchError>>;
 
-    /// Starts to play a match again from its inputs, for the viewer.
-    fn replayer(&self, header: &MatchHeader) -> Result<ReplayStart, InputError>;
+    /// Starts to play a match again from its inputs, for the viewer. If there is an audience, each
+    /// input is redacted for it.
+    fn replayer(
+        &self,
+        header: &MatchHeader,
+        audience: Option<Audience>,
+    ) -> Result<ReplayStart, InputError>;
 }
 
 /// A match of any game, with its recorder.
@@ -130,8 +135,12 @@ impl<R: Referee> AnyReferee for ErasedReferee<R> {
         })
     }
 
-    fn replayer(&self, header: &MatchHeader) -> Result<ReplayStart, InputError> {
-        replayer::start::<R>(header)
+    fn replayer(
+        &self,
+        header: &MatchHeader,
+        audience: Option<Audience>,
+    ) -> Result<ReplayStart, InputError> {
+        replayer::start::<R>(header, audience)
     }
 }
 

@@ -14,6 +14,12 @@ pub trait Codec: Env {
 
     fn write_request(observation: &Self::Observation<'_>) -> Request;
 
+    /// A short text from which the painter's `unpackRequest` makes the same request, with the help
+    /// of the scene. Without one, the viewer is sent the request whole.
+    fn pack_request(_observation: &Self::Observation<'_>) -> Option<String> {
+        None
+    }
+
     /// Reads a reply, and refuses one that is no legal action.
     fn read_reply(
         observation: &Self::Observation<'_>,

@@ -30,6 +30,7 @@ mod kit;
 mod launch;
 mod lobby;
 mod loops;
+mod packing;
 mod play;
 mod presence;
 mod probe;
@@ -57,6 +58,7 @@ pub use lobby::{
     AddressTaken, Lobby, Registration, Registrations, ServeLobby, accept_each,
     accept_each_noting_errors,
 };
+pub use packing::{PackedExchange, TextTable};
 pub use play::{collect_reports, play, play_once, play_with_remote_bots};
 pub use presence::{Presence, SeatLease};
 pub use referee::Referee;

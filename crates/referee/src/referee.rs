@@ -2,7 +2,9 @@
 
 use botyard_core::{Fault, Recorder, Render, Rules};
 
-use crate::{Exchange, MatchError, ReplayFeed, ReplyLimits, Request, Seat};
+use crate::{
+    Exchange, MatchError, PackedExchange, ReplayFeed, ReplyLimits, Request, Seat, TextTable,
+};
 
 /// A game's loop, and the same exchanges rebuilt from a replay.
 #[expect(async_fn_in_trait, reason = "a match stays on one thread, so no future need be Send")]
@@ -42,6 +44,17 @@ pub trait Referee: 'static {
         input: &<Self::Rules as Rules>::Input,
         seat: usize,
     ) -> Option<Exchange>;
+
+    /// The same exchange for the viewer, with its request packed if the game can do that.
+    fn packed_exchange(
+        state: &Self::Rules,
+        input: &<Self::Rules as Rules>::Input,
+        seat: usize,
+        _texts: &mut TextTable,
+    ) -> Option<PackedExchange> {
+        let exchange = Self::exchange(state, input, seat)?;
+        Some(PackedExchange { exchange, packed_request: None })
+    }
 
     /// Sends a bot each request of the feed. Gives the fault for which it stopped early, if any.
     async fn rerun(

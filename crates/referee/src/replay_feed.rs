@@ -26,7 +26,15 @@ pub trait RerunListener {
     fn wants(&mut self, recorded: &Exchange) -> bool;
 
     /// Is shown the bot's new reply as it came, and in its plainest spelling if it is legal.
-    fn compare(&mut self, input: u32, recorded: &Exchange, raw: &str, plain: Option<String>);
+    /// `recorded` may lack its request, which `request` gives.
+    fn compare(
+        &mut self,
+        input: u32,
+        recorded: &Exchange,
+        request: &dyn Fn() -> String,
+        raw: &str,
+        plain: Option<String>,
+    );
 }
 
 /// Rebuilds what a seat was sent while an input was gathered in a state.
@@ -44,7 +52,9 @@ pub struct ReplayFeed<'a, R: Rules> {
     input: Option<R::Input>,
     /// What the seat was asked for that input.
     exchange: Option<Exchange>,
+    /// What makes that exchange, with or without its request.
     rebuild: Rebuild<R>,
+    rebuild_whole: Rebuild<R>,
     listener: &'a mut dyn RerunListener,
 }
 
@@ -78,8 +88,14 @@ impl<'a, R: Rules> ReplayFeed<'a, R> {
             input: None,
             exchange: None,
             rebuild,
+            rebuild_whole: rebuild,
             listener,
         })
+    }
+
+    /// Makes the exchanges with this function from now on, which spares writing their requests.
+    pub(crate) fn leave_out_requests(&mut self, rebuild: Rebuild<R>) {
+        self.rebuild = rebuild;
     }
 
     /// Plays on to the next state in which the seat was asked.
@@ -110,8 +126,11 @@ impl<'a, R: Rules> ReplayFeed<'a, R> {
 
     /// Takes the bot's reply to the latest request: as it came, and in its plainest spelling.
     pub fn record_reply(&mut self, raw: &str, plain: Option<String>) {
-        if let Some(exchange) = &self.exchange {
-            self.listener.compare(self.input_number, exchange, raw, plain);
-        }
+        let (Some(exchange), Some(input)) = (&self.exchange, &self.input) else { return };
+        let request = || {
+            let whole = (self.rebuild_whole)(&self.state, input, self.seat);
+            whole.map(|whole| whole.request.body).unwrap_or_default()
+        };
+        self.listener.compare(self.input_number, exchange, &request, raw, plain);
     }
 }

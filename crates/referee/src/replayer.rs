@@ -1,11 +1,13 @@
 //! Playing a match of any game again, input by input, for the viewer.
 
 use botyard_core::live::MatchHeader;
-use botyard_core::{AnyRender, IllegalInput, InputError, Render, Rules, Setup};
+use botyard_core::{
+    AnyRender, Audience, IllegalInput, InputError, Render, Rules, SceneChanges, Setup,
+};
 use serde_json::Value;
 use serde_json::value::{RawValue, to_raw_value};
 
-use crate::{Exchange, Referee};
+use crate::{PackedExchange, Referee, TextTable};
 
 /// A state of any game, with the input that follows it once that has been read.
 pub trait Replayer: Send {
@@ -17,6 +19,13 @@ pub trait Replayer: Send {
     /// The request that shows what a seat sees in this state, if the game has a fog.
     fn view(&self, seat: usize) -> Option<String>;
 
+    /// The state's scene.
+    fn scene(&mut self) -> Box<RawValue>;
+
+    /// What has changed in the scene, if the game can say. It must have been asked for the scene,
+    /// or for its changes, in the state before.
+    fn scene_changes(&mut self) -> Option<SceneChanges>;
+
     /// Reads the input that follows the state, without applying it.
     fn read_input(&mut self, json: &str) -> serde_json::Result<()>;
 
@@ -27,7 +36,7 @@ pub trait Replayer: Send {
     fn asks(&self, seat: usize) -> bool;
 
     /// What a seat was sent and answered while that input was gathered.
-    fn exchange(&self, seat: usize) -> Option<Exchange>;
+    fn exchange(&self, seat: usize, texts: &mut TextTable) -> Option<PackedExchange>;
 
     /// Applies that input.
     fn apply_input(&mut self) -> Result<(), IllegalInput>;
@@ -49,7 +58,10 @@ pub struct ReplayStart {
     pub static_scene: Box<RawValue>,
 }
 
-pub(crate) fn start<R: Referee>(header: &MatchHeader) -> Result<ReplayStart, InputError> {
+pub(crate) fn start<R: Referee>(
+    header: &MatchHeader,
+    audience: Option<Audience>,
+) -> Result<ReplayStart, InputError> {
     let parse = |json| serde_json::from_str::<Value>(json).map_err(InputError::new);
     let settings = parse(&header.settings)?;
     let map = parse(&header.map)?;
@@ -58,7 +70,7 @@ pub(crate) fn start<R: Referee>(header: &MatchHeader) -> Result<ReplayStart, Inp
     let state = setup.start_version(header.rules_version)?;
     let static_scene = R::Rules::static_scene(&setup.map, &state);
     Ok(ReplayStart {
-        replayer: Box::new(TypedReplayer::<R> { state, input: None }),
+        replayer: Box::new(TypedReplayer::<R> { state, input: None, scene: None, audience }),
         static_scene: to_raw_value(&static_scene).expect("a scene has a JSON form"),
     })
 }
@@ -66,6 +78,9 @@ pub(crate) fn start<R: Referee>(header: &MatchHeader) -> Result<ReplayStart, Inp
 struct TypedReplayer<R: Referee> {
     state: R::Rules,
     input: Option<<R::Rules as Rules>::Input>,
+    /// The scene that was last asked for.
+    scene: Option<<R::Rules as Render>::Scene>,
+    audience: Option<Audience>,
 }
 
 impl<R: Referee> Replayer for TypedReplayer<R> {
@@ -84,8 +99,20 @@ impl<R: Referee> Replayer for TypedReplayer<R> {
         Some(R::next_request(&self.state, seat)?.body)
     }
 
+    fn scene(&mut self) -> Box<RawValue> {
+        to_raw_value(self.scene.insert(self.state.scene())).expect("a scene has a JSON form")
+    }
+
+    fn scene_changes(&mut self) -> Option<SceneChanges> {
+        self.state.update_scene(self.scene.as_mut()?)
+    }
+
     fn read_input(&mut self, json: &str) -> serde_json::Result<()> {
-        self.input = Some(serde_json::from_str(json)?);
+        let input = serde_json::from_str(json)?;
+        self.input = Some(match &self.audience {
+            Some(audience) => self.state.redact(input, audience),
+            None => input,
+        });
         Ok(())
     }
 
@@ -97,8 +124,8 @@ impl<R: Referee> Replayer for TypedReplayer<R> {
         self.input.as_ref().is_some_and(|input| R::asks(&self.state, input, seat))
     }
 
-    fn exchange(&self, seat: usize) -> Option<Exchange> {
-        R::exchange(&self.state, self.input.as_ref()?, seat)
+    fn exchange(&self, seat: usize, texts: &mut TextTable) -> Option<PackedExchange> {
+        R::packed_exchange(&self.state, self.input.as_ref()?, seat, texts)
     }
 
     fn apply_input(&mut self) -> Result<(), IllegalInput> {
@@ -106,6 +133,7 @@ impl<R: Referee> Replayer for TypedReplayer<R> {
     }
 
     fn copy_state(&self) -> Box<dyn Replayer> {
-        Box::new(Self { state: self.state.clone(), input: None })
+        let audience = self.audience.clone();
+        Box::new(Self { state: self.state.clone(), input: None, scene: None, audience })
     }
 }

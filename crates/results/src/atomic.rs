@@ -5,20 +5,9 @@ use std::io::{self, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
-use botyard_core::InputError;
 use tempfile::NamedTempFile;
 
 use crate::WriteError;
-
-/// Finds out before the work, and not after it, whether its output can be saved at `path`.
-pub fn check_writable(path: &Path) -> Result<(), InputError> {
-    match temp_file_beside(path) {
-        Ok(_) => Ok(()),
-        Err(error) => {
-            Err(InputError::new(format!("cannot write it: {error}")).within(path.display()))
-        }
-    }
-}
 
 /// Lets `write` fill a temporary file, which replaces `path` once it is safely on disk.
 pub fn write_atomically(
@@ -52,7 +41,7 @@ pub(crate) fn replace_file(
     attempt().map_err(|source| WriteError::File { path: path.to_owned(), source })
 }
 
-fn temp_file_beside(path: &Path) -> io::Result<NamedTempFile> {
+pub(crate) fn temp_file_beside(path: &Path) -> io::Result<NamedTempFile> {
     // Renaming onto a device such as /dev/null would replace the device.
     let is_special = path.exists() && !path.is_file();
     let names_a_folder = path.as_os_str().as_encoded_bytes().ends_with(b"/");

@@ -29,6 +29,7 @@ impl ResultsFolder {
     /// Makes the folder if it is missing. Call [`Self::resume`] before adding to it.
     pub fn lock(path: &Path, layout: FolderLayout) -> Result<Self, InputError> {
         let in_use = RunInUse::claim(path);
+        check_nothing_is_replaced(path, layout)?;
         make_if_missing(path).map_err(|error| unusable(path, &error))?;
         let journal = lock_journal(path).map_err(|error| unusable(path, &error))?;
         let kept = in_use.map(|in_use| KeptRun::open(path, in_use)).transpose()?;
@@ -147,6 +148,19 @@ impl ResultsFolder {
     fn journal_error(&self, source: io::Error) -> WriteError {
         WriteError::Journal { path: self.path.join(JOURNAL), source }
     }
+}
+
+/// Refuses a folder that holds no results, but a file under a name that a run writes.
+fn check_nothing_is_replaced(folder: &Path, layout: FolderLayout) -> Result<(), InputError> {
+    let signs_of_a_run = [JOURNAL, botyard_bots::RESULTS_MARKER];
+    if signs_of_a_run.iter().any(|name| folder.join(name).exists()) {
+        return Ok(());
+    }
+    let replays = layout.stored_replays(folder);
+    let others = layout.other_files().iter().map(|name| folder.join(name));
+    let Some(file) = others.chain(replays).find(|file| file.is_file()) else { return Ok(()) };
+    let cause = "this run would replace it; choose another folder, or delete it first";
+    Err(InputError::new(cause).within(file.display()))
 }
 
 fn lock_journal(folder: &Path) -> io::Result<Journal> {

@@ -1,6 +1,9 @@
 // The chunks of a match that the page has loaded.
 
-const MAX_CHUNKS = 60;
+import { LeftOutError } from "botyard/source.js";
+
+/** A chunk of the largest matches takes about 10 MB. */
+const MAX_CHUNKS = 16;
 
 /**
  * @template Item
@@ -8,6 +11,7 @@ const MAX_CHUNKS = 60;
  * @property {number} version how far the match had got when the chunk was last asked for
  * @property {number} itemsVersion the same for the items that have arrived
  * @property {Item[]} [items] missing until they have arrived
+ * @property {boolean} [isLeftOut] whether they never will
  * @property {Promise<Item[]>} [pending] the request that is under way
  */
 
@@ -51,10 +55,15 @@ export class ChunkCache {
    * @param {() => Promise<Item[]>} load
    */
   async #fill(chunk, load) {
-    chunk.items = await load();
+    try {
+      chunk.items = await load();
+    } catch (error) {
+      if (!(error instanceof LeftOutError)) throw error;
+      chunk.isLeftOut = true;
+    }
     chunk.itemsVersion = chunk.version;
     chunk.pending = undefined;
     this.#onLoad();
-    return chunk.items;
+    return chunk.items ?? [];
   }
 }

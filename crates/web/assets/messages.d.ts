@@ -20,18 +20,29 @@ export type TimelineMark = [number, MarkKind, number];
  */
 export type MarkKind = "fight" | "capture" | "elimination" | "timeout" | "error";
 /**
+ * A frame as it is sent. The first of a chunk is whole.
+ */
+export type PackedFrame = Frame | FrameChange;
+/**
  * A place on the board in the bot's own terms: a cell, or a node's name.
  */
 export type Point = [number, number] | string;
 
+/**
+ * All that the pages are sent, and what they unpack from it.
+ */
+export interface Messages {
+  answers: Answers;
+  exchange: FrameExchange;
+}
 /**
  * What the server answers to each of the pages' questions.
  */
 export interface Answers {
   header: PlaybackHeader;
   timeline: TimelineUpdate;
-  scenes: Frame[];
-  seats: FrameExchange[];
+  scenes: PackedFrame[];
+  seats: PackedExchange[];
   lobby: LobbyStatus;
 }
 /**
@@ -168,9 +179,21 @@ export interface Frame {
   scene: unknown;
 }
 /**
- * What one seat was sent, replied, logged and drew in one frame.
+ * How a frame differs from the one before it.
  */
-export interface FrameExchange {
+export interface FrameChange {
+  ranks?: number[] | null;
+  scores?: number[] | null;
+  /**
+   * The changes to the scene.
+   */
+  changes: unknown[];
+}
+/**
+ * An exchange as it is sent.
+ */
+export interface PackedExchange {
+  seat: number;
   frame: number;
   /**
    * When the seat was asked, in the game's words, such as `round 5`.
@@ -200,6 +223,14 @@ export interface FrameExchange {
   problems: string[];
   log: string;
   drawings: Drawing[];
+  /**
+   * What the game's painter makes the request from, if that was left out.
+   */
+  packedRequest?: unknown;
+  /**
+   * The texts that this request adds to those which the chunk's packed requests share.
+   */
+  newTexts?: string[];
 }
 /**
  * One `@draw` line. Every part of it that is given is drawn.
@@ -347,4 +378,38 @@ export interface LobbyStanding {
 export interface LobbyResult {
   number: number;
   ending: MatchEnding;
+}
+/**
+ * What one seat was sent, replied, logged and drew in one frame.
+ */
+export interface FrameExchange {
+  frame: number;
+  /**
+   * When the seat was asked, in the game's words, such as `round 5`.
+   */
+  title: string | null;
+  request: string | null;
+  /**
+   * In a frame without a request, the one that shows what the seat sees through the fog.
+   */
+  view?: string | null;
+  /**
+   * Whether the referee is still waiting for the reply.
+   */
+  isPending?: boolean;
+  /**
+   * The reply in its plainest spelling, or the start of a refused one.
+   */
+  reply: string | null;
+  /**
+   * The reply as it came, if the replay has kept that.
+   */
+  exactReply?: string | null;
+  replyMicros: number | null;
+  /**
+   * Why the reply was missed or refused.
+   */
+  problems: string[];
+  log: string;
+  drawings: Drawing[];
 }

@@ -16,3 +16,13 @@ export function showWaiting(text) {
   find("viewer").classList.toggle("is-waiting", text !== null);
   setText(find("notice"), text ?? "");
 }
+
+/**
+ * @param {string} title when the frame is, such as `round 5`
+ * @param {"frames" | "exchanges" | null} leftOut what an exported page has no room for
+ */
+export function whyNotShown(title, leftOut) {
+  if (leftOut === null) return `Loading ${title}…`;
+  const missing = leftOut === "frames" ? title : `the bots' views of ${title}`;
+  return `This file had no room for ${missing}. Open the replay with botyard view.`;
+}

@@ -13,6 +13,16 @@ export interface SeatView {
   exchanges: FrameExchange[];
 }
 
+/** What `unpackRequest` has besides a packed request, to give the request's exact text. */
+export interface RequestContext<StaticScene, Scene> {
+  staticScene: StaticScene;
+  /** The scene of the state in which the request was sent. */
+  scene: Scene;
+  seat: number;
+  /** The texts that the game has put into its `TextTable`, by their numbers. */
+  texts: string[];
+}
+
 /** The point in a match that is to be painted. */
 export interface Moment<Scene> {
   scene: Scene;

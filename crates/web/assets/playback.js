@@ -3,7 +3,8 @@
 import { ChunkCache } from "botyard/chunk-cache.js";
 import { sleep } from "botyard/dom.js";
 import { countWhile, nextIn } from "botyard/numbers.js";
-import { loadExchanges, loadFrames, loadTimeline } from "botyard/source.js";
+import { loadTimeline } from "botyard/source.js";
+import { loadExchanges, loadFrames } from "botyard/unpacking.js";
 
 /** @import * as Messages from "botyard/messages.js" */
 
@@ -135,9 +136,22 @@ export class Playback {
    */
   frame(frame) {
     if (frame < 0 || frame > this.lastFrame) return undefined;
+    return this.#frameChunk(this.#chunkNumber(frame)).items?.[frame % this.header.chunkSize];
+  }
+
+  /**
+   * What an exported page has no room for, of all that it takes to show a frame.
+   * @param {number} frame
+   * @param {number | null} seat
+   * @returns {"frames" | "exchanges" | null}
+   */
+  leftOutOf(frame, seat) {
     const number = this.#chunkNumber(frame);
-    const chunk = this.#frames.get(`${number}`, this.#version(number), () => loadFrames(number));
-    return chunk.items?.[frame % this.header.chunkSize];
+    const next = this.#chunkNumber(Math.min(frame + 1, this.lastFrame));
+    if ([number, next].some((each) => this.#frameChunk(each).isLeftOut)) return "frames";
+    if (seat === null) return null;
+    const recent = [number, Math.max(0, number - 1)];
+    return recent.some((each) => this.#exchangeChunk(seat, each).isLeftOut) ? "exchanges" : null;
   }
 
   /**
@@ -179,12 +193,17 @@ export class Playback {
     return Math.floor(frame / this.header.chunkSize);
   }
 
+  /** @param {number} number */
+  #frameChunk(number) {
+    return this.#frames.get(`${number}`, this.#version(number), () => loadFrames(number));
+  }
+
   /**
    * @param {number} seat
    * @param {number} number
    */
   #exchangeChunk(seat, number) {
-    const load = () => loadExchanges(seat, number);
+    const load = () => loadExchanges(this.header, seat, number);
     return this.#exchanges.get(`${seat}/${number}`, this.#version(number), load);
   }
 

@@ -6,13 +6,19 @@ import { fetchAnswer } from "botyard/connection.js";
 
 const isExported = document.getElementById("header") !== null;
 
+/** An exported page had no room for a chunk. */
+export class LeftOutError extends Error {}
+
 /**
  * An exported page holds each answer in an element whose id is the path, as gzip in Base64.
  * @param {string} path
  */
 function unpack(path) {
-  const binary = atob(document.getElementById(path)?.textContent ?? "");
-  const bytes = Uint8Array.from(binary, (character) => character.charCodeAt(0));
+  const element = document.getElementById(path);
+  if (!element) throw new LeftOutError(`this page does not hold ${path}`);
+  const binary = atob(element.textContent ?? "");
+  const bytes = new Uint8Array(binary.length);
+  for (let index = 0; index < bytes.length; index++) bytes[index] = binary.charCodeAt(index);
   const packed = new Blob([bytes]).stream();
   return new Response(packed.pipeThrough(new DecompressionStream("gzip")));
 }
@@ -43,10 +49,12 @@ export const loadTimeline = (frames, rows, marks) =>
   load("timeline", `?frames=${frames}&rows=${rows}&marks=${marks}`);
 
 /** @param {number} chunk */
-export const loadFrames = (chunk) => load("scenes", `/${chunk}`);
+export const loadPackedFrames = (chunk) => load("scenes", `/${chunk}`);
 
 /**
+ * A seat's exchanges in a chunk. An exported page has those of all seats together.
  * @param {number} seat
  * @param {number} chunk
  */
-export const loadExchanges = (seat, chunk) => load("seats", `/${seat}/${chunk}`);
+export const loadPackedExchanges = (seat, chunk) =>
+  load("seats", isExported ? `/${chunk}` : `/${seat}/${chunk}`);

@@ -9,7 +9,7 @@ import { showEnding } from "botyard/ending.js";
 import { showGuide } from "botyard/guide.js";
 import { Inspector } from "botyard/inspector.js";
 import { formatLink, frameOfStep, linkedFrame, parseLink } from "botyard/link.js";
-import { showWaiting } from "botyard/notice.js";
+import { showWaiting, whyNotShown } from "botyard/notice.js";
 import makePainter from "botyard/painter/main.js";
 import { Scoreboard } from "botyard/scoreboard.js";
 import { showSubtitle } from "botyard/toolbar.js";
@@ -131,7 +131,7 @@ export class Viewer {
     const next = playback.frame(Math.min(number + 1, playback.lastFrame));
     const exchanges = seat === null ? [] : playback.exchanges(seat, number);
     if (!frame || !next || !exchanges) {
-      showWaiting(`Loading ${playback.titleOf(number)}…`);
+      showWaiting(whyNotShown(playback.titleOf(number), playback.leftOutOf(number, seat)));
       return;
     }
     showWaiting(null);

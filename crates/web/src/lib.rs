@@ -24,13 +24,14 @@ mod shared_playback;
 mod site;
 #[cfg(test)]
 mod site_tests;
+mod stored_match;
 mod tournament_matches;
 mod tournament_replays;
 mod viewer_routes;
 
 pub use classroom::{Classroom, is_host_folder};
 pub use disclosure::Disclosure;
-pub use export::export;
+pub use export::{ExportError, LeftOut, export};
 pub use live_matches::LiveMatches;
 pub use lobby::LobbyStatus;
 pub use match_source::MatchSource;
@@ -38,5 +39,6 @@ pub use replay_cache::{Answer, ReplayCache};
 pub use report::{Links, Report, match_page_name, report};
 pub use server::{ViewerServer, ViewerServerError, serve_passed_connections};
 pub use site::{Landing, Site};
+pub use stored_match::{LoadError, StoredMatch};
 pub use tournament_replays::TournamentReplays;
 pub use viewer_routes::viewer_routes;

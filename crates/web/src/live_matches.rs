@@ -8,7 +8,7 @@ use std::thread;
 use axum::http::HeaderMap;
 use axum::response::{IntoResponse, Response};
 use botyard_core::live::MatchHeader;
-use botyard_core::{InputError, Replay, lock};
+use botyard_core::{InputError, lock};
 use botyard_referee::{Game, HostEvent};
 
 use crate::lobby::{LobbyState, LobbyStatus};
@@ -45,13 +45,6 @@ impl LiveMatches {
         Self { game, state: Arc::new(Mutex::new(LiveState { matches: VecDeque::new(), lobby })) }
     }
 
-    /// Adds a stored match. Its first frames can be watched while the rest are being worked out.
-    pub fn add_replay(&self, replay: Arc<Replay>) -> Result<(), InputError> {
-        let playback = self.add(replay.header())?;
-        thread::spawn(move || feed(&playback, replay.events()));
-        Ok(())
-    }
-
     /// A sender for a prompt's or a single match's events. All that is sent to it is shown.
     pub fn events(&self) -> mpsc::Sender<HostEvent> {
         let (sender, receiver) = mpsc::channel();
@@ -78,12 +71,17 @@ impl LiveMatches {
     }
 
     fn add(&self, header: MatchHeader) -> Result<SharedPlayback, InputError> {
-        let playback = Arc::new(Mutex::new(Playback::start(self.game, header)?));
+        Ok(self.add_playback(Playback::start(self.game, header)?))
+    }
+
+    /// Adds a match whose events the caller will push.
+    pub fn add_playback(&self, playback: Playback) -> SharedPlayback {
+        let playback = Arc::new(Mutex::new(playback));
         let mut state = lock(&self.state);
         let number = state.matches.front().map_or(1, |newest| newest.number + 1);
         state.matches.push_front(LiveMatch { number, playback: playback.clone() });
         state.matches.truncate(MAX_MATCHES);
-        Ok(playback)
+        playback
     }
 
     fn playback(&self, number: u64) -> Option<SharedPlayback> {

@@ -1,5 +1,7 @@
 //! The pages. Each holds its styles and scripts, so it is the same from a server and from disk.
 
+use std::io::Read;
+
 use botyard_referee::{Game, fresh_seed};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
@@ -40,16 +42,33 @@ fn text_page(title: &str, styles: &[&str], scripts: &[&str], body: Markup) -> St
     page(title, head, body)
 }
 
-/// The viewer's page, with a link to `/` if that has a name. `answers` is empty unless the page has
-/// no server to ask.
-pub(crate) fn viewer(game: &Game, home_name: Option<&str>, answers: Markup) -> String {
+/// The viewer's page, with a link to `/` if that has a name.
+pub(crate) fn viewer(game: &Game, home_name: Option<&str>) -> String {
     let home_link = html! {
         @if let Some(name) = home_name { a #home href="/" { "← " bdi { (name) } } }
     };
     let viewer = include_str!("../assets/viewer.html");
     let viewer = viewer.replacen("<!-- home link -->", &home_link.into_string(), 1);
-    let body = html! { (PreEscaped(viewer)) (answers) };
+    let body = html! { (PreEscaped(viewer)) };
     application(game, "main.js", &[include_str!("../assets/projected.css")], body)
+}
+
+/// Whether these bytes start as one of Botyard's pages does.
+pub fn is_page(source: impl Read) -> bool {
+    is_page_with(" · Botyard</title>", source)
+}
+
+/// Whether these bytes start as the viewer's page of any release does, and so as an export does.
+pub fn is_viewer(source: impl Read) -> bool {
+    is_page_with(r#""botyard/viewer.js":"#, source)
+}
+
+fn is_page_with(text_in_head: &str, source: impl Read) -> bool {
+    const MAX_HEAD_BYTES: u64 = 1 << 20;
+    let mut start = Vec::new();
+    let is_read = source.take(MAX_HEAD_BYTES).read_to_end(&mut start).is_ok();
+    let start = String::from_utf8_lossy(&start);
+    is_read && start.starts_with(DOCTYPE.0) && start.contains(text_in_head)
 }
 
 /// A host's lobby page.

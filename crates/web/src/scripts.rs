@@ -41,12 +41,14 @@ const MODULES: &[(&str, &str)] = assets![
     "playback.js",
     "players.js",
     "projected.js",
+    "scene-changes.js",
     "scoreboard.js",
     "scrub-bar.js",
     "source.js",
     "theme.js",
     "toolbar.js",
     "tooltip.js",
+    "unpacking.js",
     "viewer.js",
 ];
 

@@ -3,7 +3,6 @@
 use std::fs;
 use std::io::{Read, Write};
 use std::net::{SocketAddr, TcpStream};
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use botyard_batch::tournament::replay_name;
@@ -11,7 +10,9 @@ use botyard_results::{FolderLayout, ResultsFolder};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::examples::{ants, between, idle_replay, manifest, match_record, registry};
+use crate::examples::{
+    ants, between, idle_replay, manifest, match_record, registry, whole_playback,
+};
 use crate::{Disclosure, Landing, LiveMatches, Site, ViewerServer, ViewerServerError};
 
 /// A response as it came.
@@ -70,13 +71,15 @@ fn tournament_folder() -> TempDir {
 #[test]
 fn each_route_of_a_match_gives_its_message() {
     let matches = LiveMatches::new(ants());
-    matches.add_replay(Arc::new(idle_replay(2))).unwrap();
+    matches.add_playback(whole_playback(&idle_replay(2)));
     let server = serve(Site::of_live_matches(matches, Landing::FirstMatch));
-    wait_for_ending(&server);
 
     assert_eq!(get_json(&server, "/matches/1/header")["game"], "ants");
     assert_eq!(get_json(&server, "/matches/1/timeline?frames=2")["frames"], json!([[260, 2]]));
-    assert_eq!(get_json(&server, "/matches/1/scenes/0")[2]["scene"]["round"], 2);
+    assert_eq!(
+        get_json(&server, "/matches/1/scenes/0")[2]["changes"][0],
+        json!(["set", "round", 2])
+    );
     assert_eq!(get_json(&server, "/matches/1/seats/1/0")[1]["title"], "round 2");
     assert_eq!(get_json(&server, "/matches/1/seats/0/1"), json!([]));
     assert_eq!(get(&server, "/matches/1/scenes/first").status, 400);

@@ -8,6 +8,7 @@ use std::time::UNIX_EPOCH;
 use axum::http::HeaderMap;
 use axum::response::Response;
 use botyard_batch::tournament::replay_name;
+use botyard_core::InputError;
 use botyard_referee::{Game, Registry};
 
 use crate::playback::{Playback, Question};
@@ -44,8 +45,8 @@ impl TournamentFolder {
     fn load(&self, number: u64) -> io::Result<Playback> {
         let replays = self.replays()?;
         let for_visitor = |error| self.disclosure.error_for_visitor(&replay_name(number), error);
-        let replay = replays.read(number).map_err(for_visitor)?;
-        Playback::of_replay(replays.game, &replay).map_err(io::Error::other)
+        let stored = replays.read(number).map_err(for_visitor)?;
+        stored.load().map_err(|error| for_visitor(InputError::new(error)))
     }
 
     fn check_has_replay(&self, number: u64) -> io::Result<()> {

@@ -4,11 +4,11 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use botyard_batch::tournament::{read_manifest, replay_name};
-use botyard_core::{InputError, Replay};
+use botyard_core::InputError;
 use botyard_referee::{Game, Registry};
 
-use crate::Disclosure;
 use crate::report::entrant_names;
+use crate::{Disclosure, StoredMatch};
 
 /// The replays of the tournament that a folder had when it was opened.
 pub struct TournamentReplays {
@@ -35,21 +35,17 @@ impl TournamentReplays {
         })
     }
 
-    pub fn read(&self, number: u64) -> Result<Replay, InputError> {
-        self.as_shown(botyard_results::read_replay(&self.folder.join(replay_name(number)))?)
-    }
-
-    /// One of the replays without what its readers may not see, and with the report's names.
-    pub fn as_shown(&self, replay: Replay) -> Result<Replay, InputError> {
-        if self.disclosure == Disclosure::Everything {
-            return Ok(replay);
+    /// One of the matches without what its readers may not see, and with the report's names.
+    pub fn read(&self, number: u64) -> Result<StoredMatch, InputError> {
+        let replay = botyard_results::read_replay(&self.folder.join(replay_name(number)))?;
+        let players = replay.result.players.iter();
+        let names = Vec::from_iter(players.map(|player| self.shown_names.get(&player.name)));
+        let mut stored = StoredMatch::new(self.game, replay, self.disclosure);
+        if self.disclosure == Disclosure::Public {
+            for (player, name) in stored.shown_result.players.iter_mut().zip(names) {
+                player.name = name.unwrap_or(&player.name).clone();
+            }
         }
-        self.game.info.check_players(replay.result.players.len())?;
-        let mut public = replay.to_public(&*self.game.rules)?;
-        let players = replay.result.players.iter().zip(&public.result.players);
-        let names = players
-            .map(|(player, public)| self.shown_names.get(&player.name).unwrap_or(&public.name));
-        public.rename(names.cloned().collect());
-        Ok(public)
+        Ok(stored)
     }
 }

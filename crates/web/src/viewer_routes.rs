@@ -8,7 +8,6 @@ use axum::http::HeaderMap;
 use axum::response::{Html, Response};
 use axum::routing::get;
 use botyard_referee::fresh_seed;
-use maud::html;
 
 use crate::playback::{Question, TimelineCursor};
 use crate::responses::{as_json, respond};
@@ -34,7 +33,7 @@ async fn viewer_page<Source: MatchSource>(
     State(source): State<Source>,
     Path(number): Path<u64>,
 ) -> Response {
-    let page_of = |game| Html(page::viewer(game, source.home_name(), html! {}));
+    let page_of = |game| Html(page::viewer(game, source.home_name()));
     respond(source.game(number).await.map(page_of))
 }
 

@@ -8,7 +8,9 @@ use std::process::{Command, Stdio};
 
 use botyard_core::Render;
 use botyard_web::LobbyStatus;
-use botyard_web::playback::messages::{Frame, FrameExchange, PlaybackHeader, TimelineUpdate};
+use botyard_web::playback::messages::{
+    FrameExchange, PackedExchange, PackedFrame, PlaybackHeader, TimelineUpdate,
+};
 use expect_test::expect_file;
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
@@ -20,9 +22,16 @@ const BANNER: &str = "// Made from Rust types by crates/web/tests/declarations.r
 struct Answers {
     header: PlaybackHeader,
     timeline: TimelineUpdate,
-    scenes: Vec<Frame>,
-    seats: Vec<FrameExchange>,
+    scenes: Vec<PackedFrame>,
+    seats: Vec<PackedExchange>,
     lobby: LobbyStatus,
+}
+
+/// All that the pages are sent, and what they unpack from it.
+#[derive(JsonSchema, serde::Serialize)]
+struct Messages {
+    answers: Answers,
+    exchange: FrameExchange,
 }
 
 /// What a game's painter is given.
@@ -56,7 +65,7 @@ fn assert_declared<Message: JsonSchema>(path: &str) {
 #[test]
 #[ignore = "needs `npm install`"]
 fn the_declarations_of_the_messages_are_current() {
-    assert_declared::<Answers>("crates/web/assets/messages.d.ts");
+    assert_declared::<Messages>("crates/web/assets/messages.d.ts");
 }
 
 #[test]

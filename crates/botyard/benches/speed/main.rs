@@ -10,9 +10,8 @@ mod games;
 mod measure;
 mod peers;
 mod preparing;
+mod viewer;
 mod wire;
-
-use std::process::Command;
 
 /// The name of each part, and what measures it.
 const PARTS: &[(&str, fn())] = &[
@@ -29,7 +28,7 @@ const PARTS: &[(&str, fn())] = &[
     ("fleet", batches::fleet),
     ("contest", contest::run),
     ("deadline", deadline::run),
-    ("viewer", viewer),
+    ("viewer", viewer::run),
 ];
 
 /// The allocator is the one that `botyard` itself has.
@@ -58,17 +57,4 @@ fn main() {
             run();
         }
     }
-}
-
-/// Prints the viewer's figures, which come from a real browser.
-fn viewer() {
-    let mut install = Command::new("npm");
-    install.args(["install", "--silent", "--no-package-lock"]);
-    install.current_dir(measure::here("../../../.."));
-    measure::output(&mut install);
-
-    let mut node = Command::new("node");
-    node.arg(measure::here("../../tests/browser/bench.mjs"));
-    node.env("BOTYARD", measure::BOTYARD);
-    print!("{}", measure::output(&mut node));
 }

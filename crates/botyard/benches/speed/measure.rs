@@ -111,6 +111,11 @@ pub struct CommandCost {
 
 /// Runs `botyard` under a fresh parent, as the system only tells the peak of all children so far.
 pub fn cost_of(arguments: &str) -> CommandCost {
+    cost_without_result(&format!("{arguments} --json"))
+}
+
+/// The same for a command that has no `--json`.
+pub fn cost_without_result(arguments: &str) -> CommandCost {
     let printed = output(command(&myself_as(METER)).arg(arguments));
     serde_json::from_str(&printed).unwrap()
 }
@@ -121,7 +126,7 @@ pub fn run_as_helper_if_asked(words: &[String]) -> bool {
     if role != METER {
         return false;
     }
-    let took = time(|| botyard(arguments));
+    let took = time(|| output(&mut command(&format!("botyard {arguments}"))));
     let kibibytes = getrusage(UsageWho::RUSAGE_CHILDREN).unwrap().max_rss();
     let cost = CommandCost { time: took, megabytes: kibibytes as f64 * 1024.0 / 1e6 };
     println!("{}", serde_json::json!(cost));
@@ -138,11 +143,19 @@ pub struct Service {
 impl Service {
     /// Starts a command, and waits for a line on its stderr that holds `ready`.
     pub fn start(line: &str, ready: &str) -> Self {
+        Self::start_until(line, ready, None)
+    }
+
+    /// The same, but it then waits for a line that holds `later` too.
+    pub fn start_until(line: &str, ready: &str, later: Option<&str>) -> Self {
         let mut child = command(line).stderr(Stdio::piped()).spawn().unwrap();
         let mut stderr = BufReader::new(child.stderr.take().unwrap());
         let mut lines = stderr.by_ref().lines().map_while(Result::ok);
         let found = lines.find_map(|line| Some(line.split_once(ready)?.1.trim().to_owned()));
         let ready_line = found.unwrap_or_else(|| panic!("`{line}` never said `{ready}`"));
+        if let Some(later) = later {
+            assert!(lines.any(|line| line.contains(later)), "`{line}` never said `{later}`");
+        }
         // It would block once its pipe is full.
         std::thread::spawn(move || io::copy(&mut stderr, &mut io::sink()));
         Self { child, ready_line }

@@ -1,11 +1,10 @@
 //! `botyard demo`: a match of built-in bots, in the browser.
 
-use std::sync::Arc;
-
 use botyard_bots::Bot;
 use botyard_core::Seed;
 use botyard_referee::{Game, MatchSpec, RunContext, play};
 use botyard_web::LiveMatches;
+use botyard_web::playback::Playback;
 
 use super::view::ViewerFlags;
 use crate::registry::{game_parser, registry};
@@ -32,9 +31,9 @@ pub fn run(Args { game, seed, viewer, json }: Args) -> anyhow::Result<()> {
     let seed = Seed(seed.unwrap_or(game.info.demo_seed));
     let spec = MatchSpec { has_drawings: true, ..MatchSpec::new(game, bots, seed) };
     let context = RunContext::unwatched(stop_on_signal()?);
-    let replay = Arc::new(play(&spec, &context)?);
+    let replay = play(&spec, &context)?;
     let live_matches = LiveMatches::new(game);
-    live_matches.add_replay(replay.clone())?;
+    live_matches.add_playback(Playback::of_replay(game, &replay)?);
     ResultOutput { result: &replay.result, replay: None }.print(json)?;
     viewer.open(live_matches)?;
     keep_showing(&context.stop);

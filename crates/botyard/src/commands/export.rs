@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use anyhow::Context;
-use botyard_core::InputError;
-use botyard_web::Disclosure;
+use botyard_web::{Disclosure, StoredMatch};
 
+use super::export_page::write_page;
 use super::export_tournament;
 use crate::privacy_flags::PrivacyFlags;
-use crate::registry::read_replay_with_game;
+use crate::registry::read_replay_showing_progress;
+use crate::signals::stop_on_signal;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -26,20 +26,10 @@ pub fn run(Args { replay: path, output, privacy }: Args) -> anyhow::Result<()> {
     if path.is_dir() {
         return export_tournament::run(&path, output, privacy.disclosure(Disclosure::Public));
     }
-    let (game, mut replay) = read_replay_with_game(&path)?;
+    let (game, replay) = read_replay_showing_progress(&path)?;
     let output = output.unwrap_or_else(|| path.with_extension("html"));
-    if output.canonicalize().ok() == path.canonicalize().ok() {
-        return Err(InputError::new("the page would replace the replay")
-            .within(output.display())
-            .into());
-    }
-    botyard_results::check_writable(&output)?;
-    game.verify(&replay).with_context(|| path.display().to_string())?;
-    if privacy.disclosure(Disclosure::Public) == Disclosure::Public {
-        replay = replay.to_public(&*game.rules)?;
-    }
-    let page = botyard_web::export(game, &replay)?;
-    botyard_results::write_atomically(&output, |file| file.write_all(page.as_bytes()))?;
+    let stored = StoredMatch::new(game, replay, privacy.disclosure(Disclosure::Public));
+    write_page(&stored, &path, &output, &stop_on_signal()?)?;
     tracing::info!("wrote {}", output.display());
     Ok(())
 }

@@ -1,16 +1,18 @@
 //! `botyard export` of a tournament's folder: its report, and a page for each match in it.
 
-use std::fs;
+use std::fs::{self, DirEntry, File};
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use botyard_batch::tournament::{self, replay_name};
 use botyard_core::InputError;
-use botyard_results::{RunInUse, read_replay, write_atomically};
-use botyard_web::{Disclosure, Links, TournamentReplays, match_page_name, report};
+use botyard_results::{RunInUse, write_atomically};
+use botyard_web::{Disclosure, Links, TournamentReplays, match_page_name, page, report};
 
+use super::export_page::write_page;
 use crate::progress::Progress;
 use crate::registry::registry;
+use crate::signals::stop_on_signal;
 
 const REPORT: &str = "report.html";
 
@@ -25,11 +27,14 @@ pub fn run(folder: &Path, output: Option<PathBuf>, disclosure: Disclosure) -> an
     make_empty(&output)?;
 
     let report = report(&results, folder, Links::Pages, disclosure);
+    let stop = stop_on_signal()?;
     let mut progress = Progress::counting(0, report.linked_matches.len() as u64);
     for &number in &report.linked_matches {
         let path = folder.join(replay_name(number));
-        let exported = export_match(&replays, &path, &output.join(match_page_name(number)));
-        exported.with_context(|| format!("cannot export match {number}"))?;
+        let context = || format!("cannot export match {number}");
+        let stored = replays.read(number).with_context(context)?;
+        let page = output.join(match_page_name(number));
+        write_page(&stored, &path, &page, &stop).with_context(context)?;
         progress.count_match();
     }
     drop(progress);
@@ -37,13 +42,6 @@ pub fn run(folder: &Path, output: Option<PathBuf>, disclosure: Disclosure) -> an
     write_atomically(&path, |file| file.write_all(report.page.as_bytes()))?;
     tracing::info!("wrote {}, with a page for each of its matches beside it", path.display());
     Ok(())
-}
-
-fn export_match(replays: &TournamentReplays, path: &Path, output: &Path) -> anyhow::Result<()> {
-    let replay = read_replay(path)?;
-    replays.game.verify(&replay)?;
-    let page = botyard_web::export(replays.game, &replays.as_shown(replay)?)?;
-    Ok(write_atomically(output, |file| file.write_all(page.as_bytes()))?)
 }
 
 /// `cup-pages` in the current folder, for a tournament in `cup`.
@@ -60,7 +58,7 @@ fn make_empty(output: &Path) -> Result<(), InputError> {
         fs::create_dir_all(output).map_err(unusable)?;
         let files = fs::read_dir(output).and_then(Iterator::collect::<Result<Vec<_>, _>>);
         let files = files.map_err(unusable)?;
-        if !files.iter().all(|file| is_exported(&file.file_name().to_string_lossy())) {
+        if !files.iter().all(is_exported) {
             return Err(InputError::new("it has other files in it; choose another folder with -o"));
         }
         for file in files {
@@ -71,7 +69,11 @@ fn make_empty(output: &Path) -> Result<(), InputError> {
     empty().map_err(|error| error.within(output.display()))
 }
 
-fn is_exported(file_name: &str) -> bool {
-    let number = file_name.trim_matches(|character: char| !character.is_ascii_digit()).parse();
-    file_name == REPORT || number.is_ok_and(|number| file_name == match_page_name(number))
+fn is_exported(file: &DirEntry) -> bool {
+    let name = file.file_name();
+    let name = name.to_string_lossy();
+    let number = name.trim_matches(|character: char| !character.is_ascii_digit()).parse();
+    let has_such_a_name =
+        name == REPORT || number.is_ok_and(|number| name == match_page_name(number));
+    has_such_a_name && file.path().is_file() && File::open(file.path()).is_ok_and(page::is_page)
 }

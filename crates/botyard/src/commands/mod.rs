@@ -8,6 +8,7 @@ pub mod compare;
 pub mod completions;
 pub mod demo;
 pub mod export;
+mod export_page;
 mod export_tournament;
 pub mod games;
 pub mod host;

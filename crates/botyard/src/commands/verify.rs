@@ -7,7 +7,8 @@ use botyard_core::text::printable;
 use serde::Serialize;
 
 use crate::output::{print, print_json};
-use crate::registry::read_replay_with_game;
+use crate::progress::with_status;
+use crate::registry::read_replay_showing_progress;
 use crate::result_output::ResultOutput;
 
 #[derive(clap::Args)]
@@ -28,8 +29,9 @@ struct Verified<'a> {
 }
 
 pub fn run(Args { replay: path, json }: Args) -> anyhow::Result<()> {
-    let (game, replay) = read_replay_with_game(&path)?;
-    let result = game.verify(&replay).with_context(|| path.display().to_string())?;
+    let (game, replay) = read_replay_showing_progress(&path)?;
+    let verdict = with_status(|| format!("verifying {}", path.display()), || game.verify(&replay));
+    let result = verdict.with_context(|| path.display().to_string())?;
     let output = ResultOutput { result: &result, replay: Some(path.display().to_string()) };
     let original_digest = replay.original_digest;
     if json {

@@ -2,21 +2,26 @@
 
 use std::net::SocketAddr;
 use std::path::PathBuf;
-use std::sync::{Arc, mpsc};
+use std::sync::mpsc;
 use std::time::Duration;
 
 use anyhow::Context;
 use botyard_core::InputError;
 use botyard_results::RunInUse;
 use botyard_web::{
-    Classroom, Disclosure, Landing, LiveMatches, Site, ViewerServer, is_host_folder,
+    Classroom, Disclosure, Landing, LiveMatches, Site, StoredMatch, ViewerServer, is_host_folder,
 };
 
 use crate::address::listen_address;
 use crate::privacy_flags::PrivacyFlags;
-use crate::registry::{read_replay_with_game, registry};
+use crate::progress::with_status;
+use crate::registry::{read_replay_showing_progress, registry};
 use crate::signals::stop_on_signal;
 use crate::watching::{invite, keep_showing};
+
+/// A replay that fails within this time opens no browser. A longer match is shown while it is
+/// still being checked.
+const TIME_TO_REFUSE: Duration = Duration::from_millis(30);
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -74,28 +79,23 @@ pub fn run(Args { replay: path, viewer, privacy }: Args) -> anyhow::Result<()> {
         return Ok(());
     }
     let file = || path.display().to_string();
-    let (game, mut replay) = read_replay_with_game(&path)?;
-    if disclosure == Disclosure::Public {
-        // Redacting makes new checks, so the stored ones are compared first.
-        game.verify(&replay).with_context(file)?;
-        replay = replay.to_public(&*game.rules).with_context(file)?;
-    }
-    let replay = Arc::new(replay);
-    let stop = stop_on_signal()?;
-    let (verdict, verified) = mpsc::channel();
-    let to_verify = replay.clone();
-    std::thread::spawn(move || verdict.send(game.verify(&to_verify)));
+    let (game, replay) = read_replay_showing_progress(&path)?;
+    let stored = StoredMatch::new(game, replay, disclosure);
     let live_matches = LiveMatches::new(game);
-    let shown = live_matches.add_replay(replay);
+    let playback = live_matches.add_playback(stored.start().with_context(file)?);
+    let stop = stop_on_signal()?;
+    let (sender, outcome) = mpsc::channel();
+    std::thread::spawn(move || {
+        let status = || format!("loading the match: {}%", stored.percent_played());
+        sender.send(with_status(status, || stored.load_into(&playback)))
+    });
 
-    // A long match is shown while it is still being checked.
-    if let Ok(early_verdict) = verified.recv_timeout(Duration::from_millis(300)) {
-        early_verdict.with_context(file)?;
+    if let Ok(loaded) = outcome.recv_timeout(TIME_TO_REFUSE) {
+        loaded.with_context(file)?;
     }
-    shown.with_context(file)?;
     viewer.show(Site::of_live_matches(live_matches, Landing::FirstMatch), address)?;
-    if let Ok(late_verdict) = verified.recv() {
-        late_verdict.with_context(file)?;
+    if let Ok(loaded) = outcome.recv() {
+        loaded.with_context(file)?;
     }
     keep_showing(&stop);
     Ok(())

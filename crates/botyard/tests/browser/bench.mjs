@@ -1,19 +1,15 @@
-// Times the viewer on matches of ten times the usual length: its first frame, and a seek.
+// Times the viewer's first frame and its seeks. The arguments are names and replays, by turns.
 
-import { cleanUp, openPage, run, startViewer } from "./harness.mjs";
+import { pathToFileURL } from "node:url";
 
-const MATCHES = {
-  ants: ["champion", "champion", "--set", "rounds=5000"],
-  empire: ["random", "random", "random", "random", "--set", "rounds=600"],
-  "ao-effect": ["champion", "random", "--set", "duration=200min", "--set", "energy_interval=100s"],
-};
+import { cleanUp, openPage, start } from "./harness.mjs";
 
 /** Runs in the page. Each seek is to a chunk that it has not loaded, with a bot's view open. */
 async function timeSeeks() {
   const scrub = document.getElementById("scrub");
   const board = document.getElementById("board");
   const times = [];
-  for (const percent of [90, 10, 70, 30, 50, 97, 20, 80, 40, 60]) {
+  for (const percent of [10, 70, 30, 50, 90]) {
     const frameBefore = board.dataset.frame;
     const started = performance.now();
     scrub.value = Math.round((scrub.max * percent) / 100);
@@ -24,22 +20,40 @@ async function timeSeeks() {
   return times.sort((a, b) => a - b);
 }
 
-for (const [game, match] of Object.entries(MATCHES)) {
-  const output = run("play", game, ...match, "--seed", "1", "--replay", "m.replay", "--json");
-  const { steps } = JSON.parse(output);
-  const page = await openPage("about:blank");
-
-  const started = performance.now();
-  const url = await startViewer("m.replay");
-  await page.goto(`${url}#frame=0&seat=0`);
-  await page.waitForFunction(() => document.getElementById("board").dataset.frame);
-  const firstFrameMillis = Math.round(performance.now() - started);
-
-  await page.locator("#live").waitFor({ state: "hidden" });
-  const seekMillis = await page.evaluate(timeSeeks);
-  const title = `${game}: the viewer, on ${steps} steps`;
-  const seeks = `seeks ${seekMillis[5]} ms (at most ${seekMillis.at(-1)})`;
-  console.log(`  ${title.padEnd(64)} first frame ${firstFrameMillis} ms, ${seeks}`);
-  await page.close();
+/** Opens a match in an empty tab, and gives the milliseconds until its first frame is painted. */
+async function timeFirstFrame(page, url) {
+  await page.goto(`${url}#frame=0`, { waitUntil: "commit" });
+  const painted = () => document.getElementById("board")?.dataset.frame && performance.now();
+  return Math.round(await (await page.waitForFunction(painted)).jsonValue());
 }
+
+async function measure(name, replay) {
+  const page = await openPage("about:blank");
+  const started = performance.now();
+  const viewer = start("view", replay);
+  const url = await viewer.waitFor("watch at ");
+  const readyMillis = Math.round(performance.now() - started);
+  const servedMillis = await timeFirstFrame(page, url);
+
+  await viewer.waitFor("the viewer stays open");
+  await page.goto(`${url}matches/1/#frame=999999999&seat=0`);
+  await page.locator("#inspector").waitFor();
+  const seekMillis = (await page.evaluate(timeSeeks))[2];
+  await page.context().close();
+  await viewer.stop();
+
+  const exported = await openPage("about:blank");
+  const fileMillis = await timeFirstFrame(
+    exported,
+    pathToFileURL(replay.replace(/replay$/, "html")),
+  );
+  await exported.context().close();
+  const firstFrame = `first frame ${servedMillis} ms (exported ${fileMillis} ms)`;
+  console.log(
+    `  ${name.padEnd(32)} serving after ${readyMillis} ms, ${firstFrame}, seek ${seekMillis} ms`,
+  );
+}
+
+const words = process.argv.slice(2);
+while (words.length > 0) await measure(...words.splice(0, 2));
 await cleanUp();

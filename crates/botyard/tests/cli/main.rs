@@ -24,6 +24,7 @@ mod kept_runs;
 mod kits;
 mod leftovers;
 mod new_game;
+mod output_files;
 mod privacy;
 mod replays;
 mod rerun;

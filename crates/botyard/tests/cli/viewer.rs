@@ -135,6 +135,12 @@ fn a_report_says_why_a_bot_did_badly_in_a_browser() {
 }
 
 #[test]
+#[ignore = "needs Chromium, and `npm install`"]
+fn packed_frames_and_requests_are_exact_in_a_browser() {
+    run_in_browser("packing.test.mjs");
+}
+
+#[test]
 fn the_demo_prints_its_result_and_its_address_and_ends_on_ctrl_c() {
     let dir = TestDir::new();
     let (mut demo, address) = start_viewer(&dir, "demo");
@@ -204,11 +210,4 @@ fn a_hosts_viewer_stays_on_loopback_and_answers_to_no_other_name() {
     assert!(address.starts_with("127.0.0.1:"));
     assert_contains(&get_as(&address, "localhost:1", "/lobby"), "200 OK");
     assert_contains(&get_as(&address, "rebound.example", "/lobby"), "403 Forbidden");
-}
-
-#[test]
-fn an_export_never_replaces_its_replay() {
-    let dir = TestDir::new();
-    dir.json("play ants champion idle --replay m.html");
-    dir.assert_fails("export m.html", 2, "would replace the replay");
 }

@@ -139,7 +139,7 @@ fn expect_key<'de, A: MapAccess<'de>>(fields: &mut A, key: &'static str) -> Resu
     }
 }
 
-fn redact_result(result: MatchResult, audience: &Audience) -> MatchResult {
+pub(super) fn redact_result(result: MatchResult, audience: &Audience) -> MatchResult {
     let MatchResult { game, rules_version, seed, steps, end, digest, players, ranked_by } = result;
     let players = players.into_iter().map(|player| redact_player(player, audience)).collect();
     MatchResult { game, rules_version, seed, steps, end, digest, players, ranked_by }

@@ -1,13 +1,13 @@
-//! Making a redacted replay, as a stream or in memory.
+//! Making a redacted replay, as a stream, and its public result.
 
 use std::io::{self, Read, Write};
 
 use serde::Serialize;
-use serde_json::value::RawValue;
 
+use super::reading::redact_result;
 use super::{Audience, InputWriter, NamedBot, RedactError, public_names};
 use crate::replay::compress;
-use crate::{AnyRules, InputError, Replay};
+use crate::{AnyRules, MatchResult, Replay};
 
 /// Copies a replay's file without what is private to others. It reads and writes a stream, so its
 /// memory does not grow with the replay. `input_room` is [`InputWriter::room`] for every input.
@@ -48,30 +48,17 @@ pub fn write_redacted(
 }
 
 impl Replay {
-    /// The replay as anyone may see it, with [public names](public_names).
-    pub fn to_public(&self, rules: &dyn AnyRules) -> Result<Self, InputError> {
-        let bytes = self.to_bytes();
-        let mut inputs = Vec::new();
-        let written =
-            write_inputs(rules, &mut bytes.as_slice(), &Audience::PUBLIC, usize::MAX, &mut inputs);
-        let mut public = written.map_err(InputError::new)?;
-        let inputs = String::from_utf8(inputs).expect("JSON is UTF-8");
-        public.inputs = RawValue::from_string(inputs).expect("serde_json wrote it");
-
+    /// The result as anyone may see it, with [public names](public_names).
+    pub fn public_result(&self) -> MatchResult {
         let bots = Vec::from_iter(self.result.players.iter().map(|player| {
             let notes = self.seats.iter().find(|notes| notes.seat == player.seat);
             NamedBot { name: &player.name, spec: notes.map(|notes| notes.bot.as_str()) }
         }));
-        public.rename(public_names(&bots));
-        Ok(public)
-    }
-
-    /// Gives the players these names, in seat order.
-    pub fn rename(&mut self, names: Vec<String>) {
-        for (player, name) in self.result.players.iter_mut().zip(names) {
+        let mut result = redact_result(self.result.clone(), &Audience::PUBLIC);
+        for (player, name) in result.players.iter_mut().zip(public_names(&bots)) {
             player.name = name;
         }
-        self.checksum = self.expected_checksum().expect("settings are JSON");
+        result
     }
 }
 

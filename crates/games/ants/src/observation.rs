@@ -1,5 +1,7 @@
 //! What a hive sees: the 5x5 cells around each of its ants.
 
+use std::hint::select_unpredictable;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -73,15 +75,14 @@ pub(crate) fn observe(world: &World, seat: usize) -> Vec<AntView> {
     let colony = &world.colonies()[seat];
     let tile = |cell: Cell| {
         let contents = world.board().at(cell);
-        match contents.terrain {
-            _ if contents.ants_of(seat) > 0 => Tile::Friend,
-            _ if contents.enemies_of(seat) > 0 => Tile::Foe,
-            Terrain::Water => Tile::Water,
-            Terrain::Hill(_) if cell == colony.hill => Tile::Home,
-            Terrain::Hill(_) => Tile::Hill,
-            _ if contents.food > 0 => Tile::Food,
-            _ => Tile::Empty,
+        // The processor cannot guess the next tile, so these choices must not become branches.
+        let mut tile = select_unpredictable(contents.food > 0, Tile::Food, Tile::Empty);
+        tile = select_unpredictable(contents.terrain == Terrain::Water, Tile::Water, tile);
+        if let Terrain::Hill(_) = contents.terrain {
+            tile = if cell == colony.hill { Tile::Home } else { Tile::Hill };
         }
+        tile = select_unpredictable(contents.enemies_of(seat) > 0, Tile::Foe, tile);
+        select_unpredictable(contents.ants_of(seat) > 0, Tile::Friend, tile)
     };
     let see = |ant: &Ant| {
         let Cell { x, y } = ant.cell - colony.hill;

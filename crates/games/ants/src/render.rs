@@ -1,6 +1,6 @@
 //! What the viewer is told about a match of ants. In every cell, y grows to the north.
 
-use botyard_core::{Mark, MarkKind, PainterModule, Render, Rules};
+use botyard_core::{Mark, MarkKind, PainterModule, Render, Rules, SceneChanges};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -37,15 +37,15 @@ struct SceneColony {
 }
 
 /// An ant's x, its y, and 1 if it is laden, else 0. A scene has hundreds, so they are arrays.
-#[derive(Serialize, JsonSchema)]
+#[derive(Serialize, JsonSchema, PartialEq)]
 struct SceneAnt(i32, i32, u8);
 
 /// A pile's x, its y, and its amount of food.
-#[derive(Serialize, JsonSchema)]
+#[derive(Serialize, JsonSchema, PartialEq)]
 struct ScenePile(i32, i32, u32);
 
 /// Where an ant died.
-#[derive(Serialize, JsonSchema)]
+#[derive(Serialize, JsonSchema, PartialEq)]
 struct SceneDeath {
     seat: usize,
     /// The place that the ant had in its colony's list.
@@ -74,6 +74,7 @@ impl Render for World {
         PainterModule { name: "main.js", code: include_str!("painter/main.js") },
         PainterModule { name: "request.js", code: include_str!("painter/request.js") },
         PainterModule { name: "terrain.js", code: include_str!("painter/terrain.js") },
+        PainterModule { name: "wire.js", code: include_str!("painter/wire.js") },
     ];
     const SECONDARY_METRIC_TITLE: Option<&str> = Some("Ants");
     const HAS_FOG: bool = true;
@@ -97,6 +98,27 @@ impl Render for World {
             piles: piles.collect(),
             deaths: deaths.collect(),
         }
+    }
+
+    fn update_scene(&self, scene: &mut AntsScene) -> Option<SceneChanges> {
+        let AntsScene { round, colonies, piles, deaths } = self.scene();
+        let mut changes = SceneChanges::default();
+        changes.set("round", &mut scene.round, round);
+        // Without the dead, each ant is at most a step from where it was.
+        for &SceneDeath { seat, index, .. } in &deaths {
+            let ants = &mut scene.colonies[seat].ants;
+            changes.remove(format_args!("colonies.{seat}.ants"), ants, index);
+        }
+        for (seat, (old, new)) in scene.colonies.iter_mut().zip(colonies).enumerate() {
+            let SceneColony { ants, store, is_out } = new;
+            let numbers = |&SceneAnt(x, y, laden): &SceneAnt| [x, y, laden.into()];
+            changes.shift(format_args!("colonies.{seat}.ants"), &mut old.ants, ants, numbers);
+            changes.set(format_args!("colonies.{seat}.store"), &mut old.store, store);
+            changes.set(format_args!("colonies.{seat}.isOut"), &mut old.is_out, is_out);
+        }
+        changes.set_sorted("piles", &mut scene.piles, piles, |&ScenePile(x, y, _)| (x, y));
+        changes.set("deaths", &mut scene.deaths, deaths);
+        Some(changes)
     }
 
     fn screen_time(&self, _: &Orders) -> u32 {

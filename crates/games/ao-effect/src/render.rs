@@ -1,6 +1,6 @@
 //! What the viewer is told about a round of ao-effect.
 
-use botyard_core::{Mark, MarkKind, PainterModule, Render};
+use botyard_core::{Mark, MarkKind, PainterModule, Render, SceneChanges};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -48,7 +48,7 @@ struct SceneFighter {
 }
 
 /// An attack, with the cell at its centre.
-#[derive(Serialize, JsonSchema)]
+#[derive(Serialize, JsonSchema, PartialEq)]
 struct SceneBlast {
     seat: usize,
     x: i32,
@@ -68,6 +68,7 @@ impl Render for World {
         PainterModule { name: "main.js", code: include_str!("painter/main.js") },
         PainterModule { name: "request.js", code: include_str!("painter/request.js") },
         PainterModule { name: "tags.js", code: include_str!("painter/tags.js") },
+        PainterModule { name: "wire.js", code: include_str!("painter/wire.js") },
     ];
     const SECONDARY_METRIC_TITLE: Option<&str> = Some("Health");
     const IS_REAL_TIME: bool = true;
@@ -100,6 +101,26 @@ impl Render for World {
             fighters: fighters.collect(),
             blasts: blasts.collect(),
         }
+    }
+
+    fn update_scene(&self, scene: &mut AoEffectScene) -> Option<SceneChanges> {
+        let AoEffectScene { now, clock, fighters, blasts } = self.scene();
+        let mut changes = SceneChanges::default();
+        changes.set("now", &mut scene.now, now);
+        changes.set("clock", &mut scene.clock, clock);
+        changes.set("blasts", &mut scene.blasts, blasts);
+        for (seat, (old, new)) in scene.fighters.iter_mut().zip(fighters).enumerate() {
+            let SceneFighter { id, x, y, health, energy, is_out, script_state } = new;
+            changes.set(format_args!("fighters.{seat}.id"), &mut old.id, id);
+            changes.set(format_args!("fighters.{seat}.x"), &mut old.x, x);
+            changes.set(format_args!("fighters.{seat}.y"), &mut old.y, y);
+            changes.set(format_args!("fighters.{seat}.health"), &mut old.health, health);
+            changes.set(format_args!("fighters.{seat}.energy"), &mut old.energy, energy);
+            changes.set(format_args!("fighters.{seat}.isOut"), &mut old.is_out, is_out);
+            let path = format_args!("fighters.{seat}.scriptState");
+            changes.set(path, &mut old.script_state, script_state);
+        }
+        Some(changes)
     }
 
     fn screen_time(&self, input: &Input) -> u32 {

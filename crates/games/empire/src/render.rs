@@ -1,9 +1,12 @@
 //! What the viewer is told about a match of empire. A node is given by its number.
 
-use botyard_core::{Mark, MarkKind, PainterModule, Render, Rules};
+mod changes;
+
+use botyard_core::{Mark, MarkKind, PainterModule, Render, Rules, SceneChanges};
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use crate::rules::ExecutedCommand;
 use crate::{Action, Fight, Input, Map, Node, UnitType, Upgrade, World};
 
 /// The graph, and what can be bought.
@@ -48,11 +51,11 @@ struct ScenePlayer {
 }
 
 /// A unit's serial, the id of its type, and its node. A scene has hundreds, so they are arrays.
-#[derive(Serialize, JsonSchema)]
+#[derive(Serialize, JsonSchema, PartialEq)]
 struct SceneUnit(u32, u32, u16);
 
 /// A command that was carried out, and what came of it.
-#[derive(Serialize, JsonSchema)]
+#[derive(Serialize, JsonSchema, PartialEq)]
 #[serde(rename_all = "camelCase")]
 struct SceneCommand {
     seat: usize,
@@ -62,7 +65,7 @@ struct SceneCommand {
 }
 
 /// What a command asked for.
-#[derive(Serialize, JsonSchema)]
+#[derive(Serialize, JsonSchema, PartialEq)]
 #[serde(tag = "kind", rename_all = "camelCase", rename_all_fields = "camelCase")]
 enum SceneAction {
     Move { serial: u32, from: u16, to: u16 },
@@ -72,7 +75,7 @@ enum SceneAction {
 }
 
 /// An attack, as the attacker sees it.
-#[derive(Serialize, JsonSchema)]
+#[derive(Serialize, JsonSchema, PartialEq)]
 struct SceneFight {
     /// The chance of winning, from 0 to 1.
     chance: f64,
@@ -80,13 +83,15 @@ struct SceneFight {
 }
 
 impl ScenePlayer {
-    fn new(world: &World, seat: usize) -> Self {
+    /// `territory` is the scene's, which is costly to work out again.
+    fn new(world: &World, seat: usize, territory: &[Option<usize>]) -> Self {
         let position = world.position();
+        let base_income = position.base_income_given(seat, |node| territory[usize::from(node)]);
         let player = &position.players[seat];
         let units = player.units.iter().map(|unit| SceneUnit(unit.serial, unit.kind, unit.node.0));
         Self {
             money: player.money,
-            income: f64::from(position.base_income(seat) * position.productivity(seat)) / 100.0,
+            income: f64::from(base_income * position.productivity(seat)) / 100.0,
             upgrades: player.upgrades.clone(),
             units: units.collect(),
             is_out: world.is_out(seat),
@@ -142,6 +147,7 @@ impl Render for World {
         PainterModule { name: "command.js", code: include_str!("painter/command.js") },
         PainterModule { name: "main.js", code: include_str!("painter/main.js") },
         PainterModule { name: "terrain.js", code: include_str!("painter/terrain.js") },
+        PainterModule { name: "wire.js", code: include_str!("painter/wire.js") },
     ];
     const SECONDARY_METRIC_TITLE: Option<&str> = Some("Units");
 
@@ -160,14 +166,24 @@ impl Render for World {
     fn scene(&self) -> EmpireScene {
         let position = self.position();
         let seats = 0..position.players.len();
+        let territory = Vec::from_iter(position.graph.nodes().map(|node| position.territory(node)));
         EmpireScene {
             round: self.steps(),
             turn: self.turn().seat,
-            players: seats.map(|seat| ScenePlayer::new(self, seat)).collect(),
+            players: seats.map(|seat| ScenePlayer::new(self, seat, &territory)).collect(),
             towns: position.graph.nodes().map(|node| position.towns[node]).collect(),
-            territory: position.graph.nodes().map(|node| position.territory(node)).collect(),
+            territory,
             command: SceneCommand::latest(self),
         }
+    }
+
+    fn update_scene(&self, scene: &mut EmpireScene) -> Option<SceneChanges> {
+        Some(scene.update(self))
+    }
+
+    fn may_have_changed_ranking(&self) -> bool {
+        let command = self.last_executed();
+        !matches!(command, Some(ExecutedCommand { action: Action::Move(..), taken_from: None, .. }))
     }
 
     fn screen_time(&self, input: &Input) -> u32 {

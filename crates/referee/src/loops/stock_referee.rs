@@ -2,9 +2,13 @@
 
 use botyard_core::{Env, Fault, Recorder, Render, Rules, Status};
 use botyard_link::Request;
+use serde_json::value::to_raw_value;
 
 use super::actor::{Actor, Step};
-use crate::{Codec, Exchange, MatchError, RecordedRequest, Referee, ReplayFeed, ReplyLimits, Seat};
+use crate::{
+    Codec, Exchange, MatchError, PackedExchange, RecordedRequest, Referee, ReplayFeed, ReplyLimits,
+    Seat, TextTable,
+};
 
 /// The part of a [`Referee`] in which the stock loops differ.
 #[expect(async_fn_in_trait, reason = "a match stays on one thread, so no future need be Send")]
@@ -42,18 +46,22 @@ impl<L: StockLoop> Referee for L {
     }
 
     fn exchange(state: &L::Env, input: &<L::Env as Rules>::Input, seat: usize) -> Option<Exchange> {
-        if !state.acts(seat) {
-            return None;
-        }
-        let step = Step::next(state);
-        let observation = state.observe(seat);
-        let action = state.recorded_action(input, seat);
-        Some(Exchange {
-            step: step.number,
-            title: step.to_string(),
-            request: L::Env::write_request(&observation),
-            reply: action.map(|action| L::Env::write_reply(&observation, &action)),
-        })
+        exchange_with(state, input, seat, L::Env::write_request)
+    }
+
+    fn packed_exchange(
+        state: &L::Env,
+        input: &<L::Env as Rules>::Input,
+        seat: usize,
+        _: &mut TextTable,
+    ) -> Option<PackedExchange> {
+        let mut packed = None;
+        let exchange = exchange_with(state, input, seat, |observation| {
+            packed = L::Env::pack_request(observation);
+            if packed.is_some() { no_request() } else { L::Env::write_request(observation) }
+        })?;
+        let packed_request = packed.map(|text| to_raw_value(&text).expect("text is JSON"));
+        Some(PackedExchange { exchange, packed_request })
     }
 
     async fn rerun(
@@ -61,6 +69,12 @@ impl<L: StockLoop> Referee for L {
         feed: &mut ReplayFeed<'_, L::Env>,
     ) -> Result<Option<Fault>, MatchError> {
         let mut actor = Actor::<L::Env>::new(feed.seat, seat, &feed.settings);
+        if actor.policy.is_some() {
+            // A built-in bot reads no request, and writing them would be most of the work.
+            feed.leave_out_requests(|state, input, seat| {
+                exchange_with(state, input, seat, |_| no_request())
+            });
+        }
         while let Some(recorded) = feed.next_request() {
             let is_greeting = <L as StockLoop>::HAS_GREETING
                 && recorded.input_number as usize == actor.number + 1;
@@ -81,6 +95,31 @@ impl<L: StockLoop> Referee for L {
         }
         Ok(None)
     }
+}
+
+/// The seat's exchange in this state, with the request that `write_request` gives.
+fn exchange_with<E: Codec>(
+    state: &E,
+    input: &E::Input,
+    seat: usize,
+    write_request: impl FnOnce(&E::Observation<'_>) -> Request,
+) -> Option<Exchange> {
+    if !state.acts(seat) {
+        return None;
+    }
+    let step = Step::next(state);
+    let observation = state.observe(seat);
+    let action = state.recorded_action(input, seat);
+    Some(Exchange {
+        step: step.number,
+        title: step.to_string(),
+        request: write_request(&observation),
+        reply: action.map(|action| E::write_reply(&observation, &action)),
+    })
+}
+
+fn no_request() -> Request {
+    Request::new(String::new())
 }
 
 /// Gives the bot's reply to a recorded request, or the fault for which there is none.

@@ -1,6 +1,6 @@
 // The painter of a game that has none of its own. It shows each scene as text.
 
-/** @import { Painter } from "botyard/painter.js" */
+/** @import { Painter, RequestContext } from "botyard/painter.js" */
 
 const WIDTH = 60;
 const HEIGHT = 30;
@@ -47,5 +47,11 @@ const makePainter = () => ({
     }
   },
 });
+
+/**
+ * A game that packs its requests has a painter of its own, whose `main.js` exports this function.
+ * @type {(packed: unknown, context: RequestContext<unknown, unknown>) => string}
+ */
+export const unpackRequest = (packed) => JSON.stringify(packed);
 
 export default makePainter;

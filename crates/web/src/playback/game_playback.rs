@@ -1,26 +1,30 @@
 //! Plays a match's inputs again, and answers the viewer's questions about it.
 
 use botyard_core::live::{MatchEvent, MatchHeader};
-use botyard_core::{InputError, MatchResult};
+use botyard_core::{Audience, InputError, MatchResult};
 use botyard_referee::{Game, ReplayStart, Replayer};
 
-use super::checkpoints::Checkpoints;
 use super::error::PlaybackError;
-use super::inputs::Inputs;
-use super::messages::{Frame, FrameExchange, MatchEnding, PlaybackHeader, TimelineUpdate};
+use super::history::History;
+use super::messages::{MatchEnding, PackedExchange, PackedFrame, PlaybackHeader, TimelineUpdate};
 use super::notes::{FrameNotes, LastFrame};
+use super::packing::{ExchangePacker, FramePacker, PlayedFrame};
 use super::timeline::{Timeline, TimelineCursor};
 
 /// Frames are fetched this many at a time.
 pub const CHUNK: usize = 64;
+
+/// A function that is shown frames.
+type Visit<'a> = &'a mut dyn FnMut(PlayedFrame<'_>);
 
 /// A match of any game, which can be watched while it grows.
 pub struct Playback {
     header: PlaybackHeader,
     names: Vec<String>,
     latest: Box<dyn Replayer>,
-    inputs: Inputs,
-    checkpoints: Checkpoints,
+    input_count: usize,
+    /// `None` if no frame will be asked for again.
+    history: Option<History>,
     /// Each seat's notes.
     notes: Vec<FrameNotes>,
     timeline: Timeline,
@@ -33,9 +37,18 @@ pub struct Playback {
 impl Playback {
     /// A playback of the first frame alone. It fails if the rules refuse the header.
     pub fn start(game: &Game, header: MatchHeader) -> Result<Self, InputError> {
+        Self::start_for(game, header, None)
+    }
+
+    /// The same, but it shows only what an audience may see of each input, if there is one.
+    pub(crate) fn start_for(
+        game: &Game,
+        header: MatchHeader,
+        audience: Option<Audience>,
+    ) -> Result<Self, InputError> {
         let players = header.names.len();
         game.info.check_players(players)?;
-        let ReplayStart { replayer, static_scene } = game.referee.replayer(&header)?;
+        let ReplayStart { replayer, static_scene } = game.referee.replayer(&header, audience)?;
         Ok(Self {
             header: PlaybackHeader {
                 game: game.info.name.to_owned(),
@@ -49,8 +62,8 @@ impl Playback {
                 static_scene,
             },
             names: header.names,
-            inputs: Inputs::default(),
-            checkpoints: Checkpoints::new(replayer.clone(), CHUNK),
+            input_count: 0,
+            history: Some(History::new(replayer.clone(), CHUNK)),
             notes: (0..players).map(|_| FrameNotes::default()).collect(),
             timeline: Timeline::new(&*replayer, players),
             latest: replayer,
@@ -65,8 +78,13 @@ impl Playback {
         self.header.is_live = true;
     }
 
-    fn play(&mut self, json: String) -> Result<(), PlaybackError> {
-        let frame = self.inputs.count();
+    /// Makes it keep nothing for later chunks, for a caller that takes each frame as it is played.
+    pub(crate) fn without_history(self) -> Self {
+        Self { history: None, ..self }
+    }
+
+    fn play(&mut self, json: String, visit: Visit<'_>) -> Result<(), PlaybackError> {
+        let frame = self.input_count;
         let number = frame + 1;
         let read = self.latest.read_input(&json);
         read.map_err(|cause| PlaybackError::UnreadableInput { number, cause })?;
@@ -76,45 +94,46 @@ impl Playback {
                 notes.record_request(frame);
             }
         }
+        visit(self.latest_frame(false));
         self.latest.apply_input().map_err(|cause| PlaybackError::IllegalInput { number, cause })?;
-        self.inputs.push(&json);
+        self.input_count += 1;
         self.timeline.add_frame(&*self.latest, screen_time, &self.notes);
-        self.checkpoints.offer(frame + 1, &*self.latest);
+        if let Some(history) = &mut self.history {
+            history.add(&json, &*self.latest);
+        }
         Ok(())
     }
 
-    /// Calls `visit` with each frame of a chunk: its number, and its state with the input after it.
-    fn visit_chunk(
-        &mut self,
-        chunk: usize,
-        mut visit: impl FnMut(&[FrameNotes], usize, &dyn Replayer),
-    ) {
+    fn latest_frame(&mut self, is_last: bool) -> PlayedFrame<'_> {
+        let number = self.input_count;
+        PlayedFrame { number, is_last, replayer: &mut *self.latest, notes: &self.notes }
+    }
+
+    /// Plays a chunk again, as far as the match has come, and shows `visit` each of its frames.
+    fn visit_chunk(&mut self, chunk: usize, visit: Visit<'_>) {
         let first = chunk.saturating_mul(CHUNK);
         let end = first.saturating_add(CHUNK).min(self.frame_count());
-        if first >= end {
-            return;
-        }
-        let (start, mut replayer) = self.checkpoints.nearest(first);
-        let mut inputs = self.inputs.starting_at(start);
-        for frame in start..end {
-            if frame == first {
-                self.checkpoints.bookmark(frame, &*replayer);
-            }
-            if let Some(json) = inputs.next() {
-                replayer.read_input(&json).expect("the input was read before");
-            }
-            if frame >= first {
-                visit(&self.notes, frame, &*replayer);
-            }
-            replayer.apply_input().expect("the input was played before");
-        }
+        let Some(history) = &mut self.history else { return };
+        history.play_again(first..end, |number, replayer| {
+            let is_last = number == self.input_count;
+            visit(PlayedFrame { number, is_last, replayer, notes: &self.notes });
+        });
     }
 
     /// Adds the next event of the match.
     pub fn push(&mut self, event: MatchEvent) -> Result<(), PlaybackError> {
+        self.push_visiting(event, &mut |_| ())
+    }
+
+    /// Adds the next event, and shows `visit` the frame that an input or the result follows.
+    pub(crate) fn push_visiting(
+        &mut self,
+        event: MatchEvent,
+        visit: Visit<'_>,
+    ) -> Result<(), PlaybackError> {
         self.revision += 1;
         match event {
-            MatchEvent::Input(json) => self.play(json)?,
+            MatchEvent::Input(json) => self.play(json, visit)?,
             MatchEvent::Notes(more) => {
                 let notes = self.notes.get_mut(more.seat).ok_or(PlaybackError::UnknownSeat)?;
                 notes.add(*more);
@@ -129,6 +148,7 @@ impl Playback {
                 result.explain(self.latest.state().current_ranking());
                 self.names = result.players.iter().map(|player| player.name.clone()).collect();
                 self.result = Some(*result);
+                visit(self.latest_frame(true));
             }
         }
         Ok(())
@@ -136,20 +156,23 @@ impl Playback {
 
     /// Says that no more events will come, whether or not the match has ended.
     pub fn close(&mut self) {
-        self.inputs.compress_tail();
+        if let Some(history) = &mut self.history {
+            history.close();
+        }
         self.is_closed = true;
     }
 
     /// About how many bytes it takes.
     pub fn memory_bytes(&self) -> usize {
         let notes: usize = self.notes.iter().map(FrameNotes::memory_bytes).sum();
-        let states = self.checkpoints.memory_bytes() + self.latest.state().bytes_of_a_copy();
+        let history = self.history.as_ref().map_or(0, History::memory_bytes);
+        let state = self.latest.state().bytes_of_a_copy();
         let header = self.header.static_scene.get().len();
-        header + states + notes + self.inputs.memory_bytes() + self.timeline.memory_bytes()
+        header + history + state + notes + self.timeline.memory_bytes()
     }
 
     pub fn frame_count(&self) -> usize {
-        self.inputs.count() + 1
+        self.input_count + 1
     }
 
     /// Each seat's name.
@@ -186,15 +209,9 @@ impl Playback {
     }
 
     /// Gives `take` the frames of a chunk, as far as they have been played.
-    pub fn each_frame(&mut self, chunk: usize, mut take: impl FnMut(Frame)) {
-        self.visit_chunk(chunk, |_, _, replayer| {
-            let ranking = replayer.state().current_ranking();
-            take(Frame {
-                ranks: ranking.ranks(),
-                scores: ranking.scores,
-                scene: replayer.state().scene_json(),
-            });
-        });
+    pub fn each_frame(&mut self, chunk: usize, mut take: impl FnMut(PackedFrame)) {
+        let mut packer = FramePacker::default();
+        self.visit_chunk(chunk, &mut |mut frame| take(packer.pack(&mut frame)));
     }
 
     /// Gives `take` what one seat was sent, replied, logged and drew in the frames of a chunk.
@@ -202,47 +219,47 @@ impl Playback {
         &mut self,
         seat: usize,
         chunk: usize,
-        mut take: impl FnMut(FrameExchange),
+        mut take: impl FnMut(PackedExchange),
     ) {
         if seat >= self.notes.len() {
             return;
         }
-        let last_frame = self.inputs.count();
-        self.visit_chunk(chunk, |notes, frame, replayer| {
-            if frame < last_frame
-                && let Some(described) = notes[seat].describe(frame, replayer.exchange(seat))
-            {
-                take(described);
+        let last_frame = self.input_count;
+        let mut packer = ExchangePacker::default();
+        self.visit_chunk(chunk, &mut |frame| {
+            if let Some(exchange) = packer.pack(&frame, seat) {
+                take(exchange);
             }
         });
         if chunk == last_frame / CHUNK
-            && let Some(described) = self.last_exchange(seat)
+            && let Some(exchange) = self.last_exchange(seat)
         {
-            take(described);
+            take(exchange);
         }
     }
 
     /// What there is to show of a seat in the latest frame.
-    fn last_exchange(&self, seat: usize) -> Option<FrameExchange> {
+    pub(crate) fn last_exchange(&self, seat: usize) -> Option<PackedExchange> {
         let is_end = self.is_closed || self.latest.state().is_over();
         let step = format!("{} {}", self.header.step_name, self.latest.step());
         let title = if is_end { "end".to_owned() } else { step };
         let last = LastFrame { title, view: self.latest.view(seat), is_end };
-        self.notes[seat].describe_last(self.inputs.count(), last)
+        let exchange = self.notes[seat].describe_last(self.input_count, last)?;
+        Some(PackedExchange { seat, exchange, packed_request: None, new_texts: Vec::new() })
     }
 }
 
 #[cfg(test)]
 impl Playback {
-    pub fn frames(&mut self, chunk: usize) -> Vec<Frame> {
+    pub fn frames(&mut self, chunk: usize) -> Vec<PackedFrame> {
         let mut frames = Vec::new();
         self.each_frame(chunk, |frame| frames.push(frame));
         frames
     }
 
-    pub fn exchanges(&mut self, seat: usize, chunk: usize) -> Vec<FrameExchange> {
+    pub fn exchanges(&mut self, seat: usize, chunk: usize) -> Vec<super::messages::FrameExchange> {
         let mut exchanges = Vec::new();
-        self.each_exchange(seat, chunk, |exchange| exchanges.push(exchange));
+        self.each_exchange(seat, chunk, |packed| exchanges.push(packed.exchange));
         exchanges
     }
 }

@@ -1,7 +1,9 @@
 //! What the viewer is sent about a match. Its TypeScript declarations are made from these types.
 
+use std::rc::Rc;
+
 use botyard_core::draw::Drawing;
-use botyard_core::{Fault, MarkKind, MatchResult, PlayerResult, Verdict};
+use botyard_core::{Fault, MarkKind, MatchResult, PlayerResult, SceneChanges, Verdict};
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::value::RawValue;
@@ -38,6 +40,42 @@ pub struct Frame {
     /// The game's scene. Only its painter knows the type.
     #[schemars(extend("tsType" = "unknown"))]
     pub scene: Box<RawValue>,
+}
+
+/// A frame as it is sent. The first of a chunk is whole.
+#[derive(Debug, Serialize, JsonSchema)]
+#[serde(untagged)]
+pub enum PackedFrame {
+    Whole(Frame),
+    Change(FrameChange),
+}
+
+/// How a frame differs from the one before it.
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct FrameChange {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ranks: Option<Vec<usize>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub scores: Option<Vec<i64>>,
+    /// The changes to the scene.
+    #[schemars(with = "()", extend("tsType" = "unknown[]"))]
+    pub changes: SceneChanges,
+}
+
+/// An exchange as it is sent.
+#[derive(Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct PackedExchange {
+    pub seat: usize,
+    #[serde(flatten)]
+    pub exchange: FrameExchange,
+    /// What the game's painter makes the request from, if that was left out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(extend("tsType" = "unknown"))]
+    pub packed_request: Option<Box<RawValue>>,
+    /// The texts that this request adds to those which the chunk's packed requests share.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub new_texts: Vec<Rc<str>>,
 }
 
 /// What one seat was sent, replied, logged and drew in one frame.

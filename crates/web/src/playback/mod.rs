@@ -5,10 +5,12 @@
 mod checkpoints;
 mod error;
 mod game_playback;
+mod history;
 mod inputs;
 mod loading;
 pub mod messages;
 mod notes;
+mod packing;
 mod question;
 #[cfg(test)]
 mod tests;
@@ -16,5 +18,6 @@ mod timeline;
 
 pub use error::PlaybackError;
 pub use game_playback::{CHUNK, Playback};
+pub(crate) use packing::{ExchangePacker, FramePacker, PlayedFrame};
 pub use question::Question;
 pub use timeline::TimelineCursor;

@@ -3,7 +3,6 @@
 use botyard_core::live::{MatchEvent, SeatProgress};
 use botyard_core::replay::{LogEntry, ReplyError, ReplyErrorKind, SeatNotes};
 use botyard_core::{Level, MarkKind, Replay};
-use serde_json::Value;
 
 use super::messages::{FrameTime, TimelineMark, TimelineUpdate};
 use super::{CHUNK, Playback, PlaybackError, TimelineCursor};
@@ -13,8 +12,10 @@ use crate::examples::{ants, ants_replay, idle_replay, whole_playback};
 fn rounds_in(playback: &mut Playback, chunk: usize) -> Vec<usize> {
     let mut rounds = Vec::new();
     for frame in playback.frames(chunk) {
-        let scene: Value = serde_json::from_str(frame.scene.get()).unwrap();
-        rounds.push(scene["round"].as_u64().unwrap() as usize);
+        let frame = serde_json::to_value(frame).unwrap();
+        // The first change to a scene of ants sets its round.
+        let round = frame["scene"].get("round").unwrap_or(&frame["changes"][0][2]);
+        rounds.push(round.as_u64().unwrap() as usize);
     }
     rounds
 }

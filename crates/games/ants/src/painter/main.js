@@ -5,6 +5,8 @@ import { paintColony, paintComingDeaths, paintDeaths } from "./colony.js";
 import { formatMessage, paintSeatView } from "./request.js";
 import { paintHill, paintPile, Terrain } from "./terrain.js";
 
+export { unpackRequest } from "./wire.js";
+
 /**
  * @import { Point } from "botyard/geometry.js"
  * @import { Moment, Painter } from "botyard/painter.js"

@@ -8,7 +8,11 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use crate::{AntView, Move, Settings, World};
+use crate::{AntView, Move, Settings, Tile, World};
+
+/// The letter for two tiles of water. The other pairs follow it, and JSON escapes none of them.
+const FIRST_PAIR_LETTER: u8 = b'(';
+const TILE_KINDS: u8 = Tile::Foe as u8 + 1;
 
 /// A request to a hive.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -37,6 +41,18 @@ impl Codec for World {
 
     fn write_request(ants: &Vec<AntView>) -> Request {
         Request::new(HiveRequest::Round { count: ants.len(), ants: ants.into() }.to_json())
+    }
+
+    /// A letter for every two tiles that an ant sees. `painter/wire.js` unpacks them.
+    fn pack_request(ants: &Vec<AntView>) -> Option<String> {
+        let mut letters = Vec::new();
+        for ant in ants {
+            let (pairs, last) = ant.area.as_chunks();
+            let letter = |&[first, second]: &[Tile; 2]| first as u8 + TILE_KINDS * second as u8;
+            letters.extend(pairs.iter().map(|pair| FIRST_PAIR_LETTER + letter(pair)));
+            letters.extend(last.iter().map(|&tile| FIRST_PAIR_LETTER + tile as u8));
+        }
+        String::from_utf8(letters).ok()
     }
 
     fn read_reply(ants: &Vec<AntView>, reply: &[u8]) -> Result<Vec<Move>, BadReply> {
@@ -80,7 +96,6 @@ fn parse_move(json: &str) -> Result<Move, BadReply> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Tile;
     use crate::wire::Dialect;
 
     #[test]

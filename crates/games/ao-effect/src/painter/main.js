@@ -5,6 +5,8 @@ import { Field } from "./field.js";
 import { describeFighter, paintFighters } from "./fighters.js";
 import { formatMessage, paintSeatView } from "./request.js";
 
+export { unpackRequest } from "./wire.js";
+
 /**
  * @import { Painter } from "botyard/painter.js"
  * @import { AoEffectScene, AoEffectStaticScene } from "./scenes.js"

@@ -1,13 +1,14 @@
 //! The loop of a single match, and the same exchanges rebuilt from its replay.
 
-use botyard_aos::Outgoing;
+use botyard_aos::{Message, Outgoing};
 use botyard_core::{Fault, Recorder, Rules};
 use botyard_referee::{
-    Exchange, Forgives, MatchError, RecordedRequest, Referee, ReplayFeed, ReplyLimits, Request,
-    Seat,
+    Exchange, Forgives, MatchError, PackedExchange, RecordedRequest, Referee, ReplayFeed,
+    ReplyLimits, Request, Seat, TextTable,
 };
 use serde_json::Value;
 
+use super::packed_mail::pack_mail;
 use super::{ArenaScript, Participant, Participants};
 use crate::rules::{ARENA, Input, TimeSlice, World};
 use crate::settings::Settings;
@@ -57,16 +58,20 @@ impl Referee for EventLoop {
 
     /// The request has a line for each message that the seat got in the slice.
     fn exchange(world: &World, input: &Input, seat: usize) -> Option<Exchange> {
-        let Input::TimeSlice(slice) = input else { return None };
-        let id = world.round().fighters.get(seat)?.id;
-        let mail = Vec::from_iter(world.mail_for([id], slice.until).map(|(_, message)| message));
+        let (mut exchange, mail) = exchange_and_mail(world, input, seat)?;
         let lines = Vec::from_iter(mail.iter().map(|message| message.to_json()));
-        Some(Exchange {
-            step: world.steps(),
-            title: world.describe_time(mail.first()?.at),
-            request: Request::new(lines.join("\n")),
-            reply: Some(reply_of(world, slice, world.roster().index_of(id))),
-        })
+        exchange.request.body = lines.join("\n");
+        Some(exchange)
+    }
+
+    fn packed_exchange(
+        world: &World,
+        input: &Input,
+        seat: usize,
+        texts: &mut TextTable,
+    ) -> Option<PackedExchange> {
+        let (exchange, mail) = exchange_and_mail(world, input, seat)?;
+        Some(PackedExchange { exchange, packed_request: Some(pack_mail(&mail, texts)) })
     }
 
     async fn rerun(
@@ -94,6 +99,24 @@ impl Referee for EventLoop {
         }
         Ok(None)
     }
+}
+
+/// A seat's exchange with an empty request, and the messages that make up that request.
+fn exchange_and_mail<'a>(
+    world: &'a World,
+    input: &Input,
+    seat: usize,
+) -> Option<(Exchange, Vec<&'a Message>)> {
+    let Input::TimeSlice(slice) = input else { return None };
+    let id = world.round().fighters.get(seat)?.id;
+    let mail = Vec::from_iter(world.mail_for([id], slice.until).map(|(_, message)| message));
+    let exchange = Exchange {
+        step: world.steps(),
+        title: world.describe_time(mail.first()?.at),
+        request: Request::new(String::new()),
+        reply: Some(reply_of(world, slice, world.roster().index_of(id))),
+    };
+    Some((exchange, mail))
 }
 
 /// The next time slice, before the processes have sent anything in it.

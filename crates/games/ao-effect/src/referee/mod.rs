@@ -4,6 +4,7 @@ mod arena_script;
 mod event_loop;
 mod input_sink;
 mod mailbox;
+mod packed_mail;
 mod participant;
 mod participants;
 mod round_notes;

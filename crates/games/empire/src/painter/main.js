@@ -5,6 +5,8 @@ import { Armies, initialOf } from "./armies.js";
 import { describeCommand, paintCommand, upgradeName } from "./command.js";
 import { Terrain } from "./terrain.js";
 
+export { unpackRequest } from "./wire.js";
+
 /**
  * @import { Moment, Painter } from "botyard/painter.js"
  * @import { EmpireScene, EmpireStaticScene } from "./scenes.js"

@@ -119,11 +119,16 @@ impl Position {
 
     /// A player's income for a round, before any upgrade raises it.
     pub fn base_income(&self, seat: usize) -> u32 {
+        self.base_income_given(seat, |node| self.territory(node))
+    }
+
+    /// The same, for a caller that already knows [`Self::territory`] of every node.
+    pub fn base_income_given(&self, seat: usize, territory: impl Fn(Node) -> Option<usize>) -> u32 {
         let holders = self.holders();
         let pays = |node: &Node| holders[*node].is_none_or(|holder| holder == seat);
         let towns = self.towns_of(seat).count() as u32;
-        let territory = self.territory_of(seat).filter(pays).count() as u32;
-        TOWN_INCOME * towns + territory
+        let own = self.graph.nodes().filter(|&node| territory(node) == Some(seat));
+        TOWN_INCOME * towns + own.filter(pays).count() as u32
     }
 
     /// What a player gets of its base income, in percent.

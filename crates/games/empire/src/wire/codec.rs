@@ -4,7 +4,7 @@ use botyard_core::text::clean_name;
 use botyard_referee::{BadReply, Codec, Forgives, ReplyLimits, Request, TurnLimit};
 
 use super::command::{Command, Name};
-use super::request::request_body;
+use super::request::{last_command_status, request_body};
 use crate::rules::{Action, MISSES_TO_LOSE, NotAnObject, Refusal, World};
 use crate::{Observation, Settings};
 
@@ -21,6 +21,14 @@ impl Codec for World {
 
     fn write_request(observation: &Observation<'_>) -> Request {
         Request::new(request_body(observation))
+    }
+
+    /// The scene has all of a turn's request but the status. `painter/wire.js` joins the two.
+    fn pack_request(observation: &Observation<'_>) -> Option<String> {
+        if observation.is_greeting() {
+            return None;
+        }
+        Some(last_command_status(observation).unwrap_or_default())
     }
 
     fn read_reply(

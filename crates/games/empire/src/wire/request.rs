@@ -104,9 +104,13 @@ fn turn_request<'a>(observation: &Observation<'a>) -> TurnRequest<'a> {
         units,
         towns: by_player(&|node| position.towns[node]),
         territories: by_player(&|node| position.territory(node)),
-        last_command_status: observation.last_command.map(|status| match status {
-            Ok(()) => "OK".to_owned(),
-            Err(refusal) => format!("ERROR: {}", refusal.describe(position)),
-        }),
+        last_command_status: last_command_status(observation),
     }
+}
+
+pub fn last_command_status(observation: &Observation<'_>) -> Option<String> {
+    observation.last_command.map(|status| match status {
+        Ok(()) => "OK".to_owned(),
+        Err(refusal) => format!("ERROR: {}", refusal.describe(observation.position)),
+    })
 }
