@@ -133,7 +133,7 @@ export function showRoster(status, standings, heldBackFor) {
   const perPage = Math.ceil(rows.length / pages);
   const shown = rows.slice(page * perPage, (page + 1) * perPage);
 
-  const notes = heldBackFor === null ? [] : [`before match ${heldBackFor}`];
+  const notes = heldBackFor === null ? [] : [`without match ${heldBackFor}`];
   if (pages > 1) notes.push(`page ${page + 1} of ${pages}`);
   setText(find("roster-note"), notes.join(", "));
 

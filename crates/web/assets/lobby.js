@@ -18,11 +18,12 @@ function makeResultItem({ number, ending }) {
   const label = make("span", { class: "quiet" }, `Match ${number}: `);
   const link = make("a", { href: `matches/${number}/`, target: "_blank" }, label);
   link.title = ending.reason ?? "";
-  const players = (ending.players ?? []).slice(0, MAX_PLAYERS_NAMED);
-  for (const [index, { name, rank, score }] of players.entries()) {
+  const players = ending.players ?? [];
+  for (const [index, { name, rank, score }] of players.slice(0, MAX_PLAYERS_NAMED).entries()) {
     if (index > 0) link.append(" · ");
     link.append(make(rank === 1 ? "strong" : "span", {}, make("bdi", {}, name), ` ${score}`));
   }
+  if (players.length > MAX_PLAYERS_NAMED) link.append(" · …");
   return make("li", { "data-match": `${number}` }, link);
 }
 

@@ -3,6 +3,8 @@
 mod room_names;
 mod state;
 mod status;
+#[cfg(test)]
+mod tests;
 
 pub use state::{LobbyState, ShownMatch};
 pub use status::{LobbyStanding, LobbyStatus};
