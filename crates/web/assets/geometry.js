@@ -31,7 +31,7 @@ export function towards([x, y], angle, length) {
  * @param {Point} from
  * @param {Point} to
  */
-export const distance = (from, to) => Math.hypot(from[0] - to[0], from[1] - to[1]);
+export const distance = (from, to) => Math.sqrt((from[0] - to[0]) ** 2 + (from[1] - to[1]) ** 2);
 
 /**
  * @param {Point} first

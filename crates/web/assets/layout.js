@@ -47,7 +47,8 @@ function pathLengths(count, edges) {
 function relax(first, second, wanted, stepSize) {
   const dx = first[0] - second[0];
   const dy = first[1] - second[1];
-  const length = Math.hypot(dx, dy) || 1e-6;
+  // This runs millions of times on a large map, and `Math.hypot` is several times slower.
+  const length = Math.sqrt(dx * dx + dy * dy) || 1e-6;
   const weight = Math.min(1, stepSize / (wanted * wanted));
   const pull = (weight * (length - wanted)) / (2 * length);
   first[0] -= pull * dx;

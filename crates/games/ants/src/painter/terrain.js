@@ -12,6 +12,8 @@ const WATER = "%";
 /** On a larger map the specks on the ground would be too small to see. */
 const MAX_CELLS_WITH_SPECKS = 10_000;
 const MAX_SEEDS_IN_PILE = 12;
+/** In a cell that is fewer pixels wide, single seeds cannot be told apart. */
+const MIN_PIXELS_FOR_SEEDS = 4;
 
 /** @param {Pen} pen */
 export const palette = (pen) => ({
@@ -136,6 +138,12 @@ export class Terrain {
  */
 export function paintPile(pen, centre, amount) {
   const { seed, husk } = palette(pen);
+  if (1 / pen.pixel < MIN_PIXELS_FOR_SEEDS) {
+    pen.circle(centre, 0.14 + 0.135 * Math.sqrt(Math.min(amount, MAX_SEEDS_IN_PILE)), {
+      fill: seed,
+    });
+    return;
+  }
   const startAngle = noise(...centre) * 6;
   for (let number = Math.min(amount, MAX_SEEDS_IN_PILE) - 1; number >= 0; number--) {
     const onSpiral = towards(centre, number * 2.4 + startAngle, 0.135 * Math.sqrt(number));
