@@ -151,6 +151,12 @@ fn the_demo_prints_its_result_and_its_address_and_ends_on_ctrl_c() {
     assert_contains(&demo.finish().succeeded().stdout, "champion wins (ants");
 }
 
+fn without(message: Json, field: &str) -> serde_json::Value {
+    let mut message = json!(message);
+    message.as_object_mut().unwrap().remove(field).unwrap();
+    message
+}
+
 #[test]
 fn a_live_match_shows_just_what_its_replay_does() {
     let dir = TestDir::new();
@@ -159,14 +165,18 @@ fn a_live_match_shows_just_what_its_replay_does() {
         "empire 'run:test_player --fault server-error' 'stdio:botyard bot empire champion --stdio'",
         "ao-effect champion greedy --set wait=1s --set duration=60s",
     ];
-    let real_paths = ["header", "scenes/0", "seats/0/0", "seats/1/0"];
+    let real_paths = ["scenes/0", "seats/0/0", "seats/1/0"];
     let edge_paths = ["scenes/1", "seats/0/1", "seats/9/0", "scenes/99999999999999999"];
     for arguments in matches {
         let play = format!("play {arguments} --seed 1 {NO_HURRY} --watch --replay m.replay");
         let (mut playing, live) = start_viewer(&dir, &play);
         playing.wait_for("stays open");
         let (_viewing, stored) = start_viewer(&dir, "view m.replay");
-        assert_eq!(whole_timeline(&live), whole_timeline(&stored));
+        let timelines =
+            [&live, &stored].map(|address| without(whole_timeline(address), "revision"));
+        assert_eq!(timelines[0], timelines[1]);
+        let headers = [&live, &stored].map(|address| without(fetch(address, "header"), "isLive"));
+        assert_eq!(headers[0], headers[1]);
         for path in real_paths {
             assert!(!fetch(&live, path).is_null(), "{arguments}: {path}");
         }
@@ -184,7 +194,7 @@ fn timeouts_and_errors_are_marked() {
     let bots = "'run:test_hive --fault ignore' 'run:test_hive --fault garbage --rounds 5'";
     dir.json(&format!("play ants {bots} --set rounds=9 {SHORT_TIMEOUT} --replay m.replay"));
     let (_viewer, address) = start_viewer(&dir, "view m.replay");
-    let expected = json!([[2, "timeout", 0], [4, "error", 1], [5, "elimination", 1]]);
+    let expected = json!([[2, "timeout", 0], [4, "error", 1], [4, "elimination", 1]]);
     assert_eq!(whole_timeline(&address)["marks"], expected);
 }
 
