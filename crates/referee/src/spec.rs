@@ -37,6 +37,8 @@ pub enum Purpose {
     Check { extra_time: Duration },
     /// A check of what a bot does when its registration is refused.
     RefusedRegistration,
+    /// A single match without deadlines, in which a bot gets the keyboard for its debugger.
+    DebuggedMatch,
     /// Debugging, for which a bot gets the keyboard.
     Rerun,
 }
@@ -76,7 +78,7 @@ impl MatchSpec {
             limits,
             wire: self.game.wire,
             clock: if self.no_timeout { Clock::Stopped } else { Clock::Running },
-            is_check: self.purpose != Purpose::Match,
+            is_check: !matches!(self.purpose, Purpose::Match | Purpose::DebuggedMatch),
             wants_drawings: self.has_drawings,
         }
     }

@@ -106,7 +106,8 @@ class Chart {
     let low = isTime ? Infinity : 0;
     let high = 1;
     for (const row of this.#playback.rows) {
-      const x = Math.round(this.#xOf(row.frame));
+      // A row's times are those of the replies that led to its frame.
+      const x = Math.round(this.#xOf(isTime ? Math.max(0, row.frame - 1) : row.frame));
       for (const [seat, value] of values(row).entries()) {
         if (value === null) continue;
         columns[seat].set(x, isTime ? Math.max(value, columns[seat].get(x) ?? 1) : value);

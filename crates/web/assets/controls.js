@@ -89,15 +89,16 @@ export class PlaybackControls {
   /**
    * Plays on for so many milliseconds. It stays put if the frame to show has not arrived.
    * @param {number} millis
+   * @param {(frame: number) => boolean} hasArrived it also fetches what has not
    */
-  advance(millis) {
+  advance(millis, hasArrived) {
     const playback = this.#playback;
     const before = playback.timeOf(this.frame) + this.blend * this.#frameLength;
     const time = before + millis * Number(this.#speed.value);
     const frame = playback.frameAt(time);
     // Asking for a frame of the next chunk fetches that chunk before it is needed.
-    playback.frame(Math.min(playback.lastFrame, frame + playback.header.chunkSize));
-    if (!playback.frame(frame)) return;
+    hasArrived(Math.min(playback.lastFrame, frame + playback.header.chunkSize));
+    if (!hasArrived(frame)) return;
     this.frame = frame;
     const length = this.#frameLength;
     this.blend = length === 0 ? 0 : (time - playback.timeOf(frame)) / length;

@@ -29,7 +29,7 @@ export function drawingProblems(painter, seat, { line = [], cells = [], circle, 
     const hint = painter.pointHint ?? "a point is [x, y]";
     problems.push(`[not drawn: there is no point ${JSON.stringify(unknown)}; ${hint}]`);
   } else if (!places.some(isOnBoard)) {
-    problems.push(`[not in sight: ${JSON.stringify(points[0])} is off the board]`);
+    problems.push(`[not drawn: ${JSON.stringify(points[0])} is off the board]`);
   }
   if (color && !CSS.supports("color", color)) {
     problems.push(`[drawn in the player's colour: there is no colour ${JSON.stringify(color)}]`);

@@ -37,4 +37,6 @@ export function showEnding(ending) {
     card.hidden = true;
   });
   card.replaceChildren(...makeContents(ending), close);
+  // A traceback names its error in its last line.
+  for (const output of card.querySelectorAll("pre")) output.scrollTop = output.scrollHeight;
 }

@@ -25,7 +25,7 @@ function formatLine(json, formatMessage) {
     /** @type {unknown} */
     const message = JSON.parse(json);
     const formatted = formatMessage(message);
-    if (formatted !== undefined) return formatted;
+    if (formatted) return formatted;
     if (json.length <= MAX_ONE_LINE_CHARS || !json.startsWith("{")) return json;
     const fields = Object.entries(/** @type {object} */ (message));
     return fields.map(([name, value]) => `${name}: ${JSON.stringify(value)}`).join("\n");
@@ -53,7 +53,9 @@ function formatBody(text, formatMessage) {
 function describeTime(exchange, frame) {
   const earlier = exchange.frame === frame ? "" : "earlier: ";
   const took = exchange.replyMicros ? ` · ${formatDuration(exchange.replyMicros)}` : "";
-  return earlier + (exchange.title ?? "its log") + (exchange.isPending ? " · thinking…" : took);
+  return (
+    earlier + (exchange.title ?? "between requests") + (exchange.isPending ? " · thinking…" : took)
+  );
 }
 
 /**
@@ -72,7 +74,8 @@ function describeEmptyLog(gap, frame) {
  */
 function describeEmptyReply(exchange) {
   if (exchange?.isPending) return "The referee is waiting for it.";
-  return exchange?.problems.length ? "None was accepted." : "None is recorded.";
+  if (!exchange?.request || exchange.title === "end") return "None was due.";
+  return "No move came of this request.";
 }
 
 /**
@@ -132,7 +135,11 @@ export class Inspector {
     const log = (exchange?.log ?? "") + [...new Set(problems)].join("\n");
     const gap = this.#playback.logGaps[seat];
     const whenEmpty = drawings.length > 0 ? "It only drew." : describeEmptyLog(gap, frame);
+    const box = find("log");
+    const isNew = box.textContent !== log.trimEnd();
     showPart("log", log.trimEnd(), whenEmpty);
+    // A traceback names its error in its last line.
+    if (isNew) box.scrollTop = box.scrollHeight;
   }
 
   /**
@@ -141,10 +148,9 @@ export class Inspector {
    */
   #showMessages(exchange, formatMessage) {
     const { request, reply, exactReply } = exchange ?? {};
-    const wantsExact = isChecked("show-exact");
-    const shownReply = (wantsExact ? (exactReply ?? reply) : (reply ?? exactReply)) ?? "";
+    const shownReply = exactReply ?? reply ?? "";
     showPart("request", formatBody(request ?? "", formatMessage), "Nothing is recorded.");
     showPart("reply", formatBody(shownReply, formatMessage), describeEmptyReply(exchange));
-    find("rebuilt").hidden = !wantsExact || !reply || exactReply !== undefined;
+    find("rebuilt").hidden = !isChecked("show-exact") || !reply || exactReply !== undefined;
   }
 }

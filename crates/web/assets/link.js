@@ -8,6 +8,15 @@ import { sleep } from "botyard/dom.js";
  */
 
 /**
+ * A step as people type it: `40`, `round 40`, or a time such as `3:07`.
+ * @param {string} text
+ */
+export function parseStep(text) {
+  const [, minutes = 0, number] = text.match(/^[a-z ]*(?:(\d+):)?(\d+) *$/i) ?? [];
+  return number === undefined ? null : 60 * Number(minutes) + Number(number);
+}
+
+/**
  * @param {string} url
  * @returns {Link}
  */
@@ -20,7 +29,11 @@ export function parseLink(url) {
     return /^\d+$/.test(text) ? Number(text) : null;
   }
 
-  return { step: number("step"), frame: number("frame"), seat: number("seat") };
+  return {
+    step: parseStep(parameters.get("step") ?? ""),
+    frame: number("frame"),
+    seat: number("seat"),
+  };
 }
 
 /** @param {{step: number, frame: number, seat: number | null}} link */

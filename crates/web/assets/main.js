@@ -2,6 +2,7 @@
 
 import { find, setText, sleep } from "botyard/dom.js";
 import { listenToKeys } from "botyard/keyboard.js";
+import { parseStep } from "botyard/link.js";
 import { showProblem, showWaiting } from "botyard/notice.js";
 import { Playback } from "botyard/playback.js";
 import { isProjected, project } from "botyard/projected.js";
@@ -33,11 +34,14 @@ function listenToStepField(viewer) {
   setText(find("go-to-label"), `Go to ${viewer.playback.header.stepName}`);
 
   function goToTypedStep() {
-    const [step] = field.value.match(/\d+/) ?? [];
-    if (step !== undefined) viewer.goToStep(Number(step));
+    const step = parseStep(field.value);
+    field.setAttribute("aria-invalid", `${step === null && field.value !== ""}`);
+    if (step === null) return;
     field.value = "";
+    viewer.goToStep(step);
   }
 
+  field.addEventListener("focus", () => field.select());
   // A phone's number pad has no Enter key.
   field.addEventListener("blur", goToTypedStep);
   field.addEventListener("keydown", ({ key }) => {

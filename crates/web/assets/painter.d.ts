@@ -28,6 +28,8 @@ export interface Moment<Scene> {
   scene: Scene;
   /** The scene that `scene` is turning into. It is `scene` itself if there is none yet. */
   next: Scene;
+  /** Whether there is a next frame yet. Its scene may be the same object. */
+  hasNext: boolean;
   /** How far `scene` has turned into `next`, from 0 to 1. */
   blend: number;
   /** The scene of so many frames ago, if it has been loaded. */

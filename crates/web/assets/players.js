@@ -12,6 +12,7 @@ const COLOURS = [
   { light: "#0a8fb0", dark: "#55d5f2" },
   { light: "#c93434", dark: "#ff7b72" },
 ];
+const MAX_NAME_CHARS = 14;
 const SVG_NAMESPACE = "http://www.w3.org/2000/svg";
 
 /**
@@ -50,6 +51,16 @@ const PATHS = SHAPES.map((shape) => new Path2D(shape));
  * @param {number} seat
  */
 const shapeIndex = (seat) => (seat + Math.floor(seat / COLOURS.length)) % SHAPES.length;
+
+/**
+ * A name that fits on the board. Bots' names differ most at their ends, as paths do.
+ * @param {string} name
+ */
+export function shortName(name) {
+  const characters = [...name];
+  if (characters.length <= MAX_NAME_CHARS) return name;
+  return `…${characters.slice(1 - MAX_NAME_CHARS).join("")}`;
+}
 
 /** @param {number} seat */
 export function colourOf(seat) {

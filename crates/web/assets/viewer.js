@@ -34,7 +34,7 @@ export class Viewer {
   #isRedrawRequested = false;
   /** @type {number | null} when the viewer was last painted, if it was playing then */
   #paintedAt = null;
-  #addressTimer = 0;
+  #isAddressDue = false;
   #painter;
   #scoreboard;
   #inspector;
@@ -111,7 +111,7 @@ export class Viewer {
     this.#isRedrawRequested = false;
     if (controls.isPlaying) {
       const elapsed = now - (this.#paintedAt ?? now);
-      controls.advance(Math.min(MAX_ADVANCE_MILLIS, elapsed));
+      controls.advance(Math.min(MAX_ADVANCE_MILLIS, elapsed), (frame) => !!this.#partsOf(frame));
     }
     this.#paintedAt = controls.isPlaying ? now : null;
     controls.show();
@@ -121,22 +121,33 @@ export class Viewer {
   }
 
   /**
+   * All that it takes to show a frame, if it has arrived. If not, it is fetched.
+   * @param {number} number
+   */
+  #partsOf(number) {
+    const { playback } = this;
+    const seat = this.#chosenSeat;
+    const frame = playback.frame(number);
+    const next = playback.frame(Math.min(number + 1, playback.lastFrame));
+    const exchanges = seat === null ? [] : playback.exchanges(seat, number);
+    return frame && next && exchanges ? { frame, next, exchanges } : null;
+  }
+
+  /**
    * Shows a frame. Until all of it has arrived, the last one stays on screen under its own number.
    * @param {number} number
    */
   #showFrame(number) {
     const { playback } = this;
     const seat = this.#chosenSeat;
-    const frame = playback.frame(number);
-    const next = playback.frame(Math.min(number + 1, playback.lastFrame));
-    const exchanges = seat === null ? [] : playback.exchanges(seat, number);
-    if (!frame || !next || !exchanges) {
+    const parts = this.#partsOf(number);
+    if (!parts) {
       showWaiting(whyNotShown(playback.titleOf(number), playback.leftOutOf(number, seat)));
       return;
     }
     showWaiting(null);
-    const nextScene = number === playback.lastFrame ? frame.scene : next.scene;
-    const moment = this.#momentOf(number, frame.scene, nextScene, exchanges);
+    const { frame, next, exchanges } = parts;
+    const moment = this.#momentOf(number, frame.scene, next.scene, exchanges);
     this.#paintBoard(number, moment, exchanges);
     this.#scoreboard.show(frame, playback.names, seat);
     if (seat === null) this.#inspector.hide();
@@ -167,6 +178,7 @@ export class Viewer {
       blend: prefersReducedMotion ? 0 : this.controls.blend,
       past: (frames) => playback.frame(frame - frames)?.scene,
       title: playback.titleOf(frame),
+      hasNext: frame < playback.lastFrame,
       framesLeft: playback.ending ? playback.lastFrame - frame : Infinity,
       names: playback.names,
       seatView: seat !== null && isChecked("show-fog") ? { seat, request, exchanges } : null,
@@ -201,8 +213,11 @@ export class Viewer {
   }
 
   #updateAddressSoon() {
-    clearTimeout(this.#addressTimer);
-    this.#addressTimer = setTimeout(() => {
+    // A live match is painted so often that a timer that started over would never be due.
+    if (this.#isAddressDue) return;
+    this.#isAddressDue = true;
+    setTimeout(() => {
+      this.#isAddressDue = false;
       if (!this.controls.isPlaying) this.updateAddress();
     }, ADDRESS_DELAY_MILLIS);
   }

@@ -2,7 +2,7 @@
 
 use botyard_core::text::printable;
 use botyard_devtools::diagnose_match;
-use botyard_referee::{Game, play};
+use botyard_referee::{Game, Purpose, play};
 use botyard_results::write_replay;
 use botyard_web::Landing;
 
@@ -23,7 +23,10 @@ pub struct Args {
 }
 
 pub fn run(Args { game, bots, flags }: Args) -> anyhow::Result<()> {
-    let spec = flags.spec(game, &bots, bots.len(), FolderMode::InPlace)?;
+    let mut spec = flags.spec(game, &bots, bots.len(), FolderMode::InPlace)?;
+    if spec.no_timeout {
+        spec.purpose = Purpose::DebuggedMatch;
+    }
     let context = flags.watching.context(game, Landing::FirstMatch)?;
     let replay = play(&spec, &context)?;
     // A crash may turn out to be the fault of this machine, and the match then has no result.

@@ -1,5 +1,6 @@
 //! `botyard rerun`: a bot gets the requests of a replay again.
 
+use std::num::ParseIntError;
 use std::path::PathBuf;
 
 use botyard_bots::Sandboxed;
@@ -22,14 +23,20 @@ pub struct Args {
     seat: usize,
     #[arg(help = BOT_HELP)]
     bot: String,
-    /// Stop after this round, or this second of play
-    #[arg(long, value_name = "STEP")]
+    /// Stop after this round, or this second of play, such as 187 or 3:07
+    #[arg(long, value_name = "STEP", value_parser = parse_step)]
     stop_at: Option<u32>,
     #[command(flatten)]
     limits: SettingFlags,
     /// Print the result as one line of JSON
     #[arg(long)]
     json: bool,
+}
+
+/// Reads a step's number, or a time as errors give it.
+fn parse_step(text: &str) -> Result<u32, ParseIntError> {
+    let (minutes, seconds) = text.split_once(':').unwrap_or(("0", text));
+    Ok(minutes.parse::<u32>()?.saturating_mul(60).saturating_add(seconds.parse()?))
 }
 
 pub fn run(Args { replay, seat, bot, stop_at, limits, json }: Args) -> anyhow::Result<()> {

@@ -181,6 +181,10 @@ test("a mark, the buttons for events and the field all lead to the round meant",
   await page.getByLabel("Go to round").fill(`${errors[0].step}`);
   await page.keyboard.press("Enter");
   await assertShows(errors[0]);
+  await page.getByLabel("Go to round").fill("-3");
+  await page.keyboard.press("Enter");
+  await page.locator("#go-to-step[aria-invalid=true]").waitFor();
+  await assertShows(errors[0]);
   await closePage(page);
 });
 
@@ -193,6 +197,7 @@ test("a live match says whether it is being followed", async () => {
   await page.keyboard.press("ArrowLeft");
   await waitForText(page, "#live", "Paused");
   await waitForText(page, "#position", "round 3 of 4 so far");
+  await page.waitForURL(/#step=3&/);
   await page.locator("#live").click();
   await waitForText(page, "#live", "● Live");
   await waitForText(page, "#position", "round 4 of 4 so far");

@@ -154,6 +154,25 @@ for (const [game, reply] of Object.entries(FIRST_REPLIES)) {
   });
 }
 
+test("a bot that did not start is shown no request", async () => {
+  play("absent.replay", "ants", "run:false", "idle");
+  assert.ok(transcriptOf("absent.replay", 0).every(({ request }) => request === null));
+  const page = await openExact("absent.replay", 1, 0);
+  await waitForText(page, "#problems", "It did not start");
+  assert.equal(await textOf(page, "#request"), "");
+  await closePage(page);
+});
+
+test("a time of ao-effect leads to its second, in a link and in a rerun", async () => {
+  play("time.replay", "ao-effect", "random", "idle", "--set", "duration=70s");
+  const page = await openPage(`${await startViewer("time.replay")}#step=1:05`);
+  await waitForText(page, "#position", "second 65 of");
+  assert.equal(await textOf(page, "#caption"), "1:05");
+  const rerun = ["rerun", "time.replay", "--seat", "0", "random", "--stop-at", "1:05", "--json"];
+  assert.equal(JSON.parse(run(...rerun)).step, 65);
+  await closePage(page);
+});
+
 test("exact text is what the bot sent, and says so if that was not kept", async () => {
   const pass = '{ "why": "nincs több pénz",  "type" : "pass" }';
   const replies = {

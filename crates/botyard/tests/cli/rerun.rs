@@ -71,3 +71,15 @@ fn a_mended_greeting_is_shown_as_the_bot_sent_it() {
     let rerun = dir.json("rerun m.replay --seat 0 'run:botyard bot empire idle'");
     assert_eq!(rerun["first_difference"]["answer"], r#"{"name":"idle"}"#);
 }
+
+#[test]
+fn a_bot_gets_the_keyboard_only_in_a_match_without_deadlines() {
+    let dir = TestDir::new();
+    dir.write("hive.sh", "read -r line; echo \"typed: $line.\"; exec test_hive");
+    for (flags, expected) in [("--no-timeout", "typed: next."), (NO_HURRY, "typed: .")] {
+        let play = format!("botyard play ants 'run:sh hive.sh' idle --set rounds=1 {flags}");
+        dir.write("play.sh", format!("echo next | {play} --replay m.replay"));
+        dir.start("sh play.sh").finish().succeeded();
+        assert_contains(&dir.stdout("transcript m.replay --seat 0"), expected);
+    }
+}

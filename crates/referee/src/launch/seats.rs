@@ -68,7 +68,7 @@ pub async fn launch(
         }
         BotKind::Program(_, protocol) => {
             let mut program = program.expect("every program has an instance").clone();
-            program.has_keyboard = spec.purpose == Purpose::Rerun;
+            program.has_keyboard = matches!(spec.purpose, Purpose::DebuggedMatch | Purpose::Rerun);
             let env = bot_variables::variables(seed, &spec.settings);
             BotStart { env, ..start }.start_program(&program, *protocol).await?
         }

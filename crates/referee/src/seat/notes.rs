@@ -41,7 +41,10 @@ impl NoteTaker {
     }
 
     pub fn watch(&mut self, events: EventSender, seat: usize, awaits_name: bool) {
-        self.watcher = Some(Watcher { events, seat, log_entries_sent: 0, awaits_name });
+        let watcher = Watcher { events, seat, log_entries_sent: 0, awaits_name };
+        let SeatNotes { bot, transport, .. } = self.notes.clone();
+        watcher.send(SeatNotes { bot, transport, ..SeatNotes::default() });
+        self.watcher = Some(watcher);
     }
 
     pub fn note_reply_time(&mut self, took: Duration) {

@@ -16,6 +16,8 @@ pub struct FrameNotes {
     notes: SeatNotes,
     /// Whether any notes have come. A replay has none on a seat that is private.
     has_notes: bool,
+    /// Whether the bot never came up, and so was sent nothing.
+    pub has_failed_to_start: bool,
     /// In a live match, what is known of the latest request.
     pub progress: SeatProgress,
     /// The frames in which the seat was sent something, one for each of its reply times.
@@ -35,6 +37,8 @@ pub struct LastFrame {
 impl FrameNotes {
     pub fn add(&mut self, more: SeatNotes) {
         self.has_notes = true;
+        // Only a seat's first notes name its bot, and say how it is reached.
+        self.has_failed_to_start |= !more.bot.is_empty() && more.transport.is_none();
         self.notes.reply_micros.extend(more.reply_micros);
         self.notes.reply_errors.extend(more.reply_errors);
         self.notes.log.extend(more.log);
@@ -84,6 +88,10 @@ impl FrameNotes {
     pub fn describe(&self, frame: usize, exchange: Option<Exchange>) -> Option<FrameExchange> {
         let mut described = self.describe_notes(frame, inputs_of(frame));
         match exchange {
+            Some(exchange) if self.has_failed_to_start => {
+                described.title = Some(exchange.title);
+                described.problems.push("It did not start, so it was sent nothing.".to_owned());
+            }
             Some(exchange) => {
                 described.title = Some(exchange.title);
                 described.request = Some(exchange.request.body);

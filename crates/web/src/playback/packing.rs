@@ -67,6 +67,7 @@ impl ExchangePacker {
             None => (None, None),
         };
         let mut exchange = frame.notes[seat].describe(frame.number, exchange)?;
+        let packed_request = packed_request.filter(|_| !frame.notes[seat].has_failed_to_start);
         if packed_request.is_some() {
             exchange.request = None;
         }

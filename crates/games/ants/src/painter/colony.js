@@ -136,8 +136,8 @@ export function paintColony(pen, terrain, moment, seat) {
  * @param {Terrain} terrain
  * @param {Moment<AntsScene>} moment
  */
-export function paintComingDeaths(pen, terrain, { scene, next, blend }) {
-  if (next === scene || blend > 0) return;
+export function paintComingDeaths(pen, terrain, { scene, next, hasNext, blend }) {
+  if (!hasNext || blend > 0) return;
   const style = { stroke: pen.themed("#d63b2f", "#ff6b5e"), width: 0.12, dash: [0.2, 0.25] };
   for (const seat of scene.colonies.keys()) {
     // Each death's index counts without those that were taken out before it.

@@ -18,6 +18,7 @@ const LEGEND = [
   "Ants carry green food to their hill, the ring in their colour.",
   "A number counts the ants on one cell.",
   "A dashed ring marks ants that die in this round, and a cross those that have died.",
+  "A hive was told nothing of what is in the fog, not even of the water that shows through.",
 ];
 
 /** @param {Moment<AntsScene>} moment */

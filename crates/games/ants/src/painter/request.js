@@ -38,7 +38,8 @@ function formatAnt({ xcoord, ycoord, food, area }, index) {
  */
 export function formatMessage(message) {
   const { ants } = /** @type {{ants?: AntView[]}} */ (message);
-  if (!ants) return JSON.stringify(message).replaceAll(",", ", ");
+  if (Array.isArray(message)) return `[${message.map((move) => JSON.stringify(move)).join(", ")}]`;
+  if (!ants) return undefined;
   const legend = Object.entries(SYMBOLS).map(([tile, symbol]) => `${symbol} ${tile}`);
   return [...ants.map(formatAnt), legend.join("  ")].join("\n\n");
 }

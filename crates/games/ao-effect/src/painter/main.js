@@ -16,6 +16,7 @@ const LEGEND = [
   "Each fighter has a green bar for its health, and a yellow one for its energy.",
   "An attack spends energy and hurts all others in the square around the attacker.",
   "Fighters on one cell are drawn side by side. A cross is one that is out.",
+  "In a bot's messages, ‹name› stands for that player's id.",
 ];
 
 /**

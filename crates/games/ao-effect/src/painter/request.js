@@ -27,7 +27,7 @@ function formatAoMessage({ From, Target, Data = "", Tags }, withNames) {
 }
 
 /**
- * A line for each message, with names in place of ids.
+ * A line for each message, with ‹name› in place of each id.
  * @param {unknown} message one message, or a list of them
  * @param {AoEffectScene} scene
  * @param {string[]} names
@@ -36,7 +36,8 @@ export function formatMessage(message, { fighters }, names) {
   /** @param {string} text */
   function withNames(text) {
     // The function keeps a `$` in a name from being read as a pattern.
-    for (const [seat, { id }] of fighters.entries()) text = text.replaceAll(id, () => names[seat]);
+    for (const [seat, { id }] of fighters.entries())
+      text = text.replaceAll(id, () => `‹${names[seat]}›`);
     return text;
   }
 

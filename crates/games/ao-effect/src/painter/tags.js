@@ -1,6 +1,7 @@
 // Each fighter's tag: its name over its health and its energy. Tags keep clear of each other.
 
 import { clamp } from "botyard/numbers.js";
+import { shortName } from "botyard/players.js";
 
 /**
  * @import { Point, Rectangle } from "botyard/geometry.js"
@@ -26,7 +27,6 @@ const EMBLEM_WIDTH = 0.7;
 const LOW_HEALTH = 30;
 /** With more fighters in sight than this, their names would hide the field. */
 const MAX_NAMED_FIGHTERS = 12;
-const MAX_NAME_CHARS = 14;
 /** The room that a tag leaves around the middle of a fighter's cell. */
 const BODY_RADIUS = 0.85;
 /** Where a tag may stand, the nearest first, in tags to the right and rows downwards. */
@@ -38,16 +38,6 @@ const SPOTS = [-1, 1, -2, 2, -3, 3, -4, 4, -5, 5, -6, 6]
 const overlap = (a, b) =>
   2 * Math.abs(a.centre[0] - b.centre[0]) < a.width + b.width &&
   2 * Math.abs(a.centre[1] - b.centre[1]) < a.height + b.height;
-
-/**
- * Bots' names differ most at their ends, as paths do.
- * @param {string} name
- */
-function shorten(name) {
-  const characters = [...name];
-  if (characters.length <= MAX_NAME_CHARS) return name;
-  return `…${characters.slice(1 - MAX_NAME_CHARS).join("")}`;
-}
 
 /**
  * The nearest box of this size that is free and on the board.
@@ -118,7 +108,7 @@ export function paintTags(pen, bodies, names, bounds) {
   const taken = inSight.map(({ cell }) => ({ centre: cell, width: side, height: side }));
   for (const body of inSight) {
     const { seat, cell, at, home } = body;
-    const name = shorten(names[seat]);
+    const name = shortName(names[seat]);
     const width = Math.max(BAR_WIDTH + EMBLEM_WIDTH, pen.textWidth(name, textSize));
     // Room is sought around whole cells, so that a tag keeps its spot while its fighter moves.
     const box = findRoom({ centre: cell, width, height }, taken, bounds);

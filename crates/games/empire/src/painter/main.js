@@ -1,6 +1,7 @@
 // Paints empire. On the board an edge is about 1 long.
 
 import { counted } from "botyard/numbers.js";
+import { shortName } from "botyard/players.js";
 import { Armies, initialOf } from "./armies.js";
 import { describeCommand, paintCommand, upgradeName } from "./command.js";
 import { Terrain } from "./terrain.js";
@@ -23,10 +24,10 @@ const isDecided = (blend) => blend === 0 || blend > BLEND_AT_CLASH;
  * @param {EmpireStaticScene} staticScene
  * @param {Moment<EmpireScene>} moment
  */
-function describeNext(staticScene, { scene, next, blend, names, framesLeft }) {
-  const name = names[scene.turn];
+function describeNext(staticScene, { scene, next, hasNext, blend, names, framesLeft }) {
+  const name = shortName(names[scene.turn]);
   const { command } = next;
-  if (next === scene) return `${name} to play`;
+  if (!hasNext) return `${name} to play`;
   if (command) return `${name} ${describeCommand(staticScene, command, isDecided(blend))}`;
   if (next.players[scene.turn].isOut) return `${name} is removed`;
   if (scene.round === 0) return `${name} gives its name`;
@@ -79,11 +80,10 @@ export default function makePainter(staticScene) {
     },
 
     paint(pen, moment) {
-      const { scene, next, blend } = moment;
+      const { next, hasNext, blend } = moment;
       terrain.paint(pen, moment);
       armies.paint(pen, moment);
-      if (next !== scene && next.command)
-        paintCommand(pen, terrain, next.command, isDecided(blend));
+      if (hasNext && next.command) paintCommand(pen, terrain, next.command, isDecided(blend));
     },
   };
 }
