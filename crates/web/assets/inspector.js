@@ -64,7 +64,7 @@ function describeTime(exchange, frame) {
  * @param {number} frame
  */
 function describeEmptyLog(gap, frame) {
-  if (!gap || frame < gap.firstFrame) return "Nothing was logged.";
+  if (!gap || frame < gap.firstFrame) return "Botyard got no log for this.";
   return gap.limit ? `The log has ended earlier: ${gap.limit}.` : "Its log is private.";
 }
 

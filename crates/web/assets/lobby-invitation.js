@@ -28,7 +28,8 @@ function showCountdown({ countdown, waiting }) {
   const { isRoundOn, seconds, quorum } = countdown;
   const paid = waiting.filter((bot) => bot.hasPaid).length;
   const missing = paid < quorum ? `, of the ${quorum} that it needs` : "";
-  setText(find("clock-words"), isRoundOn ? "This round ends in" : "The next round starts in");
+  const waitWords = paid < quorum ? "This wait ends in" : "The next round starts in";
+  setText(find("clock-words"), isRoundOn ? "This round ends in" : waitWords);
   setText(find("clock-note"), isRoundOn ? "at the latest" : `${paid} paid${missing}`);
   setText(find("clock-time"), `${Math.floor(seconds / 60)}:${`${seconds % 60}`.padStart(2, "0")}`);
 }
@@ -74,7 +75,6 @@ export function showUnreachable() {
   for (const id of ["joining", "visiting", "round-entry", "clock", "warning"]) {
     find(id).hidden = true;
   }
-  find("roster-legend").replaceChildren();
   setText(find("headline"), "The host is not running. This page goes on when it is back.");
 }
 

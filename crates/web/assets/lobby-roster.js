@@ -1,6 +1,7 @@
 // The lobby page's standings, which have a row for everyone who is there, and say what each does.
 
 import { find, make, setText } from "botyard/dom.js";
+import { makeName } from "botyard/players.js";
 
 /**
  * @import { LobbyStanding, LobbyStatus } from "botyard/messages.js"
@@ -42,12 +43,13 @@ function noteStates({ waiting, playing, countdown, isClosed }) {
  * @param {LobbyStanding[]} standings
  * @returns {Row[]}
  */
-function listRows({ ownBots, isClosed }, standings) {
+function listRows({ ownBots, isClosed, standings: latest }, standings) {
   /** @type {(name: string) => State} */
   const stateOf = (name) =>
     lastSeen.get(name)?.state ?? (isClosed || ownBots.includes(name) ? "none" : "away");
   const ranked = new Map(standings.map((standing) => [standing.name, standing]));
-  const newcomers = [...lastSeen.keys()].filter((name) => !ranked.has(name)).sort();
+  const everyone = new Set([...lastSeen.keys(), ...latest.map((standing) => standing.name)]);
+  const newcomers = [...everyone].filter((name) => !ranked.has(name)).sort();
   const names = [...ranked.keys(), ...newcomers];
   return names.map((name) => ({ name, state: stateOf(name), standing: ranked.get(name) }));
 }
@@ -79,7 +81,8 @@ function makeTable(rows, columns) {
   for (const { name, state, standing } of rows) {
     const figures = describe(standing);
     const mark = make("span", { class: "state" });
-    const label = make("bdi", { class: name.length > LONG_NAME ? "long" : "" }, name);
+    const label = makeName(name);
+    label.classList.toggle("long", name.length > LONG_NAME);
     const cells = [
       make("td", { class: "rank" }, `${standing?.rank ?? ""}`),
       make("td", { class: "name", title: name }, mark, label),
@@ -115,9 +118,9 @@ function measureRoom() {
 /**
  * @param {LobbyStatus} status
  * @param {LobbyStanding[]} standings
- * @param {number | null} heldBackFor the match on screen, if the standings do not count it yet
+ * @param {string} note what the standings do not count, if anything
  */
-export function showRoster(status, standings, heldBackFor) {
+export function showRoster(status, standings, note) {
   noteStates(status);
   const rows = listRows(status, standings);
   find("roster-legend").replaceChildren(...makeLegend(rows));
@@ -133,7 +136,7 @@ export function showRoster(status, standings, heldBackFor) {
   const perPage = Math.ceil(rows.length / pages);
   const shown = rows.slice(page * perPage, (page + 1) * perPage);
 
-  const notes = heldBackFor === null ? [] : [`without match ${heldBackFor}`];
+  const notes = note ? [note] : [];
   if (pages > 1) notes.push(`page ${page + 1} of ${pages}`);
   setText(find("roster-note"), notes.join(", "));
 

@@ -82,7 +82,7 @@ export class Screen {
    * Moves on if it is time to, and gives the scores that give nothing away: neither the end of the
    * match on screen, nor that of one that may be shown next.
    * @param {LobbyStatus} status
-   * @returns {Scores & {heldBackFor: number | null}}
+   * @returns {Scores & {note: string}} the note says what they do not count
    */
   follow(status) {
     const { featured, standings, results, countdown, isProjector } = status;
@@ -97,9 +97,10 @@ export class Screen {
       if (!isProjector) this.#showing.reveal();
     }
     const showing = this.#showing;
-    if (!showing || !isProjector) return { standings, results, heldBackFor: null };
+    if (!showing || !isProjector) return { standings, results, note: "" };
     if (results[0]?.number === showing.number) showing.after = { standings, results };
-    if (showing.hasEnded) return { ...showing.after, heldBackFor: null };
-    return { ...showing.before, heldBackFor: showing.number };
+    if (!showing.hasEnded) return { ...showing.before, note: `without match ${showing.number}` };
+    const isCurrent = showing.after.results[0]?.number === results[0]?.number;
+    return { ...showing.after, note: isCurrent ? "" : `when match ${showing.number} ended` };
   }
 }

@@ -4,6 +4,7 @@ import { find, make, setText, sleep } from "botyard/dom.js";
 import { showInvitation, showProblems, showUnreachable } from "botyard/lobby-invitation.js";
 import { showRoster } from "botyard/lobby-roster.js";
 import { Screen } from "botyard/lobby-screen.js";
+import { makeName } from "botyard/players.js";
 import { followTheme } from "botyard/theme.js";
 
 /** @import { LobbyResult, LobbyStatus } from "botyard/messages.js" */
@@ -11,7 +12,7 @@ import { followTheme } from "botyard/theme.js";
 const POLL_MILLIS = 400;
 const TIMEOUT_MILLIS = 5000;
 const MAX_RESULTS = 3;
-const MAX_PLAYERS_NAMED = 4;
+const MAX_PLAYERS_NAMED = 3;
 
 /** @param {LobbyResult} result */
 function makeResultItem({ number, ending }) {
@@ -21,9 +22,10 @@ function makeResultItem({ number, ending }) {
   const players = ending.players ?? [];
   for (const [index, { name, rank, score }] of players.slice(0, MAX_PLAYERS_NAMED).entries()) {
     if (index > 0) link.append(" · ");
-    link.append(make(rank === 1 ? "strong" : "span", {}, make("bdi", {}, name), ` ${score}`));
+    link.append(make(rank === 1 ? "strong" : "span", {}, makeName(name), ` ${score}`));
   }
-  if (players.length > MAX_PLAYERS_NAMED) link.append(" · …");
+  if (players.length > MAX_PLAYERS_NAMED)
+    link.append(` and ${players.length - MAX_PLAYERS_NAMED} more`);
   return make("li", { "data-match": `${number}` }, link);
 }
 
@@ -62,25 +64,37 @@ async function loadStatus() {
  * @param {Screen} screen
  */
 function showStatus(status, screen) {
-  const { standings, results, heldBackFor } = screen.follow(status);
+  const { standings, results, note } = screen.follow(status);
   find("lobby").classList.toggle("at-prompt", !status.isProjector);
   setText(find("notice"), describeEmptyScreen(status));
   showInvitation(status);
   showProblems(status.isClosed ? [] : status.problems);
   showResults(results);
   // It comes last, as it gets the room that the others leave.
-  showRoster(status, standings, heldBackFor);
+  showRoster(status, standings, note);
+}
+
+/**
+ * Shows the latest scores that the host has given, with nobody playing or waiting.
+ * @param {LobbyStatus} status
+ */
+function showLastKnown(status) {
+  showProblems([]);
+  showResults(status.results);
+  showRoster({ ...status, isClosed: true }, status.standings, "as last known");
 }
 
 async function followHost() {
   const screen = new Screen();
-  let run = null;
+  /** @type {LobbyStatus | null} */
+  let latest = null;
   for (;;) {
     const status = await loadStatus();
-    run ??= status?.run;
     if (!status) {
       showUnreachable();
-    } else if (status.run === run) {
+      if (latest) showLastKnown(latest);
+    } else if (!latest || status.run === latest.run) {
+      latest = status;
       showStatus(status, screen);
     } else {
       // A host that was started again may have another game, and other matches with these numbers.

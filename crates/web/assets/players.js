@@ -1,5 +1,6 @@
 // Each seat has a colour and a shape, its emblem, so that nobody has to tell players apart by hue.
 
+import { make } from "botyard/dom.js";
 import { isDark } from "botyard/theme.js";
 
 const COLOURS = [
@@ -13,6 +14,7 @@ const COLOURS = [
   { light: "#c93434", dark: "#ff7b72" },
 ];
 const MAX_NAME_CHARS = 14;
+const KEPT_END_CHARS = 4;
 const SVG_NAMESPACE = "http://www.w3.org/2000/svg";
 
 /**
@@ -60,6 +62,17 @@ export function shortName(name) {
   const characters = [...name];
   if (characters.length <= MAX_NAME_CHARS) return name;
   return `…${characters.slice(1 - MAX_NAME_CHARS).join("")}`;
+}
+
+/**
+ * A name as an element. If it does not fit, its middle is left out, and never its end.
+ * @param {string} name
+ */
+export function makeName(name) {
+  const characters = [...name];
+  const isLong = characters.length > MAX_NAME_CHARS;
+  const end = isLong ? [make("span", {}, characters.splice(-KEPT_END_CHARS).join(""))] : [];
+  return make("bdi", { class: "fitted" }, make("span", {}, characters.join("")), ...end);
 }
 
 /** @param {number} seat */

@@ -1,7 +1,7 @@
 // The list of players, with their scores. Clicking a player chooses it.
 
 import { find, make, setText } from "botyard/dom.js";
-import { makeEmblem } from "botyard/players.js";
+import { makeEmblem, makeName } from "botyard/players.js";
 import { isDark } from "botyard/theme.js";
 
 /**
@@ -19,7 +19,7 @@ const MAX_ONE_COLUMN_ROWS = 10;
  * @param {(seat: number) => void} onClick
  */
 function addRow(seat, onClick) {
-  const name = make("bdi", { class: "name" });
+  const name = make("span", { class: "name" });
   const summary = make("span", { class: "quiet" });
   const score = make("span", { class: "score" });
   const attributes = { type: "button", class: "player" };
@@ -57,7 +57,7 @@ export class Scoreboard {
     this.#wasDark = isDark();
     for (const [seat, row] of this.#rows.entries()) {
       const { text, isOut } = this.#painter.describeSeat(scene, seat);
-      setText(row.name, names[seat]);
+      if (row.name.textContent !== names[seat]) row.name.replaceChildren(makeName(names[seat]));
       setText(row.summary, text);
       setText(row.score, `${scores[seat]}`);
       row.button.title = `Seat ${seat}: ${names[seat]}\n${text}`;

@@ -259,7 +259,7 @@ test("all of 16 players are in sight, with their scores", async () => {
     players.map(({ score }) => score),
   );
   const side = await page.locator("aside").boundingBox();
-  for (const name of await page.locator(".player .name").all()) {
+  for (const name of await page.locator(".player .name span").all()) {
     const { y, height } = await name.boundingBox();
     assert.ok(y + height <= side.y + side.height);
     assert.ok(await name.evaluate((element) => element.scrollWidth <= element.clientWidth));

@@ -84,7 +84,7 @@ function readWholeNames(page) {
   return page.$$eval("#standings td.name", (cells) => {
     const room = document.querySelector("#standings").getBoundingClientRect();
     const isWhole = (cell) =>
-      cell.scrollWidth <= cell.clientWidth &&
+      [cell, ...cell.querySelectorAll("span")].every((e) => e.scrollWidth <= e.clientWidth) &&
       cell.getBoundingClientRect().bottom <= Math.min(room.bottom + 1, innerHeight);
     return cells.filter(isWhole).map((cell) => cell.textContent);
   });
@@ -181,8 +181,11 @@ async function restartHost() {
   startClass(first, 3);
   await first.finished;
   const page = await openProjector(first);
+  await page.locator("#match").waitFor();
   await first.command.stop();
   await waitForText(page, "#headline", "The host is not running");
+  await waitForStandings(page, first);
+  await waitForText(page, "#roster-note", "as last known");
 
   const watchPort = new URL(first.url).port;
   const second = await RunningHost.start("empire", "again", { watchPort });

@@ -214,6 +214,7 @@ fn bot_row(shown: &ShownMatch, name: &str, is_private: bool) -> Markup {
             td.points { (own.score) }
             td.text width="100%" {
                 (players(result.players.iter().filter(|player| player.name != name)))
+                div.verdict.quiet { (result.verdict().reason.unwrap_or_default()) }
                 @if is_private && let Some(detail) = &details[seat] {
                     div.detail.quiet.bad[own.status.is_fault() || own.errors > 0] { (detail) }
                 } @else if own.status != Status::Finished {
