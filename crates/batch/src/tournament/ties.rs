@@ -100,7 +100,8 @@ impl fmt::Display for KnockoutTie {
 
 impl fmt::Display for Byes {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "In round {}, a bye went to {}.", self.round, self.names.join(", "))
+        let byes = if self.names.len() == 1 { "a bye" } else { "byes" };
+        write!(f, "In round {}, {byes} went to {}.", self.round, self.names.join(", "))
     }
 }
 

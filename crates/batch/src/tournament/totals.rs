@@ -33,6 +33,8 @@ pub enum LossReason {
     Eliminated,
     /// The winner was ahead by the criterion of this name.
     Behind(String),
+    /// The same, where the bot was removed and so was the winner.
+    BehindAmongRemoved(String),
     /// The result was stored without its criteria.
     Unknown,
 }
@@ -98,7 +100,11 @@ impl LossReason {
         }
         let deciding = Criterion::deciding(&result.ranked_by, winner.seat, seat);
         Some(match deciding {
-            Some(criterion) if !criterion.is_survival() => Self::Behind(criterion.by.to_string()),
+            Some(criterion) if !criterion.is_survival() => {
+                let by = criterion.by.to_string();
+                let were_removed = player.status.is_fault() && winner.status.is_fault();
+                if were_removed { Self::BehindAmongRemoved(by) } else { Self::Behind(by) }
+            }
             _ if player.status.is_fault() => Self::Removed,
             _ if player.status == Status::Eliminated => Self::Eliminated,
             _ => Self::Unknown,

@@ -108,7 +108,11 @@ async function checkResults(section, { standings, records }, name) {
       ({ values }) => values[winner.seat] !== values[loser.seat],
     );
     const fate = loser.status === "eliminated" ? "eliminated" : "removed";
-    assert.equal(reason, by === "survival" ? `because it was ${fate}` : `by ${by}`);
+    const wasRemoved = ({ status }) => status !== "finished" && status !== "eliminated";
+    const both = [loser, winner].every(wasRemoved)
+      ? " after both it and the winner were removed"
+      : "";
+    assert.equal(reason, by === "survival" ? `because it was ${fate}` : `by ${by}${both}`);
     losses += Number(count);
   }
   assert.equal(losses, row.losses);

@@ -148,6 +148,8 @@ test("a large Swiss tournament fits a wide screen, and keeps its names on a phon
   await page.setViewportSize(PHONE.viewport);
   const clipped = await clippedParts(page);
   assert.ok(!clipped.includes("the page") && !clipped.includes("bracket"), `${clipped}`);
+  const losses = await page.locator("#standings td:nth-last-child(2)").first().boundingBox();
+  assert.ok(losses.x + losses.width < PHONE.viewport.width);
   for (const section of ["#standings", "#crosstable"]) {
     const name = page.locator(`${section} tbody bdi`).nth(7);
     await name.scrollIntoViewIfNeeded();

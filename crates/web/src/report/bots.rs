@@ -83,7 +83,7 @@ fn facts(context: &ReportContext, standing: &EntrantStanding) -> Markup {
             (fact("Its mean score", mean(tally.total_score(), tally.matches())))
             (fact("Its opponents' mean", mean(totals.opponents_score, tally.opponents())))
             @if let Some(replies) = context.private(totals.replies) && replies.count > 0 {
-                (fact("Slowest reply", milliseconds(replies.slowest_micros)))
+                (fact("Longest wait for a reply", milliseconds(replies.slowest_micros)))
             }
         }
     }
@@ -100,6 +100,9 @@ fn losses(context: &ReportContext, bot: usize) -> Markup {
                     LossReason::Removed => " because it was removed",
                     LossReason::Eliminated => " because it was eliminated",
                     LossReason::Behind(criterion) => { " by " (criterion) }
+                    LossReason::BehindAmongRemoved(criterion) => {
+                        " by " (criterion) " after both it and the winner were removed"
+                    }
                     LossReason::Unknown => {}
                 }
                 @if losses.matches == 1 { ": " } @else { ", first in " }

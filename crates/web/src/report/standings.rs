@@ -12,6 +12,7 @@ use crate::figures::{self, milliseconds, table};
 
 /// More notes than this are folded away.
 const MAX_OPEN_NOTES: usize = 6;
+const WAIT_NOTE: &str = "The wait for a late reply ends at its deadline, and counts up to there.";
 
 pub fn standings(context: &ReportContext, summary: &TournamentSummary) -> Markup {
     let span = figures::span(summary.standings.iter().filter_map(EntrantStanding::estimate));
@@ -100,10 +101,11 @@ pub fn faults_and_times(context: &ReportContext, players: &[usize]) -> Markup {
         } }
     };
     let mut headers = vec!["<Bot", "Removed", "Errors"];
-    headers.extend(context.private(["Mean reply", "Slowest reply"]).into_iter().flatten());
+    headers.extend(context.private(["Mean wait", "Longest wait"]).into_iter().flatten());
     html! {
         section #conduct {
             h2 { "Faults" (context.private(" and reply times").unwrap_or_default()) }
+            @if let Some(note) = context.private(WAIT_NOTE) { p.quiet { (note) } }
             .scrolls.names-first { (table(&headers, rows)) }
         }
     }
