@@ -2,7 +2,7 @@
 
 import { find, setText, sleep } from "botyard/dom.js";
 import { listenToKeys } from "botyard/keyboard.js";
-import { parseStep } from "botyard/link.js";
+import { parseLink, parseStep } from "botyard/link.js";
 import { showProblem, showWaiting } from "botyard/notice.js";
 import { Playback } from "botyard/playback.js";
 import { isProjected, project } from "botyard/projected.js";
@@ -57,6 +57,9 @@ async function start() {
   find("viewer").classList.toggle("embedded", window !== parent);
   const playback = new Playback(await waitForHeader(), () => redraw());
   await playback.update();
+  // Asking for the first frame now lets it arrive while the map is laid out.
+  const { step, frame } = parseLink(location.href);
+  playback.frame(frame ?? playback.firstFrameOf(step ?? 0));
   const viewer = new Viewer(playback);
   redraw = () => viewer.requestRedraw();
 

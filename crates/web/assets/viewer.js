@@ -35,6 +35,9 @@ export class Viewer {
   /** @type {number | null} when the viewer was last painted, if it was playing then */
   #paintedAt = null;
   #isAddressDue = false;
+  #hasShownFrame = false;
+  /** @type {number | null} the frame that is about to be left, while a link's moment is sought */
+  #frameToLeave = null;
   #painter;
   #scoreboard;
   #inspector;
@@ -88,7 +91,11 @@ export class Viewer {
     if (link.step === null && link.frame === null) {
       this.controls.seek(0, { play: !prefersReducedMotion });
     } else {
-      this.controls.seek(await linkedFrame(this.playback, { ...link, seat: this.#chosenSeat }));
+      this.controls.seek(this.controls.frame);
+      this.#frameToLeave = this.controls.frame;
+      const frame = await linkedFrame(this.playback, { ...link, seat: this.#chosenSeat });
+      this.#frameToLeave = null;
+      this.controls.seek(frame);
     }
   }
 
@@ -114,10 +121,14 @@ export class Viewer {
       controls.advance(Math.min(MAX_ADVANCE_MILLIS, elapsed), (frame) => !!this.#partsOf(frame));
     }
     this.#paintedAt = controls.isPlaying ? now : null;
-    controls.show();
-    for (const chart of this.#charts) chart.show(controls.frame, this.#chosenSeat);
+    // A long match's marks and charts would hold up its first frame, so they follow it.
+    const hadFrame = this.#hasShownFrame;
+    if (hadFrame) {
+      controls.show();
+      for (const chart of this.#charts) chart.show(controls.frame, this.#chosenSeat);
+    }
     this.#showFrame(controls.frame);
-    if (controls.isPlaying) this.requestRedraw();
+    if (controls.isPlaying || this.#hasShownFrame !== hadFrame) this.requestRedraw();
   }
 
   /**
@@ -140,12 +151,17 @@ export class Viewer {
   #showFrame(number) {
     const { playback } = this;
     const seat = this.#chosenSeat;
+    if (number === this.#frameToLeave && !this.controls.isPlaying) {
+      showWaiting("Waiting for the moment that the address names…");
+      return;
+    }
     const parts = this.#partsOf(number);
     if (!parts) {
       showWaiting(whyNotShown(playback.titleOf(number), playback.leftOutOf(number, seat)));
       return;
     }
     showWaiting(null);
+    this.#hasShownFrame = true;
     const { frame, next, exchanges } = parts;
     const moment = this.#momentOf(number, frame.scene, next.scene, exchanges);
     this.#paintBoard(number, moment, exchanges);

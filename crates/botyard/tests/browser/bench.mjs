@@ -1,8 +1,11 @@
 // Times the viewer's first frame and its seeks. The arguments are names and replays, by turns.
 
+import { setTimeout } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 
 import { cleanUp, openPage, start } from "./harness.mjs";
+
+const TAB_START_MILLIS = 1000;
 
 /** Runs in the page. Each seek is to a chunk that it has not loaded, with a bot's view open. */
 async function timeSeeks() {
@@ -20,15 +23,32 @@ async function timeSeeks() {
   return times.sort((a, b) => a - b);
 }
 
-/** Opens a match in an empty tab, and gives the milliseconds until its first frame is painted. */
+/** Opens an empty tab, and waits until the browser has finished starting it. */
+async function openIdleTab() {
+  const page = await openPage("about:blank");
+  await page.addInitScript(noteFirstFrame);
+  await setTimeout(TAB_START_MILLIS);
+  return page;
+}
+
+/** Runs in the page, before its own scripts. */
+function noteFirstFrame() {
+  window.firstFrameMillis = new Promise((resolve) => {
+    const observer = new MutationObserver(() => resolve(Math.round(performance.now())));
+    observer.observe(document, { subtree: true, attributeFilter: ["data-frame"] });
+  });
+}
+
+/** Opens a match, and gives the milliseconds until its first frame is painted. */
 async function timeFirstFrame(page, url) {
   await page.goto(`${url}#frame=0`, { waitUntil: "commit" });
-  const painted = () => document.getElementById("board")?.dataset.frame && performance.now();
-  return Math.round(await (await page.waitForFunction(painted)).jsonValue());
+  // Asking at once would have the driver set itself up in the page while that loads.
+  await setTimeout(TAB_START_MILLIS);
+  return page.evaluate(() => window.firstFrameMillis);
 }
 
 async function measure(name, replay) {
-  const page = await openPage("about:blank");
+  const page = await openIdleTab();
   const started = performance.now();
   const viewer = start("view", replay);
   const url = await viewer.waitFor("watch at ");
@@ -42,7 +62,7 @@ async function measure(name, replay) {
   await page.context().close();
   await viewer.stop();
 
-  const exported = await openPage("about:blank");
+  const exported = await openIdleTab();
   const fileMillis = await timeFirstFrame(
     exported,
     pathToFileURL(replay.replace(/replay$/, "html")),
