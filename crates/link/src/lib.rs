@@ -43,8 +43,8 @@ pub use network::Network;
 pub use no_reply::{MAX_MESSAGE_BYTES, NoReply};
 pub use pauser::PAUSE_DELAY;
 pub use platform::{
-    notice_vanished_peer, open_file_limit, raise_open_file_limit, return_large_blocks_at_once,
-    run_as_helper_if_asked,
+    lower_thread_priority, notice_vanished_peer, open_file_limit, raise_open_file_limit,
+    return_large_blocks_at_once, run_as_helper_if_asked,
 };
 pub use port::ReservedPort;
 pub use process::Process;

@@ -59,7 +59,7 @@ async function start() {
   await playback.update();
   // Asking for the first frame now lets it arrive while the map is laid out.
   const { step, frame } = parseLink(location.href);
-  playback.frame(frame ?? playback.firstFrameOf(step ?? 0));
+  const firstFrame = playback.loadFrame(frame ?? playback.firstFrameOf(step ?? 0));
   const viewer = new Viewer(playback);
   redraw = () => viewer.requestRedraw();
 
@@ -72,7 +72,9 @@ async function start() {
   // By the time of the event, the viewer may have written its own position over the address.
   addEventListener("hashchange", (event) => viewer.followLink(event.newURL));
   const opening = isProjected ? project(viewer) : viewer.followLink(location.href);
-  await Promise.all([opening, playback.follow()]);
+  // The rest of a long timeline would hold up the first frame.
+  const following = firstFrame.then(() => playback.follow());
+  await Promise.all([opening, following]);
 }
 
 find("reload").addEventListener("click", () => location.reload());

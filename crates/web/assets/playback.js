@@ -22,6 +22,8 @@ export class Playback {
   logGaps = [];
   /** @type {Messages.MatchEnding | null} */
   ending = null;
+  /** Whether more of the timeline is ready to be fetched. */
+  hasMore = true;
   /** @type {Messages.FrameTime[]} */
   #frameTimes = [];
   #revision = 0;
@@ -53,7 +55,7 @@ export class Playback {
     return this.timeOf(this.lastFrame);
   }
 
-  /** Fetches what is new, and says whether there is more to fetch at once. */
+  /** Fetches what is new. */
   async update() {
     const update = await loadTimeline(this.#frameTimes.length, this.rows.length, this.marks.length);
     for (const frameTime of update.frames) {
@@ -66,15 +68,15 @@ export class Playback {
     this.logGaps = update.logGaps;
     this.#revision = update.revision;
     this.ending = update.ending;
+    this.hasMore = update.hasMore;
     this.#onChange();
-    return update.hasMore;
   }
 
   /** Keeps fetching what is new until the match has ended. */
   async follow() {
     while (!this.ending) {
-      const hasMore = await this.update();
-      if (!hasMore && !this.ending) await sleep(POLL_MILLIS);
+      await this.update();
+      if (!this.hasMore && !this.ending) await sleep(POLL_MILLIS);
     }
   }
 
@@ -137,6 +139,14 @@ export class Playback {
   frame(frame) {
     if (frame < 0 || frame > this.lastFrame) return undefined;
     return this.#frameChunk(this.#chunkNumber(frame)).items?.[frame % this.header.chunkSize];
+  }
+
+  /**
+   * Fetches a frame, or the last one if the timeline does not reach it yet.
+   * @param {number} frame
+   */
+  async loadFrame(frame) {
+    await this.#frameChunk(this.#chunkNumber(Math.min(frame, this.lastFrame))).pending;
   }
 
   /**

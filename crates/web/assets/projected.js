@@ -22,6 +22,8 @@ export async function project({ controls, playback }) {
   const speed = make("option", { value: "1" });
   find("speed").append(speed);
   speed.selected = true;
+  // The ending of a long match comes only with the last part of its timeline.
+  while (playback.hasMore) await sleep(TICK_MILLIS);
   const isLive = playback.ending === null;
   let deadline = performance.now() + LONGEST_SHOW_MILLIS;
   controls.seek(isLive ? playback.lastFrame : 0, { play: true });

@@ -60,7 +60,8 @@ export class Scoreboard {
       if (row.name.textContent !== names[seat]) row.name.replaceChildren(makeName(names[seat]));
       setText(row.summary, text);
       setText(row.score, `${scores[seat]}`);
-      row.button.title = `Seat ${seat}: ${names[seat]}\n${text}`;
+      const rank = `Rank ${ranks[seat]} if the match ended now`;
+      row.button.title = `Seat ${seat}: ${names[seat]}\n${text}\n${rank}`;
       row.button.classList.toggle("leads", ranks[seat] === 1);
       row.button.classList.toggle("out", isOut);
       row.button.setAttribute("aria-pressed", `${seat === chosenSeat}`);

@@ -63,7 +63,7 @@ impl LiveMatches {
         let HostEvent::Begun(header, events) = event else { return };
         match self.add(header) {
             Ok(playback) => {
-                lock(&playback).set_live();
+                playback.lock().set_live();
                 thread::spawn(move || feed(&playback, events));
             }
             Err(error) => tracing::warn!("cannot show the match: {error}"),
@@ -76,7 +76,7 @@ impl LiveMatches {
 
     /// Adds a match whose events the caller will push.
     pub fn add_playback(&self, playback: Playback) -> SharedPlayback {
-        let playback = Arc::new(Mutex::new(playback));
+        let playback = SharedPlayback::new(playback);
         let mut state = lock(&self.state);
         let number = state.matches.front().map_or(1, |newest| newest.number + 1);
         state.matches.push_front(LiveMatch { number, playback: playback.clone() });

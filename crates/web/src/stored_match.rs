@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
 use botyard_core::live::{MatchEvent, MatchHeader};
-use botyard_core::{Audience, MatchResult, Mismatch, Replay, lock};
+use botyard_core::{Audience, MatchResult, Mismatch, Replay};
 use botyard_referee::Game;
 
 use crate::Disclosure;
@@ -70,8 +70,8 @@ impl StoredMatch {
 
     /// Plays the match into the playback from [`Self::start`], which can be watched meanwhile.
     pub fn load_into(&self, playback: &SharedPlayback) -> Result<(), LoadError> {
-        self.play(|event| lock(playback).push(event).map_err(LoadError::from))?;
-        lock(playback).close();
+        self.play(|event| playback.lock().push(event).map_err(LoadError::from))?;
+        playback.lock().close();
         Ok(())
     }
 

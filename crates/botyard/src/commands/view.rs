@@ -86,6 +86,8 @@ pub fn run(Args { replay: path, viewer, privacy }: Args) -> anyhow::Result<()> {
     let stop = stop_on_signal()?;
     let (sender, outcome) = mpsc::channel();
     std::thread::spawn(move || {
+        // The browser needs the processor for the first frame meanwhile.
+        botyard_link::lower_thread_priority();
         let status = || format!("loading the match: {}%", stored.percent_played());
         sender.send(with_status(status, || stored.load_into(&playback)))
     });

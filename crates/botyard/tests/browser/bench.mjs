@@ -6,6 +6,9 @@ import { pathToFileURL } from "node:url";
 import { cleanUp, openPage, start } from "./harness.mjs";
 
 const TAB_START_MILLIS = 1000;
+const RUNS = 5;
+
+const medianOf = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
 
 /** Runs in the page. Each seek is to a chunk that it has not loaded, with a bot's view open. */
 async function timeSeeks() {
@@ -20,7 +23,7 @@ async function timeSeeks() {
     while (board.dataset.frame === frameBefore) await new Promise(requestAnimationFrame);
     times.push(Math.round(performance.now() - started));
   }
-  return times.sort((a, b) => a - b);
+  return times;
 }
 
 /** Opens an empty tab, and waits until the browser has finished starting it. */
@@ -47,30 +50,39 @@ async function timeFirstFrame(page, url) {
   return page.evaluate(() => window.firstFrameMillis);
 }
 
-async function measure(name, replay) {
+async function measureServed(replay) {
   const page = await openIdleTab();
   const started = performance.now();
   const viewer = start("view", replay);
   const url = await viewer.waitFor("watch at ");
-  const readyMillis = Math.round(performance.now() - started);
-  const servedMillis = await timeFirstFrame(page, url);
+  const ready = Math.round(performance.now() - started);
+  const served = await timeFirstFrame(page, url);
 
   await viewer.waitFor("the viewer stays open");
   await page.goto(`${url}matches/1/#frame=999999999&seat=0`);
   await page.locator("#inspector").waitFor();
-  const seekMillis = (await page.evaluate(timeSeeks))[2];
+  const seek = medianOf(await page.evaluate(timeSeeks));
   await page.context().close();
   await viewer.stop();
+  return { ready, served, seek };
+}
 
-  const exported = await openIdleTab();
-  const fileMillis = await timeFirstFrame(
-    exported,
-    pathToFileURL(replay.replace(/replay$/, "html")),
-  );
-  await exported.context().close();
-  const firstFrame = `first frame ${servedMillis} ms (exported ${fileMillis} ms)`;
+async function measureExported(replay) {
+  const page = await openIdleTab();
+  const exported = await timeFirstFrame(page, pathToFileURL(replay.replace(/replay$/, "html")));
+  await page.context().close();
+  return { exported };
+}
+
+async function measure(name, replay) {
+  const runs = [];
+  while (runs.length < RUNS) {
+    runs.push({ ...(await measureServed(replay)), ...(await measureExported(replay)) });
+  }
+  const median = (figure) => `${medianOf(runs.map((run) => run[figure]))} ms`;
+  const firstFrame = `first frame ${median("served")} (exported ${median("exported")})`;
   console.log(
-    `  ${name.padEnd(32)} serving after ${readyMillis} ms, ${firstFrame}, seek ${seekMillis} ms`,
+    `  ${name.padEnd(32)} serving after ${median("ready")}, ${firstFrame}, seek ${median("seek")}`,
   );
 }
 

@@ -153,6 +153,24 @@ async function watchToEachEnd(game) {
   await closePage(page);
 }
 
+/** At the normal speed, this match would outlast every wait of the test. */
+async function watchLongMatch() {
+  const rounds = 5000;
+  const flags = ["greedy", "--set", `rounds=${rounds}`, "--set", "timeout=30s", "--matches", "1"];
+  const host = await RunningHost.start("ants", "long", { flags });
+  const page = await openProjector(host);
+  await page.evaluate(recordScreen);
+  host.join("Ada");
+  await host.finished;
+  await page.waitForFunction(() => window.moments.at(-1)?.ending);
+
+  const moments = await page.evaluate(() => window.moments);
+  assertShownWhole(1, moments, host.records);
+  // A page that jumped ahead would have the ending too, but not the middle.
+  assert.ok(moments.some(({ frame }) => frame > 0.2 * rounds && frame < 0.7 * rounds));
+  await closePage(page);
+}
+
 async function watchSecretMatch() {
   const script = `echo SECRET >&2; until [ -e go ]; do sleep 0.05; done
       while read -r _; do echo SECRET; done`;
@@ -237,6 +255,8 @@ async function fillArena() {
 }
 
 describe("the projector", { concurrency: 3 }, () => {
+  test("plays a long match faster, so that it ends in time", watchLongMatch);
+
   for (const game of GAMES) {
     test(`plays ${game} to each end, with reduced motion, and gives no end away`, () =>
       watchToEachEnd(game));

@@ -104,3 +104,23 @@ fn a_replay_that_could_not_be_saved_is_refused_before_the_match() {
     let line = "play ants 'run:sleep 60' --replay absent/m.replay";
     TestDir::new().assert_fails(line, 2, "there is no folder absent");
 }
+
+#[test]
+fn a_command_that_takes_long_says_what_it_is_doing() {
+    let (dir, bytes) = dir_with_replay();
+    dir.start("mkfifo slow.replay").finish().succeeded();
+    let commands = [
+        ("verify slow.replay", None),
+        ("export slow.replay", None),
+        ("view slow.replay --no-open", Some("the viewer stays open")),
+    ];
+    for (arguments, last_line) in commands {
+        let mut command = dir.start(&format!("botyard {arguments}"));
+        command.wait_for("reading slow.replay");
+        dir.write("slow.replay", &bytes);
+        match last_line {
+            Some(line) => drop(command.wait_for(line)),
+            None => drop(command.finish().succeeded()),
+        }
+    }
+}

@@ -1,7 +1,7 @@
 //! The rounds of a persistent arena, which the projector shows while they are played.
 
 use std::collections::{HashMap, VecDeque};
-use std::sync::{Arc, Mutex, mpsc};
+use std::sync::{Mutex, mpsc};
 use std::thread;
 
 use botyard_core::live::{MatchEvent, MatchHeader};
@@ -32,10 +32,10 @@ impl LiveRounds {
         let names = Vec::from_iter(header.names.iter().map(|row| lobby.names.assign(row, false)));
         let shown_names = HashMap::from_iter(header.names.iter().cloned().zip(names.clone()));
         let playback = match Playback::start(game, MatchHeader { names, ..header }) {
-            Ok(playback) => Arc::new(Mutex::new(playback)),
+            Ok(playback) => SharedPlayback::new(playback),
             Err(error) => return tracing::warn!("cannot show the round: {error}"),
         };
-        lock(&playback).set_live();
+        playback.lock().set_live();
         let mut rounds = lock(&self.0);
         rounds.push_front((number, playback.clone()));
         rounds.truncate(MAX_LIVE_ROUNDS);

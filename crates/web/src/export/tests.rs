@@ -86,3 +86,16 @@ fn a_name_cannot_become_markup() {
     export(&stored, &mut page, &StopToken::new()).unwrap();
     assert!(!String::from_utf8(page).unwrap().contains("<img>"));
 }
+
+#[test]
+fn the_progress_runs_from_nothing_to_all() {
+    let stored = StoredMatch::new(ants(), idle_replay(200), Disclosure::Public);
+    let mut percents = Vec::new();
+    let played = stored.play(|_event| {
+        percents.push(stored.percent_played());
+        Ok::<(), LoadError>(())
+    });
+    played.unwrap();
+    percents.dedup();
+    assert_eq!(percents, Vec::from_iter(0..=100));
+}

@@ -103,13 +103,14 @@ fn a_cursor_past_the_end_gets_nothing() {
 
 #[test]
 fn a_long_timeline_comes_in_parts_and_only_the_last_has_the_ending() {
-    let playback = whole_playback(&idle_replay(20_004));
+    let playback = whole_playback(&idle_replay(24_004));
     let mut cursor = TimelineCursor::default();
-    let first = playback.timeline(cursor);
-    assert_eq!([first.frames.len(), first.rows.len()], [20_000; 2]);
-    assert!(first.has_more && first.ending.is_none());
-
-    cursor.advance(&first);
+    for frames in [4000, 20_000] {
+        let part = playback.timeline(cursor);
+        assert_eq!([part.frames.len(), part.rows.len()], [frames; 2]);
+        assert!(part.has_more && part.ending.is_none());
+        cursor.advance(&part);
+    }
     let last = playback.timeline(cursor);
     assert_eq!([last.frames.len(), last.rows.len()], [5; 2]);
     assert!(!last.has_more && last.ending.is_some());
@@ -118,7 +119,7 @@ fn a_long_timeline_comes_in_parts_and_only_the_last_has_the_ending() {
 #[test]
 fn no_cursor_gets_more_than_one_part() {
     let playback = whole_playback(&idle_replay(20_004));
-    let update = playback.timeline(TimelineCursor { frames: usize::MAX, rows: 0, marks: 0 });
+    let update = playback.timeline(TimelineCursor { frames: usize::MAX, rows: 1, marks: 0 });
     assert_eq!(update.rows.len(), 20_000);
 }
 

@@ -8,7 +8,8 @@ use serde::Deserialize;
 use super::messages::{ChartRow, FrameTime, TimelineMark, TimelineUpdate};
 use super::notes::{FrameNotes, allocated_bytes};
 
-/// An update is cut off here, so that the first frames of a long match do not wait for the rest.
+/// The first update is short, so that the first frame of a long match does not wait for the rest.
+const MAX_FRAMES_IN_FIRST_UPDATE: usize = 4000;
 const MAX_FRAMES_PER_UPDATE: usize = 20_000;
 
 /// How many items of each of a timeline's lists the viewer already has.
@@ -122,7 +123,8 @@ impl Timeline {
         let next_row = self.row_frames.get(cursor.rows).copied();
         let next_mark = self.marks.get(cursor.marks).map(|&TimelineMark(frame, ..)| frame);
         let start = next_row.into_iter().chain(next_mark).fold(cursor.frames, usize::min);
-        let end = start.saturating_add(MAX_FRAMES_PER_UPDATE).min(self.frames.len());
+        let most = if start == 0 { MAX_FRAMES_IN_FIRST_UPDATE } else { MAX_FRAMES_PER_UPDATE };
+        let end = start.saturating_add(most).min(self.frames.len());
         let rows = cursor.rows..self.row_frames.partition_point(|&frame| frame < end);
         let marks = self.marks.iter().skip(cursor.marks);
         TimelineUpdate {

@@ -13,10 +13,9 @@ mod waiting;
 use std::hash::Hash;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 pub use answer::Answer;
-use botyard_core::lock;
 use byte_cache::ByteCache;
 use waiting::{KeyLock, KeyLocks, Worker};
 
@@ -94,7 +93,7 @@ impl<Key: Clone + Eq + Hash + Send + Sync + 'static> ReplayCache<Key> {
         let work = move || {
             let playback = load()?;
             let bytes = playback.memory_bytes();
-            let playback = Arc::new(Mutex::new(playback));
+            let playback = SharedPlayback::new(playback);
             shared.playbacks.insert(key, playback.clone(), bytes);
             Ok(shared.answer_from(&playback, question, wanted)?)
         };
@@ -144,7 +143,7 @@ impl<Key: Clone + Eq + Hash> Shared<Key> {
         wanted: (Key, Wanted),
     ) -> io::Result<Answer> {
         let answer =
-            Answer::gzipped(&self.folder, |json| lock(playback).write_answer(question, json))?;
+            Answer::gzipped(&self.folder, |json| playback.lock().write_answer(question, json))?;
         Ok(self.keep(wanted, answer))
     }
 
