@@ -15,6 +15,8 @@ export class PlaybackControls {
   /** How far the position has got towards the next frame, from 0 to 1. */
   blend = 0;
   isPlaying = false;
+  /** @type {Promise<number> | null} the search for the frame to go to next */
+  #search = null;
   #speed = find("speed", HTMLSelectElement);
   #scrubBar;
   #playback;
@@ -31,7 +33,7 @@ export class PlaybackControls {
     /** @type {Record<string, () => void>} */
     const buttons = {
       "to-start": () => this.seek(0),
-      "to-end": () => this.seek(playback.lastFrame),
+      "to-end": () => this.seekEnd(),
       back: () => this.step(-1),
       forward: () => this.step(1),
       "previous-event": () => this.seekMark(-1),
@@ -51,10 +53,37 @@ export class PlaybackControls {
     this.frame = clamp(frame, 0, this.#playback.lastFrame);
     this.blend = 0;
     this.isPlaying = play;
+    this.#search = null;
     this.#onChange();
   }
 
+  /**
+   * Pauses, and goes to a frame once it is found. Any seek meanwhile takes its place.
+   * @param {Promise<number>} search
+   */
+  async seekWhenFound(search) {
+    this.seek(this.frame);
+    this.#search = search;
+    const frame = await search;
+    if (this.#search === search) this.seek(frame);
+  }
+
+  get isSearching() {
+    return this.#search !== null;
+  }
+
+  /** Whether the position is about to change, so that a move from it would surprise. */
+  get isLeaving() {
+    return this.isSearching && this.#playback.isLoading;
+  }
+
+  async seekEnd() {
+    const playback = this.#playback;
+    await this.seekWhenFound(playback.loadPast(Infinity).then(() => playback.lastFrame));
+  }
+
   togglePlaying() {
+    if (this.isLeaving) return;
     if (this.isPlaying) this.seek(this.frame);
     else this.seek(this.#isAtEnd ? 0 : this.frame, { play: true });
   }
@@ -64,6 +93,7 @@ export class PlaybackControls {
    * @param {1 | -1} direction
    */
   step(direction) {
+    if (this.isLeaving) return;
     const playback = this.#playback;
     const now = playback.timeOf(this.frame);
     if (direction < 0) {
@@ -76,6 +106,7 @@ export class PlaybackControls {
 
   /** @param {1 | -1} direction */
   seekMark(direction) {
+    if (this.isLeaving) return;
     const frames = this.#playback.marks.map(([frame]) => frame);
     this.seek(nextIn(frames, this.frame, direction) ?? this.frame);
   }
@@ -121,6 +152,7 @@ export class PlaybackControls {
     const playback = this.#playback;
     const title = playback.titleOf(this.frame);
     if (this.#isAtEnd) return title;
+    if (playback.isLoading) return `${title} of …`;
     const lastStep = playback.stepOf(playback.lastFrame);
     return `${title} of ${lastStep}${playback.ending ? "" : " so far"}`;
   }

@@ -116,8 +116,10 @@ export class Inspector {
     const problems = exchange?.problems ?? [];
     find("inspector").hidden = false;
     setText(find("inspector-title"), names[seat]);
-    setText(find("inspector-state"), this.#painter.describeSeat(scene, seat).text);
-    setText(find("inspector-when"), exchange ? describeTime(exchange, frame) : "not asked lately");
+    const { text, isOut } = this.#painter.describeSeat(scene, seat);
+    const whyNotAsked = isOut ? "out of the match" : "not asked lately";
+    setText(find("inspector-state"), text);
+    setText(find("inspector-when"), exchange ? describeTime(exchange, frame) : whyNotAsked);
     setText(find("problems"), problems.join("\n"));
     find("problems").hidden = problems.length === 0;
     this.#showLog(seat, exchange?.frame ?? frame, exchange);

@@ -19,7 +19,7 @@ let isFocusFromPointer = false;
  * @returns {(() => void) | undefined}
  */
 function actionOf(viewer, key, hasShift) {
-  const { controls, playback } = viewer;
+  const { controls } = viewer;
   const { camera, tooltip } = viewer.board;
   if (/^[1-9]$/.test(key)) return () => viewer.chooseSeat(Number(key) - 1);
   /** @type {Record<string, () => void>} */
@@ -29,7 +29,7 @@ function actionOf(viewer, key, hasShift) {
     arrowleft: () => (hasShift ? viewer.stepChosenSeat(-1) : controls.step(-1)),
     arrowright: () => (hasShift ? viewer.stepChosenSeat(1) : controls.step(1)),
     home: () => controls.seek(0),
-    end: () => controls.seek(playback.lastFrame),
+    end: () => controls.seekEnd(),
     p: () => controls.seekMark(-1),
     n: () => controls.seekMark(1),
     g: () => find("go-to-step").focus(),

@@ -49,6 +49,7 @@ export function formatLink({ step, frame, seat }) {
  * @param {number | null} seat
  */
 export async function frameOfStep(playback, step, seat) {
+  await playback.loadPast(step);
   const first = playback.firstFrameOf(step);
   if (seat === null) return first;
   const next = playback.firstFrameOf(step + 1);

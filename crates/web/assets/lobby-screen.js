@@ -99,8 +99,9 @@ export class Screen {
     const showing = this.#showing;
     if (!showing || !isProjector) return { standings, results, note: "" };
     if (results[0]?.number === showing.number) showing.after = { standings, results };
-    if (!showing.hasEnded) return { ...showing.before, note: `without match ${showing.number}` };
+    const ended = `match ${showing.number} ended`;
+    if (!showing.hasEnded) return { ...showing.before, note: `before ${ended}` };
     const isCurrent = showing.after.results[0]?.number === results[0]?.number;
-    return { ...showing.after, note: isCurrent ? "" : `when match ${showing.number} ended` };
+    return { ...showing.after, note: isCurrent ? "" : `when ${ended}` };
   }
 }

@@ -9,6 +9,7 @@ import { loadExchanges, loadFrames } from "botyard/unpacking.js";
 /** @import * as Messages from "botyard/messages.js" */
 
 const POLL_MILLIS = 200;
+const WAIT_MILLIS = 20;
 
 /** One match's whole timeline, and those of its frames that have been asked for lately. */
 export class Playback {
@@ -53,6 +54,19 @@ export class Playback {
   /** The milliseconds that the match so far takes at normal speed. */
   get duration() {
     return this.timeOf(this.lastFrame);
+  }
+
+  /** Whether more of the match has been played than the page knows of. */
+  get isLoading() {
+    return !this.ending && (this.hasMore || !this.header.isLive);
+  }
+
+  /**
+   * Waits until the timeline has all of a step, or all that has been played.
+   * @param {number} step
+   */
+  async loadPast(step) {
+    while (this.isLoading && this.stepOf(this.lastFrame) <= step) await sleep(WAIT_MILLIS);
   }
 
   /** Fetches what is new. */

@@ -36,8 +36,6 @@ export class Viewer {
   #paintedAt = null;
   #isAddressDue = false;
   #hasShownFrame = false;
-  /** @type {number | null} the frame that is about to be left, while a link's moment is sought */
-  #frameToLeave = null;
   #painter;
   #scoreboard;
   #inspector;
@@ -72,13 +70,14 @@ export class Viewer {
   async stepChosenSeat(direction) {
     const { controls, playback } = this;
     const seat = this.#chosenSeat;
+    if (controls.isLeaving) return;
     if (seat === null) controls.step(direction);
     else controls.seek(await playback.nextExchangeFrame(seat, controls.frame, direction));
   }
 
   /** @param {number} step */
   async goToStep(step) {
-    this.controls.seek(await frameOfStep(this.playback, step, this.#chosenSeat));
+    await this.controls.seekWhenFound(frameOfStep(this.playback, step, this.#chosenSeat));
   }
 
   /**
@@ -91,11 +90,8 @@ export class Viewer {
     if (link.step === null && link.frame === null) {
       this.controls.seek(0, { play: !prefersReducedMotion });
     } else {
-      this.controls.seek(this.controls.frame);
-      this.#frameToLeave = this.controls.frame;
-      const frame = await linkedFrame(this.playback, { ...link, seat: this.#chosenSeat });
-      this.#frameToLeave = null;
-      this.controls.seek(frame);
+      const search = linkedFrame(this.playback, { ...link, seat: this.#chosenSeat });
+      await this.controls.seekWhenFound(search);
     }
   }
 
@@ -151,8 +147,8 @@ export class Viewer {
   #showFrame(number) {
     const { playback } = this;
     const seat = this.#chosenSeat;
-    if (number === this.#frameToLeave && !this.controls.isPlaying) {
-      showWaiting("Waiting for the moment that the address names…");
+    if (this.controls.isSearching) {
+      showWaiting("Waiting for that moment…");
       return;
     }
     const parts = this.#partsOf(number);
@@ -234,7 +230,7 @@ export class Viewer {
     this.#isAddressDue = true;
     setTimeout(() => {
       this.#isAddressDue = false;
-      if (!this.controls.isPlaying) this.updateAddress();
+      if (!this.controls.isPlaying && !this.controls.isSearching) this.updateAddress();
     }, ADDRESS_DELAY_MILLIS);
   }
 }

@@ -42,6 +42,40 @@ async function closeDisconnected(page) {
   await closePage(page);
 }
 
+/** Opens a long match of which the page gets only the start, until `release` is called. */
+async function openLoading(url, hash) {
+  const page = await openPage(url);
+  let release;
+  const released = new Promise((resolve) => (release = resolve));
+  const isLaterPart = ({ searchParams }) => Number(searchParams.get("frames")) > 0;
+  await page.route(isLaterPart, (route) => released.then(() => route.continue()));
+  await page.goto("about:blank");
+  page.problems = [];
+  await page.goto(`${url}matches/1/${hash}`);
+  await page.locator(".player").first().waitFor({ state: "attached" });
+  return { page, release };
+}
+
+test("a jump in a match that still loads goes to the moment that was asked for", async () => {
+  play("long.replay", "ants", "idle", "idle", "--set", "rounds=5000");
+  const url = await startViewer("long.replay");
+  const cases = [
+    ["#step=1", ["End"], "the end"],
+    ["#step=1", ["g", ..."4500", "Enter"], "round 4500 of 5000"],
+    ["#step=4500", ["Space", "ArrowRight", "n"], "round 4500 of 5000"],
+    ["#step=4500", ["Home"], "round 1 of 5000"],
+  ];
+  for (const [hash, keys, position] of cases) {
+    const { page, release } = await openLoading(url, hash);
+    for (const key of keys) await page.keyboard.press(key);
+    release();
+    await waitForText(page, "#position", position);
+    await settle(page);
+    assert.equal(await textOf(page, "#position"), position);
+    await closePage(page);
+  }
+});
+
 test("with the server gone or replaced, the page says so and shows nothing false", async () => {
   const first = start("view", "ants.replay");
   const url = await first.waitFor("watch at ");

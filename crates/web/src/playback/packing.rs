@@ -67,7 +67,8 @@ impl ExchangePacker {
             None => (None, None),
         };
         let mut exchange = frame.notes[seat].describe(frame.number, exchange)?;
-        let packed_request = packed_request.filter(|_| !frame.notes[seat].has_failed_to_start);
+        let has_started = !frame.notes[seat].has_failed_to_start;
+        let packed_request = if has_started { packed_request } else { None };
         if packed_request.is_some() {
             exchange.request = None;
         }
