@@ -7,8 +7,8 @@ use std::sync::LazyLock;
 use botyard_core::{Audience, Replay, write_redacted};
 use botyard_devtools::transcribe;
 use botyard_referee::Registry;
-use botyard_web::{Disclosure, StoredMatch};
 use botyard_web::playback::{CHUNK, Playback, TimelineCursor};
+use botyard_web::{Disclosure, StoredMatch};
 
 static REGISTRY: LazyLock<Registry> = LazyLock::new(|| Registry::new(botyard::games()));
 
