@@ -235,11 +235,11 @@ async function fillArena() {
   await waitForText(page, "#join-problems", "`key`");
   assert.deepEqual((await readWholeNames(page)).sort(), CLASS.toSorted());
 
-  // A student types what the page says.
+  // A student types what the page says. Ada's process may be open in another test.
   const commands = await page.locator("#round-entry code").allTextContents();
-  const ada = start("aos", "Ada", "--fresh", "--connect", host.address);
-  ada.stdin.write(`${commands.join("\n")}\n`);
-  await waitForText(page, "#standings [data-state=paid]", "Ada");
+  const zoe = start("aos", "Zoe", "--fresh", "--connect", host.address);
+  zoe.stdin.write(`${commands.join("\n")}\n`);
+  await waitForText(page, "#standings [data-state=paid]", "Zoe");
   await waitForText(page, "#clock", "1 paid, of the 3 that it needs");
 
   // The arena's own answer lies between what the page shows before and after it.
@@ -250,7 +250,7 @@ async function fillArena() {
     return 60 * minutes + +seconds < limit;
   }, remaining);
   assert.ok(remaining <= before && before <= 1800, `${remaining} ${before}`);
-  await ada.stop();
+  await zoe.stop();
   await closePage(page);
 }
 
