@@ -1,7 +1,5 @@
 // The end of the page's address, such as `#step=5&frame=12&seat=0`, which says what is on screen.
 
-import { sleep } from "botyard/dom.js";
-
 /**
  * @import { Playback } from "botyard/playback.js"
  * @typedef {{step: number | null, frame: number | null, seat: number | null}} Link
@@ -65,7 +63,7 @@ export async function frameOfStep(playback, step, seat) {
 export async function linkedFrame(playback, { step, frame, seat }) {
   const hasFrame = () => playback.lastFrame >= (frame ?? 0);
   const hasStep = () => playback.stepOf(playback.lastFrame) >= (step ?? 0);
-  while (!playback.ending && !(hasFrame() && hasStep())) await sleep(20);
+  await playback.waitUntil(() => hasFrame() && hasStep());
   if (step === null) return Math.min(frame ?? 0, playback.lastFrame);
   // A step that was changed by hand wins over the frame beside it.
   const doesFrameAgree = frame !== null && hasFrame() && playback.stepOf(frame) === step;

@@ -62,11 +62,19 @@ export class Playback {
   }
 
   /**
+   * Waits until something is true of the timeline, or until the timeline is whole.
+   * @param {() => boolean} holds
+   */
+  async waitUntil(holds) {
+    while (!this.ending && !holds()) await sleep(WAIT_MILLIS);
+  }
+
+  /**
    * Waits until the timeline has all of a step, or all that has been played.
    * @param {number} step
    */
   async loadPast(step) {
-    while (this.isLoading && this.stepOf(this.lastFrame) <= step) await sleep(WAIT_MILLIS);
+    await this.waitUntil(() => !this.isLoading || this.stepOf(this.lastFrame) > step);
   }
 
   /** Fetches what is new. */

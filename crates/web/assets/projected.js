@@ -23,7 +23,7 @@ export async function project({ controls, playback }) {
   find("speed").append(speed);
   speed.selected = true;
   // The ending of a long match comes only with the last part of its timeline.
-  while (playback.hasMore) await sleep(TICK_MILLIS);
+  await playback.waitUntil(() => !playback.hasMore);
   const isLive = playback.ending === null;
   let deadline = performance.now() + LONGEST_SHOW_MILLIS;
   controls.seek(isLive ? playback.lastFrame : 0, { play: true });
