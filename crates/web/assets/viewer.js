@@ -35,7 +35,8 @@ export class Viewer {
   /** @type {number | null} when the viewer was last painted, if it was playing then */
   #paintedAt = null;
   #isAddressDue = false;
-  #hasShownFrame = false;
+  /** @type {number | null} it lags behind the controls' frame until that has arrived */
+  #shownFrame = null;
   #painter;
   #scoreboard;
   #inspector;
@@ -97,7 +98,8 @@ export class Viewer {
 
   /** Makes the page's address say what is on screen. */
   updateAddress() {
-    const { frame } = this.controls;
+    const frame = this.#shownFrame;
+    if (frame === null) return;
     const link = formatLink({ step: this.playback.stepOf(frame), frame, seat: this.#chosenSeat });
     history.replaceState(null, "", link);
   }
@@ -118,13 +120,14 @@ export class Viewer {
     }
     this.#paintedAt = controls.isPlaying ? now : null;
     // A long match's marks and charts would hold up its first frame, so they follow it.
-    const hadFrame = this.#hasShownFrame;
+    const hadFrame = this.#shownFrame !== null;
     if (hadFrame) {
       controls.show();
       for (const chart of this.#charts) chart.show(controls.frame, this.#chosenSeat);
     }
     this.#showFrame(controls.frame);
-    if (controls.isPlaying || this.#hasShownFrame !== hadFrame) this.requestRedraw();
+    const isFirstFrame = !hadFrame && this.#shownFrame !== null;
+    if (controls.isPlaying || isFirstFrame) this.requestRedraw();
   }
 
   /**
@@ -157,7 +160,7 @@ export class Viewer {
       return;
     }
     showWaiting(null);
-    this.#hasShownFrame = true;
+    this.#shownFrame = number;
     const { frame, next, exchanges } = parts;
     const moment = this.#momentOf(number, frame.scene, next.scene, exchanges);
     this.#paintBoard(number, moment, exchanges);

@@ -88,6 +88,8 @@ test("with the server gone or replaced, the page says so and shows nothing false
     assert.equal(await textOf(page, "#position"), `round 3 of ${ants.steps}`);
     assert.equal(await textOf(page, "#caption"), "round 3");
     assert.equal(await textOf(page, "#request"), request);
+    await page.locator("#copy-link").click();
+    assert.match(page.url(), /#step=3&/);
   }
 
   await first.stop();
