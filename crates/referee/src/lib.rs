@@ -50,7 +50,9 @@ pub use callers::{Accept, Callers, PassedConnection};
 pub use codec::{BadReply, Codec};
 pub use context::{RunContext, StopToken};
 pub use error::{MatchError, RulesMistake, VoidCause};
-pub use game::{DevTools, FileFlag, Game, GameInfo, HostMode, Hosting, Registry, ViewerInfo};
+pub use game::{
+    DevTools, FileFlag, Game, GameInfo, HostMode, Hosting, ManualPage, Registry, ViewerInfo,
+};
 pub use host_event::{Addresses, Countdown, FinishedMatch, HostEvent, JoinProblem, WaitingBot};
 pub use kit::Kit;
 pub use launch::BotLauncher;

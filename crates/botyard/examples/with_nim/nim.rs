@@ -5,14 +5,14 @@ use botyard_core::{
     Audience, BuiltInBot, Decision, DecisionOf, Digester, End, Env, IllegalInput, InputError,
     Level, NoMap, Policy, Ranking, Render, Rng, Rules, Seed, Setup, TurnByTurn,
 };
-use botyard_referee::{BadReply, Codec, Game, GameInfo, ReplyLimits, Request};
+use botyard_referee::{BadReply, Codec, Game, GameInfo, ManualPage, ReplyLimits, Request};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 const INFO: GameInfo = GameInfo {
     name: "nim",
     summary: "Take 1 to 3 sticks, and win by taking the last. Bots talk on stdio.",
-    manual: &["# Nim\n\nA bot reads `{\"sticks\":N}`, and answers with `{\"take\":N}`."],
+    manual: &[ManualPage::Markdown("# Nim\n\nRead `{\"sticks\":N}`, and reply `{\"take\":N}`.")],
     players: 2..=2,
     bots: &[
         BuiltInBot::new(Level::Random, "takes sticks at random"),

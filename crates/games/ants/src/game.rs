@@ -2,8 +2,8 @@
 
 use botyard_core::{BuiltInBot, Level};
 use botyard_referee::{
-    ConnectMode, DevTools, FinalMessage, Game, GameInfo, HostMode, Hosting, Route, Wire,
-    program_kits,
+    ConnectMode, DevTools, FinalMessage, Game, GameInfo, HostMode, Hosting, ManualPage, Route,
+    Wire, program_kits,
 };
 use schemars::{Schema, schema_for};
 
@@ -15,7 +15,7 @@ use crate::{Move, World};
 const INFO: GameInfo = GameInfo {
     name: "ants",
     summary: "Colonies forage and fight, each ant seeing 5x5 cells. Bots speak TCP.",
-    manual: &[include_str!("../manual/ants.md")],
+    manual: &[ManualPage::File("ants.md")],
     players: 1..=MAX_COLONIES,
     bots: &[
         BuiltInBot::new(Level::Idle, "holds still"),

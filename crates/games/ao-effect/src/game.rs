@@ -5,8 +5,8 @@ use std::io::Write;
 use botyard_core::{BuiltInBot, Level};
 use botyard_referee::client::BotCommand;
 use botyard_referee::{
-    ConnectMode, DevTools, FileFlag, Game, GameInfo, HostMode, Hosting, Kit, Prompt, Wire,
-    kit_files,
+    ConnectMode, DevTools, FileFlag, Game, GameInfo, HostMode, Hosting, Kit, ManualPage, Prompt,
+    Wire, kit_files,
 };
 use schemars::{Schema, schema_for};
 
@@ -18,7 +18,7 @@ use crate::{bots, host, prompt, wire};
 const INFO: GameInfo = GameInfo {
     name: wire::GAME_NAME,
     summary: "A real-time brawl on a 40x40 field. Bots are aos processes, in Lua.",
-    manual: &[include_str!("../manual/ao-effect.md"), include_str!("../manual/lua.md")],
+    manual: &[ManualPage::File("ao-effect.md"), ManualPage::File("lua.md")],
     players: 2..=MAX_PLAYERS,
     bots: &[
         BuiltInBot::new(Level::Idle, "stands still"),

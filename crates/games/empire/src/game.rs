@@ -2,8 +2,8 @@
 
 use botyard_core::{BuiltInBot, Level};
 use botyard_referee::{
-    ConnectMode, DevTools, FinalMessage, Game, GameInfo, HostMode, Hosting, Route, Wire,
-    program_kits,
+    ConnectMode, DevTools, FinalMessage, Game, GameInfo, HostMode, Hosting, ManualPage, Route,
+    Wire, program_kits,
 };
 use schemars::{Schema, schema_for};
 
@@ -15,7 +15,7 @@ use crate::wire::{Command, GAME_OVER, Greeting, Name, TurnRequest, client, lobby
 const INFO: GameInfo = GameInfo {
     name: "empire",
     summary: "Towns, upgrades and armies on a graph, turn by turn. Bots serve HTTP.",
-    manual: &[include_str!("../manual/empire.md"), include_str!("../manual/empire-protocol.md")],
+    manual: &[ManualPage::File("empire.md"), ManualPage::File("empire-protocol.md")],
     players: 2..=MAX_PLAYERS,
     bots: &[
         BuiltInBot::new(Level::Idle, "passes"),

@@ -9,8 +9,8 @@ use botyard_core::{BuiltInBot, InputError, Level, PainterModule, Render};
 pub struct GameInfo {
     pub name: &'static str,
     pub summary: &'static str,
-    /// The pages of its rules and its protocol, as Markdown.
-    pub manual: &'static [&'static str],
+    /// The pages of its rules and its protocol.
+    pub manual: &'static [ManualPage],
     pub players: RangeInclusive<usize>,
     /// Its built-in bots, the weakest first. It must have at least one.
     pub bots: &'static [BuiltInBot],
@@ -69,4 +69,13 @@ impl ViewerInfo {
 pub struct FileFlag {
     pub name: &'static str,
     pub help: &'static str,
+}
+
+/// A page about a game, which a contest's site shows.
+#[derive(Debug, Clone, Copy)]
+pub enum ManualPage {
+    /// A file of Botyard's own manual, such as `ants.md`.
+    File(&'static str),
+    /// The page's text, for a game that Botyard's manual does not describe.
+    Markdown(&'static str),
 }

@@ -5,5 +5,5 @@ mod info;
 mod registry;
 
 pub use entry::{DevTools, Game, HostMode, Hosting};
-pub use info::{FileFlag, GameInfo, ViewerInfo};
+pub use info::{FileFlag, GameInfo, ManualPage, ViewerInfo};
 pub use registry::Registry;

@@ -6,7 +6,7 @@ use maud::{Markup, html};
 use serde_json::Value;
 
 use super::layout::{GameTab, PageResult, full_page, game_heading};
-use super::manual::Document;
+use super::manual::{Document, markdown_of};
 use super::widgets;
 use crate::config::GameConfig;
 use crate::contest::Contest;
@@ -14,7 +14,8 @@ use crate::web::caller::Caller;
 
 pub async fn page(caller: Caller, Path(game_name): Path<String>) -> PageResult {
     let game_config = caller.contest.game(&game_name)?;
-    let manual = Document::new(game_config.game.info.manual);
+    let pages = game_config.game.info.manual.iter().copied();
+    let manual = Document::new(&Vec::from_iter(pages.filter_map(markdown_of)));
     let content = html! {
         (game_heading(game_config, GameTab::Rules))
         (manual.render(contest_section(&caller.contest, game_config)))

@@ -4,6 +4,6 @@ mod files;
 mod markdown;
 mod pages;
 
-pub use files::picture_of;
+pub use files::{markdown_of, picture_of};
 pub use markdown::Document;
 pub use pages::page;
