@@ -100,7 +100,7 @@ fn readme(game: &Game, kit: &Kit) -> String {
     let strategy = kit.strategy_file();
     let protocol = kit.protocol_file();
     let commands = first_commands(game, ".");
-    let join = kit.join;
+    let join = join_commands(kit);
     format!(
         "# {DEFAULT_NAME}\n\n\
          A bot for Botyard's `{game_name}`. \
@@ -109,6 +109,14 @@ fn readme(game: &Game, kit: &Kit) -> String {
          ```sh\n{commands}\n```\n\n\
          In the viewer, choose your bot to see what it was sent, printed and drew.\n\n\
          To play at a teacher's `botyard host {game_name}`, match after match:\n\n\
-         ```sh\n{join}\n```\n"
+         {join}"
     )
+}
+
+fn join_commands(kit: &Kit) -> String {
+    let mut text = format!("```sh\n{}\n```\n", kit.join);
+    if let Some(on_windows) = kit.join_on_windows {
+        text += &format!("\nOn Windows, that is:\n\n```powershell\n{on_windows}\n```\n");
+    }
+    text
 }

@@ -2,18 +2,15 @@
 
 #pragma once
 
-#include <netdb.h>
-#include <sys/socket.h>
-#include <unistd.h>
-
 #include <array>
-#include <cerrno>
 #include <memory>
 #include <stdexcept>
 #include <string>
 #include <string_view>
 #include <system_error>
 #include <utility>
+
+#include "system.hpp"
 
 // An IP address or a machine's name, and a port.
 struct Address {
@@ -36,59 +33,58 @@ class Socket {
 public:
     static Socket connect(const Address& address) {
         const Candidates candidates = look_up(address);
-        int error = 0;
+        std::error_code error;
         // A name such as localhost can have several addresses, of which only one answers.
         for (const addrinfo* at = candidates.get(); at != nullptr; at = at->ai_next) {
-            Socket connection(::socket(at->ai_family, SOCK_STREAM, 0));
-            if (::connect(connection.descriptor, at->ai_addr, at->ai_addrlen) == 0) {
+            Socket connection(SYSTEM(socket)(at->ai_family, SOCK_STREAM, 0));
+            if (SYSTEM(connect)(connection.descriptor, at->ai_addr, at->ai_addrlen) == 0) {
                 return connection;
             }
-            error = errno;
+            error = last_error();
         }
         const std::string problem = "no host at " + address.host + ", port " + address.port;
-        throw std::system_error(error, std::generic_category(), problem);
+        throw std::system_error(error, problem);
     }
 
     // Port "0" stands for any free port.
     static Socket listen(const Address& address) {
         const Candidates at = look_up(address);
-        Socket server(checked(::socket(at->ai_family, SOCK_STREAM, 0), "cannot make a socket"));
-        // Without this, the port stays taken for a minute after a match.
-        const int yes = 1;
-        ::setsockopt(server.descriptor, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes);
-        checked(::bind(server.descriptor, at->ai_addr, at->ai_addrlen), "cannot take the port");
-        checked(::listen(server.descriptor, SOMAXCONN), "cannot listen");
+        const Descriptor made = SYSTEM(socket)(at->ai_family, SOCK_STREAM, 0);
+        Socket server(checked(made, "cannot make a socket"));
+        free_port_at_once(made);
+        checked(SYSTEM(bind)(made, at->ai_addr, at->ai_addrlen), "cannot take the port");
+        checked(SYSTEM(listen)(made, SOMAXCONN), "cannot listen");
         return server;
     }
 
     Socket(Socket&& other) noexcept
-        : descriptor(std::exchange(other.descriptor, -1)), unread(std::move(other.unread)) {}
+        : descriptor(std::exchange(other.descriptor, NO_SOCKET)), unread(std::move(other.unread)) {}
 
     ~Socket() {
-        if (descriptor >= 0) {
-            ::close(descriptor);
+        if (descriptor != NO_SOCKET) {
+            close_socket(descriptor);
         }
     }
 
     Socket accept() const {
-        return Socket(checked(::accept(descriptor, nullptr, nullptr), "cannot accept"));
+        return Socket(checked(SYSTEM(accept)(descriptor, nullptr, nullptr), "cannot accept"));
     }
 
     Address own_address() const {
         sockaddr_storage storage{};
         auto* address = reinterpret_cast<sockaddr*>(&storage);
         socklen_t size = sizeof storage;
-        checked(::getsockname(descriptor, address, &size), "cannot find the own address");
+        checked(SYSTEM(getsockname)(descriptor, address, &size), "cannot find the own address");
         std::array<char, NI_MAXHOST> host{};
         std::array<char, NI_MAXSERV> port{};
         const int flags = NI_NUMERICHOST | NI_NUMERICSERV;
-        ::getnameinfo(address, size, host.data(), host.size(), port.data(), port.size(), flags);
+        SYSTEM(getnameinfo)(address, size, host.data(), NI_MAXHOST, port.data(), NI_MAXSERV, flags);
         return {host.data(), port.data()};
     }
 
     void write(std::string_view bytes) const {
         while (!bytes.empty()) {
-            const ssize_t count = ::send(descriptor, bytes.data(), bytes.size(), MSG_NOSIGNAL);
+            const auto count = SYSTEM(send)(descriptor, bytes.data(), bytes.size(), 0);
             bytes.remove_prefix(checked(count, "cannot send"));
         }
     }
@@ -111,36 +107,38 @@ public:
     }
 
 private:
-    using Candidates = std::unique_ptr<addrinfo, void (*)(addrinfo*)>;
+    using Candidates = std::unique_ptr<addrinfo, decltype(&::freeaddrinfo)>;
 
-    int descriptor;
+    Descriptor descriptor;
     // A message may arrive in pieces, which are gathered here.
     std::string unread;
 
-    explicit Socket(int descriptor) : descriptor(descriptor) {}
+    explicit Socket(Descriptor descriptor) : descriptor(descriptor) {}
 
     static Candidates look_up(const Address& address) {
+        prepare_sockets();
         addrinfo wishes{};
         wishes.ai_socktype = SOCK_STREAM;
         addrinfo* found = nullptr;
-        const int error = getaddrinfo(address.host.c_str(), address.port.c_str(), &wishes, &found);
+        const char* host = address.host.c_str();
+        const int error = SYSTEM(getaddrinfo)(host, address.port.c_str(), &wishes, &found);
         if (error != 0) {
-            throw std::runtime_error("cannot find " + address.host + ": " + gai_strerror(error));
+            throw std::runtime_error("cannot find " + address.host + ": " + look_up_problem(error));
         }
-        return {found, freeaddrinfo};
+        return {found, SYSTEM(freeaddrinfo)};
     }
 
-    // The system's calls give a negative number when they fail.
+    // The system's calls give -1 when they fail.
     template <typename Number> static Number checked(Number result, const char* problem) {
-        if (result < 0) {
-            throw std::system_error(errno, std::generic_category(), problem);
+        if (result == static_cast<Number>(-1)) {
+            throw std::system_error(last_error(), problem);
         }
         return result;
     }
 
     void receive_more() {
         std::array<char, 4096> piece{};
-        const ssize_t count = ::recv(descriptor, piece.data(), piece.size(), 0);
+        const auto count = SYSTEM(recv)(descriptor, piece.data(), piece.size(), 0);
         if (checked(count, "cannot receive") == 0) {
             throw std::runtime_error("the other side hung up");
         }

@@ -12,8 +12,10 @@ pub struct Kit {
     pub support: KitFiles,
     /// The lines of `bot.toml` that say how to start it.
     pub commands: &'static str,
-    /// The command that joins a host, when it is run in the bot's folder.
+    /// The commands that join a host, one a line, when they are run in the bot's folder.
     pub join: &'static str,
+    /// Those for PowerShell and `cmd`, if they are others.
+    pub join_on_windows: Option<&'static str>,
 }
 
 impl Kit {
@@ -37,6 +39,7 @@ impl Kit {
             support: &[(".gitignore", "__pycache__/\n")],
             commands: r#"run = "python3 main.py""#,
             join: "python3 main.py HOST:PORT",
+            join_on_windows: Some("py main.py HOST:PORT"),
         }
     }
 
@@ -47,6 +50,7 @@ impl Kit {
             support: &[],
             commands: r#"run = "node main.mjs""#,
             join: "node main.mjs HOST:PORT",
+            join_on_windows: None,
         }
     }
 
@@ -57,7 +61,8 @@ impl Kit {
             support: &[("Json.java", include_str!("../kits/Json.java")), (".gitignore", "out/\n")],
             commands: "build = \"javac -encoding UTF-8 -d out Main.java\"\n\
                 run = \"java -cp out Main\"",
-            join: "javac -encoding UTF-8 -d out Main.java && java -cp out Main HOST:PORT",
+            join: "javac -encoding UTF-8 -d out Main.java\njava -cp out Main HOST:PORT",
+            join_on_windows: None,
         }
     }
 
@@ -74,6 +79,7 @@ impl Kit {
             commands: "build = \"cargo build --release --target-dir target\"\n\
                 run = \"target/release/bot\"",
             join: "cargo run --release -- HOST:PORT",
+            join_on_windows: None,
         }
     }
 
@@ -84,10 +90,12 @@ impl Kit {
             support: &[
                 ("json.hpp", include_str!("../kits/json.hpp")),
                 ("socket.hpp", include_str!("../kits/socket.hpp")),
-                (".gitignore", "/bot\n"),
+                ("system.hpp", include_str!("../kits/system.hpp")),
+                (".gitignore", "/bot\n/bot.exe\n"),
             ],
             commands: "build = \"g++ -std=c++17 -O2 -Wall -o bot main.cpp\"\nrun = \"./bot\"",
-            join: "g++ -std=c++17 -O2 -Wall -o bot main.cpp && ./bot HOST:PORT",
+            join: "g++ -std=c++17 -O2 -Wall -o bot main.cpp\n./bot HOST:PORT",
+            join_on_windows: Some("g++ -std=c++17 -O2 -Wall -o bot main.cpp\n.\\bot HOST:PORT"),
         }
     }
 
@@ -95,10 +103,12 @@ impl Kit {
         Self {
             language: "go",
             files,
-            support: &[("go.mod", "module bot\n\ngo 1.19\n"), (".gitignore", "/bot\n")],
-            // Go would ask git for the revision, and fail if git refuses the folder.
-            commands: "build = \"go build -buildvcs=false -o bot .\"\nrun = \"./bot\"",
+            support: &[("go.mod", "module bot\n\ngo 1.19\n"), (".gitignore", "/bot\n/bot.exe\n")],
+            // Go would ask git for the revision, and fail if git refuses the folder. It names
+            // the program after the module, and adds `.exe` on Windows.
+            commands: "build = \"go build -buildvcs=false .\"\nrun = \"./bot\"",
             join: "go run . HOST:PORT",
+            join_on_windows: None,
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::harness::{NO_HURRY, TestDir, assert_contains, assert_flawless, repository};
+use crate::harness::{NO_HURRY, TestDir, assert_contains, assert_flawless, repository, run_to_end};
 
 const FOLDER: &str = "'Zoë’s bot'";
 const PROGRAM_LANGUAGES: [&str; 6] = ["python", "javascript", "java", "rust", "cpp", "go"];
@@ -47,8 +47,10 @@ fn assert_joins(dir: &TestDir, game: &str, ip: &str, name: &str) {
     let address = host.address().replace(ip, name);
 
     let readme = dir.read("Zoë’s bot/README.md");
-    let documented = readme.lines().find(|line| line.contains("HOST:PORT")).unwrap();
-    let join = documented.replace("HOST:PORT", &format!("'{address}'"));
+    let mut blocks = readme.split("```").filter_map(|block| block.strip_prefix("sh\n"));
+    let documented = blocks.find(|block| block.contains("HOST:PORT")).unwrap();
+    let join = documented.trim().replace('\n', " && ");
+    let join = join.replace("HOST:PORT", &format!("'{address}'"));
     let script = format!("cd {FOLDER} && {join}");
     let mut bot = dir.start_interactive(&shell_words::join(["sh", "-c", &script]));
     let results = host.finish().json_lines();
@@ -174,16 +176,18 @@ fn what_cannot_start_is_named_before_any_match() {
     dir.assert_fails(&format!("host ants --listen {taken}"), 1, "Address already in use");
 }
 
-/// Runs the tutorial's shell blocks, and pastes each of its other blocks over the kit's class.
-/// Gives all that the commands printed.
-fn follow_tutorial(dir: &TestDir) -> String {
+/// Has `shell` run the tutorial's shell blocks, and pastes each of its other blocks over the kit's
+/// class. Gives all that the commands printed.
+fn follow_tutorial(dir: &TestDir, shell: &str) -> String {
     let page = fs::read_to_string(repository().join("docs/tutorial.md")).unwrap();
     let mut output = String::new();
     for block in page.split("```").skip(1).step_by(2) {
         let (language, code) = block.split_once('\n').unwrap();
         if language == "sh" {
             for line in code.lines() {
-                output += &dir.start(line).finish().succeeded().stdout;
+                let mut command = dir.command(shell);
+                command.arg(line);
+                output += &run_to_end(command).succeeded().stdout;
             }
         } else {
             let strategy = dir.read("my-hive/strategy.py");
@@ -194,15 +198,27 @@ fn follow_tutorial(dir: &TestDir) -> String {
     output
 }
 
-#[test]
-#[ignore = "needs Python"]
-fn the_tutorial_works_word_for_word() {
-    let dir = TestDir::new();
-    let output = follow_tutorial(&dir);
+fn assert_tutorial_works(dir: &TestDir, shell: &str) {
+    let output = follow_tutorial(dir, shell);
     let verdicts = output.lines().filter_map(|line| line.split_once(" wins ("));
     let winners: Vec<_> = verdicts.map(|(winner, _)| winner).collect();
     assert_eq!(winners, ["greedy", "my-hive"]);
     assert_contains(&output, "no answer differs");
+}
+
+#[test]
+#[ignore = "needs Python, zsh and PowerShell"]
+fn the_tutorial_works_in_zsh_and_powershell() {
+    assert_tutorial_works(&TestDir::new(), "zsh -f -c");
+    let powershell = "env POWERSHELL_TELEMETRY_OPTOUT=1 pwsh -NoProfile -Command";
+    assert_tutorial_works(&TestDir::new(), powershell);
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn the_tutorial_works_word_for_word() {
+    let dir = TestDir::new();
+    assert_tutorial_works(&dir, "sh -c");
 
     let beats_greedy = |seed: &u32| {
         let result = dir.json(&format!("play ants my-hive greedy --seed {seed} {NO_HURRY}"));

@@ -50,6 +50,7 @@ const KITS: &[Kit] = &[
         support: &[],
         commands: r#"lua = "main.lua""#,
         join: "botyard aos my-bot --load main.lua --connect HOST:PORT",
+        join_on_windows: None,
     },
     Kit::python(kit_files!("python", "", ["main.py", "strategy.py", "websocket_client.py"])),
 ];

@@ -8,6 +8,7 @@ from __future__ import annotations
 import json
 import os
 import random
+import signal
 import socket
 import struct
 import sys
@@ -78,6 +79,8 @@ def main() -> None:
     if len(sys.argv) == 1:
         play(register(os.environ.get("BOTYARD_DISCOVERY", "127.0.0.1:61111"), port))
         return
+    # On Windows, Python's own handling of Ctrl-C would wait until the next message comes.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     try:
         while True:
             with register(sys.argv[1], port) as server:

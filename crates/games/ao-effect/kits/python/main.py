@@ -9,6 +9,7 @@ import hashlib
 import json
 import os
 import secrets
+import signal
 import sys
 from pathlib import Path
 from typing import Any
@@ -51,7 +52,8 @@ def answer(message: dict[str, Any]) -> list[dict[str, str]]:
 
 def play_on_stdio() -> None:
     """Stdout is for the answers, so the log goes to stderr."""
-    for line in sys.stdin:
+    # Messages are UTF-8, and Windows would read text in another encoding.
+    for line in sys.stdin.buffer:
         print(json.dumps(answer(json.loads(line))), flush=True)
 
 
@@ -93,6 +95,8 @@ if __name__ == "__main__":
     if len(sys.argv) == 1:
         play_on_stdio()
     else:
+        # On Windows, Python's own handling of Ctrl-C would wait until the next message comes.
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
         try:
             play_at(sys.argv[1])
         except OSError as error:

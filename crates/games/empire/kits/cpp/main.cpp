@@ -80,8 +80,8 @@ void play(const Socket& server) {
 }
 
 int main(int argc, char** argv) {
-    // Each line goes out at once, so that the log shows it in the right round.
-    std::setvbuf(stdout, nullptr, _IOLBF, BUFSIZ);
+    // What is printed goes out at once, so that the log shows it in the right round.
+    std::setvbuf(stdout, nullptr, _IONBF, 0);
     try {
         if (argc > 1) {
             // At first, any free port will do.

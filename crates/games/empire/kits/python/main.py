@@ -12,7 +12,8 @@ import sys
 from contextlib import suppress
 from http import HTTPStatus
 from http.client import HTTPConnection
-from http.server import BaseHTTPRequestHandler, HTTPServer
+from http.server import BaseHTTPRequestHandler
+from socketserver import TCPServer
 
 from strategy import Empire
 
@@ -72,14 +73,22 @@ class Handler(BaseHTTPRequestHandler):
         """Keeps a line for every request out of the log."""
 
 
+class Server(TCPServer):
+    """Python's HTTPServer looks up this machine's name first, which can take long on macOS."""
+
+    # This frees the port at once after a match. On Windows it would let two bots share a port.
+    allow_reuse_address = sys.platform != "win32"
+
+
 def main() -> None:
     # A host calls from another machine, and can be told any free port.
     port = int(os.environ.get("BOTYARD_PORT", "0" if HOST else "8000"))
     if HOST:
-        HTTPServer.address_family = family_of(HOST)
-    server = HTTPServer(("" if HOST else "127.0.0.1", port), Handler)
-    print(f"listening on port {server.server_port}")
-    join(server.server_port)
+        Server.address_family = family_of(HOST)
+    server = Server(("" if HOST else "127.0.0.1", port), Handler)
+    port = server.server_address[1]
+    print(f"listening on port {port}")
+    join(port)
     server.serve_forever()
 
 
