@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use botyard_core::InputError;
 use botyard_results::{NewRun, RunLimits};
 
+use crate::shell;
+
 /// Where a run's results go.
 pub enum OutFolder {
     Named(PathBuf),
@@ -70,5 +72,5 @@ impl OutFolder {
 }
 
 fn quoted(path: &Path) -> String {
-    shell_words::quote(&path.to_string_lossy()).into_owned()
+    shell::quote(&path.to_string_lossy())
 }

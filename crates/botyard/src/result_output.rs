@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use crate::output::{print, print_json, table};
 use crate::registry::registry;
+use crate::shell;
 
 /// A match's result as `play` and `verify` print it.
 #[derive(Serialize)]
@@ -58,7 +59,7 @@ impl ResultOutput<'_> {
             if let Some(replay) = &self.replay
                 && player.errors > 0
             {
-                let replay = shell_words::quote(replay);
+                let replay = shell::quote(replay);
                 let seat = player.seat;
                 notes.push(format!(
                     "see what it was sent: botyard transcript {replay} --seat {seat}"

@@ -5,11 +5,22 @@ const COPIED_MILLIS = 1500;
 
 const dialog = /** @type {HTMLDialogElement} */ (document.querySelector("#watch-match"));
 
+/** A path that begins with a drive is one of Windows. */
+const DRIVE = /^[a-z]:/i;
+
 /** The folder that this page lies in, or `FOLDER` if someone has put the page on a server. */
 function folderPath() {
   if (location.protocol !== "file:") return "FOLDER";
   const path = decodeURIComponent(new URL(".", location.href).pathname);
-  return path.slice(0, -1) || "/";
+  const hasDrive = DRIVE.test(path.slice(1));
+  return path.slice(hasDrive ? 1 : 0, -1) || "/";
+}
+
+/** @param {string} path */
+function asShellWord(path) {
+  if (/^[\w.:/-]+$/.test(path)) return path;
+  // Double quotes are the only ones that both PowerShell and cmd know.
+  return DRIVE.test(path) ? `"${path}"` : `'${path.replaceAll("'", "'\\''")}'`;
 }
 
 /**
@@ -18,7 +29,7 @@ function folderPath() {
  * @param {string} path
  */
 function showPath(kind, path) {
-  const word = /^[\w./-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`;
+  const word = asShellWord(path);
   for (const element of document.querySelectorAll(`[data-path=${kind}]`)) {
     element.textContent = word;
   }

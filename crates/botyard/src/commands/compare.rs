@@ -14,6 +14,7 @@ use crate::output::{print, print_json};
 use crate::progress::Progress;
 use crate::registry::game_parser;
 use crate::series_flags::SeriesFlags;
+use crate::shell;
 use crate::signals::stop_on_signal;
 
 /// The bounds of the test lie within this many Elo of zero.
@@ -177,5 +178,5 @@ fn play_command(map: &WorstMap, comparison: &Comparison, args: &Args) -> String 
     words.extend(map.seats.map(|bot| comparison.bots[bot].to_string()));
     words.extend(["--seed".to_owned(), map.seed.0.to_string()]);
     words.extend(args.flags.for_play(&comparison.options));
-    shell_words::join(words)
+    shell::join(words)
 }

@@ -9,6 +9,7 @@ use botyard_referee::Game;
 
 use crate::output::print;
 use crate::registry::game_parser;
+use crate::shell;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -28,7 +29,7 @@ pub fn run(Args { game, folder, lang }: Args) -> anyhow::Result<()> {
     // A folder that is named like a built-in bot or a command needs `./` in front.
     let is_plain = BotSpec::is_plain_path(&folder.to_string_lossy());
     let folder = if is_plain { folder } else { Path::new(".").join(folder) };
-    let spec = printable(&shell_words::quote(&folder.to_string_lossy())).into_owned();
+    let spec = printable(&shell::quote(&folder.to_string_lossy())).into_owned();
     let strategy = folder.join(kit.strategy_file());
     let commands = first_commands(game, &spec);
     print(format!(

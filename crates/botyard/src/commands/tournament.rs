@@ -20,6 +20,7 @@ use crate::output::{print, print_json, table};
 use crate::progress::Progress;
 use crate::registry::game_parser;
 use crate::series_flags::SeriesFlags;
+use crate::shell;
 use crate::signals::stop_on_signal;
 
 const MOST_BOTS: usize = 1000;
@@ -123,7 +124,7 @@ fn with_cure(error: BatchError, flags: &SeriesFlags) -> anyhow::Error {
     }
     let BatchError::MachineFaults(faults) = &error else { return error.into() };
     let without = faults.0.iter().flat_map(|bot| ["--without", &bot.spec]);
-    anyhow::anyhow!("{error}\nMend this machine, or add: {}", shell_words::join(without))
+    anyhow::anyhow!("{error}\nMend this machine, or add: {}", shell::join(without))
 }
 
 fn plan(args: &Args) -> Result<Tournament<'_>, InputError> {
