@@ -10,6 +10,7 @@ use crate::api_error::ApiError;
 use crate::cached_uploads::CachedUploads;
 use crate::config::{self, Config, GameConfig};
 use crate::deadline::Deadline;
+use crate::downloads::DownloadsFolder;
 use crate::error::Result;
 use crate::health::{Health, Problem};
 use crate::metrics::Metrics;
@@ -29,6 +30,7 @@ pub struct Contest {
     pub deadline: Deadline,
     pub store: Store,
     pub intake: Intake,
+    pub downloads: DownloadsFolder,
     pub metrics: Metrics,
     pub quotas: Quotas,
     pub sent_forms: SentForms,
@@ -61,6 +63,7 @@ impl Contest {
         let contest = Self {
             deadline: Deadline::new(deadline, config.upload_grace),
             intake: Intake::new(store.folder()),
+            downloads: DownloadsFolder::within(store.folder()),
             metrics: Metrics::new(),
             sent_forms: SentForms::default(),
             quotas: Quotas::new(config.uploads_per_hour),

@@ -12,6 +12,7 @@ mod client;
 mod config;
 mod contest;
 mod deadline;
+mod downloads;
 mod error;
 mod final_status;
 mod health;

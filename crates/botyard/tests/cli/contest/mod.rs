@@ -6,6 +6,7 @@ mod access;
 mod backups;
 mod connections;
 mod deadline;
+mod downloads;
 mod durability;
 mod forms;
 mod kits;

@@ -32,6 +32,7 @@ pub fn full_page(caller: &Caller, title: &str, content: Markup) -> Html<String> 
                     a href={ "/ladders/" (game_config.name()) } { (game_config.name()) }
                 }
                 a href="/matches" { "Matches" }
+                @if caller.contest.downloads.exists() { a href="/downloads" { "Downloads" } }
             }
             .account { (account_links(caller.principal)) }
         }

@@ -1,6 +1,7 @@
 //! The HTML pages, and the forms on them.
 
 mod chart;
+mod downloads;
 mod error_page;
 mod finals;
 mod forms;

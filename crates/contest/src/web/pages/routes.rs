@@ -7,8 +7,8 @@ use axum::extract::DefaultBodyLimit;
 use axum::routing::{get, post};
 
 use super::{
-    finals, front, kits, ladder, manual, matches, organiser, rules, sign_in, start, team,
-    team_forms, version,
+    downloads, finals, front, kits, ladder, manual, matches, organiser, rules, sign_in, start,
+    team, team_forms, version,
 };
 use crate::api_error::ApiError;
 use crate::contest::Contest;
@@ -27,6 +27,8 @@ pub fn router() -> Router<Arc<Contest>> {
         .route("/start", get(start::choice_page))
         .route("/start/{game}", get(start::page))
         .route("/kits/{game}/{file}", get(kits::download))
+        .route("/downloads", get(downloads::page))
+        .route("/downloads/{file}", get(downloads::file))
         .route("/manual/{*path}", get(manual::page))
         .route("/finals/{id}", get(finals::page))
         .route("/matches", get(matches::page))

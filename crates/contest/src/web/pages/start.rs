@@ -118,8 +118,9 @@ fn improve_step(caller: &Caller, game_name: &str) -> Markup {
             a href="/manual/teams" { "More for teams" }
         }
         p.quiet {
-            "If you have the " code { "botyard" } " program, you can also upload from a terminal:"
+            "If you have the " code { "botyard" } " program, you can also upload from a terminal, "
+            "with " a href="/manual/teams#from-a-terminal" { "your token in BOTYARD_TOKEN" } ":"
         }
-        pre #submit { "export BOTYARD_TOKEN=by_…\n" (widgets::submit_command(caller, game_name)) }
+        pre #submit { (widgets::submit_command(caller, game_name)) }
     }
 }
