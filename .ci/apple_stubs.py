@@ -1,6 +1,6 @@
-"""Writes stand-ins for Apple's frameworks, so that Linux can link the program for macOS.
+"""Writes stand-ins for Apple's libraries, so that Linux can link the program for macOS.
 
-Usage: apple_stubs.py FOLDER. A stand-in only lists the names that its framework has. They are
+Usage: apple_stubs.py FOLDER. A stand-in only lists the names that its library has. They are
 taken from the crate that declares them, so any other missing name still fails the link.
 """
 
@@ -17,7 +17,7 @@ DECLARATION = re.compile(r"pub (?:fn|static(?: mut)?) (\w+)")
 STUB = """--- !tapi-tbd
 tbd-version: 4
 targets: [ arm64-macos, x86_64-macos ]
-install-name: /System/Library/Frameworks/{framework}.framework/Versions/A/{framework}
+install-name: {installed_path}
 exports:
   - targets: [ arm64-macos, x86_64-macos ]
     symbols: [ {symbols} ]
@@ -36,13 +36,24 @@ def declared_symbols(crate: Path) -> list[str]:
     return sorted({f"_{name}" for source in sources for name in DECLARATION.findall(source)})
 
 
+def write_stub(file: Path, installed_path: str, symbols: list[str]) -> None:
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.write_text(STUB.format(installed_path=installed_path, symbols=", ".join(symbols)))
+
+
+def write_framework(folder: Path, name: str, symbols: list[str]) -> None:
+    path = f"{name}.framework/{name}"
+    write_stub(folder / f"{path}.tbd", f"/System/Library/Frameworks/{path}", symbols)
+
+
 def main() -> None:
-    folders = crate_folders()
+    folder = Path(sys.argv[1])
+    crates = crate_folders()
     for crate, framework in FRAMEWORK_OF_CRATE.items():
-        symbols = ", ".join(declared_symbols(folders[crate]))
-        stub = Path(sys.argv[1], f"{framework}.framework", f"{framework}.tbd")
-        stub.parent.mkdir(parents=True, exist_ok=True)
-        stub.write_text(STUB.format(framework=framework, symbols=symbols))
+        write_framework(folder, framework, declared_symbols(crates[crate]))
+    # The crate that handles Ctrl-C asks for these two, and uses nothing of them.
+    write_framework(folder, "Foundation", [])
+    write_stub(folder / "libobjc.tbd", "/usr/lib/libobjc.A.dylib", [])
 
 
 if __name__ == "__main__":
