@@ -10,7 +10,7 @@ pub struct System {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Os {
     Windows,
-    MacOs,
+    Mac,
     Linux,
 }
 
@@ -29,7 +29,7 @@ impl System {
         let os = if has_any(&["windows", "win", "exe", "msi"]) {
             Os::Windows
         } else if has_any(&["darwin", "macos", "macosx", "dmg"]) {
-            Os::MacOs
+            Os::Mac
         } else if name.contains("linux") {
             Os::Linux
         } else {
@@ -51,9 +51,9 @@ impl System {
             (Os::Windows, None) => "Windows",
             (Os::Windows, Some(Processor::X86_64)) => "Windows on Intel or AMD",
             (Os::Windows, Some(Processor::Arm64)) => "Windows on Arm",
-            (Os::MacOs, None) => "macOS",
-            (Os::MacOs, Some(Processor::X86_64)) => "macOS on Intel",
-            (Os::MacOs, Some(Processor::Arm64)) => "macOS on Apple silicon",
+            (Os::Mac, None) => "macOS",
+            (Os::Mac, Some(Processor::X86_64)) => "macOS on Intel",
+            (Os::Mac, Some(Processor::Arm64)) => "macOS on Apple silicon",
             (Os::Linux, None) => "Linux",
             (Os::Linux, Some(Processor::X86_64)) => "Linux on Intel or AMD",
             (Os::Linux, Some(Processor::Arm64)) => "Linux on Arm",
