@@ -9,8 +9,8 @@ use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::commands::{
-    admin, backup, bot, check, compare, completions, demo, export, games, host, map, new, play,
-    prompt, rerun, serve, submit, team, tournament, transcript, verify, view, worker,
+    admin, backup, bot, check, compare, completions, demo, export, games, host, join, map, new,
+    play, prompt, rerun, serve, submit, team, tournament, transcript, verify, view, worker,
 };
 use crate::exit::{fail, print_failure_of_game};
 use crate::{output, registry};
@@ -53,6 +53,8 @@ enum Command {
     Worker(worker::Args),
     /// Wait for bots that others start, seat them, and keep standings
     Host(host::Args),
+    /// Play at a host with a bot on this machine, also from behind NAT or a firewall
+    Join(join::Args),
     /// Run a built-in bot as a program that speaks its game's protocol
     #[command(subcommand, subcommand_value_name = "GAME", subcommand_help_heading = "Games")]
     Bot(bot::Args),
@@ -108,6 +110,7 @@ fn run_command(command: Command) -> anyhow::Result<()> {
         Command::Host(args) => args.flags.logs,
         Command::Prompt(args) => args.shared.flags.logs,
         Command::Check(args) => args.logs,
+        Command::Join(args) => !args.quiet,
         Command::Rerun(_) => true,
         _ => false,
     };
@@ -139,6 +142,7 @@ fn dispatch(command: Command) -> anyhow::Result<()> {
         Command::Backup(args) => backup::run(args),
         Command::Worker(args) => worker::run(args),
         Command::Host(args) => host::run(args),
+        Command::Join(args) => join::run(args),
         Command::Bot(args) => bot::run(args),
         Command::Prompt(args) => prompt::run(args),
         Command::Demo(args) => demo::run(args),

@@ -10,6 +10,7 @@ use botyard_core::InputError;
 use botyard_core::text::printable;
 use botyard_devtools::new_bot::NewBotError;
 use botyard_host::HostError;
+use botyard_join::JoinError;
 use botyard_referee::MatchError;
 use botyard_referee::client::ClientError;
 use serde_json::json;
@@ -51,6 +52,9 @@ fn status_of(error: &anyhow::Error) -> u8 {
     if let Some(HostError::Match(error)) = error.downcast_ref() {
         return status_of_match(error);
     }
+    if let Some(JoinError::Match(error)) = error.downcast_ref() {
+        return status_of_match(error);
+    }
     if let Some(error) = error.downcast_ref::<ContestError>() {
         return status_of_contest(error);
     }
@@ -60,6 +64,7 @@ fn status_of(error: &anyhow::Error) -> u8 {
     let is_bad_input = error.is::<InputError>()
         || matches!(error.downcast_ref(), Some(PrepareError::Input(_)))
         || matches!(error.downcast_ref(), Some(HostError::Input(_)))
+        || matches!(error.downcast_ref(), Some(JoinError::Input(_)))
         || matches!(error.downcast_ref(), Some(NewBotError::Input(_)))
         || matches!(error.downcast_ref(), Some(ClientError::Input(_)))
         || matches!(error.downcast_ref(), Some(SubmitError::Input(_)))

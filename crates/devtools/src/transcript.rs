@@ -8,7 +8,7 @@ use botyard_core::{InputError, Replay};
 use botyard_link::http::Client;
 use botyard_link::{Lines, Request};
 use botyard_referee::check::TranscriptEntry;
-use botyard_referee::{ConnectMode, Exchange, Game, Link, MatchError};
+use botyard_referee::{ConnectMode, Exchange, Game, Link, MatchError, Tunnel};
 
 pub(crate) fn check_seat(replay: &Replay, seat: usize) -> Result<(), InputError> {
     let seats = 0..replay.result.players.len();
@@ -109,7 +109,8 @@ impl<'a> NotesReader<'a> {
     fn on_the_wire(&self, request: &Request) -> Option<String> {
         let wire = self.game.wire;
         match (self.notes.transport.as_deref()?, wire.connect) {
-            (Link::BUILT_IN, _) => None,
+            // A host does not know how `botyard join` has passed a request to its bot.
+            (Link::BUILT_IN | Tunnel::TRANSPORT, _) => None,
             (Lines::TRANSPORT, _) => Some(format!("{}\n", request.body)),
             (url, ConnectMode::Http) => {
                 Some(Client::on_the_wire(&url.parse().ok()?, request, self.notes.framing_version))

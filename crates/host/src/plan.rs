@@ -67,7 +67,7 @@ impl From<HostedMatch> for FinishedMatch {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(untagged)]
 pub enum Identity {
-    /// A process in a persistent arena.
+    /// A process in a persistent arena, or a bot under `botyard join`. Its id follows from its key.
     Process { id: String },
     /// A bot that has registered for a table. Its row may have this name with a number.
     Listener {

@@ -9,8 +9,9 @@ use botyard_referee::{Addresses, HostEvent, MatchSpec, RunContext, fresh_seed};
 use botyard_results::{FolderLayout, ResultsFolder, WriteError, write_replay};
 use botyard_stats::{RunningStandings, Standing};
 
+use crate::joiners::{Delivery, Joiners, SharedReplay};
 use crate::roster::Roster;
-use crate::{HostError, HostPlan, HostedMatch, Output};
+use crate::{HostError, HostPlan, HostedMatch, Identity, Output};
 
 /// Ratings that take no longer than this to fit are fitted after every match.
 const QUICK_FIT: Duration = Duration::from_millis(5);
@@ -30,6 +31,7 @@ pub struct ResultStore<'a> {
     /// The plan's spec, with the host's own bots under the names of their rows.
     pub spec: MatchSpec,
     pub roster: Arc<Mutex<Roster>>,
+    pub joiners: Joiners,
     pub standings: RunningStandings,
 }
 
@@ -41,6 +43,7 @@ pub struct MatchSlot {
     is_in_folder: bool,
     /// Whether the students' pages will show the match.
     is_shown: bool,
+    joiners: Joiners,
 }
 
 /// A finished match. Its result counts even if its replay could not be saved.
@@ -49,6 +52,8 @@ pub struct SavedMatch {
     replay_saved: Result<(), WriteError>,
     /// The bytes of a replay that is to be shown, and is not in the folder.
     unsaved_replay: Option<Vec<u8>>,
+    /// The replay for those who play through `botyard join`, if anyone does.
+    shared_replay: Option<SharedReplay>,
 }
 
 impl<'a> ResultStore<'a> {
@@ -68,6 +73,7 @@ impl<'a> ResultStore<'a> {
             next_fit: Instant::now(),
             spec: plan.spec.clone(),
             roster: Arc::default(),
+            joiners: Joiners::default(),
             standings: RunningStandings::new(plan.spec.map.is_some()),
         };
         if let Some(pages) = &plan.student_pages {
@@ -132,12 +138,13 @@ impl<'a> ResultStore<'a> {
         let seed = if self.plan.seeded { counted } else { fresh_seed() };
         let is_in_folder = self.folder.is_some() && replay_path.is_some();
         let is_shown = self.plan.student_pages.is_some();
-        MatchSlot { number: self.last_number, seed, replay_path, is_in_folder, is_shown }
+        let joiners = self.joiners.clone();
+        MatchSlot { number: self.last_number, seed, replay_path, is_in_folder, is_shown, joiners }
     }
 
     /// Counts the match and shows it, even if it cannot be stored.
     pub fn add(&mut self, saved: SavedMatch) -> Result<(), WriteError> {
-        let SavedMatch { mut record, replay_saved, unsaved_replay } = saved;
+        let SavedMatch { mut record, replay_saved, unsaved_replay, shared_replay } = saved;
         for player in &record.result.players {
             let mut roster = lock(&self.roster);
             roster.note_playing(&player.name);
@@ -147,6 +154,9 @@ impl<'a> ResultStore<'a> {
         self.standings.add(&record.result);
         self.fit_ratings_if_due();
         let stored = self.store(&record, replay_saved);
+        if let Some(replay) = &shared_replay {
+            self.deliver(&record, replay);
+        }
         (self.on_finished)(&record);
         self.context.publish(|| HostEvent::Finished {
             finished: record.into(),
@@ -154,6 +164,15 @@ impl<'a> ResultStore<'a> {
             unsaved_replay,
         });
         stored
+    }
+
+    fn deliver(&self, record: &HostedMatch, replay: &SharedReplay) {
+        for (seat, identity) in record.identities.iter().enumerate() {
+            if let Some(Identity::Process { id }) = identity {
+                let delivery = Delivery { number: record.number, seat, replay: replay.clone() };
+                self.joiners.deliver(id, delivery);
+            }
+        }
     }
 
     /// Gives the final standings, whose ratings follow from all matches.
@@ -197,7 +216,7 @@ impl<'a> ResultStore<'a> {
 }
 
 impl MatchSlot {
-    pub fn save(self, replay: Replay, addresses: Addresses) -> SavedMatch {
+    pub fn save(self, mut replay: Replay, addresses: Addresses) -> SavedMatch {
         let mut replay_saved = Ok(());
         let mut shown_path = None;
         if let Some(path) = &self.replay_path {
@@ -208,6 +227,7 @@ impl MatchSlot {
         }
         let is_in_folder = self.is_in_folder && replay_saved.is_ok();
         let unsaved_replay = (self.is_shown && !is_in_folder).then(|| replay.to_bytes());
+        let shared_replay = (!self.joiners.is_empty()).then(|| SharedReplay::of(&mut replay));
         let record = HostedMatch {
             result: replay.result,
             replay: shown_path,
@@ -215,7 +235,7 @@ impl MatchSlot {
             addresses,
             identities: Vec::new(),
         };
-        SavedMatch { record, replay_saved, unsaved_replay }
+        SavedMatch { record, replay_saved, unsaved_replay, shared_replay }
     }
 }
 

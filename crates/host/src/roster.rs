@@ -68,7 +68,7 @@ enum Owner {
     Host,
     /// A bot that registers for tables, with its latest registration.
     Listener(Claim),
-    /// The process with this id, in a persistent arena.
+    /// The process with this id, in a persistent arena or under `botyard join`.
     Process(String),
     /// A bot from a folder of version 0.1.0, which kept only its address.
     Address(SocketAddr),
@@ -191,7 +191,7 @@ impl Roster {
         self.set_owner(row, Owner::Listener(claim.clone()));
     }
 
-    /// Gives the row of a process in a persistent arena, whose id nobody else can use.
+    /// Gives the row of a process that has a key, and so an id that nobody else can use.
     pub fn row_of_process(&mut self, id: &str, wanted: &str, ip: Option<IpAddr>) -> String {
         let is_own = |row: &Row| matches!(&row.owner, Owner::Process(owner) if owner == id);
         if let Some((name, _)) = self.rows.iter().find(|(_, row)| is_own(row)) {

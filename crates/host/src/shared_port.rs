@@ -1,4 +1,5 @@
-//! Sharing the game's port with the students' pages, so that a host opens no second port.
+//! Sharing the game's port with `botyard join` and the students' pages, so that a host opens no
+//! second port.
 //!
 //! No bot starts with `GET`, except to open a WebSocket. So the first bytes tell who is calling.
 
@@ -14,6 +15,8 @@ use tokio::runtime::Builder;
 use tokio::sync::mpsc;
 use tokio::time::timeout;
 
+use crate::joiners::{JoinServer, protocol};
+
 const PATIENCE: Duration = Duration::from_secs(5);
 const MAX_HEAD_BYTES: usize = 16 << 10;
 const MAX_QUEUED_BOTS: usize = 256;
@@ -23,16 +26,18 @@ const MAX_BROWSING_MACHINES: usize = 4096;
 #[derive(Debug, PartialEq, Eq)]
 enum Caller {
     Bot,
+    Joiner,
     Browser,
     /// It has hung up, or is a browser that tries HTTPS first.
     Nobody,
 }
 
-/// Sorts the listener's connections on a thread of its own, until the program ends. Once the bots'
-/// connections are no longer taken, they are closed.
+/// Sorts the listener's connections on a thread of its own. Once the bots' connections are no
+/// longer taken, the port is closed. With `browsers` it stays open, and only those are closed.
 pub fn share(
     listener: TcpListener,
-    browsers: mpsc::Sender<PassedConnection>,
+    joiners: JoinServer,
+    browsers: Option<mpsc::Sender<PassedConnection>>,
 ) -> io::Result<Callers> {
     let (bots, passed) = mpsc::channel(MAX_QUEUED_BOTS);
     let runtime = Builder::new_current_thread().enable_all().build()?;
@@ -41,22 +46,31 @@ pub fn share(
         TcpListener::from_std(listener.into_std()?)?
     };
     std::thread::Builder::new().spawn(move || {
-        let sorter = Sorter { bots, browsers, browsing_machines: RefCell::default() };
-        runtime.block_on(accept_each(&listener, async |stream, from| {
-            // A caller that has left needs nothing more.
-            let _ = sorter.pass_on(stream, from).await;
-        }))
+        let sorter = Sorter { bots, joiners, browsers, browsing_machines: RefCell::default() };
+        runtime.block_on(sorter.sort(listener));
     })?;
     Ok(Callers::Passed(passed.into()))
 }
 
 struct Sorter {
     bots: mpsc::Sender<PassedConnection>,
-    browsers: mpsc::Sender<PassedConnection>,
+    joiners: JoinServer,
+    browsers: Option<mpsc::Sender<PassedConnection>>,
     browsing_machines: RefCell<HashSet<IpAddr>>,
 }
 
 impl Sorter {
+    async fn sort(&self, listener: TcpListener) {
+        let sorting = accept_each(&listener, async |stream, from| {
+            // A caller that has left needs nothing more.
+            let _ = self.pass_on(stream, from).await;
+        });
+        tokio::select! {
+            never = sorting => match never {},
+            () = self.bots.closed(), if self.browsers.is_none() => {}
+        }
+    }
+
     async fn pass_on(&self, stream: TcpStream, from: IpAddr) -> io::Result<()> {
         let peer = stream.peer_addr()?;
         let caller = match timeout(PATIENCE, identify(&stream)).await {
@@ -65,15 +79,17 @@ impl Sorter {
             Err(_) if self.browsing_machines.borrow().contains(&from) => Caller::Nobody,
             Err(_) => Caller::Bot,
         };
-        match caller {
-            // The lobby may have closed.
-            Caller::Bot => drop(self.bots.send((stream.into_std()?, peer)).await),
+        let connection = (stream.into_std()?, peer);
+        match (caller, &self.browsers) {
+            (Caller::Joiner, _) => self.joiners.take(connection),
             // A crowd of browsers is turned away, so that it holds up no bot.
-            Caller::Browser => {
+            (Caller::Browser, Some(browsers)) => {
                 self.note_browser(from);
-                drop(self.browsers.try_send((stream.into_std()?, peer)));
+                drop(browsers.try_send(connection));
             }
-            Caller::Nobody => {}
+            (Caller::Nobody, Some(_)) => {}
+            // Without pages, the lobby says what is wrong with any caller. It may have closed.
+            (Caller::Bot, _) | (_, None) => drop(self.bots.send(connection).await),
         }
         Ok(())
     }
@@ -108,6 +124,9 @@ fn caller_of(start: &[u8]) -> Option<Caller> {
     if !METHODS.iter().any(|method| start.starts_with(method) || method.starts_with(start)) {
         return Some(Caller::Bot);
     }
+    if start.starts_with(format!("GET {} ", protocol::PATH).as_bytes()) {
+        return Some(Caller::Joiner);
+    }
     let head = String::from_utf8_lossy(start).to_ascii_lowercase();
     if head.lines().any(|line| line.starts_with("upgrade:") && line.contains("websocket")) {
         return Some(Caller::Bot);
@@ -122,10 +141,11 @@ mod tests {
 
     #[test]
     fn only_a_whole_get_without_a_websocket_is_a_browsers() {
-        let cases: [(&[u8], _); 8] = [
+        let cases: [(&[u8], _); 9] = [
             (b"GET / HTTP/1.1\r\nHost: a\r\n\r\n", Some(Caller::Browser)),
             (b"GET / HTTP/1.1\r\nHost: a\r\n", None),
             (b"GE", None),
+            (b"GET /botyard/join HTTP/1.1\r\n", Some(Caller::Joiner)),
             (b"GET / HTTP/1.1\r\nUpgrade: WebSocket\r\n\r\n", Some(Caller::Bot)),
             (b"POST /join HTTP/1.1\r\n", Some(Caller::Bot)),
             (b"\0\x67{", Some(Caller::Bot)),

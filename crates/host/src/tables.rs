@@ -5,12 +5,15 @@ use std::time::Duration;
 
 use botyard_link::thread_pool::{TaskLost, ThreadPool};
 use botyard_referee::{
-    Callers, HostEvent, MatchError, MatchSpec, RemoteBot, RunContext, ServeLobby, WaitingBot,
+    Callers, HostEvent, Link, MatchError, MatchSpec, RemoteBot, RunContext, ServeLobby, Tunnel,
+    TunnelCall, WaitingBot,
 };
 use futures_util::future::{BoxFuture, LocalBoxFuture};
 use futures_util::stream::FuturesUnordered;
 use futures_util::{FutureExt, StreamExt};
+use tokio::sync::mpsc;
 
+use crate::joiners::Arrival;
 use crate::matchmaker::Matchmaker;
 use crate::queue::{Ticket, WaitingQueue};
 use crate::result_store::ResultStore;
@@ -30,6 +33,7 @@ pub async fn run_tables(
     context: &RunContext,
     callers: Callers,
     serve_lobby: ServeLobby,
+    arrivals: mpsc::UnboundedReceiver<Arrival>,
 ) -> Result<(), HostError> {
     let spec = &plan.spec;
     let startup = spec.seat_config().limits.startup;
@@ -50,7 +54,7 @@ pub async fn run_tables(
         announced: Vec::new(),
     };
     let outcome = tokio::select! {
-        outcome = tables.run() => outcome,
+        outcome = tables.run(arrivals) => outcome,
         never = serve_lobby(callers, &queue) => match never {},
     };
     // The lobby is closed by now, so a bot that rejoins on its final message finds out at once.
@@ -60,8 +64,13 @@ pub async fn run_tables(
     outcome.and(finished)
 }
 
-/// A match's number, and what came of it.
-type NumberedOutcome = (u64, Result<TableOutcome, TaskLost>);
+/// A match that is no longer in play.
+struct EndedMatch {
+    number: u64,
+    outcome: Result<TableOutcome, TaskLost>,
+    /// The tunnels to its bots. While they are held, their owners wait for the replay.
+    tunnels: Vec<Tunnel>,
+}
 
 /// The matches that a host is playing.
 struct Tables<'a, 'b> {
@@ -78,17 +87,21 @@ struct Tables<'a, 'b> {
     /// The tables whose bots are being dialled.
     gathering: FuturesUnordered<LocalBoxFuture<'a, Option<Vec<Ticket>>>>,
     /// The matches in play.
-    running: FuturesUnordered<BoxFuture<'static, NumberedOutcome>>,
+    running: FuturesUnordered<BoxFuture<'static, EndedMatch>>,
     /// Who was last said to be waiting.
     announced: Vec<String>,
 }
 
 impl Tables<'_, '_> {
-    async fn run(&mut self) -> Result<(), HostError> {
+    async fn run(
+        &mut self,
+        mut arrivals: mpsc::UnboundedReceiver<Arrival>,
+    ) -> Result<(), HostError> {
         let queue = self.queue;
         let stop = self.context.stop.clone();
         let mut stopped = pin!(stop.cancelled());
         while self.store.matches_left() > 0 {
+            queue.drop_closed_tunnels();
             queue.refresh();
             while self.has_free_table()
                 && let Some(table) = queue.choose_table(&mut self.matchmaker, &self.store.standings)
@@ -102,13 +115,14 @@ impl Tables<'_, '_> {
             tokio::select! {
                 () = queue.changed() => {}
                 () = tokio::time::sleep(TICK), if !queue.is_empty() => {}
+                Some(arrival) = arrivals.recv() => queue.admit(arrival),
                 Some(()) = self.checks.next() => {}
                 Some(gathered) = self.gathering.next() => {
                     if let Some(bots) = gathered.and_then(|tickets| queue.seat(&tickets)) {
                         self.start_match(bots);
                     }
                 }
-                Some(outcome) = self.running.next() => self.record(outcome)?,
+                Some(ended) = self.running.next() => self.record(ended)?,
                 () = &mut stopped => break,
             }
         }
@@ -153,15 +167,24 @@ impl Tables<'_, '_> {
         let number = slot.number;
         tracing::info!("match {number} starts: {}", names.join(", "));
         self.context.publish(|| HostEvent::Started { number, names: joined });
+        let mut tunnels = Vec::new();
+        for bot in &bots {
+            if let Link::Tunnel(tunnel) = &bot.link {
+                tunnel.pass_on(TunnelCall::Started(number));
+                tunnels.push(tunnel.clone());
+            }
+        }
         let roster = self.store.roster.clone();
         // Nobody watches a table live, as that would show the room what the fog hides.
         let context = RunContext::unwatched(self.context.stop.clone());
         let table = Table { slot, spec, bots, roster, context };
         let played = self.threads.run(move |_| table.play());
-        self.running.push(played.map(move |outcome| (number, outcome)).boxed());
+        self.running
+            .push(played.map(move |outcome| EndedMatch { number, outcome, tunnels }).boxed());
     }
 
-    fn record(&mut self, (number, outcome): NumberedOutcome) -> Result<(), HostError> {
+    fn record(&mut self, ended: EndedMatch) -> Result<(), HostError> {
+        let EndedMatch { number, outcome, tunnels: _held_until_stored } = ended;
         if !matches!(outcome, Ok(TableOutcome::Finished(_))) {
             self.context.publish(|| HostEvent::CalledOff(number));
         }
@@ -185,8 +208,8 @@ impl Tables<'_, '_> {
     /// Waits for the matches in play. One that ended just as the host was stopped still counts.
     async fn finish(&mut self) -> Result<(), HostError> {
         let mut recorded = Ok(());
-        while let Some(outcome) = self.running.next().await {
-            recorded = recorded.and(self.record(outcome));
+        while let Some(ended) = self.running.next().await {
+            recorded = recorded.and(self.record(ended));
         }
         recorded
     }
@@ -195,9 +218,18 @@ impl Tables<'_, '_> {
 /// Sends the game's final message to the bots that never got a seat.
 async fn dismiss_waiting_bots(plan: &HostPlan, queue: &WaitingQueue) {
     const AT_ONCE: usize = 128;
+    const REASON: &str = "the host has closed";
+    let mut transports = Vec::new();
+    for link in queue.take_all() {
+        match link {
+            Link::Network(transport) => transports.push(transport),
+            Link::Tunnel(tunnel) => tunnel.pass_on(TunnelCall::Dismiss(REASON.to_owned())),
+            _ => {}
+        }
+    }
     let Some(message) = plan.spec.game.wire.final_message else { return };
-    let request = &message.request("the host has closed");
-    let waiting = futures_util::stream::iter(queue.take_all());
+    let request = &message.request(REASON);
+    let waiting = futures_util::stream::iter(transports);
     let all_sent = waiting.for_each_concurrent(AT_ONCE, async |mut transport| {
         // It may be gone already.
         let _ = transport.exchange(request).await;

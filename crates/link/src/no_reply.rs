@@ -3,10 +3,10 @@
 use std::io;
 use std::time::Duration;
 
-use botyard_core::Symptom;
 use botyard_core::replay::ReplyErrorKind;
 use botyard_core::settings::DurationSetting;
 use botyard_core::text::{excerpt, printable};
+use botyard_core::{Fault, Symptom};
 use hyper::StatusCode;
 use rustix::io::Errno;
 
@@ -43,6 +43,12 @@ pub enum NoReply {
     /// What is wrong with the head of an HTTP reply.
     #[error("{0}")]
     Http(String),
+    /// The machine on which the bot runs has reported this, with any bytes that came.
+    #[error("{problem}")]
+    Reported { problem: String, bytes: Option<Vec<u8>> },
+    /// The bot is known to answer no further request, so it is removed at once.
+    #[error("{0}")]
+    Gone(Box<Fault>),
     /// This machine ran out of something, which is no fault of the bot's.
     #[error("this machine cannot open a connection: {0}")]
     Machine(io::Error),
@@ -84,6 +90,7 @@ impl NoReply {
             Self::Unreachable { .. } | Self::Insecure(_) => ReplyErrorKind::Unreachable,
             Self::Garbled { .. } | Self::TooLong(_) => ReplyErrorKind::Refused,
             Self::Status { body, .. } if !body.is_empty() => ReplyErrorKind::Refused,
+            Self::Reported { bytes: Some(_), .. } => ReplyErrorKind::Refused,
             _ => ReplyErrorKind::Dropped,
         }
     }
@@ -93,6 +100,7 @@ impl NoReply {
         match self {
             Self::CutOff(bytes) | Self::TooLong(bytes) | Self::Garbled { bytes, .. } => Some(bytes),
             Self::Status { body, .. } if !body.is_empty() => Some(body),
+            Self::Reported { bytes, .. } => bytes.as_deref(),
             _ => None,
         }
     }
@@ -105,7 +113,7 @@ impl NoReply {
                 Symptom::NotListening
             }
             Self::Unreachable { .. } | Self::Insecure(_) | Self::Machine(_) => Symptom::Unreachable,
-            Self::Closed => Symptom::Closed,
+            Self::Closed | Self::Reported { .. } | Self::Gone(_) => Symptom::Closed,
             Self::CutOff(_) => Symptom::CutOff,
             Self::TooLong(_) => Symptom::TooLong,
             Self::Garbled { .. } | Self::Http(_) => Symptom::BadFraming,

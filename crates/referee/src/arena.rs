@@ -1,13 +1,52 @@
 //! A persistent arena, in which the same bots stay and play round after round.
 
+use std::convert::Infallible;
 use std::net::{IpAddr, SocketAddr};
 use std::ops::ControlFlow;
 
-use botyard_core::{Replay, Seed};
+use botyard_core::{Fault, Replay, Seed};
 use futures_util::future::LocalBoxFuture;
 use serde_json::Value;
 
 use crate::{Addresses, Callers, MatchError, RunContext, Seat, SeatConfig};
+
+/// Both ends of a game's persistent arena.
+#[derive(Clone, Copy)]
+pub struct Arena {
+    pub run: RunArena,
+    /// Plays in the arena of a host on another machine, for `botyard join`.
+    pub visit: VisitArena,
+    /// The id of the process that joins with this key.
+    pub id_of_key: fn(&str) -> String,
+}
+
+type VisitArena = for<'a> fn(ArenaVisit<'a>) -> LocalBoxFuture<'a, Result<Infallible, VisitEnd>>;
+
+/// A bot of this machine that is to enter every round of a host's arena.
+pub struct ArenaVisit<'a> {
+    pub host: SocketAddr,
+    pub name: &'a str,
+    pub key: &'a str,
+    pub seat: &'a mut Seat,
+    /// It is told the bot's row, and the link to its rounds if the host gives one.
+    pub on_admitted: &'a mut dyn FnMut(&str, Option<&str>),
+}
+
+/// Why a bot's visit to an arena has ended.
+#[derive(Debug, thiserror::Error)]
+pub enum VisitEnd {
+    /// The bot has not got as far as the arena.
+    #[error("the bot cannot start: {0}")]
+    NotLoaded(Fault),
+    #[error("the bot had to be stopped: {0}")]
+    Removed(Fault),
+    #[error("the connection to the arena is lost")]
+    Disconnected,
+    #[error("the host has refused the bot: {0}")]
+    Refused(String),
+    #[error(transparent)]
+    Machine(#[from] MatchError),
+}
 
 /// Runs a persistent arena for the bots that call, until it is stopped.
 pub type RunArena =

@@ -41,10 +41,11 @@ mod replayer;
 mod runtime;
 mod seat;
 mod spec;
+mod tunnel;
 mod wire;
 
 pub use any_referee::{AnyMatch, AnyReferee};
-pub use arena::{ArenaConfig, ArenaHooks, Prompt, RunArena};
+pub use arena::{Arena, ArenaConfig, ArenaHooks, ArenaVisit, Prompt, RunArena, VisitEnd};
 pub use botyard_link::{Clock, Precision, Request, Route};
 pub use callers::{Accept, Callers, PassedConnection};
 pub use codec::{BadReply, Codec};
@@ -72,4 +73,5 @@ pub use seat::{
     Answer, Forgives, Link, ReplyLimits, Seat, SeatConfig, TurnLimit, advice_on_dialling,
 };
 pub use spec::{MatchSpec, Purpose, fresh_seed};
+pub use tunnel::{Tunnel, TunnelCall, TunnelEnd};
 pub use wire::{ConnectMode, FinalMessage, Wire};

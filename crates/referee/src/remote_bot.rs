@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use botyard_core::replay::SeatNotes;
-use botyard_link::{EarlyConnections, NoReply, Transport};
+use botyard_link::{EarlyConnections, NoReply};
 use tokio::net::TcpSocket;
 
 use crate::{Link, MatchError, MatchSpec, Seat, SeatLease};
@@ -15,8 +15,9 @@ use crate::{Link, MatchError, MatchSpec, Seat, SeatLease};
 pub struct RemoteBot {
     pub name: String,
     pub address: SocketAddr,
-    pub transport: Box<dyn Transport>,
-    /// Where its transport finds the connection for the first request.
+    /// A network transport, or a tunnel.
+    pub link: Link,
+    /// Where a network transport finds the connection for the first request.
     pub connections: Arc<EarlyConnections>,
     pub lease: SeatLease,
     /// What its owner is told after the result.
@@ -26,7 +27,11 @@ pub struct RemoteBot {
 impl RemoteBot {
     /// Fails if the bot has gone since the lobby reached it.
     pub(crate) async fn check_present(&self) -> Result<(), MatchError> {
-        self.connections.open(self.address).await.map_err(|failure| match failure {
+        let reached = match &self.link {
+            Link::Tunnel(tunnel) => tunnel.check().await,
+            _ => self.connections.open(self.address).await,
+        };
+        reached.map_err(|failure| match failure {
             NoReply::Machine(error) => {
                 MatchError::machine("this machine cannot open a connection", error)
             }
@@ -37,7 +42,7 @@ impl RemoteBot {
     pub(crate) fn into_seat(self, spec: &MatchSpec, number: usize) -> Seat {
         let bot = self.address.to_string();
         let notes = SeatNotes { seat: number, bot, ..SeatNotes::default() };
-        let mut seat = Seat::new(Link::Network(self.transport), notes, spec.seat_config());
+        let mut seat = Seat::new(self.link, notes, spec.seat_config());
         seat.lease = Some(self.lease);
         seat.notice = self.notice;
         seat

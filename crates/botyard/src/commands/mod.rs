@@ -12,6 +12,7 @@ mod export_page;
 mod export_tournament;
 pub mod games;
 pub mod host;
+pub mod join;
 pub mod map;
 pub mod new;
 pub mod play;

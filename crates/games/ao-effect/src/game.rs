@@ -5,15 +5,15 @@ use std::io::Write;
 use botyard_core::{BuiltInBot, Level};
 use botyard_referee::client::BotCommand;
 use botyard_referee::{
-    ConnectMode, DevTools, FileFlag, Game, GameInfo, HostMode, Hosting, Kit, ManualPage, Prompt,
-    Wire, kit_files,
+    Arena, ConnectMode, DevTools, FileFlag, Game, GameInfo, HostMode, Hosting, Kit, ManualPage,
+    Prompt, Wire, kit_files,
 };
 use schemars::{Schema, schema_for};
 
 use crate::check::AoCheck;
 use crate::map::MAX_PLAYERS;
 use crate::referee::EventLoop;
-use crate::{bots, host, prompt, wire};
+use crate::{bots, host, prompt, visit, wire};
 
 const INFO: GameInfo = GameInfo {
     name: wire::GAME_NAME,
@@ -76,7 +76,11 @@ pub fn game() -> Game {
                 r#"Send({Target=Game, Action="RequestTokens"})"#,
                 r#"Send({Target=Game, Action="Transfer", Recipient=Game, Quantity="1000"})"#,
             ],
-            mode: HostMode::Arena(|config, callers| Box::pin(host::run_arena(config, callers))),
+            mode: HostMode::Arena(Arena {
+                run: |config, callers| Box::pin(host::run_arena(config, callers)),
+                visit: |visit| Box::pin(visit::visit_arena(visit)),
+                id_of_key: visit::id_of_key,
+            }),
         }),
         prompt: Some(Prompt {
             command: "aos",

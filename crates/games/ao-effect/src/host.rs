@@ -184,6 +184,7 @@ impl ArenaHost<'_> {
         let wanted_name = given_name.unwrap_or_else(|| id.as_str()[..8].to_owned());
         let Admission { name, mailbox } =
             arena.admit(Account::new(id), &wanted_name, Some(address));
+        arena.set_entering(id, hello.enter);
         tracing::info!("{name} joined from {address} as {id}");
         if name != wanted_name && is_named {
             tracing::info!("  It asked for the name {wanted_name}, but a row goes with its key");

@@ -23,6 +23,8 @@ mod render;
 pub mod rules;
 mod settings;
 #[cfg(feature = "wire")]
+mod visit;
+#[cfg(feature = "wire")]
 mod wire;
 
 #[cfg(feature = "wire")]

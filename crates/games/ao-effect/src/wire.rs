@@ -24,6 +24,10 @@ pub struct Hello {
     #[schemars(description = "A secret of at least 16 characters, from which its id follows. \
         Without one, the host makes one.")]
     pub key: Option<String>,
+    #[schemars(description = "Whether the client is a bot that has just started, and that the \
+        host is to enter in every round as it does its own bots.")]
+    #[serde(default)]
+    pub enter: bool,
 }
 
 /// The host's first frame.

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use botyard_link::NoReply;
 use botyard_referee::{HostEvent, JoinProblem, advice_on_dialling};
 
-use super::entry::{NOTABLE_OUTAGE, Outage, Stage, Ticket};
+use super::entry::{Entry, NOTABLE_OUTAGE, Outage, Stage, Ticket};
 use super::state::{QueueState, WaitingQueue};
 
 const SHORTEST_PAUSE: Duration = Duration::from_millis(10);
@@ -59,12 +59,16 @@ impl WaitingQueue {
         }
     }
 
-    /// Says whether the bot takes a connection.
+    /// Says whether the bot takes a connection, or whether its `botyard join` answers for it.
     async fn dial(&self, ticket: Ticket) -> bool {
-        let address = self.state.borrow().entries.get(&ticket).map(|entry| entry.claim.address);
-        let Some(address) = address else { return false };
+        let way_to = |entry: &Entry| (entry.claim.address, entry.tunnel().cloned());
+        let way = self.state.borrow().entries.get(&ticket).map(way_to);
+        let Some((address, tunnel)) = way else { return false };
         let began = Instant::now();
-        let outcome = self.connections.open(address).await;
+        let outcome = match tunnel {
+            Some(tunnel) => tunnel.check().await,
+            None => self.connections.open(address).await,
+        };
         let state = &mut *self.state.borrow_mut();
         let Some(entry) = state.entries.get_mut(&ticket) else { return false };
         match &outcome {

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use botyard_link::Transport;
-use botyard_referee::Presence;
+use botyard_referee::{Link, Presence, Tunnel};
 
 use crate::roster::Claim;
 
@@ -39,7 +39,9 @@ pub struct Entry {
     pub patience: Duration,
     pub stage: Stage,
     /// Its table has this while the bot is seated.
-    pub transport: Option<Box<dyn Transport>>,
+    pub link: Option<Link>,
+    /// Whether it plays through `botyard join`, and so listens nowhere.
+    pub is_joiner: bool,
     pub presence: Presence,
     pub outage: Option<Outage>,
     /// Whether a namesake waits to learn if this bot is still running.
@@ -78,7 +80,7 @@ pub struct Outage {
 }
 
 impl Entry {
-    pub fn new(claim: Claim, transport: Box<dyn Transport>) -> Self {
+    pub fn new(claim: Claim, link: Link) -> Self {
         let now = Instant::now();
         Self {
             claim,
@@ -87,7 +89,8 @@ impl Entry {
             joined: now,
             patience: Duration::ZERO,
             stage: Stage::Waiting,
-            transport: Some(transport),
+            is_joiner: matches!(link, Link::Tunnel(_)),
+            link: Some(link),
             presence: Presence::default(),
             outage: None,
             is_asked_for: false,
@@ -101,15 +104,23 @@ impl Entry {
         self.row.as_deref().unwrap_or(&self.claim.name)
     }
 
+    /// The way to a joiner's bot, unless its table has that.
+    pub fn tunnel(&self) -> Option<&Tunnel> {
+        match &self.link {
+            Some(Link::Tunnel(tunnel)) => Some(tunnel),
+            _ => None,
+        }
+    }
+
     /// Takes another registration of the same name and place.
     pub fn register_again(&mut self, transport: Box<dyn Transport>) {
-        if self.transport.is_none() {
+        if self.link.is_none() {
             // Its messages name no match, so a second seat would confuse it.
             tracing::info!("{} registered again while playing, and keeps its seat", self.label());
             return;
         }
         tracing::info!("{} registered again, and keeps its place", self.label());
-        self.transport = Some(transport);
+        self.link = Some(Link::Network(transport));
         self.outage = None;
         self.paused_until = Instant::now();
     }

@@ -2,6 +2,7 @@
 
 mod dialling;
 mod entry;
+mod joining;
 mod naming;
 mod seating;
 mod state;

@@ -61,7 +61,7 @@ impl WaitingQueue {
             bots.push(RemoteBot {
                 name,
                 address: entry.claim.address,
-                transport: entry.transport.take().expect("only a table takes it"),
+                link: entry.link.take().expect("only a table takes it"),
                 connections: self.connections.clone(),
                 lease: entry.presence.lease(),
                 notice,
@@ -78,10 +78,10 @@ impl WaitingQueue {
         let at_address = state
             .entries
             .iter_mut()
-            .filter(|(_, entry)| entry.claim.address == bot.address && entry.transport.is_none());
+            .filter(|(_, entry)| entry.claim.address == bot.address && entry.link.is_none());
         if let Some((_, entry)) = at_address.max_by_key(|(own, _)| Some(**own) == ticket) {
             entry.stage = Stage::Waiting;
-            entry.transport = Some(bot.transport);
+            entry.link = Some(bot.link);
             entry.paused_until = Instant::now() + pause;
         }
     }

@@ -7,8 +7,8 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use botyard_core::lock;
-use botyard_link::{EarlyConnections, Network, Transport};
-use botyard_referee::{AddressTaken, Lobby, Registration, RunContext};
+use botyard_link::{EarlyConnections, Network};
+use botyard_referee::{AddressTaken, Link, Lobby, Registration, RunContext};
 use tokio::sync::Notify;
 
 use super::entry::{Entry, NOTABLE_OUTAGE, Stage, Ticket};
@@ -16,6 +16,8 @@ use crate::roster::{Claim, Roster};
 
 /// How long a bot is expected back after its match.
 const TIME_TO_REJOIN: Duration = Duration::from_secs(1);
+/// The same for a joiner, which first takes its replay and starts its bot anew.
+const TIME_TO_RESTART: Duration = Duration::from_secs(10);
 /// How long a bot that has been refused gets to exit.
 const TIME_TO_EXIT: Duration = Duration::from_secs(2);
 
@@ -60,6 +62,7 @@ impl WaitingQueue {
         state.follow_seats();
         state.assign_rows();
         state.entries.retain(|_, entry| match entry.stage {
+            Stage::Left { at, .. } if entry.is_joiner => at.elapsed() < TIME_TO_RESTART,
             Stage::Left { at, .. } => at.elapsed() < TIME_TO_REJOIN,
             _ => true,
         });
@@ -73,9 +76,9 @@ impl WaitingQueue {
     }
 
     /// Empties the queue, and gives the way to each bot that has no seat.
-    pub fn take_all(&self) -> Vec<Box<dyn Transport>> {
+    pub fn take_all(&self) -> Vec<Link> {
         let entries = std::mem::take(&mut self.state.borrow_mut().entries);
-        entries.into_values().filter_map(|entry| entry.transport).collect()
+        entries.into_values().filter_map(|entry| entry.link).collect()
     }
 
     /// Deals with a claim to the place of an entry under another name. It succeeds only if the
@@ -103,14 +106,22 @@ impl QueueState {
         }
     }
 
-    fn follow_seats(&mut self) {
+    pub fn add(&mut self, entry: Entry) -> Ticket {
+        self.last_ticket += 1;
+        self.entries.insert(self.last_ticket, entry);
+        self.last_ticket
+    }
+
+    pub fn follow_seats(&mut self) {
         for entry in self.entries.values_mut() {
             entry.follow_seat();
         }
     }
 
     fn present_at(&self, claim: &Claim) -> Option<Ticket> {
-        let is_there = |entry: &Entry| entry.claim.has_same_place(claim) && !entry.has_left();
+        let is_there = |entry: &Entry| {
+            entry.claim.has_same_place(claim) && !entry.has_left() && !entry.is_joiner
+        };
         self.entries.iter().find(|(_, entry)| is_there(entry)).map(|(&ticket, _)| ticket)
     }
 
@@ -146,10 +157,9 @@ impl Lobby for WaitingQueue {
             }
             self.take_over(state, ticket)?;
         }
-        state.last_ticket += 1;
-        state.entries.insert(state.last_ticket, Entry::new(claim, transport));
+        let ticket = state.add(Entry::new(claim, Link::Network(transport)));
         state.assign_rows();
-        Ok(state.notice_for(state.last_ticket))
+        Ok(state.notice_for(ticket))
     }
 
     fn refuse(&self, from: IpAddr, reason: &str) {
@@ -158,7 +168,7 @@ impl Lobby for WaitingQueue {
 
     fn waiting(&self) -> Vec<SocketAddr> {
         let entries = &self.state.borrow().entries;
-        let waiting = entries.values().filter(|entry| entry.is_waiting());
+        let waiting = entries.values().filter(|entry| entry.is_waiting() && !entry.is_joiner);
         waiting.map(|entry| entry.claim.address).collect()
     }
 }

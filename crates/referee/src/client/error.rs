@@ -25,7 +25,10 @@ pub enum ClientError {
     Join { doing: String, failure: NoReply },
     #[error("cannot join {host}: {reason}")]
     JoinRefused { host: String, reason: String },
-    #[error("the discovery service answered the registration with ERROR; its log says why")]
+    #[error(
+        "the discovery service answered the registration with ERROR; its log says why. From \
+         behind NAT, play with `botyard join HOST BOT`"
+    )]
     RegistrationRefused,
     #[error(transparent)]
     Request(#[from] RequestError),

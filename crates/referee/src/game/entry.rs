@@ -12,7 +12,7 @@ use crate::any_referee::erase_referee;
 use crate::check::{GameCheck, StockCheck};
 use crate::client::BotCommand;
 use crate::loops::{AllAtOnceLoop, TurnByTurnLoop};
-use crate::{AnyReferee, Codec, Kit, Prompt, Referee, RunArena, ServeLobby, Wire};
+use crate::{AnyReferee, Arena, Codec, Kit, Prompt, Referee, ServeLobby, Wire};
 
 /// An entry of the registry. Start from [`Game::all_at_once`] or [`Game::turn_by_turn`], and
 /// replace the fields for which the game has more to offer.
@@ -46,8 +46,8 @@ pub struct Hosting {
 pub enum HostMode {
     /// They wait in a lobby that this function serves, and are seated match by match.
     Tables(ServeLobby),
-    /// They stay in a persistent arena that this function runs.
-    Arena(RunArena),
+    /// They stay in a persistent arena.
+    Arena(Arena),
 }
 
 /// What a game offers a bot's author.

@@ -42,6 +42,11 @@ impl<'a> BotLauncher<'a> {
         })
     }
 
+    /// Gives up the bots' files, which must still outlive their seats.
+    pub fn into_instances(self) -> Vec<Instance> {
+        self.instances.into_iter().flatten().collect()
+    }
+
     /// Checks after the match that this machine has kept every bot's files for it.
     pub fn verify_files(&self, reports: &[SeatReport]) -> Result<(), MachineFault> {
         for (instance, SeatReport { notes, .. }) in self.instances.iter().zip(reports) {

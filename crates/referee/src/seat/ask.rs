@@ -119,6 +119,9 @@ impl Seat {
             symptom,
         );
 
+        if let NoReply::Gone(fault) = failure {
+            return Err(*fault);
+        }
         if let Some(crash) = self.crash_behind(&failure).await {
             return Err(crash);
         }

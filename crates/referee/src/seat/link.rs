@@ -5,6 +5,8 @@ use std::net::SocketAddr;
 use botyard_core::{Fault, Level, Script};
 use botyard_link::{Lines, Transport};
 
+use crate::Tunnel;
+
 /// How the referee reaches the bot in a seat.
 pub enum Link {
     /// It is a built-in bot, which the game's loop makes and calls.
@@ -14,6 +16,8 @@ pub enum Link {
     Stdio(Lines),
     /// It speaks the game's own protocol.
     Network(Box<dyn Transport>),
+    /// It runs on another machine, under `botyard join`.
+    Tunnel(Tunnel),
     /// The game's loop passes its messages itself, over the transport of this name.
     Relayed(&'static str),
     /// The bot never came up. It is removed when it is first asked.
@@ -32,6 +36,7 @@ impl Link {
             Self::BuiltIn(_) | Self::Script(_) => Some(Self::BUILT_IN.to_owned()),
             Self::Stdio(lines) => Some(lines.name()),
             Self::Network(transport) => Some(transport.name()),
+            Self::Tunnel(tunnel) => Some(tunnel.name()),
             Self::Relayed(name) => Some((*name).to_owned()),
             Self::Broken(_) | Self::Closed => None,
         }
@@ -41,6 +46,7 @@ impl Link {
         match self {
             Self::Stdio(lines) => Some(lines),
             Self::Network(transport) => Some(&mut **transport),
+            Self::Tunnel(tunnel) => Some(tunnel),
             _ => None,
         }
     }

@@ -6,6 +6,7 @@ mod link;
 mod notes;
 mod progress;
 mod redial;
+mod relay;
 mod send;
 mod shutdown;
 mod state;

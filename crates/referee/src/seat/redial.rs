@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use botyard_link::{Clock, NoReply, Precision, Starved};
 use tokio::time::timeout;
 
-use super::Seat;
+use super::{Link, Seat};
 
 /// The pauses between attempts at a bot's first request.
 pub(super) struct Redial {
@@ -69,6 +69,9 @@ impl Seat {
 
 /// Describes a failure, with its usual cause in a classroom if the bot is on another machine.
 pub(super) fn explain_failure(seat: &Seat, failure: &NoReply) -> String {
+    if let (Link::Tunnel(tunnel), NoReply::Late(_)) = (&seat.link, failure) {
+        return format!("{failure}{}", tunnel.explain_lateness());
+    }
     let advice = match (seat.link.address(), failure) {
         (_, NoReply::Late(_)) if seat.history.has_acted => "",
         (Some(address), _) => advice_on_dialling(address.ip(), failure),
@@ -83,9 +86,12 @@ pub fn advice_on_dialling(ip: IpAddr, failure: &NoReply) -> &'static str {
     match failure {
         _ if this_machine.contains(&ip) => "",
         NoReply::Unreachable { error, .. } if error.kind() == ErrorKind::ConnectionRefused => {
-            "; if the bot is running, it listens only on 127.0.0.1 and must bind 0.0.0.0"
+            "; if the bot is running, it listens only on 127.0.0.1 and must bind 0.0.0.0, or it is \
+             behind NAT and needs `botyard join`"
         }
-        NoReply::Late(_) => "; a firewall on the bot's machine may be dropping the connection",
+        NoReply::Late(_) | NoReply::Unreachable { .. } => {
+            "; NAT or a firewall may be in the way, and `botyard join` gets past both"
+        }
         _ => "",
     }
 }

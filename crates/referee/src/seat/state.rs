@@ -16,7 +16,7 @@ use tokio::task::JoinHandle;
 use super::notes::NoteTaker;
 use super::shutdown::{LeavingBot, ShutdownMode, ShutdownReport, shut_down};
 use super::{Link, SeatConfig};
-use crate::{Registrations, SeatLease};
+use crate::{Registrations, SeatLease, TunnelCall};
 
 /// One bot in one match.
 pub struct Seat {
@@ -214,6 +214,9 @@ impl Seat {
         // The lease ends before the final message, on which a bot may join again at once.
         self.lease = None;
         let link = mem::replace(&mut self.link, Link::Closed);
+        if let Link::Tunnel(tunnel) = &link {
+            tunnel.pass_on(TunnelCall::Dismiss(reason.to_owned()));
+        }
         let wire = self.config.wire;
         let reason = match &self.notice {
             Some(notice) => &format!("{reason}. {notice}"),

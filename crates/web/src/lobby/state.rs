@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use botyard_core::MatchResult;
+use botyard_host::reachable_addresses;
 use botyard_referee::{Countdown, FinishedMatch, Game, HostEvent, JoinProblem, fresh_seed};
 use botyard_stats::{HostColumns, Standing};
 
@@ -216,19 +217,4 @@ impl LobbyState {
             round_entry: hosting.round_entry.iter().map(ToString::to_string).collect(),
         })
     }
-}
-
-/// The addresses that others have to type. For `0.0.0.0` those are this machine's own, or else its
-/// loopback address if it is on no network.
-fn reachable_addresses(listening: SocketAddr) -> Vec<SocketAddr> {
-    if !listening.ip().is_unspecified() {
-        return vec![listening];
-    }
-    let interfaces = if_addrs::get_if_addrs().unwrap_or_default();
-    let all = interfaces.iter().map(if_addrs::Interface::ip).filter(IpAddr::is_ipv4);
-    let mut ips = Vec::from_iter(all.filter(|ip| !ip.is_loopback()));
-    if ips.is_empty() {
-        ips.push(IpAddr::from([127, 0, 0, 1]));
-    }
-    ips.into_iter().map(|ip| SocketAddr::new(ip, listening.port())).collect()
 }

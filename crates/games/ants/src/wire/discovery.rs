@@ -136,7 +136,12 @@ fn parse_call(body: &[u8], from: IpAddr) -> Result<DiscoveryCall, String> {
         return Err(wrong("type", r#""hive""#));
     }
     if !text("ip").is_some_and(|ip| means_caller(ip, from)) {
-        return Err(wrong("ip", &format!(r#""{from}", where the registration came from"#)));
+        let reason = wrong("ip", &format!(r#""{from}", where the registration came from"#));
+        // Behind NAT, a hive knows itself by another address than the one that the host sees.
+        if text("ip").is_some_and(|ip| ip.parse::<IpAddr>().is_ok()) {
+            return Err(format!("{reason}; a hive behind NAT can play with `botyard join`"));
+        }
+        return Err(reason);
     }
     let port = fields
         .get("port")

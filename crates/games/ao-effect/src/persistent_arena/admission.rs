@@ -36,9 +36,30 @@ impl PersistentArena<'_> {
         let notes = SeatNotes { bot: id.to_string(), ..SeatNotes::default() };
         let seat = Seat::new(Link::Relayed("websocket"), notes, self.seat_config);
         let mailbox = Mailbox::default();
-        let profile = Profile { name: name.clone(), address, own_bot: None };
+        let profile = Profile { name: name.clone(), address, own_bot: None, away_for: 0 };
         self.add(Participant::remote(id, seat, mailbox.clone()), account, profile);
         Admission { name, mailbox }
+    }
+
+    /// Sets whether the arena enters a remote process in every round. Such a process has just
+    /// started, so it gets no earlier messages, and a `Tick` if its round is under way.
+    pub fn set_entering(&mut self, id: Id, enters: bool) {
+        let is_playing = self.recorder.is_some() && self.world().round().seat_of(id).is_some();
+        let Some(participant) = self.participants.find(id) else { return };
+        participant.is_typed_for = enters;
+        // Typed messages pass every limit, so joining again and again must not add them up.
+        participant.stop_typing();
+        if !enters {
+            return;
+        }
+        if let Some(mailbox) = &participant.mailbox {
+            mailbox.take_delivered();
+        }
+        if is_playing {
+            participant.type_tick();
+        } else {
+            participant.enter_round();
+        }
     }
 
     /// The link at which the owner of a remote process opens its rounds, if the host gives any.

@@ -1,5 +1,6 @@
 //! A persistent arena: the same world goes on from round to round, and each round is a match.
 
+mod absence;
 mod admission;
 mod publishing;
 mod recovery;
@@ -45,6 +46,8 @@ struct Profile {
     address: Option<SocketAddr>,
     /// Its index among the host's own bots, if it is one.
     own_bot: Option<usize>,
+    /// For how many milliseconds of its round it has had no connection.
+    away_for: u64,
 }
 
 /// An arena that plays round after round, while processes come and go.
@@ -99,7 +102,7 @@ impl<'a> PersistentArena<'a> {
             let mut secret = vec![0xff];
             secret.extend(secrets.below(usize::MAX).to_le_bytes());
             let id = Id::of_secret(&secret);
-            let profile = Profile { name, address: None, own_bot: Some(index) };
+            let profile = Profile { name, address: None, own_bot: Some(index), away_for: 0 };
             arena.add(Participant::local(id, seat), Account::new(id), profile);
         }
         Ok(arena)
@@ -130,7 +133,8 @@ impl<'a> PersistentArena<'a> {
         &mut self,
         is_away: impl Fn(Id) -> bool,
     ) -> Result<Vec<ArenaEvent>, MatchError> {
-        self.enter_local_bots();
+        self.enter_bots(&is_away);
+        self.count_absences(&is_away);
         let mut slice = mem::take(&mut self.next_slice);
         slice.until = self.world().now() + self.slice_length();
         let sink: &mut dyn InputSink = match &mut self.recorder {
@@ -164,8 +168,8 @@ impl<'a> PersistentArena<'a> {
         self.profiles.get(&id).is_some_and(|profile| profile.own_bot.is_some() || !is_away(id))
     }
 
-    /// Has the local bots enter the next round, once in each wait.
-    fn enter_local_bots(&mut self) {
+    /// Enters the bots that Botyard types for in the next round, once in each wait.
+    fn enter_bots(&mut self, is_away: impl Fn(Id) -> bool) {
         let wait_ends = self.world().roster().wait_ends;
         if self.entered_for == wait_ends {
             return;
@@ -175,7 +179,8 @@ impl<'a> PersistentArena<'a> {
             if self.recorder.is_none() {
                 participant.reset_monitor();
             }
-            if !participant.is_remote() {
+            let is_there = !participant.is_remote() || !is_away(participant.id);
+            if participant.is_typed_for && is_there {
                 participant.enter_round();
             }
         }
@@ -214,6 +219,7 @@ impl<'a> PersistentArena<'a> {
 
     async fn finish_round(&mut self, recorder: Recorder<World>) -> Result<ArenaEvent, MatchError> {
         self.idle_world = recorder.state().after_the_round();
+        self.note_absences();
         let round = recorder.state().round();
         let mut seats = BTreeMap::new();
         for player in &mut self.participants.list {

@@ -61,7 +61,8 @@ impl RemoteArena {
         stop: StopToken,
     ) -> Result<Self, PromptError> {
         let name = if stored.is_kept() { stored.own_name() } else { None };
-        let hello = Hello { name: name.map(str::to_owned), key: Some(stored.header.key.clone()) };
+        let key = Some(stored.header.key.clone());
+        let hello = Hello { name: name.map(str::to_owned), key, enter: false };
         let relay = Rc::new(HostRelay {
             url: websocket_url(url)?,
             hello: serde_json::to_string(&hello).expect("text is JSON"),

@@ -21,4 +21,4 @@ pub use mailbox::Mailbox;
 pub use participant::Participant;
 pub use participants::Participants;
 pub use round_notes::describe_idleness;
-pub use runtime::bot_config;
+pub use runtime::{Runtime, bot_config};

@@ -22,6 +22,8 @@ pub struct Participant<S> {
     pub seat: S,
     /// Where its messages wait, if it is remote: one that its owner runs, and types for.
     pub mailbox: Option<Mailbox>,
+    /// Whether Botyard types what its owner would: its stake, and a `Tick` when a round starts.
+    pub is_typed_for: bool,
     runtime: Runtime,
     monitor: SendMonitor,
     /// The messages that Botyard is about to type for it, as its owner would.
@@ -56,6 +58,7 @@ impl<S: BorrowMut<Seat>> Participant<S> {
             id,
             seat,
             mailbox: None,
+            is_typed_for: true,
             runtime: Runtime::Unstarted,
             monitor: SendMonitor::default(),
             to_type: Vec::new(),
@@ -67,7 +70,8 @@ impl<S: BorrowMut<Seat>> Participant<S> {
 
     /// A process that its owner runs, and that is reached through a mailbox.
     pub fn remote(id: Id, seat: S, mailbox: Mailbox) -> Self {
-        Self { mailbox: Some(mailbox), runtime: Runtime::None, ..Self::local(id, seat) }
+        let mailbox = Some(mailbox);
+        Self { mailbox, is_typed_for: false, runtime: Runtime::None, ..Self::local(id, seat) }
     }
 
     pub fn is_remote(&self) -> bool {
@@ -84,6 +88,17 @@ impl<S: BorrowMut<Seat>> Participant<S> {
         for content in [Content::action("Register"), Content::action("RequestTokens"), stake] {
             self.to_type.push(Outgoing { target: ARENA.to_string(), content });
         }
+    }
+
+    /// Sends it the message that sets a bot's loop going.
+    pub fn type_tick(&mut self) {
+        let content = Content::action("Tick");
+        self.to_type.push(Outgoing { target: self.id.to_string(), content });
+    }
+
+    /// Forgets what Botyard was about to type for it.
+    pub fn stop_typing(&mut self) {
+        self.to_type.clear();
     }
 
     /// Forgets what it has sent, so that its limits start again.
@@ -263,9 +278,8 @@ impl<S: BorrowMut<Seat>> Participant<S> {
         if self.round_started != Some(started) {
             self.round_started = Some(started);
             self.is_round_noted = false;
-            if !self.is_remote() {
-                let content = Content::action("Tick");
-                self.to_type.push(Outgoing { target: self.id.to_string(), content });
+            if self.is_typed_for {
+                self.type_tick();
             }
         }
         let fighter = &round.fighters[seat_number];
