@@ -24,6 +24,8 @@ struct Link {
     /// The machine that it was last given to, and this machine's address as that one reaches it.
     machine: IpAddr,
     origin: SocketAddr,
+    /// Whether that machine may be a NAT, which many students share.
+    may_be_nat: bool,
 }
 
 impl PrivateLinks {
@@ -39,13 +41,20 @@ impl PrivateLinks {
         let links = &mut *lock(&self.0);
         let address = links.address?;
         let origin = || address_facing(address, machine).unwrap_or(address);
-        let new_link = || Link { key: new_key(), machine, origin: origin() };
+        let new_link = || Link { key: new_key(), machine, origin: origin(), may_be_nat: false };
         let link = links.by_row.entry(row.to_owned()).or_insert_with(new_link);
         if link.machine != machine {
             link.machine = machine;
             link.origin = origin();
         }
         Some(format!("http://{}{}{}", link.origin, Self::PATH, link.key))
+    }
+
+    /// The same for a bot under `botyard join`, whose address does not show who its owner is.
+    pub(crate) fn give_through_nat(&self, row: &str, machine: IpAddr) -> Option<String> {
+        let given = self.give(row, machine)?;
+        lock(&self.0).by_row.get_mut(row)?.may_be_nat = true;
+        Some(given)
     }
 
     /// Makes a row's link void, as its name is free for another bot.
@@ -64,7 +73,7 @@ impl PrivateLinks {
         let links = lock(&self.0);
         let mut given = links.by_row.values().filter(|link| link.machine == machine);
         match (given.next(), given.next()) {
-            (Some(only), None) => Some(only.key.clone()),
+            (Some(only), None) if !only.may_be_nat => Some(only.key.clone()),
             _ => None,
         }
     }
@@ -113,5 +122,15 @@ mod tests {
         links.forget("Ada");
         assert_ne!(key_in(links.give("Ada", laptop)), key);
         assert_eq!(links.row_of(&key), None);
+    }
+
+    #[test]
+    fn nobody_owns_a_row_just_by_sharing_its_nat() {
+        let links = PrivateLinks::default();
+        let router = "192.0.2.7".parse().unwrap();
+        links.serve_at("192.0.2.1:61111".parse().unwrap());
+        let key = key_in(links.give_through_nat("Ada", router));
+        assert_eq!(links.row_of(&key).unwrap(), "Ada");
+        assert_eq!(links.only_key_of(router), None);
     }
 }

@@ -29,16 +29,15 @@ pub(crate) struct Greeted {
     pub socket: JoinSocket,
     pub peer: SocketAddr,
     pub terms: MatchSpec,
-    pub mode: HostMode,
 }
 
 impl Host {
     /// Asks the host what it plays, and hangs up, as preparing a bot for that may take long.
     pub fn find(argument: &str, games: Registry) -> Result<Self, JoinError> {
         let address = read_address(argument)?.to_owned();
-        let (terms, mode) = run_on_this_thread(async {
-            dial(&address, games).await.map(|greeted| (greeted.terms, greeted.mode))
-        })?;
+        let terms =
+            run_on_this_thread(async { Ok::<_, JoinError>(dial(&address, games).await?.terms) })?;
+        let mode = terms.game.hosting.as_ref().expect("its terms were accepted").mode;
         Ok(Self { address, games, terms, mode })
     }
 
@@ -94,16 +93,15 @@ async fn dial(address: &str, games: Registry) -> Result<Greeted, JoinError> {
         return Err(other_version(format!("has version {theirs} of `join`, not {VERSION}")));
     }
     let welcome = serde_json::from_slice(&json).map_err(|_| not_a_host())?;
-    let (terms, mode) = read_terms(welcome, games).map_err(other_version)?;
-    Ok(Greeted { socket, peer, terms, mode })
+    let terms = read_terms(welcome, games).map_err(other_version)?;
+    Ok(Greeted { socket, peer, terms })
 }
 
 /// Fails with the way in which the host differs from this Botyard.
-fn read_terms(welcome: Welcome, games: Registry) -> Result<(MatchSpec, HostMode), String> {
+fn read_terms(welcome: Welcome, games: Registry) -> Result<MatchSpec, String> {
     let name = excerpt(welcome.game.as_bytes());
-    let unknown = || format!("plays {name}, which cannot be joined from here");
-    let game = games.find(&welcome.game).map_err(|_| unknown())?;
-    let mode = game.hosting.as_ref().ok_or_else(unknown)?.mode;
+    let known = games.find(&welcome.game).ok().filter(|game| game.hosting.is_some());
+    let game = known.ok_or_else(|| format!("plays {name}, which is unknown here"))?;
     if welcome.rules_version > game.rules.version() {
         return Err(format!("has newer rules for {name}"));
     }
@@ -115,7 +113,7 @@ fn read_terms(welcome: Welcome, games: Registry) -> Result<(MatchSpec, HostMode)
     let resolved = game.rules.resolve_settings(&overrides);
     let settings = resolved.map_err(|error| format!("has other settings ({error})"))?;
     let usual = MatchSpec::new(game, Vec::new(), fresh_seed());
-    Ok((MatchSpec { settings, no_timeout: welcome.no_timeout, ..usual }, mode))
+    Ok(MatchSpec { settings, no_timeout: welcome.no_timeout, ..usual })
 }
 
 #[cfg(test)]

@@ -84,7 +84,7 @@ impl Joiner<'_, '_> {
             let Some(greeted) = self.stop.run_until_cancelled(self.dial()).await else {
                 return Ok(());
             };
-            let Greeted { socket, peer, terms, .. } = greeted?;
+            let Greeted { socket, peer, terms } = greeted?;
             tracing::info!("joined {}, which plays {}", self.host.address, terms.game.info.name);
             let mut connection = Connection { socket, stop: self.stop.clone() };
             let Err(ending) = self.play(&mut connection, peer, &terms).await;

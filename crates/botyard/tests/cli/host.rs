@@ -70,7 +70,9 @@ fn discovery_lists_who_waits_and_says_why_it_refuses() {
     let call = |body| call(TcpStream::connect(&address).unwrap(), body);
     let _stalled = TcpStream::connect(&address).unwrap();
     assert_eq!(call(registration("192.0.2.1", 9)), "ERROR");
-    assert_contains(&host.wait_for("refused a registration"), r#"`ip` must be "127.0.0.1""#);
+    let reason = host.wait_for("refused a registration");
+    assert_contains(&reason, r#"`ip` must be "127.0.0.1""#);
+    assert_contains(&reason, "a hive behind NAT can play with `botyard join`");
 
     let hive = TcpListener::bind("127.0.0.1:0").unwrap();
     let port = hive.local_addr().unwrap().port();

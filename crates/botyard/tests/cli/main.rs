@@ -20,6 +20,7 @@ mod host;
 mod host_pairing;
 mod host_students;
 mod input_files;
+mod join;
 mod kept_runs;
 mod kits;
 mod leftovers;

@@ -51,10 +51,7 @@ struct Connection<'a> {
 
 impl HostSide {
     pub async fn serve(&self, stream: TcpStream, address: SocketAddr) -> Result<(), SocketError> {
-        let greeting = timeout(TIME_TO_GREET, self.greet(stream));
-        let Some(Ok(greeted)) = self.closing.run_until_cancelled(greeting).await else {
-            return Ok(());
-        };
+        let Ok(greeted) = timeout(TIME_TO_GREET, self.greet(stream)).await else { return Ok(()) };
         let (socket, hello) = greeted?;
         let name = clean_name(&hello.name).unwrap_or_else(|| "bot".to_owned());
         let Some(membership) = self.enter(&hello).await else {

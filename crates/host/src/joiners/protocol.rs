@@ -21,6 +21,8 @@ pub const SUBPROTOCOL: &str = "botyard-join";
 pub const MAX_REPLAY_BYTES: usize = 64 << 20;
 /// How long each side waits for the other's first message.
 pub const TIME_TO_GREET: Duration = Duration::from_secs(10);
+/// No setting allows more.
+const LONGEST_LIMIT: Duration = Duration::from_hours(24);
 const MAX_SENTENCE_CHARS: usize = 500;
 
 /// The fields that the first message has in every version.
@@ -123,7 +125,7 @@ impl From<Failure> for NoReply {
     fn from(failure: Failure) -> Self {
         let gone = |status, cause: &str| Self::Gone(Box::new(Fault::new(status, cause)));
         match failure {
-            Failure::Late(limit) => Self::Late(limit),
+            Failure::Late(limit) => Self::Late(limit.min(LONGEST_LIMIT)),
             Failure::Missed { problem, bytes } => {
                 Self::Reported { problem: safe_sentence(&problem), bytes }
             }

@@ -28,7 +28,8 @@ impl SharedReplay {
         // A bot of the host's own may go by its command or its path.
         let mut renamed = replay.result.clone();
         let public = replay.public_result();
-        for (seat, public) in public.players.into_iter().enumerate() {
+        // A repeated name has a number, and must be replaced before the name that it begins with.
+        for (seat, public) in public.players.into_iter().enumerate().rev() {
             let private = mem::replace(&mut renamed.players[seat].name, public.name.clone());
             for detail in renamed.players.iter_mut().filter_map(|player| player.detail.as_mut()) {
                 *detail = detail.replace(&private, &public.name);

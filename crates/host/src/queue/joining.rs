@@ -14,7 +14,7 @@ impl WaitingQueue {
         let state = &mut *self.state.borrow_mut();
         state.follow_seats();
         let row = lock(&state.roster).row_of_process(&id, &name, None);
-        let link = lock(&state.roster).links.give(&row, address.ip());
+        let link = lock(&state.roster).links.give_through_nat(&row, address.ip());
         tracing::info!("{row} joined from {address}, through `botyard join`");
         tunnel.pass_on(TunnelCall::Queued { row: row.clone(), link });
 

@@ -3,6 +3,7 @@
 use std::net::SocketAddr;
 
 use botyard_aos::Id;
+use botyard_core::Recorder;
 use botyard_core::replay::SeatNotes;
 use botyard_referee::{Link, Seat};
 
@@ -44,17 +45,14 @@ impl PersistentArena<'_> {
     /// Sets whether the arena enters a remote process in every round. Such a process has just
     /// started, so it gets no earlier messages, and a `Tick` if its round is under way.
     pub fn set_entering(&mut self, id: Id, enters: bool) {
-        let is_playing = self.recorder.is_some() && self.world().round().seat_of(id).is_some();
+        let world = self.recorder.as_ref().map_or(&self.idle_world, Recorder::state);
+        let is_playing = self.recorder.is_some() && world.round().seat_of(id).is_some();
         let Some(participant) = self.participants.find(id) else { return };
         participant.is_typed_for = enters;
-        // Typed messages pass every limit, so joining again and again must not add them up.
-        participant.stop_typing();
         if !enters {
             return;
         }
-        if let Some(mailbox) = &participant.mailbox {
-            mailbox.take_delivered();
-        }
+        participant.start_afresh(world);
         if is_playing {
             participant.type_tick();
         } else {

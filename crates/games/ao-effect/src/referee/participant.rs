@@ -28,6 +28,8 @@ pub struct Participant<S> {
     monitor: SendMonitor,
     /// The messages that Botyard is about to type for it, as its owner would.
     to_type: Vec<Outgoing>,
+    /// The messages up to this number were sent before a remote process started.
+    last_stale_message: u64,
     /// When the latest round started in which it had a seat.
     round_started: Option<u64>,
     /// Whether its seat has the notes on how that round went.
@@ -62,6 +64,7 @@ impl<S: BorrowMut<Seat>> Participant<S> {
             runtime: Runtime::Unstarted,
             monitor: SendMonitor::default(),
             to_type: Vec::new(),
+            last_stale_message: 0,
             round_started: None,
             is_round_noted: false,
             first_failed_input: None,
@@ -96,9 +99,15 @@ impl<S: BorrowMut<Seat>> Participant<S> {
         self.to_type.push(Outgoing { target: self.id.to_string(), content });
     }
 
-    /// Forgets what Botyard was about to type for it.
-    pub fn stop_typing(&mut self) {
+    /// Drops the messages to and from the program that had its id before, which would mislead it.
+    pub fn start_afresh(&mut self, world: &World) {
+        self.last_stale_message = world.last_message_number();
+        // Typed messages pass every limit, so joining again and again must not add them up.
         self.to_type.clear();
+        if let Some(mailbox) = &self.mailbox {
+            mailbox.take_delivered();
+            mailbox.take_posted();
+        }
     }
 
     /// Forgets what it has sent, so that its limits start again.
@@ -142,7 +151,9 @@ impl<S: BorrowMut<Seat>> Participant<S> {
         let has_mail = !mail.is_empty();
         if let Some(mailbox) = &self.mailbox {
             for message in mail {
-                mailbox.deliver(message);
+                if message.number > self.last_stale_message {
+                    mailbox.deliver(message);
+                }
             }
             let posted = mailbox.take_posted();
             self.send(&turn, world.now(), posted, &mut part.sent);

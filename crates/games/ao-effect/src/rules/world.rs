@@ -103,6 +103,11 @@ impl World {
         self.network.clock
     }
 
+    /// The number of the latest message to any process.
+    pub fn last_message_number(&self) -> u64 {
+        self.network.to_processes.posted()
+    }
+
     pub fn roster(&self) -> &Roster {
         &self.roster
     }
