@@ -1,11 +1,11 @@
 //! Telling what an argument names: a built-in bot, a command, a URL, a path or a git revision.
 
-use std::path::Path;
+use std::path::{Path, is_separator};
 
 use botyard_core::text::{excerpt, printable};
 use botyard_core::{InputError, Level};
-use botyard_link::CommandLine;
 use botyard_link::http::Url;
+use botyard_link::{CommandLine, shell};
 
 use crate::source::Source;
 use crate::{Protocol, TargetGame, files, revision};
@@ -48,7 +48,7 @@ impl OtherMeaning {
         if Url::is_meant_by(text) {
             return Some(Self::new("a URL", format!("{text}?")));
         }
-        if text.starts_with("./") || text.starts_with('/') {
+        if text.strip_prefix('.').unwrap_or(text).starts_with(is_separator) {
             return None;
         }
         let (folder, revision) = revision::split(text)?;
@@ -62,10 +62,11 @@ impl OtherMeaning {
     pub fn ambiguous(&self, text: &str) -> InputError {
         let text = printable(text);
         let meaning = self.description;
-        let spelling = printable(&self.spelling);
+        let path = shell::quote(&format!("./{text}")).into_owned();
+        let spelling = shell::quote(&printable(&self.spelling)).into_owned();
         InputError::new(format!(
-            "`{text}` is both a path and {meaning}. Write './{text}' for the path (or ./* for all \
-             in this folder), and '{spelling}' for {meaning}"
+            "`{text}` is both a path and {meaning}. Write {path} for the path (or ./* for all \
+             in this folder), and {spelling} for {meaning}"
         ))
     }
 }
@@ -73,7 +74,9 @@ impl OtherMeaning {
 /// Splits `NAME=` off an argument. An `=` in a command or a path does not end a name.
 pub fn split_name(argument: &str) -> (Option<&str>, &str) {
     match argument.split_once('=') {
-        Some((name, text)) if !name.contains([':', '/']) => (Some(name), text),
+        Some((name, text)) if !name.contains(':') && !name.contains(is_separator) => {
+            (Some(name), text)
+        }
         _ => (None, argument),
     }
 }

@@ -14,13 +14,17 @@ use crate::{MachineFault, files};
 
 /// How shells, `make`, `env`, cargo and Go say that they cannot find a command.
 static NOT_FOUND: LazyLock<Regex> = LazyLock::new(|| {
-    let name = r#"(?:: |linker )['"`‘]?([\w.+-]+)['"`’]?"#;
-    let complaint = "(?:(?:command |executable file )?not found|No such file or directory)";
+    let name = r#"(?:: |linker |(?m:^)')['"`‘]?([\w.+-]+)['"`’]?"#;
+    let complaint = "(?:(?:command |executable file )?not found|No such file or directory\
+                     |is not recognized as an internal)";
     pattern(&format!("{name}:? {complaint}"))
 });
 
 /// What tools print when a name cannot be looked up or an address cannot be reached.
-const NO_NETWORK: [&str; 8] = [
+const NO_NETWORK: [&str; 11] = [
+    "getaddrinfo failed",
+    "No such host is known",
+    "nodename nor servname provided",
     "Could not resolve host",
     "Temporary failure in name resolution",
     "Name or service not known",
@@ -32,7 +36,8 @@ const NO_NETWORK: [&str; 8] = [
 ];
 
 /// What tools print when this machine has run out of something.
-const NO_RESOURCES: [&str; 4] = [
+const NO_RESOURCES: [&str; 5] = [
+    "not enough space on the disk",
     "No space left on device",
     "Disk quota exceeded",
     "Too many open files",
@@ -89,8 +94,7 @@ fn is_offered_anyway(command: &str, program: &Program) -> bool {
 fn check_toolchain(program: &Program) -> Result<(), MachineFault> {
     let tool = program.command.program();
     let name = files::name_of(tool.as_ref());
-    let is_the_bots_own = tool.contains('/') && !tool.starts_with('/');
-    if is_the_bots_own || !toolchain::is_known(&name) {
+    if program.command.is_program_a_relative_path() || !toolchain::is_known(&name) {
         return Ok(());
     }
     let mut words = vec![tool];
@@ -103,7 +107,7 @@ fn check_toolchain(program: &Program) -> Result<(), MachineFault> {
     let finished = run_to_end(&test, TOOLCHAIN_TIME_LIMIT, &CancellationToken::new())?;
     let Some(exit_status) = finished.exit_status else { return Ok(()) };
     match exit_status {
-        ExitStatus::Exited(1..) | ExitStatus::Killed(_) | ExitStatus::NotStarted(_) => {
+        ExitStatus::Exited(..=-1 | 1..) | ExitStatus::Killed(_) | ExitStatus::NotStarted(_) => {
             let cause = format!("`{}` {exit_status}\n{}", test.command, finished.output);
             Err(MachineFault::BrokenToolchain(cause.trim_end().to_owned()))
         }
@@ -114,6 +118,8 @@ fn check_toolchain(program: &Program) -> Result<(), MachineFault> {
 /// Gives arguments with which a toolchain's command succeeds if the toolchain works.
 fn trivial_arguments(command: &str) -> &'static str {
     match toolchain::without_version(command) {
+        "cc" | "gcc" | "clang" if cfg!(windows) => "-x c -include stdio.h -fsyntax-only NUL",
+        "c++" | "g++" | "clang++" if cfg!(windows) => "-x c++ -include vector -fsyntax-only NUL",
         // A compiler also needs its headers, an assembler and a linker.
         "cc" | "gcc" | "clang" => "-x c -include stdio.h -shared -o /dev/null /dev/null",
         "c++" | "g++" | "clang++" => "-x c++ -include vector -shared -o /dev/null /dev/null",
@@ -133,6 +139,7 @@ mod tests {
         let complaints = [
             "sh: 1: zig: not found",
             "./start.sh: line 2: zig: command not found",
+            "'zig' is not recognized as an internal or external command,",
             "make: zig: No such file or directory",
             "/usr/bin/env: ‘zig’: No such file or directory",
             "error: linker `zig` not found",

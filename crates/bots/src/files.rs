@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, ErrorKind, Read};
-use std::path::Path;
+use std::path::{MAIN_SEPARATOR, Path};
 
 use botyard_core::text::{line_at, printable};
 use botyard_core::{InputError, Script};
@@ -81,10 +81,9 @@ pub fn read_text_file(path: &Path) -> Result<String, InputError> {
 /// With less free space than this, a disk counts as full.
 pub const MIN_FREE_BYTES: u64 = 1 << 20;
 
-/// Gives how much can still be written to the disk that `path` lies on.
-pub fn free_bytes(path: &Path) -> io::Result<u64> {
-    let disk = rustix::fs::statvfs(path)?;
-    Ok(disk.f_bavail.saturating_mul(disk.f_frsize))
+/// Opens a file that is only there to be locked.
+pub(crate) fn open_lock(path: &Path) -> io::Result<File> {
+    File::options().write(true).create(true).truncate(false).open(path)
 }
 
 pub(crate) fn hash(path: &Path) -> io::Result<String> {
@@ -113,6 +112,17 @@ pub(crate) fn name_of(path: &Path) -> String {
 
 pub(crate) fn stem_of(path: &Path) -> String {
     path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// Writes a path with `/` between its names, so that it is the same text on every system.
+pub(crate) fn with_slashes(path: &Path) -> String {
+    path.to_string_lossy().replace(MAIN_SEPARATOR, "/")
+}
+
+/// Gives the path that a word of a command names, without any `./` in front.
+pub(crate) fn path_in(word: &str) -> &Path {
+    let path = Path::new(word);
+    path.strip_prefix(".").unwrap_or(path)
 }
 
 /// Gives the folder that a relative path lies in, which is empty at the top.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use botyard_core::text::{clean_name, unique_name};
 use itertools::Itertools;
 
-use crate::files::has_extension;
+use crate::files::{has_extension, with_slashes};
 
 /// All that a bot's name may come from.
 #[derive(Debug, Clone, Default)]
@@ -45,10 +45,10 @@ impl Location {
     fn tail(&self, parts: usize) -> String {
         let is_zip = has_extension(&self.path, &["zip"]);
         let path = if is_zip { self.path.with_extension("") } else { self.path.clone() };
-        let tail = PathBuf::from_iter(path.iter().tail(parts));
+        let tail = with_slashes(&PathBuf::from_iter(path.iter().tail(parts)));
         match &self.revision {
-            Some(revision) => format!("{}@{revision}", tail.display()),
-            None => tail.display().to_string(),
+            Some(revision) => format!("{tail}@{revision}"),
+            None => tail,
         }
     }
 }

@@ -1,7 +1,7 @@
 //! A bot as a user names it on the command line, and how each kind of bot is prepared.
 
 use std::fmt;
-use std::path::Path;
+use std::path::{Path, is_separator};
 
 use botyard_core::InputError;
 use botyard_core::text::{clean_name, excerpt, printable};
@@ -45,7 +45,7 @@ impl<'a> BotSpec<'a> {
         }
         let kind = parse_kind(text, game)?;
         // A shell's completion adds the slash, and its patterns do not.
-        let text = match text.strip_suffix('/') {
+        let text = match text.strip_suffix(is_separator) {
             Some(bare) if exists(bare) && Self::is_plain_path(bare) => bare,
             _ => text,
         };

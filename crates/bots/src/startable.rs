@@ -5,12 +5,11 @@ use std::fmt::Debug;
 use std::path::Path;
 
 use botyard_core::InputError;
-use botyard_link::{CommandLine, toolchain, tree};
-use rustix::fs::{StatVfs, StatVfsMountFlags, statvfs};
+use botyard_link::{CommandLine, system, toolchain, tree};
 
 use crate::error::Result;
 use crate::snapshot::FileStat;
-use crate::{MachineFault, PrepareError};
+use crate::{MachineFault, PrepareError, files};
 
 /// Checks that a command's program and script exist, if it is run in `folder`.
 pub fn check(command: &CommandLine, folder: &Path) -> Result<()> {
@@ -20,7 +19,7 @@ pub fn check(command: &CommandLine, folder: &Path) -> Result<()> {
             return Err(MachineFault::MissingToolchain(name.to_owned()).into());
         }
         check_may_execute(&folder.join(name))?;
-        return Err(cannot_run(name, &why_not_runnable(name, folder)).into());
+        return Err(cannot_run(name, &why_not_runnable(command, folder)).into());
     }
     match command.script() {
         Some(script) if !folder.join(script).exists() => {
@@ -34,8 +33,7 @@ pub fn check(command: &CommandLine, folder: &Path) -> Result<()> {
 fn check_may_execute(program: &Path) -> std::result::Result<(), MachineFault> {
     let is_program =
         program.metadata().is_ok_and(|file| file.is_file() && tree::is_executable(&file));
-    let is_noexec = |disk: StatVfs| disk.f_flag.contains(StatVfsMountFlags::NOEXEC);
-    if is_program && statvfs(program).is_ok_and(is_noexec) {
+    if is_program && system::is_mounted_noexec(program) {
         let cause = "its disk is mounted `noexec`; XDG_CACHE_HOME moves Botyard's cache";
         return Err(MachineFault::system(format!("cannot run {}", program.display()), cause));
     }
@@ -46,8 +44,10 @@ fn check_may_execute(program: &Path) -> std::result::Result<(), MachineFault> {
 /// command may name.
 pub fn explain_venv(command: &CommandLine, error: PrepareError) -> PrepareError {
     let program = command.program();
-    let is_in_venv = program.contains("venv/") || program.contains("/bin/python");
-    if !is_in_venv || program.starts_with('/') || !error.is_the_bots_fault() {
+    let path = files::with_slashes(program.as_ref());
+    let is_in_venv =
+        ["venv/", "/bin/python", "/Scripts/python"].iter().any(|sign| path.contains(sign));
+    if !is_in_venv || !command.is_program_a_relative_path() || !error.is_the_bots_fault() {
         return error;
     }
     let cause = "virtual environments are left out of zip files and uploads, as they work only \
@@ -60,15 +60,21 @@ pub fn explain_venv(command: &CommandLine, error: PrepareError) -> PrepareError 
 /// without running it.
 pub fn toolchain_identity(command: &str) -> impl Debug + use<> {
     let path = which::which_global(command).ok();
-    let metadata = path.as_ref().and_then(|path| path.metadata().ok());
-    let stat = metadata.as_ref().map(FileStat::of);
+    let stat = path.as_ref().and_then(|path| FileStat::of(path, &path.metadata().ok()?).ok());
     (path, stat, toolchain::CHOICES.map(env::var_os))
 }
 
-fn why_not_runnable(name: &str, folder: &Path) -> String {
-    let is_path = name.contains('/');
-    let exists = folder.join(name).is_file();
-    match (is_path, exists) {
+/// Whether the file that a command means by this word exists.
+pub fn has_program(folder: &Path, word: &str) -> bool {
+    toolchain::file_names_of(word).any(|name| folder.join(name).is_file())
+}
+
+fn why_not_runnable(command: &CommandLine, folder: &Path) -> String {
+    let name = command.program();
+    match (command.is_program_a_path(), has_program(folder, name)) {
+        (true, true) if cfg!(windows) => {
+            "it is no program for Windows; name its interpreter".into()
+        }
         (true, true) => "it is not executable; name its interpreter, or chmod +x it".to_owned(),
         (true, false) => "there is no such file".to_owned(),
         (false, true) => format!("it is not on PATH; name its interpreter, or write ./{name}"),

@@ -1,5 +1,6 @@
 //! The commands, and the way from the program's arguments to one of them.
 
+use std::ffi::OsString;
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -81,7 +82,7 @@ enum Command {
 /// Runs the program with these games. A `main` does nothing else before it.
 pub fn run(games: Registry) -> ExitCode {
     run_as_helper_if_asked();
-    botyard_link::raise_open_file_limit();
+    botyard_link::set_up_process();
     registry::install(games);
     match parse_arguments().and_then(run_command) {
         Ok(()) => ExitCode::SUCCESS,
@@ -96,8 +97,10 @@ pub fn run_as_helper_if_asked() {
 }
 
 fn parse_arguments() -> anyhow::Result<Command> {
-    refuse_paths_that_look_like_flags()?;
-    match Cli::try_parse() {
+    // No shell on Windows expands `*`, so there this does.
+    let arguments = Vec::from_iter(wild::args_os());
+    refuse_paths_that_look_like_flags(&arguments)?;
+    match Cli::try_parse_from(arguments) {
         Ok(cli) => Ok(cli.command),
         Err(error) if error.kind() == ErrorKind::InvalidUtf8 => Err(not_utf8().into()),
         Err(error) => error.exit(),
@@ -160,13 +163,14 @@ fn dispatch(command: Command) -> anyhow::Result<()> {
 }
 
 /// A submission called `--no-sandbox` must not become that flag when a shell expands `*`.
-fn refuse_paths_that_look_like_flags() -> Result<(), InputError> {
-    for argument in std::env::args_os().skip(1) {
+fn refuse_paths_that_look_like_flags(arguments: &[OsString]) -> Result<(), InputError> {
+    for argument in arguments.iter().skip(1) {
         let is_flag = argument.len() > 1 && argument.as_encoded_bytes().starts_with(b"-");
-        if is_flag && Path::new(&argument).symlink_metadata().is_ok() {
+        if is_flag && Path::new(argument).symlink_metadata().is_ok() {
             let text = argument.to_string_lossy();
+            let path = botyard_link::shell::quote(&format!("./{text}")).into_owned();
             return Err(InputError::new(format!(
-                "`{text}` is both a path and a flag. Write './{text}' for the path (or ./* for \
+                "`{text}` is both a path and a flag. Write {path} for the path (or ./* for \
                  all in this folder); to use the flag, rename the path"
             )));
         }

@@ -27,7 +27,6 @@ mod registry;
 mod result_output;
 mod series_flags;
 mod setting_flags;
-mod shell;
 mod signals;
 mod watching;
 

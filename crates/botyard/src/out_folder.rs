@@ -3,9 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use botyard_core::InputError;
+use botyard_link::shell;
 use botyard_results::{NewRun, RunLimits};
-
-use crate::shell;
 
 /// Where a run's results go.
 pub enum OutFolder {
@@ -72,5 +71,5 @@ impl OutFolder {
 }
 
 fn quoted(path: &Path) -> String {
-    shell::quote(&path.to_string_lossy())
+    shell::quote(&path.to_string_lossy()).into_owned()
 }

@@ -4,11 +4,11 @@ use std::fmt::Display;
 
 use botyard_core::text::{counted, printable};
 use botyard_core::{Criterion, End, MatchResult, PlayerResult, TieBreak, Verdict};
+use botyard_link::shell;
 use serde::Serialize;
 
 use crate::output::{print, print_json, table};
 use crate::registry::registry;
-use crate::shell;
 
 /// A match's result as `play` and `verify` print it.
 #[derive(Serialize)]

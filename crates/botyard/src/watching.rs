@@ -1,6 +1,9 @@
 //! Opening the viewer, for a replay or for matches as they are played.
 
+use std::ffi::OsStr;
+use std::io;
 use std::net::{Ipv4Addr, SocketAddr};
+use std::process::Stdio;
 use std::time::Duration;
 
 use botyard_host::{HostPlan, Output, StudentPages};
@@ -74,16 +77,38 @@ fn on_loopback(port: u16) -> SocketAddr {
 /// Prints the viewer's address, and opens it in a browser if there is a display.
 pub fn invite(server: &ViewerServer, no_open: bool) {
     tracing::info!("watch at {}", server.url());
-    // Without a display, a text browser might take over the terminal.
-    let signs = ["DISPLAY", "WAYLAND_DISPLAY", "WSL_DISTRO_NAME"];
-    let has_display =
-        signs.iter().any(|name| std::env::var_os(name).is_some_and(|value| !value.is_empty()));
-    if has_display
-        && !no_open
-        && let Err(error) = open::that_detached(server.url())
+    if !no_open
+        && has_display()
+        && let Err(error) = open_browser(server.url())
     {
         tracing::warn!("cannot open a browser: {error}");
     }
+}
+
+/// Without a display, a text browser might take over the terminal.
+fn has_display() -> bool {
+    let is_set = |name: &str| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    if cfg!(target_os = "linux") {
+        return ["DISPLAY", "WAYLAND_DISPLAY", "WSL_DISTRO_NAME"].into_iter().any(is_set);
+    }
+    !is_set("SSH_CONNECTION")
+}
+
+/// Tries the system's ways to open an address, until one of them starts.
+fn open_browser(url: impl AsRef<OsStr>) -> io::Result<()> {
+    if cfg!(not(windows)) {
+        return open::that_detached(url);
+    }
+    let mut outcome = Err(io::ErrorKind::NotFound.into());
+    for mut command in open::commands(url) {
+        botyard_link::system::let_outlive_botyard(&mut command);
+        command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+        outcome = command.spawn().map(drop);
+        if outcome.is_ok() {
+            break;
+        }
+    }
+    outcome
 }
 
 /// Waits for Ctrl-C, as a match may be over long before anyone has seen it.

@@ -1,11 +1,11 @@
 //! Copying a data folder while its server runs.
 
-use std::fs::{self, File, Permissions};
+use std::fs::{self, File};
 use std::io;
-use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
 use botyard_core::InputError;
+use botyard_link::system;
 use botyard_referee::Registry;
 
 use crate::config;
@@ -42,24 +42,27 @@ fn is_empty_folder(path: &Path) -> bool {
 fn write_whole(target: &Path, fill: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
     let parent = target.parent().ok_or_else(|| io::Error::other("it has no folder above it"))?;
     fs::create_dir_all(parent)?;
-    let temp_dir = tempfile::Builder::new()
-        .prefix(".botyard-")
-        .permissions(Permissions::from_mode(0o700))
-        .tempdir_in(parent)?;
+    let temp_dir = tempfile::Builder::new().prefix(".botyard-").tempdir_in(parent)?;
+    system::set_mode(temp_dir.path(), 0o700)?;
     fill(temp_dir.path())?;
     sync(temp_dir.path())?;
-    fs::rename(temp_dir.path(), target)?;
-    File::open(parent)?.sync_all()?;
-    Ok(())
+    if target.is_dir() {
+        // Windows cannot rename onto an empty folder.
+        fs::remove_dir(target)?;
+    }
+    system::rename(temp_dir.path(), target)?;
+    Ok(system::sync_folder(parent)?)
 }
 
 fn sync(path: &Path) -> io::Result<()> {
-    if path.is_dir() {
-        for entry in fs::read_dir(path)? {
-            sync(&entry?.path())?;
-        }
+    if !path.is_dir() {
+        // Windows syncs only a file that is open for writing.
+        return File::options().read(true).write(cfg!(windows)).open(path)?.sync_all();
     }
-    File::open(path)?.sync_all()
+    for entry in fs::read_dir(path)? {
+        sync(&entry?.path())?;
+    }
+    system::sync_folder(path)
 }
 
 /// Of a subfolder only what the configuration names is copied, as it may be an earlier backup.

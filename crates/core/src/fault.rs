@@ -80,6 +80,8 @@ pub enum ExitStatus {
 impl fmt::Display for ExitStatus {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
+            // Only Windows has such a status, which is known by its number in hexadecimal.
+            Self::Exited(status @ ..-1) => write!(f, "crashed with status {status:#010X}"),
             Self::Exited(status) => write!(f, "exited with status {status}"),
             Self::Killed(signal) => write!(f, "was killed by signal {signal}"),
             Self::NotStarted(cause) => write!(f, "could not start: {cause}"),

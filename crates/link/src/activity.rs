@@ -8,7 +8,7 @@ use std::time::Duration;
 pub struct Activity {
     /// The processor time of each process so far, by its id.
     pub cpu_times: HashMap<u32, Duration>,
-    /// The times of each thread so far, by its id.
+    /// The times of each thread so far, by its id. Only Linux tells them.
     pub threads: HashMap<u32, ThreadTimes>,
     /// How many threads are running, or are waiting for a core.
     pub runnable_threads: u32,
@@ -38,8 +38,13 @@ impl Activity {
         earlier.cpu_times.keys().any(|id| !self.cpu_times.contains_key(id))
     }
 
+    /// Whether the system counts no waits, or a thread has ended and taken its count with it.
+    pub fn has_unknown_waits_since(&self, earlier: &Self) -> bool {
+        self.threads.is_empty() || self.has_thread_ended_since(earlier)
+    }
+
     /// A thread that was never seen shows by processor time that no other thread accounts for.
-    pub fn has_thread_ended_since(&self, earlier: &Self) -> bool {
+    fn has_thread_ended_since(&self, earlier: &Self) -> bool {
         let running = growth(&earlier.threads, &self.threads, |times| times.running);
         self.cpu_time_since(earlier) > running
             || earlier.threads.keys().any(|id| !self.threads.contains_key(id))

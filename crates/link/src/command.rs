@@ -1,16 +1,17 @@
 //! A command as a user writes it.
 
-use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::{Path, PathBuf, is_separator};
+use std::{env, fmt};
 
 use botyard_core::InputError;
 use serde::{Deserialize, Serialize};
 
-use crate::toolchain;
+use crate::{shell, toolchain};
 
 const SOURCE_SUFFIXES: [&str; 12] =
     [".py", ".js", ".mjs", ".cjs", ".ts", ".java", ".jar", ".rb", ".sh", ".lua", ".go", ".php"];
 const SHELL_OPERATORS: [&str; 6] = ["&&", "||", "|", ">", ">>", "<"];
+const WITH_SHELL: &str = if cfg!(windows) { "cmd /c '…'" } else { "sh -c '…'" };
 
 /// A program and its arguments. The text is split as a shell would split it, but no shell runs it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -45,6 +46,16 @@ impl CommandLine {
         &self.words[0]
     }
 
+    /// Whether the program is named by a path, and so is not looked for on `PATH`.
+    pub fn is_program_a_path(&self) -> bool {
+        self.program().contains(is_separator)
+    }
+
+    /// Whether the program is named by a path from the folder in which it starts.
+    pub fn is_program_a_relative_path(&self) -> bool {
+        self.is_program_a_path() && !Path::new(self.program()).has_root()
+    }
+
     /// Puts `python` in the place of any of Python's names.
     pub fn with_python(mut self, python: &str) -> Self {
         if !toolchain::is_python(self.program()) {
@@ -60,9 +71,7 @@ impl CommandLine {
 
     /// Gives the words that may name the bot's own file, the likeliest first.
     pub fn file_words(&self) -> impl Iterator<Item = &str> {
-        let program = self.program();
-        let is_relative_path = program.contains('/') && !program.starts_with('/');
-        let own_program = is_relative_path.then_some(program);
+        let own_program = self.is_program_a_relative_path().then_some(self.program());
         let first_operand = self.arguments().find(|word| !word.starts_with('-'));
         let source_files = self.arguments().filter(|word| is_source(word));
         own_program.into_iter().chain(first_operand).chain(source_files)
@@ -70,7 +79,8 @@ impl CommandLine {
 
     /// Finds the program if it is named by a relative path, or else the script that it is given.
     pub fn own_file(&self, folder: &Path) -> Option<PathBuf> {
-        self.file_words().map(|word| folder.join(word)).find(|path| path.is_file())
+        let names = self.file_words().flat_map(toolchain::file_names_of);
+        names.map(|name| folder.join(name)).find(|path| path.is_file())
     }
 
     /// Gives the word that an interpreter is to run, if it looks like a source file.
@@ -87,14 +97,15 @@ impl CommandLine {
 
 fn is_source(word: &str) -> bool {
     // Java's class path is a list of files.
-    !word.contains(':') && SOURCE_SUFFIXES.iter().any(|suffix| word.ends_with(suffix))
+    let is_list = env::split_paths(word).count() > 1;
+    !is_list && SOURCE_SUFFIXES.iter().any(|suffix| word.ends_with(suffix))
 }
 
 impl TryFrom<String> for CommandLine {
     type Error = InputError;
 
     fn try_from(text: String) -> Result<Self, InputError> {
-        let words = shell_words::split(&text)
+        let words = shell::split(&text)
             .map_err(|error| InputError::new(format!("cannot read the command: {error}")))?;
         if words.is_empty() {
             return Err(InputError::new("the command is empty"));
@@ -102,7 +113,7 @@ impl TryFrom<String> for CommandLine {
         let is_operator = |word: &&String| SHELL_OPERATORS.contains(&word.as_str());
         if let Some(operator) = words.iter().find(is_operator) {
             return Err(InputError::new(format!(
-                "no shell runs the command, so `{operator}` would not work; write sh -c '…'"
+                "no shell runs the command, so `{operator}` would not work; write {WITH_SHELL}"
             )));
         }
         Ok(Self { words })
@@ -144,12 +155,13 @@ mod tests {
 
     #[test]
     fn a_class_path_is_no_script() {
-        assert_eq!(parse("java -cp .:lib/json.jar Main").unwrap().script(), None);
+        let class_path = env::join_paths([".", "lib/json.jar"]).unwrap().into_string().unwrap();
+        assert_eq!(parse(&format!("java -cp {class_path} Main")).unwrap().script(), None);
     }
 
     #[test]
     fn a_command_that_needs_a_shell_is_refused() {
-        assert!(parse("make && ./bot").unwrap_err().cause.contains("sh -c"));
+        assert!(parse("make && ./bot").unwrap_err().cause.contains(WITH_SHELL));
         assert!(parse("sh -c 'make && ./bot'").is_ok());
     }
 }

@@ -9,7 +9,7 @@ use std::time::Duration;
 use botyard_core::lock;
 use tokio::net::TcpStream;
 
-use crate::{NoReply, notice_vanished_peer};
+use crate::{NoReply, notice_vanished_peer, platform};
 
 /// This leaves time to send a lost packet again.
 const TIME_TO_CONNECT: Duration = Duration::from_secs(2);
@@ -26,7 +26,7 @@ impl EarlyConnections {
         if self.is_open(address) == Some(true) {
             return Ok(());
         }
-        let in_time = tokio::time::timeout(TIME_TO_CONNECT, TcpStream::connect(address)).await;
+        let in_time = tokio::time::timeout(TIME_TO_CONNECT, platform::connect(&[address])).await;
         let connected = in_time.map_err(|_| NoReply::Late(TIME_TO_CONNECT))?;
         let stream = connected.map_err(|error| NoReply::from_dialling(address, error))?;
         let stream = notice_vanished_peer(&stream).and_then(|()| stream.into_std());
@@ -48,7 +48,7 @@ impl EarlyConnections {
         let early = addresses.iter().find_map(|address| lock(&self.0).remove(address));
         match early.filter(is_idle) {
             Some(stream) => TcpStream::from_std(stream),
-            None => TcpStream::connect(addresses).await,
+            None => platform::connect(addresses).await,
         }
     }
 }

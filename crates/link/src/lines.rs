@@ -4,27 +4,26 @@ use std::mem;
 use std::net::SocketAddr;
 
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
-use tokio::net::unix::pipe;
 
+use crate::platform::{ReadWatch, ReplyPipe, RequestPipe};
 use crate::{MAX_MESSAGE_BYTES, NoReply, PendingReply, Request, Transport};
 
 /// A program's stdin and stdout. An exchange may be cancelled at any point: the next one takes up
 /// what it left half done.
 pub struct Lines {
-    requests: pipe::Sender,
-    replies: BufReader<pipe::Receiver>,
+    requests: RequestPipe,
+    replies: BufReader<ReplyPipe>,
     unsent: Vec<u8>,
     partial_line: Vec<u8>,
     /// How many lines the bot has yet to write, for all requests so far.
     lines_owed: usize,
-    /// How many bytes have gone into the pipe.
-    bytes_sent: u64,
+    read_watch: ReadWatch,
 }
 
 impl Lines {
     pub const TRANSPORT: &str = "stdio";
 
-    pub(crate) fn new(requests: pipe::Sender, replies: pipe::Receiver) -> Self {
+    pub(crate) fn new(requests: RequestPipe, replies: ReplyPipe) -> Self {
         let replies = BufReader::new(replies);
         Self {
             requests,
@@ -32,12 +31,12 @@ impl Lines {
             unsent: Vec::new(),
             partial_line: Vec::new(),
             lines_owed: 0,
-            bytes_sent: 0,
+            read_watch: ReadWatch::default(),
         }
     }
 
     /// Gives up the pipes, for talking in something other than lines.
-    pub fn into_pipes(self) -> (pipe::Sender, BufReader<pipe::Receiver>) {
+    pub fn into_pipes(self) -> (RequestPipe, BufReader<ReplyPipe>) {
         (self.requests, self.replies)
     }
 
@@ -53,7 +52,7 @@ impl Lines {
 
     /// Whether the bot has taken any of what it was sent out of the pipe.
     pub fn has_read_input(&self) -> bool {
-        rustix::io::ioctl_fionread(&self.requests).is_ok_and(|unread| unread < self.bytes_sent)
+        self.read_watch.has_been_read(&self.requests)
     }
 
     /// Reads the last `count` lines that the bot owes. Those before them are late answers.
@@ -87,7 +86,7 @@ impl Lines {
                 self.unsent.clear();
                 return;
             };
-            self.bytes_sent += sent as u64;
+            self.read_watch.note_sent(&self.requests, sent);
             self.unsent.drain(..sent);
         }
     }
@@ -149,14 +148,17 @@ impl Transport for Lines {
 
 #[cfg(test)]
 mod tests {
+    use std::io::{PipeReader, PipeWriter, Read, Write};
+
     use futures_util::FutureExt;
 
     use super::*;
+    use crate::platform;
 
     /// Gives the referee's end of two pipes, and the bot's stdin and stdout.
-    fn connect() -> (Lines, pipe::Receiver, pipe::Sender) {
-        let (requests, stdin) = pipe::pipe().unwrap();
-        let (stdout, replies) = pipe::pipe().unwrap();
+    fn connect() -> (Lines, PipeReader, PipeWriter) {
+        let (requests, stdin) = platform::request_pipe().unwrap();
+        let (replies, stdout) = platform::reply_pipe().unwrap();
         (Lines::new(requests, replies), stdin, stdout)
     }
 
@@ -167,10 +169,10 @@ mod tests {
     #[tokio::test]
     async fn a_block_of_lines_is_answered_by_a_block() {
         let (mut lines, mut stdin, mut stdout) = connect();
-        stdout.write_all(b"MOVE 1\n\nWAIT\nnext\n").await.unwrap();
+        stdout.write_all(b"MOVE 1\n\nWAIT\nnext\n").unwrap();
         assert_eq!(lines.exchange(&block("2\na\nb", 2)).await.unwrap(), b"MOVE 1\nWAIT");
         let mut sent = [0; 6];
-        stdin.read_exact(&mut sent).await.unwrap();
+        stdin.read_exact(&mut sent).unwrap();
         assert_eq!(&sent, b"2\na\nb\n");
     }
 
@@ -178,8 +180,19 @@ mod tests {
     async fn a_late_block_is_not_taken_for_the_next_reply() {
         let (mut lines, _stdin, mut stdout) = connect();
         assert!(lines.exchange(&block("first", 3)).now_or_never().is_none());
-        stdout.write_all(b"late\nlate\nlate\none\ntwo\n").await.unwrap();
+        stdout.write_all(b"late\nlate\nlate\none\ntwo\n").unwrap();
         assert_eq!(lines.exchange(&block("second", 2)).await.unwrap(), b"one\ntwo");
         assert!(!lines.owes_an_answer());
+    }
+
+    #[tokio::test]
+    async fn it_shows_whether_a_bot_has_read_its_input() {
+        let (mut lines, mut stdin, _stdout) = connect();
+        lines.send(b"hello").await;
+        assert!(!lines.has_read_input());
+        stdin.read_exact(&mut [0; 6]).unwrap();
+        while !lines.has_read_input() {
+            tokio::task::yield_now().await;
+        }
     }
 }

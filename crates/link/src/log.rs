@@ -48,7 +48,7 @@ impl Log {
 
     /// Gives the output since the last complete entry.
     pub fn open_entry(&self) -> String {
-        String::from_utf8_lossy(&self.current).into_owned()
+        to_text(&self.current)
     }
 
     /// Hands over all entries, and starts afresh.
@@ -93,7 +93,7 @@ impl Log {
 
     /// Gives the last few kilobytes of the output.
     pub(crate) fn tail(&mut self) -> String {
-        String::from_utf8_lossy(self.tail.make_contiguous()).into_owned()
+        to_text(self.tail.make_contiguous())
     }
 
     fn store_current(&mut self) {
@@ -120,6 +120,12 @@ impl Log {
         }
         self.echoed_bytes = end;
     }
+}
+
+/// Gives a log the same line ends on every system.
+fn to_text(output: &[u8]) -> String {
+    let text = String::from_utf8_lossy(output);
+    if cfg!(windows) { text.replace("\r\n", "\n") } else { text.into_owned() }
 }
 
 #[cfg(test)]

@@ -8,7 +8,7 @@ use ipnet::IpNet;
 use tokio::net::TcpStream;
 
 use crate::EarlyConnections;
-use crate::platform::SocketBroker;
+use crate::platform::{self, SocketBroker};
 
 /// The network in which Botyard connects to a bot.
 #[derive(Debug, Clone, Default)]
@@ -36,11 +36,11 @@ impl Network {
     /// Connects to the first of the addresses that answers.
     pub async fn connect(&self, addresses: &[SocketAddr]) -> io::Result<TcpStream> {
         match self {
-            Self::Open => TcpStream::connect(addresses).await,
+            Self::Open => platform::connect(addresses).await,
             Self::DialledEarly(connections) => connections.connect(addresses).await,
             Self::AllowList(ranges) => {
                 let allowed = allowed_addresses(ranges, addresses)?;
-                TcpStream::connect(allowed.as_slice()).await
+                platform::connect(&allowed).await
             }
             Self::Sandbox(broker) => connect_in_sandbox(broker, addresses).await,
         }

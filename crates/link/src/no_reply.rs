@@ -8,7 +8,9 @@ use botyard_core::settings::DurationSetting;
 use botyard_core::text::{excerpt, printable};
 use botyard_core::{Fault, Symptom};
 use hyper::StatusCode;
-use rustix::io::Errno;
+
+use crate::platform::meaning_of;
+use crate::system_error::SystemError;
 
 /// The most that one message from a bot may hold.
 pub const MAX_MESSAGE_BYTES: usize = 1 << 20;
@@ -65,10 +67,8 @@ fn without_number(error: &io::Error) -> String {
 
 impl NoReply {
     pub fn from_dialling(address: impl ToString, error: io::Error) -> Self {
-        match Errno::from_io_error(&error) {
-            Some(
-                Errno::MFILE | Errno::NFILE | Errno::NOBUFS | Errno::NOMEM | Errno::ADDRNOTAVAIL,
-            ) => Self::Machine(error),
+        match meaning_of(&error) {
+            Some(SystemError::OutOfResources) => Self::Machine(error),
             _ => Self::Unreachable { address: address.to_string(), error },
         }
     }

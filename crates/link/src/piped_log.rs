@@ -1,18 +1,16 @@
 //! Draining a program's output into its log, so that printing never blocks the program.
 
 use std::cell::{RefCell, RefMut};
-use std::io::{self, PipeReader};
+use std::io;
 use std::rc::Rc;
 use std::time::Duration;
 
 use botyard_core::replay::LogEntry;
-use tokio::net::unix::pipe;
 use tokio::task::JoinHandle;
 
 use crate::log::Log;
+use crate::platform::LogPipe;
 
-/// All that a pipe holds by default.
-const READ_BYTES: usize = 64 << 10;
 /// The pause after each read from a program that prints more than its log keeps.
 const FLOOD_PAUSE: Duration = Duration::from_micros(100);
 
@@ -24,24 +22,22 @@ pub struct PipedLog {
 
 /// The pipe and the log, which the background task shares with their owner.
 struct LogReader {
-    pipe: pipe::Receiver,
+    pipe: LogPipe,
     buffer: RefCell<Vec<u8>>,
     log: RefCell<Log>,
 }
 
 impl LogReader {
-    /// Asks the kernel itself, as tokio may not know yet that there is something to read.
     fn read(&self) -> io::Result<usize> {
         let mut buffer = self.buffer.borrow_mut();
-        let length = rustix::io::read(&self.pipe, &mut buffer[..])?;
+        let length = self.pipe.read_now(&mut buffer)?;
         self.log.borrow_mut().write(&buffer[..length]);
         Ok(length)
     }
 
     async fn read_to_end(self: Rc<Self>) -> io::Result<()> {
         loop {
-            self.pipe.readable().await?;
-            if let Ok(0) = self.pipe.try_io(|| self.read()) {
+            if self.pipe.when_readable(|| self.read()).await? == 0 {
                 return Ok(());
             }
             // A flood gets a small share of this thread, which the other seats need.
@@ -53,14 +49,14 @@ impl LogReader {
 }
 
 impl PipedLog {
-    pub fn follow(pipe: PipeReader, label: &str) -> io::Result<Self> {
+    pub fn follow(pipe: LogPipe, label: &str) -> Self {
         let reader = Rc::new(LogReader {
-            pipe: pipe::Receiver::from_owned_fd(pipe.into())?,
-            buffer: RefCell::new(vec![0; READ_BYTES]),
+            pipe,
+            buffer: RefCell::new(vec![0; LogPipe::CAPACITY]),
             log: RefCell::new(Log::new(label)),
         });
         let task = tokio::task::spawn_local(reader.clone().read_to_end());
-        Ok(Self { reader, task })
+        Self { reader, task }
     }
 
     /// Gives the log with everything printed so far, whether or not the task has had its turn.

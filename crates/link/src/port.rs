@@ -33,6 +33,8 @@ impl ReservedPort {
             let offset = random.hash_one(attempt) as u16 % PORTS.len() as u16;
             match Self::reserve(PORTS.start + offset) {
                 Err(error) if error.kind() == io::ErrorKind::AddrInUse => {}
+                // Windows keeps ranges of ports for virtual machines.
+                Err(error) if cfg!(windows) && error.kind() == io::ErrorKind::PermissionDenied => {}
                 outcome => return outcome,
             }
             if attempt.is_multiple_of(ATTEMPTS_BETWEEN_PAUSES) {

@@ -1,27 +1,21 @@
 //! The one owner of a program that Botyard started.
 
-use std::env;
-use std::ffi::OsString;
-use std::io::{self, PipeReader, PipeWriter};
-use std::os::unix::net::UnixStream;
-use std::process::{Child, Stdio};
+use std::io;
+use std::process::Stdio;
 use std::time::Duration;
 
 use botyard_core::draw::is_drawing;
 use botyard_core::replay::LogEntry;
 use botyard_core::text::{printable, without_colours};
 use botyard_core::{ExitStatus, Fault, Status};
-use rustix::fs::{Mode, fchmod};
-use rustix::process::{Pid, Signal, kill_process};
-use tokio::io::{AsyncReadExt, AsyncWriteExt};
-use tokio::net::unix::pipe;
 
 use crate::pauser::Pauser;
 use crate::piped_log::PipedLog;
-use crate::platform::{self, Opened, ProcessTree};
+use crate::platform::{self, Child, LogPipe, Opened};
+use crate::program::Streams;
 use crate::{Clock, CommandLine, Lines, Network, Program, Starved, Timer, stop_signals};
 
-/// How long [`Process::stop`] waits for the reaper to kill a program and its descendants.
+/// How long [`Process::stop`] waits for a program and its descendants to be killed.
 const KILL_TIMEOUT: Duration = Duration::from_secs(1);
 
 /// A running program. Dropping it ends the program and everything that the program started.
@@ -30,33 +24,9 @@ pub struct Process {
     log: PipedLog,
     /// The network in which the program can be reached.
     pub network: Network,
-    tree: ProcessTree,
     /// Only a program in a sandbox can be paused.
     pauser: Option<Pauser>,
-    /// The socket to the reaper. Closing it ends the program, so it is dropped before `_reaper`,
-    /// which waits for that.
-    socket: tokio::net::UnixStream,
-    /// What has come from the socket so far: in the end, the exit status as JSON.
-    exit_report: Vec<u8>,
-    _reaper: Reaper,
-}
-
-/// Botyard's direct child, which looks after the program. Dropping it waits for its end.
-struct Reaper(Child);
-
-impl Drop for Reaper {
-    fn drop(&mut self) {
-        // Both fail only if the reaper is gone. The signal undoes a stop, which would block this.
-        let _ = kill_process(Pid::from_child(&self.0), Signal::CONT);
-        let _ = self.0.wait();
-    }
-}
-
-/// The standard streams that a program starts with.
-struct Streams {
-    stdin: Stdio,
-    stdout: Stdio,
-    stderr: Stdio,
+    child: Child,
 }
 
 /// A sandbox ended before its program could start.
@@ -67,7 +37,7 @@ struct SandboxFailed(Fault);
 impl Process {
     /// Starts a program whose stdout and stderr are both its log. `label` marks its echoed lines.
     pub fn start(program: &Program, env: &[(&str, String)], label: &str) -> io::Result<Self> {
-        let (log_reader, log_writer) = stream_pipe()?;
+        let (log_pipe, log_writer) = LogPipe::open()?;
         let streams = Streams {
             stdin: if program.has_keyboard { Stdio::inherit() } else { Stdio::null() },
             stdout: log_writer.try_clone()?.into(),
@@ -75,7 +45,7 @@ impl Process {
         };
         // Python would hold its prints back, and they would be filed under the wrong step.
         let env = [env, &[("PYTHONUNBUFFERED", "1".to_owned())]].concat();
-        let log = PipedLog::follow(log_reader, label)?;
+        let log = PipedLog::follow(log_pipe, label);
         Self::spawn(program, &env, streams, log)
     }
 
@@ -85,17 +55,13 @@ impl Process {
         env: &[(&str, String)],
         label: &str,
     ) -> io::Result<(Self, Lines)> {
-        let (stdin, requests) = stream_pipe()?;
-        let (replies, stdout) = stream_pipe()?;
-        let (log_reader, stderr) = stream_pipe()?;
-        let lines = Lines::new(
-            pipe::Sender::from_owned_fd(requests.into())?,
-            pipe::Receiver::from_owned_fd(replies.into())?,
-        );
+        let (requests, stdin) = platform::request_pipe()?;
+        let (replies, stdout) = platform::reply_pipe()?;
+        let (log_pipe, stderr) = LogPipe::open()?;
         let streams = Streams { stdin: stdin.into(), stdout: stdout.into(), stderr: stderr.into() };
-        let log = PipedLog::follow(log_reader, label)?;
+        let log = PipedLog::follow(log_pipe, label);
         let process = Self::spawn(program, env, streams, log)?;
-        Ok((process, lines))
+        Ok((process, Lines::new(requests, replies)))
     }
 
     fn spawn(
@@ -104,29 +70,15 @@ impl Process {
         streams: Streams,
         log: PipedLog,
     ) -> io::Result<Self> {
-        let (our_end, reapers_end) = UnixStream::pair()?;
-        our_end.set_nonblocking(true)?;
-        let socket = tokio::net::UnixStream::from_std(our_end)?;
-
-        let (mut command, network) = platform::command(program, reapers_end)?;
-        command.env("PYTHONHASHSEED", python_hash_seed(program));
-        command.envs(env.iter().cloned());
-        command.stdin(streams.stdin).stdout(streams.stdout).stderr(streams.stderr);
-        let reaper = Reaper(command.spawn()?);
+        let mut variables = Vec::new();
+        variables.extend(program.python_variables()?);
+        variables.extend(env.iter().map(|(name, value)| (*name, value.into())));
+        let (child, network) = Child::spawn(program, &variables, streams)?;
         let pauser = match &network {
             Network::Sandbox(broker) => Some(Pauser::start(broker.clone())),
             _ => None,
         };
-        Ok(Self {
-            command: program.command.clone(),
-            log,
-            network,
-            tree: platform::process_tree(program, &reaper.0),
-            pauser,
-            socket,
-            exit_report: Vec::new(),
-            _reaper: reaper,
-        })
+        Ok(Self { command: program.command.clone(), log, network, pauser, child })
     }
 
     /// Waits until the program's sandbox is set up, if it has one. Call it only once. An error is
@@ -145,7 +97,7 @@ impl Process {
 
     /// A timer that counts the program's own time.
     pub fn timer(&self, clock: Clock) -> Timer {
-        Timer::of_tree(clock, self.tree)
+        Timer::of_tree(clock, self.child.tree())
     }
 
     /// Pauses a sandboxed program, unless it is resumed within [`crate::PAUSE_DELAY`].
@@ -199,18 +151,9 @@ impl Process {
 
     /// Waits until the program and all that it started have ended. Can be cancelled and repeated.
     pub async fn ended(&mut self) -> ExitStatus {
-        let exit_status = self.read_exit_report().await;
+        let exit_status = self.child.ended().await;
         stop_signals::note_end(&exit_status);
         exit_status
-    }
-
-    async fn read_exit_report(&mut self) -> ExitStatus {
-        while let Ok(1..) = self.socket.read_buf(&mut self.exit_report).await {}
-        // A sandbox's init process sends a line end before it starts the program.
-        if self.exit_report.is_empty() && matches!(self.network, Network::Sandbox(_)) {
-            return ExitStatus::MachineFailed("bubblewrap could not make the sandbox".to_owned());
-        }
-        serde_json::from_slice(&self.exit_report).unwrap_or(ExitStatus::Lost)
     }
 
     /// Gives how the program has ended, unless it uses up `limit` of its own time first.
@@ -245,27 +188,8 @@ impl Process {
         let exit_status = self.ended_within(grace).await.ok().flatten();
         if exit_status.is_none() {
             // Waiting here spares other seats a blocking drop, which still covers any failure.
-            let _ = self.socket.shutdown().await;
-            let _ = tokio::time::timeout(KILL_TIMEOUT, self.read_exit_report()).await;
+            let _ = tokio::time::timeout(KILL_TIMEOUT, self.child.kill()).await;
         }
         (self.log.take_entries(), exit_status)
     }
-}
-
-/// Python orders a set of strings by chance, so that equal seeds would play differently. Outside a
-/// sandbox, the user's own choice holds.
-fn python_hash_seed(program: &Program) -> OsString {
-    match env::var_os("PYTHONHASHSEED") {
-        Some(chosen) if program.sandbox.is_none() => chosen,
-        _ => "0".into(),
-    }
-}
-
-/// Makes a pipe that a sandbox's own user can open again by name, as `/dev/stdin` or `/dev/stderr`.
-/// Nobody else gains by that, as only a process's owner can reach its descriptors.
-fn stream_pipe() -> io::Result<(PipeReader, PipeWriter)> {
-    let (reader, writer) = io::pipe()?;
-    // Systems whose pipes have no mode need none.
-    let _ = fchmod(&reader, Mode::from_raw_mode(0o666));
-    Ok((reader, writer))
 }

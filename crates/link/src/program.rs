@@ -1,9 +1,12 @@
 //! Everything that is needed to start a program.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
+use std::process::Stdio;
+use std::{env, io};
 
 use crate::command::CommandLine;
-use crate::platform::OWN_EXECUTABLE;
+use crate::platform::own_executable;
 use crate::sandbox::Sandbox;
 
 /// A command, with the folder and the sandbox in which it runs.
@@ -26,7 +29,37 @@ impl Program {
     }
 
     /// Describes the running executable itself, with `role` as its only argument.
-    pub fn myself(role: &str) -> Self {
-        Self::new(CommandLine::of([OWN_EXECUTABLE, role]), "/".into())
+    pub fn myself(role: &str) -> io::Result<Self> {
+        let executable = own_executable()?;
+        let command = CommandLine::of([&*executable.to_string_lossy(), role]);
+        Ok(Self::new(command, "/".into()))
     }
+
+    /// Gives the variables that Python needs to find the libraries, and to play the same each time.
+    pub(crate) fn python_variables(&self) -> io::Result<Vec<(&'static str, OsString)>> {
+        // Python orders a set of strings by chance, so that equal seeds would play differently.
+        let hash_seed = match env::var_os("PYTHONHASHSEED") {
+            Some(chosen) if self.sandbox.is_none() => chosen,
+            _ => "0".into(),
+        };
+        let mut variables = vec![("PYTHONHASHSEED", hash_seed)];
+        if cfg!(windows) {
+            // There, Python would read and write a pipe in the encoding of the user's language.
+            variables.push(("PYTHONUTF8", "1".into()));
+        }
+        // A sandbox shows the libraries at a path of its own.
+        if let (Some(libraries), None) = (&self.python_libraries, &self.sandbox) {
+            let mut folders = vec![libraries.clone()];
+            folders.extend(env::var_os("PYTHONPATH").iter().flat_map(env::split_paths));
+            variables.push(("PYTHONPATH", env::join_paths(folders).map_err(io::Error::other)?));
+        }
+        Ok(variables)
+    }
+}
+
+/// The standard streams that a program starts with.
+pub struct Streams {
+    pub stdin: Stdio,
+    pub stdout: Stdio,
+    pub stderr: Stdio,
 }

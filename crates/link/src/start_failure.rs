@@ -6,31 +6,38 @@ use std::path::Path;
 
 use botyard_core::ExitStatus;
 use botyard_core::text::excerpt;
-use rustix::io::Errno;
 
+use crate::platform::meaning_of;
+use crate::system_error::SystemError;
 use crate::toolchain;
+
+const NOT_A_PROGRAM: &str = if cfg!(windows) {
+    "it is no program for Windows; if it is a script, name its interpreter"
+} else {
+    "it is no program for this system, and no script with a `#!` line"
+};
 
 /// Says why a program did not start, and whether that is the bot's fault or this machine's.
 /// Call it in the folder where the program was to start.
 pub(crate) fn explain(program: &Path, error: &io::Error) -> ExitStatus {
     let is_toolchain = program.to_str().is_some_and(toolchain::is_known);
-    match Errno::from_io_error(error) {
-        Some(Errno::NOENT) if is_toolchain => {
+    match meaning_of(error) {
+        Some(SystemError::Missing) if is_toolchain => {
             ExitStatus::MachineFailed("it is not installed".to_owned())
         }
-        Some(Errno::ACCESS) if is_toolchain => ExitStatus::MachineFailed(error.to_string()),
-        Some(Errno::NOENT) => {
+        Some(SystemError::Forbidden) if is_toolchain => {
+            ExitStatus::MachineFailed(error.to_string())
+        }
+        Some(SystemError::Missing) => {
             let cause = missing_interpreter(program).unwrap_or_else(|| error.to_string());
             ExitStatus::NotStarted(cause)
         }
-        Some(Errno::NOEXEC) => ExitStatus::NotStarted(
-            "it is no program for this system, and no script with a `#!` line".to_owned(),
-        ),
-        Some(Errno::ACCESS | Errno::NOTDIR | Errno::LOOP | Errno::NAMETOOLONG | Errno::TOOBIG) => {
+        Some(SystemError::NotAProgram) => ExitStatus::NotStarted(NOT_A_PROGRAM.to_owned()),
+        Some(SystemError::Forbidden | SystemError::BadCommand) => {
             ExitStatus::NotStarted(error.to_string())
         }
         // A command that holds a NUL never reaches the system.
-        None if error.kind() == io::ErrorKind::InvalidInput => {
+        None if error.raw_os_error().is_none() && error.kind() == io::ErrorKind::InvalidInput => {
             ExitStatus::NotStarted(error.to_string())
         }
         _ => ExitStatus::MachineFailed(error.to_string()),

@@ -7,13 +7,15 @@ use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use botyard_core::{ExitStatus, lock};
-use rustix::process::Signal;
 
 /// How long Botyard's own signal may lag behind any failure.
 const USUAL_LAG: Duration = Duration::from_millis(500);
 /// How long it may lag behind an end that looks like the work of such a signal.
 const LAG_AFTER_SIGNAL: Duration = Duration::from_secs(3);
-const STOP_SIGNALS: [Signal; 4] = [Signal::HUP, Signal::INT, Signal::KILL, Signal::TERM];
+/// SIGHUP, SIGINT, SIGKILL and SIGTERM, whose numbers POSIX has fixed.
+const STOP_SIGNALS: [i32; 4] = [1, 2, 9, 15];
+/// Windows ends a program with this status on Ctrl-Break, and when its window is closed.
+const CONTROL_C_EXIT: i32 = 0xC000_013A_u32.cast_signed();
 /// Shells and Java exit with this plus the number of the signal.
 const SIGNAL_STATUS_BASE: i32 = 128;
 
@@ -35,11 +37,12 @@ pub(crate) fn note_end(exit_status: &ExitStatus) {
 }
 
 fn looks_signalled(exit_status: &ExitStatus) -> bool {
-    let is_stop_signal = |number| STOP_SIGNALS.iter().any(|signal| signal.as_raw() == number);
     match exit_status {
-        ExitStatus::Killed(signal) => is_stop_signal(*signal),
-        ExitStatus::Exited(status) => is_stop_signal(status - SIGNAL_STATUS_BASE),
-        ExitStatus::Lost => true,
+        ExitStatus::Killed(signal) => STOP_SIGNALS.contains(signal),
+        ExitStatus::Exited(CONTROL_C_EXIT) | ExitStatus::Lost => true,
+        ExitStatus::Exited(status) => {
+            STOP_SIGNALS.contains(&status.saturating_sub(SIGNAL_STATUS_BASE))
+        }
         ExitStatus::NotStarted(_) | ExitStatus::MachineFailed(_) | ExitStatus::OverBudget(_) => {
             false
         }

@@ -240,6 +240,7 @@ mod tests {
     }
 
     #[test]
+    #[cfg(target_os = "linux")]
     fn only_the_threads_of_a_pool_with_low_priority_are_nicer() {
         let niceness = || rustix::process::nice(0).unwrap();
         let before = niceness();

@@ -1,28 +1,25 @@
 //! Copying and removing folders. No link is ever followed, as a bot may have made it.
 
-use std::fs::{self, File, Permissions};
+use std::fs::{self, File};
 use std::io;
-use std::os::unix::fs::{OpenOptionsExt, PermissionsExt, symlink};
 use std::path::Path;
 use std::time::SystemTime;
 
 use walkdir::WalkDir;
 
+pub use crate::platform::is_executable;
+use crate::platform::{private_file, remove_link, set_mode, symlink};
+
 /// The mode of every copy. A sandbox may run as another user, who must be able to change its view
 /// of the files, so copies belong in a folder that only their owner can enter.
-fn mode_of_copy(is_executable: bool) -> Permissions {
-    Permissions::from_mode(if is_executable { 0o777 } else { 0o666 })
-}
-
-/// Whether the file's owner may run it.
-pub fn is_executable(metadata: &fs::Metadata) -> bool {
-    metadata.permissions().mode() & 0o100 != 0
+fn mode_of_copy(is_executable: bool) -> u32 {
+    if is_executable { 0o777 } else { 0o666 }
 }
 
 /// Makes a folder with the mode of a copy, unless it exists.
 pub fn make_folder(path: &Path) -> io::Result<()> {
     fs::create_dir_all(path)?;
-    fs::set_permissions(path, mode_of_copy(true))
+    set_mode(path, mode_of_copy(true))
 }
 
 /// Writes a new file with the mode of a copy. Build tools go by the time, so the caller gives it.
@@ -32,9 +29,9 @@ pub fn write_file(
     is_executable: bool,
     modified: SystemTime,
 ) -> io::Result<()> {
-    let mut file = File::options().write(true).create_new(true).mode(0o600).open(path)?;
+    let mut file = private_file().write(true).create_new(true).open(path)?;
     io::copy(contents, &mut file)?;
-    file.set_permissions(mode_of_copy(is_executable))?;
+    set_mode(path, mode_of_copy(is_executable))?;
     file.set_modified(modified)
 }
 
@@ -69,7 +66,7 @@ pub fn make_readable(folder: &Path) -> io::Result<()> {
         let entry = entry?;
         if !entry.path_is_symlink() {
             let bits = if is_executable(&entry.path().metadata()?) { 0o755 } else { 0o644 };
-            fs::set_permissions(entry.path(), Permissions::from_mode(bits))?;
+            set_mode(entry.path(), bits)?;
         }
     }
     Ok(())
@@ -81,12 +78,13 @@ pub fn remove(path: &Path) -> io::Result<()> {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
         Err(error) => Err(error),
         Ok(metadata) if metadata.is_dir() => {
-            fs::set_permissions(path, mode_of_copy(true))?;
+            set_mode(path, mode_of_copy(true))?;
             for entry in fs::read_dir(path)? {
                 remove(&entry?.path())?;
             }
             fs::remove_dir(path)
         }
+        Ok(metadata) if metadata.is_symlink() => remove_link(path),
         Ok(_) => fs::remove_file(path),
     }
 }

@@ -1,10 +1,10 @@
 //! Writing files that are either whole or absent.
 
-use std::fs::Permissions;
+use std::fs::File;
 use std::io::{self, Write};
-use std::os::unix::fs::PermissionsExt;
-use std::path::Path;
+use std::path::{Path, is_separator};
 
+use botyard_link::system;
 use tempfile::NamedTempFile;
 
 use crate::WriteError;
@@ -35,16 +35,22 @@ pub(crate) fn replace_file(
         if survives == Survives::PowerCut {
             temp_file.as_file().sync_data()?;
         }
-        temp_file.persist(path)?;
-        Ok(())
+        put_in_place(temp_file, path)
     };
     attempt().map_err(|source| WriteError::File { path: path.to_owned(), source })
+}
+
+/// On Windows, `persist` could not replace a file that anyone is reading.
+pub(crate) fn put_in_place(mut temp_file: NamedTempFile, path: &Path) -> io::Result<()> {
+    system::rename(temp_file.path(), path)?;
+    temp_file.disable_cleanup(true);
+    Ok(())
 }
 
 pub(crate) fn temp_file_beside(path: &Path) -> io::Result<NamedTempFile> {
     // Renaming onto a device such as /dev/null would replace the device.
     let is_special = path.exists() && !path.is_file();
-    let names_a_folder = path.as_os_str().as_encoded_bytes().ends_with(b"/");
+    let names_a_folder = path.to_string_lossy().ends_with(is_separator);
     if is_special || names_a_folder {
         return Err(io::Error::other("it is not a regular file"));
     }
@@ -53,8 +59,8 @@ pub(crate) fn temp_file_beside(path: &Path) -> io::Result<NamedTempFile> {
     if !folder.is_dir() {
         return Err(io::Error::other(format!("there is no folder {}", folder.display())));
     }
-    let as_umask_allows = Permissions::from_mode(0o666);
-    tempfile::Builder::new().prefix(".botyard-").permissions(as_umask_allows).tempfile_in(folder)
+    // It is made as any other file would be, and not as a private or a temporary one.
+    tempfile::Builder::new().prefix(".botyard-").make_in(folder, |path| File::create_new(path))
 }
 
 #[cfg(test)]

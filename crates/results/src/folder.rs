@@ -164,7 +164,8 @@ fn check_nothing_is_replaced(folder: &Path, layout: FolderLayout) -> Result<(), 
 }
 
 fn lock_journal(folder: &Path) -> io::Result<Journal> {
-    let file = File::options().append(true).create(true).open(folder.join(JOURNAL))?;
+    let file =
+        File::options().write(true).create(true).truncate(false).open(folder.join(JOURNAL))?;
     Journal::lock(file).map_err(|error| match error {
         TryLockError::WouldBlock => io::Error::other("another Botyard is using it"),
         TryLockError::Error(error) => error,

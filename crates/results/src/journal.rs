@@ -5,6 +5,7 @@ use std::io::{self, BufRead, BufReader, Seek, SeekFrom, Write};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use botyard_link::system;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -31,7 +32,7 @@ impl Journal {
     pub fn lock(file: File) -> Result<Self, TryLockError> {
         let give_up_at = Instant::now() + LONGEST_LOOK;
         loop {
-            match file.try_lock() {
+            match system::try_lock(&file) {
                 Ok(()) => return Ok(Self { file }),
                 // Whoever asks `is_locked` has a shared lock for a moment.
                 Err(TryLockError::WouldBlock)
@@ -46,9 +47,9 @@ impl Journal {
 
     /// Whether another Botyard has this file open as its journal.
     pub fn is_locked(file: &File) -> bool {
-        let locked = file.try_lock_shared();
+        let locked = system::try_lock_shared(file);
         // If this fails, closing the file ends the lock.
-        let _ = file.unlock();
+        let _ = system::unlock(file);
         matches!(locked, Err(TryLockError::WouldBlock))
     }
 
@@ -63,8 +64,8 @@ impl Journal {
     pub fn repair(&mut self, reader: JournalReader) -> io::Result<()> {
         match reader.last_line {
             LastLine::Whole => Ok(()),
-            LastLine::CutShort => self.truncate(reader.whole_bytes),
-            LastLine::WithoutNewline => self.file.write_all(b"\n"),
+            LastLine::CutShort => self.file.set_len(reader.whole_bytes),
+            LastLine::WithoutNewline => self.write_at_end(b"\n"),
         }
     }
 
@@ -75,7 +76,7 @@ impl Journal {
             serde_json::to_writer(&mut lines, &record)?;
             lines.push(b'\n');
         }
-        self.file.write_all(&lines)
+        self.write_at_end(&lines)
     }
 
     pub fn is_empty(&self) -> io::Result<bool> {
@@ -88,7 +89,7 @@ impl Journal {
 
     /// Drops all records.
     pub fn clear(&mut self) -> io::Result<()> {
-        self.truncate(0)
+        self.file.set_len(0)
     }
 
     /// Waits until the records are on the disk.
@@ -96,10 +97,10 @@ impl Journal {
         self.file.sync_data()
     }
 
-    fn truncate(&mut self, length: u64) -> io::Result<()> {
-        self.file.set_len(length)?;
+    /// The file is not open for appending, as Windows could then neither lock it nor cut it short.
+    fn write_at_end(&mut self, bytes: &[u8]) -> io::Result<()> {
         self.file.seek(SeekFrom::End(0))?;
-        Ok(())
+        self.file.write_all(bytes)
     }
 }
 
@@ -229,9 +230,11 @@ mod tests {
     fn only_one_writer_has_a_journal_at_a_time() {
         let file = tempfile::NamedTempFile::new().unwrap();
         let lock = || Journal::lock(file.reopen().unwrap());
-        let first = lock().unwrap();
+        let mut first = lock().unwrap();
         assert!(matches!(lock(), Err(TryLockError::WouldBlock)));
         assert!(Journal::is_locked(file.as_file()));
+        first.append([[1]]).unwrap();
+        assert_eq!(std::fs::read_to_string(&file).unwrap(), "[1]\n");
         drop(first);
         assert!(!Journal::is_locked(file.as_file()));
         assert!(lock().is_ok());

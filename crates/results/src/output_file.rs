@@ -8,7 +8,7 @@ use botyard_core::{InputError, Replay};
 use tempfile::NamedTempFile;
 
 use crate::WriteError;
-use crate::atomic::temp_file_beside;
+use crate::atomic::{put_in_place, temp_file_beside};
 
 /// A kind of file that a command writes.
 #[derive(Clone, Copy)]
@@ -55,10 +55,8 @@ impl OutputFile {
     /// Puts the file in its place. It does not wait for the disk, so it is for what can be made
     /// again.
     pub fn keep(self) -> Result<(), WriteError> {
-        match self.temp_file.persist(&self.path) {
-            Ok(_) => Ok(()),
-            Err(failure) => Err(WriteError::File { path: self.path, source: failure.error }),
-        }
+        let moved = put_in_place(self.temp_file, &self.path);
+        moved.map_err(|source| WriteError::File { path: self.path, source })
     }
 }
 

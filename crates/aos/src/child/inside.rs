@@ -1,8 +1,10 @@
 //! The child's own side: inputs come in on stdin, and outputs go out on stdout.
 
-use std::io::{self, Read};
+use std::fs::File;
+use std::io::{self, Read, Write};
 use std::sync::{LazyLock, Mutex, MutexGuard};
 
+use botyard_link::system::unbuffered_stdout;
 use serde::de::DeserializeOwned;
 
 use super::protocol::{ChildReply, LENGTH_BYTES, REPLY_BYTES, ROLE, frame};
@@ -13,6 +15,7 @@ use crate::{Outgoing, Vm, VmConfig, VmInput, VmOutput};
 static OUTBOX: LazyLock<SharedOutbox> = LazyLock::new(SharedOutbox::default);
 /// The outputs that are finished, and that the parent has not been sent yet.
 static FINISHED: Mutex<Vec<VmOutput>> = Mutex::new(Vec::new());
+static STDOUT: LazyLock<File> = LazyLock::new(|| unbuffered_stdout().expect("it is a pipe"));
 
 /// Runs a Lua process and never returns, if this program was started as a [`crate::Child`].
 pub fn run_as_helper_if_asked() {
@@ -68,19 +71,12 @@ fn size(VmOutput { sent, printed, first_warning, error }: &VmOutput) -> usize {
 }
 
 fn reply(overrun: Option<String>) -> io::Result<()> {
-    let stdout = io::stdout().lock();
+    let _turn_to_reply = io::stdout().lock();
     let mut outputs = std::mem::take(&mut *finished());
     if overrun.is_some() {
         outputs.push(VmOutput { sent: Vec::new(), ..OUTBOX.take() });
     }
-    let bytes = frame(&ChildReply { outputs, overrun });
-    let mut unsent = bytes.as_slice();
-    while !unsent.is_empty() {
-        // This goes past std's buffer, which would cut the frame up at its line feeds.
-        let written = rustix::io::write(&stdout, unsent)?;
-        unsent = &unsent[written..];
-    }
-    Ok(())
+    (&*STDOUT).write_all(&frame(&ChildReply { outputs, overrun }))
 }
 
 /// Tells the parent which budget has run out, and ends this program.

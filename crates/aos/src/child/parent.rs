@@ -5,9 +5,8 @@ use std::pin::pin;
 use std::time::Duration;
 
 use botyard_core::{Fault, Status};
-use botyard_link::{Clock, Process, Program};
+use botyard_link::{Clock, Process, Program, ReplyPipe, RequestPipe};
 use tokio::io::{AsyncReadExt, AsyncWriteExt, BufReader};
-use tokio::net::unix::pipe;
 
 use super::protocol::{ChildReply, REPLY_BYTES, ROLE, frame};
 use crate::{VmConfig, VmInput, VmOutput};
@@ -28,13 +27,13 @@ pub struct VmOutputs {
 /// A Lua process with budgets, in a program of its own.
 pub struct Child {
     process: Process,
-    requests: pipe::Sender,
-    replies: BufReader<pipe::Receiver>,
+    requests: RequestPipe,
+    replies: BufReader<ReplyPipe>,
 }
 
 impl Child {
     pub async fn start(config: &VmConfig) -> io::Result<Self> {
-        let (process, lines) = Process::start_on_stdio(&Program::myself(ROLE), &[], ROLE)?;
+        let (process, lines) = Process::start_on_stdio(&Program::myself(ROLE)?, &[], ROLE)?;
         let (mut requests, replies) = lines.into_pipes();
         requests.write_all(&frame(config)).await?;
         Ok(Self { process, requests, replies })

@@ -9,8 +9,8 @@ use std::sync::atomic::AtomicI64;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
+use botyard_link::system::process_cpu_time;
 use mlua::{HookTriggers, Lua, VmState};
-use rustix::time::{ClockId, clock_gettime};
 
 use super::input::VmInput;
 use super::source::running_line;
@@ -68,8 +68,7 @@ fn watch_processor_time() {
     let mut charged = 0;
     loop {
         std::thread::sleep(Duration::from_millis(100));
-        let time = clock_gettime(ClockId::ProcessCPUTime);
-        let used = time.tv_sec * 1_000_000 + time.tv_nsec / 1000;
+        let used = process_cpu_time().as_micros() as i64;
         if !MICROSECONDS.spend(used - charged) {
             let seconds = MICROSECONDS.capacity / 1_000_000;
             overrun(format_args!("it used up its {seconds} seconds of processor time"));

@@ -90,7 +90,7 @@ pub fn work(resources: &Resources, games: Registry, stop: &StopToken) -> Result<
     if let Err(unavailable) = sandbox::check_available() {
         tracing::warn!("{unavailable}\nThis worker plays only built-in bots and Lua files.");
     }
-    let machine = rustix::system::uname().nodename().to_string_lossy().into_owned();
+    let machine = botyard_link::system::machine_name();
     let worker = Worker {
         name: format!("{machine}-{}", std::process::id()),
         nats: nats.jetstream.clone(),

@@ -1,11 +1,11 @@
 //! Following a tournament's folder while another Botyard plays in it, or makes it anew.
 
 use std::fs::File;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use botyard_core::InputError;
+use botyard_link::system::file_identity;
 use botyard_results::{JOURNAL, Journal, Records, TOURNAMENT_REPLAYS};
 
 use super::folder::MANIFEST;
@@ -75,7 +75,8 @@ impl FileStamp {
     fn of(path: &Path) -> Option<Self> {
         let metadata = path.metadata().ok()?;
         let modified = metadata.modified().ok()?;
-        Some(Self { inode: metadata.ino(), bytes: metadata.len(), modified })
+        let inode = file_identity(path, &metadata).ok()?.inode;
+        Some(Self { inode, bytes: metadata.len(), modified })
     }
 }
 

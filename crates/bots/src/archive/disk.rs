@@ -1,16 +1,18 @@
 //! Reading an archive from a folder on the disk, and writing one out.
 
 use std::collections::BTreeMap;
-use std::os::unix::fs::symlink;
 use std::path::Path;
 use std::{fs, io};
 
+use botyard_core::text::excerpt;
+use botyard_link::system::symlink;
 use botyard_link::tree;
 
 use super::contents::{Archive, Entry};
+use super::paths::on_this_system;
 use crate::PrepareError;
 use crate::error::Result;
-use crate::files::list_for_message;
+use crate::files::{list_for_message, with_slashes};
 use crate::snapshot::{HashedItem, ItemKind, LinkPolicy, Listing, Snapshot};
 
 impl Archive {
@@ -31,7 +33,7 @@ impl Archive {
         let mut entries = BTreeMap::new();
         for (path, HashedItem { item, .. }) in snapshot.copied() {
             let entry = match &item.kind {
-                ItemKind::Link(target) => Entry::Link(target.to_string_lossy().into_owned()),
+                ItemKind::Link(target) => Entry::Link(with_slashes(target)),
                 &ItemKind::File { is_executable } => {
                     let bytes = fs::read(&item.origin)
                         .map_err(|error| PrepareError::reading(item.origin.display(), &error))?;
@@ -39,24 +41,38 @@ impl Archive {
                 }
                 _ => Entry::Folder,
             };
-            entries.insert(path.to_string_lossy().into_owned(), entry);
+            entries.insert(with_slashes(path), entry);
         }
         Ok(Self(entries))
     }
 
     /// Writes the entries into a folder, which must be empty.
     pub(crate) fn write_to(&self, folder: &Path) -> io::Result<()> {
-        for (path, entry) in &self.0 {
-            let path = folder.join(path);
-            fs::create_dir_all(path.parent().expect("it lies in the folder"))?;
-            match entry {
-                Entry::Folder => fs::create_dir_all(path)?,
-                Entry::Link(target) => symlink(target, path)?,
+        // Where `A` and `a` are one name, a link that came first could lead `a/x` elsewhere.
+        for (name, entry) in &self.0 {
+            let path = folder.join(on_this_system(name));
+            let above = path.parent().expect("it lies in the folder");
+            fs::create_dir_all(if *entry == Entry::Folder { &path } else { above })?;
+        }
+        for (name, entry) in &self.0 {
+            let path = folder.join(on_this_system(name));
+            let written = match entry {
+                Entry::Folder => Ok(()),
+                Entry::Link(target) => symlink(target, path),
                 Entry::File { bytes, is_executable, modified } => {
-                    tree::write_file(&path, &mut bytes.as_slice(), *is_executable, *modified)?;
+                    tree::write_file(&path, &mut bytes.as_slice(), *is_executable, *modified)
                 }
-            }
+            };
+            written.map_err(|error| explain_clash(name, error))?;
         }
         Ok(())
     }
+}
+
+fn explain_clash(name: &str, error: io::Error) -> io::Error {
+    if error.kind() != io::ErrorKind::AlreadyExists {
+        return error;
+    }
+    let name = excerpt(name.as_bytes());
+    io::Error::other(format!("this system cannot tell `{name}` from another name in the zip file"))
 }

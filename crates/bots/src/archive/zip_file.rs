@@ -163,6 +163,7 @@ mod tests {
     }
 
     #[test]
+    #[cfg(unix)]
     fn a_folder_comes_back_as_it_was() {
         let zip = zip_of([
             ("empty", Entry::Folder),
@@ -205,6 +206,21 @@ mod tests {
         }
         let through_link = zip_of([("a", Entry::Link("/tmp".into())), ("a/x", Entry::file(""))]);
         assert_eq!(refusal(&through_link), "`a` is no folder, yet has files in it");
+    }
+
+    #[test]
+    fn no_spelling_of_a_name_leads_out_of_the_folder_on_this_system() {
+        let outside = tempfile::tempdir().unwrap();
+        let target = outside.path().to_str().unwrap().to_owned();
+        let file = || Entry::file("");
+        let by_drive = zip_of([(format!("./{target}/x").as_str(), file())]);
+        let by_case = zip_of([("A", Entry::Link(target)), ("a/x", file())]);
+        for zip in [by_drive, by_case] {
+            let folder = tempfile::tempdir().unwrap();
+            // Whether it is refused depends on the system.
+            let _ = Archive::from_zip(&zip, SMALL).unwrap().write_to(folder.path());
+            assert_eq!(outside.path().read_dir().unwrap().count(), 0);
+        }
     }
 
     #[test]

@@ -1,24 +1,18 @@
 //! Where the cache lies, and what the things in it are called.
 
 use std::fmt::Debug;
-use std::fs::{self, DirBuilder, Permissions};
-use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
 use std::path::PathBuf;
-use std::{env, io};
+use std::{fs, io};
+
+use botyard_link::system;
 
 use crate::{MachineFault, PrepareError, files};
 
 /// Gives the cache's folder, which may not exist yet.
 pub fn root() -> io::Result<PathBuf> {
-    let caches = match env::var_os("XDG_CACHE_HOME").map(PathBuf::from) {
-        Some(chosen) if chosen.is_absolute() => chosen,
-        _ => {
-            let home =
-                env::home_dir().ok_or_else(|| io::Error::other("there is no home folder"))?;
-            home.join(".cache")
-        }
-    };
-    Ok(caches.join("botyard/bots"))
+    let caches =
+        system::cache_folder().ok_or_else(|| io::Error::other("there is no home folder"))?;
+    Ok(caches.join("botyard").join("bots"))
 }
 
 /// Makes the cache's folder if it is missing. Only its owner can enter it, so what lies inside can
@@ -27,8 +21,8 @@ pub fn make_root() -> io::Result<PathBuf> {
     let root = root()?;
     let tag = root.join("CACHEDIR.TAG");
     if !tag.exists() {
-        DirBuilder::new().recursive(true).mode(0o700).create(&root)?;
-        fs::set_permissions(&root, Permissions::from_mode(0o700))?;
+        system::create_private_folder(&root)?;
+        system::set_mode(&root, 0o700)?;
         fs::write(tag, "Signature: 8a477f597d28d172789f06886806bc55\n")?;
     }
     Ok(root)
@@ -52,7 +46,7 @@ pub fn name(kind: &str, inputs: impl Debug) -> String {
 /// Whether the disk that the cache lies on, or is to lie on, is full.
 pub fn is_disk_full() -> bool {
     let Ok(root) = root() else { return false };
-    let free_bytes = root.ancestors().find_map(|folder| files::free_bytes(folder).ok());
+    let free_bytes = root.ancestors().find_map(|folder| system::free_bytes(folder).ok());
     free_bytes.is_some_and(|free_bytes| free_bytes < files::MIN_FREE_BYTES)
 }
 

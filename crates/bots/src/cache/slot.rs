@@ -6,13 +6,14 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use botyard_link::tree;
+use botyard_link::{system, tree};
 
 use super::lease::Lease;
 use super::root::{fault, root};
 use super::summary::{EntrySummary, FolderSize, SUMMARY_FILE};
 use super::trim;
 use crate::error::Result;
+use crate::files;
 
 /// A named place in the cache, which is not trimmed away while this lives.
 pub struct CacheSlot {
@@ -64,9 +65,7 @@ impl CacheSlot {
 
     pub fn mark_used(&self) {
         // If this fails, the slot is only trimmed a little early.
-        if let Ok(summary) = File::options().append(true).open(self.summary_path()) {
-            let _ = summary.set_modified(SystemTime::now());
-        }
+        let _ = system::set_modified(&self.summary_path(), SystemTime::now());
     }
 
     /// Gives the slot's own folder, which holds its content, its summary and its lock.
@@ -110,6 +109,6 @@ impl CacheSlot {
     }
 
     fn open_lock(&self) -> io::Result<File> {
-        File::options().append(true).create(true).open(self.path.join("lock"))
+        files::open_lock(&self.path.join("lock"))
     }
 }

@@ -16,7 +16,7 @@ use super::root::root;
 use super::summary::{EntrySummary, SUMMARY_FILE};
 use super::users::leased_entries;
 use crate::MachineFault;
-use crate::files::name_of;
+use crate::files::{self, name_of};
 
 const LIMIT_VARIABLE: &str = "BOTYARD_CACHE_SIZE";
 const DEFAULT_LIMIT: u64 = 10 << 30;
@@ -76,7 +76,7 @@ pub fn pause_trimming() -> io::Result<File> {
 }
 
 fn open_lock() -> io::Result<File> {
-    File::options().append(true).create(true).open(root()?.join("lock"))
+    files::open_lock(&root()?.join("lock"))
 }
 
 /// An entry as it lies on the disk.

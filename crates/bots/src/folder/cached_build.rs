@@ -1,6 +1,7 @@
 //! A snapshot in the cache, and what its build has made of it.
 
 use std::fmt::Display;
+use std::fs::File;
 use std::path::Path;
 use std::time::Duration;
 
@@ -8,7 +9,6 @@ use botyard_core::InputError;
 use botyard_link::sandbox::{Files, ViewKind};
 use botyard_link::tree;
 use itertools::Itertools;
-use rustix::fs::{Access, access};
 use walkdir::WalkDir;
 
 use super::config::FolderConfig;
@@ -183,7 +183,7 @@ fn check_result(view: &Path) -> Result<()> {
     for entry in WalkDir::new(view) {
         let entry = entry.map_err(|error| refusal(&error))?;
         if entry.file_type().is_file() {
-            access(entry.path(), Access::READ_OK).map_err(|error| refusal(&error))?;
+            File::open(entry.path()).map_err(|error| refusal(&error))?;
             let metadata = entry.metadata().map_err(|error| refusal(&error))?;
             bytes = metadata.len().saturating_add(bytes);
         }

@@ -76,7 +76,7 @@ impl Drop for InPlaceFolder {
 
 fn stat_of(path: &Path) -> Option<FileStat> {
     let metadata = path.metadata().ok()?;
-    Some(FileStat::of(&metadata))
+    FileStat::of(path, &metadata).ok()
 }
 
 fn logs_in(listing: &Listing) -> BTreeMap<PathBuf, FileStat> {

@@ -4,12 +4,11 @@
 //! which files are sources. What a build has made is recorded only to keep it out of the content
 //! hash and out of copies.
 
-use std::fs::{self, File};
 use std::path::Path;
 use std::time::SystemTime;
-use std::{io, mem};
+use std::{fs, io, mem};
 
-use botyard_link::tree;
+use botyard_link::{system, tree};
 
 use super::config::FolderConfig;
 use crate::error::Result;
@@ -19,6 +18,7 @@ use crate::requirements::Libraries;
 use crate::snapshot::{
     BuildRecord, HashedItem, ItemRole, LONG_AGO, LinkPolicy, Listing, Snapshot, build_record,
 };
+use crate::startable::has_program;
 use crate::{MachineFault, PrepareError, build, cache, files};
 
 /// The build of the user's own folder, which may or may not be due.
@@ -43,8 +43,8 @@ impl InPlaceBuild<'_> {
         }
         let Some(run) = plan.run() else { return true };
         // The program may lie in a folder that a tool fills, where the snapshot does not look.
-        let program = run.command.program();
-        !program.contains('/') || self.root.join(&plan.workdir).join(program).exists()
+        let folder = self.root.join(&plan.workdir);
+        !run.command.is_program_a_path() || has_program(&folder, run.command.program())
     }
 
     /// Builds the folder, unless another Botyard has just done so. Gives a snapshot of the result.
@@ -128,8 +128,8 @@ fn backdate_outputs(snapshot: &Snapshot, last_build: SystemTime) {
     for output in outputs {
         let is_stale = is_overlooked || (has_new_header && output.is_compiled());
         // If this fails, the build tool decides as it would without Botyard.
-        if is_stale && let Ok(file) = File::open(&output.origin) {
-            let _ = file.set_modified(*LONG_AGO);
+        if is_stale {
+            let _ = system::set_modified(&output.origin, *LONG_AGO);
         }
     }
 }

@@ -31,9 +31,9 @@ pub fn read_lua(folder: &Path, main: &str, is_sandboxed: bool) -> Result<Script>
             let cause = format!("its Lua files are over the limit of {} MiB", MAX_BYTES >> 20);
             return Err(InputError::new(cause).into());
         }
-        modules.insert(path.to_string_lossy().into_owned(), code);
+        modules.insert(files::with_slashes(path), code);
     }
-    let file = main.trim_start_matches("./").to_owned();
+    let file = files::with_slashes(files::path_in(main));
     let code =
         modules.get(&file).ok_or_else(|| InputError::unknown("Lua file", main, modules.keys()))?;
     Ok(Script { code: code.clone(), file, modules })

@@ -84,8 +84,8 @@ fn remove_changes(copy: &Path, original: &Path, known: &FileStats) -> io::Result
         for found in fs::read_dir(copy.join(&folder))? {
             let found = found?;
             let path = folder.join(found.file_name());
-            let metadata = found.metadata()?;
-            let stat = FileStat::of(&metadata);
+            let metadata = found.path().symlink_metadata()?;
+            let stat = FileStat::of(&found.path(), &metadata)?;
             let key = build_record::key(&path);
             if metadata.is_dir() && is_real_folder(&original.join(&path)) {
                 folders.push(path);
@@ -109,7 +109,7 @@ fn copy_missing(copy: &Path, original: &Path, stats: &mut FileStats) -> io::Resu
             tree::make_folder(&target)?;
         } else if let btree_map::Entry::Vacant(missing) = stats.entry(build_record::key(path)) {
             tree::copy_entry(entry.path(), &target)?;
-            missing.insert(FileStat::of(&target.symlink_metadata()?));
+            missing.insert(FileStat::of(&target, &target.symlink_metadata()?)?);
         }
     }
     Ok(())

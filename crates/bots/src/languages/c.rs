@@ -16,6 +16,8 @@ use crate::pattern::pattern;
 pub const EXTENSIONS: &[&str] = &["c", "cc", "cpp", "cxx"];
 pub const HEADER_EXTENSIONS: &[&str] = &["h", "hh", "hpp"];
 const PROJECT_FILES: &[&str] = &["Makefile", "makefile", "CMakeLists.txt"];
+/// Not every MinGW has `cc`.
+const C_COMPILER: &str = if cfg!(windows) { "gcc" } else { "cc" };
 
 static MAIN: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^(?:[^/*]*\b(?:int|int32_t|signed|auto|void)\s+)?main\s*\("));
@@ -60,7 +62,7 @@ fn entry_point(project: &Project, main: &Path, units: &TranslationUnits) -> Entr
         files.into_iter().partition(|path| has_extension(path, &["c"]));
 
     let is_cpp = !in_cpp.is_empty();
-    let mut build = if is_cpp { words(["c++", "-std=gnu++20"]) } else { words(["cc"]) };
+    let mut build = if is_cpp { words(["c++", "-std=gnu++20"]) } else { words([C_COMPILER]) };
     build.extend(words(["-O2", "-pthread", "-o", PROGRAM]));
     let headers = project.with_extension(HEADER_EXTENSIONS);
     let mut header_folders = vec![workdir];
@@ -76,6 +78,10 @@ fn entry_point(project: &Project, main: &Path, units: &TranslationUnits) -> Entr
         build.extend(in_c.iter().map(|path| argument(path, workdir)));
     }
     build.push("-lm".to_owned());
+    if cfg!(windows) {
+        // Sockets are a library there, and the compiler's own DLLs may not be on `PATH`.
+        build.extend(words(["-lws2_32", "-static"]));
+    }
     let language = if is_cpp { "C++" } else { "C" };
     EntryPoint::compiled(language, main, workdir, build)
 }

@@ -9,7 +9,8 @@ use crate::files::stem_of;
 /// Where the builds that Botyard devises put their results.
 pub const OUTPUT_FOLDER: &str = ".botyard/build";
 /// The program that such a build makes.
-pub const PROGRAM: &str = ".botyard/build/bot";
+pub const PROGRAM: &str =
+    if cfg!(windows) { ".botyard/build/bot.exe" } else { ".botyard/build/bot" };
 
 /// A file in which a program starts, with the way to build and start that program.
 #[derive(Debug, Clone)]

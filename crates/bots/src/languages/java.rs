@@ -120,7 +120,7 @@ fn class_path(resource_folders: &[&str], libraries: &[String]) -> String {
     let mut parts = vec![OUTPUT_FOLDER];
     parts.extend(resource_folders);
     parts.extend(libraries.iter().map(String::as_str));
-    parts.join(":")
+    parts.join(if cfg!(windows) { ";" } else { ":" })
 }
 
 fn jar_entry_point(jar: &Path) -> EntryPoint {

@@ -154,13 +154,13 @@ fn is_backup(name: &str) -> bool {
 
 /// Writes a path below `workdir` as a word that no program takes for an option.
 pub fn argument(path: &Path, workdir: &Path) -> String {
-    let relative = path.strip_prefix(workdir).expect("it lies below").to_string_lossy();
+    let relative = files::with_slashes(path.strip_prefix(workdir).expect("it lies below"));
     if relative.is_empty() {
         ".".to_owned()
     } else if relative.starts_with(['-', '@']) {
         format!("./{relative}")
     } else {
-        relative.into_owned()
+        relative
     }
 }
 

@@ -10,7 +10,7 @@ use itertools::Itertools;
 use super::manifest::{self, MANIFEST};
 use crate::error::Result;
 use crate::file_tree::FileTree;
-use crate::files::{folder_of, has_extension, is_called, list_for_message};
+use crate::files::{folder_of, has_extension, is_called, list_for_message, path_in};
 use crate::languages::{self, Recognition};
 use crate::{TargetGame, names};
 
@@ -96,7 +96,7 @@ fn common_folder(paths: &[&Path]) -> Option<PathBuf> {
 /// Finds the highest folder in which the file that the command names exists.
 fn folder_with_its_file(command: &CommandLine, paths: &[&Path]) -> Option<PathBuf> {
     command.file_words().find_map(|word| {
-        let file = Path::new(word.trim_start_matches("./"));
+        let file = path_in(word);
         let found = paths.iter().filter(|path| !word.is_empty() && path.ends_with(file));
         let highest = found.min_by_key(|path| path.iter().count())?;
         highest.ancestors().nth(file.iter().count()).map(Path::to_owned)
@@ -106,7 +106,7 @@ fn folder_with_its_file(command: &CommandLine, paths: &[&Path]) -> Option<PathBu
 /// Gives as much of `top` as the command does not mention.
 fn wrapping_folders(top: &Path, command: &CommandLine) -> PathBuf {
     let text = command.to_string();
-    let names = Vec::from_iter(text.split([' ', '/', '.', ':', '=', '\'']));
+    let names = Vec::from_iter(text.split([' ', '/', '\\', '.', ':', '=', '\'']));
     top.iter().take_while(|folder| !names.iter().any(|name| folder == name)).collect()
 }
 

@@ -4,9 +4,9 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use botyard_core::InputError;
-use botyard_link::CommandLine;
+use botyard_link::{CommandLine, toolchain};
 
-use crate::files::list_for_message;
+use crate::files::{list_for_message, path_in};
 use crate::languages::OUTPUT_FOLDER;
 use crate::{PrepareError, Protocol};
 
@@ -118,7 +118,8 @@ impl Plan {
             StartMethod::Program { run, .. } => run.command.file_words().collect(),
             StartMethod::Lua { main, .. } => vec![main.as_str()],
         };
-        words.into_iter().map(|word| self.workdir.join(word.trim_start_matches("./"))).collect()
+        let names = words.into_iter().flat_map(toolchain::file_names_of);
+        names.map(|name| self.workdir.join(path_in(&name))).collect()
     }
 
     /// Gives the folder within `root` that a build of Botyard's own devising expects to find empty.

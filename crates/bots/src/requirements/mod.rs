@@ -182,7 +182,7 @@ fn python_of(listing: &Listing, plan: &Plan) -> Option<String> {
         return toolchain::is_known(program).then(|| program.to_owned());
     }
     let is_venv = |folder: &Path| listing.items.get(folder).is_some_and(Item::is_venv);
-    let is_in_venv = Path::new(program.trim_start_matches("./")).ancestors().any(is_venv);
+    let is_in_venv = files::path_in(program).ancestors().any(is_venv);
     if is_in_venv || PACKAGE_MANAGERS.contains(&name.as_str()) {
         return None;
     }

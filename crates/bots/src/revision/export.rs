@@ -1,13 +1,12 @@
 //! Writing out a folder's files as they were at a revision.
 
 use std::collections::HashMap;
-use std::fs::{self, File};
 use std::io;
 use std::path::Path;
 use std::time::Duration;
 
 use botyard_core::InputError;
-use botyard_link::tree;
+use botyard_link::{system, tree};
 use walkdir::WalkDir;
 
 use super::git::{as_path, ask_for_path, git, records, run, submodules};
@@ -47,7 +46,7 @@ pub fn export(folder: &Path, object: &str, links: LinkPolicy, target: &Path) -> 
         copy_link_targets(&exported, &exported_top).map_err(cache::fault)?;
     }
     tree::remove(target).map_err(cache::fault)?;
-    fs::rename(exported, target).map_err(cache::fault)?;
+    system::rename(&exported, target).map_err(cache::fault)?;
     date_by_history(folder, object, target)?;
 
     let tracked = run(git_with_index(folder).args(["ls-files", "-z", "--stage"]))?;
@@ -80,7 +79,7 @@ fn copy_link_targets(folder: &Path, repository: &Path) -> io::Result<()> {
         let Ok(target) = link.path().canonicalize() else { continue };
         let is_elsewhere = !target.starts_with(&folder) && !folder.starts_with(&target);
         if target.starts_with(&repository) && is_elsewhere {
-            fs::remove_file(link.path())?;
+            tree::remove(link.path())?;
             tree::copy_entry(&target, link.path())?;
             if target.is_dir() {
                 tree::copy(&target, link.path())?;
@@ -114,8 +113,7 @@ fn date_by_history(folder: &Path, object: &str, exported: &Path) -> Result<()> {
     for entry in WalkDir::new(exported).into_iter().flatten() {
         if entry.file_type().is_file() {
             let time = last_changes.get(entry.path()).copied().unwrap_or(oldest);
-            let file = File::open(entry.path()).map_err(cache::fault)?;
-            file.set_modified(time).map_err(cache::fault)?;
+            system::set_modified(entry.path(), time).map_err(cache::fault)?;
         }
     }
     Ok(())

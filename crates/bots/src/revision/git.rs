@@ -1,12 +1,11 @@
 //! Running git, and reading what it prints.
 
-use std::ffi::OsStr;
 use std::io;
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use botyard_core::InputError;
+use botyard_link::system::path_from_bytes;
 
 use crate::error::Result;
 use crate::{MachineFault, diagnosis};
@@ -24,7 +23,7 @@ impl Submodule {
         let commit = rest.split(|&byte| byte == b' ').next()?;
         let path = rest.splitn(2, |&byte| byte == b'\t').nth(1)?;
         let commit = String::from_utf8_lossy(commit).into_owned();
-        Some(Self { path: as_path(path).to_owned(), commit })
+        Some(Self { path: as_path(path), commit })
     }
 
     pub fn is_checked_out_in(&self, folder: &Path) -> bool {
@@ -42,15 +41,15 @@ pub fn records(output: &[u8]) -> impl Iterator<Item = &[u8]> {
     output.split(|&byte| byte == 0).filter(|record| !record.is_empty())
 }
 
-pub fn as_path(bytes: &[u8]) -> &Path {
+pub fn as_path(bytes: &[u8]) -> PathBuf {
     // For the whole folder, git says `./`.
-    Path::new(OsStr::from_bytes(bytes.strip_prefix(b"./").unwrap_or(bytes)))
+    path_from_bytes(bytes.strip_prefix(b"./").unwrap_or(bytes))
 }
 
 /// Gives the path that `git rev-parse` prints for this option.
 pub fn ask_for_path(folder: &Path, option: &str) -> Result<PathBuf> {
     let line = run(git(folder).args(["rev-parse", option]))?;
-    Ok(as_path(line.strip_suffix(b"\n").unwrap_or(&line)).to_owned())
+    Ok(as_path(line.strip_suffix(b"\n").unwrap_or(&line)))
 }
 
 /// Makes a git command for a folder, in English and without the features that change the index.

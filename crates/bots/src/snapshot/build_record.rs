@@ -6,7 +6,10 @@ use std::io;
 use std::path::Path;
 use std::time::SystemTime;
 
+use botyard_link::system;
 use serde::{Deserialize, Serialize};
+
+use crate::files;
 
 /// Botyard's own folder inside a bot's, for its record and for the builds that it has devised.
 pub const STATE_FOLDER: &str = ".botyard";
@@ -47,7 +50,7 @@ impl BuildRecord {
             fs::create_dir_all(&state)?;
             fs::write(state.join(".gitignore"), "*\n")?;
         }
-        let file = File::options().append(true).create(true).open(state.join("lock"))?;
+        let file = files::open_lock(&state.join("lock"))?;
         file.lock()?;
         Ok(file)
     }
@@ -57,7 +60,7 @@ impl BuildRecord {
         let path = folder.join(STATE_FOLDER).join(FILE);
         let temp_file = path.with_extension("new");
         fs::write(&temp_file, serde_json::to_vec(self)?)?;
-        fs::rename(temp_file, path)
+        system::rename(&temp_file, &path)
     }
 
     /// Whether a build made this file, which may have been changed since.
@@ -77,5 +80,5 @@ impl BuildRecord {
 
 /// Turns a path into a key for JSON, whose keys are text.
 pub fn key(path: &Path) -> String {
-    path.to_string_lossy().into_owned()
+    files::with_slashes(path)
 }

@@ -1,10 +1,11 @@
 //! Telling that a file has not changed, without reading it.
 
-use std::fmt;
 use std::fs::Metadata;
-use std::os::unix::fs::MetadataExt;
+use std::path::Path;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
+use std::{fmt, io};
 
+use botyard_link::system::{FileIdentity, file_identity};
 use serde::{Deserialize, Serialize};
 
 const NANOS_PER_SECOND: i64 = 1_000_000_000;
@@ -22,13 +23,10 @@ pub struct FileStat {
 }
 
 impl FileStat {
-    pub fn of(metadata: &Metadata) -> Self {
-        Self {
-            inode: metadata.ino(),
-            bytes: metadata.len(),
-            modified: to_nanos(metadata.mtime(), metadata.mtime_nsec()),
-            changed: to_nanos(metadata.ctime(), metadata.ctime_nsec()),
-        }
+    /// Completes the metadata that was read at this path.
+    pub fn of(path: &Path, metadata: &Metadata) -> io::Result<Self> {
+        let FileIdentity { inode, modified, changed, .. } = file_identity(path, metadata)?;
+        Ok(Self { inode, bytes: metadata.len(), modified, changed })
     }
 
     /// Gives when the file was last written, renamed or given another time.
@@ -54,8 +52,4 @@ impl fmt::Debug for FileStat {
             .field("changed", &self.changed)
             .finish()
     }
-}
-
-fn to_nanos(seconds: i64, nanos: i64) -> i64 {
-    seconds.saturating_mul(NANOS_PER_SECOND).saturating_add(nanos)
 }

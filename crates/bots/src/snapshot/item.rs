@@ -1,7 +1,7 @@
 //! One file, folder or link among a bot's files.
 
 use std::fs::{File, Metadata};
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
@@ -11,8 +11,19 @@ use super::file_stat::FileStat;
 /// A time before any source was written, and yet one that a zip file can hold.
 pub static LONG_AGO: LazyLock<SystemTime> =
     LazyLock::new(|| UNIX_EPOCH + Duration::from_hours(11 * 365 * 24));
-/// The first bytes of an ELF file, a Java class and a static library.
-const COMPILED_SIGNATURES: [[u8; 4]; 3] = [*b"\x7fELF", *b"\xca\xfe\xba\xbe", *b"!<ar"];
+/// The first bytes of what compilers write.
+const COMPILED_SIGNATURES: [&[u8]; 7] = [
+    // Linux, and macOS
+    b"\x7fELF",
+    b"\xcf\xfa\xed\xfe",
+    // Windows: the programs of two linkers, and an object file
+    b"MZ\x90\0",
+    b"MZx\0",
+    b"\x64\x86",
+    // A Java class, and a static library
+    b"\xca\xfe\xba\xbe",
+    b"!<ar",
+];
 
 /// What an item is. The last three are folders that a tool has filled, and their contents are
 /// listed only when asked for.
@@ -43,9 +54,10 @@ pub struct Item {
 }
 
 impl Item {
-    pub fn new(kind: ItemKind, origin: &Path, metadata: &Metadata) -> Self {
+    pub fn new(kind: ItemKind, origin: &Path, metadata: &Metadata) -> io::Result<Self> {
         let modified = metadata.modified().unwrap_or(*LONG_AGO);
-        Self { kind, origin: origin.to_owned(), stat: FileStat::of(metadata), modified }
+        let stat = FileStat::of(origin, metadata)?;
+        Ok(Self { kind, origin: origin.to_owned(), stat, modified })
     }
 
     /// Makes a folder that does not lie on the disk.
@@ -81,6 +93,7 @@ impl Item {
         }
         let Ok(mut file) = File::open(&self.origin) else { return false };
         let mut start = [0; 4];
-        file.read_exact(&mut start).is_ok() && COMPILED_SIGNATURES.contains(&start)
+        let is_read = file.read_exact(&mut start).is_ok();
+        is_read && COMPILED_SIGNATURES.iter().any(|signature| start.starts_with(signature))
     }
 }

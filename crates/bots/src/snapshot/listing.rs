@@ -28,9 +28,10 @@ pub struct Listing {
 impl Listing {
     /// Lists one file as if a folder held only that, under `name`.
     pub fn of_file(file: &Path, name: &Path) -> Result<Self> {
-        let metadata =
-            file.metadata().map_err(|error| PrepareError::reading(file.display(), &error))?;
-        let item = Item::new(ItemKind::File { is_executable: false }, file, &metadata);
+        let unreadable = |error| PrepareError::reading(file.display(), &error);
+        let metadata = file.metadata().map_err(unreadable)?;
+        let kind = ItemKind::File { is_executable: false };
+        let item = Item::new(kind, file, &metadata).map_err(unreadable)?;
         let mut listing = Self::empty(file);
         listing.add_within_limits(name.to_owned(), item)?;
         Ok(listing)

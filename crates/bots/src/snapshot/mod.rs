@@ -8,11 +8,12 @@ mod listing;
 mod walk;
 
 use std::collections::BTreeMap;
+use std::ffi::OsStr;
 use std::fs::File;
-use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, UNIX_EPOCH};
 
+use botyard_link::system::symlink;
 use botyard_link::tree;
 pub use build_record::BuildRecord;
 pub use file_stat::FileStat;
@@ -129,7 +130,9 @@ impl Snapshot {
         let mut hasher = blake3::Hasher::new();
         for (path, hashed) in &self.items {
             if counts(hashed.role) {
-                hasher.update(path.as_os_str().as_encoded_bytes()).update(b"\0");
+                // With slashes, the hash is the same on every system.
+                let names = Vec::from_iter(path.iter().map(OsStr::as_encoded_bytes));
+                hasher.update(&names.join(&b'/')).update(b"\0");
                 hasher.update(hashed.fingerprint.as_bytes()).update(b"\0");
             }
         }
@@ -201,7 +204,7 @@ fn fingerprint(item: &Item, hashes: &mut impl Iterator<Item = String>) -> String
             let hash = hashes.next().expect("each file has been hashed");
             format!("{mode} {hash}")
         }
-        ItemKind::Link(target) => format!("link {}", target.display()),
+        ItemKind::Link(target) => format!("link {}", files::with_slashes(target)),
         _ => "755 folder".to_owned(),
     }
 }

@@ -3,9 +3,9 @@
 use std::ffi::{OsStr, OsString};
 use std::fs::{self, Metadata};
 use std::io;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
+use botyard_link::system::{FileIdentity, file_identity};
 use botyard_link::tree;
 
 use super::build_record::STATE_FOLDER;
@@ -74,14 +74,7 @@ struct FolderWalker<'a> {
     links: LinkPolicy,
     is_in_tool_folder: bool,
     /// The folders that the walk is in. A link to one of them is a loop.
-    ancestors: Vec<FolderId>,
-}
-
-/// What identifies a folder, by whichever path it is reached.
-#[derive(PartialEq, Eq)]
-struct FolderId {
-    device: u64,
-    inode: u64,
+    ancestors: Vec<FileIdentity>,
 }
 
 /// A name in a folder, with what the file system says of it.
@@ -98,8 +91,8 @@ impl<'a> FolderWalker<'a> {
     fn visit_folder(&mut self, origin: &Path, path: &Path) -> Result<()> {
         let unreadable = |error| PrepareError::reading(origin.display(), &error);
         let metadata = origin.metadata().map_err(unreadable)?;
-        let id = FolderId { device: metadata.dev(), inode: metadata.ino() };
-        if self.ancestors.contains(&id) {
+        let id = file_identity(origin, &metadata).map_err(unreadable)?;
+        if self.ancestors.iter().any(|ancestor| ancestor.is_same_file(id)) {
             return Ok(());
         }
         self.ancestors.push(id);
@@ -143,7 +136,7 @@ impl<'a> FolderWalker<'a> {
             let is_followed = self.links == LinkPolicy::Follow && !stays_inside(path, &target);
             match origin.metadata() {
                 Ok(of_target) if is_followed => metadata = of_target,
-                _ => return Ok(Some(Item::new(ItemKind::Link(target), origin, &metadata))),
+                _ => return Item::new(ItemKind::Link(target), origin, &metadata).map(Some),
             }
         }
         let kind = if metadata.is_file() {
@@ -155,7 +148,7 @@ impl<'a> FolderWalker<'a> {
         } else {
             kind_of_folder(origin)
         };
-        Ok(Some(Item::new(kind, origin, &metadata)))
+        Item::new(kind, origin, &metadata).map(Some)
     }
 }
 
@@ -166,7 +159,11 @@ fn entries_of(folder: &Path) -> io::Result<Vec<FolderEntry>> {
         let entry = entry?;
         let name = entry.file_name();
         if !is_ignored(&name) {
-            entries.push(FolderEntry { name, metadata: entry.metadata() });
+            // What Windows lists for a file can be out of date while that file is open.
+            let is_listed_truly = cfg!(not(windows));
+            let metadata =
+                if is_listed_truly { entry.metadata() } else { entry.path().symlink_metadata() };
+            entries.push(FolderEntry { name, metadata });
         }
     }
     Ok(entries)

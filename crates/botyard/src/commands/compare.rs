@@ -4,6 +4,7 @@ use botyard_batch::compare::{Comparison, Findings, WorstMap};
 use botyard_bots::{BotSpec, Sandboxed};
 use botyard_core::InputError;
 use botyard_core::text::{counted, printable};
+use botyard_link::shell;
 use botyard_referee::{Game, MatchError};
 use botyard_stats::describe_repeats;
 use botyard_stats::sprt::{Bounds, Model, Verdict, threshold};
@@ -14,7 +15,6 @@ use crate::output::{print, print_json};
 use crate::progress::Progress;
 use crate::registry::game_parser;
 use crate::series_flags::SeriesFlags;
-use crate::shell;
 use crate::signals::stop_on_signal;
 
 /// The bounds of the test lie within this many Elo of zero.

@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use botyard_bots::BotSpec;
 use botyard_core::text::printable;
 use botyard_devtools::new_bot::{first_commands, write_kit};
+use botyard_link::shell;
 use botyard_referee::Game;
 
 use crate::output::print;
 use crate::registry::game_parser;
-use crate::shell;
 
 #[derive(clap::Args)]
 pub struct Args {

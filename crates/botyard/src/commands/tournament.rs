@@ -9,6 +9,7 @@ use botyard_batch::tournament::{
 use botyard_bots::{BotSpec, Sandboxed};
 use botyard_core::text::{counted, printable};
 use botyard_core::{InputError, Seed};
+use botyard_link::shell;
 use botyard_referee::Game;
 use botyard_results::{WriteError, write_atomically};
 use botyard_web::{Disclosure, Links, Report, report};
@@ -20,7 +21,6 @@ use crate::output::{print, print_json, table};
 use crate::progress::Progress;
 use crate::registry::game_parser;
 use crate::series_flags::SeriesFlags;
-use crate::shell;
 use crate::signals::stop_on_signal;
 
 const MOST_BOTS: usize = 1000;

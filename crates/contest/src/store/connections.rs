@@ -1,14 +1,13 @@
 //! Opening and migrating the database, and running transactions on it.
 
-use std::fs::{DirBuilder, File};
 use std::io;
-use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use botyard_core::{InputError, lock};
+use botyard_link::system;
 use rusqlite::{Connection, TransactionBehavior};
 use tokio::task::block_in_place;
 
@@ -97,9 +96,9 @@ impl Store {
 }
 
 fn create_private_file(folder: &Path) -> io::Result<()> {
-    DirBuilder::new().recursive(true).mode(0o700).create(folder)?;
+    system::create_private_folder(folder)?;
     // Closing the file drops this process's locks on it, so no other store may be open.
-    File::options().append(true).create(true).mode(0o600).open(folder.join(FILE_NAME))?;
+    system::private_file().append(true).create(true).open(folder.join(FILE_NAME))?;
     Ok(())
 }
 

@@ -1,11 +1,10 @@
 //! Copying the database without changing it, whichever Botyard serves it.
 
-use std::ffi::OsString;
 use std::io;
-use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::{Path, PathBuf};
 
 use botyard_core::lock;
+use botyard_link::system::path_from_bytes;
 use rusqlite::{Connection, OpenFlags};
 
 use super::connections::{BUSY_TIMEOUT, Store};
@@ -33,7 +32,7 @@ impl Store {
 
     pub fn set_config_path(&self, config_path: Option<&Path>) -> Result<()> {
         let path = config_path.map(std::path::absolute).transpose()?;
-        let bytes = path.as_ref().map(|path| path.as_os_str().as_bytes());
+        let bytes = path.as_ref().map(|path| path.as_os_str().as_encoded_bytes());
         let sql = "UPDATE contest SET config_path = ?1 WHERE config_path IS NOT ?1";
         self.write(|db| db.execute(sql, [bytes]))
     }
@@ -62,5 +61,5 @@ pub fn copy_database(from: &Path, to: &Path) -> Result<ConfigOrigin> {
 fn read_config_path(connection: &Connection) -> Result<Option<PathBuf>> {
     let bytes: Option<Vec<u8>> =
         connection.query_row("SELECT config_path FROM contest", [], |row| row.get(0))?;
-    Ok(bytes.map(|bytes| OsString::from_vec(bytes).into()))
+    Ok(bytes.map(|bytes| path_from_bytes(&bytes)))
 }

@@ -3,9 +3,10 @@
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
-use botyard_bots::files::{MIN_FREE_BYTES, free_bytes};
+use botyard_bots::files::MIN_FREE_BYTES;
 use botyard_core::lock;
 use botyard_link::sandbox::Size;
+use botyard_link::system::free_bytes;
 use rusqlite::Connection;
 use serde::Deserialize;
 

@@ -6,6 +6,9 @@ use std::net::SocketAddr;
 
 use crate::text::unique_name;
 
+/// A match that was played on Windows may be published from any system.
+const SEPARATORS: [char; 2] = ['/', '\\'];
+
 /// A bot's name, and how its user has named it on the command line.
 #[derive(Debug, Clone, Copy)]
 pub struct NamedBot<'a> {
@@ -30,12 +33,18 @@ impl<'a> NamedBot<'a> {
         }
         match self.spec {
             Some(spec) if !is_made_from(name, spec) => Origin::Chosen,
+            Some(spec) if starts_with_drive(spec) => Origin::Path(spec),
             Some(spec) if spec.contains(':') => Origin::CommandOrAddress,
-            Some(spec) if spec.contains('/') => Origin::Path(spec),
-            None if name.contains('/') => Origin::Path(name),
+            Some(spec) if spec.contains(SEPARATORS) => Origin::Path(spec),
+            None if name.contains(SEPARATORS) => Origin::Path(name),
             _ => Origin::Chosen,
         }
     }
+}
+
+/// Whether a text starts like `C:\`.
+fn starts_with_drive(text: &str) -> bool {
+    matches!(text.as_bytes(), [b'A'..=b'Z' | b'a'..=b'z', b':', b'/' | b'\\', ..])
 }
 
 /// Whether a name is a URL, or the `IP:PORT/PATH` by which a host calls a bot that gives no name.
@@ -89,8 +98,8 @@ fn telling_end<'a>(path: &'a str, paths: &[&str]) -> &'a str {
 }
 
 fn last_parts(path: &str, parts: usize) -> &str {
-    let path = path.trim_end_matches('/');
-    match path.rmatch_indices('/').nth(parts - 1) {
+    let path = path.trim_end_matches(SEPARATORS);
+    match path.rmatch_indices(SEPARATORS).nth(parts - 1) {
         Some((slash, _)) => &path[slash + 1..],
         None => path,
     }
@@ -131,5 +140,15 @@ mod tests {
             ("../far/away", None),
         ];
         assert_eq!(names_of(&bots), ["x.lua", "x.lua-2", "ada/bot", "ben/bot", "away"]);
+    }
+
+    #[test]
+    fn a_path_from_windows_is_cut_too() {
+        let bots = [
+            (r"C:\Users\me\hive", Some(r"C:\Users\me\hive")),
+            (r"..\me\x.lua", Some(r"..\me\x.lua")),
+            (r"\\server\me\away", None),
+        ];
+        assert_eq!(names_of(&bots), ["hive", "x.lua", "away"]);
     }
 }

@@ -7,13 +7,13 @@ use crate::activity::Activity;
 use crate::platform::{self, ProcessTree};
 
 /// Where a bot's processes are.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone)]
 pub enum Location {
     /// They are on another machine.
     Elsewhere,
     /// They listen at this port of this machine, and have not been found yet.
     Port(u16),
-    /// They are on this machine, and this user cannot see them.
+    /// They are on this machine, and this user cannot see them, or this system does not tell.
     Hidden,
     Tree(ProcessTree),
 }
@@ -21,9 +21,9 @@ pub enum Location {
 impl Location {
     pub fn sample(&mut self) -> Sample {
         if let Self::Port(port) = *self
-            && let Some(socket) = platform::listener_at(port)
+            && let Some(listener) = platform::listener_at(port)
         {
-            *self = ProcessTree::holding(socket).map_or(Self::Hidden, Self::Tree);
+            *self = listener.holder().map_or(Self::Hidden, Self::Tree);
         }
         let bot = match self {
             Self::Tree(tree) => tree.activity(),

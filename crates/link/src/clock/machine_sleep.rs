@@ -1,6 +1,8 @@
 //! Noticing that the whole machine has slept, as a laptop does.
 
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Duration, SystemTime};
+
+use crate::platform::time_awake;
 
 /// The time of day may be corrected by this much without any sleep.
 const CORRECTION: Duration = Duration::from_secs(2);
@@ -9,14 +11,14 @@ const CORRECTION: Duration = Duration::from_secs(2);
 #[derive(Debug, Clone, Copy)]
 pub struct MachineSleep {
     /// This clock stands still while the machine sleeps.
-    since: Instant,
+    since: Duration,
     /// This clock goes on.
     since_by_date: SystemTime,
 }
 
 impl MachineSleep {
     pub fn watch() -> Self {
-        Self { since: Instant::now(), since_by_date: SystemTime::now() }
+        Self { since: time_awake(), since_by_date: SystemTime::now() }
     }
 
     /// A watch as it is after a sleep of this length, for tests.
@@ -26,6 +28,6 @@ impl MachineSleep {
 
     pub fn has_happened(&self) -> bool {
         let by_date = self.since_by_date.elapsed().unwrap_or_default();
-        by_date > self.since.elapsed() + CORRECTION
+        by_date > time_awake().saturating_sub(self.since) + CORRECTION
     }
 }

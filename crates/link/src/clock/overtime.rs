@@ -81,7 +81,8 @@ mod tests {
 
     #[test]
     fn what_a_bot_computes_while_it_holds_botyard_up_comes_off_its_next_replies() {
-        assert_eq!(payments(3 * SECOND, 3 * SECOND), [1000, 990, 0]);
+        let tick = SCHEDULER_TICK.as_millis();
+        assert_eq!(payments(3 * SECOND, 3 * SECOND), [1000, 1000 - tick, 0]);
     }
 
     #[test]

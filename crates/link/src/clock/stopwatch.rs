@@ -6,9 +6,9 @@ use std::time::{Duration, Instant};
 use crate::activity::{Activity, ThreadTimes};
 
 /// A timer that fires this much too late shows no suspension.
-const TIMER_SLACK: Duration = Duration::from_millis(5);
+const TIMER_SLACK: Duration = Duration::from_millis(if cfg!(windows) { 20 } else { 5 });
 /// The processor time of a running thread can be a scheduler tick behind.
-pub const SCHEDULER_TICK: Duration = Duration::from_millis(10);
+pub const SCHEDULER_TICK: Duration = Duration::from_millis(if cfg!(windows) { 16 } else { 10 });
 
 /// The bot, and the thread that times it, at one moment.
 #[derive(Debug, Clone)]
@@ -81,8 +81,8 @@ impl Stopwatch {
         } else {
             self.own += interval.computing;
             self.unsettled.extend(interval);
-            if sample.bot.has_thread_ended_since(&self.latest.bot) {
-                // Its waits have gone with it, and would be taken for sleep.
+            if sample.bot.has_unknown_waits_since(&self.latest.bot) {
+                // They would be taken for sleep.
                 self.unsettled = if is_asleep { interval } else { Interval::default() };
             }
             if is_asleep {
@@ -205,6 +205,18 @@ mod tests {
         let busy = Step { cpu: 20, waiting: 10, runnable_threads: 1, ..Step::default() };
         assert_eq!(once_asleep(busy), 200 - 10 - 30);
         assert_eq!(once_asleep(Step { cpu_of_ended_threads: 5, ..busy }), 20 + 100 - 30);
+    }
+
+    #[test]
+    fn where_the_system_counts_no_waits_only_a_bot_that_is_seen_asleep_has_slept() {
+        let mut stopwatch = stopwatch(1);
+        let crowded_out = Step { runnable_threads: 1, ..Step::default() };
+        for step in [Step { cpu: 16, ..crowded_out }, crowded_out, crowded_out, Step::default()] {
+            let mut sample = after(&stopwatch.latest, step);
+            sample.bot.threads.clear();
+            stopwatch.add(sample, PLANNED);
+        }
+        assert_eq!(stopwatch.own_time().as_millis(), 16 + 100);
     }
 
     #[test]

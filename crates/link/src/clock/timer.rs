@@ -9,7 +9,7 @@ use botyard_core::settings::DurationSetting;
 
 use super::location::Location;
 use super::overtime::Overtime;
-use super::stopwatch::Stopwatch;
+use super::stopwatch::{Sample, Stopwatch};
 use crate::cores::{self, CorePermit};
 use crate::platform::ProcessTree;
 
@@ -94,7 +94,7 @@ impl Timer {
 
     /// A timer for the same bot's exit, for which not even a bot in a debugger has for ever.
     pub fn for_exit(&self) -> Self {
-        Self { clock: Clock::Running, location: self.location, overtime: None }
+        Self { clock: Clock::Running, location: self.location.clone(), overtime: None }
     }
 
     pub fn is_bot_elsewhere(&self) -> bool {
@@ -184,7 +184,9 @@ impl Timer {
             }
             let interval = next_interval(limit, limit - stopwatch.own_time());
             if let Ok(output) = tokio::time::timeout(interval, &mut future).await {
-                let took = stopwatch.stop(&self.location.sample(), interval).min(limit);
+                let replied_at = Instant::now();
+                let last = Sample { at: replied_at, ..self.location.sample() };
+                let took = stopwatch.stop(&last, interval).min(limit);
                 return Ok(Timed { output: Some(output), took });
             }
             stopwatch.add(self.location.sample(), interval);

@@ -4,6 +4,8 @@ use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::net::{IpAddr, SocketAddr};
 
+use super::scheduler::ProcessTree;
+
 /// The state of a listening socket in the kernel's tables.
 const LISTENING: &str = "0A";
 
@@ -12,6 +14,13 @@ const LISTENING: &str = "0A";
 pub struct Listener {
     pub address: SocketAddr,
     inode: u64,
+}
+
+impl Listener {
+    /// The processes that hold the socket, if this user may see them.
+    pub fn holder(&self) -> Option<ProcessTree> {
+        ProcessTree::holding(self.inode)
+    }
 }
 
 pub fn listeners() -> impl Iterator<Item = Listener> {
@@ -23,13 +32,13 @@ pub fn listeners() -> impl Iterator<Item = Listener> {
     })
 }
 
-/// The inode of the socket that takes connections to this port of the loopback.
-pub fn listener_at(port: u16) -> Option<u64> {
+/// The socket that takes connections to this port of the loopback.
+pub fn listener_at(port: u16) -> Option<Listener> {
     let is_it = |Listener { address, .. }: &Listener| {
         let ip = address.ip().to_canonical();
         address.port() == port && (ip.is_loopback() || ip.is_unspecified())
     };
-    listeners().find(is_it).map(|listener| listener.inode)
+    listeners().find(is_it)
 }
 
 /// Reads a row that starts as `NUMBER LOCAL_ADDRESS REMOTE_ADDRESS STATE`. Its tenth is the inode.

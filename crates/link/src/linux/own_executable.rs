@@ -1,4 +1,9 @@
 //! How Botyard starts another copy of itself.
 
+use std::io;
+use std::path::PathBuf;
+
 /// A path to the running executable, which still works after a new build has replaced its file.
-pub const OWN_EXECUTABLE: &str = "/proc/self/exe";
+pub fn own_executable() -> io::Result<PathBuf> {
+    Ok("/proc/self/exe".into())
+}

@@ -24,9 +24,10 @@ use serde::{Deserialize, Serialize};
 
 use super::pausing::PauseMonitor;
 use super::usage::ResourceUsage;
-use super::{reaper, socket_broker, syscalls, view};
+use super::{socket_broker, syscalls, view};
 use crate::sandbox::{DISCOVERY_PORT, Limits, ViewKind};
 use crate::start_failure;
+use crate::unix::reaper;
 
 /// The argument that makes Botyard's executable run as a sandbox's init process.
 pub const ROLE: &str = "bot-sandbox-init";

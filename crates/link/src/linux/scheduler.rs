@@ -13,7 +13,7 @@ const RUNNABLE: &str = "R";
 const ZOMBIE: &str = "Z";
 
 /// A process with all its descendants.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone)]
 pub struct ProcessTree {
     root: u32,
     /// How many generations at the top are Botyard's own helpers, and not the bot.
@@ -43,7 +43,7 @@ impl ProcessTree {
     }
 
     /// A process that ends while this looks, or that this user may not see, is left out.
-    pub(crate) fn activity(self) -> Activity {
+    pub(crate) fn activity(&self) -> Activity {
         let mut activity = Activity::default();
         let mut helper_threads = Vec::new();
         let mut is_bot_alive = false;

@@ -13,15 +13,19 @@ const TEST_PROGRAM: &str = "/bin/true";
 
 /// The error for a machine that cannot make a sandbox.
 #[derive(Debug, Clone, thiserror::Error)]
-#[error(
-    "the sandbox is not available: {0}\nIt needs bubblewrap 0.8 or later (`apt install \
-     bubblewrap`), and a system that lets it make namespaces; docs/sandbox.md says how"
-)]
-pub struct Unavailable(TestFailure);
+pub enum Unavailable {
+    #[error(
+        "the sandbox is not available: {0}\nIt needs bubblewrap 0.8 or later (`apt install \
+         bubblewrap`), and a system that lets it make namespaces; docs/sandbox.md says how"
+    )]
+    TestFailed(TestFailure),
+    #[error("the sandbox is not available: only Linux has it")]
+    OtherSystem,
+}
 
 /// How the attempt to run [`TEST_PROGRAM`] in a sandbox has failed.
 #[derive(Debug, Clone, thiserror::Error)]
-enum TestFailure {
+pub enum TestFailure {
     #[error("{0}")]
     NotStarted(Arc<io::Error>),
     /// Bubblewrap has printed why it failed.
@@ -40,13 +44,16 @@ impl From<io::Error> for TestFailure {
 /// Tries a sandbox until one has worked, so that this machine's fault is never taken for a bot's.
 pub fn check_available() -> Result<(), Unavailable> {
     static HAS_WORKED: AtomicBool = AtomicBool::new(false);
+    if cfg!(not(target_os = "linux")) {
+        return Err(Unavailable::OtherSystem);
+    }
     if HAS_WORKED.load(Ordering::Relaxed) {
         return Ok(());
     }
     // The caller may be inside a runtime, where no second one can start.
     let attempt = thread::spawn(|| block_on(run_test_program())?);
     let outcome = attempt.join().expect("trying a sandbox does not panic");
-    outcome.map_err(Unavailable)?;
+    outcome.map_err(Unavailable::TestFailed)?;
     HAS_WORKED.store(true, Ordering::Relaxed);
     Ok(())
 }

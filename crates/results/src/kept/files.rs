@@ -2,10 +2,9 @@
 
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
+use botyard_link::system;
 use tempfile::NamedTempFile;
 
 use crate::layout::{JOURNAL, TOURNAMENT_REPLAYS};
@@ -33,7 +32,7 @@ impl RunInUse {
     /// Makes a new folder a kept run. The marker is locked before anyone can find it.
     pub(super) fn mark(folder: &Path) -> io::Result<Self> {
         let mut marker = NamedTempFile::with_prefix_in(".botyard-", folder)?;
-        marker.write_all(folder.file_name().unwrap_or_default().as_bytes())?;
+        marker.write_all(folder.file_name().unwrap_or_default().as_encoded_bytes())?;
         marker.as_file().lock_shared()?;
         Ok(Self { _marker: marker.persist(folder.join(MARKER))? })
     }
@@ -42,7 +41,7 @@ impl RunInUse {
 /// `None` if the folder is no kept run. One that the user has renamed is the user's.
 pub fn open_marker(folder: &Path) -> Option<File> {
     let path = folder.join(MARKER);
-    if fs::read(&path).ok()? != folder.file_name()?.as_bytes() {
+    if fs::read(&path).ok()? != folder.file_name()?.as_encoded_bytes() {
         return None;
     }
     // Over NFS, an exclusive lock needs a file that is open for writing.
@@ -90,7 +89,7 @@ fn files_in(folder: &Path) -> Vec<PathBuf> {
 
 /// The room that a file takes on the disk, or 0 if it is gone.
 pub fn disk_bytes(path: &Path) -> u64 {
-    path.metadata().map_or(0, |metadata| metadata.len().max(metadata.blocks() * 512))
+    path.metadata().map_or(0, |metadata| system::disk_bytes(&metadata))
 }
 
 pub fn measure(folder: &Path) -> u64 {

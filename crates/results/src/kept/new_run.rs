@@ -1,9 +1,10 @@
 //! Making the folder for a run that has no `--out`.
 
-use std::fs::{DirBuilder, File};
+use std::fs::File;
 use std::io;
-use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
+
+use botyard_link::system;
 
 use super::trim::trim;
 use super::{RunInUse, RunLimits, files};
@@ -32,7 +33,7 @@ impl NewRun {
 
     fn create_in(root: &Path, label: &str, limits: RunLimits) -> io::Result<Self> {
         // Replays hold the bots' logs.
-        DirBuilder::new().recursive(true).mode(0o700).create(root)?;
+        system::create_private_folder(root)?;
         trim(root, limits)?;
         let time = jiff::ZonedDateTime::now().strftime("%Y-%m-%d-%H%M");
         let prefix = format!("{time}-{label}-");

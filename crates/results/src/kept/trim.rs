@@ -49,8 +49,9 @@ fn size_of(folder: &Path) -> u64 {
 #[cfg(test)]
 mod tests {
     use std::fs::File;
-    use std::os::unix::fs::symlink;
     use std::time::{Duration, SystemTime};
+
+    use botyard_link::system::symlink;
 
     use super::super::RunInUse;
     use super::*;

@@ -2,7 +2,6 @@
 
 use std::fs::File;
 use std::io::{self, BufWriter, Cursor, Read, Seek, Write};
-use std::os::unix::fs::FileExt;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -105,7 +104,7 @@ struct SharedFileReader {
 
 impl Read for SharedFileReader {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self.file.read_at(buffer, self.position)?;
+        let count = botyard_link::system::read_at(&self.file, buffer, self.position)?;
         self.position += count as u64;
         Ok(count)
     }

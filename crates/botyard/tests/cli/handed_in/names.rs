@@ -15,14 +15,14 @@ fn a_path_that_is_also_something_else_is_refused_and_can_be_named_either_way() {
     for name in names {
         let dir = TestDir::new();
         write_hive(&dir, name, "");
-        let advice = format!("Write './{name}'");
+        let advice = format!("Write {} for", shell_words::quote(&format!("./{name}")));
         dir.assert_fails(&format!("tournament ants '{name}' greedy"), 2, &advice);
         assert!(!dir.path("x").exists());
         assert_eq!(name_in_play(&dir, &format!("'./{name}'")), "student");
     }
     let dir = TestDir::new();
     write_hive(&dir, "champion", "");
-    dir.assert_fails("play ants champion", 2, "'builtin:champion' for a built-in bot");
+    dir.assert_fails("play ants champion", 2, "and builtin:champion for a built-in bot");
     assert_eq!(name_in_play(&dir, "builtin:champion"), "champion");
 }
 

@@ -7,7 +7,7 @@ use std::sync::mpsc;
 use std::thread;
 
 use botyard_core::text::printable;
-use rustix::termios::{OptionalActions, Termios, tcgetattr, tcsetattr};
+use botyard_link::system::TerminalModes;
 use rustyline::DefaultEditor;
 use rustyline::error::ReadlineError;
 use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
@@ -19,7 +19,7 @@ pub struct Keyboard {
     prompts: mpsc::Sender<String>,
     lines: UnboundedReceiver<String>,
     /// The terminal's modes from before the prompt, which are put back at its end.
-    original_modes: Option<Termios>,
+    original_modes: Option<TerminalModes>,
 }
 
 /// Opens stdin and stdout, with a line editor if stdin is a terminal.
@@ -27,7 +27,7 @@ pub fn open_terminal(
     is_terminal: bool,
     history: Option<PathBuf>,
 ) -> Result<(Screen, Keyboard), ReadlineError> {
-    let original_modes = tcgetattr(io::stdin()).ok();
+    let original_modes = TerminalModes::save();
     if !is_terminal {
         return Ok((Screen::Plain, Keyboard::start(original_modes, |_prompt| read_from_pipe())));
     }
@@ -59,7 +59,7 @@ fn read_from_pipe() -> Option<String> {
 impl Keyboard {
     /// `read` shows a prompt and reads a line. It gives `None` at the end of the input.
     fn start(
-        original_modes: Option<Termios>,
+        original_modes: Option<TerminalModes>,
         mut read: impl FnMut(&str) -> Option<String> + Send + 'static,
     ) -> Self {
         let (prompts, prompt_receiver) = mpsc::channel::<String>();
@@ -98,7 +98,7 @@ impl Drop for Keyboard {
     fn drop(&mut self) {
         if let Some(modes) = &self.original_modes {
             // This fails only if the terminal is gone.
-            let _ = tcsetattr(io::stdin(), OptionalActions::Now, modes);
+            let _ = modes.restore();
         }
     }
 }

@@ -2,11 +2,11 @@
 
 use std::fs::{self, File, TryLockError};
 use std::io;
-use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 
 use botyard_aos::{Id, VmInput};
 use botyard_core::{InputError, Seed};
+use botyard_link::system::private_file;
 use botyard_results::{Journal, JournalError, JournalReader, data_folder};
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
@@ -179,7 +179,7 @@ fn path_of(name: &str) -> Result<PathBuf, PromptError> {
 /// The file holds the process's key, so only its owner may read it.
 fn open_private(path: &Path) -> io::Result<File> {
     fs::create_dir_all(path.with_file_name(""))?;
-    File::options().read(true).append(true).create(true).mode(0o600).open(path)
+    private_file().read(true).write(true).create(true).truncate(false).open(path)
 }
 
 fn damaged(path: Option<&Path>, line: usize) -> InputError {

@@ -17,7 +17,7 @@ use builder::Bubblewrap;
 use rustix::process::{getgid, getuid};
 
 use super::mounts::{CONTAINER_APP_FOLDER, Mounts, SYSTEM_FOLDERS};
-use super::own_executable::OWN_EXECUTABLE;
+use super::own_executable::own_executable;
 use super::sandbox_init::{self, InitConfig};
 use super::toolchains::Toolchains;
 use super::view;
@@ -94,7 +94,7 @@ pub fn command(
         user,
         report_fd: bwrap.pass(report.into()),
         broker_fd: bwrap.pass(broker),
-        executable_fd: bwrap.pass(File::open(OWN_EXECUTABLE)?.into()),
+        executable_fd: bwrap.pass(File::open(own_executable()?)?.into()),
     };
     bwrap.command.arg(format!("/proc/self/fd/{}", config.executable_fd));
     bwrap.command.arg(sandbox_init::ROLE).arg(serde_json::to_string(&config)?);

@@ -5,14 +5,14 @@ use std::sync::OnceLock;
 
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
-/// The most that Linux allows unless it is configured otherwise.
-const MOST_OPEN_FILES: u64 = 1 << 20;
+/// The most that the system allows unless it is configured otherwise.
+const MOST_OPEN_FILES: u64 = if cfg!(target_os = "macos") { 10_240 } else { 1 << 20 };
 
 /// The limit that Botyard was started with, if it has raised that.
 static INHERITED: OnceLock<Rlimit> = OnceLock::new();
 
-/// Raises this process's limit as far as the system lets it.
-pub fn raise_open_file_limit() {
+/// Raises this process's limit as far as the system lets it, which is all that Unix needs.
+pub fn set_up_process() {
     let inherited = *INHERITED.get_or_init(|| getrlimit(Resource::Nofile));
     let most = inherited.maximum.unwrap_or(u64::MAX).min(MOST_OPEN_FILES);
     if open_file_limit() < most {

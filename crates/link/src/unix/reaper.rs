@@ -1,8 +1,8 @@
 //! The reaper: a small process between Botyard and each program that it starts.
 //!
-//! The reaper adopts every orphan below it, however it detached itself. When the program ends, or
-//! its socket to Botyard closes, it kills them all. The kernel closes that socket however Botyard
-//! dies, so nothing is left even after `kill -9`.
+//! When the program ends, or the reaper's socket to Botyard closes, the reaper kills all that the
+//! program has started. The kernel closes that socket however Botyard dies, so nothing is left even
+//! after `kill -9`.
 #![allow(unsafe_code, reason = "std can neither hand a descriptor to a child nor catch a signal")]
 
 use std::ffi::OsString;
@@ -10,27 +10,27 @@ use std::io::{self, Write};
 use std::os::fd::{AsRawFd, FromRawFd, RawFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
-use std::path::Path;
 use std::process::Command;
 use std::sync::atomic::{AtomicI32, Ordering};
 use std::{env, thread};
 
 use botyard_core::ExitStatus;
 use rustix::io::{Errno, FdFlags, fcntl_setfd};
-use rustix::process::{self as os, Pid, Signal, WaitOptions, WaitStatus};
+use rustix::process::{self as os, Pid, WaitOptions, WaitStatus};
 
+use super::kill::kill;
 use super::open_files::restore_open_file_limit;
-use super::own_executable::OWN_EXECUTABLE;
-use super::proc_files::{fields_after_name, numbered_entries, read_proc_file};
-use crate::start_failure;
+use crate::platform::{descendants, own_executable};
+use crate::{Program, start_failure};
 
 /// The reaper's name differs from Botyard's, so that `pkill -9 botyard` leaves it to clean up.
 const PROCESS_NAME: &str = "bot-reaper";
 
-/// Gives the command that runs `words` under a reaper, which gets `socket` as its end.
-pub fn command(words: &[String], socket: UnixStream) -> Command {
-    let mut command = Command::new(OWN_EXECUTABLE);
-    command.arg0(PROCESS_NAME).arg(socket.as_raw_fd().to_string()).args(words);
+/// Gives the command that runs a program under a reaper, which gets `socket` as its end.
+pub fn command(program: &Program, socket: UnixStream) -> io::Result<Command> {
+    let mut command = Command::new(own_executable()?);
+    command.arg0(PROCESS_NAME).arg(socket.as_raw_fd().to_string());
+    command.args(program.command.words()).current_dir(&program.folder);
     let detach = move || {
         // In its own session it gets no Ctrl-C, and its program has no terminal to write to.
         os::setsid()?;
@@ -39,7 +39,7 @@ pub fn command(words: &[String], socket: UnixStream) -> Command {
     };
     // SAFETY: the closure only makes system calls, which is allowed between fork and exec.
     unsafe { command.pre_exec(detach) };
-    command
+    Ok(command)
 }
 
 /// Never returns if this process was started as a reaper.
@@ -54,7 +54,7 @@ pub fn run_as_helper_if_asked() {
     let socket = unsafe { UnixStream::from_raw_fd(descriptor) };
     let words = Vec::from_iter(args);
     let outcome = supervise(&socket, &words);
-    kill_descendants();
+    descendants::kill_all();
     report_and_exit(&socket, outcome);
 }
 
@@ -76,15 +76,12 @@ pub fn wait_until_closed(mut socket: UnixStream) {
 /// Runs the program until it ends, or until Botyard closes the socket.
 fn supervise(socket: &UnixStream, words: &[OsString]) -> io::Result<ExitStatus> {
     fcntl_setfd(socket, FdFlags::CLOEXEC)?;
-    os::set_child_subreaper(Some(os::getpid()))?;
     close_on_stop_signals(socket);
     let socket = socket.try_clone()?;
 
     let mut command = Command::new(&words[0]);
     command.args(&words[1..]).process_group(0);
-    let die_with_reaper = || Ok(os::set_parent_process_death_signal(Some(Signal::KILL))?);
-    // SAFETY: the closure only makes a system call, which is allowed between fork and exec.
-    unsafe { command.pre_exec(die_with_reaper) };
+    descendants::keep_track(&mut command)?;
     let program = match command.spawn() {
         Ok(child) => Pid::from_child(&child),
         Err(error) => return Ok(start_failure::explain(words[0].as_ref(), &error)),
@@ -130,45 +127,4 @@ fn exit_status_of(status: WaitStatus) -> ExitStatus {
     } else {
         ExitStatus::Lost
     }
-}
-
-/// Killing a child makes its children the reaper's, so this goes down the tree a level at a time.
-fn kill_descendants() {
-    loop {
-        match os::wait(WaitOptions::NOHANG) {
-            Ok(Some(_)) | Err(Errno::INTR) => {}
-            Ok(None) => {
-                let mut has_killed_any = false;
-                for child in children() {
-                    has_killed_any |= kill(child);
-                }
-                // A child that runs as another user cannot be killed, and is not worth waiting for.
-                if !has_killed_any {
-                    return;
-                }
-                // If this fails, the next round gets the same error.
-                let _ = os::wait(WaitOptions::empty());
-            }
-            Err(_) => return,
-        }
-    }
-}
-
-/// Kills a process and the group that it leads. Gives whether the process got the signal.
-fn kill(pid: Pid) -> bool {
-    // Most processes lead no group.
-    let _ = os::kill_process_group(pid, Signal::KILL);
-    os::kill_process(pid, Signal::KILL).is_ok()
-}
-
-fn children() -> impl Iterator<Item = Pid> {
-    let reaper = Some(os::getpid());
-    let children = numbered_entries("/proc").filter(move |(_, path)| parent_of(path) == reaper);
-    children.filter_map(|(id, _)| Pid::from_raw(id as i32))
-}
-
-/// Reads the parent of the process that has this folder in `/proc`.
-fn parent_of(process: &Path) -> Option<Pid> {
-    let stat = read_proc_file(&process.join("stat")).ok()?;
-    Pid::from_raw(fields_after_name(&stat).nth(1)?.parse().ok()?)
 }
