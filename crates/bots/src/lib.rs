@@ -44,5 +44,5 @@ pub use instance::Instance;
 pub use languages::is_source;
 pub use options::{PrepareOptions, Sandboxed};
 pub use plan::{Layout, MANIFEST, MOST_ZIP_LEVELS};
-pub use snapshot::RESULTS_MARKER;
+pub use snapshot::{RESULTS_MARKER, is_ignored};
 pub use spec::BotSpec;

@@ -6,9 +6,9 @@ use std::io::{self, Write};
 use std::thread;
 use std::time::Duration;
 
+use botyard_link::system::process_cpu_time;
 use clap::Parser;
-use common::{compute, time_of};
-use rustix::time::ClockId;
+use common::compute;
 
 #[derive(Parser)]
 struct Args {
@@ -29,7 +29,7 @@ fn main() -> io::Result<()> {
         if request?.contains(r#""quit""#) {
             break;
         }
-        let used = time_of(ClockId::ProcessCPUTime).as_millis();
+        let used = process_cpu_time().as_millis();
         // One write, so that no pause cuts the line in two.
         io::stderr().write_all(format!("processor time: {used}\n").as_bytes())?;
         if round > 1 {

@@ -1,10 +1,7 @@
 //! The commands, and the way from the program's arguments to one of them.
 
-use std::ffi::OsString;
-use std::path::Path;
 use std::process::ExitCode;
 
-use botyard_core::InputError;
 use botyard_referee::Registry;
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, Subcommand};
@@ -14,7 +11,7 @@ use crate::commands::{
     play, prompt, rerun, serve, submit, team, tournament, transcript, verify, view, worker,
 };
 use crate::exit::{fail, print_failure_of_game};
-use crate::{output, registry};
+use crate::{arguments, output, registry};
 
 /// Referees, records and checks matches of bot-programming games.
 #[derive(Parser)]
@@ -97,12 +94,9 @@ pub fn run_as_helper_if_asked() {
 }
 
 fn parse_arguments() -> anyhow::Result<Command> {
-    // No shell on Windows expands `*`, so there this does.
-    let arguments = Vec::from_iter(wild::args_os());
-    refuse_paths_that_look_like_flags(&arguments)?;
-    match Cli::try_parse_from(arguments) {
+    match Cli::try_parse_from(arguments::read()?) {
         Ok(cli) => Ok(cli.command),
-        Err(error) if error.kind() == ErrorKind::InvalidUtf8 => Err(not_utf8().into()),
+        Err(error) if error.kind() == ErrorKind::InvalidUtf8 => Err(arguments::not_utf8().into()),
         Err(error) => error.exit(),
     }
 }
@@ -160,27 +154,4 @@ fn dispatch(command: Command) -> anyhow::Result<()> {
         Command::Map(args) => map::run(args),
         Command::Completions(args) => completions::run(args, Cli::command()),
     }
-}
-
-/// A submission called `--no-sandbox` must not become that flag when a shell expands `*`.
-fn refuse_paths_that_look_like_flags(arguments: &[OsString]) -> Result<(), InputError> {
-    for argument in arguments.iter().skip(1) {
-        let is_flag = argument.len() > 1 && argument.as_encoded_bytes().starts_with(b"-");
-        if is_flag && Path::new(argument).symlink_metadata().is_ok() {
-            let text = argument.to_string_lossy();
-            let path = botyard_link::shell::quote(&format!("./{text}")).into_owned();
-            return Err(InputError::new(format!(
-                "`{text}` is both a path and a flag. Write {path} for the path (or ./* for \
-                 all in this folder); to use the flag, rename the path"
-            )));
-        }
-    }
-    Ok(())
-}
-
-/// Names the argument that is not UTF-8, as clap does not say which one it cannot read.
-fn not_utf8() -> InputError {
-    let argument = std::env::args_os().find(|argument| argument.to_str().is_none());
-    let argument = argument.unwrap_or_default();
-    InputError::new(format!("`{}` is not UTF-8; rename it", argument.display()))
 }

@@ -14,6 +14,7 @@
 //! ```
 
 mod address;
+mod arguments;
 mod cli;
 mod commands;
 mod exit;

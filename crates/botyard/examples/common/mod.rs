@@ -2,14 +2,17 @@
 
 use std::time::Duration;
 
-use rustix::time::{ClockId, clock_gettime};
+/// Only tests on Linux have a bot compute on several threads.
+#[cfg(windows)]
+use botyard_link::system::process_cpu_time as thread_cpu_time;
 
 /// Keeps this thread busy until it has used this much processor time.
 pub fn compute(length: Duration) {
-    let end = time_of(ClockId::ThreadCPUTime) + length;
-    while time_of(ClockId::ThreadCPUTime) < end {}
+    let end = thread_cpu_time() + length;
+    while thread_cpu_time() < end {}
 }
 
-pub fn time_of(clock: ClockId) -> Duration {
-    clock_gettime(clock).try_into().unwrap()
+#[cfg(unix)]
+fn thread_cpu_time() -> Duration {
+    rustix::time::clock_gettime(rustix::time::ClockId::ThreadCPUTime).try_into().unwrap()
 }

@@ -160,6 +160,7 @@ fn the_order_of_pairs_and_next_is_the_same_in_every_run() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_program_plays_on_stdio_and_its_lines_are_rebuilt_byte_for_byte() {
     let dir = TestDir::new();
     let script = r#"
@@ -180,6 +181,7 @@ fn a_program_plays_on_stdio_and_its_lines_are_rebuilt_byte_for_byte() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_broken_program_costs_only_itself() {
     let cases = [
         ("'stdio:yes hello'", "invalid", "expected a JSON list of messages to send, got: hello"),

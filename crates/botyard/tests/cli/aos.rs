@@ -119,6 +119,7 @@ fn an_arena_script_is_pointed_to_its_flag_and_works_there() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 #[ignore = "needs script, from util-linux"]
 fn at_a_terminal_the_clock_runs_and_lines_come_back_from_the_history() {
     let dir = TestDir::new();

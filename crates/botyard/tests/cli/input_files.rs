@@ -55,6 +55,7 @@ fn a_broken_file_is_refused_with_file_line_and_cause() {
         dir.write("f", as_windows_saves_it(&text));
         dir.assert_fails(&format!("play ants idle idle {flag} f"), 2, message);
     }
+    #[cfg(unix)]
     dir.assert_fails("play ants idle --map /dev/zero", 2, "over the limit of 2 MiB");
     dir.assert_fails("play ants idle --map absent", 2, "absent: cannot read it");
 }

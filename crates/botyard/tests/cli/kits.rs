@@ -1,9 +1,16 @@
 //! The starter kits, and the tutorial that builds on one.
 
 use std::fs;
+use std::path::MAIN_SEPARATOR_STR;
+use std::process::Stdio;
 
-use crate::harness::{NO_HURRY, TestDir, assert_contains, assert_flawless, repository, run_to_end};
+use botyard_link::shell;
 
+use crate::harness::{
+    NO_HURRY, RunningCommand, TestDir, assert_contains, assert_flawless, repository, run_to_end,
+};
+
+const SHELL: &str = if cfg!(windows) { "cmd /c" } else { "sh -c" };
 const FOLDER: &str = "'Zoë’s bot'";
 const PROGRAM_LANGUAGES: [&str; 6] = ["python", "javascript", "java", "rust", "cpp", "go"];
 
@@ -32,7 +39,9 @@ fn assert_works(game: &str, language: &str) {
     let rerun = dir.json(&format!("rerun m.replay --seat 1 {FOLDER}"));
     assert!(rerun["first_difference"].is_null(), "{rerun}");
 
-    assert_joins(&dir, game, "127.0.0.2", "127.0.0.2");
+    // On macOS, the loopback has no other address than the usual one.
+    let ip = if cfg!(target_os = "macos") { "127.0.0.1" } else { "127.0.0.2" };
+    assert_joins(&dir, game, ip, ip);
 }
 
 /// Checks that the kit plays two matches at a host that listens on `ip`, and is reached as `name`.
@@ -47,12 +56,10 @@ fn assert_joins(dir: &TestDir, game: &str, ip: &str, name: &str) {
     let address = host.address().replace(ip, name);
 
     let readme = dir.read("Zoë’s bot/README.md");
-    let mut blocks = readme.split("```").filter_map(|block| block.strip_prefix("sh\n"));
-    let documented = blocks.find(|block| block.contains("HOST:PORT")).unwrap();
-    let join = documented.trim().replace('\n', " && ");
-    let join = join.replace("HOST:PORT", &format!("'{address}'"));
-    let script = format!("cd {FOLDER} && {join}");
-    let mut bot = dir.start_interactive(&shell_words::join(["sh", "-c", &script]));
+    let mut command = dir.command(SHELL);
+    command.arg(join_line(&readme, &address)).current_dir(dir.path("Zoë’s bot"));
+    command.stdin(Stdio::piped());
+    let mut bot = RunningCommand::new(command);
     let results = host.finish().json_lines();
     assert_eq!(results.len(), 2);
     for result in &results {
@@ -60,6 +67,17 @@ fn assert_joins(dir: &TestDir, game: &str, ip: &str, name: &str) {
     }
     bot.close_stdin();
     bot.finish();
+}
+
+/// The commands with which a kit's README joins a host on this system, as one line.
+fn join_line(readme: &str, address: &str) -> String {
+    let block_in = |language: &str| {
+        let mut blocks = readme.split("```").filter_map(|block| block.strip_prefix(language));
+        blocks.find(|block| block.contains("HOST:PORT"))
+    };
+    let for_windows = if cfg!(windows) { block_in("powershell\n") } else { None };
+    let line = for_windows.or(block_in("sh\n")).unwrap().trim().replace('\n', " && ");
+    line.replace("HOST:PORT", &shell::quote(address))
 }
 
 #[test]
@@ -110,6 +128,7 @@ fn the_go_kits_work() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 #[ignore = "needs bubblewrap, g++ and Go"]
 fn the_cpp_and_go_kits_build_and_play_in_the_sandbox() {
     for game in ["ants", "empire"] {
@@ -157,7 +176,11 @@ fn new_replaces_no_file_and_then_writes_none() {
     for (folder, file, language) in [("a", "a/README.md", "python"), ("b", "b/src", "rust")] {
         dir.write(file, "mine");
         let new = format!("new ants {folder} --lang {language}");
-        dir.assert_fails(&new, 2, &format!("{file}: it exists already"));
+        dir.assert_fails(
+            &new,
+            2,
+            &format!("{}: it exists already", file.replace('/', MAIN_SEPARATOR_STR)),
+        );
         assert_eq!(dir.path(folder).read_dir().unwrap().count(), 1);
         assert_eq!(dir.read(file), "mine");
     }
@@ -166,6 +189,7 @@ fn new_replaces_no_file_and_then_writes_none() {
 }
 
 #[test]
+#[cfg(unix)]
 fn what_cannot_start_is_named_before_any_match() {
     let dir = TestDir::new();
     let message = "cannot run `missing.sh`: there is no such file";
@@ -218,7 +242,7 @@ fn the_tutorial_works_in_zsh_and_powershell() {
 #[ignore = "needs Python"]
 fn the_tutorial_works_word_for_word() {
     let dir = TestDir::new();
-    assert_tutorial_works(&dir, "sh -c");
+    assert_tutorial_works(&dir, SHELL);
 
     let beats_greedy = |seed: &u32| {
         let result = dir.json(&format!("play ants my-hive greedy --seed {seed} {NO_HURRY}"));

@@ -1,38 +1,61 @@
 //! The `botyard` binary as its users run it: real processes, sockets and files.
+#![cfg_attr(not(target_os = "linux"), allow(unused, reason = "fewer tests run there"))]
 
 mod ants;
 mod ao_effect;
 mod ao_effect_host;
 mod aos;
 mod arena_scripts;
-mod check;
-mod clock;
 mod commands;
-mod compare;
-mod contest;
 mod empire;
-mod empire_http;
-mod faults;
-mod fleet;
-mod handed_in;
 mod harness;
 mod host;
 mod host_pairing;
-mod host_students;
 mod input_files;
-mod join;
-mod kept_runs;
 mod kits;
-mod leftovers;
-mod new_game;
 mod output_files;
-mod privacy;
 mod replays;
-mod rerun;
-mod sandbox;
 mod schedule;
-mod stopping;
 mod stored;
-mod tournament;
+mod systems;
 mod verdicts;
+
+// These need a shell, signals, `/proc` or the sandbox.
+#[cfg(target_os = "linux")]
+mod check;
+#[cfg(target_os = "linux")]
+mod clock;
+#[cfg(target_os = "linux")]
+mod compare;
+#[cfg(target_os = "linux")]
+mod contest;
+#[cfg(target_os = "linux")]
+mod empire_http;
+#[cfg(target_os = "linux")]
+mod faults;
+#[cfg(target_os = "linux")]
+mod fleet;
+#[cfg(target_os = "linux")]
+mod handed_in;
+#[cfg(target_os = "linux")]
+mod host_students;
+#[cfg(target_os = "linux")]
+mod join;
+#[cfg(target_os = "linux")]
+mod kept_runs;
+#[cfg(target_os = "linux")]
+mod leftovers;
+#[cfg(target_os = "linux")]
+mod new_game;
+#[cfg(target_os = "linux")]
+mod privacy;
+#[cfg(target_os = "linux")]
+mod rerun;
+#[cfg(target_os = "linux")]
+mod sandbox;
+#[cfg(target_os = "linux")]
+mod stopping;
+#[cfg(target_os = "linux")]
+mod tournament;
+#[cfg(target_os = "linux")]
 mod viewer;

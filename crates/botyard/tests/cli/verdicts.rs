@@ -36,6 +36,7 @@ fn a_draw_says_what_was_equal() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_leader_that_crashes_loses_because_it_was_removed() {
     let dir = TestDir::new();
     dir.write("bot.sh", "sed -u 150q | botyard bot ants greedy --stdio");

@@ -4,7 +4,6 @@ use std::fs;
 
 use async_nats::jetstream::{self, Context};
 use futures_util::TryStreamExt;
-use rustix::process::Signal;
 
 use super::process::RunningCommand;
 use super::test_dir::TestDir;
@@ -43,7 +42,7 @@ impl NatsServer {
     }
 
     pub fn kill(&self) {
-        self.process.signal(Signal::KILL);
+        self.process.child.kill().unwrap();
     }
 
     /// Kills the server, and gives all that it has logged.

@@ -2,25 +2,22 @@
 
 use std::io::{self, ErrorKind, Write};
 use std::net::{Ipv4Addr, SocketAddr, TcpListener, TcpStream};
-use std::os::fd::OwnedFd;
 
-use rustix::net::{self, AddressFamily, SocketFlags, SocketType};
+use tokio::net::TcpSocket;
 
 use super::waiting::LONG_WAIT;
 
 /// A port that refuses connections. It stays bound, so that no other test can be given it.
 pub struct ClosedPort {
     pub address: SocketAddr,
-    _socket: OwnedFd,
+    _socket: TcpSocket,
 }
 
 impl ClosedPort {
     pub fn new() -> Self {
-        let flags = SocketFlags::CLOEXEC;
-        let socket =
-            net::socket_with(AddressFamily::INET, SocketType::STREAM, flags, None).unwrap();
-        net::bind(&socket, &SocketAddr::from((Ipv4Addr::LOCALHOST, 0))).unwrap();
-        let address = net::getsockname(&socket).unwrap().try_into().unwrap();
+        let socket = TcpSocket::new_v4().unwrap();
+        socket.bind((Ipv4Addr::LOCALHOST, 0).into()).unwrap();
+        let address = socket.local_addr().unwrap();
         Self { address, _socket: socket }
     }
 }

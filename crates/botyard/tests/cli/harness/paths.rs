@@ -1,11 +1,11 @@
 //! Where the binary, the repository and the shared material are.
 
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 
 pub const BOTYARD: &str = env!("CARGO_BIN_EXE_botyard");
 
 pub fn repository() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
+    path::absolute(Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")).unwrap()
 }
 
 /// A file of the material that lies beside a maintainer's checkout.

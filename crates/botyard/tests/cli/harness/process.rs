@@ -5,6 +5,7 @@ use std::process::{Child, Command};
 use std::sync::mpsc::{self, Receiver};
 use std::thread::{self, JoinHandle};
 
+#[cfg(unix)]
 use rustix::process::{Pid, Signal, kill_process};
 
 use super::json::Json;
@@ -108,6 +109,7 @@ impl RunningCommand {
         self.child.stdin = None;
     }
 
+    #[cfg(unix)]
     pub fn signal(&self, signal: Signal) {
         kill_process(Pid::from_child(&self.child), signal).unwrap();
     }

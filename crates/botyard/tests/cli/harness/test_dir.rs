@@ -1,10 +1,10 @@
 //! A temporary folder in which a test runs `botyard`.
 
-use std::fs::{self, Permissions};
-use std::os::unix::fs::PermissionsExt;
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::{env, fs};
 
+use botyard_link::system::set_mode;
 use tempfile::TempDir;
 
 use super::json::Json;
@@ -53,7 +53,7 @@ impl TestDir {
 
     pub fn write_executable(&self, name: &str, script: &str) {
         self.write(name, script);
-        fs::set_permissions(self.path(name), Permissions::from_mode(0o755)).unwrap();
+        set_mode(&self.path(name), 0o755).unwrap();
     }
 
     #[track_caller]
@@ -69,14 +69,15 @@ impl TestDir {
 
     /// `line` is split into shell words. `botyard` and the test bots are on its PATH.
     pub fn command(&self, line: &str) -> Command {
-        let binaries = Path::new(BOTYARD).parent().unwrap();
+        let binaries = path::absolute(Path::new(BOTYARD).parent().unwrap()).unwrap();
         let examples = binaries.join("examples");
         assert!(examples.is_dir(), "the test bots are missing: run `cargo build --examples`");
-        let path = std::env::var("PATH").unwrap();
+        let mut path = vec![binaries, examples];
+        path.extend(env::split_paths(&env::var_os("PATH").unwrap()));
         let words = shell_words::split(line).unwrap();
         let mut command = Command::new(&words[0]);
         command.args(&words[1..]).current_dir(self.folder.path());
-        command.env("PATH", format!("{}:{}:{path}", binaries.display(), examples.display()));
+        command.env("PATH", env::join_paths(path).unwrap());
         command.env("XDG_CACHE_HOME", self.path(".cache"));
         command.env("XDG_DATA_HOME", self.path(".data"));
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
