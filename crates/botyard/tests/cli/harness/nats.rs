@@ -4,6 +4,7 @@ use std::fs;
 
 use async_nats::jetstream::{self, Context};
 use futures_util::TryStreamExt;
+use rustix::process::Signal;
 
 use super::process::RunningCommand;
 use super::test_dir::TestDir;
@@ -42,7 +43,7 @@ impl NatsServer {
     }
 
     pub fn kill(&self) {
-        self.process.child.kill().unwrap();
+        self.process.signal(Signal::KILL);
     }
 
     /// Kills the server, and gives all that it has logged.
