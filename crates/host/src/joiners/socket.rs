@@ -59,7 +59,6 @@ impl From<tungstenite::Error> for SocketError {
 
 impl JoinSocket {
     /// Opens the host's end.
-    #[expect(clippy::result_large_err, reason = "the library sets the callback's type")]
     pub async fn accept(stream: TcpStream) -> Result<Self, SocketError> {
         set_up(&stream)?;
         let confirm = |_: &Request, mut response: Response| {
