@@ -49,7 +49,7 @@ impl RemoteArena<'_> {
         loop {
             match connection.receive().await? {
                 ToJoiner::Dismiss { .. } => self.round_over.notify_waiters(),
-                message => results.take(message).await?,
+                message => results.take(connection, message).await?,
             }
         }
     }

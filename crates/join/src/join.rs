@@ -59,6 +59,7 @@ pub fn join(
         folder: plan.folder.map(|path| ReplayFolder::open(path, game)).transpose()?,
         matches_left: plan.matches.map_or(u64::MAX, NonZero::get),
         own_notes: None,
+        latest: None,
         on_finished,
     };
     let mut joiner = Joiner { host, hello, stop, player: Player::new(bot, identity), results };

@@ -1,7 +1,7 @@
 //! Taking the matches that a host reports, over any number of connections.
 
 use botyard_core::replay::SeatNotes;
-use botyard_host::joiners::protocol::{ToJoiner, safe_sentence};
+use botyard_host::joiners::protocol::{ToHost, ToJoiner, safe_sentence};
 use botyard_referee::Game;
 
 use crate::JoinError;
@@ -16,6 +16,9 @@ pub struct Results<'a> {
     pub matches_left: u64,
     /// The host's number for the latest match at a table, and this machine's notes on it.
     pub own_notes: Option<(u64, SeatNotes)>,
+    /// The number and the hash of the latest replay, which a host sends again if it has not heard
+    /// that it arrived.
+    pub latest: Option<(u64, blake3::Hash)>,
     pub on_finished: &'a mut dyn FnMut(&JoinedMatch),
 }
 
@@ -25,14 +28,33 @@ impl Results<'_> {
         loop {
             match connection.receive().await? {
                 ToJoiner::Invite => return Ok(()),
-                message => self.take(message).await?,
+                message => self.take(connection, message).await?,
             }
         }
     }
 
     /// Takes a message if it is a finished match. It fails once that was the last match to play.
-    pub async fn take(&mut self, message: ToJoiner) -> Result<(), Ending> {
+    pub async fn take(
+        &mut self,
+        connection: &mut Connection,
+        message: ToJoiner,
+    ) -> Result<(), Ending> {
         let ToJoiner::Finished { number, seat, replay } = message else { return Ok(()) };
+        let this = (number, blake3::hash(replay.as_deref().unwrap_or_default()));
+        if self.latest.replace(this) != Some(this) {
+            self.check_and_keep(number, seat, replay).await?;
+            self.matches_left -= 1;
+        }
+        let confirmed = connection.send(ToHost::Received).await;
+        if self.matches_left == 0 { Err(Ending::Leaving) } else { confirmed }
+    }
+
+    async fn check_and_keep(
+        &mut self,
+        number: u64,
+        seat: usize,
+        replay: Result<Vec<u8>, String>,
+    ) -> Result<(), JoinError> {
         let own_notes = self.own_notes.take_if(|(noted, _)| *noted == number);
         let own_notes = own_notes.map(|(_, notes)| notes);
         let game = self.game;
@@ -45,8 +67,7 @@ impl Results<'_> {
             Ok(replay) => self.keep(number, seat, replay)?,
             Err(reason) => tracing::warn!("the replay of match {number} is not kept: {reason}"),
         }
-        self.matches_left -= 1;
-        if self.matches_left == 0 { Err(Ending::Leaving) } else { Ok(()) }
+        Ok(())
     }
 
     fn keep(&mut self, number: u64, seat: usize, checked: CheckedReplay) -> Result<(), JoinError> {

@@ -110,10 +110,8 @@ impl Connection<'_> {
     async fn play_at_tables(&mut self) -> Result<(), SocketError> {
         while !self.host.arrivals.is_closed() {
             self.socket.send(&ToJoiner::Invite).await?;
-            let closing = &self.host.closing;
-            let Some(ready) = closing.run_until_cancelled(self.wait_until_ready()).await else {
-                break;
-            };
+            let ready = wait_for(&mut self.socket, |message| matches!(message, ToHost::Ready));
+            let Some(ready) = self.host.closing.run_until_cancelled(ready).await else { break };
             ready?;
             let (tunnel, end) = Tunnel::open();
             let id = self.membership.id.clone();
@@ -128,17 +126,6 @@ impl Connection<'_> {
         Ok(())
     }
 
-    async fn wait_until_ready(&mut self) -> Result<(), SocketError> {
-        loop {
-            match self.socket.receive().await? {
-                ToHost::Ready => return Ok(()),
-                ToHost::Leaving => return Err(SocketError::Closed),
-                // It belongs to the last match.
-                _ => {}
-            }
-        }
-    }
-
     /// The bot has a connection of its own to the arena, so this one only reports its rounds.
     async fn follow_arena(&mut self) -> Result<(), SocketError> {
         self.socket.send(&ToJoiner::Invite).await?;
@@ -151,7 +138,7 @@ impl Connection<'_> {
                     return message.and(Err(SocketError::Closed));
                 }
             }
-            if self.membership.has_delivery() {
+            if self.membership.next_delivery().is_some() {
                 let reason = "the round is over".to_owned();
                 self.socket.send(&ToJoiner::Dismiss { reason }).await?;
                 self.send_replays().await?;
@@ -160,10 +147,27 @@ impl Connection<'_> {
     }
 
     async fn send_replays(&mut self) -> Result<(), SocketError> {
-        while let Some(Delivery { number, seat, replay }) = self.membership.take_delivery() {
+        while let Some(Delivery { number, seat, replay }) = self.membership.next_delivery() {
             let replay = replay.redacted_for(self.host.game, seat);
             self.socket.send(&ToJoiner::Finished { number, seat, replay }).await?;
+            // Sending succeeds for some seconds after a network has gone.
+            wait_for(&mut self.socket, |message| matches!(message, ToHost::Received)).await?;
+            self.membership.note_received(number);
         }
         Ok(())
+    }
+}
+
+/// Skips the messages that still belong to the last match.
+async fn wait_for(
+    socket: &mut JoinSocket,
+    is_awaited: fn(&ToHost) -> bool,
+) -> Result<(), SocketError> {
+    loop {
+        match socket.receive().await? {
+            ToHost::Leaving => return Err(SocketError::Closed),
+            message if is_awaited(&message) => return Ok(()),
+            _ => {}
+        }
     }
 }

@@ -78,12 +78,15 @@ impl Joiners {
 }
 
 impl Membership {
-    pub fn has_delivery(&self) -> bool {
-        lock(&self.joiners.0).get(&self.id).is_some_and(|member| !member.inbox.is_empty())
+    /// The oldest match that the joiner has not received.
+    pub fn next_delivery(&self) -> Option<Delivery> {
+        lock(&self.joiners.0).get(&self.id)?.inbox.front().cloned()
     }
 
-    pub fn take_delivery(&self) -> Option<Delivery> {
-        lock(&self.joiners.0).get_mut(&self.id)?.inbox.pop_front()
+    pub fn note_received(&self, number: u64) {
+        if let Some(member) = lock(&self.joiners.0).get_mut(&self.id) {
+            member.inbox.retain(|delivery| delivery.number != number);
+        }
     }
 }
 

@@ -66,6 +66,8 @@ pub enum ToHost {
     /// The bot has used half of its time for the request with this number.
     Thinking(u32),
     Reply(u32, Result<Vec<u8>, Failure>),
+    /// The answer to a finished match. Until it comes, the host keeps that for a new connection.
+    Received,
     /// The joiner's owner has stopped it.
     Leaving,
 }

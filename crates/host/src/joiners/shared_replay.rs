@@ -15,7 +15,8 @@ const MAX_PRIVATE_INPUT_BYTES: usize = 8 << 20;
 #[derive(Clone)]
 pub struct SharedReplay(Arc<[u8]>);
 
-/// A match that a joiner has played, and has not been sent yet.
+/// A match that a joiner has played, and has not received yet.
+#[derive(Clone)]
 pub struct Delivery {
     pub number: u64,
     pub seat: usize,

@@ -35,7 +35,9 @@ fn mock_host(welcome: Value, messages: Vec<ToJoiner>) -> String {
         for message in &messages {
             socket.send(message).await?;
         }
-        socket.receive::<ToHost>().await.map(drop)
+        loop {
+            socket.receive::<ToHost>().await?;
+        }
     };
     thread::spawn(move || {
         for stream in listener.incoming() {
@@ -82,7 +84,7 @@ fn a_host_of_another_version_is_named_with_the_difference() {
 }
 
 #[test]
-fn only_a_replay_that_verifies_is_kept_and_under_the_students_own_number() {
+fn only_a_replay_that_verifies_is_kept_once_and_under_the_students_own_number() {
     let dir = TestDir::new();
     dir.json("play ants idle idle --set rounds=2 --replay m.replay");
     let good = std::fs::read(dir.path("m.replay")).unwrap();
@@ -93,6 +95,7 @@ fn only_a_replay_that_verifies_is_kept_and_under_the_students_own_number() {
         finished(1, 0, b"#!/bin/sh".to_vec()),
         finished(2, 0, altered),
         finished(3, 7, good.clone()),
+        finished(u64::MAX, 0, good.clone()),
         finished(u64::MAX, 0, good),
         ToJoiner::Closed { is_done: true },
     ];
@@ -117,6 +120,7 @@ async fn answer_once(address: &str, reply: Vec<u8>) -> Result<(), SocketError> {
             ToJoiner::Ask { number, .. } => {
                 socket.send(&ToHost::Reply(number, Ok(reply.clone()))).await?;
             }
+            ToJoiner::Finished { .. } => socket.send(&ToHost::Received).await?,
             ToJoiner::Closed { .. } => return Ok(()),
             _ => {}
         }

@@ -85,17 +85,19 @@ fn a_slow_bot_is_late_by_its_own_fault_and_plays_on() {
 }
 
 #[test]
-fn a_stalled_network_is_not_called_the_bots_fault() {
+fn a_stalled_network_is_not_called_the_bots_fault_and_swallows_no_replay() {
     let dir = dir_with_patient_hive();
-    let flags = "ants idle --matches 1 --out class --set timeout=1s --set startup=5s";
+    let flags = "ants idle --out class --set timeout=1s --set startup=5s";
     let (_host, address) = start_host_at(&dir, "127.0.0.1:0", flags);
     let wifi = Proxy::to(&address);
-    let mut student = join(&dir, &wifi.address, PATIENT_BOT);
+    let mut student = join(&dir, &wifi.address, &format!("{PATIENT_BOT} --matches 1"));
     student.wait_for("[Ada] asked");
     wifi.set_stalled(true);
     dir.write("go", "");
     wait_for_first_result(&dir);
+    wifi.cut();
     wifi.set_stalled(false);
+    wifi.lead_to(&address);
     let advice = "so the network or that machine may be at fault";
     assert_status(&student.finish().json(), 1, "timeout", advice);
 }
