@@ -108,7 +108,10 @@ fn readme(game: &Game, kit: &Kit) -> String {
          In this folder, check it, watch it play, and try a stronger opponent:\n\n\
          ```sh\n{commands}\n```\n\n\
          In the viewer, choose your bot to see what it was sent, printed and drew.\n\n\
-         To play at a teacher's `botyard host {game_name}`, match after match:\n\n\
+         To play at a teacher's `botyard host {game_name}`, match after match, from any \
+         network:\n\n\
+         ```sh\nbotyard join HOST:PORT .\n```\n\n\
+         The bot can also register by itself, without Botyard:\n\n\
          {join}"
     )
 }

@@ -84,7 +84,7 @@ fn a_folder_bot_can_require_its_own_files() {
     dir.write("b/lib/words.lua", words);
     assert_status(&play_with(&dir, "b", ""), 0, "finished", "lib/words.lua:2: no");
     assert_contains(&log(&dir), "szia");
-    dir.assert_fails("play ants b", 2, "b/bot.toml, line 1: ants has no Lua bots");
+    dir.assert_fails("play ants b", 2, "bot.toml, line 1: ants has no Lua bots");
 }
 
 #[test]

@@ -41,8 +41,10 @@ fn values_are_shown_and_a_mistake_does_not_end_the_session() {
         Type lines, and then .done to run them or .cancel to drop them.\n\
         error: aos:1: attempt to call a nil value (global 'nope')\n\
         error: unknown command `.lod`; choose from .load, .editor, .wait, .help, .exit\n\
-        error: missing.lua: cannot read it: No such file or directory (os error 2)\n\
+        error: missing.lua: cannot read it: NOT FOUND\n\
         \\u{1b}[2Jred\n";
+    let not_found = std::io::Error::from_raw_os_error(2).to_string();
+    let expected = expected.replace("NOT FOUND", &not_found);
     assert_eq!(shown(&TestDir::new(), "", typed), expected);
     assert_eq!(type_in(&TestDir::new(), "--strict", "assert(1 == 2)").code, Some(1));
 }

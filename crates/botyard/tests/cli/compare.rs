@@ -3,6 +3,7 @@
 use std::thread;
 use std::time::Duration;
 
+#[cfg(unix)]
 use rustix::process::Signal;
 
 use crate::harness::{Gate, Json, NO_HURRY, TestDir, assert_contains};
@@ -55,6 +56,7 @@ fn the_verdict_is_in_words_and_the_worst_map_can_be_played() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn the_author_can_go_on_editing() {
     /// Outside a terminal, a comparison says how it stands only this often.
     const PAUSE_BETWEEN_REPORTS: Duration = Duration::from_secs(5);

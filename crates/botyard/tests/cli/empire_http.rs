@@ -27,6 +27,7 @@ fn assert_plays_a_whole_game(bots: &[String]) {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn any_framing_works_and_a_closed_connection_is_no_miss() {
     let styles = ["chunked", "old", "close-after-reply", "close-on-request", "time-out"];
     assert_plays_a_whole_game(&styles.map(|style| format!("run:test_player --style {style}")));
@@ -147,6 +148,7 @@ fn a_dead_bot_is_removed_if_botyard_started_it_and_misses_its_turns_if_not() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn a_bot_that_gives_no_name_loses_at_once() {
     let short_start = "--set startup=5s --set timeout=1s";
     let cases = [
@@ -164,6 +166,7 @@ fn a_bot_that_gives_no_name_loses_at_once() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn a_slow_start_is_no_slow_move() {
     let bot = "run:sh -c 'sleep 3; exec test_player --port {port}'";
     assert_flawless(&play_with(&TestDir::new(), bot, SHORT_TIMEOUT), 0);

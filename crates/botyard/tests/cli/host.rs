@@ -3,9 +3,10 @@
 use std::collections::BTreeSet;
 use std::net::{SocketAddr, TcpListener, TcpStream};
 
-use rustix::net::{self, AddressFamily, SocketType};
+#[cfg(unix)]
 use rustix::process::Signal;
 use serde_json::{Value, json};
+use socket2::{Domain, Socket, Type};
 
 use crate::harness::{
     Json, NO_HURRY, RunningCommand, TestDir, assert_contains, assert_flawless, exchange,
@@ -88,13 +89,14 @@ fn discovery_lists_who_waits_and_says_why_it_refuses() {
 fn connect_from_elsewhere(address: &str) -> TcpStream {
     let from: SocketAddr = "127.0.0.2:0".parse().unwrap();
     let to: SocketAddr = address.parse().unwrap();
-    let socket = net::socket(AddressFamily::INET, SocketType::STREAM, None).unwrap();
-    net::bind(&socket, &from).unwrap();
-    net::connect(&socket, &to).unwrap();
+    let socket = Socket::new(Domain::IPV4, Type::STREAM, None).unwrap();
+    socket.bind(&from.into()).unwrap();
+    socket.connect(&to.into()).unwrap();
     socket.into()
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn a_hive_elsewhere_that_listens_only_on_loopback_is_told_so() {
     let dir = TestDir::new();
     // The warning comes after one second of trying.
@@ -126,6 +128,7 @@ fn a_hive_that_rejoins_plays_match_after_match_and_a_later_host_goes_on() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn ctrl_c_sends_away_those_who_wait() {
     let dir = TestDir::new();
     let (mut host, address) = start_host(&dir, "--out class");

@@ -2,6 +2,7 @@
 
 use std::net::TcpStream;
 
+#[cfg(target_os = "linux")]
 use rustix::process::{Pid, Resource, Rlimit, Signal, getrlimit, prlimit};
 use serde_json::json;
 
@@ -167,6 +168,7 @@ fn a_later_hosts_own_bot_does_not_score_in_a_students_row() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn a_bot_that_goes_while_the_hosts_own_bot_starts_has_no_loss() {
     let dir = TestDir::new();
     dir.write("slow.sh", "until [ -e go ]; do sleep 0.02; done; exec test_hive --name own");
@@ -182,6 +184,7 @@ fn a_bot_that_goes_while_the_hosts_own_bot_starts_has_no_loss() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn ctrl_c_before_the_first_request_still_sends_the_bots_away() {
     let dir = TestDir::new();
     let (mut host, address) = start_host(&dir, "'run:sleep 600'");
@@ -193,6 +196,7 @@ fn ctrl_c_before_the_first_request_still_sends_the_bots_away() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn a_match_that_the_machine_fails_counts_for_nobody_and_its_bots_play_again() {
     let dir = TestDir::new();
     let (mut host, address) = start_host(&dir, "idle --set rounds=400000 --set max_ants=3 --json");

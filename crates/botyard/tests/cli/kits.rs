@@ -73,7 +73,7 @@ fn assert_joins(dir: &TestDir, game: &str, ip: &str, name: &str) {
 fn join_line(readme: &str, address: &str) -> String {
     let block_in = |language: &str| {
         let mut blocks = readme.split("```").filter_map(|block| block.strip_prefix(language));
-        blocks.find(|block| block.contains("HOST:PORT"))
+        blocks.find(|block| block.contains("HOST:PORT") && !block.contains("botyard join"))
     };
     let for_windows = if cfg!(windows) { block_in("powershell\n") } else { None };
     let line = for_windows.or(block_in("sh\n")).unwrap().trim().replace('\n', " && ");

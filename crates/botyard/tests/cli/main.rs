@@ -7,17 +7,23 @@ mod ao_effect_host;
 mod aos;
 mod arena_scripts;
 mod commands;
+mod compare;
+mod contest;
 mod empire;
+mod empire_http;
 mod harness;
 mod host;
 mod host_pairing;
+mod host_students;
 mod input_files;
+mod join;
 mod kits;
 mod output_files;
 mod replays;
 mod schedule;
 mod stored;
 mod systems;
+mod tournament;
 mod verdicts;
 
 // These need a shell, signals, `/proc` or the sandbox.
@@ -26,21 +32,11 @@ mod check;
 #[cfg(target_os = "linux")]
 mod clock;
 #[cfg(target_os = "linux")]
-mod compare;
-#[cfg(target_os = "linux")]
-mod contest;
-#[cfg(target_os = "linux")]
-mod empire_http;
-#[cfg(target_os = "linux")]
 mod faults;
 #[cfg(target_os = "linux")]
 mod fleet;
 #[cfg(target_os = "linux")]
 mod handed_in;
-#[cfg(target_os = "linux")]
-mod host_students;
-#[cfg(target_os = "linux")]
-mod join;
 #[cfg(target_os = "linux")]
 mod kept_runs;
 #[cfg(target_os = "linux")]
@@ -55,7 +51,5 @@ mod rerun;
 mod sandbox;
 #[cfg(target_os = "linux")]
 mod stopping;
-#[cfg(target_os = "linux")]
-mod tournament;
 #[cfg(target_os = "linux")]
 mod viewer;

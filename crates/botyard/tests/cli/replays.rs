@@ -106,6 +106,7 @@ fn a_replay_that_could_not_be_saved_is_refused_before_the_match() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn a_command_that_takes_long_says_what_it_is_doing() {
     let (dir, bytes) = dir_with_replay();
     dir.start("mkfifo slow.replay").finish().succeeded();

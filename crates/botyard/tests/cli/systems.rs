@@ -8,7 +8,7 @@ use std::path::Path;
 
 use crate::harness::{
     BOTYARD, Json, LONG_WAIT, NO_HURRY, RunningCommand, TestDir, assert_contains, assert_flawless,
-    assert_status, eventually, exchange, script_bot,
+    assert_status, eventually, exchange, script_bot, wait_for_some,
 };
 
 const QUICK: &str = "--seed 1 --set rounds=5";
@@ -19,11 +19,14 @@ fn start_forking_hive(dir: &TestDir, flags: &str) -> (RunningCommand, [TcpStream
     let arguments = format!("{} hive", listener.local_addr().unwrap().port());
     let hive = script_bot("stdio:python3", "forking_hive.py", &arguments);
     let play = dir.start(&format!("botyard play ants {} {flags}", shell_words::quote(&hive)));
-    (play, [(); 3].map(|()| listener.accept().unwrap().0))
+    listener.set_nonblocking(true).unwrap();
+    let accept = |()| wait_for_some("a process connects", || listener.accept().ok()).0;
+    (play, [(); 3].map(accept))
 }
 
 fn assert_all_close(connections: [TcpStream; 3]) {
     for mut connection in connections {
+        connection.set_nonblocking(false).unwrap();
         connection.set_read_timeout(Some(LONG_WAIT)).unwrap();
         match connection.read(&mut [0]) {
             Ok(bytes) => assert_eq!(bytes, 0),

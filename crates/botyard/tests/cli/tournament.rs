@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 
+#[cfg(unix)]
 use rustix::process::Signal;
 
 use crate::harness::{
@@ -59,6 +60,7 @@ fn each_format_has_its_matches_and_the_same_result_for_any_number_of_jobs() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn it_goes_on_after_ctrl_c_and_after_being_killed() {
     let dir = TestDir::new();
     let mut gate = Gate::new(&dir);
@@ -107,6 +109,7 @@ fn a_changed_bot_or_setting_is_refused() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn a_bot_that_cannot_play_is_reported_first_and_ranks_last() {
     let dir = TestDir::new();
     dir.write("unbuilt/bot.toml", "build = 'sh -c \"echo no semicolon; exit 3\"'\nrun = 'true'");
@@ -176,6 +179,7 @@ fn folders_with_fixed_ports_play_side_by_side_in_the_sandbox() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn without_a_sandbox_folders_are_not_run() {
     let dir = TestDir::new();
     dir.write("mine/bot.toml", "run = '/bin/true'");
@@ -193,6 +197,7 @@ fn a_folder_of_the_first_format_opens_whole() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn a_match_keeps_to_one_core_when_all_are_busy() {
     let dir = TestDir::new();
     dir.write("bot.sh", "unset OMP_NUM_THREADS OMP_THREAD_LIMIT; nproc >>seen; exec test_hive");

@@ -12,7 +12,12 @@ pub fn meaning_of(error: &io::Error) -> Option<SystemError> {
         Errno::ACCESS => Some(SystemError::Forbidden),
         Errno::NOEXEC => Some(SystemError::NotAProgram),
         #[cfg(target_os = "macos")]
-        Errno::BADARCH | Errno::BADEXEC | Errno::BADMACHO => Some(SystemError::NotAProgram),
+        other
+            if [libc::EBADARCH, libc::EBADEXEC, libc::EBADMACHO]
+                .contains(&other.raw_os_error()) =>
+        {
+            Some(SystemError::NotAProgram)
+        }
         Errno::NOTDIR | Errno::LOOP | Errno::NAMETOOLONG | Errno::TOOBIG => {
             Some(SystemError::BadCommand)
         }

@@ -96,11 +96,13 @@ pub fn measure(folder: &Path) -> u64 {
     own_files(folder).iter().map(|path| disk_bytes(path)).sum()
 }
 
-/// Removes Botyard's files, and the folder if nothing else is in it.
-pub fn remove(folder: &Path) -> io::Result<()> {
+/// Removes Botyard's files, and the folder if nothing else is in it. `lock` keeps others away.
+pub fn remove(folder: &Path, lock: impl Sized) -> io::Result<()> {
     for file in own_files(folder) {
         fs::remove_file(file)?;
     }
+    // On some of Windows' file systems, a deleted file stays in its folder until it is closed.
+    drop(lock);
     // Each fails if the user has put something there.
     let _ = fs::remove_dir(folder.join(TOURNAMENT_REPLAYS));
     let _ = fs::remove_dir(folder);

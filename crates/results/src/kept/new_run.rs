@@ -16,7 +16,8 @@ const RUNS_FOLDER: &str = "runs";
 /// A new folder among the kept runs. It is removed again if no match gets into it.
 pub struct NewRun {
     path: PathBuf,
-    _in_use: RunInUse,
+    /// It is taken only when the run is dropped.
+    in_use: Option<RunInUse>,
 }
 
 impl NewRun {
@@ -41,7 +42,7 @@ impl NewRun {
         let in_use = RunInUse::mark(folder.path())?;
         File::create(folder.path().join(botyard_bots::RESULTS_MARKER))?;
         File::create(folder.path().join(JOURNAL))?.try_lock()?;
-        Ok(Self { path: folder.keep(), _in_use: in_use })
+        Ok(Self { path: folder.keep(), in_use: Some(in_use) })
     }
 
     /// Whether the path is among the kept runs, and has no run.
@@ -63,7 +64,7 @@ impl Drop for NewRun {
     fn drop(&mut self) {
         if !self.has_results() {
             // If this fails, a later run trims it.
-            let _ = files::remove(&self.path);
+            let _ = files::remove(&self.path, self.in_use.take());
         }
     }
 }

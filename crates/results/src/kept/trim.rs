@@ -18,7 +18,7 @@ pub fn trim(root: &Path, limits: RunLimits) -> io::Result<()> {
         let bytes = size_of(&folder);
         let fits = kept_runs < limits.earlier_runs && kept_bytes + bytes <= limits.earlier_bytes;
         // What cannot be removed now is tried again next time.
-        if fits || marker.try_lock().is_err() || files::remove(&folder).is_err() {
+        if fits || marker.try_lock().is_err() || files::remove(&folder, marker).is_err() {
             kept_runs += 1;
         } else {
             tracing::info!("removed the old run {} to make room", folder.display());

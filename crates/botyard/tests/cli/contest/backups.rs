@@ -1,7 +1,7 @@
 //! What a backup holds, and what the commands beside a server leave unchanged.
 
+use botyard_link::system::symlink;
 use std::fs::{self, File};
-use std::os::unix::fs::symlink;
 
 use rusqlite::Connection;
 
@@ -27,6 +27,7 @@ fn assert_copy_starts(dir: &TestDir) {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn a_copy_starts_wherever_the_arena_script_lay() {
     for place in ["arenas/ring.lua", "../outside/ring.lua", "link/ring.lua", "ABSOLUTE"] {
         let dir = TestDir::new();

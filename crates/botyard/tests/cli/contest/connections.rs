@@ -6,6 +6,7 @@ use super::server::{PUBLIC, RunningContest, SHORT_MATCHES, add_team};
 use crate::harness::{TestDir, assert_contains, exchange};
 
 #[test]
+#[cfg(target_os = "linux")]
 fn more_idle_connections_than_open_files_keep_nobody_out() {
     let dir = TestDir::new();
     dir.write("data/contest.toml", SHORT_MATCHES);

@@ -92,7 +92,7 @@ fn no_address_leads_out_of_the_folder_or_to_what_is_not_listed() {
 #[test]
 #[cfg(unix)]
 fn no_link_is_followed() {
-    use std::os::unix::fs::symlink;
+    use botyard_link::system::symlink;
 
     let dir = TestDir::new();
     let server = RunningContest::start(&dir, SHORT_MATCHES);

@@ -8,6 +8,7 @@ use std::{fs, thread};
 
 use botyard_core::{Rng, Seed};
 use rusqlite::Connection;
+#[cfg(unix)]
 use rustix::process::Signal;
 use zip::ZipArchive;
 
@@ -71,6 +72,7 @@ impl Acknowledged {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn nothing_that_was_acknowledged_is_lost_or_doubled_by_a_kill() {
     const KILLS: usize = 6;
     let dir = TestDir::new();
@@ -109,6 +111,7 @@ fn nothing_that_was_acknowledged_is_lost_or_doubled_by_a_kill() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn a_full_disk_gives_an_error_and_harms_nothing() {
     let dir = TestDir::new();
     let token = add_team(&dir, "ada");

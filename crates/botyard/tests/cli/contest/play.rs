@@ -1,5 +1,6 @@
 //! The ladder, challenges and the final.
 
+#[cfg(unix)]
 use rustix::process::Signal;
 use serde_json::json;
 
@@ -36,6 +37,7 @@ fn assert_log_is_json(log: &str) {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn the_ladder_gives_every_bot_its_share_and_rates_no_challenge() {
     let dir = TestDir::new();
     let server = RunningContest::start(&dir, &format!("matches_per_bot = 10\n{SHORT_MATCHES}"));
@@ -124,6 +126,7 @@ fn the_oldest_replays_make_room() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 #[ignore = "needs NATS"]
 fn a_fleet_plays_the_ladder() {
     let dir = TestDir::new();

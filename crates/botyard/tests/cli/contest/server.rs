@@ -98,9 +98,8 @@ impl RunningContest {
     /// Starts a server on the folder as it is. `setup` runs in the shell that becomes the server.
     pub fn start_with(dir: &TestDir, setup: &str, flags: &str) -> Self {
         let serve = format!("{} serve --data data --listen 0 --jobs 1 {flags}", dir.program());
-        let mut command = dir.command("/bin/sh -c");
-        command.arg(format!("{setup}\nexec {serve}"));
-        let mut process = RunningCommand::new(command);
+        let in_shell = shell_words::join(["/bin/sh", "-c", &format!("{setup}\nexec {serve}")]);
+        let mut process = dir.start(if setup.is_empty() { &serve } else { &in_shell });
         let url = format!("http://{}", process.address());
         Self { process, url }
     }

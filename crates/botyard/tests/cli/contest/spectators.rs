@@ -47,6 +47,7 @@ fn watch(server: &RunningContest, matches: &[u64], team: &str, spectators: usize
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn memory_does_not_grow_with_the_number_of_spectators() {
     let dir = TestDir::new();
     let server = RunningContest::start(&dir, CONFIG);

@@ -85,6 +85,7 @@ fn a_bad_archive_is_refused_and_uploads_are_limited() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn without_a_sandbox_only_lua_is_taken() {
     let dir = TestDir::new();
     let server = RunningContest::start_with(&dir, "PATH=", "");

@@ -4,7 +4,6 @@ mod assertions;
 mod bots;
 mod gate;
 mod json;
-#[cfg(target_os = "linux")]
 mod nats;
 #[cfg(target_os = "linux")]
 mod nats_cluster;
@@ -20,7 +19,6 @@ pub use assertions::{assert_contains, assert_flawless, assert_status};
 pub use bots::{EMPIRE_ROAD, ENTER_ROUND, ZAP_ARENA, add_prying_hive, script_bot};
 pub use gate::Gate;
 pub use json::Json;
-#[cfg(target_os = "linux")]
 pub use nats::NatsServer;
 #[cfg(target_os = "linux")]
 pub use nats_cluster::NatsCluster;

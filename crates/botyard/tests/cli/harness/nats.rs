@@ -4,6 +4,7 @@ use std::fs;
 
 use async_nats::jetstream::{self, Context};
 use futures_util::TryStreamExt;
+#[cfg(unix)]
 use rustix::process::Signal;
 
 use super::process::RunningCommand;
@@ -42,17 +43,20 @@ impl NatsServer {
         Self { process, url: format!("nats://{address}"), dir }
     }
 
+    #[cfg(unix)]
     pub fn kill(&self) {
         self.process.signal(Signal::KILL);
     }
 
     /// Kills the server, and gives all that it has logged.
+    #[cfg(unix)]
     pub fn kill_for_log(self) -> String {
         self.kill();
         self.process.finish().stderr
     }
 
     /// Kills the server, and starts another on the same port.
+    #[cfg(unix)]
     pub fn restart(&mut self, keeps_store: bool) {
         self.kill();
         self.process.child.wait().unwrap();

@@ -49,6 +49,7 @@ fn a_lua_bot_enters_round_after_round_and_sees_no_secret_of_another() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn a_program_and_a_built_in_bot_play_each_other() {
     let dir = TestDir::new();
     dir.write("walker.sh", SHELL_WALKER);

@@ -2,6 +2,7 @@
 
 use std::io::Write;
 use std::net::{TcpListener, TcpStream};
+use std::path::Path;
 use std::thread;
 
 use botyard_host::joiners::protocol::{Hello, ToHost, ToJoiner, VERSION};
@@ -103,7 +104,7 @@ fn only_a_replay_that_verifies_is_kept_once_and_under_the_students_own_number() 
     for number in 1..=3 {
         assert_contains(&output.stderr, &format!("the replay of match {number} is not kept"));
     }
-    assert_eq!(output.json()["replay"], "own/match-0001.replay");
+    assert_eq!(Path::new(output.json()["replay"].text()), Path::new("own/match-0001.replay"));
     let files = dir.path("own").read_dir().unwrap().map(|file| file.unwrap().path());
     assert_eq!(files.filter(|file| file.extension() == Some("replay".as_ref())).count(), 1);
 }

@@ -1,5 +1,6 @@
 //! Lost connections, stopped programs and late replies, and what a result says of each.
 
+#[cfg(unix)]
 use rustix::process::Signal;
 
 use super::proxy::Proxy;
@@ -19,6 +20,7 @@ fn wait_for_first_result(dir: &TestDir) {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn a_lost_connection_is_named_in_the_result_which_the_student_gets_once_she_is_back() {
     let dir = dir_with_patient_hive();
     let (_host, address) = start_host(&dir, "ants idle --set rounds=3 --matches 2 --out class");
@@ -38,6 +40,7 @@ fn a_lost_connection_is_named_in_the_result_which_the_student_gets_once_she_is_b
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn a_student_comes_back_when_the_host_is_killed_and_when_it_is_stopped() {
     let dir = TestDir::new();
     let (mut host, address) = start_host(&dir, "ants");
@@ -61,6 +64,7 @@ fn a_student_comes_back_when_the_host_is_killed_and_when_it_is_stopped() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn ctrl_c_in_a_match_ends_the_bot_and_the_result_says_who_stopped_it() {
     let dir = TestDir::new();
     dir.write("hive.sh", format!("echo $$ > pid\n{PATIENT_HIVE}"));
@@ -85,6 +89,7 @@ fn a_slow_bot_is_late_by_its_own_fault_and_plays_on() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn a_stalled_network_is_not_called_the_bots_fault_and_swallows_no_replay() {
     let dir = dir_with_patient_hive();
     let flags = "ants idle --out class --set timeout=1s --set startup=5s";

@@ -1,5 +1,6 @@
 //! Whose row a bot gets, when all students come from one address.
 
+#[cfg(unix)]
 use rustix::process::Signal;
 
 use super::setup::{join, start_host};
@@ -27,6 +28,7 @@ fn namesakes_behind_one_address_keep_their_rows_through_all_restarts() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn a_second_run_under_the_same_name_is_refused_until_the_first_has_left() {
     let dir = TestDir::new();
     let (mut host, address) = start_host(&dir, "ants");

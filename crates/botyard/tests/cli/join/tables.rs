@@ -1,6 +1,7 @@
 //! Every kind of bot at a host's tables, and what its owner gets to see.
 
 use std::net::TcpStream;
+use std::path::Path;
 
 use super::setup::{PATIENT_HIVE, join, start_host, unpacked};
 use crate::harness::{
@@ -56,6 +57,7 @@ fn a_joined_bot_plays_as_it_does_under_play_and_beside_one_that_registers() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn a_student_gets_her_own_log_and_no_secret_of_others_and_the_host_not_hers() {
     let dir = TestDir::new();
     dir.write("SECRETPATH/hive.sh", TELLTALE_HIVE);
@@ -87,7 +89,7 @@ fn a_later_run_adds_to_the_folder_and_the_viewer_opens_it() {
         let (_host, address) = start_host(&dir, &format!("ants idle --set rounds=2 --seed {seed}"));
         let result = join(&dir, &address, "greedy --matches 1 --out own").finish().json();
         assert_eq!(result["match"], 1);
-        assert_eq!(result["replay"], expected);
+        assert_eq!(Path::new(result["replay"].text()), Path::new(expected));
     }
     let mut viewer = dir.start("botyard view own --no-open");
     let stream = TcpStream::connect(viewer.address()).unwrap();
@@ -96,6 +98,7 @@ fn a_later_run_adds_to_the_folder_and_the_viewer_opens_it() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn an_edit_plays_in_the_next_match_and_a_broken_build_takes_no_seat() {
     let dir = TestDir::new();
     dir.write("bot/bot.toml", "run = 'sh hive.sh'\nbuild = 'sh -n hive.sh'\nprotocol = 'stdio'");
@@ -119,6 +122,7 @@ fn an_edit_plays_in_the_next_match_and_a_broken_build_takes_no_seat() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn a_bot_that_cannot_start_takes_no_seat() {
     let dir = TestDir::new();
     let (host, address) = start_host(&dir, "ants idle --matches 1 --set rounds=1");
@@ -138,6 +142,7 @@ fn a_bot_that_cannot_start_takes_no_seat() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn a_bot_that_ends_while_it_waits_is_started_again_without_a_loss() {
     let dir = TestDir::new();
     // Its first start ends when the test says so.
