@@ -77,6 +77,37 @@ fn the_clock_is_virtual() {
 }
 
 #[test]
+fn dates_read_the_same_on_every_system() {
+    let expected = |seconds: i64, format: &str| {
+        let time = jiff::Timestamp::from_second(seconds).unwrap();
+        time.strftime(format).to_string()
+    };
+    let format =
+        "%a|%A|%b|%B|%C|%d|%D|%e|%F|%g|%G|%h|%H|%I|%j|%m|%M|%p|%R|%S|%T|%u|%U|%V|%w|%W|%Y|%z|%%";
+    // Around each New Year, where the weeks change their year.
+    for year in 0..28 {
+        for day in -4..4 {
+            let seconds = 946_684_800 + year * 31_556_952 + day * 86_400;
+            assert_values(&[(
+                &format!("os.date('{format}', {seconds})"),
+                &expected(seconds, format),
+            )]);
+        }
+    }
+    assert_values(&[
+        ("os.date()", "Mon Jan  1 00:01:30 2024"),
+        ("os.date('!%x %X %r %Z %EY %Od')", "01/01/24 00:01:30 12:01:30 AM GMT 2024 01"),
+        ("os.date('%F %T', -1)", "1969-12-31 23:59:59"),
+        ("os.date('%c', os.time())", "Mon Sep 29 01:08:20 55969"),
+        ("os.date('*t', os.time()).year", "55969"),
+    ]);
+    for wrong in ["os.date('%Q')", "os.date('50%')", "os.date('%c', 0.5)"] {
+        let error = eval(&mut vm(), wrong).error.unwrap();
+        assert!(error.starts_with("bot.lua:1: bad argument"), "{error}");
+    }
+}
+
+#[test]
 fn keys_come_in_order_whatever_is_removed_on_the_way() {
     let table = "local t, s = { b = 1, a = 1, [2] = 1, [-1.5] = 1, [true] = 1, c = 1 }, ''";
     let visit = "s = s .. tostring(k) .. ' '; t[k], t.b = nil, nil end return s";

@@ -9,18 +9,13 @@ function host.unsupported(name)
   return function() error(name .. " is unsupported in Botyard", 2) end
 end
 
-local date = os.date
-
 os = {
   time = function() return host.epoch + host.now end,
   clock = function() return host.now / 1000 end,
   difftime = os.difftime,
   ---@param format? string
   ---@param seconds? integer
-  date = function(format, seconds)
-    local in_utc = "!" .. (format or "%c"):gsub("^!", "")
-    return date(in_utc, seconds or (host.epoch + host.now) // 1000)
-  end,
+  date = function(format, seconds) return host.date(format or "%c", seconds or (host.epoch + host.now) // 1000) end,
 }
 
 dofile, loadfile, string.dump = nil, nil, nil

@@ -12,8 +12,9 @@ use crate::Message;
 use crate::message::{block_height, message_id};
 
 /// The name and the source of each chunk of the API, in the order in which they load.
-const API: [(&str, &str); 7] = [
+const API: [(&str, &str); 8] = [
     ("compat", include_str!("../lua/compat.lua")),
+    ("date", include_str!("../lua/date.lua")),
     ("order", include_str!("../lua/order.lua")),
     ("standard", include_str!("../lua/standard.lua")),
     ("pretty", include_str!("../lua/pretty.lua")),
