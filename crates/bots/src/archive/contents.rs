@@ -75,6 +75,11 @@ impl Archive {
         Ok(Self(BTreeMap::from([(path, Entry::file(bytes))])))
     }
 
+    /// Finds an entry by a path that may have this system's separator.
+    pub fn entry(&self, path: &Path) -> Option<&Entry> {
+        self.0.get(&files::with_slashes(path))
+    }
+
     /// Keeps only what lies below `root`, with paths that start there.
     pub fn narrowed_to(self, root: &Path) -> Self {
         let mut entries = BTreeMap::new();
@@ -97,7 +102,7 @@ impl FileTree for Archive {
     }
 
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        match path.to_str().and_then(|path| self.0.get(path)) {
+        match self.entry(path) {
             Some(Entry::File { bytes, .. }) => files::read_limited(bytes.as_slice()),
             _ => Err(io::ErrorKind::NotFound.into()),
         }

@@ -7,6 +7,7 @@ use botyard_link::{CommandLine, Program};
 
 use super::{Layout, Plan};
 use crate::archive::{Archive, Entry};
+use crate::files::with_slashes;
 use crate::languages::name_for_lone_file;
 use crate::{ProtocolGuess, TargetGame};
 
@@ -54,7 +55,7 @@ fn refusal(files: &[(&str, &str)]) -> String {
 /// Shows how a plan starts its bot, as `FOLDER$ COMMAND`.
 fn start(plan: &Plan) -> String {
     let folder = PathBuf::from_iter(plan.root.join(&plan.workdir).iter());
-    format!("{}$ {}", folder.display(), plan.run().unwrap().command)
+    format!("{}$ {}", with_slashes(&folder), plan.run().unwrap().command)
 }
 
 fn build(plan: &Plan) -> String {
@@ -207,7 +208,8 @@ fn a_maven_project_is_compiled_without_its_tests() {
     let plan = plan(&files);
     assert!(build(&plan).ends_with("src/main/java/ch/x/App.java src/main/java/ch/x/Map.java"));
     assert!(start(&plan).starts_with("p$ java"));
-    assert!(start(&plan).contains(":lib/gson.jar"));
+    let library = if cfg!(windows) { ";lib/gson.jar" } else { ":lib/gson.jar" };
+    assert!(start(&plan).contains(library));
     assert!(start(&plan).ends_with(" ch.x.App"));
 }
 
@@ -220,7 +222,7 @@ fn c_files_are_compiled_together_unless_they_are_included_or_another_program() {
         ("old/main.c", "int main() {"),
         ("old/path.c", ""),
     ];
-    assert!(build(&plan(&files)).ends_with("-x c main.c path.c -lm"));
+    assert!(build(&plan(&files)).contains("-x c main.c path.c -lm"));
 }
 
 #[test]

@@ -54,7 +54,7 @@ fn find_bot(
         let Layout::Zip(path) = &layout else {
             return Ok((archive, layout));
         };
-        let Some(Entry::File { bytes, .. }) = archive.0.get(&*path.to_string_lossy()) else {
+        let Some(Entry::File { bytes, .. }) = archive.entry(path) else {
             break;
         };
         archive = Archive::from_zip(bytes, MAX_UNPACKED)?;
