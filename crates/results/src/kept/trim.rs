@@ -51,8 +51,6 @@ mod tests {
     use std::fs::File;
     use std::time::{Duration, SystemTime};
 
-    use botyard_link::system::symlink;
-
     use super::super::RunInUse;
     use super::*;
 
@@ -91,21 +89,31 @@ mod tests {
     fn what_is_in_use_or_is_the_users_stays() {
         let root = tempfile::tempdir().unwrap();
         let root = root.path();
-        let elsewhere = tempfile::tempdir().unwrap();
         let in_use = add_run(root, "in-use", 1);
         let _claim = RunInUse::claim(&in_use).unwrap();
         fs::rename(add_run(root, "old-name", 1), root.join("renamed")).unwrap();
-        let linked = add_run(elsewhere.path(), "linked", 1);
-        symlink(&linked, root.join("linked")).unwrap();
         let annotated = add_run(root, "annotated", 1);
         fs::write(annotated.join("match-notes.replay"), "mine").unwrap();
         add_run(root, "plain", 1);
 
         trim(root, RunLimits::within(0)).unwrap();
-        assert_eq!(names_in(root), ["annotated", "in-use", "linked", "renamed"]);
+        assert_eq!(names_in(root), ["annotated", "in-use", "renamed"]);
         assert_eq!(names_in(&annotated), ["match-notes.replay"]);
-        for whole in [in_use, linked, root.join("renamed")] {
+        for whole in [in_use, root.join("renamed")] {
             assert_eq!(files::replays(&whole).len(), 1, "{whole:?}");
         }
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn a_link_to_a_run_elsewhere_stays_with_that_run() {
+        let root = tempfile::tempdir().unwrap();
+        let elsewhere = tempfile::tempdir().unwrap();
+        let linked = add_run(elsewhere.path(), "linked", 1);
+        botyard_link::system::symlink(&linked, root.path().join("linked")).unwrap();
+
+        trim(root.path(), RunLimits::within(0)).unwrap();
+        assert_eq!(names_in(root.path()), ["linked"]);
+        assert_eq!(files::replays(&linked).len(), 1);
     }
 }
