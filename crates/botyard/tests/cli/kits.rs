@@ -58,7 +58,8 @@ fn assert_joins(dir: &TestDir, game: &str, ip: &str, name: &str) {
     let readme = dir.read("Zoë’s bot/README.md");
     let mut command = dir.command(SHELL);
     command.arg(join_line(&readme, &address)).current_dir(dir.path("Zoë’s bot"));
-    command.stdin(Stdio::piped());
+    // On Windows, Python writes to a pipe in the machine's code page.
+    command.stdin(Stdio::piped()).env("PYTHONUTF8", "1");
     let mut bot = RunningCommand::new(command);
     let results = host.finish().json_lines();
     assert_eq!(results.len(), 2);
