@@ -2,6 +2,10 @@
 
 use std::fmt;
 
+/// The cause of the error for a Windows path in a TOML string.
+pub const BACKSLASH_IN_TOML: &str =
+    "between double quotes, a backslash starts an escape; write a path with `/`";
+
 /// Something that a user typed or saved is wrong: where, and why.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub struct InputError {
@@ -31,7 +35,10 @@ impl InputError {
 
     pub fn from_toml(text: &str, error: &toml::de::Error) -> Self {
         let line = error.span().map(|span| crate::text::line_at(text, span.start));
-        Self { line, ..Self::new(error.message()) }
+        let message = error.message();
+        let is_bad_escape =
+            ["escaped value", "unicode value"].iter().any(|sign| message.contains(sign));
+        Self { line, ..Self::new(if is_bad_escape { BACKSLASH_IN_TOML } else { message }) }
     }
 
     pub fn from_json(error: &serde_json::Error) -> Self {

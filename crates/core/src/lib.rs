@@ -46,7 +46,7 @@ pub use any_render::AnyRender;
 pub use any_rules::{AnyRules, GeneratedMap, erase_rules};
 pub use digest::Digester;
 pub use env::{AllAtOnce, Decision, DecisionOf, Env, Policy, TurnByTurn};
-pub use error::InputError;
+pub use error::{BACKSLASH_IN_TOML, InputError};
 pub use evidence::{
     ActionRecord, ActionRefusal, Activity, Evidence, HandlerError, Idleness, RefusedAction,
     Rejection, Silence, StdioEvidence, Symptom,

@@ -12,9 +12,9 @@ use super::lua::read_lua;
 use crate::bot::{Bot, BotKind, Executable};
 use crate::error::Result;
 use crate::names::Naming;
-use crate::plan::{self, ManifestLine, StartMethod};
+use crate::plan::{self, MANIFEST, ManifestLine, StartMethod};
 use crate::source::Source;
-use crate::{PrepareOptions, Protocol, ProtocolGuess, TargetGame};
+use crate::{PrepareError, PrepareOptions, Protocol, ProtocolGuess, TargetGame};
 
 /// Finds the bot in `source`, builds it, and checks that it can start.
 ///
@@ -32,7 +32,17 @@ pub fn prepare(
         let built = BuiltFiles::make(&config, inspection)?;
         make_bot(config, built, game, known_protocol)
     };
-    run_steps().map_err(|error| error.within(shown))
+    run_steps().map_err(|error| explain_lone_manifest(source, error).within(shown))
+}
+
+/// Adds the likely cause if someone has named a `bot.toml` and meant its folder.
+fn explain_lone_manifest(source: &Source, mut error: PrepareError) -> PrepareError {
+    if let (Source::File(path), PrepareError::Input(input)) = (source, &mut error)
+        && path.ends_with(MANIFEST)
+    {
+        input.cause += "; a single file plays without those beside it, so name its folder";
+    }
+    error
 }
 
 /// Whether [`prepare`] has a build to run or packages to install, unless the cache has them.

@@ -185,6 +185,11 @@ fn no_bot(paths: &[&Path], game: &dyn TargetGame) -> InputError {
             "no file in it starts a program ({found}); add a main file, or a {MANIFEST} with a \
              line such as run = \"python3 hive.py\""
         )
+    } else if has(&["exe", "bat", "cmd"]) {
+        format!(
+            "it holds only {found}; name a program as run:COMMAND or stdio:COMMAND, or in a \
+             {MANIFEST}"
+        )
     } else if has(&["7z", "rar", "tar", "gz", "tgz"]) {
         format!("it holds only {found}, and Botyard unpacks only zip files")
     } else {

@@ -1,9 +1,10 @@
 //! A folder's `bot.toml`.
 
+use std::ops::Range;
 use std::path::Path;
 
-use botyard_core::InputError;
 use botyard_core::text::{clean_name, line_at};
+use botyard_core::{BACKSLASH_IN_TOML, InputError};
 use botyard_link::CommandLine;
 use serde::Deserialize;
 use toml::Spanned;
@@ -29,9 +30,22 @@ struct Manifest {
     protocol: Protocol,
 }
 
+impl Manifest {
+    /// Where in the text the values lie that may hold a path.
+    fn path_spans(&self) -> impl Iterator<Item = Range<usize>> {
+        let commands = self.run.iter().chain(&self.build).map(Spanned::span);
+        commands.chain(self.lua.iter().map(Spanned::span))
+    }
+}
+
 /// Reads the plan in the `bot.toml` at `path`. `shown` is what the user calls all the files.
 pub fn read(files: &dyn FileTree, path: &Path, shown: &str, game: &dyn TargetGame) -> Result<Plan> {
-    let file = Path::new(shown).join(path).display().to_string();
+    let is_lone_file = Path::new(shown).ends_with(path);
+    let file = if is_lone_file {
+        shown.to_owned()
+    } else {
+        Path::new(shown).join(path).display().to_string()
+    };
     let bytes = files.read(path).map_err(|error| PrepareError::reading(&file, &error))?;
     let text = files::to_text(&bytes).map_err(|error| error.within(&file))?;
     let manifest: Manifest = toml::from_str(&text)
@@ -42,6 +56,11 @@ pub fn read(files: &dyn FileTree, path: &Path, shown: &str, game: &dyn TargetGam
         command: command.into_inner(),
     };
 
+    if let Some(span) =
+        manifest.path_spans().find(|span| has_path_read_as_escape(&text[span.clone()]))
+    {
+        return Err(line_of(span.start).error_at(BACKSLASH_IN_TOML.to_owned()).into());
+    }
     if let Some(named) = manifest.game
         && !is_name_of(named.get_ref(), game)
     {
@@ -76,6 +95,18 @@ pub fn is_for_another_game(files: &dyn FileTree, path: &Path, game: &dyn TargetG
     let table: toml::Table = toml::from_str(&files::to_code(&bytes)).unwrap_or_default();
     let Some(named) = table.get("game") else { return false };
     !is_name_of(named.as_str().unwrap_or_default(), game)
+}
+
+/// Whether a TOML string is like `"python src\new.py"`, in which TOML sees a line feed.
+fn has_path_read_as_escape(literal: &str) -> bool {
+    // Within quotes of the command's own, an escape may well be meant.
+    let is_plain = literal.matches(['"', '\'']).eq(["\"", "\""]);
+    let mut after_backslashes = literal.split(r"\\").flat_map(|part| part.split('\\').skip(1));
+    let is_name = |rest: &str| {
+        let after_escape = rest.strip_prefix(['b', 'e', 'f', 'n', 'r', 't']);
+        after_escape.is_some_and(|rest| !rest.starts_with([' ', '"']))
+    };
+    is_plain && after_backslashes.any(is_name)
 }
 
 fn is_name_of(text: &str, game: &dyn TargetGame) -> bool {

@@ -161,6 +161,24 @@ fn a_manifest_counts_as_windows_may_have_named_it() {
 }
 
 #[test]
+fn a_path_that_toml_would_read_as_an_escape_is_refused() {
+    for path in [r"src\new.py", r"src\test.py", r"src\main.py", r"C:\Users\a.py", r".\xy.py"] {
+        for key in ["run", "build", "lua"] {
+            let cause = refusal(&[("bot.toml", &format!("\n{key} = \"python {path}\""))]);
+            assert!(cause.contains("line 2: between double quotes, a backslash"), "{cause}");
+        }
+    }
+    for meant in [r"'a src\new.py'", r#""a src\\new.py""#, r#""a 'b\nc'""#, r#""a \u00e4\n""#] {
+        assert!(start(&plan(&[("bot.toml", &format!("run = {meant}"))])).starts_with("$ a "));
+    }
+}
+
+#[test]
+fn a_bare_program_for_windows_is_told_how_to_play() {
+    assert!(refusal(&[("hive.exe", "MZ")]).contains("run:COMMAND or stdio:COMMAND"));
+}
+
+#[test]
 fn a_whole_class_is_not_one_bot() {
     let files =
         [("Ann_1_assignsubmission_file_/main.py", ""), ("Bob_2_assignsubmission_file_/a.zip", "")];

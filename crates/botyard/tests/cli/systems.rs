@@ -198,6 +198,29 @@ fn a_tournament_ranks_folders_and_zip_files() {
 }
 
 #[test]
+#[cfg(windows)]
+fn a_pattern_may_have_spaces_and_brackets_and_a_swallowed_quote_is_explained() {
+    let dir = TestDir::new();
+    for path in ["my class [1]/ada.lua", "my class [1]/ben.LUA", "my class 1/cai.lua"] {
+        dir.write(path, "print('ready')");
+    }
+    let result = dir.json(r"play ao-effect 'my class [1]\*.lua' --set duration=1s");
+    let names = result["players"].items().iter().map(|player| player["name"].text());
+    assert_eq!(Vec::from_iter(names), [r"my class [1]\ada.lua", r"my class [1]\ben.LUA"]);
+    // This is the one word that Windows makes of `"my class 1\" idle`.
+    dir.assert_fails(r#"play ao-effect 'my class 1" idle'"#, 2, r#"write "my class 1""#);
+}
+
+#[test]
+fn a_manifest_that_is_named_in_place_of_its_folder_is_explained() {
+    let dir = TestDir::new();
+    write_class(&dir);
+    let output = dir.run("play ants class/ada/bot.toml");
+    output.assert_failed(2, "error: class/ada/bot.toml, line 1: cannot run `./hive`");
+    assert_contains(&output.stderr, "so name its folder");
+}
+
+#[test]
 #[cfg(not(target_os = "linux"))]
 fn without_a_sandbox_a_strangers_code_runs_only_when_asked_for() {
     let dir = TestDir::new();
