@@ -9,7 +9,8 @@ use std::time::Duration;
 use botyard_bots::PrepareOptions;
 use botyard_host::joiners::protocol::{Hello, ToHost};
 use botyard_link::CommandLine;
-use botyard_referee::{HostMode, MatchSpec, StopToken, fresh_seed, run_on_this_thread};
+use botyard_link::block_on_many_matches;
+use botyard_referee::{HostMode, MatchError, MatchSpec, StopToken, fresh_seed};
 use tokio::sync::Notify;
 
 use crate::arena::RemoteArena;
@@ -63,11 +64,12 @@ pub fn join(
         on_finished,
     };
     let mut joiner = Joiner { host, hello, stop, player: Player::new(bot, identity), results };
-    run_on_this_thread(async {
+    let outcome = block_on_many_matches(async {
         let outcome = joiner.run().await;
         joiner.stop.cancel();
         outcome
-    })
+    });
+    outcome.map_err(|error| MatchError::machine("cannot start to play", error))?
 }
 
 /// One run of `botyard join`.

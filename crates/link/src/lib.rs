@@ -65,7 +65,7 @@ pub use platform::{
 pub use port::ReservedPort;
 pub use process::Process;
 pub use program::Program;
-pub use runtime::block_on;
+pub use runtime::{block_on, block_on_many_matches};
 pub use stop_signals::failure_stands_at;
 pub use transport::{FRAMING_VERSION, PendingReply, Request, Route, Transport};
 #[cfg(windows)]

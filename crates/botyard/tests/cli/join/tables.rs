@@ -41,6 +41,23 @@ fn each_kind_of_bot_plays_match_after_match_and_gets_its_replays() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_long_lesson_opens_no_more_files_than_a_short_one() {
+    for (game, bot) in [("ants", "run:test_hive"), ("empire", "'run:botyard bot empire greedy'")] {
+        let dir = TestDir::new();
+        let (_host, address) = start_host(&dir, &format!("{game} idle --set rounds=1"));
+        let mut joined = join(&dir, &address, bot);
+        let mut open_files_at = |number: u32| {
+            joined.wait_for(&format!("match {number} starts"));
+            std::fs::read_dir(format!("/proc/{}/fd", joined.child.id())).unwrap().count()
+        };
+        let (early, late) = (open_files_at(2), open_files_at(42));
+        // One match has about ten open, which come and go.
+        assert!(late < early + 20, "{game}: {early} at first, and then {late}");
+    }
+}
+
+#[test]
 fn a_joined_bot_plays_as_it_does_under_play_and_beside_one_that_registers() {
     let dir = TestDir::new();
     let terms = "--seed 7 --set rounds=30 --set start_ants=2";
