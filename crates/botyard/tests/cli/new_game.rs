@@ -138,7 +138,7 @@ fn a_contest_checks_and_rates_an_upload() {
     server.wait_until_rated("nim", "ada");
     let ladder = server.json("/api/ladders/nim", PUBLIC);
     assert_eq!(ladder["standings"].items().len(), 3, "{ladder}");
-    assert_contains(&server.get("/rules/nim", PUBLIC).page(), "A bot reads");
+    assert_contains(&server.get("/rules/nim", PUBLIC).page(), ", and reply <code>");
     server.wait_for_status("/matches/1/", 200);
 }
 
