@@ -92,6 +92,9 @@ pub(crate) fn hash(path: &Path) -> io::Result<String> {
     Ok(hasher.finalize().to_string())
 }
 
+/// The extensions with which Windows finds a program that a command names without one.
+pub(crate) const WINDOWS_PROGRAMS: [&str; 3] = ["exe", "bat", "cmd"];
+
 /// Whether the path has one of these extensions, in upper or lower case, as Windows does not care.
 pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     let own = path.extension().unwrap_or_default();

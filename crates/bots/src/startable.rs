@@ -5,6 +5,7 @@ use std::fmt::Debug;
 use std::path::Path;
 
 use botyard_core::InputError;
+use botyard_core::text::printable;
 use botyard_link::{CommandLine, system, toolchain, tree};
 
 use crate::error::Result;
@@ -23,7 +24,7 @@ pub fn check(command: &CommandLine, folder: &Path) -> Result<()> {
     }
     match command.script() {
         Some(script) if !folder.join(script).exists() => {
-            Err(cannot_run(script, "there is no such file").into())
+            Err(cannot_run(script, &why_missing(&folder.join(script))).into())
         }
         _ => Ok(()),
     }
@@ -76,10 +77,27 @@ fn why_not_runnable(command: &CommandLine, folder: &Path) -> String {
             "it is no program for Windows; name its interpreter".into()
         }
         (true, true) => "it is not executable; name its interpreter, or chmod +x it".to_owned(),
-        (true, false) => "there is no such file".to_owned(),
+        (true, false) => why_missing(&folder.join(name)),
         (false, true) => format!("it is not on PATH; name its interpreter, or write ./{name}"),
         (false, false) => "it is not installed, or not on PATH".to_owned(),
     }
+}
+
+/// Names the file that only Windows would have taken for the missing one, if there is such a file.
+fn why_missing(path: &Path) -> String {
+    let wanted = files::name_of(path).to_lowercase();
+    for entry in files::folder_of(path).read_dir().into_iter().flatten().flatten() {
+        let found = entry.path();
+        let name = printable(&files::name_of(&found)).into_owned();
+        if name != files::name_of(path) && name.to_lowercase() == wanted {
+            return format!("the file is called `{name}`, and Linux tells upper from lower case");
+        }
+        let is_for_windows = files::has_extension(&found, &files::WINDOWS_PROGRAMS);
+        if is_for_windows && files::stem_of(&found).to_lowercase() == wanted {
+            return format!("there is only `{name}`, which is a program for Windows");
+        }
+    }
+    "there is no such file".to_owned()
 }
 
 fn cannot_run(name: &str, cause: &str) -> InputError {

@@ -1,8 +1,8 @@
 //! Whether a bot can play at all, as a brief match or the crash in a real one shows.
 
-use botyard_bots::{Bot, PrepareError};
+use botyard_bots::{Bot, BotKind, PrepareError, Protocol};
 use botyard_core::replay::SeatNotes;
-use botyard_core::{Fault, PlayerResult, Replay, Seed, Status};
+use botyard_core::{ExitStatus, Fault, PlayerResult, Replay, Seed, Status};
 use botyard_referee::{MatchError, MatchSpec, RunContext, play};
 
 /// As many lines of output as a traceback needs to show where it happened.
@@ -41,7 +41,7 @@ pub fn smoke_test(
         // It may have failed on this map alone, but a second wait would show nothing new.
         if spec.seed != Seed(1) || player.status == Status::Timeout || bot.url().is_some() {
             let reason = match &notes.evidence.removal {
-                Some(fault) => explain(fault, bot.diagnose(fault)?),
+                Some(fault) => explain(fault, hint_for(bot, fault)?),
                 None => player.detail.clone().unwrap_or_default(),
             };
             return Ok(SmokeTest::Failed { reason });
@@ -58,10 +58,21 @@ pub fn diagnose_match(bots: &[Bot], replay: &Replay) -> Result<Vec<String>, Prep
         if let Some(fault) = &notes.evidence.removal
             && !has_answered(player, notes)
         {
-            hints.extend(bot.diagnose(fault)?.map(|hint| format!("{}: {hint}", player.name)));
+            hints.extend(hint_for(bot, fault)?.map(|hint| format!("{}: {hint}", player.name)));
         }
     }
     Ok(hints)
+}
+
+/// Gives a hint for a bot that was removed before its first answer.
+fn hint_for(bot: &Bot, fault: &Fault) -> Result<Option<String>, PrepareError> {
+    const ENDED_SILENTLY: &str = "`botyard check` finds out why it ends. If it reads its requests \
+        from stdin, its bot.toml needs protocol = \"stdio\".";
+    let has_ended_silently =
+        fault.exit_status == Some(ExitStatus::Exited(0)) && fault.output.is_empty();
+    let may_want_stdin =
+        has_ended_silently && matches!(bot.kind, BotKind::Program(_, Protocol::Native));
+    Ok(bot.diagnose(fault)?.or(may_want_stdin.then(|| ENDED_SILENTLY.to_owned())))
 }
 
 fn has_answered(player: &PlayerResult, notes: &SeatNotes) -> bool {

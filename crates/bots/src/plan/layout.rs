@@ -10,7 +10,9 @@ use itertools::Itertools;
 use super::manifest::{self, MANIFEST};
 use crate::error::Result;
 use crate::file_tree::FileTree;
-use crate::files::{folder_of, has_extension, is_called, list_for_message, path_in};
+use crate::files::{
+    WINDOWS_PROGRAMS, folder_of, has_extension, is_called, list_for_message, path_in,
+};
 use crate::languages::{self, Recognition};
 use crate::{TargetGame, names};
 
@@ -185,7 +187,7 @@ fn no_bot(paths: &[&Path], game: &dyn TargetGame) -> InputError {
             "no file in it starts a program ({found}); add a main file, or a {MANIFEST} with a \
              line such as run = \"python3 hive.py\""
         )
-    } else if has(&["exe", "bat", "cmd"]) {
+    } else if has(&WINDOWS_PROGRAMS) {
         format!(
             "it holds only {found}; name a program as run:COMMAND or stdio:COMMAND, or in a \
              {MANIFEST}"

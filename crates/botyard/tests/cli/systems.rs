@@ -212,6 +212,31 @@ fn a_pattern_may_have_spaces_and_brackets_and_a_swallowed_quote_is_explained() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_file_that_only_windows_would_find_is_named() {
+    let cases = [
+        ("sh hive.sh", "Hive.SH", "the file is called `Hive.SH`"),
+        ("./bot", "bot.bat", "only `bot.bat`, which is a program for Windows"),
+        ("bin/hive", "bin/Hive.exe", "only `Hive.exe`"),
+        ("./hive", "hive.c", "there is no such file"),
+    ];
+    for (command, file, cause) in cases {
+        let dir = TestDir::new();
+        dir.write("ada/bot.toml", format!("run = '{command}'"));
+        dir.write(&format!("ada/{file}"), "");
+        dir.assert_fails("play ants ada", 2, cause);
+    }
+}
+
+#[test]
+fn a_bot_on_stdio_that_does_not_say_so_is_told_how() {
+    let dir = TestDir::new();
+    dir.write("ada/bot.toml", "run = 'botyard bot ants greedy --stdio'");
+    let output = dir.run(&format!("play ants ada {QUICK} {NO_HURRY}")).succeeded();
+    assert_contains(&(output.stdout + &output.stderr), r#"needs protocol = "stdio""#);
+}
+
+#[test]
 fn a_manifest_that_is_named_in_place_of_its_folder_is_explained() {
     let dir = TestDir::new();
     write_class(&dir);
