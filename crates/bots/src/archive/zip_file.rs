@@ -95,7 +95,8 @@ impl Archive {
         let times = Vec::from_iter(self.0.values().filter_map(Entry::modified).sorted().dedup());
         let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
         zip.set_comment(FORMAT_COMMENT)?;
-        let options = SimpleFileOptions::DEFAULT;
+        // The modes in a zip file that says it is from Windows are not read.
+        let options = SimpleFileOptions::DEFAULT.system(zip::System::Unix);
         for (path, entry) in &self.0 {
             match entry {
                 Entry::Folder => zip.add_directory(path, options)?,
