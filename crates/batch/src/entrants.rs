@@ -14,7 +14,7 @@ use crate::{
 };
 
 /// The wait before a second try at what this machine has failed to do.
-const RETRY_AFTER: Duration = Duration::from_millis(500);
+pub const RETRY_AFTER: Duration = Duration::from_millis(500);
 
 /// A bot that is ready, or that has failed by its own fault.
 pub struct PreparedEntrant {

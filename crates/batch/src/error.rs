@@ -13,7 +13,7 @@ use itertools::Itertools;
 
 use crate::fleet::FleetError;
 
-/// Why a tournament, a comparison, a pool or a worker has stopped.
+/// Why a tournament, a comparison, a grading, a pool or a worker has stopped.
 #[derive(Debug, thiserror::Error)]
 pub enum BatchError {
     #[error(transparent)]
@@ -33,7 +33,7 @@ pub enum BatchError {
     Game(MatchError),
     #[error(transparent)]
     ForeignMatch(#[from] ForeignMatch),
-    /// A comparison needs all of its bots.
+    /// A comparison needs all of its bots, and a grading all of its opponents.
     #[error("{name} cannot play")]
     BotCannotPlay { name: String, source: Box<BotFailure> },
     /// A comparison's fleet has no room for one of its bots, as the text says.

@@ -1,5 +1,5 @@
 //! Many matches: a [`Pool`] plays them on this machine's cores or on a [`fleet`], for a
-//! [`tournament`], a [`compare`] or a contest.
+//! [`tournament`], a [`compare`], a class's [`grade`]s or a contest.
 
 pub mod compare;
 mod entrants;
@@ -7,6 +7,7 @@ mod error;
 #[cfg(test)]
 mod examples;
 pub mod fleet;
+pub mod grade;
 mod hold;
 mod job;
 mod local;
@@ -15,6 +16,7 @@ mod problem;
 mod resources;
 pub mod tournament;
 mod urls;
+mod versioned;
 mod versions;
 
 pub use error::{BatchError, BotFailure, ForeignMatch, MachineFaults, UnpreparedBot, with_causes};

@@ -54,6 +54,23 @@ impl ProblemKind {
         matches!(self, Self::Crashed | Self::Timeout | Self::Invalid | Self::OverBudget)
     }
 
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Crashed => "Crashed",
+            Self::Timeout => "Timed out",
+            Self::Invalid => "Broke the protocol",
+            Self::OverBudget => "Went over a limit",
+            Self::HandlerError => "Had Lua errors",
+            Self::Late => "Replied too late",
+            Self::Missed => "Dropped requests",
+            Self::Refused => "Had replies refused",
+            Self::Idle => "Never moved",
+            Self::Silent => "Went silent",
+            Self::Warning => "Was warned",
+            Self::Other => "Had problems",
+        }
+    }
+
     /// The kind for a bot that was removed with this status.
     fn of_removal(status: Status) -> Option<Self> {
         match status {

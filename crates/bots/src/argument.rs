@@ -14,6 +14,7 @@ use crate::{Protocol, TargetGame, files, revision};
 pub const BUILT_IN: &str = "builtin:";
 
 /// What an argument names.
+#[derive(Clone)]
 pub enum BotSpecKind {
     BuiltIn(Level),
     Command(CommandLine, Protocol),

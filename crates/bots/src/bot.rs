@@ -94,6 +94,11 @@ impl Bot {
         }
     }
 
+    /// The hash that covers the most of the bot.
+    pub fn fullest_hash(&self) -> Option<&String> {
+        self.hash_with_libraries.as_ref().or(self.content_hash.as_ref())
+    }
+
     /// Whether it is a program with files of its own, but without a `bot.toml`.
     pub fn lacks_manifest(&self) -> bool {
         self.folder().is_some_and(|folder| !folder.has_manifest())

@@ -7,6 +7,7 @@ use botyard_core::text::{clean_name, unique_name};
 use itertools::Itertools;
 
 use crate::files::{has_extension, with_slashes};
+use crate::platform::PlatformName;
 
 /// All that a bot's name may come from.
 #[derive(Debug, Clone, Default)]
@@ -53,15 +54,9 @@ impl Location {
     }
 }
 
-/// Finds a student's name in a path.
-///
-/// Moodle calls a submission `Ada Lovelace_1234_assignsubmission_file`.
-pub(crate) fn student_in(path: &Path) -> Option<String> {
-    let student = |part: &str| {
-        let (name_and_id, _) = part.split_once("_assignsubmission_file")?;
-        let (name, _id) = name_and_id.rsplit_once('_')?;
-        clean_name(name)
-    };
+/// Finds a student's name in the path of a submission from Moodle.
+pub fn student_in(path: &Path) -> Option<String> {
+    let student = |part: &str| clean_name(&PlatformName::of_moodle(part)?.student);
     path.iter().rev().find_map(|part| student(&part.to_string_lossy()))
 }
 

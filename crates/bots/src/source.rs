@@ -1,7 +1,10 @@
 //! The forms in which a bot's files come, and listing each of them.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
 
 use crate::archive::{Archive, Capacity};
 use crate::cache::{self, CacheEntry};
@@ -23,6 +26,9 @@ pub enum Source {
     Zip(PathBuf),
     /// A single source file.
     File(PathBuf),
+    /// Files that a learning platform has renamed, by the names that their author gave them.
+    /// There is at least one.
+    Renamed(BTreeMap<PathBuf, PathBuf>),
     /// A zip file within another source.
     NestedZip {
         outer: Box<Source>,
@@ -38,6 +44,7 @@ pub enum OpenedSource {
     Checkout(Checkout),
     Unpacked(CacheEntry),
     File(PathBuf),
+    Renamed(BTreeMap<PathBuf, PathBuf>),
 }
 
 impl Source {
@@ -53,7 +60,7 @@ impl Source {
             }
             Self::Revision { folder, revision } => Some(Location::of(folder, Some(revision))),
             Self::NestedZip { outer, .. } => outer.location(),
-            Self::Bundle(_) => None,
+            Self::Renamed(_) | Self::Bundle(_) => None,
         }
     }
 
@@ -73,6 +80,13 @@ impl Source {
         let opened = match self {
             Self::Folder(path) => OpenedSource::Folder(absolute(path)?),
             Self::File(path) => OpenedSource::File(absolute(path)?),
+            Self::Renamed(files) => {
+                let mut files = files.clone();
+                for path in files.values_mut() {
+                    *path = absolute(path)?;
+                }
+                OpenedSource::Renamed(files)
+            }
             Self::Revision { folder, revision } => {
                 let folder = absolute(folder)?;
                 OpenedSource::Checkout(Checkout::of(&folder, revision, links)?)
@@ -105,11 +119,11 @@ impl OpenedSource {
             Self::Unpacked(entry) => {
                 Listing::of_folder(&entry.folder().join(root), LinkPolicy::Keep)
             }
-            Self::File(path) => {
-                let read = || files::read_small(path).unwrap_or_default();
-                let name = languages::name_for_lone_file(path, read);
-                Listing::of_file(path, &name)
-            }
+            Self::File(path) => list_lone_file(path, path),
+            Self::Renamed(files) => match files.iter().exactly_one() {
+                Ok((name, path)) => list_lone_file(name, path),
+                Err(_) => Listing::of_files(files),
+            },
         }
     }
 
@@ -118,13 +132,18 @@ impl OpenedSource {
         let entry = match self {
             Self::Checkout(checkout) => &checkout.entry,
             Self::Unpacked(entry) => entry,
-            Self::Folder(_) | Self::File(_) => return error,
+            Self::Folder(_) | Self::File(_) | Self::Renamed(_) => return error,
         };
         if error.is_the_bots_fault() && !entry.is_whole() {
             return MachineFault::CacheLost.into();
         }
         error
     }
+}
+
+fn list_lone_file(name: &Path, path: &Path) -> Result<Listing> {
+    let read = || files::read_small(path).unwrap_or_default();
+    Listing::of_file(path, &languages::name_for_lone_file(name, read))
 }
 
 fn absolute(path: &Path) -> Result<PathBuf> {

@@ -19,10 +19,10 @@ use crate::{
 /// A parsed argument. The bot may still fail to build or to start.
 pub struct BotSpec<'a> {
     /// The name that the user has chosen with `NAME=`.
-    name: Option<String>,
+    pub(crate) name: Option<String>,
     /// The rest of the argument.
-    text: &'a str,
-    kind: BotSpecKind,
+    pub(crate) text: &'a str,
+    pub(crate) kind: BotSpecKind,
 }
 
 impl<'a> BotSpec<'a> {
@@ -68,6 +68,11 @@ impl<'a> BotSpec<'a> {
         matches!(self.kind, BotSpecKind::Files(_))
     }
 
+    /// Whether the user has chosen its name, with `NAME=`.
+    pub fn is_named(&self) -> bool {
+        self.name.is_some()
+    }
+
     /// Gives all that is known of the bot's name before the bot is prepared.
     pub fn naming(&self) -> Naming {
         let location = match &self.kind {
@@ -84,6 +89,18 @@ impl<'a> BotSpec<'a> {
     /// Builds the bot if it needs that, and checks that it can start. A program that has no
     /// `bot.toml` is also run once, to find out which protocol it speaks.
     pub fn prepare(&self, game: &dyn TargetGame, options: &PrepareOptions) -> Result<Bot> {
+        let bot = self.prepare_silently(game, options)?;
+        if let Some(recognised) = &bot.recognised {
+            tracing::info!("{}: {recognised}", printable(self.text));
+        }
+        Ok(bot)
+    }
+
+    pub(crate) fn prepare_silently(
+        &self,
+        game: &dyn TargetGame,
+        options: &PrepareOptions,
+    ) -> Result<Bot> {
         let bot = match &self.kind {
             BotSpecKind::BuiltIn(level) => Bot::built_in(*level),
             BotSpecKind::Url(url) => Bot::at(url.clone(), Network::Open),
@@ -92,9 +109,6 @@ impl<'a> BotSpec<'a> {
             BotSpecKind::LuaFile => prepare_lua_file(self.text)?,
             BotSpecKind::Files(source) => folder::prepare(source, self.text, game, options, None)?,
         };
-        if let Some(recognised) = &bot.recognised {
-            tracing::info!("{}: {recognised}", printable(self.text));
-        }
         Ok(self.with_naming(bot))
     }
 

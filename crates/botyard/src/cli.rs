@@ -7,8 +7,8 @@ use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::commands::{
-    admin, backup, bot, check, compare, completions, demo, export, games, host, join, map, new,
-    play, prompt, rerun, serve, submit, team, tournament, transcript, verify, view, worker,
+    admin, backup, bot, check, compare, completions, demo, export, games, grade, host, join, map,
+    new, play, prompt, rerun, serve, submit, team, tournament, transcript, verify, view, worker,
 };
 use crate::exit::{fail, print_failure_of_game};
 use crate::{arguments, output, registry};
@@ -35,6 +35,8 @@ enum Command {
     Tournament(tournament::Args),
     /// Test whether a new version of a bot is stronger than the old
     Compare(compare::Args),
+    /// Grade a class's bots against fixed opponents, with a page for each student
+    Grade(grade::Args),
     /// Run a contest, with uploads, a ladder and a final
     Serve(serve::Args),
     /// Get the organiser's token for a contest
@@ -47,7 +49,7 @@ enum Command {
     Submit(submit::Args),
     /// Copy a contest's data folder, also while its server runs
     Backup(backup::Args),
-    /// Play matches for a tournament, a comparison or a contest on another machine
+    /// Play matches for a tournament, a comparison, a grading or a contest on another machine
     Worker(worker::Args),
     /// Wait for bots that others start, seat them, and keep standings
     Host(host::Args),
@@ -117,6 +119,7 @@ fn run_command(command: Command) -> anyhow::Result<()> {
         Command::Host(args) => args.flags.json,
         Command::Tournament(args) => args.flags.json,
         Command::Compare(args) => args.flags.json,
+        Command::Grade(args) => args.flags.json,
         Command::Check(args) => args.json,
         _ => false,
     };
@@ -132,6 +135,7 @@ fn dispatch(command: Command) -> anyhow::Result<()> {
         Command::Play(args) => play::run(args),
         Command::Tournament(args) => tournament::run(args),
         Command::Compare(args) => compare::run(args),
+        Command::Grade(args) => grade::run(args),
         Command::Serve(args) => serve::run(args),
         Command::Admin(args) => admin::run(args),
         Command::Team(args) => team::run(args),

@@ -1,4 +1,4 @@
-//! The flags that `tournament` and `compare` share.
+//! The flags that `tournament`, `compare` and `grade` share.
 
 use std::path::PathBuf;
 

@@ -1,4 +1,4 @@
-//! The folder of `--out`. `docs/hosting.md` and `docs/tournaments.md` list what it holds.
+//! The folder of `--out`. The docs on hosting, tournaments and grading list what it holds.
 
 use std::fmt::Display;
 use std::fs::{self, File, TryLockError};
@@ -68,7 +68,7 @@ impl ResultsFolder {
     pub fn make_replay_folder(&self) -> Result<(), WriteError> {
         let path = match self.layout {
             FolderLayout::Host => return Ok(()),
-            FolderLayout::Tournament => self.path.join(TOURNAMENT_REPLAYS),
+            FolderLayout::Tournament | FolderLayout::Grading => self.path.join(TOURNAMENT_REPLAYS),
         };
         let make = || fs::create_dir_all(&path);
         self.attempt(|| make().map_err(|source| WriteError::Folder { path: path.clone(), source }))
@@ -118,11 +118,17 @@ impl ResultsFolder {
         json: &impl Serialize,
         csv_rows: impl IntoIterator<Item: Serialize>,
     ) -> Result<(), WriteError> {
+        self.sync_records()?;
+        self.replace("standings.json", |file| writeln!(file, "{}", serde_json::to_string(json)?))?;
+        self.replace("standings.csv", |file| spreadsheet::write(file, csv_rows))
+    }
+
+    /// Waits until the records are on the disk.
+    pub fn sync_records(&self) -> Result<(), WriteError> {
         if self.survives() == Survives::PowerCut {
             self.journal.sync().map_err(|error| self.journal_error(error))?;
         }
-        self.replace("standings.json", |file| writeln!(file, "{}", serde_json::to_string(json)?))?;
-        self.replace("standings.csv", |file| spreadsheet::write(file, csv_rows))
+        Ok(())
     }
 
     fn replace(

@@ -10,6 +10,7 @@ pub const TOURNAMENT_REPLAYS: &str = "replays";
 pub enum FolderLayout {
     Host,
     Tournament,
+    Grading,
 }
 
 impl FolderLayout {
@@ -17,7 +18,9 @@ impl FolderLayout {
     pub fn replay_name(self, number: u64) -> String {
         match self {
             Self::Host => format!("match-{number:04}.replay"),
-            Self::Tournament => format!("{TOURNAMENT_REPLAYS}/match-{number:06}.replay"),
+            Self::Tournament | Self::Grading => {
+                format!("{TOURNAMENT_REPLAYS}/match-{number:06}.replay")
+            }
         }
     }
 
@@ -37,6 +40,7 @@ impl FolderLayout {
         match self {
             Self::Host => &["standings.json", "standings.csv"],
             Self::Tournament => &["standings.json", "standings.csv", "report.html"],
+            Self::Grading => &["grades.json", "grades.csv", "overview.html"],
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Keeping results on disk. A host and a tournament each keep theirs in a [`ResultsFolder`].
+//! Keeping results on disk. A host, a tournament and a grading each have a [`ResultsFolder`].
 
 mod atomic;
 mod data_folder;

@@ -15,6 +15,7 @@
 mod distribution;
 mod elo;
 pub mod pairing;
+mod pass_mark;
 mod rating;
 mod rating_fit;
 mod rating_variance;
@@ -27,6 +28,7 @@ mod standing;
 mod tally;
 
 pub use elo::{Estimate, expected_score};
+pub use pass_mark::PassMark;
 pub use rating::{Origin, RatedMatch, RatingSamples};
 pub use repeats::{Play, Repeats, describe_repeats};
 pub use running_standings::RunningStandings;

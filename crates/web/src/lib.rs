@@ -1,4 +1,5 @@
-//! What Botyard shows in a browser: the viewer, a host's pages and a tournament's report.
+//! What Botyard shows in a browser: the viewer, a host's pages, a tournament's report and a
+//! grading's pages.
 //!
 //! A [`ViewerServer`] serves a [`Site`]. [`export`] and [`report`] make pages that need no server.
 //! Another server, such as a contest's, adds the viewer to its own routes with [`viewer_routes`].
@@ -9,6 +10,7 @@ mod disclosure;
 mod examples;
 mod export;
 pub mod figures;
+mod grading;
 mod live_matches;
 mod lobby;
 mod match_source;
@@ -18,6 +20,7 @@ mod replay_cache;
 mod report;
 mod responses;
 mod scripts;
+mod sentences;
 mod served_report;
 mod server;
 mod shared_playback;
@@ -32,6 +35,7 @@ mod viewer_routes;
 pub use classroom::{Classroom, is_host_folder};
 pub use disclosure::Disclosure;
 pub use export::{ExportError, LeftOut, export};
+pub use grading::{GradingPages, PagesError};
 pub use live_matches::LiveMatches;
 pub use lobby::LobbyStatus;
 pub use match_source::MatchSource;

@@ -43,6 +43,15 @@ impl StoredMatch {
         Self { game, replay, shown_result, audience, played_inputs: AtomicUsize::new(0) }
     }
 
+    /// The match as the owner of one seat may see it.
+    pub(crate) fn for_seat(game: &'static Game, mut replay: Replay, seat: usize) -> Self {
+        let audience = Audience::owning([seat]);
+        let shown_result = replay.result_for(&audience);
+        replay.seats.retain(|notes| audience.owns(notes.seat));
+        let played_inputs = AtomicUsize::new(0);
+        Self { game, replay, shown_result, audience: Some(audience), played_inputs }
+    }
+
     /// How much of the match has been played so far, from 0 to 100.
     pub fn percent_played(&self) -> usize {
         let played = self.played_inputs.load(Ordering::Relaxed);

@@ -38,7 +38,7 @@ pub fn check_same_config(earlier: &TournamentConfig, now: &TournamentConfig) -> 
 }
 
 /// Names the innermost key that differs. A map is compared as a whole.
-fn check_same_value(key: &str, earlier: &Value, now: &Value) -> Result<(), Change> {
+pub fn check_same_value(key: &str, earlier: &Value, now: &Value) -> Result<(), Change> {
     if let Some(earlier_fields) = earlier.as_object()
         && now.is_object()
         && key != "map"

@@ -1,6 +1,5 @@
 //! A tournament's `--out` folder: a results folder with a `tournament.json` in it.
 
-use std::fs;
 use std::path::Path;
 
 use botyard_core::InputError;
@@ -9,6 +8,7 @@ use serde::Deserialize;
 
 use super::manifest::FORMAT;
 use super::{MatchRecord, Results, TournamentManifest};
+use crate::versioned::read_versioned;
 
 pub(super) const MANIFEST: &str = "tournament.json";
 
@@ -33,28 +33,7 @@ pub fn read_manifest(folder: &Path) -> Result<TournamentManifest, InputError> {
 }
 
 fn manifest_if_any(folder: &Path) -> Result<Option<TournamentManifest>, InputError> {
-    let path = folder.join(MANIFEST);
-    if !path.exists() {
-        return Ok(None);
-    }
-    let json = fs::read(&path).map_err(InputError::new);
-    let manifest = json.and_then(|json| parse_manifest(&json));
-    manifest.map(Some).map_err(|error| error.within(path.display()))
-}
-
-fn parse_manifest(json: &[u8]) -> Result<TournamentManifest, InputError> {
-    /// The part that every format has.
-    #[derive(Deserialize)]
-    struct Versioned {
-        format: u32,
-    }
-    let malformed = |error| InputError::from_json(&error);
-    let Versioned { format } = serde_json::from_slice(json).map_err(malformed)?;
-    if !(1..=FORMAT).contains(&format) {
-        let cause = format!("it has format {format}; open it with a newer Botyard");
-        return Err(InputError::new(cause));
-    }
-    serde_json::from_slice(json).map_err(malformed)
+    read_versioned(&folder.join(MANIFEST), FORMAT)
 }
 
 /// The folder of a tournament that is being played.

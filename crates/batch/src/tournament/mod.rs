@@ -16,6 +16,7 @@ mod stored_tests;
 mod ties;
 mod totals;
 
+pub(crate) use changes::{Change, check_same_value};
 pub use folder::{read, read_manifest, replay_name};
 pub use follower::{FolderState, Follower};
 pub use manifest::{Entrant, System, TournamentConfig, TournamentManifest};

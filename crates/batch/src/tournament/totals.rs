@@ -57,7 +57,7 @@ pub struct RepeatedProblem {
 
 impl EntrantTotals {
     /// Counts a match in which the bot had this seat. `ranks` has the rank of each seat.
-    pub(super) fn add(&mut self, record: &MatchRecord, seat: usize, ranks: &[usize]) {
+    pub(crate) fn add(&mut self, record: &MatchRecord, seat: usize, ranks: &[usize]) {
         let players = &record.result.players;
         let player = &players[seat];
         self.tally.add(player.into(), ranks);

@@ -7,4 +7,5 @@ mod tidy;
 mod zip_file;
 
 pub use contents::{Archive, Capacity, Entry};
+pub use paths::name_for_windows;
 pub(crate) use zip_file::is_format_1;

@@ -43,11 +43,13 @@ pub fn on_this_system(path: &str) -> String {
     if cfg!(windows) { path.split('/').map(name_for_windows).join("/") } else { path.to_owned() }
 }
 
-/// Windows would take some names for a drive, a device or another name, and forbids others.
-fn name_for_windows(name: &str) -> String {
+/// Makes a file's name one that every system can have. Windows would take some names for a drive,
+/// a device or another name, and forbids others.
+pub fn name_for_windows(name: &str) -> String {
     static DEVICE: LazyLock<Regex> =
         LazyLock::new(|| pattern(r"(?i)^(con(in\$|out\$)?|prn|aux|nul|(com|lpt)[0-9¹²³]) *(\.|$)"));
-    let is_forbidden = |character: char| character.is_control() || "<>:\"|?*".contains(character);
+    let is_forbidden =
+        |character: char| character.is_control() || "<>:\"|?*/\\".contains(character);
     let mut name = name.replace(is_forbidden, "_");
     if DEVICE.is_match(&name) {
         name.insert(0, '_');

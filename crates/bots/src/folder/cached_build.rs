@@ -96,7 +96,7 @@ impl CachedBuild {
     }
 }
 
-fn take_snapshot(config: &FolderConfig, listing: Listing) -> Result<Snapshot> {
+pub fn take_snapshot(config: &FolderConfig, listing: Listing) -> Result<Snapshot> {
     let plan = &config.plan;
     let is_recognised = matches!(plan.origin, PlanOrigin::Recognised { .. });
     let is_wanted = |kind: &ItemKind| match kind {

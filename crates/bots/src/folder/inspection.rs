@@ -31,6 +31,17 @@ impl Inspection {
         game: &dyn TargetGame,
         options: &PrepareOptions,
     ) -> Result<Self> {
+        let inspection = Self::silently(source, shown, game, options)?;
+        inspection.report_what_is_left_out(shown)?;
+        Ok(inspection)
+    }
+
+    pub fn silently(
+        source: &Source,
+        shown: &str,
+        game: &dyn TargetGame,
+        options: &PrepareOptions,
+    ) -> Result<Self> {
         let mut source = source.clone();
         let mut zip_levels = 0;
         loop {
@@ -51,9 +62,7 @@ impl Inspection {
             if plan.root != Path::new("") {
                 listing = opened.list(&plan.root, options.links())?;
             }
-            let inspection = Self { source, opened, plan, listing };
-            inspection.report_what_is_left_out(shown)?;
-            return Ok(inspection);
+            return Ok(Self { source, opened, plan, listing });
         }
     }
 
@@ -84,7 +93,7 @@ impl Inspection {
                     tracing::warn!("{shown} plays alone; name its folder if it needs {siblings}");
                 }
             }
-            OpenedSource::Folder(_) | OpenedSource::Unpacked(_) => {}
+            OpenedSource::Folder(_) | OpenedSource::Unpacked(_) | OpenedSource::Renamed(_) => {}
         }
         Ok(())
     }

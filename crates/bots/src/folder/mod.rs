@@ -9,10 +9,12 @@ mod in_place_build;
 mod inspection;
 mod lua;
 mod prepare;
+mod survey;
 mod workspace;
 mod writable_copy;
 
 pub use folder_bot::FolderBot;
 pub use lua::read_lua;
 pub use prepare::{needs_build, prepare};
+pub use survey::{Survey, code_fingerprint};
 pub use workspace::Workspace;

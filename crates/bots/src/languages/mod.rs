@@ -18,9 +18,9 @@ mod rust;
 mod supported;
 
 pub use c::HEADER_EXTENSIONS;
-pub use entry_point::{Launch, OUTPUT_FOLDER};
+pub use entry_point::{Launch, Likelihood, OUTPUT_FOLDER};
 pub use io_signs::uses_sockets;
 pub use lone_file::{name_for_lone_file, siblings_used_by};
 pub use project::is_auxiliary;
-pub use recognise::{Recognition, ambiguous, likely_bot, recognise};
+pub use recognise::{Recognition, ambiguous, likely_bots, recognise};
 pub use supported::is_source;

@@ -101,16 +101,13 @@ pub fn recognise(files: &dyn FileTree, game: &dyn TargetGame) -> Result<Option<R
     Ok(Some(Recognition { entry_point: chosen.clone(), passed_over }))
 }
 
-/// Finds the entry file of a program among these files that looks like a bot, if there is one.
-pub fn likely_bot(files: &dyn FileTree, game: &dyn TargetGame) -> Result<Option<PathBuf>> {
+/// Finds the entry files of the programs among these files that look like bots.
+pub fn likely_bots(files: &dyn FileTree, game: &dyn TargetGame) -> Result<Vec<PathBuf>> {
     let project = Project::of(files);
     let entry_points = find_entry_points(&project, game)?;
-    for candidate in Candidate::all(&project, &entry_points)? {
-        if candidate.communicates && !candidate.is_auxiliary {
-            return Ok(Some(candidate.entry_point.file.clone()));
-        }
-    }
-    Ok(None)
+    let mut candidates = Candidate::all(&project, &entry_points)?;
+    candidates.retain(|candidate| candidate.communicates && !candidate.is_auxiliary);
+    Ok(candidates.iter().map(|candidate| candidate.entry_point.file.clone()).collect())
 }
 
 fn find_entry_points(project: &Project, game: &dyn TargetGame) -> Result<Vec<EntryPoint>> {

@@ -139,10 +139,10 @@ fn manifest_below(
     let Some(&manifest) = for_this_game.first().or(highest.first()) else { return Ok(None) };
     // It may be a kept copy of the starter kit, or a sparring partner.
     let folders = highest.iter().map(|path| folder_of(path)).collect();
-    match languages::likely_bot(&FilesOutside { files, folders }, game)? {
+    match languages::likely_bots(&FilesOutside { files, folders }, game)?.first() {
         None => Ok(Some(manifest.to_owned())),
         Some(_) if languages::is_auxiliary(manifest) => Ok(None),
-        Some(entry) => Err(languages::ambiguous([&entry, manifest]).into()),
+        Some(entry) => Err(languages::ambiguous([entry, manifest]).into()),
     }
 }
 
@@ -170,7 +170,7 @@ fn check_one_submission(paths: &[&Path]) -> std::result::Result<(), InputError> 
     if students > 1 {
         return Err(InputError::new(format!(
             "it holds the submissions of {students} students. Unpack it if it is a zip file, and \
-             name them all, as in FOLDER/*"
+             name them all, as in FOLDER/*. `botyard grade` takes it as it is"
         )));
     }
     Ok(())

@@ -17,7 +17,7 @@ pub const MAX_BYTES: u64 = 1 << 30;
 /// The items in a bot's folder. No file has been read for it.
 #[derive(Debug, Clone)]
 pub struct Listing {
-    /// The folder that was listed, or the lone file.
+    /// The folder that was listed, or the first of the lone files.
     pub origin: PathBuf,
     /// The items, by their paths within the folder.
     pub items: BTreeMap<PathBuf, Item>,
@@ -28,12 +28,19 @@ pub struct Listing {
 impl Listing {
     /// Lists one file as if a folder held only that, under `name`.
     pub fn of_file(file: &Path, name: &Path) -> Result<Self> {
-        let unreadable = |error| PrepareError::reading(file.display(), &error);
-        let metadata = file.metadata().map_err(unreadable)?;
-        let kind = ItemKind::File { is_executable: false };
-        let item = Item::new(kind, file, &metadata).map_err(unreadable)?;
-        let mut listing = Self::empty(file);
-        listing.add_within_limits(name.to_owned(), item)?;
+        Self::of_files(&BTreeMap::from([(name.to_owned(), file.to_owned())]))
+    }
+
+    /// Lists files as if a folder held only those, each under the name that is its key.
+    pub fn of_files(files: &BTreeMap<PathBuf, PathBuf>) -> Result<Self> {
+        let mut listing = Self::empty(files.values().next().expect("there is a file"));
+        for (name, file) in files {
+            let unreadable = |error| PrepareError::reading(file.display(), &error);
+            let metadata = file.metadata().map_err(unreadable)?;
+            let kind = ItemKind::File { is_executable: false };
+            let item = Item::new(kind, file, &metadata).map_err(unreadable)?;
+            listing.add_within_limits(name.clone(), item)?;
+        }
         Ok(listing)
     }
 

@@ -11,6 +11,7 @@ pub mod export;
 mod export_page;
 mod export_tournament;
 pub mod games;
+pub mod grade;
 pub mod host;
 pub mod join;
 pub mod map;

@@ -48,13 +48,18 @@ pub fn write_redacted(
 }
 
 impl Replay {
+    /// The result without the details of the seats that the audience does not own.
+    pub fn result_for(&self, audience: &Audience) -> MatchResult {
+        redact_result(self.result.clone(), audience)
+    }
+
     /// The result as anyone may see it, with [public names](public_names).
     pub fn public_result(&self) -> MatchResult {
         let bots = Vec::from_iter(self.result.players.iter().map(|player| {
             let notes = self.seats.iter().find(|notes| notes.seat == player.seat);
             NamedBot { name: &player.name, spec: notes.map(|notes| notes.bot.as_str()) }
         }));
-        let mut result = redact_result(self.result.clone(), &Audience::PUBLIC);
+        let mut result = self.result_for(&Audience::PUBLIC);
         for (player, name) in result.players.iter_mut().zip(public_names(&bots)) {
             player.name = name;
         }

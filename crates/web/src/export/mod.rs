@@ -50,12 +50,20 @@ fn export_within(
     file: &mut dyn Write,
     stop: &StopToken,
 ) -> Result<LeftOut, ExportError> {
+    let page = page::viewer(stored.game, None);
+    page::write_extended(&page, file, |file| write_answers(max_bytes, stored, file, stop))
+}
+
+/// Writes the elements from which the viewer's page reads a match.
+pub(crate) fn write_answers(
+    max_bytes: usize,
+    stored: &StoredMatch,
+    file: &mut dyn Write,
+    stop: &StopToken,
+) -> Result<LeftOut, ExportError> {
     thread::scope(|scope| {
         let (sender, answers) = mpsc::sync_channel(MAX_WAITING_ANSWERS);
         let packer = scope.spawn(move || answers::send_all(stored, &sender));
-        let page = page::viewer(stored.game, None);
-        let (start, end) = page.split_at(page.rfind("</body>").expect("a page has a body"));
-        file.write_all(start.as_bytes())?;
         let mut writer = AnswerWriter { file, max_bytes, bytes: 0, left_out: LeftOut::default() };
         for answer in answers {
             if stop.is_cancelled() {
@@ -64,7 +72,6 @@ fn export_within(
             writer.write(&answer)?;
         }
         packer.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
-        writer.file.write_all(end.as_bytes())?;
         Ok(writer.left_out)
     })
 }

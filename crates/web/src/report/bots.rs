@@ -2,13 +2,14 @@
 
 use std::cmp::Reverse;
 
-use botyard_batch::tournament::{EntrantStanding, LossReason};
+use botyard_batch::tournament::EntrantStanding;
 use maud::{Markup, html};
 
 use super::bracket::{Exit, exits};
-use super::context::{ReportContext, bot_id, count_matches, wins_draws_losses};
+use super::context::{ReportContext, bot_id};
 use super::problems::problems;
 use crate::figures::{fact, milliseconds, table};
+use crate::sentences::{count_matches, result_facts, why_lost, wins_draws_losses};
 
 /// A bot's section has only its hardest opponents if it has met more than this.
 const MAX_OPPONENTS: usize = 30;
@@ -74,14 +75,10 @@ fn results(context: &ReportContext, standing: &EntrantStanding, exit: Option<&Ex
 
 fn facts(context: &ReportContext, standing: &EntrantStanding) -> Markup {
     let totals = context.totals(standing.details.entrant);
-    let tally = totals.tally;
-    let mean = |total: i64, count: u64| format!("{:.1}", total as f64 / count.max(1) as f64);
     html! {
         dl.facts {
             @if let Some(rating) = standing.rating { (fact("Rating", format!("{rating:.0}"))) }
-            (fact("Wins–draws–losses", wins_draws_losses(tally)))
-            (fact("Its mean score", mean(tally.total_score(), tally.matches())))
-            (fact("Its opponents' mean", mean(totals.opponents_score, tally.opponents())))
+            (result_facts(totals))
             @if let Some(replies) = context.private(totals.replies) && replies.count > 0 {
                 (fact("Longest wait for a reply", milliseconds(replies.slowest_micros)))
             }
@@ -96,15 +93,7 @@ fn losses(context: &ReportContext, bot: usize) -> Markup {
         @for (reason, losses) in reasons {
             p.losses {
                 "It lost " (count_matches(losses.matches))
-                @match reason {
-                    LossReason::Removed => " because it was removed",
-                    LossReason::Eliminated => " because it was eliminated",
-                    LossReason::Behind(criterion) => { " by " (criterion) }
-                    LossReason::BehindAmongRemoved(criterion) => {
-                        " by " (criterion) " after both it and the winner were removed"
-                    }
-                    LossReason::Unknown => {}
-                }
+                (why_lost(reason))
                 @if losses.matches == 1 { ": " } @else { ", first in " }
                 (context.match_link(losses.first_match)) "."
             }

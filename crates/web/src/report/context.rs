@@ -5,7 +5,6 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use botyard_batch::tournament::{EntrantTotals, Results, System, replay_name};
-use botyard_stats::Tally;
 use maud::{Markup, html};
 
 use super::names::entrant_names;
@@ -120,14 +119,4 @@ pub fn bot_id(bot: usize) -> String {
 /// The id of the section that lists two bots' matches with each other.
 pub fn pair_id(one: usize, other: usize) -> String {
     format!("pair-{}-{}", one.min(other), one.max(other))
-}
-
-/// A tally as `wins–draws–losses`.
-pub fn wins_draws_losses(tally: Tally) -> String {
-    format!("{}–{}–{}", tally.wins, tally.draws, tally.losses)
-}
-
-/// `1 match`, `2 matches`.
-pub fn count_matches(count: u64) -> String {
-    format!("{count} {}", if count == 1 { "match" } else { "matches" })
 }

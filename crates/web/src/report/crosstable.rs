@@ -4,7 +4,8 @@ use botyard_batch::tournament::System;
 use botyard_stats::Tally;
 use maud::{Markup, html};
 
-use super::context::{Links, ReportContext, wins_draws_losses};
+use super::context::{Links, ReportContext};
+use crate::sentences::wins_draws_losses;
 
 /// With more columns than this, they are narrow and the table may use the whole window.
 const MAX_ROOMY_COLUMNS: usize = 16;

@@ -4,7 +4,8 @@ use botyard_batch::tournament::DuelMatch;
 use botyard_stats::SeatResult;
 use maud::{Markup, html};
 
-use super::context::{ReportContext, count_matches, pair_id};
+use super::context::{ReportContext, pair_id};
+use crate::sentences::count_matches;
 
 /// A file lists about this many matches, shared out among the pairs of bots.
 const MAX_MATCHES_IN_FILE: usize = 20_000;

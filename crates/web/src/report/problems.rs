@@ -7,7 +7,8 @@ use botyard_batch::{Problem, ProblemKind};
 use botyard_core::text::counted;
 use maud::{Markup, html};
 
-use super::context::{ReportContext, count_matches};
+use super::context::ReportContext;
+use crate::sentences::{consequence, count_matches};
 
 /// A badge for the problem that a bot has had in the most matches, if it has had any.
 pub fn main_problem(context: &ReportContext, bot: usize) -> Markup {
@@ -18,7 +19,7 @@ pub fn main_problem(context: &ReportContext, bot: usize) -> Markup {
         @if context.results.manifest.entrants[bot].withdrawn.is_some() {
             span.badge.lost { "Could not play" }
         } @else if let Some((kind, _)) = commonest {
-            span.badge.lost[kind.is_removal()].pending[!kind.is_removal()] { (label(kind)) }
+            span.badge.lost[kind.is_removal()].pending[!kind.is_removal()] { (kind.label()) }
         } @else if totals.errors > 0 {
             span.badge.pending { (counted(totals.errors as usize, "error")) }
         }
@@ -34,7 +35,7 @@ pub fn problems(context: &ReportContext, bot: usize) -> Markup {
         @for (kind, problem) in shown_problems(context, bot) {
             .problem.callout.alarm[kind.is_removal()] {
                 p {
-                    strong { (label(kind)) } " in " (problem.matches) " of " (matches) ". "
+                    strong { (kind.label()) } " in " (problem.matches) " of " (matches) ". "
                     (consequence(kind))
                 }
                 @for (number, example) in &problem.examples {
@@ -70,31 +71,5 @@ fn quote(context: &ReportContext, number: u64, example: &Problem) -> Markup {
             p { (context.match_link(number)) ": " (context.sentence(cause)) }
             @if !output.is_empty() { pre { (output) } }
         }
-    }
-}
-
-fn label(kind: ProblemKind) -> &'static str {
-    match kind {
-        ProblemKind::Crashed => "Crashed",
-        ProblemKind::Timeout => "Timed out",
-        ProblemKind::Invalid => "Broke the protocol",
-        ProblemKind::OverBudget => "Went over a limit",
-        ProblemKind::HandlerError => "Had Lua errors",
-        ProblemKind::Late => "Replied too late",
-        ProblemKind::Missed => "Dropped requests",
-        ProblemKind::Refused => "Had replies refused",
-        ProblemKind::Idle => "Never moved",
-        ProblemKind::Silent => "Went silent",
-        ProblemKind::Warning => "Was warned",
-        ProblemKind::Other => "Had problems",
-    }
-}
-
-fn consequence(kind: ProblemKind) -> &'static str {
-    match kind {
-        _ if kind.is_removal() => "The referee removed it for that.",
-        ProblemKind::HandlerError => "An error drops all that the handler has sent.",
-        ProblemKind::Silent => "It stopped sending to the game while it was still in the match.",
-        _ => "",
     }
 }

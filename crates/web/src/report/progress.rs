@@ -3,7 +3,8 @@
 use botyard_batch::tournament::{System, TournamentSummary};
 use maud::{Markup, html};
 
-use super::context::{Links, ReportContext, count_matches};
+use super::context::{Links, ReportContext};
+use crate::sentences::count_matches;
 
 /// More bots than this that share the first rank are only counted.
 const MAX_NAMED_WINNERS: usize = 4;

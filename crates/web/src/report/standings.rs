@@ -6,9 +6,10 @@ use botyard_batch::tournament::{EntrantStanding, System, TournamentSummary};
 use botyard_stats::Tally;
 use maud::{Markup, html};
 
-use super::context::{ReportContext, wins_draws_losses};
+use super::context::ReportContext;
 use super::problems;
 use crate::figures::{self, milliseconds, table};
+use crate::sentences::wins_draws_losses;
 
 /// More notes than this are folded away.
 const MAX_OPEN_NOTES: usize = 6;

@@ -1,0 +1,295 @@
+//! Each student's grade, as it follows from the entries and the matches.
+
+use std::collections::{HashMap, HashSet};
+use std::fmt;
+
+use botyard_bots::archive::name_for_windows;
+use botyard_core::Seed;
+use botyard_core::text::unique_name;
+use botyard_stats::PassMark;
+use itertools::Itertools;
+use serde::Serialize;
+use serde_json::{Map, Value};
+
+use super::entry::Entry;
+use super::folder::FEEDBACK_FOLDER;
+use super::level::{Level, Matches, Pairing, totals_of};
+use super::manifest::GradingManifest;
+use super::names::plain_words;
+use super::notes::{Note, main_problem};
+use super::opponents::Opponent;
+use super::people::{Person, people};
+use crate::tournament::EntrantTotals;
+
+/// Most systems allow 255 bytes for a file's name.
+const MAX_PAGE_NAME_BYTES: usize = 200;
+const NOT_NAMED: &str = "it needs more matches, and this run was not given its files";
+
+/// The grades of a class. Its JSON is the command's.
+#[derive(Serialize)]
+pub struct Grades<'a> {
+    pub game: &'a str,
+    pub seed: Seed,
+    #[serde(flatten)]
+    pub mark: PassMark,
+    /// The opponents' names.
+    pub against: Vec<&'a str>,
+    pub students: Vec<StudentGrade<'a>>,
+    #[serde(skip)]
+    pub opponents: &'a [Opponent],
+    #[serde(skip)]
+    pub has_roster: bool,
+}
+
+/// One submission with its result, or one student who has none.
+#[derive(Default, Serialize)]
+pub struct StudentGrade<'a> {
+    /// A name that no other row has.
+    pub name: String,
+    pub id: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub roster_id: Option<&'a String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub email: Option<&'a String>,
+    pub submission: Option<&'a str>,
+    pub status: Status,
+    pub problem: Option<String>,
+    /// The share of the points against each opponent, by its name.
+    pub percent: Map<String, Value>,
+    pub passed: Vec<&'a str>,
+    pub close: Vec<&'a str>,
+    /// The other students whose source code is the same.
+    pub same_as: Vec<String>,
+    pub starter_kit: bool,
+    pub late: bool,
+    /// The paths of the student's other submissions, each of which has a row too.
+    pub other_submissions: Vec<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub on_roster: Option<bool>,
+    /// The path of the student's page within the folder.
+    pub feedback: Option<String>,
+    #[serde(skip)]
+    pub entry: Option<&'a Entry>,
+    /// The result against each opponent. It is empty unless the student is graded.
+    #[serde(skip)]
+    pub levels: Vec<Level<'a>>,
+    /// What is counted over all those levels.
+    #[serde(skip)]
+    pub totals: EntrantTotals,
+    /// A number that a student's rows share.
+    #[serde(skip)]
+    person: usize,
+}
+
+/// How far a student has got.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Status {
+    Graded,
+    /// The submission holds no bot, or its bot does not build, start or answer.
+    CannotPlay,
+    /// The roster has the student, who has handed in nothing.
+    #[default]
+    Missing,
+    /// There is no grade yet, by no fault of the student.
+    Pending,
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+impl<'a> Grades<'a> {
+    pub(super) fn of(
+        manifest: &'a GradingManifest,
+        opponents: &'a [Opponent],
+        matches: &'a Matches,
+    ) -> Self {
+        let entries = &manifest.entries;
+        let mut people = people(entries, manifest.roster.as_ref());
+        people.sort_by_cached_key(|person| (plain_words(&person.name), person.id.clone()));
+        let namesakes = people.iter().counts_by(|person| person.name.to_lowercase());
+        let mut students = Vec::new();
+        for (number, person) in people.iter().enumerate() {
+            let mut name = person.name.clone();
+            if let Some(id) = &person.id
+                && namesakes[&name.to_lowercase()] > 1
+            {
+                name += &format!(" ({id})");
+            }
+            for mut row in rows_of(person, manifest) {
+                row.name.clone_from(&name);
+                row.person = number;
+                row.grade(opponents, matches, manifest.mark);
+                students.push(row);
+            }
+        }
+        settle_names(&mut students);
+        find_same_code(&mut students);
+        Self {
+            game: &manifest.terms.game,
+            seed: manifest.terms.seed,
+            mark: manifest.mark,
+            against: opponents.iter().map(|opponent| opponent.name.as_str()).collect(),
+            students,
+            opponents,
+            has_roster: manifest.roster.is_some(),
+        }
+    }
+
+    pub fn count(&self, status: Status) -> usize {
+        self.students.iter().filter(|student| student.status == status).count()
+    }
+
+    /// A student with two submissions counts once.
+    pub fn count_students(&self) -> usize {
+        self.students.iter().unique_by(|student| student.person).count()
+    }
+
+    /// What the teacher should see to before handing out the grades, in sentences.
+    pub fn warnings(&self) -> Vec<String> {
+        let mut warnings = Vec::new();
+        let twice = self.students.iter().filter(|student| !student.other_submissions.is_empty());
+        for student in twice.unique_by(|student| student.person) {
+            warnings.push(format!(
+                "{} has {} different submissions, and each has a row. --without leaves one out.",
+                student.name,
+                student.other_submissions.len() + 1
+            ));
+        }
+        for (index, opponent) in self.against.iter().enumerate() {
+            let levels = self.students.iter().filter_map(|student| student.levels.get(index));
+            let removals: usize = levels.map(Level::removals_of_the_opponent).sum();
+            if removals > 0 {
+                warnings.push(format!(
+                    "The opponent {opponent} was removed for a fault in {removals} of the matches \
+                     that count, which makes its level easier."
+                ));
+            }
+        }
+        warnings
+    }
+
+    /// The number of students who have passed the level of this opponent.
+    pub fn count_passed(&self, opponent: &str) -> usize {
+        let passed = self.students.iter().filter(|student| student.passed.contains(&opponent));
+        passed.unique_by(|student| student.person).count()
+    }
+}
+
+/// A row for each of a student's submissions, or one that says that there is none.
+fn rows_of<'a>(person: &Person<'a>, manifest: &'a GradingManifest) -> Vec<StudentGrade<'a>> {
+    let path_of = |&index: &usize| manifest.entries[index].path.as_str();
+    let blank = || StudentGrade {
+        id: person.id.clone(),
+        roster_id: person.row.and_then(|row| row.ids.first()),
+        email: person.row.and_then(|row| row.email.as_ref()),
+        on_roster: manifest.roster.as_ref().map(|_| person.row.is_some()),
+        ..StudentGrade::default()
+    };
+    if person.entries.is_empty() {
+        let mut row = StudentGrade { problem: Some("handed in nothing".to_owned()), ..blank() };
+        if !person.possible_entries.is_empty() {
+            let paths = person.possible_entries.iter().map(path_of).join(" or ");
+            row.status = Status::Pending;
+            row.problem = Some(format!(
+                "{paths} may be this student's; give the file the student's id or whole name"
+            ));
+        }
+        return vec![row];
+    }
+    let row_of = |own: &usize| {
+        let entry = &manifest.entries[*own];
+        StudentGrade {
+            submission: Some(&entry.path),
+            starter_kit: entry.is_starter_kit,
+            late: entry.is_late,
+            other_submissions: person
+                .entries
+                .iter()
+                .filter(|&other| other != own)
+                .map(path_of)
+                .collect(),
+            entry: Some(entry),
+            ..blank()
+        }
+    };
+    person.entries.iter().map(row_of).collect()
+}
+
+impl<'a> StudentGrade<'a> {
+    fn grade(&mut self, opponents: &'a [Opponent], matches: &'a Matches, mark: PassMark) {
+        let Some(entry) = self.entry else { return };
+        if let Some(failure) = entry.review.as_ref().and_then(|review| review.failure.as_ref()) {
+            self.status = Status::CannotPlay;
+            self.problem = Some(failure.clone());
+            return;
+        }
+        let level_against = |opponent: &Opponent| {
+            let submission = entry.playing_hash()?.clone();
+            matches.level(&Pairing { submission, opponent: opponent.hash.clone() }, mark).ok()
+        };
+        let Some(levels) = opponents.iter().map(level_against).collect() else {
+            self.status = Status::Pending;
+            let cause = entry.machine_fault.as_deref().unwrap_or(NOT_NAMED);
+            self.problem = Some(format!("not graded yet: {cause}"));
+            return;
+        };
+        self.status = Status::Graded;
+        self.levels = levels;
+        for (opponent, level) in opponents.iter().zip(&self.levels) {
+            self.percent.insert(opponent.name.clone(), level.percent().into());
+            self.passed.extend(level.is_passed.then_some(opponent.name.as_str()));
+            self.close.extend(level.is_close.then_some(opponent.name.as_str()));
+        }
+        self.totals = totals_of(self.levels.iter().flat_map(|level| &level.matches));
+        self.problem = main_problem(&self.totals);
+    }
+
+    /// The facts that a teacher should know beside the result.
+    pub fn notes(&self) -> Vec<Note<'_>> {
+        let notes = [
+            (Note::OtherSubmissions(&self.other_submissions), !self.other_submissions.is_empty()),
+            (Note::NotOnRoster, self.on_roster == Some(false)),
+            (Note::Late, self.late),
+            (Note::StarterKit, self.starter_kit),
+            (Note::SameCode(&self.same_as), !self.same_as.is_empty()),
+        ];
+        notes.into_iter().filter(|&(_, holds)| holds).map(|(note, _)| note).collect()
+    }
+}
+
+/// Gives each row a name, and each submission a page, that no other has on any system.
+fn settle_names(students: &mut [StudentGrade]) {
+    let mut names = HashSet::new();
+    let mut pages = HashSet::new();
+    for student in students {
+        student.name = unique_name(&student.name, |name| names.contains(name));
+        names.insert(student.name.clone());
+        if student.entry.is_some() {
+            let start = &student.name[..student.name.floor_char_boundary(MAX_PAGE_NAME_BYTES)];
+            // A name that starts with a dot would hide the file.
+            let page = name_for_windows(start.trim_matches('.'));
+            let page = if page.is_empty() { "_" } else { &page };
+            let page = unique_name(page, |page| pages.contains(&page.to_lowercase()));
+            pages.insert(page.to_lowercase());
+            student.feedback = Some(format!("{FEEDBACK_FOLDER}/{page}.html"));
+        }
+    }
+}
+
+fn find_same_code(students: &mut [StudentGrade]) {
+    let mut by_code: HashMap<&String, Vec<(usize, String)>> = HashMap::new();
+    for student in &*students {
+        if let Some(code) = student.entry.and_then(|entry| entry.code.as_ref()) {
+            by_code.entry(code).or_default().push((student.person, student.name.clone()));
+        }
+    }
+    for student in students {
+        let Some(code) = student.entry.and_then(|entry| entry.code.as_ref()) else { continue };
+        let others = by_code[code].iter().filter(|(person, _)| *person != student.person);
+        student.same_as = others.map(|(_, name)| name.clone()).collect();
+    }
+}

@@ -1,0 +1,190 @@
+//! Finding each submission's student on a roster. Where that is in doubt, it finds nobody.
+
+use botyard_bots::class::Student;
+use itertools::Itertools;
+
+use super::names::{Spellings, plain_words};
+use super::roster::{Roster, RosterRow};
+
+/// A shorter id or login in a file's name may be there by chance.
+const MIN_KEY_CHARS_IN_A_NAME: usize = 4;
+
+/// Why a student is taken for a row, the best reason first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Likeness {
+    SameId,
+    SameName,
+    SameNameSpeltOtherwise,
+    HasTheKey,
+    HasTheWholeName,
+    IsPartOfTheName,
+}
+
+/// What the roster has for one student.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Found {
+    Row(usize),
+    /// The student may be any of these rows, of which there may be none.
+    Unsure(Vec<usize>),
+}
+
+/// Each student's place on a roster.
+pub struct Matching {
+    pub found: Vec<Found>,
+    /// Whether the roster's ids are those of the platform.
+    pub has_platform_ids: bool,
+}
+
+/// A row or a student, as it is compared.
+struct Person {
+    name: Spellings,
+    /// Its ids and logins, as plain words.
+    keys: Vec<Vec<String>>,
+}
+
+impl Person {
+    fn of_row(row: &RosterRow) -> Self {
+        let mailbox = row.email.iter().filter_map(|email| email.split('@').next());
+        let written = row.ids.iter().chain(&row.logins).map(String::as_str).chain(mailbox);
+        // Moodle's worksheet has `Participant 1234`.
+        let numbers =
+            row.ids.iter().map(|id| id.trim_start_matches(|letter: char| !letter.is_numeric()));
+        let keys = written.chain(numbers).map(key_of).filter(|key| !key.is_empty());
+        Self { name: Spellings::of(row.name.as_deref().unwrap_or_default()), keys: keys.collect() }
+    }
+
+    fn of_student(student: &Student) -> Self {
+        let keys = student.id.iter().map(|id| key_of(id)).collect();
+        Self { name: Spellings::of(&student.name), keys }
+    }
+
+    fn has_id_of(&self, row: &Self) -> bool {
+        let is_login = |key: &Vec<String>| key == self.name.words();
+        let may_be_the_same =
+            row.name.words().is_empty() || self.name.shares_a_word_with(&row.name);
+        self.keys.iter().any(|key| row.keys.contains(key) && (may_be_the_same || is_login(key)))
+    }
+
+    fn has_key_in_its_name(&self, row: &Self) -> bool {
+        let words = self.name.words();
+        let is_in_name = |key: &Vec<String>| {
+            let is_long = key.iter().map(String::len).sum::<usize>() >= MIN_KEY_CHARS_IN_A_NAME;
+            key == words || is_long && words.windows(key.len()).any(|part| part == key)
+        };
+        row.keys.iter().any(is_in_name)
+    }
+
+    fn likeness_to(&self, row: &Self) -> Option<Likeness> {
+        let is_whole_name = row.name.words().len() > 1;
+        let reasons = [
+            (Likeness::SameId, self.has_id_of(row)),
+            (Likeness::SameName, self.name.is_exactly(&row.name)),
+            (Likeness::SameNameSpeltOtherwise, self.name.is_like(&row.name)),
+            (Likeness::HasTheKey, self.has_key_in_its_name(row)),
+            (Likeness::HasTheWholeName, is_whole_name && self.name.includes(&row.name)),
+            (Likeness::IsPartOfTheName, row.name.includes(&self.name)),
+        ];
+        reasons.into_iter().find(|&(_, holds)| holds).map(|(likeness, _)| likeness)
+    }
+}
+
+/// A spreadsheet drops the zeros in front of a number.
+fn key_of(id: &str) -> Vec<String> {
+    plain_words(id.trim_start_matches('0'))
+}
+
+/// The rows that a student is most like.
+struct Claim {
+    likeness: Likeness,
+    rows: Vec<usize>,
+}
+
+impl Claim {
+    fn of(student: &Person, rows: &[Person]) -> Option<Self> {
+        let alike = rows
+            .iter()
+            .enumerate()
+            .filter_map(|(index, row)| Some((student.likeness_to(row)?, index)));
+        let best = alike.min_set_by_key(|&(likeness, _)| likeness);
+        Some(Self { likeness: best.first()?.0, rows: best.iter().map(|&(_, row)| row).collect() })
+    }
+}
+
+impl Roster {
+    /// `students` has nobody twice.
+    pub(super) fn find(&self, students: &[&Student]) -> Matching {
+        let rows = Vec::from_iter(self.0.iter().map(Person::of_row));
+        let claim_of = |student: &&Student| Claim::of(&Person::of_student(student), &rows);
+        let claims = Vec::from_iter(students.iter().map(claim_of));
+        let with_id = students.iter().filter(|student| student.id.is_some()).count();
+        let by_id = claims.iter().flatten().filter(|claim| claim.likeness == Likeness::SameId);
+        let has_platform_ids = 2 * by_id.count() > with_id;
+
+        let found = students.iter().zip(&claims).map(|(student, claim)| {
+            let Some(claim) = claim else { return Found::Unsure(Vec::new()) };
+            // Two ids are two people, however alike their names are.
+            let is_rival = |(other, other_claim): (&&Student, &Option<Claim>)| {
+                let is_as_good =
+                    |other: &Claim| other.rows == claim.rows && other.likeness <= claim.likeness;
+                let ids = student.id.as_ref().zip(other.id.as_ref());
+                ids.is_some_and(|(one, other)| one != other)
+                    && other_claim.as_ref().is_some_and(is_as_good)
+            };
+            match claim.rows[..] {
+                [row] if !students.iter().zip(&claims).any(is_rival) => Found::Row(row),
+                _ => Found::Unsure(claim.rows.clone()),
+            }
+        });
+        Matching { found: found.collect(), has_platform_ids }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const ROSTER: &str = "name,id,username\n\
+        \"Müller, Anna\",Participant 11,amuel\n\
+        Sean O'Brien,12,seano\n\
+        Li Wei,13,\n\
+        Li Wei,14,\n\
+        Anna von Berg,987654,octo-cat\n";
+
+    fn find(students: &[(&str, Option<&str>)]) -> Vec<Found> {
+        let student = |&(name, id): &(&str, Option<&str>)| Student {
+            name: name.to_owned(),
+            id: id.map(str::to_owned),
+        };
+        let students = Vec::from_iter(students.iter().map(student));
+        Roster::parse(ROSTER).unwrap().find(&Vec::from_iter(&students)).found
+    }
+
+    #[test]
+    fn a_student_is_found_under_each_platforms_spelling() {
+        let cases = [
+            ("Anna Müller", Some("500"), 0),
+            ("mülleranna", Some("500"), 0),
+            ("Anna Schmidt", Some("11"), 0),
+            ("hw3_mueller_anna_final", None, 0),
+            ("amuel", None, 0),
+            ("OBrien Sean", Some("11"), 1),
+            ("sean", None, 1),
+            ("Li Wei", Some("14"), 3),
+            ("vonberganna", Some("500"), 4),
+            ("octo-cat", Some("octo-cat"), 4),
+            ("ants-987654", None, 4),
+        ];
+        for (name, id, row) in cases {
+            assert_eq!(find(&[(name, id)]), [Found::Row(row)], "{name}");
+        }
+    }
+
+    #[test]
+    fn nobody_gets_anothers_grade_by_a_guess() {
+        assert_eq!(find(&[("anna", None)]), [Found::Unsure(vec![0, 4])]);
+        assert_eq!(find(&[("Li Wei", Some("500"))]), [Found::Unsure(vec![2, 3])]);
+        assert_eq!(find(&[("Tom Ray", Some("12"))]), [Found::Unsure(vec![])]);
+        let namesakes = [("Sean O'Brien", Some("12")), ("Sean O'Brien", Some("500"))];
+        assert_eq!(find(&namesakes), [Found::Row(1), Found::Unsure(vec![1])]);
+    }
+}

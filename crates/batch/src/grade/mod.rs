@@ -1,0 +1,36 @@
+//! Grading a class: every submission plays the same maps against the same opponents.
+//!
+//! ```text
+//! submissions -> entries, each built and checked -> matches -> levels -> grades
+//! ```
+//!
+//! Matches are stored under the hashes of their two bots. So equal submissions share theirs, and a
+//! later run plays only what it does not find.
+
+mod entrants;
+mod entry;
+mod folder;
+mod grades;
+mod level;
+mod manifest;
+mod matching;
+mod names;
+mod notes;
+mod open;
+mod opponents;
+mod people;
+mod play;
+mod review;
+mod roster;
+mod spreadsheet;
+mod starter_kit;
+
+pub use entry::{CheckedStep, Entry, Review, StepOutcome};
+pub use folder::{FEEDBACK_FOLDER, MANIFEST, OVERVIEW};
+pub use grades::{Grades, Status, StudentGrade};
+pub use level::Level;
+pub use notes::{Note, summary_of};
+pub use open::Grading;
+pub use opponents::Opponent;
+pub use play::{Event, OpenGrading};
+pub use roster::Roster;

@@ -1,0 +1,75 @@
+//! Comparing people's names as different systems spell them.
+
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
+/// The words of a text in lower case, with their accents.
+pub fn words(text: &str) -> Vec<String> {
+    let text = text.to_lowercase().replace(['\'', '’'], "");
+    let is_gap = |letter: char| !letter.is_alphanumeric() && !is_combining_mark(letter);
+    text.split(is_gap).filter(|word| !word.is_empty()).map(str::to_owned).collect()
+}
+
+/// The words of a text in lower case and without accents.
+pub fn plain_words(text: &str) -> Vec<String> {
+    let letters = text.nfkd().filter(|&letter| !is_combining_mark(letter));
+    words(&String::from_iter(letters).replace('ß', "ss"))
+}
+
+/// A name in the forms in which it is compared.
+pub struct Spellings {
+    exact: Vec<String>,
+    /// Its plain words, and those with `ue` for `ü` and so on.
+    plain: [Vec<String>; 2],
+    /// Those written as one word, starting from each word, as Canvas does from the last name.
+    joined: Vec<String>,
+}
+
+impl Spellings {
+    pub fn of(name: &str) -> Self {
+        let spelt_out =
+            name.to_lowercase().replace('ä', "ae").replace('ö', "oe").replace('ü', "ue");
+        let plain = [plain_words(name), plain_words(&spelt_out)];
+        let mut joined = Vec::new();
+        for words in &plain {
+            for start in 0..words.len() {
+                joined.push(words[start..].concat() + &words[..start].concat());
+            }
+        }
+        Self { exact: words(name), plain, joined }
+    }
+
+    pub fn words(&self) -> &[String] {
+        &self.plain[0]
+    }
+
+    /// Whether the names have the same words with the same accents, in any order.
+    pub fn is_exactly(&self, other: &Self) -> bool {
+        !self.exact.is_empty()
+            && has_all(&self.exact, &other.exact)
+            && has_all(&other.exact, &self.exact)
+    }
+
+    pub fn is_like(&self, other: &Self) -> bool {
+        self.joined.iter().any(|joined| other.joined.contains(joined))
+            || self.includes(other) && other.includes(self)
+    }
+
+    /// Whether it has each word of the other name.
+    pub fn includes(&self, other: &Self) -> bool {
+        let is_included = |part: &Vec<String>| {
+            !part.is_empty() && self.plain.iter().any(|whole| has_all(whole, part))
+        };
+        other.plain.iter().any(is_included)
+    }
+
+    /// Whether a word of the other name is in it, if only as a part of one long word.
+    pub fn shares_a_word_with(&self, other: &Self) -> bool {
+        let is_in_it = |word: &String| self.joined.iter().any(|joined| joined.contains(word));
+        other.plain.iter().flatten().filter(|word| word.len() > 1).any(is_in_it)
+    }
+}
+
+fn has_all(whole: &[String], part: &[String]) -> bool {
+    part.iter().all(|word| whole.contains(word))
+}

@@ -1,0 +1,98 @@
+//! Which entries are one student's, and who has handed in nothing.
+
+use std::collections::{BTreeMap, HashMap};
+
+use botyard_bots::class::Student;
+use itertools::Itertools;
+
+use super::entry::Entry;
+use super::matching::{Found, Matching};
+use super::names::words;
+use super::roster::{Roster, RosterRow};
+
+/// A student of the class.
+#[derive(Default)]
+pub struct Person<'a> {
+    pub name: String,
+    /// The id that the learning platform knows.
+    pub id: Option<String>,
+    pub row: Option<&'a RosterRow>,
+    /// The indices of the student's entries.
+    pub entries: Vec<usize>,
+    /// The entries that may be this student's, but could not be told for certain.
+    pub possible_entries: Vec<usize>,
+}
+
+/// What makes two entries one student's.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Identity {
+    Row(usize),
+    Unlisted { name: Vec<String>, id: Option<String> },
+}
+
+impl Identity {
+    fn of_unlisted(student: &Student) -> Self {
+        let mut name = words(&student.name);
+        if name.is_empty() {
+            name.push(student.name.clone());
+        }
+        Self::Unlisted { name, id: student.id.clone() }
+    }
+}
+
+/// Everyone who has an entry or is on the roster.
+pub fn people<'a>(entries: &[Entry], roster: Option<&'a Roster>) -> Vec<Person<'a>> {
+    let students = Vec::from_iter(entries.iter().map(|entry| &entry.student).unique());
+    let mut people = BTreeMap::new();
+    let mut places = HashMap::new();
+    if let Some(roster) = roster {
+        let Matching { found, has_platform_ids } = roster.find(&students);
+        // A school's own numbers must not get among the platform's.
+        let uses_its_ids = has_platform_ids || students.iter().all(|student| student.id.is_none());
+        for (index, row) in roster.0.iter().enumerate() {
+            people.insert(Identity::Row(index), Person::of_row(row, uses_its_ids));
+        }
+        places.extend(students.iter().copied().zip(found));
+    }
+    for (index, Entry { student, .. }) in entries.iter().enumerate() {
+        let mut identity = Identity::of_unlisted(student);
+        match places.get(student) {
+            Some(&Found::Row(row)) => identity = Identity::Row(row),
+            Some(Found::Unsure(rows)) => {
+                for &row in rows {
+                    people.entry(Identity::Row(row)).or_default().possible_entries.push(index);
+                }
+            }
+            None => {}
+        }
+        people.entry(identity).or_default().add(index, student);
+    }
+    people.into_values().collect()
+}
+
+impl<'a> Person<'a> {
+    fn of_row(row: &'a RosterRow, uses_its_ids: bool) -> Self {
+        let mut person = Self { row: Some(row), ..Self::default() };
+        person.name = row.label().cloned().unwrap_or_default();
+        if uses_its_ids {
+            person.id = row.ids.first().map(|id| without_participant(id).to_owned());
+        }
+        person
+    }
+
+    fn add(&mut self, entry: usize, student: &Student) {
+        if self.entries.is_empty() && self.row.is_none_or(|row| row.name.is_none()) {
+            self.name.clone_from(&student.name);
+        }
+        if student.id.is_some() {
+            self.id.clone_from(&student.id);
+        }
+        self.entries.push(entry);
+    }
+}
+
+/// Moodle's worksheet has `Participant 1234` where its files' names have `1234`.
+fn without_participant(id: &str) -> &str {
+    let number = id.strip_prefix("Participant ").or(id.strip_prefix("Teilnehmer/in"));
+    number.unwrap_or(id).trim()
+}

@@ -1,0 +1,18 @@
+//! A class's submissions, from whatever a learning platform or a teacher has made of them.
+//!
+//! ```text
+//! arguments -> pieces (files and folders) -> each piece's student -> submissions
+//! ```
+
+mod gather;
+mod pieces;
+mod student;
+mod submission;
+#[cfg(test)]
+mod tests;
+
+pub use gather::{MOST_SUBMISSIONS, gather};
+pub use student::{Student, full_name};
+pub use submission::Submission;
+
+pub use crate::folder::{Survey, code_fingerprint};

@@ -1,0 +1,112 @@
+//! The text of a student's page. It has nothing of any other student, and not the grading's seed,
+//! from which the maps of a later submission would follow.
+
+use botyard_batch::grade::{Grades, Status, StudentGrade};
+use botyard_core::text::counted;
+use itertools::Itertools;
+use maud::{Markup, html};
+
+use super::check::{check_section, submission_section};
+use super::levels::{levels_section, problems_section, with_output};
+use super::telling::TellingMatch;
+
+/// The id of the element that holds a match for the viewer.
+pub fn answers_id(telling: &TellingMatch) -> String {
+    format!("match-{}", telling.record.number)
+}
+
+pub fn feedback(student: &StudentGrade, grades: &Grades, matches: &[TellingMatch]) -> Markup {
+    let review = student.entry.and_then(|entry| Some((entry, entry.review.as_ref()?)));
+    html! {
+        header { span.brand { "Botyard" } span.quiet { "Feedback on a bot for " (grades.game) } }
+        main {
+            h1 { bdi { (student.name) } }
+            (verdict(student, grades))
+            @if student.status == Status::Graded {
+                (problems_section(student))
+                (levels_section(student, grades))
+                (matches_section(matches))
+            }
+            @if let Some((entry, review)) = review {
+                (submission_section(entry, review))
+                (check_section(review))
+            }
+            (next_steps(student, grades))
+        }
+    }
+}
+
+fn verdict(student: &StudentGrade, grades: &Grades) -> Markup {
+    let levels = grades.opponents.iter().zip(&student.levels);
+    let passed = levels.filter(|(_, level)| level.is_passed);
+    let passed = passed.map(|(opponent, _)| &opponent.public_name).join(", ");
+    html! {
+        @match student.status {
+            Status::Graded => p #verdict {
+                "Your bot has passed " (student.passed.len()) " of "
+                (counted(grades.opponents.len(), "level"))
+                @if !passed.is_empty() { ": " bdi { (passed) } }
+                "."
+            },
+            Status::CannotPlay | Status::Missing => {
+                p #verdict { "Your submission could not play." }
+                #failure.callout.alarm { (with_output(student.problem.as_deref().unwrap_or(""))) }
+            }
+            // The cause may name the teacher's files.
+            Status::Pending => {
+                p #verdict { "Your submission has no grade yet." }
+                p { "This is no fault of yours. The machine that grades has still to finish it." }
+            }
+        }
+    }
+}
+
+fn matches_section(matches: &[TellingMatch]) -> Markup {
+    html! {
+        section #matches {
+            h2 { "Matches to watch" }
+            p.quiet { "Each one shows what your bot was sent, what it replied and what it printed." }
+            noscript { p.callout { "Save this file and open it in a browser to watch them." } }
+            @for telling in matches { (match_to_watch(telling)) }
+        }
+    }
+}
+
+fn match_to_watch(telling: &TellingMatch) -> Markup {
+    let result = &telling.record.result;
+    let verdict = result.verdict();
+    let mut link = format!("#seat={}", telling.seat);
+    // A duel ends with its removal, which is the moment to see.
+    if telling.has_removal() && result.players.len() == 2 {
+        link += &format!("&step={}", result.steps);
+    }
+    html! {
+        .watch {
+            h3 { (telling.title) ", against " bdi { (telling.opponent.public_name) } }
+            p { (verdict.reason.unwrap_or(verdict.headline)) }
+            p.quiet {
+                "The match has the seed " (result.seed.0) ", and your bot has seat "
+                (telling.seat) ", counted from 0."
+            }
+            button hidden data-answers=(answers_id(telling)) data-link=(link) { "Watch" }
+        }
+    }
+}
+
+fn next_steps(student: &StudentGrade, grades: &Grades) -> Markup {
+    let game = grades.game;
+    html! {
+        section #next {
+            h2 { "Trying it yourself" }
+            @if student.status != Status::Graded {
+                p { "This checks a bot in the folder " code { "my-bot" } ", and gives the cures:" }
+                pre { "botyard check " (game) " my-bot" }
+            }
+            p {
+                "This grades a bot in the folder " code { "my-bot" } " on other maps, and makes a "
+                "page like this one. Add any opponents and settings that your teacher has named."
+            }
+            pre { "botyard grade " (game) " my-bot --no-sandbox --out my-grades" }
+        }
+    }
+}
