@@ -1,7 +1,7 @@
 //! What went wrong with a bot in one match, in a form that can be counted over many.
 
 use botyard_core::replay::{ReplyError, ReplyErrorKind, SeatNotes};
-use botyard_core::text::{printable, shorten};
+use botyard_core::text::{last_words, names_an_error, printable, shorten};
 use botyard_core::{Activity, Fault, Idleness, MatchResult, Status, Symptom};
 use serde::{Deserialize, Serialize};
 
@@ -126,12 +126,13 @@ impl Problem {
     fn of_removal(notes: &SeatNotes) -> Option<Self> {
         let fault = notes.evidence.removal.as_ref()?;
         let kind = ProblemKind::of_removal(fault.status)?;
-        let lines = Vec::from_iter(fault.output.lines().filter(|line| !line.trim().is_empty()));
+        let lines = last_words(&fault.output, MAX_OUTPUT_LINES);
         let text = format!("{}: {}", notes.evidence.removal_time, fault.cause);
         // Programs that fail in different ways exit alike.
-        let cause = format!("{} {}", fault.cause, lines.last().unwrap_or(&""));
+        let error = lines.iter().rfind(|line| names_an_error(line)).or(lines.last());
+        let cause = format!("{} {}", fault.cause, error.unwrap_or(&""));
         let mut problem = Self::new(notes.seat, kind, &text, &cause);
-        for line in &lines[lines.len().saturating_sub(MAX_OUTPUT_LINES)..] {
+        for line in lines {
             problem.text += "\n";
             problem.text += &shorten(&printable(line), MAX_OUTPUT_LINE_CHARS);
         }

@@ -48,6 +48,26 @@ pub fn excerpt(bytes: &[u8]) -> String {
     shorten(&printable(String::from_utf8_lossy(start).trim()), EXCERPT_CHARS)
 }
 
+/// Whether a line of a program's output looks like the one that says what has gone wrong.
+pub fn names_an_error(line: &str) -> bool {
+    const SIGNS: [&str; 6] = ["Error", "Exception", "error:", "error[", "panic:", "panicked"];
+    !line.trim_start().starts_with("at ") && SIGNS.iter().any(|sign| line.contains(sign))
+}
+
+/// Up to `count` lines from the end of a program's output. Node, Java and Go name an error above
+/// its stack trace, so the lines start there if that is not far above.
+pub fn last_words(output: &str, count: usize) -> Vec<&str> {
+    const LONGEST_TRACE: usize = 40;
+    let lines = Vec::from_iter(output.lines().filter(|line| !line.trim().is_empty()));
+    let mut start = lines.len().saturating_sub(count);
+    if let Some(error) = lines.iter().rposition(|line| names_an_error(line))
+        && lines.len() - error <= LONGEST_TRACE
+    {
+        start = start.min(error);
+    }
+    lines.into_iter().skip(start).take(count).collect()
+}
+
 /// The name that a bot gave itself, fit for a table; `None` if nothing is left of it.
 pub fn clean_name(given: &str) -> Option<String> {
     let name = shorten(&printable(given.trim()), NAME_CHARS);
@@ -104,6 +124,14 @@ mod tests {
     #[test]
     fn an_excerpt_is_cut_between_characters() {
         assert_eq!(excerpt("🐜".repeat(500).as_bytes()), "🐜".repeat(EXCERPT_CHARS) + "…");
+    }
+
+    #[test]
+    fn the_last_words_have_the_error_whichever_end_of_the_trace_it_is_at() {
+        let python = "round 1\nTraceback\n  File a\n\nKeyError: 3\n";
+        assert_eq!(last_words(python, 2), ["  File a", "KeyError: 3"]);
+        let node = "round 1\nTypeError: x\n  at move\n  at emitError\nNode.js v18\n";
+        assert_eq!(last_words(node, 2), ["TypeError: x", "  at move"]);
     }
 
     #[test]

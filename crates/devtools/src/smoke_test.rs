@@ -2,6 +2,7 @@
 
 use botyard_bots::{Bot, BotKind, PrepareError, Protocol};
 use botyard_core::replay::SeatNotes;
+use botyard_core::text::{last_words, shorten};
 use botyard_core::{ExitStatus, Fault, PlayerResult, Replay, Seed, Status};
 use botyard_referee::{MatchError, MatchSpec, RunContext, play};
 
@@ -80,14 +81,13 @@ fn has_answered(player: &PlayerResult, notes: &SeatNotes) -> bool {
 }
 
 fn explain(fault: &Fault, hint: Option<String>) -> String {
-    let output = Vec::from_iter(fault.output.lines().filter(|line| !line.trim().is_empty()));
-    let quoted = &output[output.len().saturating_sub(QUOTED_LINES)..];
+    let quoted = last_words(&fault.output, QUOTED_LINES);
     let mut reason = fault.cause.clone();
     if !quoted.is_empty() {
         reason += "; its output ends:";
     }
     for line in quoted {
-        reason += &format!("\n  {}", botyard_core::text::shorten(line, 300));
+        reason += &format!("\n  {}", shorten(line, 300));
     }
     reason.extend(hint.map(|hint| format!("\n{hint}")));
     reason

@@ -2,7 +2,11 @@
 
 /**
  * @import { Playback } from "botyard/playback.js"
- * @typedef {{step: number | null, frame: number | null, seat: number | null}} Link
+ * @typedef {object} Link
+ * @property {number | null} step
+ * @property {number | null} frame
+ * @property {number | null} seat
+ * @property {string | null} fault `first` or `last`, for that one of the seat's faults
  */
 
 /**
@@ -31,6 +35,7 @@ export function parseLink(url) {
     step: parseStep(parameters.get("step") ?? ""),
     frame: number("frame"),
     seat: number("seat"),
+    fault: parameters.get("fault"),
   };
 }
 
@@ -56,11 +61,25 @@ export async function frameOfStep(playback, step, seat) {
 }
 
 /**
+ * The frame of a seat's first or last timeout, error or elimination.
+ * @param {Playback} playback
+ * @param {number | null} seat
+ * @param {string} which
+ */
+async function frameOfFault(playback, seat, which) {
+  await playback.loadPast(Infinity);
+  const own = playback.marks.filter(([, , markedSeat]) => markedSeat === seat);
+  const faults = own.filter(([, kind]) => ["timeout", "error", "elimination"].includes(kind));
+  return faults.at(which === "last" ? -1 : 0)?.[0] ?? 0;
+}
+
+/**
  * The frame that a link leads to, as soon as the match has got that far.
  * @param {Playback} playback
  * @param {Link} link
  */
-export async function linkedFrame(playback, { step, frame, seat }) {
+export async function linkedFrame(playback, { step, frame, seat, fault }) {
+  if (fault !== null) return frameOfFault(playback, seat, fault);
   const hasFrame = () => playback.lastFrame >= (frame ?? 0);
   const hasStep = () => playback.stepOf(playback.lastFrame) >= (step ?? 0);
   await playback.waitUntil(() => hasFrame() && hasStep());

@@ -88,7 +88,7 @@ export class Viewer {
   async followLink(url) {
     const link = parseLink(url);
     this.chooseSeat(link.seat);
-    if (link.step === null && link.frame === null) {
+    if (link.step === null && link.frame === null && link.fault === null) {
       this.controls.seek(0, { play: !prefersReducedMotion });
     } else {
       const search = linkedFrame(this.playback, { ...link, seat: this.#chosenSeat });

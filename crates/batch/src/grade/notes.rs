@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::fmt;
 
-use botyard_core::text::shorten;
+use botyard_core::text::{names_an_error, shorten};
 use itertools::Itertools;
 
 use crate::ProblemKind;
@@ -62,9 +62,10 @@ pub fn main_problem(totals: &EntrantTotals) -> Option<String> {
     ))
 }
 
-/// A problem on one line: its first, and the last of the output, which most often names the cause.
+/// A problem on one line: its first, and that line of the output which names the cause.
 pub fn summary_of(problem: &str) -> String {
     let mut lines = problem.lines().map(str::trim).filter(|line| !line.is_empty());
-    let ends = lines.next().into_iter().chain(lines.next_back());
-    ends.map(|line| shorten(line, MAX_SUMMARY_CHARS)).join(" … ")
+    let first = lines.next();
+    let cause = lines.clone().rfind(|line| names_an_error(line)).or(lines.next_back());
+    first.into_iter().chain(cause).map(|line| shorten(line, MAX_SUMMARY_CHARS)).join(" … ")
 }

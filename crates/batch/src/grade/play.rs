@@ -92,6 +92,8 @@ impl OpenGrading {
                 }
             }
         }
+        // Slow and quick bots then take turns, so that the time left can be told.
+        wanted.sort_by_key(|wanted| wanted.fixture);
         wanted
     }
 

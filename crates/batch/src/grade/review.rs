@@ -36,7 +36,7 @@ impl Reviewer<'_> {
             machine_fault: None,
         };
         match submission.survey(self.spec.game, self.options) {
-            Ok(Some(Survey { hash, code })) => {
+            Ok(Some(Survey { hash, code, .. })) => {
                 entry.hash = Some(hash);
                 entry.is_starter_kit = kits.include(&code);
                 if !code.is_empty() {
@@ -62,7 +62,11 @@ impl Reviewer<'_> {
         }
         let bot = match self.prepare(submission, entry) {
             Ok(bot) => bot,
-            Err(error) if error.is_the_bots_fault() => return Ok((failed(&error), None)),
+            Err(error) if error.is_the_bots_fault() => {
+                let survey = submission.survey(self.spec.game, self.options)?;
+                let recognised = survey.and_then(|survey| survey.recognised);
+                return Ok((Review { recognised, ..failed(&error) }, None));
+            }
             Err(error) => return Err(error.into()),
         };
         let _claim = UrlClaim::wait_for(&bot);
@@ -70,8 +74,13 @@ impl Reviewer<'_> {
         let mut failure = None;
         // The check's one map must not cost a bot all the others, so only silence keeps it out.
         if !report.can_play()
-            && let SmokeTest::Failed { reason } = smoke_test(self.spec, &bot, &self.context)?
+            && let SmokeTest::Failed { mut reason } = smoke_test(self.spec, &bot, &self.context)?
         {
+            let failed_step = report.0.iter().find(|step| !step.ok);
+            let cure = failed_step.and_then(|step| step.finding.as_ref()?.hint.as_ref());
+            if let Some(cure) = cure.filter(|cure| !reason.contains(*cure)) {
+                reason += &format!("\n{cure}");
+            }
             failure = Some(abridged(&reason));
         }
         let review = Review {

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use botyard_core::text::{counted, printable};
+use botyard_core::text::printable;
 use itertools::Itertools;
 
 use crate::error::Result;
@@ -111,8 +111,7 @@ impl ClassSearch<'_> {
         match self.class_in(&named, peers, MOST_LEVELS) {
             Ok(Some(pieces)) => {
                 let shown = named.shown.to_string_lossy();
-                let found = counted(pieces.len(), "hand-in");
-                tracing::info!("{} holds a class, with {found}", printable(&shown));
+                tracing::info!("{} holds the submissions of a class", printable(&shown));
                 Ok(pieces)
             }
             // Among others, it is a student's, whose page will say what is wrong with it.

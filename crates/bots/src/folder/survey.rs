@@ -26,6 +26,8 @@ pub struct Survey {
     pub hash: String,
     /// The [`code_fingerprint`] of each source file that is not empty, in ascending order.
     pub code: Vec<String>,
+    /// A sentence on what was found in a bot that has no `bot.toml` at its top.
+    pub recognised: Option<String>,
 }
 
 impl Survey {
@@ -52,7 +54,8 @@ impl Survey {
             }
         }
         code.sort();
-        Ok(Self { hash: snapshot.hash_up_to(ItemRole::Library), code })
+        let recognised = config.plan.describe_discovery();
+        Ok(Self { hash: snapshot.hash_up_to(ItemRole::Library), code, recognised })
     }
 }
 

@@ -6,6 +6,7 @@ use std::sync::mpsc;
 use std::time::Duration;
 
 use anyhow::Context;
+use botyard_batch::grade;
 use botyard_core::InputError;
 use botyard_results::RunInUse;
 use botyard_web::{
@@ -66,6 +67,10 @@ pub fn run(Args { replay: path, viewer, privacy }: Args) -> anyhow::Result<()> {
     let is_local = address.ip().is_loopback();
     let disclosure =
         privacy.disclosure(if is_local { Disclosure::Everything } else { Disclosure::Public });
+    if path.join(grade::MANIFEST).exists() {
+        let cause = format!("it holds grades; open its {} in a browser", grade::OVERVIEW);
+        return Err(InputError::new(cause).within(path.display()).into());
+    }
     if path.is_dir() {
         let _in_use = RunInUse::claim(&path);
         let stop = stop_on_signal()?;

@@ -3,12 +3,13 @@
 
 use botyard_batch::grade::{Grades, Status, StudentGrade};
 use botyard_core::text::counted;
+use botyard_link::shell;
 use itertools::Itertools;
 use maud::{Markup, html};
 
 use super::check::{check_section, submission_section};
 use super::levels::{levels_section, problems_section, with_output};
-use super::telling::TellingMatch;
+use super::telling::{Reason, TellingMatch};
 
 /// The id of the element that holds a match for the viewer.
 pub fn answers_id(telling: &TellingMatch) -> String {
@@ -75,20 +76,26 @@ fn matches_section(matches: &[TellingMatch]) -> Markup {
 fn match_to_watch(telling: &TellingMatch) -> Markup {
     let result = &telling.record.result;
     let verdict = result.verdict();
-    let mut link = format!("#seat={}", telling.seat);
-    // A duel ends with its removal, which is the moment to see.
-    if telling.has_removal() && result.players.len() == 2 {
-        link += &format!("&step={}", result.steps);
-    }
+    let (title, moment) = match telling.reason {
+        Reason::Problem(kind) if kind.is_removal() => (kind.label(), "&fault=last"),
+        Reason::Problem(kind) => (kind.label(), "&fault=first"),
+        Reason::WorstLoss => ("The worst loss", ""),
+        Reason::BestWin => ("The best win", ""),
+        Reason::Draw => ("A draw", ""),
+    };
+    let opponent = &telling.opponent.public_name;
+    let mut bots = vec![opponent.as_str(); result.players.len()];
+    bots[telling.seat] = "my-bot";
     html! {
         .watch {
-            h3 { (telling.title) ", against " bdi { (telling.opponent.public_name) } }
+            h3 { (title) ", against " bdi { (opponent) } }
             p { (verdict.reason.unwrap_or(verdict.headline)) }
             p.quiet {
-                "The match has the seed " (result.seed.0) ", and your bot has seat "
-                (telling.seat) ", counted from 0."
+                "The same map and seat: "
+                code { "botyard play " (result.game) " " (shell::join(bots)) " --seed " (result.seed.0) }
             }
-            button hidden data-answers=(answers_id(telling)) data-link=(link) { "Watch" }
+            button hidden data-answers=(answers_id(telling))
+                data-link={ "#seat=" (telling.seat) (moment) } { "Watch" }
         }
     }
 }
@@ -98,14 +105,15 @@ fn next_steps(student: &StudentGrade, grades: &Grades) -> Markup {
     html! {
         section #next {
             h2 { "Trying it yourself" }
+            p.quiet {
+                "The commands on this page take your bot from a folder called " code { "my-bot" }
+                ". Add any opponents and settings that your teacher has named."
+            }
             @if student.status != Status::Graded {
-                p { "This checks a bot in the folder " code { "my-bot" } ", and gives the cures:" }
+                p { "This checks your bot, and gives the cures:" }
                 pre { "botyard check " (game) " my-bot" }
             }
-            p {
-                "This grades a bot in the folder " code { "my-bot" } " on other maps, and makes a "
-                "page like this one. Add any opponents and settings that your teacher has named."
-            }
+            p { "This grades it on other maps, and makes a page like this one:" }
             pre { "botyard grade " (game) " my-bot --no-sandbox --out my-grades" }
         }
     }

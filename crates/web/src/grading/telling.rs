@@ -1,15 +1,24 @@
 //! Choosing the few matches from which a student learns the most.
 
+use botyard_batch::ProblemKind;
 use botyard_batch::grade::{Opponent, StudentGrade};
 use botyard_batch::tournament::MatchRecord;
 use itertools::Itertools;
 
 const MOST_WITH_PROBLEMS: usize = 2;
 
+/// Why a match was chosen.
+#[derive(Clone, Copy)]
+pub enum Reason {
+    Problem(ProblemKind),
+    WorstLoss,
+    BestWin,
+    Draw,
+}
+
 /// A match that a student's page shows.
 pub struct TellingMatch<'a> {
-    /// Why it was chosen.
-    pub title: String,
+    pub reason: Reason,
     pub record: &'a MatchRecord,
     /// The seat of the student's bot.
     pub seat: usize,
@@ -34,7 +43,7 @@ impl TellingMatch<'_> {
         players.iter().all(|player| (player.rank == 1) == (player.seat == self.seat))
     }
 
-    pub fn has_removal(&self) -> bool {
+    fn has_removal(&self) -> bool {
         self.record.result.players[self.seat].status.is_fault()
     }
 }
@@ -45,10 +54,9 @@ pub fn telling_matches<'a>(
     opponents: &'a [Opponent],
 ) -> Vec<TellingMatch<'a>> {
     let levels = Vec::from_iter(opponents.iter().zip(&student.levels));
-    let matches_at = |index: usize, title: &str| {
+    let matches_at = |index: usize, reason: Reason| {
         let (opponent, level) = levels[index];
-        let telling =
-            |&(seat, record)| TellingMatch { title: title.to_owned(), record, seat, opponent };
+        let telling = |&(seat, record)| TellingMatch { reason, record, seat, opponent };
         Vec::from_iter(level.matches.iter().map(telling))
     };
 
@@ -59,7 +67,9 @@ pub fn telling_matches<'a>(
             problems.any(|problem| problem.seat == telling.seat && problem.kind == *kind)
         };
         chosen.extend(
-            (0..levels.len()).flat_map(|index| matches_at(index, kind.label())).find(has_it),
+            (0..levels.len())
+                .flat_map(|index| matches_at(index, Reason::Problem(*kind)))
+                .find(has_it),
         );
     }
 
@@ -67,16 +77,16 @@ pub fn telling_matches<'a>(
     let mut failed_first = Vec::from_iter(0..levels.len());
     failed_first.sort_by_key(|&index| levels[index].1.is_passed);
     chosen.extend(failed_first.into_iter().find_map(|index| {
-        let matches = matches_at(index, "The worst loss").into_iter();
+        let matches = matches_at(index, Reason::WorstLoss).into_iter();
         let losses = matches.filter(|telling| telling.is_lost() && !telling.has_removal());
         losses.min_by_key(TellingMatch::lead)
     }));
     chosen.extend((0..levels.len()).rev().find_map(|index| {
-        let wins = matches_at(index, "The best win").into_iter().filter(TellingMatch::is_won);
+        let wins = matches_at(index, Reason::BestWin).into_iter().filter(TellingMatch::is_won);
         wins.max_by_key(TellingMatch::lead)
     }));
     if chosen.is_empty() && !levels.is_empty() {
-        chosen.extend(matches_at(0, "A draw").into_iter().next());
+        chosen.extend(matches_at(0, Reason::Draw).into_iter().next());
     }
 
     chosen.into_iter().unique_by(|telling| telling.record.number).collect()
