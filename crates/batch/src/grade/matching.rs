@@ -116,7 +116,8 @@ impl Roster {
         let rows = Vec::from_iter(self.0.iter().map(Person::of_row));
         let claim_of = |student: &&Student| Claim::of(&Person::of_student(student), &rows);
         let claims = Vec::from_iter(students.iter().map(claim_of));
-        let with_id = students.iter().filter(|student| student.id.is_some()).count();
+        let listed = students.iter().zip(&claims).filter(|(_, claim)| claim.is_some());
+        let with_id = listed.filter(|(student, _)| student.id.is_some()).count();
         let by_id = claims.iter().flatten().filter(|claim| claim.likeness == Likeness::SameId);
         let has_platform_ids = 2 * by_id.count() > with_id;
 

@@ -8,8 +8,6 @@ mod gather;
 mod pieces;
 mod student;
 mod submission;
-#[cfg(test)]
-mod tests;
 
 pub use gather::{MOST_SUBMISSIONS, gather};
 pub use student::{Student, full_name};

@@ -7,6 +7,7 @@ mod busy;
 mod contest;
 mod deadline;
 mod games;
+mod grading;
 mod measure;
 mod peers;
 mod preparing;
@@ -23,6 +24,7 @@ const PARTS: &[(&str, fn())] = &[
     ("preparing", preparing::run),
     ("servers", wire::usual_servers),
     ("tournament", batches::tournament),
+    ("grade", grading::run),
     ("timeouts", batches::false_timeouts),
     ("busy", busy::run),
     ("fleet", batches::fleet),

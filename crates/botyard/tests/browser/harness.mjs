@@ -98,7 +98,7 @@ export async function openPage(url, settings = {}) {
   });
   page.on("request", (request) => {
     const target = new URL(request.url());
-    const isOwn = target.protocol === "data:" || target.host === new URL(url).host;
+    const isOwn = ["data:", "blob:"].includes(target.protocol) || target.host === new URL(url).host;
     if (!isOwn) page.problems.push(`a request to ${target}`);
   });
   await page.goto(url);

@@ -11,6 +11,7 @@ mod compare;
 mod contest;
 mod empire;
 mod empire_http;
+mod grade;
 mod harness;
 mod host;
 mod host_pairing;

@@ -73,6 +73,13 @@ fn the_viewers_controls_suit_a_newcomer() {
 }
 
 #[test]
+#[ignore = "needs Chromium, Firefox, and `npm install`"]
+fn a_gradings_pages_work_in_both_browsers() {
+    run_in_browser("grading.test.mjs");
+    run_in("firefox", "grading.test.mjs");
+}
+
+#[test]
 #[ignore = "needs Firefox, and `npm install`"]
 fn the_viewer_works_in_firefox() {
     for script in ["viewer.test.mjs", "moments.test.mjs", "controls.test.mjs"] {

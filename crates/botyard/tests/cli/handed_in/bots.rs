@@ -1,7 +1,5 @@
 //! Small bots to hand in, and ways to see which one played.
 
-use botyard_bots::archive::{Archive, Entry};
-
 use crate::harness::{Json, NO_HURRY, TestDir};
 
 /// The flags of a tournament that only has to show who plays. No bot is late in it.
@@ -10,19 +8,6 @@ pub const SHORT: &str = "--games 1 --set rounds=2 --set timeout=60s --set startu
 /// A shell script for a hive that registers under this name, and so shows which version plays.
 pub fn hive_called(name: &str) -> String {
     format!("exec test_hive --name {name}\n")
-}
-
-/// A Python hive on stdio, which first runs `setup`.
-pub fn python_hive(setup: &str) -> String {
-    format!(
-        "import json, sys\n{setup}\nfor line in sys.stdin:\n    \
-         print(json.dumps(['N'] * len(json.loads(line).get('ants', []))), flush=True)\n"
-    )
-}
-
-pub fn zip(files: &[(&str, &str)]) -> Vec<u8> {
-    let entries = files.iter().map(|&(path, text)| (path.into(), Entry::file(text)));
-    Archive(entries.collect()).to_zip()
 }
 
 pub fn name_in_play(dir: &TestDir, bot: &str) -> String {

@@ -3,8 +3,8 @@
 use std::fs::File;
 use std::time::{Duration, SystemTime};
 
-use super::bots::{SHORT, hive_called, name_in_play, name_in_tournament, zip};
-use crate::harness::TestDir;
+use super::bots::{SHORT, hive_called, name_in_play, name_in_tournament};
+use crate::harness::{TestDir, zip};
 
 /// Like `make`, it builds only if the source is newer than the output.
 const MAKE: &str = "[ ! -e hive.sh ] || [ source.sh -nt hive.sh ] && cp source.sh hive.sh; true";

@@ -5,8 +5,8 @@ use std::io;
 
 use botyard_bots::archive::{Archive, Entry};
 
-use super::bots::{SHORT, assert_all_played_cleanly, hive_called, name_in_play, python_hive, zip};
-use crate::harness::{Json, NO_HURRY, TestDir, assert_contains, assert_flawless};
+use super::bots::{SHORT, assert_all_played_cleanly, hive_called, name_in_play};
+use crate::harness::{Json, NO_HURRY, TestDir, assert_contains, assert_flawless, python_hive, zip};
 
 /// The hash of the bot's files, as a replay records it.
 fn content_hash(dir: &TestDir, bot: &str) -> String {
@@ -43,7 +43,10 @@ fn a_bot_is_the_same_as_a_folder_some_levels_down_and_in_zip_files() {
 fn the_users_command_takes_the_place_of_recognition() {
     let dir = TestDir::new();
     let stdio = "exec botyard bot ants idle --stdio";
-    dir.write("native.zip", zip(&[("x/go.sh", &hive_called("chosen")), ("x/main.py", "crash")]));
+    dir.write(
+        "native.zip",
+        zip(&[("x/go.sh", hive_called("chosen").as_str()), ("x/main.py", "crash")]),
+    );
     dir.write("stdio/go.sh", stdio);
     let flags = format!("--run 'sh go.sh' --set rounds=2 {NO_HURRY}");
     let result = dir.json(&format!("play ants native.zip stdio {flags}"));
@@ -57,7 +60,7 @@ fn what_is_no_bot_or_could_be_two_is_refused() {
     dir.write("two/main.py", "");
     dir.write("two/main.js", "");
     dir.write("cut.zip", &zip(&[("main.py", "")])[..30]);
-    dir.write("empty.zip", zip(&[]));
+    dir.write("empty.zip", zip(&[] as &[(&str, &str)]));
     let ambiguous = "two: more than one file could start the bot: main.py, main.js";
     dir.assert_fails("play ants two", 2, ambiguous);
     dir.assert_fails("play ants cut.zip", 2, "cut.zip: this is not a zip file, or it is cut off");

@@ -1,7 +1,7 @@
 //! No name makes another program play, and every bot of a class keeps a name of its own.
 
-use super::bots::{SHORT, hive_called, name_in_play, standing_of, zip};
-use crate::harness::TestDir;
+use super::bots::{SHORT, hive_called, name_in_play, standing_of};
+use crate::harness::{TestDir, zip};
 
 fn write_hive(dir: &TestDir, folder: &str, manifest: &str) {
     dir.write(&format!("{folder}/bot.toml"), format!("{manifest}\nrun = 'sh hive.sh'"));

@@ -1,8 +1,9 @@
 //! `requirements.txt`, with a folder of the test's own in place of the package index.
 
-use super::bots::{SHORT, assert_all_played_cleanly, python_hive, standing_of, zip};
+use super::bots::{SHORT, assert_all_played_cleanly, standing_of};
 use crate::harness::{
-    ClosedPort, CommandOutput, NO_HURRY, TestDir, assert_contains, assert_flawless, run_to_end,
+    ClosedPort, CommandOutput, NO_HURRY, TestDir, assert_contains, assert_flawless, python_hive,
+    run_to_end, zip,
 };
 
 /// A folder whose `index` has two wheels of `antlib`, and `unbuilt` as source only.
@@ -12,7 +13,7 @@ fn dir_with_index() -> TestDir {
         let info = format!("antlib-{version}.dist-info");
         let metadata = format!("Metadata-Version: 2.1\nName: antlib\nVersion: {version}\n");
         let tags = "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n";
-        let wheel = zip(&[
+        let wheel = zip::<&str>(&[
             ("antlib.py", &format!("VERSION = '{version}'")),
             (&format!("{info}/METADATA"), &metadata),
             (&format!("{info}/WHEEL"), tags),

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::harness::{Json, TestDir, assert_contains, run_to_end, shared};
+use crate::harness::{Json, SHARED_CLASS_PROBLEMS, TestDir, assert_contains, run_to_end, shared};
 
 /// What a tournament says went wrong with a bot: why it could not play, or its problem in play.
 fn complaint<'a>(result: &'a Json, row: &'a Json) -> Option<&'a str> {
@@ -17,15 +17,6 @@ fn complaint<'a>(result: &'a Json, row: &'a Json) -> Option<&'a str> {
 #[test]
 #[ignore = "needs ../shared, bubblewrap, Python, pip with an index, Node and a JDK"]
 fn shared_class_plays_under_its_own_names_and_each_problem_is_named() {
-    let problems = [
-        ("Leer Lisa", "holds no files"),
-        ("Pdf Paul", "only Bericht.pdf"),
-        ("Syntax Sue", "SyntaxError"),
-        ("Case Cora", "the file is called `Strategy.py`"),
-        ("Input Ida", "keyboard"),
-        ("Crash Carl", "exited with status 1"),
-        ("Slow Sven", "no reply within"),
-    ];
     let dir = TestDir::new();
     let mut command =
         dir.command("botyard tournament ants greedy --format gauntlet --games 1 --seed 1 --json");
@@ -39,7 +30,7 @@ fn shared_class_plays_under_its_own_names_and_each_problem_is_named() {
         let name = row["name"].text();
         assert_contains(row["bot"].text(), &format!("/{name}_1"));
         let said = complaint(&result, row);
-        match problems.iter().find(|(student, _)| *student == name) {
+        match SHARED_CLASS_PROBLEMS.iter().find(|(student, _)| *student == name) {
             Some((_, problem)) => assert_contains(said.unwrap(), problem),
             None => assert_eq!(said, None, "{name}"),
         }

@@ -1,7 +1,7 @@
 //! Each match gets a writable, throw-away view of the whole bot.
 
-use super::bots::{SHORT, assert_all_played_cleanly, hive_called, name_in_tournament, python_hive};
-use crate::harness::{NO_HURRY, TestDir, assert_contains};
+use super::bots::{SHORT, assert_all_played_cleanly, hive_called, name_in_tournament};
+use crate::harness::{NO_HURRY, TestDir, assert_contains, python_hive};
 
 /// A script that fails unless its folder is as it was handed in, and then wrecks the folder.
 const WRECKER: &str = r#"

@@ -1,5 +1,7 @@
 //! The bots, maps and scripts that several test files use.
 
+use botyard_bots::archive::{Archive, Entry};
+
 use super::paths::repository;
 use super::test_dir::TestDir;
 
@@ -21,6 +23,17 @@ pub const ENTER_ROUND: &str = "Send({ Target = Game, Action = 'Register' })
 Send({ Target = Game, Action = 'RequestTokens' })
 Send({ Target = Game, Action = 'Transfer', Recipient = Game, Quantity = '1000' })\n";
 
+/// The students of the shared class who have a problem, each with words that name it.
+pub const SHARED_CLASS_PROBLEMS: [(&str, &str); 7] = [
+    ("Leer Lisa", "holds no files"),
+    ("Pdf Paul", "only Bericht.pdf"),
+    ("Syntax Sue", "SyntaxError"),
+    ("Case Cora", "the file is called `Strategy.py`"),
+    ("Input Ida", "keyboard"),
+    ("Crash Carl", "exited with status 1"),
+    ("Slow Sven", "no reply within"),
+];
+
 /// Writes a Python hive with fixed ports, which tries what `attempt` names before it plays.
 pub fn add_prying_hive(dir: &TestDir, folder: &str, attempt: &str) {
     dir.write(&format!("{folder}/hive.py"), include_str!("../../bots/prying_hive.py"));
@@ -31,4 +44,17 @@ pub fn add_prying_hive(dir: &TestDir, folder: &str, attempt: &str) {
 pub fn script_bot(start: &str, file: &str, arguments: &str) -> String {
     let path = repository().join("crates/botyard/tests/bots").join(file);
     format!("{start} '{}' {arguments}", path.display())
+}
+
+/// A Python hive on stdio, which first runs `setup`.
+pub fn python_hive(setup: &str) -> String {
+    format!(
+        "import json, sys\n{setup}\nfor line in sys.stdin:\n    \
+         print(json.dumps(['N'] * len(json.loads(line).get('ants', []))), flush=True)\n"
+    )
+}
+
+pub fn zip<Bytes: AsRef<[u8]>>(files: &[(&str, Bytes)]) -> Vec<u8> {
+    let entries = files.iter().map(|(path, bytes)| ((*path).into(), Entry::file(bytes.as_ref())));
+    Archive(entries.collect()).to_zip()
 }

@@ -16,7 +16,10 @@ mod test_dir;
 mod waiting;
 
 pub use assertions::{assert_contains, assert_flawless, assert_status};
-pub use bots::{EMPIRE_ROAD, ENTER_ROUND, ZAP_ARENA, add_prying_hive, script_bot};
+pub use bots::{
+    EMPIRE_ROAD, ENTER_ROUND, SHARED_CLASS_PROBLEMS, ZAP_ARENA, add_prying_hive, python_hive,
+    script_bot, zip,
+};
 pub use gate::Gate;
 pub use json::Json;
 pub use nats::NatsServer;
