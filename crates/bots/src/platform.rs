@@ -13,8 +13,10 @@ static MOODLE: LazyLock<Regex> =
 static CANVAS: LazyLock<Regex> = LazyLock::new(|| {
     let student = r"(?P<name>[^\sA-Z.]+?)_(?P<late>LATE_|late_)?(?P<id>[1-9]\d*)";
     let anonymous = r"(?P<anon_late>LATE_)?(?P<anon>anon_[0-9A-Za-z]{5})";
+    // Of a name in another script, nothing may be left.
+    let nameless = r"_?(?P<bare_late>LATE_)?(?P<bare_id>[1-9]\d*)";
     let file = r"(?P<upload>[1-9]\d*)_(?P<file>.+)|(?P<entry>(?:text|link)\.html)";
-    pattern(&format!("^(?:{anonymous}|{student})_(?:{file})$"))
+    pattern(&format!("^(?:{anonymous}|{nameless}|{student})_(?:{file})$"))
 });
 /// Canvas adds a number to the name of a file that its student has uploaded before.
 static REPEATED_UPLOAD: LazyLock<Regex> = LazyLock::new(|| pattern(r"-\d+(\.\w+)$"));
@@ -49,10 +51,16 @@ impl PlatformName {
     pub fn of_canvas(name: &str) -> Option<Self> {
         let parts = CANVAS.captures(name)?;
         let part = |group| Some(parts.name(group)?.as_str().to_owned());
+        let id = part("id").or(part("bare_id"));
+        let number = |text: &Option<String>| text.as_ref()?.parse::<u32>().ok();
+        if let (Some(2000..2100), Some(1..=31)) = (number(&id), number(&part("upload"))) {
+            // It is a date.
+            return None;
+        }
         Some(Self {
-            student: part("name").or(part("anon"))?,
-            id: part("id"),
-            is_late: part("late").or(part("anon_late")).is_some(),
+            student: part("name").or(part("anon")).or(part("bare_id"))?,
+            id,
+            is_late: part("late").or(part("anon_late")).or(part("bare_late")).is_some(),
             upload: part("upload"),
             file: part("file").map(without_repeat_number).or(part("entry")),
         })
@@ -99,13 +107,14 @@ mod tests {
         assert_eq!(told("müllerzoë_12_345_my_1_2_hive.zip"), "müllerzoë|12|my_1_2_hive.zip");
         assert_eq!(told("kingada_LATE_12_345_Main-2.java"), "kingada|12|Main.java|late");
         assert_eq!(told("kingada_12_345_level-2.txt"), "kingada|12|level-2.txt");
+        assert_eq!(told("208_9022_bot.zip"), "208|208|bot.zip");
         assert_eq!(told("kingada_12_link.html"), "kingada|12|link.html");
         assert_eq!(told("LATE_anon_x7Qa1_345_hive.py"), "anon_x7Qa1||hive.py|late");
     }
 
     #[test]
     fn other_names_with_numbers_are_no_platforms() {
-        for name in ["hive_2027_01_final.zip", "Ada_12_345_hive.py", "ada_12.zip", "ada.py"] {
+        for name in ["hive_2027_01_final.zip", "Ada_12_345_hive.py", "ada_2026_12_18.py"] {
             assert_eq!(told(name), "", "{name}");
         }
     }

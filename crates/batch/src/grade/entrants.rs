@@ -1,20 +1,16 @@
 //! The submissions of this run: entering them among those of earlier runs, and getting their bots.
 
 use std::collections::{HashMap, HashSet};
-use std::path::Path;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
 use botyard_bots::class::Submission;
 use botyard_bots::{Bot, PrepareOptions};
-use botyard_core::text::{counted, printable};
 use botyard_link::thread_pool::map_on_threads;
 use botyard_referee::{MatchError, MatchSpec, RunContext, StopToken};
-use itertools::Itertools;
 
-use super::entry::Entry;
+use super::entry::{Entry, Review};
 use super::manifest::GradingManifest;
-use super::people::people;
 use super::review::Reviewer;
+use super::selection::{Selection, select};
 use super::starter_kit::StarterKits;
 use crate::entrants::RETRY_AFTER;
 use crate::{BatchError, wait_until_failure_stands, with_causes};
@@ -48,14 +44,9 @@ impl Entrants {
         Reviewer { spec: &self.spec, options: &self.options, context }
     }
 
-    /// Gives the grading's entries: this run's, and those of the students who are not in it.
+    /// Enters this run's submissions into the manifest, ahead of those that stay from earlier runs.
     /// `rechecks` is whether one that could not play is built and checked again.
-    pub fn enter(
-        &mut self,
-        manifest: &GradingManifest,
-        without: &[String],
-        rechecks: bool,
-    ) -> Vec<Entry> {
+    pub fn enter(&mut self, manifest: &mut GradingManifest, without: &[String], rechecks: bool) {
         let kits = StarterKits::new(self.spec.game, manifest.starter_kit.clone());
         let reviewer = self.reviewer();
         let survey = |submission: &Submission| reviewer.survey(submission, &kits);
@@ -70,39 +61,37 @@ impl Entrants {
             }
         }
 
-        let named = entries.len();
-        entries.extend(manifest.entries.iter().cloned());
-        let wanted = wanted_entries(&entries, named, manifest, without);
-        let kept = Vec::from_iter(wanted.iter().filter(|&&index| index >= named));
-        if !kept.is_empty() {
-            tracing::info!("keeping {} of earlier runs", counted(kept.len(), "other submission"));
-        }
-        self.submissions = select(std::mem::take(&mut self.submissions), &wanted);
-        select(entries, &wanted)
+        let Selection { entries, counts, set_aside } = select(entries, manifest, without);
+        manifest.entries = entries;
+        manifest.set_aside = set_aside;
+        let mut counts = counts.into_iter();
+        self.submissions.retain(|_| counts.next() == Some(true));
     }
 
-    /// Builds and checks each entry that has no review yet. `progress` gets the number of those
-    /// that are done, and of all.
+    /// The indices of this run's entries that are still to be built and checked.
+    pub fn unreviewed(&self, entries: &[Entry]) -> Vec<usize> {
+        let is_new =
+            |&index: &usize| entries[index].review.is_none() && entries[index].hash.is_some();
+        (0..self.submissions.len()).filter(is_new).collect()
+    }
+
+    /// Builds and checks these entries, and gives `keep` each review as soon as it stands.
     pub fn review(
         &mut self,
         entries: &mut [Entry],
-        progress: &(dyn Fn(usize, usize) + Sync),
+        indices: &[usize],
+        keep: &(dyn Fn(usize, &Review) + Sync),
     ) -> Result<(), BatchError> {
-        let is_new =
-            |&index: &usize| entries[index].review.is_none() && entries[index].hash.is_some();
-        let new = Vec::from_iter((0..self.submissions.len()).filter(is_new));
         let reviewer = self.reviewer();
-        let done = AtomicUsize::new(0);
-        let outcomes = self.try_twice(&new, |index| {
-            let outcome = reviewer.review(&self.submissions[index], &entries[index])?;
-            progress(done.fetch_add(1, Ordering::Relaxed) + 1, new.len());
-            Ok(outcome)
+        let outcomes = self.try_twice(indices, |index| {
+            let (review, bot) = reviewer.review(&self.submissions[index], &entries[index])?;
+            if review.has_failed_a_step() {
+                wait_until_failure_stands(&self.stop)?;
+            }
+            keep(index, &review);
+            Ok((review, bot))
         })?;
-        let has_failures = outcomes.iter().flatten().any(|(review, _)| review.has_failed_a_step());
-        if has_failures {
-            wait_until_failure_stands(&self.stop).map_err(|_| BatchError::Interrupted)?;
-        }
-        for (index, outcome) in new.into_iter().zip(outcomes) {
+        for (&index, outcome) in indices.iter().zip(outcomes) {
             let entry = &mut entries[index];
             match outcome {
                 Ok((review, bot)) => {
@@ -167,44 +156,4 @@ impl Entrants {
 /// A review quotes its submission's name, so it holds only under that name.
 fn identity(entry: &Entry) -> (Option<String>, String) {
     (entry.hash.clone(), entry.label.clone())
-}
-
-/// The indices of the entries that count, of which the first `named` are this run's.
-///
-/// What a student has in this run replaces what that student had before.
-fn wanted_entries(
-    entries: &[Entry],
-    named: usize,
-    manifest: &GradingManifest,
-    without: &[String],
-) -> HashSet<usize> {
-    let mut wanted = HashSet::new();
-    let mut unused = Vec::from_iter(without);
-    for person in people(entries, manifest.roster.as_ref()) {
-        let mut own = person.entries;
-        own.retain(|&index| {
-            let Entry { path, label, student, .. } = &entries[index];
-            let names = [path, label, &student.name, &person.name];
-            let means_it =
-                |word: &&String| names.iter().any(|name| Path::new(name) == Path::new(word));
-            unused.retain(|word| !means_it(word));
-            !without.iter().any(|word| means_it(&word))
-        });
-        if own.iter().any(|&index| index < named) {
-            own.retain(|&index| index < named);
-        }
-        // The same files in two downloads are one submission.
-        let contents =
-            |&index: &usize| entries[index].hash.as_ref().unwrap_or(&entries[index].label);
-        wanted.extend(own.into_iter().unique_by(contents));
-    }
-    for word in unused {
-        tracing::warn!("--without: no student and no submission is called `{}`", printable(word));
-    }
-    wanted
-}
-
-fn select<T>(items: Vec<T>, wanted: &HashSet<usize>) -> Vec<T> {
-    let numbered = items.into_iter().enumerate();
-    numbered.filter(|(index, _)| wanted.contains(index)).map(|(_, item)| item).collect()
 }

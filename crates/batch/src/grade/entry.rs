@@ -60,6 +60,11 @@ pub enum StepOutcome {
 }
 
 impl Entry {
+    /// What tells it from its student's other submissions.
+    pub(super) fn contents(&self) -> &String {
+        self.hash.as_ref().unwrap_or(&self.label)
+    }
+
     /// The hash of a bot that has been checked and can play.
     pub(super) fn playing_hash(&self) -> Option<&String> {
         let can_play = self.review.as_ref()?.failure.is_none();

@@ -14,16 +14,16 @@ use serde_json::{Map, Value};
 use super::entry::Entry;
 use super::folder::FEEDBACK_FOLDER;
 use super::level::{Level, Matches, Pairing, totals_of};
-use super::manifest::GradingManifest;
-use super::names::plain_words;
+use super::manifest::{GradingManifest, Terms};
 use super::notes::{Note, main_problem};
 use super::opponents::Opponent;
-use super::people::{Person, people};
+use super::people::{Person, people, people_of};
 use crate::tournament::EntrantTotals;
 
 /// Most systems allow 255 bytes for a file's name.
 const MAX_PAGE_NAME_BYTES: usize = 200;
-const NOT_NAMED: &str = "it needs more matches, and this run was not given its files";
+const NOT_NAMED: &str =
+    "it needs a check or more matches, as after a change of opponent; name its files again";
 
 /// The grades of a class. Its JSON is the command's.
 #[derive(Serialize)]
@@ -39,6 +39,8 @@ pub struct Grades<'a> {
     pub opponents: &'a [Opponent],
     #[serde(skip)]
     pub has_roster: bool,
+    #[serde(skip)]
+    pub terms: &'a Terms,
 }
 
 /// One submission with its result, or one student who has none.
@@ -107,26 +109,24 @@ impl<'a> Grades<'a> {
         opponents: &'a [Opponent],
         matches: &'a Matches,
     ) -> Self {
-        let entries = &manifest.entries;
-        let mut people = people(entries, manifest.roster.as_ref());
-        people.sort_by_cached_key(|person| (plain_words(&person.name), person.id.clone()));
-        let namesakes = people.iter().counts_by(|person| person.name.to_lowercase());
+        let roster = manifest.roster.as_ref();
+        let left_out = manifest.set_aside.iter().filter(|aside| aside.without.is_some());
+        let mut left_out = people_of(&Vec::from_iter(left_out.map(|aside| &aside.student)), roster);
+        left_out.retain(|person| !person.entries.is_empty());
+
         let mut students = Vec::new();
-        for (number, person) in people.iter().enumerate() {
-            let mut name = person.name.clone();
-            if let Some(id) = &person.id
-                && namesakes[&name.to_lowercase()] > 1
+        for (number, person) in people(&manifest.entries, roster).iter().enumerate() {
+            let is_left_out = left_out.iter().any(|other| other.row == person.row);
+            for (mut row, name) in
+                rows_of(person, is_left_out, manifest).into_iter().zip(&person.row_names)
             {
-                name += &format!(" ({id})");
-            }
-            for mut row in rows_of(person, manifest) {
-                row.name.clone_from(&name);
+                row.name.clone_from(name);
                 row.person = number;
                 row.grade(opponents, matches, manifest.mark);
                 students.push(row);
             }
         }
-        settle_names(&mut students);
+        name_pages(&mut students);
         find_same_code(&mut students);
         Self {
             game: &manifest.terms.game,
@@ -135,7 +135,8 @@ impl<'a> Grades<'a> {
             against: opponents.iter().map(|opponent| opponent.name.as_str()).collect(),
             students,
             opponents,
-            has_roster: manifest.roster.is_some(),
+            has_roster: roster.is_some(),
+            terms: &manifest.terms,
         }
     }
 
@@ -154,7 +155,8 @@ impl<'a> Grades<'a> {
         let twice = self.students.iter().filter(|student| !student.other_submissions.is_empty());
         for student in twice.unique_by(|student| student.person) {
             warnings.push(format!(
-                "{} has {} different submissions, and each has a row. --without leaves one out.",
+                "{} has {} different submissions, and each has a row. Give --without the name \
+                 of the row that is not to count.",
                 student.name,
                 student.other_submissions.len() + 1
             ));
@@ -180,7 +182,11 @@ impl<'a> Grades<'a> {
 }
 
 /// A row for each of a student's submissions, or one that says that there is none.
-fn rows_of<'a>(person: &Person<'a>, manifest: &'a GradingManifest) -> Vec<StudentGrade<'a>> {
+fn rows_of<'a>(
+    person: &Person<'a>,
+    is_left_out: bool,
+    manifest: &'a GradingManifest,
+) -> Vec<StudentGrade<'a>> {
     let path_of = |&index: &usize| manifest.entries[index].path.as_str();
     let blank = || StudentGrade {
         id: person.id.clone(),
@@ -190,12 +196,14 @@ fn rows_of<'a>(person: &Person<'a>, manifest: &'a GradingManifest) -> Vec<Studen
         ..StudentGrade::default()
     };
     if person.entries.is_empty() {
-        let mut row = StudentGrade { problem: Some("handed in nothing".to_owned()), ..blank() };
+        let problem = if is_left_out { "left out with --without" } else { "handed in nothing" };
+        let mut row = StudentGrade { problem: Some(problem.to_owned()), ..blank() };
         if !person.possible_entries.is_empty() {
             let paths = person.possible_entries.iter().map(path_of).join(" or ");
             row.status = Status::Pending;
             row.problem = Some(format!(
-                "{paths} may be this student's; give the file the student's id or whole name"
+                "{paths} may be this student's. If so, rename it to the id, the login or the whole \
+                 name that the roster has. A roster with the platform's ids tells namesakes apart"
             ));
         }
         return vec![row];
@@ -261,13 +269,10 @@ impl<'a> StudentGrade<'a> {
     }
 }
 
-/// Gives each row a name, and each submission a page, that no other has on any system.
-fn settle_names(students: &mut [StudentGrade]) {
-    let mut names = HashSet::new();
+/// Gives each submission a page whose name no other has on any system.
+fn name_pages(students: &mut [StudentGrade]) {
     let mut pages = HashSet::new();
     for student in students {
-        student.name = unique_name(&student.name, |name| names.contains(name));
-        names.insert(student.name.clone());
         if student.entry.is_some() {
             let start = &student.name[..student.name.floor_char_boundary(MAX_PAGE_NAME_BYTES)];
             // A name that starts with a dot would hide the file.

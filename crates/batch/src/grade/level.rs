@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use botyard_stats::PassMark;
 use serde::{Deserialize, Serialize};
 
+use crate::ProblemKind;
 use crate::tournament::{EntrantTotals, MatchRecord};
 
 /// The number that a record has for the student's bot. Its opponent's is 1.
@@ -48,6 +49,8 @@ pub struct Level<'a> {
     pub is_passed: bool,
     /// Whether luck may have decided, even after the most maps.
     pub is_close: bool,
+    /// Whether the bot never moved, while its opponent did. That passes no level.
+    pub is_idle: bool,
     /// The matches that count, each with the seat of the student's bot.
     pub matches: Vec<(usize, &'a MatchRecord)>,
 }
@@ -101,13 +104,15 @@ impl Matches {
             let matches = self.on_maps(pairing, maps)?;
             let totals = totals_of(&matches);
             let tally = &totals.tally;
-            if let Some(more) = mark.next_maps(tally, maps) {
+            // Where standing still often draws, luck would pass a bot that does nothing.
+            let is_idle = matches.iter().all(|&(seat, record)| is_idle_alone(record, seat));
+            if !is_idle && let Some(more) = mark.next_maps(tally, maps) {
                 maps = more;
                 continue;
             }
-            let is_passed = mark.is_reached_by(tally);
-            let is_close = mark.is_close(tally, maps);
-            return Ok(Level { maps, totals, is_passed, is_close, matches });
+            let is_passed = !is_idle && mark.is_reached_by(tally);
+            let is_close = !is_idle && mark.is_close(tally, maps);
+            return Ok(Level { maps, totals, is_passed, is_close, is_idle, matches });
         }
     }
 
@@ -130,6 +135,11 @@ impl Matches {
         }
         if unplayed.is_empty() { Ok(played) } else { Err(Unplayed(unplayed)) }
     }
+}
+
+fn is_idle_alone(record: &MatchRecord, seat: usize) -> bool {
+    let idle = record.problems.iter().filter(|problem| problem.kind == ProblemKind::Idle);
+    idle.map(|problem| problem.seat).eq([seat])
 }
 
 /// Counts these matches, in each of which the bot has had the seat that stands beside it.

@@ -8,16 +8,21 @@ use super::roster::{Roster, RosterRow};
 
 /// A shorter id or login in a file's name may be there by chance.
 const MIN_KEY_CHARS_IN_A_NAME: usize = 4;
+/// Two systems do not give an id of this length to different students by chance.
+const MIN_TELLING_ID_CHARS: usize = 5;
 
 /// Why a student is taken for a row, the best reason first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Likeness {
+    SameFirstId,
     SameId,
     SameName,
     SameNameSpeltOtherwise,
     HasTheKey,
     HasTheWholeName,
     IsPartOfTheName,
+    /// It has the row's id under another name, or a word of its name. That settles nothing.
+    Faint,
 }
 
 /// What the roster has for one student.
@@ -40,29 +45,47 @@ struct Person {
     name: Spellings,
     /// Its ids and logins, as plain words.
     keys: Vec<Vec<String>>,
+    /// Those of a row's first id, which is the platform's if any is.
+    first_keys: Vec<Vec<String>>,
 }
 
 impl Person {
     fn of_row(row: &RosterRow) -> Self {
         let mailbox = row.email.iter().filter_map(|email| email.split('@').next());
-        let written = row.ids.iter().chain(&row.logins).map(String::as_str).chain(mailbox);
-        // Moodle's worksheet has `Participant 1234`.
-        let numbers =
-            row.ids.iter().map(|id| id.trim_start_matches(|letter: char| !letter.is_numeric()));
-        let keys = written.chain(numbers).map(key_of).filter(|key| !key.is_empty());
-        Self { name: Spellings::of(row.name.as_deref().unwrap_or_default()), keys: keys.collect() }
+        let ids = row.ids.iter().flat_map(|id| keys_of_id(id));
+        let logins = row.logins.iter().map(String::as_str).chain(mailbox).map(key_of);
+        Self {
+            name: Spellings::of(row.name.as_deref().unwrap_or_default()),
+            keys: ids.chain(logins).filter(|key| !key.is_empty()).collect(),
+            first_keys: row.ids.iter().take(1).flat_map(|id| keys_of_id(id)).collect(),
+        }
     }
 
     fn of_student(student: &Student) -> Self {
         let keys = student.id.iter().map(|id| key_of(id)).collect();
-        Self { name: Spellings::of(&student.name), keys }
+        Self { name: Spellings::of(&student.name), keys, first_keys: Vec::new() }
     }
 
-    fn has_id_of(&self, row: &Self) -> bool {
+    /// Whether it has one of these keys of the row, and a name that does not speak against that.
+    fn has_id_among(&self, keys: &[Vec<String>], row: &Self) -> bool {
         let is_login = |key: &Vec<String>| key == self.name.words();
         let may_be_the_same =
-            row.name.words().is_empty() || self.name.shares_a_word_with(&row.name);
-        self.keys.iter().any(|key| row.keys.contains(key) && (may_be_the_same || is_login(key)))
+            || row.name.words().is_empty() || self.name.shares_a_word_with(&row.name);
+        self.keys.iter().any(|key| keys.contains(key) && (is_login(key) || may_be_the_same()))
+    }
+
+    /// The two names may be in different scripts.
+    fn has_long_id_of(&self, row: &Self) -> bool {
+        self.keys
+            .iter()
+            .any(|key| row.keys.contains(key) && key.concat().len() >= MIN_TELLING_ID_CHARS)
+    }
+
+    fn is_faintly_like(&self, row: &Self) -> bool {
+        if !self.keys.is_empty() {
+            return self.keys.iter().any(|key| row.keys.contains(key));
+        }
+        self.name.words().iter().any(|word| word.len() > 2 && row.name.words().contains(word))
     }
 
     fn has_key_in_its_name(&self, row: &Self) -> bool {
@@ -77,15 +100,22 @@ impl Person {
     fn likeness_to(&self, row: &Self) -> Option<Likeness> {
         let is_whole_name = row.name.words().len() > 1;
         let reasons = [
-            (Likeness::SameId, self.has_id_of(row)),
+            (Likeness::SameFirstId, self.has_id_among(&row.first_keys, row)),
+            (Likeness::SameId, self.has_id_among(&row.keys, row)),
             (Likeness::SameName, self.name.is_exactly(&row.name)),
             (Likeness::SameNameSpeltOtherwise, self.name.is_like(&row.name)),
-            (Likeness::HasTheKey, self.has_key_in_its_name(row)),
+            (Likeness::HasTheKey, self.has_key_in_its_name(row) || self.has_long_id_of(row)),
             (Likeness::HasTheWholeName, is_whole_name && self.name.includes(&row.name)),
             (Likeness::IsPartOfTheName, row.name.includes(&self.name)),
+            (Likeness::Faint, self.is_faintly_like(row)),
         ];
         reasons.into_iter().find(|&(_, holds)| holds).map(|(likeness, _)| likeness)
     }
+}
+
+/// Moodle's worksheet has `Participant 1234`, of which the number is a key too.
+fn keys_of_id(id: &str) -> [Vec<String>; 2] {
+    [id, id.trim_start_matches(|letter: char| !letter.is_numeric())].map(key_of)
 }
 
 /// A spreadsheet drops the zeros in front of a number.
@@ -118,7 +148,7 @@ impl Roster {
         let claims = Vec::from_iter(students.iter().map(claim_of));
         let listed = students.iter().zip(&claims).filter(|(_, claim)| claim.is_some());
         let with_id = listed.filter(|(student, _)| student.id.is_some()).count();
-        let by_id = claims.iter().flatten().filter(|claim| claim.likeness == Likeness::SameId);
+        let by_id = claims.iter().flatten().filter(|claim| claim.likeness == Likeness::SameFirstId);
         let has_platform_ids = 2 * by_id.count() > with_id;
 
         let found = students.iter().zip(&claims).map(|(student, claim)| {
@@ -132,7 +162,12 @@ impl Roster {
                     && other_claim.as_ref().is_some_and(is_as_good)
             };
             match claim.rows[..] {
-                [row] if !students.iter().zip(&claims).any(is_rival) => Found::Row(row),
+                [row]
+                    if claim.likeness < Likeness::Faint
+                        && !students.iter().zip(&claims).any(is_rival) =>
+                {
+                    Found::Row(row)
+                }
                 _ => Found::Unsure(claim.rows.clone()),
             }
         });
@@ -174,6 +209,8 @@ mod tests {
             ("vonberganna", Some("500"), 4),
             ("octo-cat", Some("octo-cat"), 4),
             ("ants-987654", None, 4),
+            ("Анна Берг", Some("987654"), 4),
+            ("sean_2026_12_18", None, 1),
         ];
         for (name, id, row) in cases {
             assert_eq!(find(&[(name, id)]), [Found::Row(row)], "{name}");
@@ -181,10 +218,20 @@ mod tests {
     }
 
     #[test]
+    fn the_platforms_id_goes_before_the_schools() {
+        let roster =
+            Roster::parse("Student,SIS User ID,ID\nLi Wei,207,206\nLi Wei,208,207").unwrap();
+        let student = Student { name: "liwei".to_owned(), id: Some("207".to_owned()) };
+        assert_eq!(roster.find(&[&student]).found, [Found::Row(1)]);
+    }
+
+    #[test]
     fn nobody_gets_anothers_grade_by_a_guess() {
         assert_eq!(find(&[("anna", None)]), [Found::Unsure(vec![0, 4])]);
         assert_eq!(find(&[("Li Wei", Some("500"))]), [Found::Unsure(vec![2, 3])]);
-        assert_eq!(find(&[("Tom Ray", Some("12"))]), [Found::Unsure(vec![])]);
+        assert_eq!(find(&[("Tom Ray", Some("12"))]), [Found::Unsure(vec![1])]);
+        assert_eq!(find(&[("Tom Berg", Some("500"))]), [Found::Unsure(vec![])]);
+        assert_eq!(find(&[("sean_ants", None)]), [Found::Unsure(vec![1])]);
         let namesakes = [("Sean O'Brien", Some("12")), ("Sean O'Brien", Some("500"))];
         assert_eq!(find(&namesakes), [Found::Row(1), Found::Unsure(vec![1])]);
     }

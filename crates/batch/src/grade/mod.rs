@@ -22,6 +22,7 @@ mod people;
 mod play;
 mod review;
 mod roster;
+mod selection;
 mod spreadsheet;
 mod starter_kit;
 
@@ -29,6 +30,7 @@ pub use entry::{CheckedStep, Entry, Review, StepOutcome};
 pub use folder::{FEEDBACK_FOLDER, MANIFEST, OVERVIEW};
 pub use grades::{Grades, Status, StudentGrade};
 pub use level::Level;
+pub use manifest::Terms;
 pub use notes::{Note, summary_of};
 pub use open::Grading;
 pub use opponents::Opponent;

@@ -45,22 +45,21 @@ impl Spellings {
 
     /// Whether the names have the same words with the same accents, in any order.
     pub fn is_exactly(&self, other: &Self) -> bool {
-        !self.exact.is_empty()
-            && has_all(&self.exact, &other.exact)
-            && has_all(&other.exact, &self.exact)
+        are_same(&self.exact, &other.exact)
     }
 
     pub fn is_like(&self, other: &Self) -> bool {
         self.joined.iter().any(|joined| other.joined.contains(joined))
-            || self.includes(other) && other.includes(self)
+            || self.plain.iter().any(|own| other.plain.iter().any(|words| are_same(own, words)))
     }
 
-    /// Whether it has each word of the other name.
+    /// Whether it has each word of the other name, apart from numbers such as a date.
     pub fn includes(&self, other: &Self) -> bool {
-        let is_included = |part: &Vec<String>| {
-            !part.is_empty() && self.plain.iter().any(|whole| has_all(whole, part))
-        };
-        other.plain.iter().any(is_included)
+        other.plain.iter().any(|words| {
+            let mut part = words.iter().filter(|word| word.parse::<u64>().is_err()).peekable();
+            part.peek().is_some()
+                && self.plain.iter().any(|whole| part.clone().all(|word| whole.contains(word)))
+        })
     }
 
     /// Whether a word of the other name is in it, if only as a part of one long word.
@@ -70,6 +69,7 @@ impl Spellings {
     }
 }
 
-fn has_all(whole: &[String], part: &[String]) -> bool {
-    part.iter().all(|word| whole.contains(word))
+fn are_same(one: &[String], other: &[String]) -> bool {
+    let has_all = |whole: &[String], part: &[String]| part.iter().all(|word| whole.contains(word));
+    !one.is_empty() && has_all(one, other) && has_all(other, one)
 }

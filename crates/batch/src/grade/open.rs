@@ -59,7 +59,8 @@ impl Grading {
             }
             None => (self.first_manifest(), Matches::new(self.seats)),
         };
-        manifest.mark = self.mark_after(manifest.mark)?;
+        manifest.mark = self.mark_after(&manifest)?;
+        manifest.has_max_games |= self.most_maps.is_some();
         manifest.roster = self.roster.take().or(manifest.roster);
         manifest.starter_kit = self.code_of_starter_kit()?.or(manifest.starter_kit);
         if !self.against.is_empty() {
@@ -97,10 +98,12 @@ impl Grading {
                 first_maps: USUAL_MAPS,
                 most_maps: USUAL_MAPS * USUAL_EXTENSION,
             },
+            has_max_games: false,
             against: usual_opponents(self.spec.game),
             roster: None,
             starter_kit: None,
             entries: Vec::new(),
+            set_aside: Vec::new(),
             csv_hashes: Vec::new(),
         }
     }
@@ -135,24 +138,22 @@ impl Grading {
         check_same_value("", &json!(earlier), &json!(now)).map_err(refusal)
     }
 
-    fn mark_after(&self, earlier: PassMark) -> Result<PassMark, InputError> {
-        let first_maps = self.first_maps.unwrap_or(earlier.first_maps);
-        let first_maps = match self.most_maps {
-            Some(most_maps) if self.first_maps.is_none() => first_maps.min(most_maps),
-            _ => first_maps,
-        };
-        let is_unchanged = first_maps == earlier.first_maps;
-        let usual_most =
-            if is_unchanged { earlier.most_maps } else { first_maps * USUAL_EXTENSION };
-        let most_maps = self.most_maps.unwrap_or(usual_most);
-        if most_maps < first_maps {
-            return Err(InputError::new("--max-games is less than --games"));
+    fn mark_after(&self, earlier: &GradingManifest) -> Result<PassMark, InputError> {
+        let mut mark = earlier.mark;
+        mark.percent = self.pass_percent.unwrap_or(mark.percent);
+        mark.first_maps = self.first_maps.unwrap_or(mark.first_maps);
+        match self.most_maps {
+            Some(most) if self.first_maps.is_some_and(|first| first > most) => {
+                return Err(InputError::new("--max-games is less than --games"));
+            }
+            Some(most) => {
+                mark.first_maps = mark.first_maps.min(most);
+                mark.most_maps = most;
+            }
+            None if earlier.has_max_games => mark.most_maps = mark.most_maps.max(mark.first_maps),
+            None => mark.most_maps = mark.first_maps * USUAL_EXTENSION,
         }
-        Ok(PassMark {
-            percent: self.pass_percent.unwrap_or(earlier.percent),
-            first_maps,
-            most_maps,
-        })
+        Ok(mark)
     }
 
     fn code_of_starter_kit(&self) -> Result<Option<Vec<String>>, BatchError> {

@@ -22,6 +22,17 @@ pub struct Opponent {
     pub(super) bot: Bot,
 }
 
+impl Opponent {
+    pub fn is_built_in(&self) -> bool {
+        self.bot.naming.is_built_in
+    }
+
+    /// How a student names it in a command.
+    pub fn argument(&self) -> &str {
+        if self.is_built_in() { &self.bot.naming.spec } else { &self.public_name }
+    }
+}
+
 /// The game's built-in bots, apart from the one that does nothing.
 pub fn usual_opponents(game: &Game) -> Vec<String> {
     let mut levels = Vec::from_iter(game.info.bots.iter().map(|bot| bot.level));

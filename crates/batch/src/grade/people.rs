@@ -1,13 +1,14 @@
 //! Which entries are one student's, and who has handed in nothing.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use botyard_bots::class::Student;
+use botyard_core::text::unique_name;
 use itertools::Itertools;
 
 use super::entry::Entry;
 use super::matching::{Found, Matching};
-use super::names::words;
+use super::names::{plain_words, words};
 use super::roster::{Roster, RosterRow};
 
 /// A student of the class.
@@ -19,6 +20,8 @@ pub struct Person<'a> {
     pub row: Option<&'a RosterRow>,
     /// The indices of the student's entries.
     pub entries: Vec<usize>,
+    /// The name of each of those entries' rows, or of the one row of a student who has none.
+    pub row_names: Vec<String>,
     /// The entries that may be this student's, but could not be told for certain.
     pub possible_entries: Vec<usize>,
 }
@@ -40,9 +43,25 @@ impl Identity {
     }
 }
 
-/// Everyone who has an entry or is on the roster.
+/// Everyone who has an entry or is on the roster, in the order of their names.
 pub fn people<'a>(entries: &[Entry], roster: Option<&'a Roster>) -> Vec<Person<'a>> {
-    let students = Vec::from_iter(entries.iter().map(|entry| &entry.student).unique());
+    people_of(&Vec::from_iter(entries.iter().map(|entry| &entry.student)), roster)
+}
+
+/// The name of each entry's row in the grades.
+pub fn row_names(entries: &[Entry], roster: Option<&Roster>) -> Vec<String> {
+    let mut names = vec![String::new(); entries.len()];
+    for Person { entries, row_names, .. } in people(entries, roster) {
+        for (index, name) in entries.into_iter().zip(row_names) {
+            names[index] = name;
+        }
+    }
+    names
+}
+
+/// The same as [`people`], from the author of each entry.
+pub fn people_of<'a>(authors: &[&Student], roster: Option<&'a Roster>) -> Vec<Person<'a>> {
+    let students = Vec::from_iter(authors.iter().copied().unique());
     let mut people = BTreeMap::new();
     let mut places = HashMap::new();
     if let Some(roster) = roster {
@@ -54,7 +73,7 @@ pub fn people<'a>(entries: &[Entry], roster: Option<&'a Roster>) -> Vec<Person<'
         }
         places.extend(students.iter().copied().zip(found));
     }
-    for (index, Entry { student, .. }) in entries.iter().enumerate() {
+    for (index, &student) in authors.iter().enumerate() {
         let mut identity = Identity::of_unlisted(student);
         match places.get(student) {
             Some(&Found::Row(row)) => identity = Identity::Row(row),
@@ -67,7 +86,29 @@ pub fn people<'a>(entries: &[Entry], roster: Option<&'a Roster>) -> Vec<Person<'
         }
         people.entry(identity).or_default().add(index, student);
     }
-    people.into_values().collect()
+    let mut people = Vec::from_iter(people.into_values());
+    people.sort_by_cached_key(|person| (plain_words(&person.name), person.id.clone()));
+    name_rows(&mut people);
+    people
+}
+
+/// Gives each row a name that no other has. Namesakes are told apart by their ids.
+fn name_rows(people: &mut [Person]) {
+    let namesakes = people.iter().counts_by(|person| person.name.to_lowercase());
+    let mut taken = HashSet::new();
+    for person in people {
+        let mut name = person.name.clone();
+        if let Some(id) = &person.id
+            && namesakes[&name.to_lowercase()] > 1
+        {
+            name += &format!(" ({id})");
+        }
+        for _ in 0..person.entries.len().max(1) {
+            let row_name = unique_name(&name, |name| taken.contains(name));
+            taken.insert(row_name.clone());
+            person.row_names.push(row_name);
+        }
+    }
 }
 
 impl<'a> Person<'a> {

@@ -12,8 +12,18 @@ use super::names::plain_words;
 
 /// So many rows of titles may stand above the names of the columns.
 const MOST_TITLE_ROWS: usize = 20;
-/// A row that Canvas puts below the header of its gradebook.
-const CANVAS_POINTS_ROW: &str = "Points Possible";
+/// The rows that Canvas and spreadsheets add to the students, without spaces and capitals.
+const NO_STUDENTS: [&str; 9] = [
+    "pointspossible",
+    "studenttest",
+    "teststudent",
+    "total",
+    "totals",
+    "sum",
+    "average",
+    "summe",
+    "gesamt",
+];
 
 /// The students that a class has.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -160,7 +170,8 @@ impl Table {
         for row in &self.rows {
             self.check_fits(row).map_err(|cause| InputError::new(cause).on_line(row.line))?;
             let student = student_in(row, &columns);
-            if student.label().is_some_and(|label| label != CANVAS_POINTS_ROW) {
+            let is_student = |label: &String| !NO_STUDENTS.contains(&&*plain_words(label).concat());
+            if student.label().is_some_and(is_student) {
                 students.push(student);
             }
         }
@@ -203,9 +214,12 @@ fn student_in(row: &Row, columns: &[(Column, usize)]) -> RosterRow {
         [Some(one), Some(other)] => Some(format!("{one} {other}")),
         [one, other] => one.or(other),
     };
+    let ids = values(&[Column::PlatformId, Column::SchoolId]);
+    // GitHub Classroom's `identifier` is whatever the teacher has typed, and most often the name.
+    let is_a_name = |id: &&String| id.contains(' ') && !id.contains(char::is_numeric);
     RosterRow {
-        name,
-        ids: values(&[Column::PlatformId, Column::SchoolId]),
+        name: ids.first().filter(is_a_name).cloned().or(name),
+        ids,
         logins: values(&[Column::Login]),
         email: first(Column::Email),
     }
@@ -234,7 +248,7 @@ mod tests {
         let forms = [
             "name,id\nZoë Ray,7\nAda King,8\n",
             "ID ;Group; NAME\r\n7.0;a;Zoe\u{308}\u{a0}Ray\r\n;;\r\n8;b; Ada King \r\n;;",
-            "sep=;\nName;Vorname;Matrikelnummer\nRay;Zoë;7\nKing;Ada;8",
+            "sep=;\nName;Vorname;Matrikelnummer\nRay;Zoë;7\nKing;Ada;8\nTotal;;",
             "Name\tClass 3b\n\nLast name\tFirst name\tID\rRay\tZoë\t7\rKing\tAda\t8\r",
             "Student,ID,\n    Points Possible,,\n\"Zoë Ray\",\"7\",\nAda King, \"8\",\nAda King,8,\n",
         ];

@@ -2,15 +2,17 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use botyard_core::text::printable;
 use itertools::Itertools;
+use regex_lite::Regex;
 
 use crate::error::Result;
 use crate::file_tree::FileTree;
-use crate::files::{has_extension, is_called, name_of};
+use crate::files::{folder_of, has_extension, is_called, name_of};
 use crate::languages::{self, Likelihood};
+use crate::pattern::pattern;
 use crate::platform::{PlatformName, classroom_prefix};
 use crate::snapshot::{LinkPolicy, Listing};
 use crate::source::{OpenedSource, Source};
@@ -19,6 +21,12 @@ use crate::{MANIFEST, PrepareError, RESULTS_MARKER, TargetGame, is_ignored};
 /// How deep a class may lie in what the user has named.
 const MOST_LEVELS: usize = 4;
 const SPREADSHEETS: [&str; 5] = ["csv", "tsv", "xls", "xlsx", "ods"];
+const ARCHIVES: [&str; 5] = ["zip", "rar", "7z", "gz", "tgz"];
+
+/// The end of a name such as `v2`, `hive_v2.py` or `hive-final`. Its group is the extension.
+static VERSION: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"(?i)(?:^|[-_ ])(?:(?:v|version|try)[-_ ]?\d+|final|new|old)(\.\w+)?$")
+});
 
 /// A file or a folder that belongs to one student.
 #[derive(Clone)]
@@ -61,6 +69,13 @@ impl Piece {
             || is_table
             || self.path.file_name().is_some_and(is_ignored)
             || self.path.join(RESULTS_MARKER).exists()
+    }
+
+    /// Whether the user has named a folder above it, in which nothing else may hold code.
+    pub fn is_alone_in_its_folder(&self) -> bool {
+        let neighbours = Self::at(folder_of(&self.path)).children().unwrap_or_default();
+        folder_of(&self.shown).file_name().is_some()
+            && neighbours.iter().filter(|piece| piece.may_hold_code()).count() == 1
     }
 
     pub fn platform_name(&self) -> Option<PlatformName> {
@@ -177,16 +192,18 @@ impl ClassSearch<'_> {
         }
     }
 
-    /// Counts the files and folders at the top that have a bot of their own.
+    /// Counts the files and folders at the top that have a bot of their own. Versions of one
+    /// bot count once.
     fn count_bots(&self, listing: &Listing) -> Result<usize> {
         let mut starts = languages::likely_bots(listing, self.game)?;
         for path in listing.paths() {
-            let is_a_bot = is_called(path, MANIFEST) || has_extension(path, &["zip"]);
+            let is_a_bot = is_called(path, MANIFEST) || has_extension(path, &ARCHIVES);
             if is_a_bot && !languages::is_auxiliary(path) {
                 starts.push(path.to_owned());
             }
         }
-        Ok(starts.iter().filter_map(|path| path.iter().next()).unique().count())
+        let tops = starts.iter().filter_map(|path| path.iter().next());
+        Ok(tops.unique_by(|top| VERSION.replace(&top.to_string_lossy(), "$1").into_owned()).count())
     }
 }
 

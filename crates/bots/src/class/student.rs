@@ -83,10 +83,16 @@ impl Neighbours {
         let places = pieces.iter().map(|piece| (plain_name(piece), folder_of(&piece.shown)));
         let counts = places.unique().counts_by(|(name, _)| name);
         let common = counts.into_iter().find(|&(_, count)| count > 1 && 2 * count > pieces.len());
+        let are_alone = |name: &String| {
+            pieces
+                .iter()
+                .filter(|piece| plain_name(piece) == *name)
+                .all(Piece::is_alone_in_its_folder)
+        };
         Self {
             false_uploads: uploads.duplicates().collect(),
             repository_prefix: shared_prefix(&Vec::from_iter(repositories.map(Piece::name))),
-            common_name: common.map(|(name, _)| name),
+            common_name: common.map(|(name, _)| name).filter(are_alone),
         }
     }
 
@@ -111,9 +117,9 @@ impl Neighbours {
         if let Some(login) = prefix.and_then(|prefix| name.strip_prefix(prefix)) {
             return Student { id: Some(full_name(login)), ..Student::called(login) };
         }
-        let has_folder = folder_of(&piece.shown).file_name().is_some();
         let is_a_programs_name = Likelihood::by_name(Path::new(&name)) != Likelihood::Possible;
-        let is_nobodys = is_a_programs_name && has_folder || self.common_name == Some(name.clone());
+        let is_nobodys = self.common_name.as_ref() == Some(&name)
+            || is_a_programs_name && piece.is_alone_in_its_folder();
         Student::called(if is_nobodys { &folder } else { &name })
     }
 }

@@ -53,7 +53,10 @@ impl FolderConfig {
         let Err(mut error) = startable::check(&command, &workdir) else {
             return Ok(());
         };
-        if self.source.is_archive() {
+        // A folder may come from a zip file too, as the students' folders in a class's do.
+        if self.source.is_archive()
+            || self.is_sandboxed() && !workdir.join(command.program()).exists()
+        {
             error = startable::explain_venv(&command, error);
         }
         Err(plan::locate_error(step.line.as_ref(), error))

@@ -193,7 +193,7 @@ fn no_bot(paths: &[&Path], game: &dyn TargetGame) -> InputError {
              {MANIFEST}"
         )
     } else if has(&["7z", "rar", "tar", "gz", "tgz"]) {
-        format!("it holds only {found}, and Botyard unpacks only zip files")
+        format!("it holds only {found}, and Botyard unpacks only zip files; pack the bot as one")
     } else {
         format!(
             "it holds no bot, only {found}; a bot has a {MANIFEST}, or source code in Python, \

@@ -5,8 +5,8 @@ use std::sync::Mutex;
 
 use botyard_batch::BatchError;
 use botyard_batch::grade::{
-    Event, FEEDBACK_FOLDER, Grades, Grading, OVERVIEW, OpenGrading, Roster, Status, StudentGrade,
-    summary_of,
+    Event, FEEDBACK_FOLDER, Grades, Grading, MANIFEST, OVERVIEW, OpenGrading, Roster, Status,
+    StudentGrade, summary_of,
 };
 use botyard_bots::{Sandboxed, class};
 use botyard_core::text::{counted, printable};
@@ -27,7 +27,7 @@ pub struct Args {
     #[arg(value_parser = game_parser())]
     game: &'static Game,
     /// A student's zip file, folder or source file, or one zip file or folder that holds the class
-    #[arg(value_name = "SUBMISSION", required = true)]
+    #[arg(value_name = "SUBMISSION")]
     submissions: Vec<String>,
     /// Where the grades and the pages go. A later run adds to them, and plays only what is new
     #[arg(long, value_name = "DIR")]
@@ -50,11 +50,11 @@ pub struct Args {
     /// Your own starter kit, so that submissions that are still this kit are pointed out
     #[arg(long, value_name = "BOT")]
     starter_kit: Option<String>,
-    /// Leave out a student or a submission, also one of an earlier run; repeatable
+    /// Leave out a submission from now on, by its row's name or its path; repeatable
     #[arg(long, value_name = "NAME")]
     without: Vec<String>,
     /// Build and check again the submissions that could not play in an earlier run
-    #[arg(long)]
+    #[arg(long, requires = "submissions")]
     recheck: bool,
     #[command(flatten)]
     pub flags: SeriesFlags,
@@ -117,8 +117,9 @@ fn plan(args: &Args) -> anyhow::Result<Grading> {
     let roster = args.roster.as_deref().map(Roster::read).transpose()?;
     let own_files = Vec::from_iter(args.roster.as_deref().into_iter().chain([&*args.out]));
     let submissions = class::gather(&args.submissions, args.game, &own_files)?;
-    if submissions.is_empty() {
-        return Err(InputError::new("there is no submission among these files").into());
+    let only_changes_earlier = args.submissions.is_empty() && args.out.join(MANIFEST).exists();
+    if submissions.is_empty() && !only_changes_earlier {
+        return Err(InputError::new("there is no submission to grade").into());
     }
     Ok(Grading {
         spec,

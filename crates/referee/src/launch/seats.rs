@@ -177,20 +177,22 @@ impl BotStart<'_> {
         let startup = self.config.limits.startup;
         let Timed { output, took } = timer.time(startup, Precision::Rough, waiting).await?;
         let registration = output.unwrap_or_else(|| {
-            let fault = Fault::new(Status::Timeout, self.describe_no_registration(address));
+            let cause = self.describe_no_registration(address, process.is_sandboxed());
+            let fault = Fault::new(Status::Timeout, cause);
             Err(fault.with_output(process.output_tail()))
         });
         Ok((registration, took))
     }
 
-    fn describe_no_registration(&self, address: SocketAddr) -> String {
+    fn describe_no_registration(&self, address: SocketAddr, is_sandboxed: bool) -> String {
         let variable = bot_variables::DISCOVERY;
         let startup = DurationSetting(self.config.limits.startup);
-        let game_name = self.spec.game.info.name;
-        format!(
-            "it did not register at {address} ({variable}) within {startup}; \
-             a bot with fixed ports can play with --sandbox, or under `botyard host {game_name}`"
-        )
+        let cause = format!("it did not register at {address} ({variable}) within {startup}");
+        if is_sandboxed {
+            return cause;
+        }
+        let host = format!("`botyard host {}`", self.spec.game.info.name);
+        format!("{cause}; a bot with fixed ports can play with --sandbox, or under {host}")
     }
 }
 

@@ -3,11 +3,11 @@
 
 use botyard_batch::grade::{Grades, Status, StudentGrade};
 use botyard_core::text::counted;
-use botyard_link::shell;
 use itertools::Itertools;
 use maud::{Markup, html};
 
 use super::check::{check_section, submission_section};
+use super::commands::{Commands, OWN_FOLDER};
 use super::levels::{levels_section, problems_section, with_output};
 use super::telling::{Reason, TellingMatch};
 
@@ -16,7 +16,12 @@ pub fn answers_id(telling: &TellingMatch) -> String {
     format!("match-{}", telling.record.number)
 }
 
-pub fn feedback(student: &StudentGrade, grades: &Grades, matches: &[TellingMatch]) -> Markup {
+pub fn feedback(
+    student: &StudentGrade,
+    grades: &Grades,
+    commands: &Commands,
+    matches: &[TellingMatch],
+) -> Markup {
     let review = student.entry.and_then(|entry| Some((entry, entry.review.as_ref()?)));
     html! {
         header { span.brand { "Botyard" } span.quiet { "Feedback on a bot for " (grades.game) } }
@@ -26,13 +31,13 @@ pub fn feedback(student: &StudentGrade, grades: &Grades, matches: &[TellingMatch
             @if student.status == Status::Graded {
                 (problems_section(student))
                 (levels_section(student, grades))
-                (matches_section(matches))
+                (matches_section(matches, commands))
             }
             @if let Some((entry, review)) = review {
                 (submission_section(entry, review))
                 (check_section(review))
             }
-            (next_steps(student, grades))
+            (next_steps(student, grades, commands))
         }
     }
 }
@@ -62,20 +67,19 @@ fn verdict(student: &StudentGrade, grades: &Grades) -> Markup {
     }
 }
 
-fn matches_section(matches: &[TellingMatch]) -> Markup {
+fn matches_section(matches: &[TellingMatch], commands: &Commands) -> Markup {
     html! {
         section #matches {
             h2 { "Matches to watch" }
             p.quiet { "Each one shows what your bot was sent, what it replied and what it printed." }
             noscript { p.callout { "Save this file and open it in a browser to watch them." } }
-            @for telling in matches { (match_to_watch(telling)) }
+            @for telling in matches { (match_to_watch(telling, commands)) }
         }
     }
 }
 
-fn match_to_watch(telling: &TellingMatch) -> Markup {
-    let result = &telling.record.result;
-    let verdict = result.verdict();
+fn match_to_watch(telling: &TellingMatch, commands: &Commands) -> Markup {
+    let verdict = telling.record.result.verdict();
     let (title, moment) = match telling.reason {
         Reason::Problem(kind) if kind.is_removal() => (kind.label(), "&fault=last"),
         Reason::Problem(kind) => (kind.label(), "&fault=first"),
@@ -84,37 +88,31 @@ fn match_to_watch(telling: &TellingMatch) -> Markup {
         Reason::Draw => ("A draw", ""),
     };
     let opponent = &telling.opponent.public_name;
-    let mut bots = vec![opponent.as_str(); result.players.len()];
-    bots[telling.seat] = "my-bot";
     html! {
         .watch {
             h3 { (title) ", against " bdi { (opponent) } }
             p { (verdict.reason.unwrap_or(verdict.headline)) }
-            p.quiet {
-                "The same map and seat: "
-                code { "botyard play " (result.game) " " (shell::join(bots)) " --seed " (result.seed.0) }
-            }
+            p.quiet { "The same map and seat: " code { (commands.play(telling)) } }
             button hidden data-answers=(answers_id(telling))
                 data-link={ "#seat=" (telling.seat) (moment) } { "Watch" }
         }
     }
 }
 
-fn next_steps(student: &StudentGrade, grades: &Grades) -> Markup {
-    let game = grades.game;
+fn next_steps(student: &StudentGrade, grades: &Grades, commands: &Commands) -> Markup {
     html! {
         section #next {
             h2 { "Trying it yourself" }
             p.quiet {
-                "The commands on this page take your bot from a folder called " code { "my-bot" }
-                ". Add any opponents and settings that your teacher has named."
+                "The commands on this page take your bot from a folder called " code { (OWN_FOLDER) } "."
+                @if commands.needs_more { " Ask your teacher for the other files that were used." }
             }
-            @if student.status != Status::Graded {
+            @if student.problem.is_some() {
                 p { "This checks your bot, and gives the cures:" }
-                pre { "botyard check " (game) " my-bot" }
+                pre { (commands.check()) }
             }
             p { "This grades it on other maps, and makes a page like this one:" }
-            pre { "botyard grade " (game) " my-bot --no-sandbox --out my-grades" }
+            pre { (commands.grade(grades)) }
         }
     }
 }

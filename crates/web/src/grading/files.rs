@@ -14,6 +14,7 @@ use botyard_results::{
 };
 use maud::html;
 
+use super::commands::Commands;
 use super::feedback::{answers_id, feedback};
 use super::overview::overview;
 use super::telling::{TellingMatch, telling_matches};
@@ -54,7 +55,8 @@ impl GradingPages<'_> {
         let path = self.folder.join(FEEDBACK_FOLDER);
         fs::create_dir_all(&path).map_err(|source| WriteError::Folder { path, source })?;
         self.remove_old_pages()?;
-        let write = |student: &StudentGrade| self.write_feedback(student);
+        let commands = Commands::of(self.grades, self.game);
+        let write = |student: &StudentGrade| self.write_feedback(student, &commands);
         map_on_threads(threads, &self.grades.students, write).into_iter().collect()
     }
 
@@ -70,13 +72,17 @@ impl GradingPages<'_> {
         Ok(())
     }
 
-    fn write_feedback(&self, student: &StudentGrade) -> Result<(), PagesError> {
+    fn write_feedback(
+        &self,
+        student: &StudentGrade,
+        commands: &Commands,
+    ) -> Result<(), PagesError> {
         let Some(name) = &student.feedback else { return Ok(()) };
         let path = self.folder.join(name);
         let chosen = telling_matches(student, self.grades.opponents);
 
         // Packing the matches is most of the work, so a page that says the same is left alone.
-        let text = feedback(student, self.grades, &chosen).into_string();
+        let text = feedback(student, self.grades, commands, &chosen).into_string();
         let fingerprint = blake3::hash((text + env!("CARGO_PKG_VERSION")).as_bytes()).to_hex();
         let mark = format!("{FINGERPRINT}\"{fingerprint}\"");
         if File::open(&path).is_ok_and(|file| page::is_page_with(&mark, file)) {
@@ -97,7 +103,7 @@ impl GradingPages<'_> {
         }
         let body = html! {
             template data-feedback=(fingerprint) {}
-            (feedback(student, self.grades, &matches))
+            (feedback(student, self.grades, commands, &matches))
         };
         let viewed_game = (!matches.is_empty()).then_some(self.game);
         let page = page::feedback(&student.name, viewed_game, body);

@@ -65,6 +65,7 @@ fn level_result(opponent: &Opponent, level: &Level, grades: &Grades) -> Markup {
             @for (reason, losses) in reasons {
                 p { "It lost " (count_matches(losses.matches)) (why_lost(reason)) "." }
             }
+            @if level.is_idle { p { "A bot that never moves passes no level, whatever its points." } }
             @if level.is_close {
                 p {
                     "After " (counted(level.maps as usize, "map")) ", this is still so near the "
@@ -110,16 +111,22 @@ pub fn with_output(text: &str) -> Markup {
 
 fn cure(kind: ProblemKind) -> Option<&'static str> {
     Some(match kind {
-        ProblemKind::Crashed | ProblemKind::HandlerError => {
-            "The end of the output most often names the error and its line. Watch the match below \
-             to see what your bot had been sent at that moment."
+        ProblemKind::Crashed => {
+            "If the output names an error, mend that line. If it names none, your program has \
+             ended before the match did. The match below opens at that moment."
+        }
+        ProblemKind::HandlerError => {
+            "The error names its file and its line. The match below opens at that moment."
         }
         ProblemKind::Timeout | ProblemKind::Late => {
-            "Your bot is too slow, or it waits for something. Take out each sleep, and do less \
-             work for one reply. The match below shows when its replies became slow."
+            "Your bot is too slow, it waits for something, or it is caught in a loop that does not \
+             end. Take out each sleep, and limit the work for one reply. The match below shows \
+             what it was sent then."
         }
         ProblemKind::Invalid | ProblemKind::Refused => {
-            "Watch the match below, and compare what your bot was sent with what it replied."
+            "In the match below, compare what your bot was sent with what it replied. If it \
+             replies on stdout, all that it prints there counts as a reply, so print your own \
+             messages to stderr."
         }
         ProblemKind::OverBudget => {
             "Look for a loop that does not end, and for a list or a file that keeps growing."

@@ -51,12 +51,56 @@ fn a_late_submission_by_itself_keeps_the_others_even_if_their_files_are_gone() {
 }
 
 #[test]
+fn a_correction_stays_when_the_class_is_named_again_until_the_first_is_named_alone() {
+    let dir = class_of_two();
+    grade(&dir, "class");
+    dir.write("mail/ben/bot.toml", manifest("greedy", "mended"));
+    let corrected = grade(&dir, "mail/ben");
+    for arguments in ["class", "class/ada class/ben mail/ben", ""] {
+        assert_eq!(grade(&dir, arguments), corrected, "{arguments}");
+    }
+    assert_contains(&dir.run(&quick("class")).stderr, "ben, which a later one has replaced");
+    assert_eq!(student(&grade(&dir, "class/ben"), "ben")["submission"], "class/ben");
+}
+
+#[test]
+fn without_takes_one_row_and_is_remembered() {
+    let dir = TestDir::new();
+    dir.write("students.csv", "name\nAda King\nBen\n");
+    for folder in ["Ada King", "Ada King (1)", "Ben"] {
+        dir.write(&format!("class/{folder}/bot.toml"), manifest("idle", folder));
+    }
+    assert_eq!(
+        names(&grade(&dir, "class --roster students.csv")),
+        ["Ada King", "Ada King-2", "Ben"]
+    );
+    let flags = "--without 'Ada King' --without Ben";
+    let grades = grade(&dir, flags);
+    assert_contains(student(&grades, "Ada King")["submission"].text(), "Ada King (1)");
+    assert_eq!(student(&grades, "Ben")["problem"], "left out with --without");
+    assert_eq!(grade(&dir, &format!("class {flags}")), grades);
+    assert_eq!(grade(&dir, "class"), grades);
+    assert_eq!(student(&grade(&dir, "class/Ben"), "Ben")["status"], "graded");
+}
+
+#[test]
+fn the_most_maps_stay_as_they_were_chosen() {
+    let dir = TestDir::new();
+    let most = |flags: &str| {
+        let command = format!("grade ants idle --against idle --set rounds=1 --out out {flags}");
+        dir.json(&command)["max_games"].count()
+    };
+    assert_eq!([most("--games 1"), most("--games 2")], [16, 32]);
+    assert_eq!([most("--max-games 4"), most("--games 3"), most("--games 6")], [4, 4, 6]);
+}
+
+#[test]
 fn a_new_opponent_adds_its_matches_and_needs_everyones_files() {
     let dir = class_of_two();
     grade(&dir, "class");
     let output = dir.run(&quick("class/ada --against idle --against random"));
     assert_eq!(output.code, Some(1));
-    assert_contains(&output.stdout, "ben: not graded yet: it needs more matches");
+    assert_contains(&output.stdout, "ben: not graded yet: it needs a check or more matches");
     assert_eq!(dir.json(&quick("class"))["against"], ["idle", "random"]);
     assert_eq!(count_matches(&dir), 8);
 }

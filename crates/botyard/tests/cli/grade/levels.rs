@@ -70,6 +70,18 @@ fn the_seed_is_fresh_and_with_it_an_appeal_plays_the_same_matches() {
 }
 
 #[test]
+fn a_bot_that_never_moves_passes_no_level_by_its_draws() {
+    let dir = TestDir::new();
+    dir.write("ada.lua", "Handlers.add('Tick', function() error('oops') end)");
+    let flags = "--against random --seed 1 --pass 10 --set wait=1s --set duration=10s";
+    let ada = &dir.json(&format!("grade ao-effect ada.lua {flags} --no-sandbox --out out"))["students"]
+        [0];
+    assert!(ada["percent"]["random"].number() >= 10.0, "{ada}");
+    assert_eq!(ada["passed"], json!([]));
+    assert_contains(ada["problem"].text(), "ada.lua:1: oops");
+}
+
+#[test]
 fn a_bot_that_crashes_has_its_result_and_its_problem() {
     let dir = TestDir::new();
     dir.write("ada/bot.toml", "run = 'test_hive --fault die --rounds 40'");

@@ -2,7 +2,8 @@
 
 use super::class::{grade, manifest, pages, quick};
 use crate::harness::{
-    TELLTALE_LUA, TestDir, assert_contains, assert_has_secrets, assert_no_secrets, unpack_export,
+    TELLTALE_LUA, TestDir, assert_contains, assert_has_secrets, assert_no_secrets, digests,
+    unpack_export,
 };
 
 fn with_its_matches(dir: &TestDir, name: &str) -> String {
@@ -60,6 +61,17 @@ fn a_name_is_text_in_every_page_and_a_safe_name_for_a_file() {
         assert_contains(&dir.read(page), "../&lt;img src&gt;");
         assert!(!dir.read(page).contains("<img src>"));
     }
+}
+
+#[test]
+fn the_command_on_a_page_plays_the_same_match() {
+    let dir = TestDir::new();
+    dir.write("my-bot/bot.toml", manifest("greedy", ""));
+    grade(&dir, "my-bot");
+    let page = dir.read("out/feedback/my-bot.html");
+    let (_, command) = page.split_once("<code>botyard ").unwrap();
+    let again = dir.json(&command.split('<').next().unwrap().replace("&quot;", "'"));
+    assert!(digests(&dir, "out").values().any(|digest| again["digest"] == *digest));
 }
 
 #[test]

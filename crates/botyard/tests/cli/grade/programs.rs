@@ -2,10 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use rustix::process::Signal;
+
 use super::class::{grade, manifest, quick, student};
 use crate::harness::{
     BOTYARD, Json, NO_HURRY, NatsServer, SHARED_CLASS_PROBLEMS, TestDir, assert_contains, digests,
-    python_hive, run_to_end, shared,
+    eventually, python_hive, run_to_end, shared,
 };
 
 #[test]
@@ -44,6 +46,28 @@ fn a_failed_build_is_on_the_page_and_is_tried_again_only_on_request() {
     assert_eq!(grade(&dir, "ada")["students"][0]["status"], "cannot-play");
     assert_eq!(grade(&dir, "ada --recheck")["students"][0]["status"], "graded");
     assert_contains(&dir.read("out/feedback/ada.html"), "&lt;built&gt;");
+}
+
+#[test]
+fn the_checks_that_were_done_before_ctrl_c_are_not_done_again() {
+    let dir = TestDir::new();
+    let start = format!("echo >> '{}'; exec botyard bot ants idle", dir.path("starts").display());
+    let wait =
+        format!("touch '{0}'; [ -e '{0}.go' ] || sleep 600; exit 1", dir.path("ben").display());
+    for (student, script) in [("ada", start), ("ben", wait)] {
+        dir.write(&format!("class/{student}/bot.toml"), "run = 'sh hive.sh'");
+        dir.write(&format!("class/{student}/hive.sh"), script);
+    }
+    let running = dir.start(&format!("botyard {}", quick("class --against idle --jobs 1")));
+    eventually("the second check has begun", || dir.path("ben").exists());
+    running.signal(Signal::INT);
+    running.finish().assert_failed(130, "the same command goes on");
+
+    let starts_in_the_check = dir.read("starts").len();
+    dir.write("ben.go", "");
+    let grades = dir.json(&quick("class"));
+    assert_eq!(grades["students"].column("status"), ["graded", "cannot-play"]);
+    assert_eq!(dir.read("starts").len(), starts_in_the_check + 2);
 }
 
 #[test]

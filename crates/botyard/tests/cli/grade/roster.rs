@@ -36,7 +36,7 @@ fn a_file_that_may_be_one_of_two_students_gives_neither_a_grade() {
     dir.write("anna/bot.toml", manifest("greedy", ""));
     let output = dir.run(&quick("anna --roster students.csv --against idle --seed 1"));
     assert_eq!(output.code, Some(1), "{output:?}");
-    assert_contains(&dir.read("out/grades.csv"), "Anna Berg,,,,pending,,,,,anna may be this");
+    assert_contains(&dir.read("out/grades.csv"), "Anna Berg,,,,pending,,,,,\"anna may be this");
 
     std::fs::rename(dir.path("anna"), dir.path("anna_roth")).unwrap();
     let grades = grade(&dir, "anna_roth --without anna");

@@ -53,7 +53,11 @@ fn github_classrooms_repositories_go_by_their_logins() {
     for login in ["octo-cat", "octo-dog"] {
         dir.write(&format!("hw-1-submissions/hw-1-{login}/bot.toml"), manifest("idle", ""));
     }
+    dir.write("hw-1-octo-cat/bot.toml", manifest("greedy", "late"));
     assert_eq!(grade(&dir, "hw-1-submissions")["students"].column("id"), ["octo-cat", "octo-dog"]);
+    let late = grade(&dir, "hw-1-octo-cat");
+    assert_eq!(late["students"].column("id"), ["octo-cat", "octo-dog"]);
+    assert_eq!(student(&late, "octo-cat")["submission"], "hw-1-octo-cat");
 
     let dir = TestDir::new();
     for login in ["ada", "ben-b"] {
@@ -75,6 +79,7 @@ fn a_teachers_own_folder_is_a_class_and_a_students_two_versions_are_not() {
     assert_eq!(names(&grades), ["Ada", "Ben", "Cy"]);
     assert_contains(student(&grades, "Ben")["problem"].text(), "more than one file could start");
     assert_eq!(grade(&dir, "class/Ada.zip class/Ben class/Cy.pdf class/marks.xlsx"), grades);
+    assert_eq!(grade(&dir, "class/Ben"), grades);
 }
 
 #[test]
