@@ -68,7 +68,8 @@ const HEADERS: [(Column, &str); 7] = [
     (Column::FirstName, "firstname first givenname forename vorname prenom nombre"),
     (
         Column::LastName,
-        "lastname last surname familyname nachname familienname nom nomdefamille apellido apellidos",
+        "lastname last surname familyname nachname familienname nom nomdefamille apellido \
+         apellidos",
     ),
     (Column::PlatformId, "id identifier identifiant userid canvasid canvasuserid moodleid"),
     (
@@ -250,7 +251,8 @@ mod tests {
             "ID ;Group; NAME\r\n7.0;a;Zoe\u{308}\u{a0}Ray\r\n;;\r\n8;b; Ada King \r\n;;",
             "sep=;\nName;Vorname;Matrikelnummer\nRay;Zoë;7\nKing;Ada;8\nTotal;;",
             "Name\tClass 3b\n\nLast name\tFirst name\tID\rRay\tZoë\t7\rKing\tAda\t8\r",
-            "Student,ID,\n    Points Possible,,\n\"Zoë Ray\",\"7\",\nAda King, \"8\",\nAda King,8,\n",
+            "Student,ID,\n    Points Possible,,\n\"Zoë Ray\",\"7\",\n\
+             Ada King, \"8\",\nAda King,8,\n",
         ];
         for form in forms {
             assert_eq!(read(form), ["Zoë Ray 7", "Ada King 8"], "{form}");

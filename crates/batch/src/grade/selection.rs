@@ -158,7 +158,7 @@ impl Selector<'_> {
             let entry = &self.entries[index];
             match self.aside(index) {
                 Some(SetAside { without: Some(_), .. }) => {
-                    tracing::info!("leaving out {}", entry.path)
+                    tracing::info!("leaving out {}", entry.path);
                 }
                 Some(_) if earlier_asides.iter().any(|aside| aside.is_of(entry)) => {
                     tracing::info!("leaving out {}, which a later one has replaced", entry.path);

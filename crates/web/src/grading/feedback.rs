@@ -71,7 +71,7 @@ fn matches_section(matches: &[TellingMatch], commands: &Commands) -> Markup {
     html! {
         section #matches {
             h2 { "Matches to watch" }
-            p.quiet { "Each one shows what your bot was sent, what it replied and what it printed." }
+            p.quiet { "Each shows what your bot was sent, what it replied and what it printed." }
             noscript { p.callout { "Save this file and open it in a browser to watch them." } }
             @for telling in matches { (match_to_watch(telling, commands)) }
         }
@@ -104,7 +104,8 @@ fn next_steps(student: &StudentGrade, grades: &Grades, commands: &Commands) -> M
         section #next {
             h2 { "Trying it yourself" }
             p.quiet {
-                "The commands on this page take your bot from a folder called " code { (OWN_FOLDER) } "."
+                "The commands on this page take your bot from a folder called "
+                code { (OWN_FOLDER) } "."
                 @if commands.needs_more { " Ask your teacher for the other files that were used." }
             }
             @if student.problem.is_some() {

@@ -65,7 +65,9 @@ fn level_result(opponent: &Opponent, level: &Level, grades: &Grades) -> Markup {
             @for (reason, losses) in reasons {
                 p { "It lost " (count_matches(losses.matches)) (why_lost(reason)) "." }
             }
-            @if level.is_idle { p { "A bot that never moves passes no level, whatever its points." } }
+            @if level.is_idle {
+                p { "A bot that never moves passes no level, whatever its points." }
+            }
             @if level.is_close {
                 p {
                     "After " (counted(level.maps as usize, "map")) ", this is still so near the "

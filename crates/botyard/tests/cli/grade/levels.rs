@@ -74,8 +74,8 @@ fn a_bot_that_never_moves_passes_no_level_by_its_draws() {
     let dir = TestDir::new();
     dir.write("ada.lua", "Handlers.add('Tick', function() error('oops') end)");
     let flags = "--against random --seed 1 --pass 10 --set wait=1s --set duration=10s";
-    let ada = &dir.json(&format!("grade ao-effect ada.lua {flags} --no-sandbox --out out"))["students"]
-        [0];
+    let grades = dir.json(&format!("grade ao-effect ada.lua {flags} --no-sandbox --out out"));
+    let ada = &grades["students"][0];
     assert!(ada["percent"]["random"].number() >= 10.0, "{ada}");
     assert_eq!(ada["passed"], json!([]));
     assert_contains(ada["problem"].text(), "ada.lua:1: oops");

@@ -20,7 +20,8 @@ fn a_roster_gives_the_names_and_shows_who_has_handed_in_nothing() {
         "\u{feff}name,id,roster_id,email,status,levels,idle_percent,idle_passed,close,problem,\
          notes,submission,feedback",
         "'=1+1,13,13,,missing,0,,no,,handed in nothing,,,",
-        "guestgus,99,,,graded,0,50.0,no,idle,never moved in 2 of 2 matches: all its ants held in every round,\
+        "guestgus,99,,,graded,0,50.0,no,idle,never moved in 2 of 2 matches: \
+         all its ants held in every round,\
          not found on the roster,class/guestgus_99_502_bot.toml,feedback/guestgus.html",
         "\"Müller, Anna\",11,11,am@example.org,graded,1,100.0,yes,idle,,,\
          class/mülleranna_11_501_bot.toml,\"feedback/Müller, Anna.html\"",
