@@ -25,10 +25,11 @@ mod roster;
 mod selection;
 mod spreadsheet;
 mod starter_kit;
+mod student_grade;
 
 pub use entry::{CheckedStep, Entry, Review, StepOutcome};
 pub use folder::{FEEDBACK_FOLDER, MANIFEST, OVERVIEW};
-pub use grades::{Grades, Status, StudentGrade};
+pub use grades::Grades;
 pub use level::Level;
 pub use manifest::Terms;
 pub use notes::{Note, summary_of};
@@ -36,3 +37,4 @@ pub use open::Grading;
 pub use opponents::Opponent;
 pub use play::{Event, OpenGrading};
 pub use roster::Roster;
+pub use student_grade::{Status, StudentGrade};

@@ -4,8 +4,9 @@ use botyard_results::spreadsheet;
 use itertools::Itertools;
 use serde_json::{Map, Value, json};
 
-use super::grades::{Grades, Status, StudentGrade};
+use super::grades::Grades;
 use super::notes::summary_of;
+use super::student_grade::{Status, StudentGrade};
 
 pub fn to_csv(grades: &Grades) -> Vec<u8> {
     let rows = grades.students.iter().map(|student| row_of(student, grades));
