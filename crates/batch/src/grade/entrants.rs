@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use botyard_bots::class::Submission;
 use botyard_bots::{Bot, PrepareOptions};
+use botyard_core::InputError;
 use botyard_link::thread_pool::map_on_threads;
 use botyard_referee::{MatchError, MatchSpec, RunContext, StopToken};
 
@@ -25,7 +26,7 @@ pub struct Entrants {
     /// The bots that are ready, by their hashes.
     pub bots: HashMap<String, Bot>,
     threads: usize,
-    stop: StopToken,
+    pub stop: StopToken,
 }
 
 impl Entrants {
@@ -46,10 +47,14 @@ impl Entrants {
 
     /// Enters this run's submissions into the manifest, ahead of those that stay from earlier runs.
     /// `rechecks` is whether one that could not play is built and checked again.
-    pub fn enter(&mut self, manifest: &mut GradingManifest, without: &[String], rechecks: bool) {
-        let kits = StarterKits::new(self.spec.game, manifest.starter_kit.clone());
+    pub fn enter(
+        &mut self,
+        manifest: &mut GradingManifest,
+        without: &[String],
+        rechecks: bool,
+    ) -> Result<(), InputError> {
         let reviewer = self.reviewer();
-        let survey = |submission: &Submission| reviewer.survey(submission, &kits);
+        let survey = |submission: &Submission| reviewer.survey(submission);
         let mut entries = map_on_threads(self.threads, &self.submissions, survey);
 
         let reviewed = manifest.entries.iter().filter(|entry| entry.hash.is_some());
@@ -61,11 +66,16 @@ impl Entrants {
             }
         }
 
-        let Selection { entries, counts, set_aside } = select(entries, manifest, without);
+        let Selection { mut entries, counts, set_aside } = select(entries, manifest, without)?;
+        let kits = StarterKits::new(self.spec.game, manifest.starter_kit.clone());
+        for entry in &mut entries {
+            entry.is_starter_kit = kits.include(&entry.code);
+        }
         manifest.entries = entries;
         manifest.set_aside = set_aside;
         let mut counts = counts.into_iter();
         self.submissions.retain(|_| counts.next() == Some(true));
+        Ok(())
     }
 
     /// The indices of this run's entries that are still to be built and checked.
@@ -75,7 +85,7 @@ impl Entrants {
         (0..self.submissions.len()).filter(is_new).collect()
     }
 
-    /// Builds and checks these entries, and gives `keep` each review as soon as it stands.
+    /// Builds and checks these entries, and gives `keep` each review as soon as it is made.
     pub fn review(
         &mut self,
         entries: &mut [Entry],
@@ -85,12 +95,12 @@ impl Entrants {
         let reviewer = self.reviewer();
         let outcomes = self.try_twice(indices, |index| {
             let (review, bot) = reviewer.review(&self.submissions[index], &entries[index])?;
-            if review.has_failed_a_step() {
-                wait_until_failure_stands(&self.stop)?;
-            }
             keep(index, &review);
             Ok((review, bot))
         })?;
+        if outcomes.iter().flatten().any(|(review, _)| review.has_failed_a_step()) {
+            wait_until_failure_stands(&self.stop).map_err(|_| BatchError::Interrupted)?;
+        }
         for (&index, outcome) in indices.iter().zip(outcomes) {
             let entry = &mut entries[index];
             match outcome {

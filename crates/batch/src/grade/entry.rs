@@ -20,8 +20,8 @@ pub struct Entry {
     pub is_late: bool,
     /// What its matches are stored under. It is `None` if no bot was found in it.
     pub hash: Option<String>,
-    /// A hash that submissions with the same source code share.
-    pub code: Option<String>,
+    /// The fingerprints of its source files, in ascending order.
+    pub code: Vec<String>,
     pub is_starter_kit: bool,
     /// `None` until this machine has built and checked it.
     pub review: Option<Review>,

@@ -10,6 +10,7 @@ use serde::Deserialize;
 
 use super::level::{GradedMatch, Matches};
 use super::manifest::{FORMAT, GradingManifest};
+use super::roster::Roster;
 use crate::versioned::read_versioned;
 
 pub const MANIFEST: &str = "grading.json";
@@ -17,6 +18,12 @@ pub const OVERVIEW: &str = "overview.html";
 pub const FEEDBACK_FOLDER: &str = "feedback";
 const CSV: &str = "grades.csv";
 const JSON: &str = "grades.json";
+
+/// The roster that an earlier run has left in this folder, if any.
+pub fn stored_roster(folder: &Path) -> Result<Option<Roster>, InputError> {
+    let manifest: Option<GradingManifest> = read_versioned(&folder.join(MANIFEST), FORMAT)?;
+    Ok(manifest.and_then(|manifest| manifest.roster))
+}
 
 /// The folder of a grading, which no other Botyard can use meanwhile.
 pub struct GradingFolder {

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use botyard_bots::archive::name_for_windows;
 use botyard_core::Seed;
-use botyard_core::text::unique_name;
+use botyard_core::text::{counted, unique_name};
 use botyard_stats::PassMark;
 use itertools::Itertools;
 use serde::Serialize;
@@ -94,6 +94,15 @@ impl<'a> Grades<'a> {
                 student.other_submissions.len() + 1
             ));
         }
+        let unlisted = self.students.iter().filter(|student| student.on_roster == Some(false));
+        let unlisted = unlisted.count();
+        if unlisted > 0 && self.count(Status::Missing) > 0 {
+            warnings.push(format!(
+                "The roster has nobody for {}. Make sure that no student who is listed as missing \
+                 has handed in under another name.",
+                counted(unlisted, "submission")
+            ));
+        }
         for (index, opponent) in self.against.iter().enumerate() {
             let levels = self.students.iter().filter_map(|student| student.levels.get(index));
             let removals: usize = levels.map(Level::removals_of_the_opponent).sum();
@@ -130,15 +139,17 @@ fn name_pages(students: &mut [StudentGrade]) {
     }
 }
 
-fn find_same_code(students: &mut [StudentGrade]) {
-    let mut by_code: HashMap<&String, Vec<(usize, String)>> = HashMap::new();
+fn find_same_code<'a>(students: &mut [StudentGrade<'a>]) {
+    let code_of =
+        |student: &StudentGrade<'a>| Some(&student.entry?.code).filter(|code| !code.is_empty());
+    let mut by_code: HashMap<_, Vec<(usize, String)>> = HashMap::new();
     for student in &*students {
-        if let Some(code) = student.entry.and_then(|entry| entry.code.as_ref()) {
+        if let Some(code) = code_of(student) {
             by_code.entry(code).or_default().push((student.person, student.name.clone()));
         }
     }
     for student in students {
-        let Some(code) = student.entry.and_then(|entry| entry.code.as_ref()) else { continue };
+        let Some(code) = code_of(student) else { continue };
         let others = by_code[code].iter().filter(|(person, _)| *person != student.person);
         student.same_as = others.map(|(_, name)| name.clone()).collect();
     }

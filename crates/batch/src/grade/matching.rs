@@ -1,5 +1,7 @@
 //! Finding each submission's student on a roster. Where that is in doubt, it finds nobody.
 
+use std::collections::HashSet;
+
 use botyard_bots::class::Student;
 use itertools::Itertools;
 
@@ -18,8 +20,9 @@ enum Likeness {
     SameId,
     SameName,
     SameNameSpeltOtherwise,
-    HasTheKey,
-    HasTheWholeName,
+    HasTheKeyAndTheName,
+    /// One row's key and another row's name in one file's name leave it in doubt.
+    HasTheKeyOrTheName,
     IsPartOfTheName,
     /// It has the row's id under another name, or a word of its name. That settles nothing.
     Faint,
@@ -85,7 +88,16 @@ impl Person {
         if !self.keys.is_empty() {
             return self.keys.iter().any(|key| row.keys.contains(key));
         }
-        self.name.words().iter().any(|word| word.len() > 2 && row.name.words().contains(word))
+        let mut words = self.name.words().iter();
+        words.any(|word| word.len() > 2 && row.name.words().contains(word))
+            || self.may_be_short_for(row)
+    }
+
+    /// Whether each of its words is the start of one of the row's, as `Ann` is of `Anna Fox`.
+    fn may_be_short_for(&self, row: &Self) -> bool {
+        let is_a_start =
+            |word: &String| row.name.words().iter().any(|whole| whole.starts_with(word));
+        !self.name.words().is_empty() && self.name.words().iter().all(is_a_start)
     }
 
     fn has_key_in_its_name(&self, row: &Self) -> bool {
@@ -98,14 +110,15 @@ impl Person {
     }
 
     fn likeness_to(&self, row: &Self) -> Option<Likeness> {
-        let is_whole_name = row.name.words().len() > 1;
+        let has_key = self.has_key_in_its_name(row) || self.has_long_id_of(row);
+        let has_name = row.name.words().len() > 1 && self.name.includes(&row.name);
         let reasons = [
             (Likeness::SameFirstId, self.has_id_among(&row.first_keys, row)),
             (Likeness::SameId, self.has_id_among(&row.keys, row)),
             (Likeness::SameName, self.name.is_exactly(&row.name)),
             (Likeness::SameNameSpeltOtherwise, self.name.is_like(&row.name)),
-            (Likeness::HasTheKey, self.has_key_in_its_name(row) || self.has_long_id_of(row)),
-            (Likeness::HasTheWholeName, is_whole_name && self.name.includes(&row.name)),
+            (Likeness::HasTheKeyAndTheName, has_key && has_name),
+            (Likeness::HasTheKeyOrTheName, has_key || has_name),
             (Likeness::IsPartOfTheName, row.name.includes(&self.name)),
             (Likeness::Faint, self.is_faintly_like(row)),
         ];
@@ -136,11 +149,28 @@ impl Claim {
             .enumerate()
             .filter_map(|(index, row)| Some((student.likeness_to(row)?, index)));
         let best = alike.min_set_by_key(|&(likeness, _)| likeness);
-        Some(Self { likeness: best.first()?.0, rows: best.iter().map(|&(_, row)| row).collect() })
+        let &(likeness, _) = best.first()?;
+        let mut claimed = Vec::from_iter(best.iter().map(|&(_, row)| row));
+        if likeness == Likeness::IsPartOfTheName {
+            claimed.extend(rows.iter().positions(|row| student.may_be_short_for(row)));
+        }
+        Some(Self { likeness, rows: claimed.into_iter().sorted().dedup().collect() })
     }
 }
 
 impl Roster {
+    /// Gives a test for whether a file's name is just a student's name, id or login.
+    pub fn name_test(&self) -> impl Fn(&str) -> bool + use<> {
+        let in_order = |words: &[String]| Vec::from_iter(words.iter().cloned().sorted());
+        let mut known = HashSet::new();
+        for row in self.0.iter().map(Person::of_row) {
+            known.insert(in_order(row.name.words()));
+            known.extend(row.keys.iter().map(|key| in_order(key)));
+        }
+        known.remove(&Vec::new());
+        move |name| known.contains(&in_order(&plain_words(name)))
+    }
+
     /// `students` has nobody twice.
     pub(super) fn find(&self, students: &[&Student]) -> Matching {
         let rows = Vec::from_iter(self.0.iter().map(Person::of_row));
@@ -218,6 +248,14 @@ mod tests {
     }
 
     #[test]
+    fn a_first_name_that_may_be_short_for_another_settles_nothing() {
+        let roster = Roster::parse("name\nJo Ann Wu\nAnna Fox\nŁukasz Wójcik").unwrap();
+        let students = ["Ann", "Lukasz Wojcik"].map(|name| Student { name: name.into(), id: None });
+        let found = roster.find(&Vec::from_iter(&students)).found;
+        assert_eq!(found, [Found::Unsure(vec![0, 1]), Found::Row(2)]);
+    }
+
+    #[test]
     fn the_platforms_id_goes_before_the_schools() {
         let roster =
             Roster::parse("Student,SIS User ID,ID\nLi Wei,207,206\nLi Wei,208,207").unwrap();
@@ -232,6 +270,7 @@ mod tests {
         assert_eq!(find(&[("Tom Ray", Some("12"))]), [Found::Unsure(vec![1])]);
         assert_eq!(find(&[("Tom Berg", Some("500"))]), [Found::Unsure(vec![])]);
         assert_eq!(find(&[("sean_ants", None)]), [Found::Unsure(vec![1])]);
+        assert_eq!(find(&[("hw_987654_sean_obrien", None)]), [Found::Unsure(vec![1, 4])]);
         let namesakes = [("Sean O'Brien", Some("12")), ("Sean O'Brien", Some("500"))];
         assert_eq!(find(&namesakes), [Found::Row(1), Found::Unsure(vec![1])]);
     }

@@ -7,6 +7,7 @@
 //! Matches are stored under the hashes of their two bots. So equal submissions share theirs, and a
 //! later run plays only what it does not find.
 
+mod checkpoint;
 mod entrants;
 mod entry;
 mod folder;
@@ -28,7 +29,7 @@ mod starter_kit;
 mod student_grade;
 
 pub use entry::{CheckedStep, Entry, Review, StepOutcome};
-pub use folder::{FEEDBACK_FOLDER, MANIFEST, OVERVIEW};
+pub use folder::{FEEDBACK_FOLDER, MANIFEST, OVERVIEW, stored_roster};
 pub use grades::Grades;
 pub use level::Level;
 pub use manifest::Terms;

@@ -3,6 +3,10 @@
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
+/// The letters that Unicode does not take apart into a plain one and an accent.
+const OTHER_LETTERS: [(char, &str); 6] =
+    [('ß', "ss"), ('æ', "ae"), ('ø', "o"), ('ł', "l"), ('đ', "d"), ('ı', "i")];
+
 /// The words of a text in lower case, with their accents.
 pub fn words(text: &str) -> Vec<String> {
     let text = text.to_lowercase().replace(['\'', '’'], "");
@@ -13,7 +17,11 @@ pub fn words(text: &str) -> Vec<String> {
 /// The words of a text in lower case and without accents.
 pub fn plain_words(text: &str) -> Vec<String> {
     let letters = text.nfkd().filter(|&letter| !is_combining_mark(letter));
-    words(&String::from_iter(letters).replace('ß', "ss"))
+    let mut plain = String::from_iter(letters).to_lowercase();
+    for (letter, spelling) in OTHER_LETTERS {
+        plain = plain.replace(letter, spelling);
+    }
+    words(&plain)
 }
 
 /// A name in the forms in which it is compared.

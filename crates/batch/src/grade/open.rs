@@ -38,6 +38,7 @@ pub struct Grading {
     pub pass_percent: Option<f64>,
     pub first_maps: Option<u64>,
     pub most_maps: Option<u64>,
+    /// The roster that counts from now on, which may be the folder's own.
     pub roster: Option<Roster>,
     /// The teacher's own starter kit, as the user has named it.
     pub starter_kit: Option<String>,
@@ -61,7 +62,7 @@ impl Grading {
         };
         manifest.mark = self.mark_after(&manifest)?;
         manifest.has_max_games |= self.most_maps.is_some();
-        manifest.roster = self.roster.take().or(manifest.roster);
+        manifest.roster = self.roster.take();
         manifest.starter_kit = self.code_of_starter_kit()?.or(manifest.starter_kit);
         if !self.against.is_empty() {
             manifest.against.clone_from(&self.against);

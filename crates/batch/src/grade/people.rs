@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 use super::entry::Entry;
 use super::matching::{Found, Matching};
-use super::names::{plain_words, words};
+use super::names::{Spellings, plain_words, words};
 use super::roster::{Roster, RosterRow};
 
 /// A student of the class.
@@ -73,8 +73,10 @@ pub fn people_of<'a>(authors: &[&Student], roster: Option<&'a Roster>) -> Vec<Pe
         }
         places.extend(students.iter().copied().zip(found));
     }
+    let with_ids = students.iter().filter(|student| student.id.is_some());
+    let with_ids = Vec::from_iter(with_ids.map(|&student| (student, Spellings::of(&student.name))));
     for (index, &student) in authors.iter().enumerate() {
-        let mut identity = Identity::of_unlisted(student);
+        let mut identity = Identity::of_unlisted(as_on_the_platform(student, &with_ids));
         match places.get(student) {
             Some(&Found::Row(row)) => identity = Identity::Row(row),
             Some(Found::Unsure(rows)) => {
@@ -90,6 +92,21 @@ pub fn people_of<'a>(authors: &[&Student], roster: Option<&'a Roster>) -> Vec<Pe
     people.sort_by_cached_key(|person| (plain_words(&person.name), person.id.clone()));
     name_rows(&mut people);
     people
+}
+
+/// A student without an id is the one student with an id who has that name, if there is just one.
+fn as_on_the_platform<'a>(
+    student: &'a Student,
+    with_ids: &[(&'a Student, Spellings)],
+) -> &'a Student {
+    if student.id.is_some() {
+        return student;
+    }
+    let name = Spellings::of(&student.name);
+    let alike = with_ids.iter().filter(|(other, spellings)| {
+        spellings.is_like(&name) || other.id.as_ref() == Some(&student.name)
+    });
+    alike.exactly_one().map_or(student, |&(other, _)| other)
 }
 
 /// Gives each row a name that no other has. Namesakes are told apart by their ids.

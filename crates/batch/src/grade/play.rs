@@ -3,14 +3,14 @@
 use std::collections::HashSet;
 use std::ops::ControlFlow;
 use std::sync::Mutex;
-use std::time::{Duration, Instant};
 
 use botyard_core::lock;
 use botyard_results::{FolderLayout, WriteError};
 use itertools::Itertools;
 
+use super::checkpoint::Checkpoint;
 use super::entrants::Entrants;
-use super::entry::{Entry, Review};
+use super::entry::Entry;
 use super::folder::GradingFolder;
 use super::grades::Grades;
 use super::level::{Fixture, GradedMatch, Matches, Pairing, STUDENT, Unplayed};
@@ -19,8 +19,6 @@ use super::opponents::Opponent;
 use super::spreadsheet::to_csv;
 use crate::tournament::MatchRecord;
 use crate::{BatchError, FinishedJob, MatchJob, Pool};
-
-const SAVE_INTERVAL: Duration = Duration::from_secs(2);
 
 /// A grading whose opponents are ready.
 pub struct OpenGrading {
@@ -50,26 +48,6 @@ struct Wanted {
     fixture: Fixture,
 }
 
-/// The reviews so far, which are saved now and then so that a crash loses few.
-struct Reviewed<'a> {
-    manifest: &'a mut GradingManifest,
-    folder: &'a mut GradingFolder,
-    count: usize,
-    saved_at: Instant,
-}
-
-impl Reviewed<'_> {
-    fn add(&mut self, index: usize, review: &Review) {
-        self.manifest.entries[index].review = Some(review.clone());
-        self.count += 1;
-        if self.saved_at.elapsed() >= SAVE_INTERVAL {
-            // It is written again at the end, which reports any failure.
-            let _ = self.folder.write_manifest(self.manifest);
-            self.saved_at = Instant::now();
-        }
-    }
-}
-
 impl OpenGrading {
     /// Enters this run's submissions, and builds and checks those that are new or changed.
     pub fn review(
@@ -78,19 +56,14 @@ impl OpenGrading {
         rechecks: bool,
         progress: &(dyn Fn(usize, usize) + Sync),
     ) -> Result<(), BatchError> {
-        self.entrants.enter(&mut self.manifest, without, rechecks);
+        self.entrants.enter(&mut self.manifest, without, rechecks)?;
         let mut entries = self.manifest.entries.clone();
         let new = self.entrants.unreviewed(&entries);
-        let so_far = Mutex::new(Reviewed {
-            manifest: &mut self.manifest,
-            folder: &mut self.folder,
-            count: 0,
-            saved_at: Instant::now(),
-        });
+        let stop = self.entrants.stop.clone();
+        let checkpoint = Mutex::new(Checkpoint::new(&mut self.manifest, &mut self.folder, stop));
         let reviewed = self.entrants.review(&mut entries, &new, &|index, review| {
-            let mut so_far = lock(&so_far);
-            so_far.add(index, review);
-            progress(so_far.count, new.len());
+            let done = lock(&checkpoint).add(index, review);
+            progress(done, new.len());
         });
         if reviewed.is_ok() {
             self.manifest.entries = entries;

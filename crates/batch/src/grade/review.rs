@@ -6,7 +6,6 @@ use botyard_devtools::{SmokeTest, check, smoke_test};
 use botyard_referee::{MatchError, MatchSpec, RunContext, fresh_seed};
 
 use super::entry::{Entry, Review, abridged};
-use super::starter_kit::StarterKits;
 use crate::{UrlClaim, with_causes};
 
 /// What a student's bot is called in its matches. Equal submissions share those, and no student's
@@ -23,14 +22,14 @@ pub struct Reviewer<'a> {
 
 impl Reviewer<'_> {
     /// Makes a submission's entry from its files alone. It has a review only if it holds no bot.
-    pub fn survey(&self, submission: &Submission, kits: &StarterKits) -> Entry {
+    pub fn survey(&self, submission: &Submission) -> Entry {
         let mut entry = Entry {
             student: submission.student.clone(),
             path: submission.path.clone(),
             label: submission.label(),
             is_late: submission.is_late,
             hash: None,
-            code: None,
+            code: Vec::new(),
             is_starter_kit: false,
             review: None,
             machine_fault: None,
@@ -38,10 +37,7 @@ impl Reviewer<'_> {
         match submission.survey(self.spec.game, self.options) {
             Ok(Some(Survey { hash, code, .. })) => {
                 entry.hash = Some(hash);
-                entry.is_starter_kit = kits.include(&code);
-                if !code.is_empty() {
-                    entry.code = Some(blake3::hash(code.concat().as_bytes()).to_string());
-                }
+                entry.code = code;
             }
             // Nothing tells whether a command or a URL has changed, so it always plays anew.
             Ok(None) => entry.hash = Some(format!("run {}", fresh_seed().0)),

@@ -4,15 +4,17 @@
 //! first download would undo every correction.
 
 use std::collections::HashSet;
-use std::path::Path;
+use std::path::{Path, absolute};
 
 use botyard_bots::class::Student;
+use botyard_core::InputError;
 use botyard_core::text::{counted, printable};
 use itertools::Itertools;
 
 use super::entry::Entry;
 use super::manifest::{GradingManifest, SetAside};
-use super::people::{people, row_names};
+use super::people::{Person, people, row_names};
+use super::roster::Roster;
 
 /// The entries that count from now on.
 pub struct Selection {
@@ -24,19 +26,24 @@ pub struct Selection {
 }
 
 /// `without` has the names of rows and the paths that the user leaves out.
-pub fn select(mut named: Vec<Entry>, manifest: &GradingManifest, without: &[String]) -> Selection {
-    find_logins(&mut named, &manifest.entries);
+pub fn select(
+    mut entries: Vec<Entry>,
+    manifest: &GradingManifest,
+    without: &[String],
+) -> Result<Selection, InputError> {
+    find_logins(&mut entries, &manifest.entries);
+    let named_count = entries.len();
+    entries.extend(manifest.entries.iter().cloned());
+    share_ids(&mut entries, manifest.roster.as_ref());
     let mut set_aside = manifest.set_aside.clone();
-    if let [only] = &named[..] {
-        set_aside.retain(|aside| !aside.is_of(only));
+    if named_count == 1 {
+        set_aside.retain(|aside| !aside.is_of(&entries[0]));
     }
-    let named_count = named.len();
-    named.extend(manifest.entries.iter().cloned());
-    let mut selector = Selector { entries: named, named_count, manifest, set_aside };
+    let mut selector = Selector { entries, named_count, manifest, set_aside };
 
     let new_words = Vec::from_iter(without.iter().filter(|word| !selector.has_used(word)).unique());
     if !new_words.is_empty() {
-        selector.leave_out(&new_words);
+        selector.leave_out(&new_words)?;
     }
     let Choice { counting, replaced } = selector.choose();
     for &(old, new) in &replaced {
@@ -46,10 +53,25 @@ pub fn select(mut named: Vec<Entry>, manifest: &GradingManifest, without: &[Stri
 
     let Selector { entries, set_aside, .. } = selector;
     let numbered = entries.into_iter().enumerate().filter(|(index, _)| counting.contains(index));
-    Selection {
+    Ok(Selection {
         entries: numbered.map(|(_, entry)| entry).collect(),
         counts: (0..named_count).map(|index| counting.contains(&index)).collect(),
         set_aside,
+    })
+}
+
+/// A correction that came by mail keeps the name and the id that the platform has for its student.
+fn share_ids(entries: &mut [Entry], roster: Option<&Roster>) {
+    for Person { entries: own, .. } in people(entries, roster) {
+        let mut students = own.iter().map(|&index| &entries[index].student);
+        let Some(with_id) = students.find(|student| student.id.is_some()).cloned() else {
+            continue;
+        };
+        for index in own {
+            if entries[index].student.id.is_none() {
+                entries[index].student = with_id.clone();
+            }
+        }
     }
 }
 
@@ -114,7 +136,7 @@ impl Selector<'_> {
         choice
     }
 
-    fn leave_out(&mut self, words: &[&String]) {
+    fn leave_out(&mut self, words: &[&String]) -> Result<(), InputError> {
         let roster = self.manifest.roster.as_ref();
         let counting = self.choose().counting.into_iter().sorted();
         let current = Vec::from_iter(counting.map(|index| self.entries[index].clone()));
@@ -124,16 +146,14 @@ impl Selector<'_> {
         for &word in words {
             let mut found = tables.iter().map(|(entries, names)| meant_by(word, entries, names));
             let Some(meant) = found.find(|meant| !meant.is_empty()) else {
-                tracing::warn!(
-                    "--without: no row and no submission is called `{}`",
-                    printable(word)
-                );
-                continue;
+                let cause = format!("no row and no submission is called `{}`", printable(word));
+                return Err(InputError::new(cause).within("--without"));
             };
             for entry in meant {
                 self.set_aside.push(SetAside::of(entry, Some(word.clone())));
             }
         }
+        Ok(())
     }
 
     fn note_replacement(&mut self, old: usize, new: usize) {
@@ -178,7 +198,7 @@ fn meant_by<'a>(word: &str, entries: &'a [Entry], names: &[String]) -> Vec<&'a E
     if let Some(index) = names.iter().position(|name| name == word) {
         return vec![&entries[index]];
     }
-    let has_the_path = |entry: &&Entry| Path::new(&entry.path) == Path::new(word);
+    let has_the_path = |entry: &&Entry| absolute(&entry.path).ok() == absolute(word).ok();
     match entries.iter().filter(|entry| Path::new(&entry.path).ends_with(word)).exactly_one() {
         Ok(only) => vec![only],
         Err(_) => entries.iter().filter(has_the_path).collect(),

@@ -7,7 +7,8 @@ use botyard_core::InputError;
 use botyard_core::text::printable;
 use itertools::Itertools;
 
-use super::pieces::{ClassSearch, Piece};
+use super::pieces::Piece;
+use super::search::ClassSearch;
 use super::student::{OwnedPiece, Student, with_students};
 use super::submission::Submission;
 use crate::argument::BotSpecKind;
@@ -16,22 +17,22 @@ use crate::file_tree::FileTree;
 use crate::files::{folder_of, has_extension, is_called};
 use crate::snapshot::{LinkPolicy, Listing};
 use crate::source::Source;
-use crate::{BotSpec, MANIFEST, TargetGame, is_source};
+use crate::{BotSpec, MANIFEST, is_source};
 
 pub const MOST_SUBMISSIONS: usize = 2000;
 
-/// Finds the submissions in what the user has named. `own_files` are the command's other files,
-/// which a pattern may have taken in.
-pub fn gather(
-    arguments: &[String],
-    game: &dyn TargetGame,
-    own_files: &[&Path],
-) -> Result<Vec<Submission>> {
-    let own_files = Vec::from_iter(own_files.iter().filter_map(|path| path.canonicalize().ok()));
+/// Finds the submissions in what the user has named.
+pub fn gather(arguments: &[String], search: &ClassSearch) -> Result<Vec<Submission>> {
     let mut submissions = Vec::new();
     let mut named = Vec::new();
     for argument in arguments.iter().unique() {
-        let spec = BotSpec::parse(argument, game)?;
+        let packed =
+            Piece::within_zip(Path::new(argument)).map_err(|error| error.within(argument))?;
+        if !packed.is_empty() {
+            named.extend(packed);
+            continue;
+        }
+        let spec = BotSpec::parse(argument, search.game)?;
         let is_path = matches!(
             spec.kind,
             BotSpecKind::LuaFile
@@ -43,10 +44,9 @@ pub fn gather(
             submissions.push(Submission::of_spec(spec));
         }
     }
-    named.retain(|piece| !piece.is_clutter(&own_files));
+    named.retain(|piece| !piece.is_clutter(&search.own_files));
     check_count(named.len())?;
 
-    let search = ClassSearch { game, own_files: &own_files };
     let peers = named.len() + submissions.len();
     let mut pieces = Vec::new();
     for piece in named {

@@ -6,10 +6,12 @@
 
 mod gather;
 mod pieces;
+mod search;
 mod student;
 mod submission;
 
 pub use gather::{MOST_SUBMISSIONS, gather};
+pub use search::ClassSearch;
 pub use student::{Student, full_name};
 pub use submission::Submission;
 

@@ -2,24 +2,18 @@
 
 use std::collections::HashSet;
 use std::path::Path;
-use std::sync::LazyLock;
 
 use botyard_core::text::{printable, shorten, without_colours};
 use itertools::Itertools;
-use regex_lite::Regex;
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
 use super::pieces::Piece;
-use crate::files::{folder_of, name_of, stem_of};
+use crate::files::{folder_of, name_of};
 use crate::languages::Likelihood;
-use crate::pattern::pattern;
 use crate::platform::{PlatformName, classroom_prefix};
 
 const MAX_NAME_CHARS: usize = 100;
-
-/// What a browser or a file manager adds to the name of a second copy.
-static COPY_NUMBER: LazyLock<Regex> = LazyLock::new(|| pattern(r" ?\(\d+\)$"));
 
 /// The author of a submission.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -77,16 +71,16 @@ struct Neighbours {
 
 impl Neighbours {
     fn of(pieces: &[Piece]) -> Self {
-        let names = pieces.iter().unique_by(|piece| plain_name(piece));
+        let names = pieces.iter().unique_by(|piece| piece.plain_name());
         let uploads = names.filter_map(|piece| upload_of(&piece.platform_name()?));
         let repositories = pieces.iter().filter(|piece| piece.path.join(".git").exists());
-        let places = pieces.iter().map(|piece| (plain_name(piece), folder_of(&piece.shown)));
+        let places = pieces.iter().map(|piece| (piece.plain_name(), folder_of(&piece.shown)));
         let counts = places.unique().counts_by(|(name, _)| name);
         let common = counts.into_iter().find(|&(_, count)| count > 1 && 2 * count > pieces.len());
         let are_alone = |name: &String| {
             pieces
                 .iter()
-                .filter(|piece| plain_name(piece) == *name)
+                .filter(|piece| piece.plain_name() == *name)
                 .all(Piece::is_alone_in_its_folder)
         };
         Self {
@@ -109,7 +103,7 @@ impl Neighbours {
     }
 
     fn student_of(&self, piece: &Piece) -> Student {
-        let name = plain_name(piece);
+        let name = piece.plain_name();
         let full_path = std::path::absolute(&piece.shown).unwrap_or_default();
         let folder = name_of(folder_of(&full_path));
         let of_repository = self.repository_prefix.as_deref();
@@ -126,14 +120,6 @@ impl Neighbours {
 
 fn upload_of(name: &PlatformName) -> Option<(String, String)> {
     name.id.clone().zip(name.upload.clone())
-}
-
-/// A piece's name without its extension and the number of a copy.
-fn plain_name(piece: &Piece) -> String {
-    let name = piece.name();
-    let stem = if piece.path.is_dir() { name } else { stem_of(Path::new(&name)) };
-    let plain = COPY_NUMBER.replace(&stem, "");
-    if plain.is_empty() { stem.clone() } else { plain.into_owned() }
 }
 
 /// The longest start of two or more names that ends in a hyphen.

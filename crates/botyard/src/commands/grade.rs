@@ -6,9 +6,10 @@ use std::sync::Mutex;
 use botyard_batch::BatchError;
 use botyard_batch::grade::{
     Event, FEEDBACK_FOLDER, Grades, Grading, MANIFEST, OVERVIEW, OpenGrading, Roster, Status,
-    StudentGrade, summary_of,
+    StudentGrade, stored_roster, summary_of,
 };
-use botyard_bots::{Sandboxed, class};
+use botyard_bots::Sandboxed;
+use botyard_bots::class::{ClassSearch, gather};
 use botyard_core::text::{counted, printable};
 use botyard_core::{InputError, Seed, lock};
 use botyard_referee::{Game, StopToken};
@@ -104,8 +105,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     match grades.count(Status::Pending) {
         0 => Ok(()),
         pending => anyhow::bail!(
-            "there is no grade yet for {}, by no fault of theirs. Mend the cause that is named \
-             above, and run this again",
+            "there is no grade yet for {}, by no fault of theirs; each one's problem says why",
             counted(pending, "student")
         ),
     }
@@ -114,9 +114,19 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 fn plan(args: &Args) -> anyhow::Result<Grading> {
     let seats = args.game.info.usual_players().max(2);
     let (spec, options) = args.flags.resolve(args.game, seats, Sandboxed::Folders)?;
-    let roster = args.roster.as_deref().map(Roster::read).transpose()?;
-    let own_files = Vec::from_iter(args.roster.as_deref().into_iter().chain([&*args.out]));
-    let submissions = class::gather(&args.submissions, args.game, &own_files)?;
+    let roster = match &args.roster {
+        Some(path) => Some(Roster::read(path)?),
+        None => stored_roster(&args.out)?,
+    };
+    let name_test = roster.as_ref().map(Roster::name_test);
+    let own_files = args.roster.iter().chain([&args.out]);
+    let search = ClassSearch {
+        game: args.game,
+        own_files: own_files.filter_map(|path| path.canonicalize().ok()).collect(),
+        run: options.run.as_ref(),
+        is_listed: &|name| name_test.as_ref().is_some_and(|is_listed| is_listed(name)),
+    };
+    let submissions = gather(&args.submissions, &search)?;
     let only_changes_earlier = args.submissions.is_empty() && args.out.join(MANIFEST).exists();
     if submissions.is_empty() && !only_changes_earlier {
         return Err(InputError::new("there is no submission to grade").into());

@@ -64,6 +64,21 @@ fn a_correction_stays_when_the_class_is_named_again_until_the_first_is_named_alo
 }
 
 #[test]
+fn a_correction_by_mail_keeps_the_platforms_id_with_no_roster_and_with_a_later_one() {
+    let dir = TestDir::new();
+    dir.write("class/kingada_12_501_bot.toml", manifest("idle", ""));
+    dir.write("class/wucy_13_502_bot.toml", manifest("idle", ""));
+    dir.write("mail/bot.toml", manifest("greedy", ""));
+    dir.write("students.csv", "name\nAda King\n");
+    grade(&dir, "class");
+    for arguments in ["'Ada King=mail'", "class --roster students.csv"] {
+        let students = &grade(&dir, arguments)["students"];
+        assert_eq!(students[0]["submission"], "mail");
+        assert_eq!(students.column("id"), ["12", "13"]);
+    }
+}
+
+#[test]
 fn without_takes_one_row_and_is_remembered() {
     let dir = TestDir::new();
     dir.write("students.csv", "name\nAda King\nBen\n");
@@ -74,7 +89,8 @@ fn without_takes_one_row_and_is_remembered() {
         names(&grade(&dir, "class --roster students.csv")),
         ["Ada King", "Ada King-2", "Ben"]
     );
-    let flags = "--without 'Ada King' --without Ben";
+    dir.assert_fails(&quick("--without Cy"), 2, "no row and no submission is called `Cy`");
+    let flags = "--without 'Ada King' --without ./class/Ben";
     let grades = grade(&dir, flags);
     assert_contains(student(&grades, "Ada King")["submission"].text(), "Ada King (1)");
     assert_eq!(student(&grades, "Ben")["problem"], "left out with --without");

@@ -83,6 +83,46 @@ fn a_teachers_own_folder_is_a_class_and_a_students_two_versions_are_not() {
 }
 
 #[test]
+fn a_roster_tells_a_groups_folder_from_a_students() {
+    let dir = TestDir::new();
+    dir.write("students.csv", "name\nAda King\nBo Li\nCy Fox\n");
+    for path in ["Mon/Ada King.zip", "Mon/Bo Li.zip", "Tue/Cy Fox/one.zip", "Tue/Cy Fox/two.zip"] {
+        dir.write(&format!("class/{path}"), zipped("idle", path));
+    }
+    let grades = grade(&dir, "class --roster students.csv");
+    assert_eq!(names(&grades), ["Ada King", "Bo Li", "Cy Fox", "Cy Fox-2"]);
+
+    dir.write("hw_bo_li/bo_li.lua", "");
+    dir.write("hw_bo_li/plan.lua", "");
+    let late = grade(&dir, "hw_bo_li");
+    assert_eq!(names(&late), names(&grades));
+    assert_eq!(student(&late, "Bo Li")["submission"], "hw_bo_li");
+}
+
+#[test]
+fn folders_that_only_the_run_flag_can_start_are_a_class_too() {
+    let dir = TestDir::new();
+    for student in ["ada", "bo"] {
+        dir.write(&format!("class/{student}/plan.txt"), student);
+    }
+    assert_eq!(names(&grade(&dir, "class --run 'test_hive plan.txt'")), ["ada", "bo"]);
+}
+
+#[test]
+fn a_path_in_the_grades_names_that_students_files_within_the_download() {
+    let dir = TestDir::new();
+    let files = [
+        ("ada_1_501_main.lua", "require('plan')"),
+        ("ada_1_502_plan.lua", LUA_BOT),
+        ("bo_2_503_main.lua", LUA_BOT),
+    ];
+    dir.write("course.zip", zip(&files));
+    let flags = "--against idle --games 1 --max-games 1 --set wait=1s --set duration=2s";
+    let appeal = format!("grade ao-effect course.zip/ada_1_501_main.lua {flags} --out out");
+    assert_eq!(dir.json(&appeal)["students"].column("status"), ["graded"]);
+}
+
+#[test]
 fn files_of_one_name_go_by_their_folders() {
     let dir = TestDir::new();
     dir.write("Ada/homework.zip", zipped("idle", ""));
@@ -143,8 +183,9 @@ fn the_same_code_and_the_starter_kits_are_pointed_out() {
     dir.write("class/dan.lua", LUA_BOT);
     dir.write("given/start.lua", LUA_BOT);
     let flags = "--against idle --games 1 --max-games 1 --set wait=1s --set duration=2s";
-    let flags = format!("{flags} --starter-kit given --no-sandbox --out out");
-    let students = &dir.json(&format!("grade ao-effect class {flags}"))["students"];
+    let grade = format!("grade ao-effect {flags} --no-sandbox --out out");
+    dir.json(&format!("{grade} class"));
+    let students = &dir.json(&format!("{grade} --starter-kit given"))["students"];
     assert_eq!(students.column("same_as"), [&["ben"][..], &["ada"], &[], &[]]);
     assert_eq!(students.column("starter_kit"), [true, true, false, true]);
 }
