@@ -1,6 +1,7 @@
 //! Finding each submission's student on a roster. Where that is in doubt, it finds nobody.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
+use std::iter::repeat;
 
 use botyard_bots::class::Student;
 use itertools::Itertools;
@@ -67,6 +68,12 @@ impl Person {
     fn of_student(student: &Student) -> Self {
         let keys = student.id.iter().map(|id| key_of(id)).collect();
         Self { name: Spellings::of(&student.name), keys, first_keys: Vec::new() }
+    }
+
+    /// The texts of which two people share one if they have the same id or name.
+    fn terms(&self) -> impl Iterator<Item = String> {
+        let keys = self.keys.iter().filter(|key| !key.is_empty());
+        self.name.terms().chain(keys.map(|key| key.concat()))
     }
 
     /// Whether it has one of these keys of the row, and a name that does not speak against that.
@@ -142,62 +149,71 @@ struct Claim {
     rows: Vec<usize>,
 }
 
-impl Claim {
-    fn of(student: &Person, rows: &[Person]) -> Option<Self> {
-        let alike = rows
-            .iter()
-            .enumerate()
-            .filter_map(|(index, row)| Some((student.likeness_to(row)?, index)));
+/// A roster's rows, ready to be searched.
+struct Rows {
+    all: Vec<Person>,
+    /// The rows that have each id, login and spelling of a name.
+    by_term: HashMap<String, Vec<usize>>,
+}
+
+impl Rows {
+    fn of(roster: &Roster) -> Self {
+        let all = Vec::from_iter(roster.0.iter().map(Person::of_row));
+        let terms = all.iter().enumerate().flat_map(|(index, row)| row.terms().zip(repeat(index)));
+        Self { by_term: terms.into_group_map(), all }
+    }
+
+    /// Only a student who has neither a row's id nor its name is compared with all rows.
+    fn claim_of(&self, student: &Person) -> Option<Claim> {
+        let likely = student.terms().filter_map(|term| self.by_term.get(&term)).flatten();
+        let claim = self.best_among(student, likely.copied());
+        if claim.as_ref().is_some_and(|claim| claim.likeness <= Likeness::SameNameSpeltOtherwise) {
+            return claim;
+        }
+        self.best_among(student, 0..self.all.len())
+    }
+
+    fn best_among(&self, student: &Person, rows: impl Iterator<Item = usize>) -> Option<Claim> {
+        let alike = rows.filter_map(|row| Some((student.likeness_to(&self.all[row])?, row)));
         let best = alike.min_set_by_key(|&(likeness, _)| likeness);
         let &(likeness, _) = best.first()?;
         let mut claimed = Vec::from_iter(best.iter().map(|&(_, row)| row));
         if likeness == Likeness::IsPartOfTheName {
-            claimed.extend(rows.iter().positions(|row| student.may_be_short_for(row)));
+            claimed.extend(self.all.iter().positions(|row| student.may_be_short_for(row)));
         }
-        Some(Self { likeness, rows: claimed.into_iter().sorted().dedup().collect() })
+        Some(Claim { likeness, rows: claimed.into_iter().sorted().dedup().collect() })
     }
 }
 
 impl Roster {
     /// Gives a test for whether a file's name is just a student's name, id or login.
     pub fn name_test(&self) -> impl Fn(&str) -> bool + use<> {
-        let in_order = |words: &[String]| Vec::from_iter(words.iter().cloned().sorted());
-        let mut known = HashSet::new();
-        for row in self.0.iter().map(Person::of_row) {
-            known.insert(in_order(row.name.words()));
-            known.extend(row.keys.iter().map(|key| in_order(key)));
-        }
-        known.remove(&Vec::new());
-        move |name| known.contains(&in_order(&plain_words(name)))
+        let by_term = Rows::of(self).by_term;
+        move |name| Spellings::of(name).terms().any(|term| by_term.contains_key(&term))
     }
 
     /// `students` has nobody twice.
     pub(super) fn find(&self, students: &[&Student]) -> Matching {
-        let rows = Vec::from_iter(self.0.iter().map(Person::of_row));
-        let claim_of = |student: &&Student| Claim::of(&Person::of_student(student), &rows);
+        let rows = Rows::of(self);
+        let claim_of = |student: &&Student| rows.claim_of(&Person::of_student(student));
         let claims = Vec::from_iter(students.iter().map(claim_of));
-        let listed = students.iter().zip(&claims).filter(|(_, claim)| claim.is_some());
-        let with_id = listed.filter(|(student, _)| student.id.is_some()).count();
-        let by_id = claims.iter().flatten().filter(|claim| claim.likeness == Likeness::SameFirstId);
-        let has_platform_ids = 2 * by_id.count() > with_id;
+        let with_ids = students.iter().zip(&claims);
+        let with_ids = Vec::from_iter(
+            with_ids.filter_map(|(student, claim)| student.id.as_ref().zip(claim.as_ref())),
+        );
+        let by_id = with_ids.iter().filter(|(_, claim)| claim.likeness == Likeness::SameFirstId);
+        let has_platform_ids = 2 * by_id.count() > with_ids.len();
+        let by_rows = with_ids.iter().into_group_map_by(|(_, claim)| &claim.rows);
 
         let found = students.iter().zip(&claims).map(|(student, claim)| {
             let Some(claim) = claim else { return Found::Unsure(Vec::new()) };
             // Two ids are two people, however alike their names are.
-            let is_rival = |(other, other_claim): (&&Student, &Option<Claim>)| {
-                let is_as_good =
-                    |other: &Claim| other.rows == claim.rows && other.likeness <= claim.likeness;
-                let ids = student.id.as_ref().zip(other.id.as_ref());
-                ids.is_some_and(|(one, other)| one != other)
-                    && other_claim.as_ref().is_some_and(is_as_good)
-            };
+            let has_rival = student.id.as_ref().is_some_and(|id| {
+                let mut others = by_rows[&claim.rows].iter().filter(|(other, _)| *other != id);
+                others.any(|(_, other)| other.likeness <= claim.likeness)
+            });
             match claim.rows[..] {
-                [row]
-                    if claim.likeness < Likeness::Faint
-                        && !students.iter().zip(&claims).any(is_rival) =>
-                {
-                    Found::Row(row)
-                }
+                [row] if claim.likeness < Likeness::Faint && !has_rival => Found::Row(row),
                 _ => Found::Unsure(claim.rows.clone()),
             }
         });

@@ -1,5 +1,6 @@
 //! Comparing people's names as different systems spell them.
 
+use itertools::Itertools;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
@@ -49,6 +50,13 @@ impl Spellings {
 
     pub fn words(&self) -> &[String] {
         &self.plain[0]
+    }
+
+    /// The texts of which two names share one if they are [alike](Self::is_like).
+    pub fn terms(&self) -> impl Iterator<Item = String> {
+        let named = self.plain.iter().filter(|words| !words.is_empty());
+        let in_order = named.map(|words| words.iter().sorted().dedup().join(" "));
+        self.joined.iter().cloned().chain(in_order)
     }
 
     /// Whether the names have the same words with the same accents, in any order.

@@ -9,6 +9,7 @@ use super::pieces::Piece;
 use super::student::Student;
 use crate::argument::BotSpecKind;
 use crate::error::Result;
+use crate::files::with_slashes;
 use crate::folder::Survey;
 use crate::source::Source;
 use crate::{Bot, BotSpec, MachineFault, PrepareError, PrepareOptions, TargetGame};
@@ -16,7 +17,7 @@ use crate::{Bot, BotSpec, MachineFault, PrepareError, PrepareOptions, TargetGame
 /// A student's bot, which may still fail to build or to start.
 pub struct Submission {
     pub student: Student,
-    /// Where it lies, as the user would write it. The path may lead through a zip file.
+    /// Where it lies, with `/` on every system. The path may lead through a zip file.
     pub path: String,
     /// Whether the platform says that it came late.
     pub is_late: bool,
@@ -30,7 +31,7 @@ impl Submission {
     pub(super) fn of_piece(student: Student, piece: Piece, source: Source, is_late: bool) -> Self {
         Self {
             student,
-            path: printable(&piece.shown.to_string_lossy()).into_owned(),
+            path: printable(&with_slashes(&piece.shown)).into_owned(),
             is_late,
             label: piece.name(),
             kind: BotSpecKind::Files(source),

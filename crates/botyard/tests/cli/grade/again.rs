@@ -5,7 +5,9 @@ use std::collections::BTreeSet;
 use serde_json::json;
 
 use super::class::{grade, manifest, names, pages, quick, student};
-use crate::harness::{NO_HURRY, TestDir, assert_contains, eventually, recorded_matches};
+use crate::harness::{
+    NO_HURRY, TestDir, assert_contains, eventually, recorded_matches, repository,
+};
 
 fn class_of_two() -> TestDir {
     let dir = TestDir::new();
@@ -146,6 +148,29 @@ fn what_the_teacher_has_written_in_the_folder_is_never_lost() {
     assert_eq!(dir.read("out/grades-edited.csv"), "ada,A+");
     assert!(!dir.path("out/grades-edited-2.csv").exists());
     assert_eq!(pages(&dir), ["ada.html", "letter.html"]);
+}
+
+#[test]
+fn a_stored_folder_of_format_1_opens_with_its_grades_and_its_matches() {
+    let dir = TestDir::new();
+    let stored = repository().join("crates/botyard/tests/stored/grading-format-1");
+    for file in [
+        "grading.json",
+        "results.jsonl",
+        "replays/match-000001.replay",
+        "replays/match-000002.replay",
+    ] {
+        dir.write(&format!("out/{file}"), std::fs::read(stored.join(file)).unwrap());
+    }
+    let grades = dir.json(&quick(""));
+    assert_eq!(names(&grades), ["Ada King", "Bo Li", "Cy Fox", "Di Wu"]);
+    assert_eq!(
+        grades["students"].column("status"),
+        ["graded", "cannot-play", "missing", "missing"]
+    );
+    assert_eq!(student(&grades, "Ada King")["percent"]["idle"], 100.0);
+    assert_eq!(student(&grades, "Cy Fox")["problem"], "left out with --without");
+    assert_contains(&dir.read("out/feedback/Ada King.html"), "The best win");
 }
 
 #[test]

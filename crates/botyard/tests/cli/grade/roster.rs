@@ -15,7 +15,7 @@ fn a_roster_gives_the_names_and_shows_who_has_handed_in_nothing() {
     assert_eq!(names(&grades), ["=1+1", "guestgus", "Müller, Anna", "Ray, Zoë"]);
     assert_eq!(student(&grades, "Ray, Zoë")["problem"], "handed in nothing");
 
-    let csv = dir.read("out/grades.csv").replace('\\', "/");
+    let csv = dir.read("out/grades.csv");
     let expected = [
         "\u{feff}name,id,roster_id,email,status,levels,idle_percent,idle_passed,close,problem,\
          notes,submission,feedback",
