@@ -14,7 +14,7 @@ use crate::{
 };
 
 /// The wait before a second try at what this machine has failed to do.
-pub const RETRY_AFTER: Duration = Duration::from_millis(500);
+const RETRY_AFTER: Duration = Duration::from_millis(500);
 
 /// A bot that is ready, or that has failed by its own fault.
 pub struct PreparedEntrant {
@@ -38,18 +38,13 @@ pub fn prepare_entrants(
 ) -> Result<Vec<PreparedEntrant>, BatchError> {
     let context = RunContext { stop: stop.clone(), events: None };
     let prepare = |spec: &BotSpec| prepare_entrant(spec, template, options, &context);
-    let first_tries = map_on_threads(at_once, specs, prepare);
-    if first_tries.iter().any(Result::is_err) && !stop.is_cancelled() {
-        std::thread::sleep(RETRY_AFTER);
-    }
+    let outcomes = try_twice(specs, at_once, stop, prepare)?;
 
     let mut entrants = Vec::new();
     let mut unprepared = Vec::new();
-    for (spec, first_try) in specs.iter().zip(first_tries) {
-        // Second tries go one at a time, as the machine may have been short of memory.
-        match first_try.or_else(|_| prepare(spec)) {
+    for (spec, outcome) in specs.iter().zip(outcomes) {
+        match outcome {
             Ok(entrant) => entrants.push(entrant),
-            Err(error) if error.is_the_games_fault() => return Err(BatchError::Game(error)),
             Err(cause) => unprepared.push(UnpreparedBot { spec: spec.to_string(), cause }),
         }
     }
@@ -70,6 +65,29 @@ pub fn prepare_entrants(
     let bots = entrants.iter().filter_map(|entrant| entrant.bot.as_ref().ok().cloned());
     template.with_bots(bots.collect()).check_urls_differ()?;
     Ok(entrants)
+}
+
+/// Does `work` for each item, `at_once` at a time, and once more where this machine has failed.
+/// A fault of the game ends it all.
+pub fn try_twice<Item: Sync, Output: Send>(
+    items: &[Item],
+    at_once: usize,
+    stop: &StopToken,
+    work: impl Fn(&Item) -> Result<Output, MatchError> + Sync,
+) -> Result<Vec<Result<Output, MatchError>>, BatchError> {
+    let first_tries = map_on_threads(at_once, items, &work);
+    if first_tries.iter().any(Result::is_err) && !stop.is_cancelled() {
+        std::thread::sleep(RETRY_AFTER);
+    }
+    let mut outcomes = Vec::new();
+    for (item, first_try) in items.iter().zip(first_tries) {
+        // Second tries go one at a time, as the machine may have been short of memory.
+        match first_try.or_else(|_| work(item)) {
+            Err(error) if error.is_the_games_fault() => return Err(BatchError::Game(error)),
+            outcome => outcomes.push(outcome),
+        }
+    }
+    Ok(outcomes)
 }
 
 /// An error is never the bot's fault. The entrant gets its name later, together with the others.

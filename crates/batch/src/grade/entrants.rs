@@ -13,7 +13,7 @@ use super::manifest::GradingManifest;
 use super::review::Reviewer;
 use super::selection::{Selection, select};
 use super::starter_kit::StarterKits;
-use crate::entrants::RETRY_AFTER;
+use crate::entrants::try_twice;
 use crate::{BatchError, wait_until_failure_stands, with_causes};
 
 /// The submissions that the user has named this time. An earlier run's other entries have no files.
@@ -93,7 +93,7 @@ impl Entrants {
         keep: &(dyn Fn(usize, &Review) + Sync),
     ) -> Result<(), BatchError> {
         let reviewer = self.reviewer();
-        let outcomes = self.try_twice(indices, |index| {
+        let outcomes = self.for_entries(indices, |index| {
             let (review, bot) = reviewer.review(&self.submissions[index], &entries[index])?;
             keep(index, &review);
             Ok((review, bot))
@@ -128,7 +128,7 @@ impl Entrants {
         let needed = Vec::from_iter((0..self.submissions.len()).filter(is_needed));
         let reviewer = self.reviewer();
         // It has been built before, so a failure now is the machine's.
-        let outcomes = self.try_twice(&needed, |index| {
+        let outcomes = self.for_entries(&needed, |index| {
             Ok(reviewer.prepare(&self.submissions[index], &entries[index])?)
         })?;
         for (index, outcome) in needed.into_iter().zip(outcomes) {
@@ -141,25 +141,17 @@ impl Entrants {
         Ok(())
     }
 
-    /// Second tries go one at a time, as the machine may have been short of memory.
-    fn try_twice<Output: Send>(
+    /// Does `work` for the entries with these indices. Nothing counts once Botyard is stopped.
+    fn for_entries<Output: Send>(
         &self,
         indices: &[usize],
         work: impl Fn(usize) -> Result<Output, MatchError> + Sync,
     ) -> Result<Vec<Result<Output, MatchError>>, BatchError> {
-        let first_tries = map_on_threads(self.threads, indices, |&index| work(index));
-        if first_tries.iter().any(Result::is_err) && !self.stop.is_cancelled() {
-            std::thread::sleep(RETRY_AFTER);
+        let outcomes = try_twice(indices, self.threads, &self.stop, |&index| work(index));
+        if self.stop.is_cancelled() {
+            return Err(BatchError::Interrupted);
         }
-        let mut outcomes = Vec::new();
-        for (&index, first_try) in indices.iter().zip(first_tries) {
-            match first_try.or_else(|_| work(index)) {
-                _ if self.stop.is_cancelled() => return Err(BatchError::Interrupted),
-                Err(error) if error.is_the_games_fault() => return Err(BatchError::Game(error)),
-                outcome => outcomes.push(outcome),
-            }
-        }
-        Ok(outcomes)
+        outcomes
     }
 }
 

@@ -25,7 +25,7 @@ pub struct MatchRecord {
 }
 
 impl MatchRecord {
-    pub(crate) fn problems_of(&self, seat: usize) -> Vec<Problem> {
+    pub(super) fn problems_of(&self, seat: usize) -> Vec<Problem> {
         let stored = self.problems.iter().filter(|problem| problem.seat == seat);
         let mut problems = Vec::from_iter(stored.cloned());
         if problems.is_empty() {
